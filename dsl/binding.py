@@ -1,0 +1,255 @@
+"""A checked game with its players and options set: the constants and boards that follow from them."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from dsl import limits, model
+from dsl.boards import Board, column_letters
+from dsl.constants import Evaluator, Known
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault
+from dsl.source import Span
+from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, required
+
+T = TypeVar("T")
+_WORKING = object()
+
+
+class Binding:
+    """Each constant is worked out on first use. After `validate`, none is left that could fail."""
+
+    def __init__(self, rules: model.Rules, players: int, settings: Mapping[model.Option, model.Expr]) -> None:
+        self.rules = rules
+        self.players = players
+        self._settings = settings
+        self._known: dict[Hashable, Any] = {}
+        self._shared: Evaluator | None = None
+
+    def evaluate(self, value: model.Expr | None, known: Known | None = None) -> Any:
+        if value is None:
+            raise Faulty
+        return (self._shared or Evaluator(self)).value(value, known or {})
+
+    def _once(self, key: Hashable, name: str, span: Span, work: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = _WORKING
+            try:
+                self._known[key] = work()
+            except Faulty as error:
+                self._known[key] = error
+            except BaseException:
+                del self._known[key]
+                raise
+        result: T = self._known[key]
+        if result is _WORKING:
+            raise fault(span, Code.CIRCULAR, f"`{name}` depends on itself", "give one step of the circle a plain value")
+        if isinstance(result, Faulty):
+            raise Faulty(*result.diagnostics)
+        return result
+
+    # Constants
+
+    def option(self, option: model.Option) -> Any:
+        return self._once(option, option.name, option.span, lambda: self.evaluate(self._settings.get(option, option.default)))
+
+    def define(self, define: model.Define) -> Any:
+        return self._once(define, define.name, define.span, lambda: self.evaluate(define.value))
+
+    def field(self, field: model.Field, member: int) -> Any:
+        value, this = field.by_member.get(member, field.default), field.owner.this
+        assert this
+        span = value.span if value else field.span
+        return self._once((field, member), field.name, span, lambda: self.evaluate(value, {this: member}))
+
+    def supply(self, resource: model.Resource) -> int | None:
+        return self._at_least(0, resource.supply, "a supply") if resource.supply else None
+
+    def capacity(self, zone: model.Storage) -> int:
+        return self._at_least(0, zone.capacity, "a zone's size") if zone.capacity else len(self.every(zone.type))
+
+    def first_value(self, var: model.Storage, owner: int) -> Any:
+        if value := var.initial_by_member.get(owner, var.initial):
+            return self.evaluate(value, {var.owner.this or self.rules.me: owner} if var.owner else {})
+        if isinstance(var.type, Bounded):
+            low, high = self.interval(var.type)
+            return min(max(0, low), high)
+        return None if isinstance(var.type, Optional) else (0,) * len(self.rules.resources) if var.type is BUNDLE else 0
+
+    def _at_least(self, least: int, value: model.Expr, what: str) -> int:
+        number: int = self.evaluate(value)
+        if number < least:
+            raise fault(value.span, Code.BAD_CONSTANT, f"{what} cannot be {number}", f"make it {least} or more")
+        return number
+
+    # Types
+
+    def interval(self, type: Type) -> tuple[int, int]:
+        """The least and the greatest integer that stands for a value of this type, `none` aside."""
+        type = required(type)
+        if isinstance(type, Bounded):
+            return self._once(type, "this range", type.span, partial(self._ends, type))
+        if type is self.rules.player:
+            return 1, self.players
+        if isinstance(type, Domain) and type.sizes:
+            columns, rows = self._extent(type)
+            return 1, columns * rows
+        if isinstance(type, Domain):
+            return (type.members[0].number, type.members[-1].number) if type.members else (1, 0)
+        if type is NUMBER:
+            return limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER
+        return (0, 1) if type is FLAG else (0, len(self.rules.all_routines))
+
+    def _ends(self, type: Bounded) -> tuple[int, int]:
+        low, high = self.evaluate(type.low), self.evaluate(type.high)
+        if low > high:
+            raise fault(type.span, Code.BAD_CONSTANT, f"the range {low} to {high} is empty", "put the smaller end first")
+        return low, high
+
+    def every(self, type: Type) -> Sequence[int | None]:
+        low, high = self.interval(type)
+        if isinstance(type, Optional) and isinstance(type.inner, Bounded) and high - low >= limits.MOVES_TRIED:
+            raise fault(type.inner.span, Code.LIMIT, f"this is more than the limit of {limits.MOVES_TRIED:,} moves")
+        return (*range(low, high + 1), None) if isinstance(type, Optional) else range(low, high + 1)
+
+    # Boards
+
+    def _extent(self, board: Domain) -> tuple[int, int]:
+        def measure() -> tuple[int, int]:
+            sizes = [self._at_least(1, size, "a board's size") for size in board.sizes] or [len(board.members)]
+            columns, rows = sizes[0], sizes[-1] if board.is_grid else 1
+            if columns * rows > limits.SPACES:
+                message = f"`{board}` has {columns * rows:,} spaces, more than the limit of {limits.SPACES:,}"
+                raise fault(board.sizes[0].span if board.sizes else board.span, Code.LIMIT, message)
+            return columns, rows
+
+        return self._once((board, "extent"), board.name, board.span, measure)
+
+    def board(self, board: Domain) -> Board:
+        return self._once(board, board.name, board.span, partial(self._build, board))
+
+    def _build(self, domain: Domain) -> Board:
+        assert domain.shape
+        board = Board(domain.shape, *self._extent(domain))
+        problems: list[Diagnostic] = []
+        for link in (link for link in self.rules.links if link.start.type is domain):
+            start, end = self.evaluate(link.start), self.evaluate(link.end)
+            if start == end:
+                problems.append(Diagnostic(link.span, Code.LINK, "this links a space to itself", "link two spaces"))
+            elif board.forward.has_edge(start, end) and (not link.both_ways or board.forward.has_edge(end, start)):
+                problems.append(Diagnostic(link.span, Code.LINK, "these spaces are already linked", "remove this link"))
+            board.link(start, end, link.both_ways)
+        if problems:
+            raise Faulty(*problems)
+        return board
+
+    def extent_hint(self, value: model.Expr) -> str | None:
+        """How far a board goes, for a space that is not on it."""
+        board = required(value.type)
+        if not isinstance(board, Domain) or not board.sizes:
+            return None
+        columns, rows = self._extent(board)
+        if board.is_grid:
+            return f"`{board}` goes from a1 to {column_letters(columns)}{rows}"
+        return f"`{board}` has {counted(columns, 'space')}, from {board}[1] to {board}[{columns}]"
+
+    # Thresholds
+
+    def rows(self, table: model.Thresholds) -> list[tuple[int, model.Row]]:
+        """The rows by rising first number; each holds until the next begins."""
+        return self._once(table, table.name, table.span, partial(self._check_rows, table))
+
+    def _check_rows(self, table: model.Thresholds) -> list[tuple[int, model.Row]]:
+        bounds = [(self.evaluate(row.low), row.high and self.evaluate(row.high), row) for row in table.rows]
+        bounds.sort(key=lambda bound: bound[0])
+        problems = []
+        covered, last = bounds[0][0] - 1, bounds[0][2]
+        for low, high, row in bounds:
+            at = row.low.span.through((row.high or row.low).span)
+            if high is not None and high < low:
+                raise fault(at, Code.BAD_CONSTANT, f"the row {low} to {high} is empty", "put the smaller end first")
+            if covered is None or low <= covered:
+                message, note = f"two rows of `{table.name}` hold {low}", f"the other is at {last.span}"
+                problems.append(Diagnostic(at, Code.ROW_OVERLAP, message, "give each number one row", (note,)))
+            elif low > covered + 1:
+                gap = f"{covered + 1}" if low == covered + 2 else f"{covered + 1} to {low - 1}"
+                hint = f"add a row `{gap}{': nothing' if table.routine else ' -> …'}`, or widen a neighbour"
+                problems.append(Diagnostic(at, Code.ROW_GAP, f"`{table.name}` has no row for {gap}", hint))
+            if covered is not None and (high is None or high > covered):
+                covered, last = high, row
+        if covered is not None:
+            message = f"`{table.name}` has no row for more than {covered}"
+            hint = f"end with an open row, such as `{covered + 1}+`"
+            problems.append(Diagnostic(last.low.span.through((last.high or last.low).span), Code.ROW_NOT_OPEN, message, hint))
+        if problems:
+            raise Faulty(*problems)
+        return [(low, row) for low, _, row in bounds]
+
+    # Validation
+
+    def validate(self, report: Report) -> None:
+        self._shared = Evaluator(self)
+        for check in self._checks(report):
+            try:
+                check()
+            except Faulty as error:
+                report.extend(error.diagnostics)
+                if self._shared.steps_left < 0:
+                    break
+        self._shared = None
+
+    def _checks(self, report: Report) -> Iterator[Callable[[], object]]:
+        rules = self.rules
+        yield from (partial(self.option, option) for option in rules.options)
+        yield from (partial(self.interval, type) for type in rules.bounded)
+        yield from (partial(self._check_board, board, report) for board in rules.domains if board.shape)
+        yield from (partial(self.supply, resource) for resource in rules.resources)
+        yield from (partial(self._check_storage, storage) for storage in rules.storages)
+        yield from (partial(self._check_cell, name) for name in rules.cell_names)
+        for formula in rules.formulas:
+            if isinstance(formula, model.Thresholds):
+                yield partial(self.rows, formula)
+            elif formula.reads_state or formula.uses_me or formula.parameters:
+                continue
+            elif isinstance(formula, model.Define):
+                yield partial(self._check_define, formula)
+            elif isinstance(formula, model.Field) and formula.owner.members:
+                yield from (partial(self.field, formula, member.number) for member in formula.owner.members)
+            elif isinstance(formula, model.Field):
+                yield partial(self._check_field, formula)
+
+    def _check_define(self, define: model.Define) -> None:
+        """A define is worked out on each use, so its faults wait until then."""
+        assert self._shared
+        shared, self._shared = self._shared, None
+        try:
+            self.define(define)
+        except Faulty as error:
+            if any(diagnostic.code is not Code.BAD_CONSTANT for diagnostic in error.diagnostics):
+                shared.steps_left = -1
+                raise
+        finally:
+            self._shared = shared
+
+    def _check_field(self, field: model.Field) -> None:
+        for member in range(1, self.interval(field.owner)[1] + 1):
+            self.field(field, member)
+
+    def _check_cell(self, name: model.Expr) -> None:
+        if self.evaluate(name.operands()[0]) is None:
+            message = f"`{name.type}` has no space `{self.rules.texts.quote(name.span)}`"
+            raise fault(name.span, Code.UNKNOWN_NAME, message, self.extent_hint(name))
+
+    def _check_storage(self, storage: model.Storage) -> None:
+        if storage.capacity:
+            self.capacity(storage)
+        elif not storage.is_zone:
+            for owner in range(1, self.interval(storage.owner)[1] + 1) if storage.owner else [0]:
+                self.first_value(storage, owner)
+
+    def _check_board(self, domain: Domain, report: Report) -> None:
+        board = self.board(domain)
+        if domain.shape == "graph" and board.links.number_of_edges() and not report.errors:
+            for space in board.cut_off():
+                member = domain.members[space - 1]
+                message = f"no link joins `{member.name}` to the rest of `{domain}`"
+                report.add(member.span, Code.UNLINKED, message, f"add a line such as `link … -> {member.name}`")

@@ -1,0 +1,102 @@
+"""Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
+
+from collections.abc import Collection, Iterator
+from string import ascii_lowercase
+
+import networkx as nx
+
+_HEX_STEPS = ((1, -1),)
+_LINE_STEPS = {"grid": ((1, 0), (0, 1), (1, 1), (1, -1)), "hex": ((1, 0), (0, 1), (1, -1))}
+
+
+def column_number(letters: str) -> int:
+    """a is 1, z is 26, aa is 27."""
+    number = 0
+    for letter in letters:
+        number = number * 26 + ascii_lowercase.index(letter) + 1
+    return number
+
+
+def column_letters(number: int) -> str:
+    letters = ""
+    while number:
+        number, letter = divmod(number - 1, 26)
+        letters = ascii_lowercase[letter] + letters
+    return letters
+
+
+class Board:
+    """A track or a graph is one row. `links` holds every way to step; `forward` only those that `onward` takes."""
+
+    def __init__(self, shape: str, columns: int, rows: int = 1) -> None:
+        self.shape, self.columns, self.rows = shape, columns, rows
+        self.links: nx.DiGraph[int] = nx.DiGraph()
+        self.links.add_nodes_from(range(1, columns * rows + 1))
+        self.forward = self.links
+        self._distances: tuple[int, dict[int, int]] = (0, {})
+        if shape == "track":
+            self.forward = nx.path_graph(self.links, create_using=nx.DiGraph)
+            self.links = self.forward.to_undirected().to_directed()
+        elif shape != "graph":
+            steps = ((1, 0), (0, 1), *(_HEX_STEPS if shape == "hex" else ()))
+            for space in list(self.links):
+                for other in filter(None, (self.shift(space, *step) for step in steps)):
+                    self.link(space, other, both_ways=True)
+
+    def link(self, start: int, end: int, both_ways: bool) -> None:
+        for graph in (self.links, self.forward):
+            graph.add_edges_from([(start, end), (end, start)] if both_ways else [(start, end)])
+
+    def cut_off(self) -> list[int]:
+        """The spaces that no chain of links joins to the largest part of the board."""
+        parts = sorted(nx.weakly_connected_components(self.links), key=lambda part: (-len(part), min(part)))
+        return sorted(min(part) for part in parts[1:])
+
+    def column(self, space: int) -> int:
+        return (space - 1) % self.columns + 1
+
+    def row(self, space: int) -> int:
+        return (space - 1) // self.columns + 1
+
+    def cell(self, column: int, row: int) -> int | None:
+        inside = 1 <= column <= self.columns and 1 <= row <= self.rows
+        return (row - 1) * self.columns + column if inside else None
+
+    def shift(self, space: int, columns: int, rows: int) -> int | None:
+        return self.cell(self.column(space) + columns, self.row(space) + rows)
+
+    def ray(self, space: int, columns: int, rows: int) -> tuple[int, ...]:
+        spaces: list[int] = []
+        while (columns or rows) and (reached := self.shift(spaces[-1] if spaces else space, columns, rows)):
+            spaces.append(reached)
+        return tuple(spaces)
+
+    def lines(self, space: int, length: int) -> tuple[tuple[int, ...], ...]:
+        if length < 2:
+            return ((space,),) if length == 1 else ()
+        return tuple(line for step in _LINE_STEPS[self.shape] for line in self._lines_along(space, length, *step))
+
+    def _lines_along(self, space: int, length: int, columns: int, rows: int) -> Iterator[tuple[int, ...]]:
+        before, after = self.ray(space, -columns, -rows), self.ray(space, columns, rows)
+        through = (*reversed(before[: length - 1]), space, *after[: length - 1])
+        return (through[start : start + length] for start in range(len(through) - length + 1))
+
+    def neighbours(self, space: int) -> tuple[int, ...]:
+        return tuple(sorted(self.links.successors(space)))
+
+    def distance(self, start: int, end: int) -> int | None:
+        # Tables are filled a row at a time, so the latest search is the only one worth keeping.
+        origin, lengths = self._distances
+        if origin != start:
+            lengths = nx.single_source_shortest_path_length(self.links, start)
+            self._distances = (start, lengths)
+        return lengths.get(end)
+
+    def onward(self, space: int) -> tuple[int, ...]:
+        return tuple(other for layer in nx.bfs_layers(self.forward, space) for other in sorted(layer))
+
+    def region(self, space: int, within: Collection[int]) -> tuple[int, ...]:
+        if space not in within:
+            return ()
+        edges = nx.bfs_edges(self.links.subgraph(within), space, sort_neighbors=sorted)
+        return (space, *(reached for _, reached in edges))

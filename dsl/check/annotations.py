@@ -1,0 +1,126 @@
+"""Read the types that the author writes, and the parameters that have them."""
+
+from collections.abc import Sequence
+
+from dsl import model
+from dsl.check.expressions import check_as, check_collection, check_condition
+from dsl.check.scope import Scope
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.source import Span
+from dsl.syntax import tree
+from dsl.types import (
+    BUNDLE,
+    FLAG,
+    NUMBER,
+    THRESHOLDS,
+    UNKNOWN,
+    Bounded,
+    Collection,
+    Domain,
+    Effect,
+    Type,
+    Zone,
+    as_read,
+    describe,
+    element_of,
+    is_runnable,
+    optional,
+    required,
+)
+
+_HABITS = {"int": "number", "integer": "number", "bool": "flag", "boolean": "flag", "players": "player"}
+
+
+def written_type(node: tree.Type, scope: Scope) -> Type:
+    try:
+        type = _type(node.written, scope)
+    except Faulty as error:
+        scope.context.report.extend(error.diagnostics)
+        return UNKNOWN
+    return optional(type) if node.optional else type
+
+
+def _type(node: tree.Expr, scope: Scope) -> Type:
+    rules, context = scope.rules, scope.context
+    match node:
+        case tree.Interval():
+            bounded = Bounded(model.Unknown(UNKNOWN, node.span), model.Unknown(UNKNOWN, node.span), node.span)
+
+            def check_ends() -> None:
+                ends = [constant(end, scope, NUMBER, "the end of a range") for end in (node.low, node.high)]
+                bounded.low, bounded.high = ends
+
+            # An end may use any declaration, and their types are not all known yet.
+            context.later(check_ends)
+            if not context.finished:
+                rules.bounded.append(bounded)
+            return bounded
+        case tree.Mix(size=tree.Name(text="list" | "zone" as word)):
+            return (Zone if word == "zone" else Collection)(_type(node.source, scope))
+        case tree.Name():
+            symbol = rules.values.get(node.text)
+            if isinstance(symbol, Domain):
+                context.note_use(node, symbol.span)
+                return symbol
+            simple = (NUMBER, FLAG, BUNDLE, THRESHOLDS, Effect(), rules.player, rules.resource)
+            built_in = {str(type): type for type in simple}
+            if node.text in built_in:
+                return built_in[node.text]
+            if node.text in _HABITS:
+                raise fault(node.span, Code.UNKNOWN_NAME, f"unknown type `{node.text}`", f"write `{_HABITS[node.text]}`")
+            if symbol is None:
+                raise context.unknown(node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are")
+    hint = "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
+    raise fault(node.span, Code.TYPE, "this is not a type", hint)
+
+
+def constant(node: tree.Expr, scope: Scope, type: Type, what: str) -> model.Expr:
+    value = check_as(node, scope, type)
+    scope.context.must_be_constant.append((value, what))
+    return value
+
+
+def is_countable(type: Type) -> bool:
+    return isinstance(type, Domain | Bounded) or type in (FLAG, UNKNOWN)
+
+
+def plain_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[model.Local]:
+    """Those of a procedure, a define or a field: the caller gives the values."""
+    found = []
+    for node in nodes:
+        if node.type is None or node.where:
+            message = "only an action's parameter can use `in` or `where`"
+            scope.context.report.add(node.span, Code.MISPLACED, message, f"write `{node.name.text}: type`")
+        found.append(_declare(node, written_type(node.type, scope) if node.type else UNKNOWN, scope))
+    return found
+
+
+def action_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[model.Parameter]:
+    found = []
+    for node in nodes:
+        if node.type:
+            type = written_type(node.type, scope)
+            source: model.Expr = model.Every(Collection(as_read(type)), node.type.span, type)
+            if not is_countable(required(type)):
+                message = f"a move cannot try every {required(type)}"
+                hint = f"give a range or a collection, as in `{node.name.text}: 1 to 6` or `{node.name.text} in …`"
+                scope.context.report.add(node.type.span, Code.TYPE, message, hint)
+        else:
+            assert node.source
+            source = check_collection(node.source, scope)
+        check_move_argument(element_of(source.type), node.span, scope)
+        local = _declare(node, element_of(source.type), scope)
+        found.append(model.Parameter(local, source, check_condition(node.where, scope)))
+    return found
+
+
+def check_move_argument(type: Type, span: Span, scope: Scope) -> None:
+    if isinstance(required(type), Collection) or is_runnable(type):
+        hint = "a move names single values and bundles; choose a member or a number that stands for it"
+        scope.context.report.add(span, Code.TYPE, f"a move cannot name {describe(type)}", hint)
+
+
+def _declare(node: tree.Parameter, type: Type, scope: Scope) -> model.Local:
+    if first := scope.locals.get(node.name.text):
+        scope.context.duplicate(node.name, first.span)
+    return scope.declare(node.name, type, "parameter")

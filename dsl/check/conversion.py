@@ -1,0 +1,162 @@
+"""Which types may stand for which, with each conversion made explicit."""
+
+from dsl import model
+from dsl.check.scope import value_of
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.types import (
+    BUNDLE,
+    FLAG,
+    NEVER,
+    NONE,
+    NUMBER,
+    THRESHOLDS,
+    UNKNOWN,
+    Bounded,
+    Collection,
+    Domain,
+    Effect,
+    Optional,
+    Type,
+    Zone,
+    as_read,
+    describe,
+    is_single,
+    optional,
+    required,
+)
+
+
+def known(*values: model.Expr | None) -> None:
+    """Give up quietly if one of the values has already been reported."""
+    if any(value and value.type is UNKNOWN for value in values):
+        raise Faulty
+
+
+def join(left: Type, right: Type) -> Type | None:
+    """The narrowest type that holds both, if there is one."""
+    if left == right or right is NEVER:
+        return left
+    if left is NEVER:
+        return right
+    if isinstance(left, Optional) or isinstance(right, Optional):
+        inner = join(required(left), required(right))
+        return inner and optional(inner)
+    if isinstance(left, Collection) and isinstance(right, Collection):
+        element = join(left.element, right.element)
+        return element and Collection(element)
+    if isinstance(left, Domain) and isinstance(right, Domain) and (left.parent or left) is (right.parent or right):
+        return left.parent or left
+    return None
+
+
+def unify(values: list[model.Expr]) -> tuple[Type, list[model.Expr]]:
+    known(*values)
+    common: Type = NEVER
+    for value in values:
+        joined = join(common, value.type)
+        if joined is None:
+            raise mismatch(value, common)
+        common = joined
+    return common, [convert(value, common) for value in values]
+
+
+def present(value: model.Expr) -> model.Expr:
+    """A `T?` where a `T` is wanted."""
+    known(value)
+    if value.type == NONE:
+        raise fault(value.span, Code.TYPE, "this is always `none`", "a value is needed here")
+    if isinstance(value.type, Optional):
+        return model.Operation(value.type.inner, value.span, "present", [value])
+    return value
+
+
+def convert(value: model.Expr, wanted: Type) -> model.Expr:
+    known(value)
+    if wanted is UNKNOWN:
+        raise Faulty
+    converted = _converted(value, wanted)
+    if converted is None:
+        raise mismatch(value, wanted)
+    return converted
+
+
+def fits(value: model.Expr, wanted: Type) -> bool:
+    return _converted(value, wanted) is not None
+
+
+def _converted(value: model.Expr, wanted: Type) -> model.Expr | None:
+    given, span = value.type, value.span
+    if given == wanted or given is NEVER:
+        return value
+    if given == NONE:
+        return model.Constant(as_read(wanted), span, None) if isinstance(wanted, Optional) else None
+    if isinstance(given, Optional) and not isinstance(wanted, Optional):
+        return _converted(present(value), wanted)
+    if isinstance(wanted, Optional) and not isinstance(given, Optional):
+        inner = _converted(value, wanted.inner)
+        return inner and model.Operation(as_read(wanted), span, "widen", [inner])
+    source, target = required(given), required(wanted)
+    if isinstance(target, Bounded) and source is NUMBER:
+        return model.Operation(given, span, "within", [value], target)
+    if isinstance(target, Domain) and isinstance(source, Domain):
+        if source.parent is target:
+            return model.Operation(wanted, span, "widen", [value])
+        if target.parent is source and not isinstance(value, model.Constant):
+            return model.Operation(wanted, span, "within", [value], target)
+    if isinstance(target, Zone):
+        return value if given == as_read(wanted) else None
+    if isinstance(target, Collection) and isinstance(source, Collection):
+        return _converted_elements(value, source, target)
+    return None
+
+
+def _converted_elements(value: model.Expr, source: Collection, target: Collection) -> model.Expr | None:
+    if source.element == target.element:
+        return value
+    if source.element is NEVER:
+        return model.Constant(as_read(target), value.span, ())
+    if is_single(source.element) and join(source.element, target.element) == target.element != NONE != source.element:
+        return value
+    if isinstance(value, model.Operation) and value.name == "list":
+        items = [_converted(item, target.element) for item in value.arguments]
+        fitting = [item for item in items if item]
+        return model.Operation(as_read(target), value.span, "list", fitting) if all(items) else None
+    local = model.Local("each", source.element, value.span)
+    element = _converted(value_of(local, value.span), target.element)
+    if element is None or isinstance(value.type, Optional):
+        return None
+    return model.Generator(as_read(target), value.span, element, [model.Clause(local, value)])
+
+
+def mismatch(value: model.Expr, wanted: Type) -> Faulty:
+    message = f"expected {describe(required(wanted) if wanted != NONE else wanted)}, but this is {describe(value.type)}"
+    return fault(value.span, Code.TYPE, message, _hint(value.type, wanted))
+
+
+def _hint(given: Type, wanted: Type) -> str:
+    if given == NONE:
+        return f"only a place declared `{wanted}?` can hold `none`"
+    given, wanted = required(given), required(wanted)
+    if wanted is BUNDLE and isinstance(given, Domain) and (given.parent or given).word == "resource":
+        return "say how many, as in `1 wood`"
+    if wanted is BUNDLE and given is NUMBER:
+        return "say of what, as in `2 wood`"
+    if wanted is BUNDLE and given == Collection(BUNDLE):
+        return "this is a choice of bundles: make it a parameter of the action, as in `action trade(b in …)`"
+    if as_read(wanted) is NUMBER and isinstance(given, Domain) and (given.parent or given).word == "resource":
+        return "a resource is a name; a player's amount of it reads `me.wood` or `me[resource]`"
+    if as_read(wanted) is NUMBER and isinstance(given, Domain) and given.word == "board":
+        return "a space's number reads `space.number`"
+    if as_read(wanted) is NUMBER and (isinstance(given, Collection) or given is BUNDLE):
+        return "`count(…)` gives its size"
+    if wanted is FLAG:
+        return "compare it with something, as in `… > 0` or `… != none`"
+    if isinstance(wanted, Domain) and wanted.shape == "track" and given is NUMBER:
+        return f"a space of this track reads `{wanted}[3]`"
+    if isinstance(wanted, Effect):
+        return "an effect is written as a block, after the field's name and a colon"
+    if wanted is THRESHOLDS:
+        return "name a `thresholds` table whose rows are effects"
+    if isinstance(wanted, Domain) and wanted.members:
+        return f"write one of its members, such as `{wanted.members[0].name}`"
+    return f"write {describe(wanted)} here"

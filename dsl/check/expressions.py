@@ -1,0 +1,325 @@
+"""Check expressions. A faulty one is reported once and becomes `Unknown`, which fits anywhere."""
+
+from collections.abc import Sequence
+
+from dsl import limits, model
+from dsl.check import functions, names
+from dsl.check.conversion import convert, join, known, present, unify
+from dsl.check.scope import Scope, value_of
+from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
+from dsl.source import Span
+from dsl.syntax import tree
+from dsl.types import (
+    BUNDLE,
+    FLAG,
+    NUMBER,
+    UNKNOWN,
+    Collection,
+    Domain,
+    Type,
+    as_read,
+    describe,
+    element_of,
+    is_runnable,
+    optional,
+    required,
+)
+
+_BUNDLES = Collection(BUNDLE)
+
+
+def check(node: tree.Expr, scope: Scope, expected: Type | None = None) -> model.Expr:
+    """`expected` only guides the reading of a name; `check_as` enforces a type."""
+    try:
+        return _check(node, scope, expected)
+    except Faulty as error:
+        return reported(error, node.span, scope)
+
+
+def check_as(node: tree.Expr, scope: Scope, wanted: Type) -> model.Expr:
+    value = check(node, scope, wanted)
+    try:
+        return convert(value, wanted)
+    except Faulty as error:
+        return reported(error, node.span, scope)
+
+
+def check_condition(node: tree.Expr | None, scope: Scope) -> model.Expr | None:
+    return node and check_as(node, scope, FLAG)
+
+
+def check_collection(node: tree.Expr, scope: Scope) -> model.Expr:
+    try:
+        return functions.collection(check(node, scope))
+    except Faulty as error:
+        return reported(error, node.span, scope)
+
+
+def reported(error: Faulty, span: Span, scope: Scope) -> model.Expr:
+    scope.context.report.extend(error.diagnostics)
+    return model.Unknown(UNKNOWN, span)
+
+
+def check_arguments(
+    nodes: Sequence[tree.Expr], types: Sequence[Type], scope: Scope, what: str, span: Span
+) -> list[model.Expr]:
+    if len(nodes) != len(types):
+        message = f"{what} takes {counted(len(types), 'argument')}, not {len(nodes)}"
+        hint = f"give {', then '.join(describe(type) for type in types)}" if types else "leave out the brackets"
+        raise fault(span, Code.ARGUMENTS, message, hint)
+    arguments = [check_as(node, scope, type) for node, type in zip(nodes, types, strict=True)]
+    known(*arguments)
+    return arguments
+
+
+def check_message(text: tree.Text, scope: Scope) -> model.Message:
+    message = model.Message(text.span, text.text, text.pieces, [check(value, scope) for value in text.values])
+    for value in message.values:
+        if is_runnable(value.type):
+            hint = "show its owner instead"
+            scope.context.report.add(value.span, Code.TYPE, f"a text cannot show {describe(value.type)}", hint)
+    scope.context.messages.append(message)
+    return message
+
+
+def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
+    span = node.span
+    match node:
+        case tree.Number():
+            if not limits.SMALLEST_NUMBER <= node.value <= limits.LARGEST_NUMBER:
+                hint = f"numbers go from {limits.SMALLEST_NUMBER} to {limits.LARGEST_NUMBER}"
+                raise fault(span, Code.BAD_CONSTANT, "this number is too large", hint)
+            return model.Constant(NUMBER, span, node.value)
+        case tree.Name() | tree.Attribute():
+            return _apply(node, None, scope, span, expected)
+        case tree.Call():
+            return _call(node, scope)
+        case tree.Index():
+            return _index(node, scope)
+        case tree.Chain():
+            return _chain(node, scope)
+        case tree.Unary():
+            type = FLAG if node.operator == "not" else NUMBER
+            return _operation(type, span, "not" if type is FLAG else "negate", check_as(node.operand, scope, type))
+        case tree.Compare():
+            return _compare(node, scope)
+        case tree.Conditional():
+            condition = check_as(node.condition, scope, FLAG)
+            common, branches = unify([check(node.then, scope, expected), check(node.otherwise, scope, expected)])
+            return _operation(common, span, "if", condition, *branches)
+        case tree.Interval():
+            bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
+            return _operation(Collection(NUMBER), span, "interval", *bounds)
+        case tree.Quantity():
+            amount = check_as(node.amount, scope, NUMBER)
+            return _operation(BUNDLE, span, "quantity", amount, check_as(node.resource, scope, scope.rules.resource))
+        case tree.Mix():
+            ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
+            sizes = [check_as(end, scope, NUMBER) for end in ends]
+            return _operation(_BUNDLES, span, "mix", *sizes, check_as(node.source, scope, Collection(scope.rules.resource)))
+        case tree.ListOf():
+            wanted = element_of(required(expected)) if isinstance(expected, Collection) else None
+            common, items = unify([check(item, scope, wanted) for item in node.items])
+            return _operation(Collection(common), span, "list", *items)
+        case tree.Generator():
+            return _generator(node, scope)
+    raise AssertionError(node)
+
+
+def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None) -> model.Expr:
+    known(*arguments)
+    return model.Operation(type, span, name, list(arguments), detail)
+
+
+def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
+    clauses = []
+    for clause in node.clauses:
+        source = check_collection(clause.source, scope)
+        scope = scope.inner()
+        local = scope.declare(clause.name, element_of(source.type), "loop variable")
+        clauses.append(model.Clause(local, source, check_condition(clause.where, scope)))
+    element = check(node.element, scope)
+    generator = model.Generator(Collection(element.type), node.span, element, clauses)
+    known(*generator.operands())
+    return generator
+
+
+# Operators
+
+
+def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
+    if node.operators[0] in ("and", "or"):
+        return _operation(FLAG, node.span, node.operators[0], *(check_as(o, scope, FLAG) for o in node.operands))
+    operands = [present(value) for value in [check(operand, scope) for operand in node.operands]]
+    return arithmetic(operands, node.operators, node.span)
+
+
+def arithmetic(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
+    bundles = [operand for operand in operands if operand.type in (BUNDLE, _BUNDLES)]
+    if not bundles or (operators[0] in "+-" and operands[0].type is NUMBER):
+        return _operation(NUMBER, span, "arithmetic", *(convert(o, NUMBER) for o in operands), detail=operators)
+    if operators[0] in "+-":
+        return _bundle_sum(operands, operators, span)
+    if set(operators) != {"*"}:
+        raise fault(span, Code.TYPE, "a bundle cannot be divided", "divide the amount, as in `(n / 2) wood`")
+    factors = [convert(operand, NUMBER) for operand in operands if operand is not bundles[0]]
+    factor = _operation(NUMBER, span, "arithmetic", *factors, detail=operators[1:])
+    return _operation(BUNDLE, span, "scale", factor, convert(bundles[0], BUNDLE))
+
+
+def _bundle_sum(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
+    """With a choice of bundles among the terms, the sum is a choice too."""
+    clauses, terms = [], []
+    for operand in operands:
+        if operand.type == _BUNDLES:
+            clauses.append(model.Clause(model.Local("each", BUNDLE, operand.span), operand))
+            operand = value_of(clauses[-1].local, operand.span)
+        terms.append(convert(operand, BUNDLE))
+    total = _operation(BUNDLE, span, "combine", *terms, detail=operators)
+    return model.Generator(_BUNDLES, span, total, clauses) if clauses else total
+
+
+def _compare(node: tree.Compare, scope: Scope) -> model.Expr:
+    span = node.span
+    if node.operator in ("in", "not in"):
+        within = check_collection(node.right, scope)
+        item = check(node.left, scope, optional(element_of(within.type)))
+        found = _operation(FLAG, span, "contains", *functions.comparable(item, within))
+        return found if node.operator == "in" else _operation(FLAG, span, "not", found)
+    left = check(node.left, scope)
+    right = check(node.right, scope, optional(left.type))
+    known(left, right)
+    if node.operator in ("==", "!="):
+        if join(left.type, right.type) is None and isinstance(node.left, tree.Name):
+            left = check(node.left, scope, optional(right.type))
+        common, sides = unify([left, right])
+        if isinstance(required(common), Collection) and not _has_none(left, right):
+            raise fault(span, Code.TYPE, "collections cannot be compared", "compare their sizes or their members")
+        return _operation(FLAG, span, "compare", *sides, detail=node.operator)
+    ordered = required(left.type) if isinstance(required(left.type), Domain) else NUMBER
+    ordered = join(ordered, required(right.type)) or ordered
+    if isinstance(ordered, Domain) and required(right.type) is NUMBER:
+        ordered = NUMBER
+    return _operation(FLAG, span, "compare", convert(left, ordered), convert(right, ordered), detail=node.operator)
+
+
+def _has_none(*values: model.Expr) -> bool:
+    return any(isinstance(value, model.Constant) and value.value is None for value in values)
+
+
+# Names, fields, calls and indexes
+
+
+def _resolve(node: tree.Expr, scope: Scope, expected: Type | None = None) -> tuple[names.Meaning | model.Field, list[model.Expr]]:
+    """What a name or an attribute stands for, and its owner if it has one."""
+    if isinstance(node, tree.Name):
+        return names.meaning(node, scope, expected), []
+    if not isinstance(node, tree.Attribute):
+        return check(node, scope), []
+    rules, name = scope.rules, node.name
+    owner = present(check(node.owner, scope))
+    domain = owner.type if isinstance(owner.type, Domain) else None
+    if domain and (part := domain.fields.get(name.text)):
+        scope.context.note_use(name, part.span)
+        if isinstance(part, model.Storage) and len(part.keys) == 1:
+            return names.read(part, [owner], node.span), []
+        return part, [owner]
+    resource = rules.values.get(name.text)
+    if domain is rules.player and isinstance(resource, model.Resource):
+        scope.context.note_use(name, resource.span)
+        return _operation(NUMBER, node.span, "holding", owner, model.Constant(resource.type, name.span, resource.number)), []
+    if domain and name.text in _built_in_fields(domain):
+        return _operation(NUMBER, node.span, "ordinal" if name.text in ("seat", "number") else name.text, owner), []
+    raise _no_such_field(owner, name, scope)
+
+
+def _built_in_fields(domain: Domain) -> list[str]:
+    if domain.word == "player":
+        return ["seat"]
+    return ["number", "column", "row"] if domain.is_grid else ["number"] if domain.word == "board" else []
+
+
+def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
+    if scope.context.is_doubtful(name.text):
+        return Faulty()
+    fields: list[str] = []
+    if isinstance(owner.type, Domain):
+        fields = [*owner.type.fields, *_built_in_fields(owner.type)]
+    if owner.type is scope.rules.player:
+        fields += [resource.name for resource in scope.rules.resources]
+    hint = suggestion(name.text, fields, "its fields are") or "only players, members of a kind and spaces have fields"
+    if owner.type is BUNDLE:
+        hint = f"one amount of a bundle reads `bundle[{name.text}]`"
+    if owner.type is scope.rules.player and scope.find(name.text):
+        hint = f"for the resource that `{name.text}` names, write `player[{name.text}]`"
+    return fault(name.span, Code.UNKNOWN_FIELD, f"{describe(owner.type)} has no field `{name.text}`", hint)
+
+
+def _call(node: tree.Call, scope: Scope) -> model.Expr:
+    callee = node.callee
+    if isinstance(callee, tree.Name) and not _takes_arguments(callee, scope):
+        if callee.text in functions.ABOUT_ACTIONS:
+            return functions.about_action(callee, node, scope)
+        if callee.text in functions.BUILT_IN:
+            return functions.call(callee.text, [check(a, scope) for a in node.arguments], node.span, scope)
+        if not names.is_declared(callee, scope) and callee.text not in scope.rules.routines:
+            formulas = [formula.name for formula in scope.rules.formulas if formula.name in scope.rules.values]
+            raise scope.context.unknown(callee, "function", [*formulas, *functions.BUILT_IN, *functions.ABOUT_ACTIONS])
+    return _apply(callee, node.arguments, scope, node.span)
+
+
+def _takes_arguments(name: tree.Name, scope: Scope) -> bool:
+    """The author's function hides a built-in one. A plain value need not: it cannot be called."""
+    symbol = scope.rules.values.get(name.text)
+    return isinstance(symbol, model.Thresholds) or (isinstance(symbol, model.Define) and bool(symbol.parameters))
+
+
+def _apply(
+    callee: tree.Expr, arguments: Sequence[tree.Expr] | None, scope: Scope, span: Span, expected: Type | None = None
+) -> model.Expr:
+    target, owner = _resolve(callee, scope, expected)
+    if isinstance(target, model.Storage):
+        keys = target.keys[len(owner) :]
+        hint = f"write `{target.name}[{', '.join(map(str, keys))}]`"
+        raise fault(span, Code.ARGUMENTS, f"`{target.name}` needs an index in square brackets", hint)
+    if isinstance(target, model.Thresholds) and (arguments is None or target.routine):
+        if arguments is None:
+            return names.table_as_value(target, span)
+        raise fault(span, Code.TYPE, f"the rows of `{target.name}` are effects, not values", "run one with `do`")
+    if isinstance(target, model.Formula):
+        scope.context.settle(target, span)
+        types = [parameter.type for parameter in target.parameters]
+        own = check_arguments(arguments or () if types else (), types, scope, f"`{target.name}`", span)
+        target = model.Use(as_read(target.type), span, target, [*owner, *own], scope.rules.me)
+        if types:
+            return target
+    if arguments is None or (not arguments and isinstance(target, model.Use)):
+        return target
+    known(target)
+    # `2 (if … then wood else stone)` looks like a call.
+    if required(target.type) is NUMBER and len(arguments) == 1:
+        resource = check(arguments[0], scope)
+        if resource.type is UNKNOWN or join(required(resource.type), scope.rules.resource):
+            return _operation(BUNDLE, span, "quantity", present(target), convert(resource, scope.rules.resource))
+    hint = "an index goes in square brackets" if isinstance(target.type, Collection) else "leave out the brackets"
+    raise fault(callee.span, Code.ARGUMENTS, f"this is {describe(target.type)}, which takes no arguments", hint)
+
+
+def _index(node: tree.Index, scope: Scope) -> model.Expr:
+    rules, span = scope.rules, node.span
+    target, owner = _resolve(node.base, scope)
+    if isinstance(target, model.Storage):
+        keys = check_arguments(node.keys, target.keys[len(owner) :], scope, f"`{target.name}`", span)
+        return names.read(target, [*owner, *keys], span)
+    base = present(target if isinstance(target, model.Expr) else check(node.base, scope))
+    if base.type is rules.player or base.type is BUNDLE:
+        keys = check_arguments(node.keys, [rules.resource], scope, describe(base.type), span)
+        return _operation(NUMBER, span, "amount" if base.type is BUNDLE else "holding", base, *keys)
+    if not isinstance(base.type, Collection):
+        hint = "only collections, players, bundles and indexed vars take an index"
+        raise fault(node.base.span, Code.TYPE, f"this is {describe(base.type)}, which takes no index", hint)
+    element = base.type.element
+    if isinstance(base, model.Every) and isinstance(element, Domain) and element.is_grid and len(node.keys) > 1:
+        keys = check_arguments(node.keys, [NUMBER, NUMBER], scope, f"`{element}`", span)
+        return _operation(optional(element), span, "cell", *keys, detail=element)
+    return _operation(optional(element), span, "item", base, *check_arguments(node.keys, [NUMBER], scope, "a collection", span))

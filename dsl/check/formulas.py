@@ -1,0 +1,52 @@
+"""Find which defines and fields read the state or `me`, and so which expressions are constant."""
+
+import networkx as nx
+
+from dsl import limits, model
+from dsl.check.scope import Context
+from dsl.diagnostics import Code
+
+
+def find_what_they_read(context: Context) -> None:
+    rules = context.rules
+    uses: nx.DiGraph[model.Formula] = nx.DiGraph()
+    uses.add_nodes_from(rules.formulas)
+    for formula in rules.formulas:
+        for part in (part for expression in formula.expressions() for part in expression.walk()):
+            match part:
+                case model.Use():
+                    uses.add_edge(formula, part.formula)
+                case model.LocalValue() if part.local is rules.me:
+                    formula.uses_me = True
+                case model.Read():
+                    formula.reads_state = True
+                case model.Operation() if part.name in model.STATE_OPERATIONS:
+                    formula.reads_state = True
+    # One member's field may use another's, so fields can form cycles that are harmless.
+    groups = nx.condensation(uses)
+    depths: dict[int, int] = {}
+    for group in reversed(list(nx.topological_sort(groups))):
+        own = groups.nodes[group]["members"]
+        reached = [*own, *(used for formula in own for used in uses.successors(formula))]
+        reads_state, uses_me = any(f.reads_state for f in reached), any(f.uses_me for f in reached)
+        depths[group] = 1 + max((depths[below] for below in groups.successors(group)), default=0)
+        for formula in own:
+            formula.reads_state, formula.uses_me = reads_state, uses_me
+            if depths[group] == limits.CALL_DEPTH + 1:
+                message = f"`{formula.name}` uses definitions nested deeper than the limit of {limits.CALL_DEPTH}"
+                context.report.add(formula.span, Code.LIMIT, message)
+    check_constants(context)
+
+
+def check_constants(context: Context) -> None:
+    for value, what in context.must_be_constant:
+        _must_be_constant(value, what, frozenset(), context)
+    for storage, value in context.first_values:
+        owner = storage.owner and (storage.owner.this or context.rules.me)
+        _must_be_constant(value, "a first value", frozenset([owner] if owner else []), context)
+
+
+def _must_be_constant(value: model.Expr, what: str, allowed: frozenset[model.Local], context: Context) -> None:
+    if value.reads_state or value.free - allowed:
+        hint = "it may use numbers, options, members, their fields and `count(players)`, but nothing that changes"
+        context.report.add(value.span, Code.NOT_CONSTANT, f"{what} must be known before the game starts", hint)

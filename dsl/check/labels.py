@@ -1,0 +1,50 @@
+"""Check translations: each names something that the game has."""
+
+from collections.abc import Sequence
+
+from dsl import model
+from dsl.check.scope import Context
+from dsl.diagnostics import Code, Faulty, fault, nearest
+from dsl.syntax import tree
+from dsl.syntax.texts import placeholders
+
+
+def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> None:
+    rules = context.rules
+    names = dict.fromkeys([rules.name, *rules.values, *rules.stages, *(r.name for r in rules.all_routines)])
+    names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
+    messages = dict.fromkeys([*(m.text for m in context.messages), *(i.title for i in rules.invariants)])
+    # A message may have been lost with a faulty line.
+    faultless = not context.report.errors
+    for node in declarations:
+        if not isinstance(node, tree.Labels):
+            continue
+        translation = rules.translations.setdefault(node.language.text, model.Translation())
+        seen: dict[tuple[type, str], tree.Label] = {}
+        for label in node.labels:
+            key = label.key
+            if (first := seen.setdefault((type(key), key.text), label)) is not label:
+                context.duplicate(tree.Name(span=key.span, text=key.text), first.span)
+            try:
+                if isinstance(key, tree.Name):
+                    if key.text not in names:
+                        raise context.unknown(key, "name", names)
+                    translation.names[key.text] = (label.text.text, (label.plural or label.text).text)
+                elif key.text in messages:
+                    _check_message(label)
+                    translation.messages[key.text] = label.text.text
+                elif faultless:
+                    near = nearest(key.text, messages)
+                    hint = f'did you mean "{near}"?' if near else "copy the message exactly as the rules write it"
+                    raise fault(key.span, Code.UNKNOWN_NAME, "the rules have no such message", hint)
+            except Faulty as error:
+                context.report.extend(error.diagnostics)
+
+
+def _check_message(label: tree.Label) -> None:
+    if label.plural:
+        raise fault(label.plural.span, Code.MISPLACED, "only a name has a plural", "remove the second text")
+    for shown in placeholders(label.text.text):
+        if shown not in placeholders(label.key.text):
+            hint = "a translation shows the values of its message, written the same way, in any order"
+            raise fault(label.text.span, Code.TEXT, f"the message does not show `{{{shown}}}`", hint)

@@ -1,0 +1,94 @@
+"""Check the fields of kinds, and what each member puts in them."""
+
+from dsl import model
+from dsl.check.expressions import check_as
+from dsl.check.scope import Context, Scope
+from dsl.check.statements import check_routine
+from dsl.check.symbols import Declared
+from dsl.diagnostics import Code, Faulty, counted, fault, listing, nearest, suggestion
+from dsl.syntax import tree
+from dsl.types import UNKNOWN, Domain, Effect, required
+
+
+def check_fields(declared: Declared, context: Context) -> None:
+    for field, node in declared.fields:
+        if node.default:
+            field.default = check_as(node.default, _field_scope(field, field.owner.this, context), field.type)
+        elif field.owner.shape not in (None, "graph"):
+            message = f"the spaces of a {field.owner.shape} are not written out, so `{field.name}` needs a value here"
+            context.report.add(node.span, Code.MISSING, message, "add `= value`, which may use `this`")
+    for member, member_node in declared.members:
+        _check_member(member, member_node, context)
+    for storage, storage_node in declared.storages:
+        owners = storage.owner.members if storage.owner else []
+        each_has_one = bool(owners) and len(storage.initial_by_member) == len(owners)
+        if not storage.is_zone and not storage.initial and isinstance(storage.type, Domain) and not each_has_one:
+            hint = f"add `= value`, or declare it `{storage.type}?` so that it starts as `none`"
+            context.report.add(storage_node.span, Code.MISSING, f"`{storage.name}` needs a first value", hint)
+
+
+def first_value(storage: model.Storage, node: tree.Expr, scope: Scope) -> model.Expr:
+    value = check_as(node, scope, storage.type)
+    scope.context.first_values.append((storage, value))
+    return value
+
+
+def _field_scope(field: model.Field, this: model.Member | model.Local | None, context: Context) -> Scope:
+    return Scope(context, {local.name: local for local in field.parameters}, this=this)
+
+
+def _check_member(member: model.Member, node: tree.Member, context: Context) -> None:
+    given: dict[str, tree.Name] = {}
+    for part in node.parts:
+        if isinstance(part, tree.Trigger):
+            continue
+        if first := given.get(part.name.text):
+            context.duplicate(part.name, first.span)
+        given[part.name.text] = part.name
+        try:
+            _check_part(member, part, context)
+        except Faulty as error:
+            context.report.extend(error.diagnostics)
+    fields = member.type.fields
+    misspelt = {nearest(name, fields) for name in given if name not in fields}
+    missing = [
+        f"`{name}`"
+        for name, field in fields.items()
+        if isinstance(field, model.Field) and not field.default and name not in given and name not in misspelt
+    ]
+    if missing:
+        hint = f"set it here, or give it a default in `{member.type}`"
+        context.report.add(node.name.span, Code.MISSING, f"`{member.name}` has no {listing(missing)}", hint)
+
+
+def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, context: Context) -> None:
+    name, kind = part.name, member.type
+    target = kind.fields.get(name.text)
+    if target is None:
+        hint = suggestion(name.text, kind.fields, "its fields are") or f"declare it under `kind {kind}:`"
+        raise fault(name.span, Code.UNKNOWN_FIELD, f"`{kind}` has no field `{name.text}`", hint)
+    context.note_use(name, target.span)
+    if isinstance(part, tree.FieldBlock):
+        effect = required(target.type)
+        if target.type is UNKNOWN:
+            return
+        if not isinstance(target, model.Field) or not isinstance(effect, Effect):
+            raise fault(name.span, Code.TYPE, f"`{name.text}` is not an effect", f"write `{name.text} = value`")
+        target.by_member[member.number] = model.Constant(target.type, part.span, _effect(member, part, effect, context).number)
+    elif isinstance(target, model.Field):
+        target.by_member[member.number] = check_as(part.value, _field_scope(target, member, context), target.type)
+    elif target.is_zone:
+        raise fault(name.span, Code.MISPLACED, "a zone always starts empty", "fill it in `setup:`")
+    else:
+        target.initial_by_member[member.number] = first_value(target, part.value, Scope(context, this=member))
+
+
+def _effect(member: model.Member, part: tree.FieldBlock, type: Effect, context: Context) -> model.Routine:
+    if len(part.names) > len(type.parameters):
+        message = f"`{part.name.text}` has {counted(len(type.parameters), 'parameter')}, not {len(part.names)}"
+        raise fault(part.name.span, Code.ARGUMENTS, message, f"declare them under `kind {member.type}:`")
+    routine = context.register(model.Routine("effect", f"{member.name}.{part.name.text}", part.name.span))
+    scope = Scope(context, this=member)
+    routine.parameters = scope.named_parameters(part.names, type.parameters, part.span)
+    check_routine(routine, part.body, scope)
+    return routine

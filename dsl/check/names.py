@@ -1,0 +1,140 @@
+"""What a name stands for in an expression."""
+
+import re
+from collections.abc import Iterator
+
+from dsl import model
+from dsl.boards import column_number
+from dsl.check.conversion import fits
+from dsl.check.scope import Scope, value_of
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.source import Span
+from dsl.syntax import tree
+from dsl.types import (
+    BUNDLE,
+    FLAG,
+    NONE,
+    NUMBER,
+    THRESHOLDS,
+    UNKNOWN,
+    Collection,
+    Domain,
+    Effect,
+    Type,
+    Zone,
+    as_read,
+    required,
+)
+
+Meaning = model.Expr | model.Storage | model.Define | model.Thresholds
+"""A value, or something that still wants its indexes or arguments."""
+
+_CELL = re.compile(r"([a-z]{1,3})([1-9][0-9]{0,4})")
+_BUILT_IN = ("me", "yes", "no", "none", "nothing", "players")
+_HABITS = {"true": "yes", "false": "no", "null": "none", "nil": "none", "self": "this", "player": "me"}
+
+
+def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Meaning:
+    """The innermost meaning. A seat, a cell and a built-in value also compete by type, as nobody declared them."""
+    found = _meanings(name, scope, expected)
+    first = next(found, None)
+    if first is None:
+        raise _unknown(name, scope, expected)
+    if expected and isinstance(first, model.Expr) and not fits(first, expected) and not scope.find(name.text):
+        first = next((other for other in found if isinstance(other, model.Expr) and fits(other, expected)), first)
+    if isinstance(first, model.Operation) and first.name == "present" and not scope.context.finished:
+        scope.rules.cell_names.append(first)
+    return first
+
+
+def is_declared(name: tree.Name, scope: Scope) -> bool:
+    return bool(scope.find(name.text)) or name.text in scope.rules.values
+
+
+def _meanings(name: tree.Name, scope: Scope, expected: Type | None) -> Iterator[Meaning]:
+    rules, context, text, span = scope.rules, scope.context, name.text, name.span
+    if local := scope.find(text):
+        context.note_use(name, local.span)
+        yield value_of(local, span)
+    if text in context.seats:
+        yield model.Constant(rules.player, span, context.seats.index(text) + 1)
+    if symbol := rules.values.get(text):
+        context.note_use(name, symbol.span)
+        yield _symbol(symbol, span)
+    if built_in := _built_in(name, scope, expected):
+        yield built_in
+    if re.fullmatch(r"p[1-9][0-9]{0,2}", text) and int(text[1:]) <= len(context.seats):
+        yield model.Constant(rules.player, span, int(text[1:]))
+    if cell := _CELL.fullmatch(text):
+        place: list[model.Expr] = [model.Constant(NUMBER, span, n) for n in (column_number(cell[1]), int(cell[2]))]
+        for board in rules.domains:
+            if board.is_grid:
+                yield model.Operation(board, span, "present", [model.Operation(board, span, "cell", place, board)])
+
+
+def _symbol(symbol: model.Symbol, span: Span) -> Meaning:
+    match symbol:
+        case Domain():
+            return model.Every(Collection(symbol), span, symbol)
+        case model.Member():
+            return model.Constant(symbol.type, span, symbol.number)
+        case model.Option():
+            return model.OptionValue(as_read(symbol.type), span, symbol)
+        case model.Storage(keys=[]):
+            return read(symbol, [], span)
+    return symbol
+
+
+def read(storage: model.Storage, keys: list[model.Expr], span: Span) -> model.Expr:
+    type = as_read(storage.type)
+    return model.Read(Zone(type) if storage.is_zone and type is not UNKNOWN else type, span, storage, keys)
+
+
+def table_as_value(table: model.Thresholds, span: Span) -> model.Expr:
+    if table.routine is None:
+        hint = f"look up a row, as in `{table.name}(2)`; only a table of effects can be held in a field"
+        raise fault(span, Code.TYPE, f"`{table.name}` is a table of values", hint)
+    return model.Constant(THRESHOLDS, span, table.routine.number)
+
+
+def _built_in(name: tree.Name, scope: Scope, expected: Type | None) -> model.Expr | None:
+    span = name.span
+    match name.text:
+        case "me":
+            return scope.me(span)
+        case "this" if isinstance(scope.this, model.Member):
+            return model.Constant(scope.this.type, span, scope.this.number)
+        case "this" if isinstance(scope.this, model.Local):
+            return value_of(scope.this, span)
+        case "yes" | "no":
+            return model.Constant(FLAG, span, int(name.text == "yes"))
+        case "none":
+            return model.Constant(NONE, span, None)
+        case "nothing" if expected and (isinstance(required(expected), Effect) or required(expected) is THRESHOLDS):
+            return model.Constant(required(expected), span, 0)
+        case "nothing":
+            return model.Constant(BUNDLE, span, (0,) * len(scope.rules.resources))
+        case "players":
+            return model.Every(Collection(scope.rules.player), span, scope.rules.player)
+    return None
+
+
+def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
+    rules, text = scope.rules, name.text
+    hint = None
+    if text == "this":
+        hint = "`this` exists only inside a kind or one of its members"
+    elif text.lower() in _HABITS:
+        hint = f"write `{_HABITS[text.lower()]}`"
+    elif text in rules.player.fields:
+        hint = f"each player has their own: write `me.{text}`"
+    elif owner := next((domain for domain in rules.domains if text in domain.fields), None):
+        hint = f"it is a field of `{owner}`: say whose, as in `{'this' if scope.this else 'x'}.{text}`"
+    elif text in rules.routines:
+        hint = f"{rules.routines[text]} has no value"
+    if hint and not scope.context.is_doubtful(text):
+        return fault(name.span, Code.UNKNOWN_NAME, f"unknown name `{text}`", hint)
+    names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *_BUILT_IN]
+    if expected is rules.resource:
+        return scope.context.unknown(name, "resource", [r.name for r in rules.resources], "the resources are")
+    return scope.context.unknown(name, "name", names)

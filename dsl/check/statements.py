@@ -1,0 +1,330 @@
+"""Check statements, and the routines made of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dsl import model
+from dsl.check import calls, functions
+from dsl.check.annotations import action_parameters, check_move_argument, written_type
+from dsl.check.conversion import convert, known, present
+from dsl.check.expressions import check, check_as, check_collection, check_condition, check_message
+from dsl.check.scope import Choices, Scope, value_of
+from dsl.diagnostics import Code, Faulty, fault, suggestion
+from dsl.source import Span
+from dsl.syntax import tree
+from dsl.types import (
+    BUNDLE,
+    FLAG,
+    NEVER,
+    NONE,
+    NUMBER,
+    UNKNOWN,
+    Collection,
+    Domain,
+    Type,
+    Zone,
+    as_read,
+    describe,
+    element_of,
+    optional,
+    required,
+)
+
+Block = list[model.Statement]
+
+
+def check_routine(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
+    """Fill in a routine, whose parameters are already in the scope."""
+    choices = Choices()
+    assigned = [node.place for statement in body for node in statement.walk() if isinstance(node, tree.Assign)]
+    reassigned = frozenset(place.text for place in assigned if isinstance(place, tree.Name))
+    _fill(routine, body, replace(scope, choices=choices, reassigned=reassigned))
+    for name in choices.asked:
+        if name.text not in choices.offered and not scope.context.is_doubtful(name.text):
+            hint = suggestion(name.text, sorted(choices.offered), "it offers") or "it has no `choose` at all"
+            scope.context.report.add(name.span, Code.UNKNOWN_NAME, f"no `choose` in {routine} offers `{name.text}`", hint)
+
+
+def _fill(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
+    scope = scope.inner(in_loop=False)
+    steps = list(calls.one_call_each(body))
+    length = 0
+    if routine.word == "action" or routine.all_head:
+        length = next((i for i, step in enumerate(steps) if not calls.fits_in_head(step, scope)), len(steps))
+    routine.head = _statements(steps[:length], scope, in_head=True)
+    rest = steps[length:]
+    if routine.all_head and rest and not any(isinstance(step, tree.Require | tree.Pay) for step in rest):
+        message = f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
+        hint = "move this line to the action, or to another procedure"
+        scope.context.report.add(rest[0].span, Code.HEAD_PROCEDURE, message, hint)
+    routine.body = _statements(rest, scope, in_head=False)
+
+
+def check_block(body: Sequence[tree.Statement], scope: Scope, *, in_loop: bool | None = None) -> Block:
+    return _statements(list(calls.one_call_each(body)), scope.inner(in_loop=in_loop), in_head=False)
+
+
+def _statements(steps: Sequence[tree.Statement], scope: Scope, in_head: bool) -> Block:
+    block: Block = []
+    for step in steps:
+        try:
+            block += _statement(step, scope, in_head)
+        except Faulty as error:
+            scope.context.report.extend(error.diagnostics)
+    return block
+
+
+def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
+    span, player = node.span, scope.rules.player
+    match node:
+        case tree.Nothing():
+            return []
+        case tree.Let():
+            return [_let(node, scope)]
+        case tree.Assign():
+            return [_assign(node, scope)]
+        case tree.Say():
+            return [model.Say(span, check_message(node.text, scope))]
+        case tree.Gain():
+            return [_gain(node, scope)]
+        case tree.Lose() | tree.Pay():
+            if isinstance(node, tree.Pay):
+                _needs_head("pay", span, scope, in_head)
+            bundle, receiver = check_as(node.bundle, scope, BUNDLE), node.receiver
+            kind = model.Pay if isinstance(node, tree.Pay) else model.Lose
+            return [kind(span, scope.me(span), bundle, receiver and check_as(receiver, scope, player))]
+        case tree.Require():
+            _needs_head("require", span, scope, in_head)
+            reason = node.reason and check_message(node.reason, scope)
+            return [model.Require(span, check_as(node.condition, scope, FLAG), reason)]
+        case tree.Break():
+            if not scope.in_loop:
+                hint = "`break` never leaves an action, a procedure or an effect; `stop` does"
+                raise fault(span, Code.NOTHING_TO_LEAVE, "there is no loop for `break` to leave", hint)
+            return [model.Break(span)]
+        case tree.Stop():
+            return [model.Stop(span)]
+        case tree.Choose():
+            return [_choose(node, scope)]
+        case tree.Pick():
+            return _pick(node, scope)
+        case tree.Do():
+            return [calls.check_do(node.calls[0], span, scope, in_head)]
+        case tree.EndGame():
+            return [model.EndGame(span, node.winner and check_as(node.winner, scope, player))]
+        case tree.Put() | tree.TakeOut() | tree.Transfer() | tree.Clear() | tree.Draw():
+            return [_zone_statement(node, scope)]
+    return [_compound(node, scope)]
+
+
+def _needs_head(word: str, span: Span, scope: Scope, in_head: bool) -> None:
+    if not in_head:
+        instead = "`lose`, which takes what there is" if word == "pay" else "`if`"
+        hint = f"an action's head is its opening run of `let`, `require` and `pay`: move the line there, or use {instead}"
+        scope.context.report.add(span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint)
+
+
+def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
+    span, rules = node.span, scope.rules
+    match node:
+        case tree.If():
+            branches = [
+                model.Branch(branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope))
+                for branch in node.branches
+            ]
+            if node.otherwise:
+                branches.append(model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope)))
+            return model.If(span, branches)
+        case tree.As():
+            return model.As(span, check_block(node.body, scope), check_as(node.player, scope, rules.player))
+        case tree.ForEach():
+            source = check_collection(node.source, scope)
+            scope = scope.inner()
+            local = scope.declare(node.name, element_of(source.type), "loop variable")
+            where = check_condition(node.where, scope)
+            return model.ForEach(span, check_block(node.body, scope, in_loop=True), local, source, where)
+        case tree.EachPlayer() | tree.TakeTurns():
+            seats: model.Expr = model.Every(Collection(rules.player), span, rules.player)
+            seats = check_as(node.source, scope, seats.type) if node.source else seats
+            where, body = check_condition(node.where, scope), check_block(node.body, scope, in_loop=True)
+            if isinstance(node, tree.EachPlayer):
+                return model.ForEach(span, body, rules.me, seats, where)
+            return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope))
+        case tree.RepeatTimes():
+            return model.RepeatTimes(span, check_block(node.body, scope, in_loop=True), check_as(node.count, scope, NUMBER))
+        case tree.RepeatUntil():
+            body = check_block(node.body, scope, in_loop=True)
+            return model.RepeatUntil(span, body, check_as(node.condition, scope, FLAG))
+    raise AssertionError(node)
+
+
+# Values and places
+
+
+def _let(node: tree.Let, scope: Scope) -> model.Statement:
+    name = node.name.text
+    if node.type:
+        type = written_type(node.type, scope)
+        value = check_as(node.value, scope, type)
+    else:
+        value = check(node.value, scope)
+        type = _copied(value.type)
+        inner = required(type)
+        if name in scope.reassigned and isinstance(inner, Domain):
+            # What it is given later may be `none`, or a resource of another group.
+            type = optional(inner.parent or inner)
+            value = convert(value, type)
+        elif name in scope.reassigned and type in (NONE, Collection(NEVER)):
+            example = "player? = none" if type == NONE else "list of player = []"
+            hint = f"give its type, as in `let {name}: {example}`"
+            scope.context.report.add(node.span, Code.TYPE, f"nothing tells what `{name}` will hold", hint)
+            type = UNKNOWN
+    return model.Let(node.span, scope.declare(node.name, type, "let"), value)
+
+
+def _copied(type: Type) -> Type:
+    if isinstance(required(type), Zone):
+        copy = Collection(element_of(required(type)))
+        return copy if type is required(type) else optional(copy)
+    return type
+
+
+def _assign(node: tree.Assign, scope: Scope) -> model.Statement:
+    place = check(node.place, scope)
+    if place.type is UNKNOWN:
+        check(node.value, scope)
+        raise Faulty
+    declared = _declared_type(place, scope)
+    if node.operator == "=":
+        return model.Assign(node.span, place, "=", check_as(node.value, scope, declared))
+    if place.type is not BUNDLE and required(place.type) is not NUMBER:
+        hint = "use `put` and `remove`" if isinstance(place.type, Zone) else "only numbers and bundles add up; use `=`"
+        raise fault(node.span, Code.TYPE, f"`{node.operator}` cannot change {describe(place.type)}", hint)
+    change = check_as(node.value, scope, required(place.type))
+    known(change)
+    name = "combine" if place.type is BUNDLE else "arithmetic"
+    total = model.Operation(change.type, node.span, name, [present(place), change], (node.operator[0],))
+    return model.Assign(node.span, place, node.operator, convert(total, declared))
+
+
+def _declared_type(place: model.Expr, scope: Scope) -> Type:
+    hint = "only a var, a zone, a player's resource or a `let` can be set"
+    match place:
+        case model.Read(storage=storage):
+            return Collection(storage.type) if storage.is_zone else storage.type
+        case model.Operation(name="holding"):
+            return NUMBER
+        case model.LocalValue(local=local) if local.word == "let":
+            local.reassigned = True
+            return local.type
+        case model.LocalValue(local=local) if local is scope.rules.me:
+            hint = "to act as another player, write `as player:`"
+        case model.LocalValue(local=local):
+            hint = f"`{local.name}` is a {local.word}; copy it with `let` first"
+        case model.Use(formula=model.Field() as field):
+            hint = f"to let it change, declare it `var {field.name}` in `{field.owner}`"
+        case model.Use() | model.OptionValue():
+            hint = "a define or an option is never set; declare a `var` instead"
+        case model.Constant(type=Domain() as domain) if (domain.parent or domain) is scope.rules.resource:
+            hint = f"say whose: `me.{scope.rules.resources[place.value - 1].name}`"
+    raise fault(place.span, Code.NOT_A_PLACE, f"`{scope.context.report.texts.quote(place.span)}` cannot be set", hint)
+
+
+def _zone_statement(node: tree.Put | tree.TakeOut | tree.Transfer | tree.Clear | tree.Draw, scope: Scope) -> model.Statement:
+    span = node.span
+    if isinstance(node, tree.Clear):
+        return model.Clear(span, _zone(node.zone, scope))
+    if isinstance(node, tree.Put | tree.TakeOut):
+        zone = _zone(node.zone, scope)
+        kind = model.Put if isinstance(node, tree.Put) else model.TakeOut
+        return kind(span, check_as(node.item, scope, element_of(zone.type)), zone)
+    source, target = _zone(node.source, scope), _zone(node.target, scope)
+    convert(source, Collection(element_of(target.type)))
+    if isinstance(node, tree.Draw):
+        return model.Draw(span, check_as(node.count, scope, NUMBER), source, target)
+    return model.Transfer(span, check_as(node.item, scope, element_of(source.type)), source, target)
+
+
+def _zone(node: tree.Expr, scope: Scope) -> model.Expr:
+    zone = present(check(node, scope))
+    if not isinstance(zone.type, Zone):
+        hint = "only a declared `zone` can change; a `let` holds a copy"
+        raise fault(node.span, Code.TYPE, f"expected a zone, but this is {describe(zone.type)}", hint)
+    return zone
+
+
+# Decisions
+
+
+def _implied(name: str, span: Span, parameters: list[model.Parameter], body: Block) -> model.Routine:
+    return model.Routine("action", name, span, parameters=parameters, body=body, in_place=True, implied=True)
+
+
+def _gain(node: tree.Gain, scope: Scope) -> model.Statement:
+    span, bundles = node.span, Collection(BUNDLE)
+    choices = [check(choice, scope) for choice in node.choices]
+    if len(choices) == 1 and choices[0].type != bundles:
+        return model.Gain(span, scope.me(span), convert(choices[0], BUNDLE))
+    lists = [
+        choice if choice.type == bundles else model.Operation(bundles, choice.span, "list", [convert(choice, BUNDLE)])
+        for choice in choices
+    ]
+    local = model.Local("bundle", BUNDLE, span, "parameter")
+    parameter = model.Parameter(local, model.Operation(bundles, span, "concatenate", lists))
+    action = _implied("gain", span, [parameter], [model.Gain(span, scope.me(span), value_of(local, span))])
+    return model.Choose(span, scope.me(span), [action])
+
+
+def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
+    actions: list[model.Routine] = []
+    for offer in node.offers:
+        name = offer if isinstance(offer, tree.Name) else offer.name
+        if scope.choices:
+            scope.choices.offered.add(name.text)
+        try:
+            action = functions.named_action(offer, scope) if isinstance(offer, tree.Name) else _in_place(offer, scope)
+        except Faulty as error:
+            scope.context.report.extend(error.diagnostics)
+            continue
+        # Moves are told apart by their text alone.
+        if any(other.name == action.name for other in actions) or (node.may and action.name == "skip"):
+            hint = "`may` adds a move named `skip`" if action.name == "skip" else "rename or remove one of the two"
+            scope.context.report.add(name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint)
+        actions.append(action)
+    if node.may:
+        actions.append(_implied("skip", node.span, [], []))
+        if scope.choices:
+            scope.choices.offered.add("skip")
+    return model.Choose(node.span, scope.me(node.span), actions, node.secretly, _otherwise(node, scope), remembered=True)
+
+
+def _otherwise(node: tree.Choose | tree.Pick, scope: Scope) -> Block | None:
+    return None if node.otherwise is None else check_block(node.otherwise, scope)
+
+
+def _in_place(node: tree.Routine, scope: Scope) -> model.Routine:
+    action = scope.context.register(model.Routine("action", node.name.text, node.name.span, in_place=True))
+    scope = scope.inner()
+    action.parameters = action_parameters(node.parameters, scope)
+    _fill(action, node.body, scope)
+    return action
+
+
+def _pick(node: tree.Pick, scope: Scope) -> Block:
+    span = node.span
+    source = check_collection(node.source, scope)
+    type = as_read(element_of(source.type))
+    check_move_argument(type, node.source.span, scope)
+    trying = scope.inner()
+    tried = trying.declare(node.name, type, "parameter")
+    where, otherwise = check_condition(node.where, trying), _otherwise(node, scope)
+    may_miss = node.may or otherwise is not None
+    picked = scope.declare(node.name, optional(type) if may_miss else type, "picked value")
+    picked.reassigned = True
+    if node.may and node.at_random:
+        raise fault(span, Code.MISPLACED, "chance cannot skip a pick", "leave out `may`")
+    keep = model.Assign(span, value_of(picked, span), "=", convert(value_of(tried, span), picked.type))
+    actions = [_implied("pick", span, [model.Parameter(tried, source, where)], [keep])]
+    actions += [_implied("skip", span, [], [])] if node.may else []
+    decision = model.Choose(span, None if node.at_random else scope.me(span), actions, node.secretly, otherwise)
+    return [model.Let(span, picked, None), decision]

@@ -1,0 +1,226 @@
+"""Enter every declared name, before any type or expression is read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from dsl import limits, model
+from dsl.check.calls import called_name, one_call_each
+from dsl.check.scope import Context
+from dsl.diagnostics import Code
+from dsl.source import Span
+from dsl.syntax import tree
+from dsl.types import NUMBER, Domain
+
+DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
+    labels link option phase play players private procedure rank remove replace resource scoring setup signed
+    thresholds unit var variant zone""".split()
+
+
+@dataclass
+class Declared:
+    """Each symbol beside the node that declares it."""
+
+    options: list[tuple[model.Option, tree.Option]] = field(default_factory=list)
+    resources: list[tuple[model.Resource, tree.Resources]] = field(default_factory=list)
+    storages: list[tuple[model.Storage, tree.Storage]] = field(default_factory=list)
+    kinds: list[tuple[Domain, tree.Kind]] = field(default_factory=list)
+    fields: list[tuple[model.Field, tree.Field]] = field(default_factory=list)
+    members: list[tuple[model.Member, tree.Member]] = field(default_factory=list)
+    defines: list[tuple[model.Define, tree.Define]] = field(default_factory=list)
+    tables: list[tuple[model.Thresholds, tree.Thresholds]] = field(default_factory=list)
+    routines: list[tuple[model.Routine, tree.Routine]] = field(default_factory=list)
+
+
+class Symbols:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._rules = context.rules
+        self._report = context.report
+        self._once: dict[str, Span] = {}
+        self.declared = Declared()
+
+    def enter(self, declarations: Sequence[tree.Declaration]) -> Declared:
+        for node in declarations:
+            self._declaration(node)
+        for node in declarations:
+            if isinstance(node, tree.Member):
+                self._member(node)
+        for part in self._rules.player.fields.values():
+            if isinstance(clash := self._rules.values.get(part.name), model.Resource):
+                self._context.duplicate(tree.Name(span=part.span, text=part.name), clash.span)
+        self._find_head_procedures()
+        self._check_essentials()
+        return self.declared
+
+    def _declaration(self, node: tree.Declaration) -> None:
+        rules, declared = self._rules, self.declared
+        match node:
+            case tree.Header() if self._only("game", node.name.span):
+                rules.name, rules.span = node.name.text, node.span
+                rules.title = node.title.text if node.title else node.name.text
+            case tree.Players() if self._only("players", node.span):
+                self._players(node)
+            case tree.Rank():
+                self._only("rank by", node.span)
+            case tree.Option():
+                declared.options.append((model.Option(node.name.text, node.name.span), node))
+                self._value(node.name, declared.options[-1][0])
+            case tree.Resources():
+                self._resources(node)
+            case tree.Enum():
+                enum = Domain(node.name.text, "enum", node.name.span)
+                self._value(node.name, enum)
+                for name in node.names:
+                    enum.members.append(model.Member(name.text, enum, name.span, len(enum.members) + 1))
+                    self._value(name, enum.members[-1])
+            case tree.Storage():
+                self._value(node.name, self._storage(node, None))
+            case tree.PlayerState():
+                for part in node.parts:
+                    self._part(rules.player, part.name, self._storage(part, rules.player))
+            case tree.Kind():
+                self._kind(node)
+            case tree.Define():
+                define = model.Define(node.name.text, node.name.span)
+                declared.defines.append((define, node))
+                rules.formulas.append(define)
+                self._value(node.name, define)
+            case tree.Thresholds():
+                self._thresholds(node)
+            case tree.Routine():
+                self._routine(node)
+            case tree.Change() | tree.ChangeGroup() | tree.ChangeOption() | tree.Replace() | tree.Remove() | tree.RemoveLink():
+                hint = "in a game, edit the declaration itself"
+                self._report.add(node.span, Code.MISPLACED, "only a variant can change, replace or remove", hint)
+
+    def _only(self, word: str, span: Span) -> bool:
+        first = self._once.setdefault(word, span)
+        if first is not span:
+            note = f"the first is at {first}"
+            self._report.add(span, Code.DUPLICATE, f"a game has only one `{word}`", "remove one of the two", note)
+        return first is span
+
+    def _value(self, name: tree.Name, symbol: model.Symbol) -> None:
+        first = self._rules.values.setdefault(name.text, symbol)
+        if first is not symbol:
+            self._context.duplicate(name, first.span)
+
+    def _part(self, owner: Domain, name: tree.Name, part: model.Field | model.Storage) -> None:
+        first = owner.fields.setdefault(name.text, part)
+        if first is not part:
+            self._context.duplicate(name, first.span)
+
+    def _players(self, node: tree.Players) -> None:
+        if node.most > limits.PLAYERS:
+            self._report.add(node.span, Code.LIMIT, f"this is more than the limit of {limits.PLAYERS} players")
+        elif not 1 <= node.fewest <= node.most:
+            hint = "start from 1 or more, and put the smaller number first"
+            self._report.add(node.span, Code.BAD_CONSTANT, "no number of players fits", hint)
+        else:
+            self._rules.fewest_players, self._rules.most_players = node.fewest, node.most
+            self._rules.players_span = node.span
+
+    def _resources(self, node: tree.Resources) -> None:
+        rules = self._rules
+        group = rules.resource
+        if node.group:
+            group = Domain(node.group.text, "group", node.group.span, parent=rules.resource)
+            self._value(node.group, group)
+        if node.supply and (node.private or node.signed):
+            message = "a resource with `up to` cannot be private or signed"
+            self._report.add(node.span, Code.MISPLACED, message, "what is left in the supply would tell, or never end")
+        for name in node.names:
+            number = len(rules.resources) + 1
+            resource = model.Resource(name.text, group, name.span, number, private=node.private, signed=node.signed)
+            rules.resources.append(resource)
+            rules.resource.members.append(resource)
+            if group is not rules.resource:
+                group.members.append(resource)
+            self.declared.resources.append((resource, node))
+            self._value(name, resource)
+
+    def _storage(self, node: tree.Storage, owner: Domain | None) -> model.Storage:
+        storage = model.Storage(node.name.text, node.name.span, node.word == "zone", node.secrecy, owner)
+        if node.secrecy == "private" and owner is not self._rules.player:
+            hint = "put it under `each player has:`, or make it `hidden` so that nobody sees it"
+            self._report.add(node.span, Code.MISPLACED, f"`{storage.name}` is private, but belongs to no player", hint)
+        self.declared.storages.append((storage, node))
+        self._rules.storages.append(storage)
+        return storage
+
+    def _kind(self, node: tree.Kind) -> None:
+        name = node.name
+        kind = Domain(name.text, "board" if node.shape else "kind", name.span, shape=node.shape and node.shape.word)
+        kind.this = model.Local("this", kind, name.span, "member")
+        if name.text in DECLARATION_WORDS and kind.shape in (None, "graph"):
+            message = f"a kind cannot be named `{name.text}`, since that word starts a declaration"
+            self._report.add(name.span, Code.MISPLACED, message, "choose another name")
+        self._value(name, kind)
+        self.declared.kinds.append((kind, node))
+        for part in node.parts:
+            if isinstance(part, tree.Storage):
+                self._part(kind, part.name, self._storage(part, kind))
+            else:
+                constant = model.Field(part.name.text, part.name.span, owner=kind)
+                self.declared.fields.append((constant, part))
+                self._rules.formulas.append(constant)
+                self._part(kind, part.name, constant)
+
+    def _member(self, node: tree.Member) -> None:
+        context, kind = self._context, self._rules.values.get(node.kind.text)
+        if isinstance(kind, Domain) and kind.this and kind.shape in (None, "graph"):
+            context.note_use(node.kind, kind.span)
+            label = node.label and node.label.text
+            kind.members.append(model.Member(node.name.text, kind, node.name.span, len(kind.members) + 1, label))
+            self.declared.members.append((kind.members[-1], node))
+            self._value(node.name, kind.members[-1])
+            return
+        if kind is None:
+            kinds = [domain.name for domain in self._rules.domains if domain.this]
+            self._report.extend(context.unknown(node.kind, "kind", [*kinds, *DECLARATION_WORDS]).diagnostics)
+        else:
+            message = f"`{node.kind.text}` cannot have members written out"
+            self._report.add(node.kind.span, Code.TYPE, message, "only a `kind` or a `graph` board lists its members")
+        if context.doubtful is not None:
+            context.doubtful |= {name.text for name in node.walk() if isinstance(name, tree.Name)}
+
+    def _thresholds(self, node: tree.Thresholds) -> None:
+        table = model.Thresholds(node.name.text, node.name.span)
+        table.parameters = [model.Local("number", NUMBER, node.name.span, "parameter")]
+        if node.rows[0].body is not None:
+            parameters = [model.Parameter(table.parameters[0])]
+            table.routine = self._context.register(model.Routine("thresholds", table.name, table.span, 0, parameters))
+        self.declared.tables.append((table, node))
+        self._rules.formulas.append(table)
+        self._value(node.name, table)
+
+    def _routine(self, node: tree.Routine) -> None:
+        routine = self._context.register(model.Routine(node.word, node.name.text, node.name.span))
+        self.declared.routines.append((routine, node))
+        if node.word in ("setup", "play", "scoring"):
+            if self._only(node.word, node.name.span):
+                self._rules.stages[node.word] = routine
+        elif (first := self._rules.routines.setdefault(routine.name, routine)) is not routine:
+            self._context.duplicate(node.name, first.span)
+
+    def _find_head_procedures(self) -> None:
+        """Those with a `require` or a `pay`, and those that do nothing but call them."""
+        procedures = {r: list(one_call_each(node.body)) for r, node in self.declared.routines if r.word == "procedure"}
+        for routine, steps in procedures.items():
+            routine.all_head = any(isinstance(step, tree.Require | tree.Pay) for step in steps)
+        for _ in range(limits.CALL_DEPTH):
+            found = False
+            for routine, steps in procedures.items():
+                called = [self._rules.routines.get(called_name(s) or "") for s in steps if not isinstance(s, tree.Let)]
+                if not routine.all_head and called and all(callee and callee.all_head for callee in called):
+                    routine.all_head = found = True
+            if not found:
+                break
+
+    def _check_essentials(self) -> None:
+        lines = {"game": 'game my_game "My game"', "players": "players 2 to 4", "play": "play:"}
+        for word, line in lines.items():
+            misspelt = any(d.hint == f"did you mean `{word}`?" for d in self._report.diagnostics)
+            if word not in self._once and not self._context.is_doubtful(word) and not misspelt:
+                message = f"the rules have no `{word}`"
+                self._report.add(self._rules.span, Code.MISSING, message, f"add a line such as `{line}`")

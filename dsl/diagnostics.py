@@ -1,0 +1,197 @@
+"""A diagnostic is data, with one renderer."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import islice
+
+from dsl import limits
+from dsl.source import Span, Texts, printable
+
+
+class Code(StrEnum):
+    UNREADABLE = "E0100"
+    SYNTAX = "E0101"
+    INDENTATION = "E0102"
+    TEXT = "E0103"
+    INCLUDE = "E0104"
+    NO_SUCH_GAME = "E0105"
+    UNKNOWN_NAME = "E0201"
+    DUPLICATE = "E0202"
+    UNKNOWN_FIELD = "E0203"
+    MISSING = "E0204"
+    CIRCULAR = "E0205"
+    MISPLACED = "E0206"
+    TYPE = "E0301"
+    ARGUMENTS = "E0302"
+    NOT_A_PLACE = "E0303"
+    NOT_CONSTANT = "E0304"
+    BAD_CONSTANT = "E0305"
+    BAD_SETTING = "E0306"
+    ROW_GAP = "E0401"
+    ROW_OVERLAP = "E0402"
+    ROW_NOT_OPEN = "E0403"
+    OUTSIDE_HEAD = "E0501"
+    HEAD_PROCEDURE = "E0502"
+    NOTHING_TO_LEAVE = "E0503"
+    NOBODY_ACTS = "E0504"
+    ASKS = "E0505"
+    LINK = "E0601"
+    SCRIPT = "E0801"
+    ILLEGAL_MOVE = "E0802"
+    EXPECTATION = "E0803"
+    RULES_CHANGED = "E0804"
+    LIMIT = "E0901"
+    RUN_TIME = "E1001"
+    DEAD_END = "E1002"
+    INVARIANT = "E1003"
+    ALWAYS_FAILS = "W0301"
+    UNLINKED = "W0601"
+
+
+_EXCERPT_WIDTH = 160
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One fault, with its place. `str()` gives what the command line prints."""
+
+    span: Span
+    code: Code
+    message: str
+    hint: str | None = None
+    notes: tuple[str, ...] = ()
+    excerpt: str = ""
+
+    @property
+    def file(self) -> str:
+        return self.span.file
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    @property
+    def severity(self) -> str:
+        return "warning" if self.code.startswith("W") else "error"
+
+    def quoting(self, texts: Texts) -> "Diagnostic":
+        return self if self.excerpt else replace(self, excerpt=texts.line(self.file, self.line))
+
+    def noting(self, *notes: str) -> "Diagnostic":
+        return replace(self, notes=self.notes + notes)
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "column": self.column,
+            "severity": self.severity,
+            "code": self.code.value,
+            "message": self.message,
+            "hint": self.hint,
+            "notes": list(self.notes),
+        }
+
+    def __str__(self) -> str:
+        lines = [f"{self.file}:{self.line}:{self.column}: {self.severity}[{self.code}]: {self.message}"]
+        if self.excerpt.strip():
+            lines += self._underlined()
+        lines += [f"note: {note}" for note in self.notes]
+        if self.hint:
+            lines.append(f"hint: {self.hint}")
+        return "\n".join(map(printable, lines))
+
+    def _underlined(self) -> list[str]:
+        text = self.excerpt.replace("\t", " ").rstrip()
+        start = self.column - 1
+        end = self.span.end_column - 1 if self.span.end_line == self.line else len(text)
+        cut = max(0, start - _EXCERPT_WIDTH // 2) if len(text) > _EXCERPT_WIDTH else 0
+        text, start, end = text[cut : cut + _EXCERPT_WIDTH], start - cut, end - cut
+        margin = " " * len(str(self.line))
+        carets = " " * _width(text[:start].ljust(start)) + "^" * max(1, _width(text[start:end]))
+        return [f"{margin} |", f"{self.line} | {text}", f"{margin} | {carets}"]
+
+
+def _width(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text
+    )
+
+
+class Faulty(Exception):
+    """Work stopped on these diagnostics."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = list(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+def fault(span: Span, code: Code, message: str, hint: str | None = None, *notes: str) -> Faulty:
+    return Faulty(Diagnostic(span, code, message, hint, notes))
+
+
+class Report:
+    """Collects diagnostics. A place gives one of each code, however often a pass visits it."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts
+        self._found: dict[tuple[Span, Code], Diagnostic] = {}
+        self.errors = 0
+
+    def add(self, span: Span, code: Code, message: str, hint: str | None = None, *notes: str) -> None:
+        self.extend([Diagnostic(span, code, message, hint, notes)])
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        for diagnostic in diagnostics:
+            self.errors += diagnostic.severity == "error"
+            self._found.setdefault((diagnostic.span, diagnostic.code), diagnostic)
+            if len(self._found) >= limits.DIAGNOSTICS and self.errors:
+                *others, last = self.diagnostics
+                raise Faulty(*others, last.noting(f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"))
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        order = {file: index for index, file in enumerate(self.texts.files)}
+        found = sorted(self._found.values(), key=lambda d: (order.get(d.file, -1), d.line, d.column))
+        return [diagnostic.quoting(self.texts) for diagnostic in found]
+
+    def stop_on_errors(self) -> None:
+        if self.errors:
+            raise Faulty(*self.diagnostics)
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    by_lower = {other.lower(): other for other in islice(known, 5000) if other != name}
+    matches = difflib.get_close_matches(name.lower()[:60], by_lower, n=1, cutoff=0.7)
+    return by_lower[matches[0]] if matches else None
+
+
+def suggestion(name: str, known: Iterable[str], listed_as: str | None = None) -> str | None:
+    """A hint for an unknown name: the nearest known one, or else all of them after `listed_as`."""
+    names = list(known)
+    near = nearest(name, names)
+    if near and near.lower() == name.lower():
+        return f"did you mean `{near}`? Capital and small letters differ."
+    if near:
+        return f"did you mean `{near}`?"
+    return f"{listed_as} {listing([f'`{other}`' for other in names])}" if listed_as and names else None
+
+
+def listing(items: Sequence[str], conjunction: str = "and", most: int = 12) -> str:
+    if len(items) > most:
+        return f"{', '.join(items[:most])} {conjunction} {len(items) - most} more"
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

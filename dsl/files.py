@@ -1,0 +1,95 @@
+"""Read a game's files and splice their includes into one list of declarations."""
+
+import hashlib
+import os
+from dataclasses import dataclass, field
+
+from dsl import limits
+from dsl.diagnostics import Code, Report
+from dsl.source import Provider, Span, TooLarge, Unreadable
+from dsl.syntax import tree
+from dsl.syntax.parser import parse_rules
+
+
+@dataclass
+class Layer:
+    """A game or a variant, with all that it includes. `whole` is false if some of it could not be read."""
+
+    path: str
+    declarations: list[tree.Declaration] = field(default_factory=list)
+    digests: list[str] = field(default_factory=list)
+    whole: bool = True
+
+    @property
+    def header(self) -> tree.Header | None:
+        return next((d for d in self.declarations if isinstance(d, tree.Header)), None)
+
+
+def fingerprint(digests: list[str]) -> str:
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+
+
+class Reader:
+    def __init__(self, provider: Provider, report: Report) -> None:
+        self.provider = provider
+        self.report = report
+        self._bytes_left = limits.RULES_BYTES
+
+    def layer(self, path: str, wanted_at: Span | None = None) -> Layer:
+        layer = Layer(path)
+        self._splice(layer, path, wanted_at or Span(path), [], set())
+        return layer
+
+    def _splice(self, layer: Layer, path: str, wanted_at: Span, open_files: list[str], seen: set[str]) -> None:
+        text = self._read(path, wanted_at)
+        if text is None:
+            layer.whole = False
+            return
+        identity = self.provider.identity(path)
+        seen.add(identity)
+        parsed = parse_rules(text, path, self.report)
+        layer.digests.append(parsed.digest)
+        for declaration in parsed.declarations:
+            if not isinstance(declaration, tree.Include):
+                layer.declarations.append(declaration)
+                continue
+            included = self._resolve(declaration, layer, [*open_files, identity])
+            if included and self.provider.identity(included) not in seen:
+                self._splice(layer, included, declaration.path.span, [*open_files, identity], seen)
+
+    def _read(self, path: str, wanted_at: Span) -> str | None:
+        try:
+            text = self.provider.read(path, self._bytes_left)
+        except TooLarge:
+            message = f"the game's files together are larger than the limit of {limits.RULES_BYTES // 10**6} MB"
+            self.report.add(wanted_at, Code.LIMIT, message)
+            return None
+        except Unreadable as reason:
+            self.report.add(wanted_at, Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name")
+            return None
+        self._bytes_left = max(0, self._bytes_left - len(text.encode()))
+        self.report.texts.files[path] = text
+        return text
+
+    def _resolve(self, include: tree.Include, layer: Layer, open_files: list[str]) -> str | None:
+        at, written = include.path.span, include.path.text
+        path = os.path.normpath(os.path.join(os.path.dirname(at.file), written.replace("\\", "/")))
+        if not is_inside(path, layer.path, self.provider):
+            hint = "move the file into the game's folder"
+            self.report.add(at, Code.INCLUDE, f'"{written}" lies outside the game\'s folder', hint)
+        elif self.provider.identity(path) in open_files:
+            hint = "remove this line: declarations may come in any order"
+            self.report.add(at, Code.INCLUDE, f'"{written}" ends up including itself', hint)
+            return None
+        elif len(open_files) > limits.FILE_DEPTH:
+            self.report.add(at, Code.LIMIT, f"includes are nested deeper than the limit of {limits.FILE_DEPTH}")
+        else:
+            return path
+        layer.whole = False
+        return None
+
+
+def is_inside(path: str, main_file: str, provider: Provider) -> bool:
+    """Whether `path` lies in the folder of `main_file`, once links are followed."""
+    folder = os.path.abspath(provider.identity(os.path.dirname(main_file) or "."))
+    return os.path.abspath(provider.identity(path)).startswith(folder.rstrip(os.sep) + os.sep)

@@ -1,0 +1,583 @@
+"""A checked game: every name is bound to its declaration and every expression has a type.
+
+Conversions are explicit operations, so later passes never look up a name or compare types.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from dsl.source import Span, Texts
+from dsl.types import UNKNOWN, Bounded, Domain, Type
+
+# Declarations
+
+
+@dataclass(eq=False)
+class Local:
+    name: str
+    type: Type
+    span: Span
+    word: str = "let"
+    reassigned: bool = False
+
+
+@dataclass(eq=False)
+class Member:
+    name: str
+    type: Domain
+    span: Span
+    number: int
+    label: str | None = None
+
+
+@dataclass(eq=False)
+class Resource(Member):
+    private: bool = False
+    signed: bool = False
+    supply: Expr | None = None
+
+
+@dataclass(eq=False)
+class Option:
+    name: str
+    span: Span
+    type: Type = UNKNOWN
+    default: Expr | None = None
+
+
+@dataclass(eq=False)
+class Storage:
+    """A var or a zone. Its keys are its owner, if it has one, then its indexes."""
+
+    name: str
+    span: Span
+    is_zone: bool
+    secrecy: str
+    owner: Domain | None
+    type: Type = UNKNOWN
+    keys: list[Type] = field(default_factory=list)
+    capacity: Expr | None = None
+    initial: Expr | None = None
+    initial_by_member: dict[int, Expr] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Formula:
+    """What gives a value on each use. The two flags cover all that it uses in turn."""
+
+    name: str
+    span: Span
+    type: Type = UNKNOWN
+    parameters: list[Local] = field(default_factory=list)
+    reads_state: bool = False
+    uses_me: bool = False
+
+    def expressions(self) -> list[Expr]:
+        raise NotImplementedError
+
+
+@dataclass(eq=False)
+class Define(Formula):
+    value: Expr | None = None
+
+    def expressions(self) -> list[Expr]:
+        return [self.value] if self.value else []
+
+
+@dataclass(eq=False, kw_only=True)
+class Field(Formula):
+    owner: Domain
+    default: Expr | None = None
+    by_member: dict[int, Expr] = field(default_factory=dict)
+
+    def expressions(self) -> list[Expr]:
+        return [*self.by_member.values(), *([self.default] if self.default else [])]
+
+
+@dataclass(eq=False)
+class Row:
+    span: Span
+    low: Expr
+    high: Expr | None
+    value: Expr | None = None
+    body: list[Statement] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Thresholds(Formula):
+    """A table of values, or of effects when it has a routine."""
+
+    rows: list[Row] = field(default_factory=list)
+    routine: Routine | None = None
+
+    def expressions(self) -> list[Expr]:
+        return [row.value for row in self.rows if row.value]
+
+
+@dataclass(eq=False)
+class Parameter:
+    """For an action, `source` is the collection whose members are tried."""
+
+    local: Local
+    source: Expr | None = None
+    where: Expr | None = None
+
+
+@dataclass(eq=False)
+class Routine:
+    """Steps that can be run: an action, procedure, phase, stage, effect, thresholds table or trigger."""
+
+    word: str
+    name: str
+    span: Span
+    number: int = 0
+    parameters: list[Parameter] = field(default_factory=list)
+    head: list[Statement] = field(default_factory=list)
+    body: list[Statement] = field(default_factory=list)
+    before: list[Routine] = field(default_factory=list)
+    after: list[Routine] = field(default_factory=list)
+    in_place: bool = False
+    implied: bool = False  # the move behind a `pick`, a `gain … or` or a `skip`
+    all_head: bool = False
+    # Found by the flow pass.
+    needs_me: bool = False
+    asks: bool = False
+    uses: int = 0
+    cycle: tuple[Routine, ...] = ()
+    phases: frozenset[Routine] = frozenset()
+
+    def __repr__(self) -> str:
+        return self.word if self.word == self.name else f"{self.word} `{self.name}`"
+
+
+Symbol = Domain | Member | Option | Storage | Define | Thresholds
+
+
+# Expressions
+
+
+@dataclass(eq=False)
+class Expr:
+    type: Type
+    span: Span
+
+    def operands(self) -> list[Expr]:
+        return []
+
+    def walk(self) -> Iterator[Expr]:
+        pending = [self]
+        while pending:
+            expression = pending.pop()
+            yield expression
+            pending += expression.operands()
+
+    # These two may be read only once the formulas' own flags are known.
+    @cached_property
+    def free(self) -> frozenset[Local]:
+        """The locals that its value depends on, `me` among them."""
+        return frozenset().union(*(operand.free for operand in self.operands()))
+
+    @cached_property
+    def reads_state(self) -> bool:
+        return any(operand.reads_state for operand in self.operands())
+
+
+@dataclass(eq=False)
+class Unknown(Expr):
+    """Stands where an error has been reported."""
+
+
+@dataclass(eq=False)
+class Constant(Expr):
+    value: Any
+
+
+@dataclass(eq=False)
+class LocalValue(Expr):
+    local: Local
+
+    @cached_property
+    def free(self) -> frozenset[Local]:
+        return frozenset([self.local])
+
+
+@dataclass(eq=False)
+class OptionValue(Expr):
+    option: Option
+
+
+@dataclass(eq=False)
+class Every(Expr):
+    """All the values of a type, in order."""
+
+    of: Type
+
+
+@dataclass(eq=False)
+class Read(Expr):
+    storage: Storage
+    keys: list[Expr]
+
+    def operands(self) -> list[Expr]:
+        return self.keys
+
+    @cached_property
+    def reads_state(self) -> bool:
+        return True
+
+
+@dataclass(eq=False)
+class Use(Expr):
+    """A define, a field (whose first argument is its owner) or a row of values."""
+
+    formula: Formula
+    arguments: list[Expr]
+    me: Local
+
+    def operands(self) -> list[Expr]:
+        return self.arguments
+
+    @cached_property
+    def free(self) -> frozenset[Local]:
+        own = frozenset([self.me] if self.formula.uses_me else [])
+        return own.union(*(argument.free for argument in self.arguments))
+
+    @cached_property
+    def reads_state(self) -> bool:
+        return self.formula.reads_state or any(argument.reads_state for argument in self.arguments)
+
+
+STATE_OPERATIONS = frozenset({"holding", "can", "chose"})
+
+
+@dataclass(eq=False)
+class Operation(Expr):
+    """An operator, a built-in function or a conversion."""
+
+    name: str
+    arguments: list[Expr]
+    detail: Any = None
+
+    def operands(self) -> list[Expr]:
+        return self.arguments
+
+    @cached_property
+    def reads_state(self) -> bool:
+        return self.name in STATE_OPERATIONS or any(argument.reads_state for argument in self.arguments)
+
+
+@dataclass(eq=False)
+class Clause:
+    local: Local
+    source: Expr
+    where: Expr | None = None
+
+
+@dataclass(eq=False)
+class Generator(Expr):
+    element: Expr
+    clauses: list[Clause]
+
+    def operands(self) -> list[Expr]:
+        parts = [part for clause in self.clauses for part in (clause.source, clause.where) if part]
+        return [*parts, self.element]
+
+    @cached_property
+    def free(self) -> frozenset[Local]:
+        inner = frozenset().union(*(operand.free for operand in self.operands()))
+        return inner - {clause.local for clause in self.clauses}
+
+
+@dataclass(eq=False)
+class Message:
+    span: Span
+    text: str
+    pieces: tuple[str, ...]
+    values: list[Expr]
+
+
+# Statements
+
+
+@dataclass(eq=False)
+class Statement:
+    span: Span
+
+    def expressions(self) -> list[Expr]:
+        """Those that it evaluates itself, outside its blocks."""
+        found: list[Expr] = []
+        for value in self.__dict__.values():
+            items = value.values if isinstance(value, Message) else value if isinstance(value, list) else [value]
+            found += [item for item in items if isinstance(item, Expr)]
+        return found
+
+    def blocks(self) -> list[list[Statement]]:
+        return []
+
+
+def statements_in(block: list[Statement]) -> Iterator[Statement]:
+    for statement in block:
+        yield statement
+        for inner in statement.blocks():
+            yield from statements_in(inner)
+
+
+@dataclass(eq=False)
+class Let(Statement):
+    local: Local
+    value: Expr | None  # None when a `pick` is about to set it
+
+
+@dataclass(eq=False)
+class Assign(Statement):
+    place: Expr
+    operator: str
+    value: Expr
+
+
+@dataclass(eq=False)
+class Say(Statement):
+    message: Message
+
+
+@dataclass(eq=False)
+class Gain(Statement):
+    player: Expr
+    bundle: Expr
+
+
+@dataclass(eq=False)
+class Lose(Statement):
+    player: Expr
+    bundle: Expr
+    receiver: Expr | None
+
+
+@dataclass(eq=False)
+class Pay(Statement):
+    player: Expr
+    bundle: Expr
+    receiver: Expr | None
+
+
+@dataclass(eq=False)
+class Require(Statement):
+    condition: Expr
+    reason: Message | None
+
+
+@dataclass(eq=False)
+class Break(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class Stop(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class Choose(Statement):
+    """Any decision. Chance takes it when there is no player."""
+
+    player: Expr | None
+    actions: list[Routine]
+    secret: bool = False
+    otherwise: list[Statement] | None = None
+    remembered: bool = False  # `chose` looks only at a written `choose`
+
+    def expressions(self) -> list[Expr]:
+        own = [p for action in self.actions if action.in_place for p in action.parameters]
+        return [*super().expressions(), *(part for p in own for part in (p.source, p.where) if part)]
+
+    def blocks(self) -> list[list[Statement]]:
+        own = [block for action in self.actions if action.in_place for block in (action.head, action.body)]
+        return [*own, self.otherwise or []]
+
+
+@dataclass(eq=False)
+class Put(Statement):
+    item: Expr
+    zone: Expr
+
+
+@dataclass(eq=False)
+class TakeOut(Statement):
+    item: Expr
+    zone: Expr
+
+
+@dataclass(eq=False)
+class Transfer(Statement):
+    item: Expr
+    source: Expr
+    target: Expr
+
+
+@dataclass(eq=False)
+class Clear(Statement):
+    zone: Expr
+
+
+@dataclass(eq=False)
+class Draw(Statement):
+    count: Expr
+    source: Expr
+    target: Expr
+
+
+@dataclass(eq=False)
+class Do(Statement):
+    routine: Routine
+    arguments: list[Expr]
+
+
+@dataclass(eq=False)
+class DoValue(Statement):
+    """Run the effect or the thresholds table that an expression gives: one of `candidates`, or nothing."""
+
+    value: Expr
+    arguments: list[Expr]
+    candidates: tuple[Routine, ...] = ()
+
+
+@dataclass(eq=False)
+class DoRow(Statement):
+    table: Thresholds
+    value: Expr
+
+    def blocks(self) -> list[list[Statement]]:
+        return [row.body for row in self.table.rows]
+
+
+@dataclass(eq=False)
+class EndGame(Statement):
+    winner: Expr | None
+
+
+@dataclass(eq=False)
+class Branch:
+    span: Span
+    condition: Expr | None
+    body: list[Statement]
+
+
+@dataclass(eq=False)
+class If(Statement):
+    branches: list[Branch]
+
+    def expressions(self) -> list[Expr]:
+        return [branch.condition for branch in self.branches if branch.condition]
+
+    def blocks(self) -> list[list[Statement]]:
+        return [branch.body for branch in self.branches]
+
+
+@dataclass(eq=False)
+class Nesting(Statement):
+    body: list[Statement]
+
+    def blocks(self) -> list[list[Statement]]:
+        return [self.body]
+
+
+@dataclass(eq=False)
+class As(Nesting):
+    player: Expr
+
+
+@dataclass(eq=False)
+class ForEach(Nesting):
+    """Also `each player`, whose local is `me`."""
+
+    local: Local
+    source: Expr
+    where: Expr | None
+
+
+@dataclass(eq=False)
+class TakeTurns(Nesting):
+    source: Expr
+    where: Expr | None
+    until: Expr | None
+
+
+@dataclass(eq=False)
+class RepeatTimes(Nesting):
+    count: Expr
+
+
+@dataclass(eq=False)
+class RepeatUntil(Nesting):
+    condition: Expr
+
+
+# The game
+
+
+@dataclass(eq=False)
+class Link:
+    span: Span
+    start: Expr
+    end: Expr
+    both_ways: bool
+
+
+@dataclass(eq=False)
+class Invariant:
+    span: Span
+    title: str
+    condition: Expr
+
+
+@dataclass
+class Translation:
+    names: dict[str, tuple[str, str]] = field(default_factory=dict)  # singular, plural
+    messages: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Rules:
+    """Nothing changes it once the checker has returned it."""
+
+    span: Span
+    texts: Texts
+    player: Domain
+    resource: Domain
+    me: Local
+    name: str = ""
+    title: str = ""
+    fingerprint: str = ""
+    fewest_players: int = 1
+    most_players: int = 1
+    players_span: Span | None = None
+    values: dict[str, Symbol] = field(default_factory=dict)
+    routines: dict[str, Routine] = field(default_factory=dict)
+    stages: dict[str, Routine] = field(default_factory=dict)
+    all_routines: list[Routine] = field(default_factory=list)
+    resources: list[Resource] = field(default_factory=list)
+    storages: list[Storage] = field(default_factory=list)
+    formulas: list[Formula] = field(default_factory=list)
+    bounded: list[Bounded] = field(default_factory=list)
+    cell_names: list[Expr] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    rank: list[Expr] = field(default_factory=list)
+    invariants: list[Invariant] = field(default_factory=list)
+    translations: dict[str, Translation] = field(default_factory=dict)
+    declared_at: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
+
+    @property
+    def options(self) -> list[Option]:
+        return [symbol for symbol in self.values.values() if isinstance(symbol, Option)]
+
+    @property
+    def domains(self) -> list[Domain]:
+        return [symbol for symbol in self.values.values() if isinstance(symbol, Domain)]
+
+    def routine(self, number: int) -> Routine:
+        """Routines are numbered from 1, like members; an effect's value is its number."""
+        return self.all_routines[number - 1]

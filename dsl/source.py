@@ -1,0 +1,151 @@
+"""Source text: where it comes from, how it is decoded, and places in it."""
+
+import codecs
+import os
+import re
+import stat
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """A stretch of a file. Lines and columns start at 1; the end is exclusive."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def through(self, last: "Span") -> "Span":
+        return Span(self.file, self.line, self.column, last.end_line, last.end_column)
+
+
+class Unreadable(Exception):
+    """A file cannot be read; the argument completes "cannot read FILE: "."""
+
+
+class TooLarge(Unreadable):
+    pass
+
+
+class Provider(Protocol):
+    """Gives the text of files, so that a pickled game or an editor's buffer can stand in for the disk."""
+
+    def read(self, path: str, most_bytes: int) -> str: ...
+
+    def exists(self, path: str) -> bool: ...
+
+    def identity(self, path: str) -> str:
+        """One spelling for all the paths that lead to the same file."""
+
+
+class Disk:
+    def read(self, path: str, most_bytes: int) -> str:
+        try:
+            # Opening a pipe or a device could block for ever.
+            if not stat.S_ISREG(os.stat(path).st_mode):
+                raise Unreadable("it is a folder" if os.path.isdir(path) else "it is not an ordinary file")
+            with open(path, "rb") as file:
+                data = file.read(most_bytes + 1)
+        except FileNotFoundError:
+            raise Unreadable("there is no such file") from None
+        except OSError as error:
+            raise Unreadable((error.strerror or "the system refused").lower()) from None
+        except ValueError:
+            raise Unreadable("that is not a file name") from None
+        if len(data) > most_bytes:
+            raise TooLarge
+        return decode(data)
+
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(path)
+
+    def identity(self, path: str) -> str:
+        try:
+            return os.path.realpath(path)
+        except ValueError:
+            return os.path.normpath(path)
+
+
+@dataclass(frozen=True)
+class Memory:
+    files: Mapping[str, str]
+
+    def read(self, path: str, most_bytes: int) -> str:
+        if path not in self.files:
+            raise Unreadable("there is no such file")
+        if len(self.files[path].encode(errors="replace")) > most_bytes:
+            raise TooLarge
+        return normalise(self.files[path])
+
+    def exists(self, path: str) -> bool:
+        return path in self.files
+
+    def identity(self, path: str) -> str:
+        return os.path.normpath(path)
+
+
+def decode(data: bytes) -> str:
+    """Read text as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif data[1::2].count(0) > len(data) // 4:
+        encodings = ["utf-16-le"]
+    elif data[0::2].count(0) > len(data) // 4:
+        encodings = ["utf-16-be"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return normalise(text)
+    raise Unreadable("it is not a text file")
+
+
+def normalise(text: str) -> str:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
+
+
+_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(line: str) -> str:
+    """One line of a user's text, without what would steer a terminal. Columns stay where they are."""
+    return _CONTROLS.sub("\ufffd", line)
+
+
+class Texts:
+    """The files that were read, for excerpts."""
+
+    def __init__(self, files: Mapping[str, str] | None = None) -> None:
+        self.files = dict(files or {})
+        self._lines: dict[str, list[str]] = {}
+
+    def line(self, file: str, number: int) -> str:
+        if file not in self.files:
+            return ""
+        if file not in self._lines:
+            self._lines[file] = self.files[file].split("\n")
+        lines = self._lines[file]
+        return lines[number - 1] if 0 < number <= len(lines) else ""
+
+    def quote(self, span: Span) -> str:
+        """The text of a span, on one line."""
+        lines = [self.line(span.file, number) for number in range(span.line, span.end_line + 1)]
+        lines[-1] = lines[-1][: span.end_column - 1]
+        lines[0] = lines[0][span.column - 1 :]
+        return " ".join(line.strip() for line in lines)
+
+    def plus(self, other: "Texts") -> "Texts":
+        return Texts(self.files | other.files)

@@ -1,0 +1,102 @@
+"""Decide which words are keywords, by trying each line against the LALR table.
+
+A word that is not reserved is a keyword if its line parses that way, and otherwise a name.
+So `move = 3` and `gain 2 move` both work, and a new keyword takes no name away.
+"""
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+from lark import Token
+from lark.parsers.lalr_analysis import Shift
+
+from dsl.syntax.grammar import RESERVED, keywords, parser
+from dsl.syntax.lines import Chunk
+
+# Readings of a line grow with the power of its keywords; a real line needs two or three.
+_MOST_READINGS = 64
+
+# The parser's stack as (top, rest), so that going back to an earlier word copies nothing.
+Stack = tuple[int, Any]
+
+
+@dataclass
+class Stuck:
+    """The token at which no reading of a line could go on."""
+
+    line: list[Token]
+    index: int
+    expected: set[str]
+
+
+@functools.cache
+def _table() -> Any:
+    return parser().parser.parser._parse_table
+
+
+@functools.cache
+def _soft() -> frozenset[str]:
+    return keywords() - RESERVED
+
+
+def settle(chunk: Chunk, start: str) -> Stuck | None:
+    """Give every word of the chunk its final type, or say where the chunk does not parse."""
+    stack: Stack = (_table().start_states[start], None)
+    for number, line in enumerate(chunk.lines):
+        # A kind cannot be named after a declaration word, so `action go` is never a member.
+        outcome = _read(line, stack, start, fixed_opening=number == 0 and start == "declaration")
+        if isinstance(outcome, Stuck):
+            return outcome
+        stack = outcome
+    return None
+
+
+def _read(line: list[Token], stack: Stack, start: str, fixed_opening: bool) -> Stack | Stuck:
+    soft = _soft()
+    types = [token.type for token in line]
+    alternatives: list[tuple[int, Stack]] = []
+    furthest = (-1, stack)
+    index, readings, as_name = 0, 1, False
+    while index < len(line):
+        token = line[index]
+        types[index] = "NAME" if as_name else token.type
+        after = _feed(stack, types[index], start)
+        if not as_name and token.value in soft:
+            if after is None:
+                as_name = True
+                continue
+            if index or not fixed_opening:
+                alternatives.append((index, stack))
+        as_name = False
+        if after is not None:
+            stack, index = after, index + 1
+            continue
+        if index > furthest[0]:
+            furthest = (index, stack)
+        if not alternatives or readings == _MOST_READINGS:
+            index, stack = furthest
+            return Stuck(line, index, {t for t in _table().states[stack[0]] if _accepts(stack, t, start)})
+        (index, stack), as_name, readings = alternatives.pop(), True, readings + 1
+    for token, settled in zip(line, types, strict=True):
+        token.type = settled
+    return stack
+
+
+def _accepts(stack: Stack, symbol: str, start: str) -> bool:
+    return symbol.isupper() and _feed(stack, symbol, start) is not None
+
+
+def _feed(stack: Stack, terminal: str, start: str) -> Stack | None:
+    table = _table()
+    states = table.states
+    while step := states[stack[0]].get(terminal):
+        action, argument = step
+        if action is Shift:
+            return (argument, stack)
+        for _ in argument.expansion:
+            stack = stack[1]
+        stack = (states[stack[0]][argument.origin.name][1], stack)
+        if terminal == "$END" and stack[0] == table.end_states[start]:
+            return stack
+    return None

@@ -1,0 +1,103 @@
+"""Parse rule files, playthroughs, expressions and moves. A syntax error costs one declaration or step."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+from lark import Token
+
+from dsl.diagnostics import Code, Faulty, Report, fault
+from dsl.source import Span
+from dsl.syntax import script_tree, tree
+from dsl.syntax.builder import Builder
+from dsl.syntax.errors import explain
+from dsl.syntax.grammar import parser
+from dsl.syntax.keywords import settle
+from dsl.syntax.lines import Chunk, chunks, span_of
+
+
+def parse_rules(text: str, file: str, report: Report) -> tree.RuleFile:
+    comments: list[Token] = []
+    declarations = []
+    digest = hashlib.sha256()
+    for chunk, node in _parts(text, file, "declaration", comments, report):
+        words = chunk.words
+        declarations.append(node or tree.Broken(span=span_of(words[0], file), words=tuple(map(str, words))))
+        # Saves record this digest, so it follows the words of the rules and not the shape of our tree.
+        if not isinstance(node, tree.Labels):
+            for line in chunk.lines:
+                digest.update(" ".join(_fingerprinted(token) for token in line).encode() + b"\n")
+    return tree.RuleFile(
+        span=Span(file),
+        declarations=tuple(declarations),
+        comments=_comments(comments, file),
+        digest=digest.hexdigest(),
+    )
+
+
+def _fingerprinted(token: Token) -> str:
+    if token.type == "STRING":
+        return f'"{token[1:-1].strip()}"'
+    return token.value or token.type
+
+
+def parse_script(text: str, file: str, report: Report) -> script_tree.ScriptFile:
+    comments: list[Token] = []
+    parts = tuple(node for _, node in _parts(text, file, "script_part", comments, report) if node)
+    return script_tree.ScriptFile(span=Span(file), parts=parts, comments=_comments(comments, file))
+
+
+def parse_expression(text: str, file: str) -> tree.Expr:
+    value: tree.Expr = _parse_line(text, Span(file, 1, 0), "expression")
+    return value
+
+
+def parse_move(text: str, file: str) -> script_tree.Move:
+    move: script_tree.Move = _parse_line(text, Span(file, 1, 0), "lone_move")
+    return move
+
+
+def _comments(tokens: list[Token], file: str) -> tuple[tree.Comment, ...]:
+    return tuple(tree.Comment(span=span_of(token, file), text=str(token)) for token in tokens)
+
+
+def _parts(text: str, file: str, start: str, comments: list[Token], report: Report) -> Iterator[tuple[Chunk, Any]]:
+    for chunk in chunks(text, file, comments):
+        try:
+            node = _parse_chunk(chunk, file, start)
+        except Faulty as error:
+            report.extend(error.diagnostics)
+            node = None
+        yield chunk, node
+
+
+def _parse_chunk(chunk: Chunk, file: str, start: str) -> Any:
+    if chunk.fault:
+        raise Faulty(chunk.fault)
+    if stuck := settle(chunk, start):
+        raise Faulty(explain(stuck, chunk, file))
+    session = parser().parse_interactive("", start=start)
+    for line in chunk.lines:
+        for token in line:
+            parsed = session.feed_token(token)
+    return Builder(file, lambda text, at: _parse_line(text, at, "expression")).build(parsed)
+
+
+def _parse_line(text: str, before: Span, start: str) -> Any:
+    """Parse a piece of a line that begins right after the first column of `before`."""
+    found = list(chunks(text.strip(), before.file, []))
+    if len(found) != 1:
+        at = Span(before.file, before.line, before.column + 1, before.line, before.column + 1)
+        raise fault(at, Code.SYNTAX, f"expected one {'move' if start == 'lone_move' else 'value'}, on one line")
+    chunk = found[0]
+    shift = before.column + len(text) - len(text.lstrip())
+    if chunk.fault:
+        column = chunk.fault.column + shift
+        at = Span(before.file, before.line, column, before.line, column + 1)
+        raise fault(at, chunk.fault.code, chunk.fault.message, chunk.fault.hint)
+    for line in chunk.lines:
+        for token in line:
+            if token.line == 1:
+                token.column, token.end_column = (token.column or 1) + shift, (token.end_column or 1) + shift
+            token.line = token.end_line = (token.line or 1) + before.line - 1
+    return _parse_chunk(chunk, before.file, start)

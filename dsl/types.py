@@ -1,0 +1,152 @@
+"""The types of values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from dsl.source import Span
+
+if TYPE_CHECKING:
+    from dsl.model import Expr, Field, Local, Member, Storage
+
+
+class Type:
+    pass
+
+
+@dataclass(frozen=True)
+class Simple(Type):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+NUMBER = Simple("number")
+FLAG = Simple("flag")
+BUNDLE = Simple("bundle")
+THRESHOLDS = Simple("thresholds")
+NEVER = Simple("nothing at all")  # what an empty list holds
+UNKNOWN = Simple("unknown")  # after an error; it fits anywhere, so that one mistake gives one diagnostic
+
+
+@dataclass(eq=False)
+class Bounded(Type):
+    """`1 to 6`. Only declarations have this type; what is read from them is a number."""
+
+    low: Expr
+    high: Expr
+    span: Span
+
+    def __str__(self) -> str:
+        return "number"
+
+
+@dataclass(eq=False)
+class Domain(Type):
+    """A type with listed members, which are numbered from 1: players, an enum, resources, a kind or a board.
+
+    A resource group keeps the numbers that its members have among all resources, its `parent`.
+    """
+
+    name: str
+    word: str
+    span: Span
+    members: list[Member] = field(default_factory=list)
+    fields: dict[str, Field | Storage] = field(default_factory=dict)
+    parent: Domain | None = None
+    shape: str | None = None
+    sizes: list[Expr] = field(default_factory=list)
+    this: Local | None = None
+
+    @property
+    def is_grid(self) -> bool:
+        return self.shape in ("grid", "hex")
+
+    def __str__(self) -> str:
+        return self.name
+
+    __repr__ = __str__
+
+
+@dataclass(frozen=True)
+class Optional(Type):
+    inner: Type
+
+    def __str__(self) -> str:
+        return f"{self.inner}?"
+
+
+NONE = Optional(NEVER)
+
+
+@dataclass(frozen=True)
+class Collection(Type):
+    element: Type
+
+    def __str__(self) -> str:
+        return f"list of {self.element}"
+
+
+@dataclass(frozen=True)
+class Zone(Collection):
+    def __str__(self) -> str:
+        return f"zone of {self.element}"
+
+
+@dataclass(frozen=True)
+class Effect(Type):
+    parameters: tuple[Type, ...] = ()
+
+    def __str__(self) -> str:
+        return "effect"
+
+
+def optional(type: Type) -> Type:
+    return type if isinstance(type, Optional) or type is UNKNOWN else Optional(type)
+
+
+def required(type: Type) -> Type:
+    return type.inner if isinstance(type, Optional) else type
+
+
+def as_read(type: Type) -> Type:
+    """The type of a value read from a place declared with `type`."""
+    if isinstance(type, Optional):
+        return Optional(as_read(type.inner))
+    if isinstance(type, Collection):
+        return type.__class__(as_read(type.element))
+    return NUMBER if isinstance(type, Bounded) else type
+
+
+def is_single(type: Type) -> bool:
+    """Whether one integer holds a value of this type."""
+    return required(type) is not BUNDLE and not isinstance(required(type), Collection)
+
+
+def is_runnable(type: Type) -> bool:
+    if isinstance(type, Collection):
+        return is_runnable(type.element)
+    return required(type) is THRESHOLDS or isinstance(required(type), Effect)
+
+
+def element_of(type: Type) -> Type:
+    return type.element if isinstance(type, Collection) else UNKNOWN
+
+
+def describe(type: Type) -> str:
+    """A type as it reads in a sentence."""
+    if type == NONE:
+        return "`none`"
+    if isinstance(type, Optional):
+        return f"{describe(type.inner)} or `none`"
+    if isinstance(type, Collection):
+        noun = "zone" if isinstance(type, Zone) else "collection"
+        return "an empty list" if type.element is NEVER else f"a {noun} of `{type.element}`"
+    if isinstance(type, Domain) and type.word == "board":
+        return f"a space of `{type}`"
+    if isinstance(type, Domain) and type.word not in ("player", "resource"):
+        return f"a member of `{type}`"
+    names: dict[Type, str] = {FLAG: "a condition (yes or no)", THRESHOLDS: "a thresholds table"}
+    return names.get(type, "an effect" if isinstance(type, Effect) else f"a {type}")

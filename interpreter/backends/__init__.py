@@ -1,0 +1,1 @@
+"""Back ends turn IR functions into something that runs."""

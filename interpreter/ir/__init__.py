@@ -1,0 +1,1 @@
+"""A small integer-only intermediate form, and the passes over it."""

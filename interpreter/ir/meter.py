@@ -1,0 +1,70 @@
+"""Make the IR count its steps, so that no rule can hang the game.
+
+A step is an IR statement. Small bounded work is not counted where it runs: it is added, in full,
+to the count of the loop or the call around it. Ordinary rules thus pay almost nothing.
+"""
+
+from collections.abc import Callable
+
+from dsl import limits
+from dsl.source import Span
+from interpreter import layout
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+
+_SMALL = 1000
+_ELEMENTS_A_STEP = 16  # a search or a copy runs inside the host
+
+
+class Meter:
+    def __init__(self, fault_at: Callable[[Span], int]) -> None:
+        self._fault_at = fault_at
+        self._costs: dict[ir.Function, int] = {}
+
+    def function(self, function: ir.Function) -> int:
+        """Meter a function, and give the steps that are left for its caller to count."""
+        if function not in self._costs:
+            self._costs[function] = 1
+            cost = self._block(function.body)
+            if function.span and (function.recursive or cost > _SMALL):
+                function.body.insert(0, self._spend(cost, function.span))
+            else:
+                self._costs[function] = cost
+        return self._costs[function]
+
+    def _spend(self, cost: int, span: Span) -> ir.Statement:
+        spent = x.add(x.load(layout.STEPS, 0, limits.STEPS_BETWEEN_DECISIONS), max(1, cost))
+        checked = x.guard(spent, 0, limits.STEPS_BETWEEN_DECISIONS, lambda: self._fault_at(span))
+        return ir.Store(checked, x.constant(layout.STEPS))
+
+    def _block(self, body: ir.Body) -> int:
+        return sum(map(self._statement, body))
+
+    def _statement(self, statement: ir.Statement) -> int:
+        own = 1 + sum(map(_searching, statement.expressions()))
+        inner = [self._block(block) for block in statement.blocks()]
+        match statement:
+            case ir.Call():
+                return own + max(map(self.function, statement.functions.values()))
+            case ir.Decide():
+                return own + inner[0] + max(inner[1:])
+            case ir.For() if (total := x.size(statement.sequence).high * max(1, inner[0])) <= _SMALL:
+                return own + total
+            case ir.Loop():
+                if not any(map(_always_waits, statement.body)):
+                    statement.body.insert(0, self._spend(inner[0], statement.span))
+                return own
+            case ir.Block():
+                return inner[0]
+        return own + max(inner, default=0)
+
+
+def _always_waits(statement: ir.Statement) -> bool:
+    return isinstance(statement, ir.Decide) and bool(statement.otherwise) and isinstance(statement.otherwise[-1], ir.Fail)
+
+
+def _searching(value: x.Expr) -> int:
+    cost = sum(map(_searching, value.operands))
+    if value.op in (x.Op.FIND, x.Op.HAS):
+        cost += (x.room(value.operands[0]) or _SMALL) // _ELEMENTS_A_STEP
+    return cost + (x.size(value).high // _ELEMENTS_A_STEP**2 if value.op is x.Op.SLOTS else 0)

@@ -1,0 +1,313 @@
+"""IR statements and functions.
+
+Control flow is structured. Lowering writes `Decide` and `End`; the split pass turns them, and the
+calls that lead to them, into the stack statements at the foot of this file, which back ends implement.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Self
+
+from dsl.source import Span
+from interpreter.ir.expressions import Expr, Variable
+
+if TYPE_CHECKING:
+    from interpreter.catalogue import Site
+
+Body = list["Statement"]
+
+
+class Statement:
+    def expressions(self) -> list[Expr]:
+        """What it reads, outside its blocks."""
+        return [e for name in self._reading() for e in _listed(getattr(self, name))]
+
+    def assigned(self) -> list[Variable]:
+        return []
+
+    def blocks(self) -> list[Body]:
+        return []
+
+    def rebuilt(self, transform: Callable[[Body], Body]) -> Self:
+        """A copy with each of its blocks transformed."""
+        return self
+
+    def rewritten(self, transform: Callable[[Expr], Expr]) -> Self:
+        """A copy with each of its expressions transformed."""
+        twin = copy.copy(self)
+        for name in self._reading():
+            value = getattr(self, name)
+            setattr(twin, name, transform(value) if isinstance(value, Expr) else [transform(e) for e in value])
+        return twin
+
+    def _reading(self) -> tuple[str, ...]:
+        return ()
+
+
+def _listed(value: Expr | list[Expr]) -> list[Expr]:
+    return [value] if isinstance(value, Expr) else value
+
+
+def walk(body: Body) -> Iterator[Statement]:
+    pending = body[::-1]
+    while pending:
+        statement = pending.pop()
+        yield statement
+        for block in reversed(statement.blocks()):
+            pending += block[::-1]
+
+
+@dataclass(eq=False)
+class Function:
+    """After the split, it returns the moves of a decision, the end of the game, or nothing if it simply finished."""
+
+    parameters: list[Variable]
+    body: Body = field(default_factory=list)
+    span: Span | None = None
+    recursive: bool = False
+    suspends: bool = False  # it can reach a decision
+    ends: bool = False  # it can end the game
+
+
+class Label:
+    pass
+
+
+@dataclass(eq=False)
+class Valued(Statement):
+    value: Expr
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("value",)
+
+
+@dataclass(eq=False)
+class Set(Valued):
+    """A list takes a copy of a sequence."""
+
+    variable: Variable
+
+    def assigned(self) -> list[Variable]:
+        return [self.variable]
+
+
+@dataclass(eq=False)
+class Append(Valued):
+    list: Variable
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("value", "list")
+
+
+@dataclass(eq=False)
+class Store(Valued):
+    """Write a value, or a whole sequence, into the state."""
+
+    address: Expr
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("value", "address")
+
+
+@dataclass(eq=False)
+class Fail(Valued):
+    fault: int
+
+
+@dataclass(eq=False)
+class Output(Valued):
+    """Add an integer to what a traced build or a query reports."""
+
+
+@dataclass(eq=False)
+class Mark(Statement):
+    """Tell a traced build's observer that this point was reached."""
+
+    point: int
+
+
+@dataclass(eq=False)
+class If(Valued):
+    then: Body
+    otherwise: Body = field(default_factory=list)
+
+    def blocks(self) -> list[Body]:
+        return [self.then, self.otherwise]
+
+    def rebuilt(self, transform: Callable[[Body], Body]) -> Self:
+        return type(self)(self.value, transform(self.then), transform(self.otherwise))
+
+
+@dataclass(eq=False)
+class Nesting(Statement):
+    body: Body
+
+    def blocks(self) -> list[Body]:
+        return [self.body]
+
+    def rebuilt(self, transform: Callable[[Body], Body]) -> Self:
+        twin = copy.copy(self)
+        twin.body = transform(self.body)
+        return twin
+
+
+@dataclass(eq=False)
+class Block(Nesting):
+    label: Label
+
+
+@dataclass(eq=False)
+class Exit(Statement):
+    """Go on after the enclosing block that has this label."""
+
+    label: Label
+
+
+@dataclass(eq=False)
+class Loop(Nesting):
+    """Repeats until something exits."""
+
+    span: Span
+
+
+@dataclass(eq=False)
+class For(Loop):
+    """Walks a sequence as it was at the start."""
+
+    variable: Variable
+    sequence: Expr
+
+    def assigned(self) -> list[Variable]:
+        return [self.variable]
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("sequence",)
+
+
+@dataclass(eq=False)
+class Call(Valued):
+    """Calls the function that `value` selects."""
+
+    functions: dict[int, Function]
+    arguments: list[Expr]
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("value", "arguments")
+
+
+@dataclass(eq=False)
+class Offer(Statement):
+    """Add a move: the number of a case, then its arguments."""
+
+    words: list[Expr]
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("words",)
+
+
+@dataclass(eq=False)
+class Case:
+    number: int
+    arguments: list[Variable]
+    body: Body
+
+
+@dataclass(eq=False)
+class Decide(Valued):
+    """List the moves, wait for the seat `value` to take one, and run its case; with no moves, run `otherwise`."""
+
+    site: Site
+    listing: Body
+    cases: list[Case]
+    otherwise: Body
+    explaining: list[Expr]  # what must outlive the wait, so that a refusal can be explained
+
+    def blocks(self) -> list[Body]:
+        return [self.listing, *(case.body for case in self.cases), self.otherwise]
+
+    def rebuilt(self, transform: Callable[[Body], Body]) -> Self:
+        twin = copy.copy(self)
+        twin.listing, twin.otherwise = transform(self.listing), transform(self.otherwise)
+        twin.cases = [Case(case.number, case.arguments, transform(case.body)) for case in self.cases]
+        return twin
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("value", "explaining")
+
+
+@dataclass(eq=False)
+class End(Statement):
+    """Abandon every call in progress and run the program's ending."""
+
+
+# Written by the split pass. The call stack is the tail of the state.
+
+
+@dataclass(eq=False)
+class Push(Statement):
+    """A list is pushed as its elements, then its length."""
+
+    values: list[Expr]
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("values",)
+
+
+@dataclass(eq=False)
+class Pop(Statement):
+    """The inverse of pushing these; None drops an integer."""
+
+    variables: list[Variable | None]
+
+    def assigned(self) -> list[Variable]:
+        return [variable for variable in self.variables if variable]
+
+
+@dataclass(eq=False)
+class Unwind(Statement):
+    """Empty the call stack."""
+
+
+@dataclass(eq=False)
+class Jump(Call):
+    """A call whose result is returned."""
+
+
+@dataclass(eq=False)
+class Return(Statement):
+    game_over: bool = False
+
+
+@dataclass(eq=False)
+class StartMoves(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class Ask(Nesting):
+    """If moves were offered, run `body` and return them."""
+
+    merge_equal: bool
+    sort: bool
+
+
+@dataclass(eq=False)
+class Unpack(Statement):
+    """Read the arguments of the move that a case's function was given."""
+
+    variables: list[Variable]
+
+    def assigned(self) -> list[Variable]:
+        return self.variables
+
+
+def never_falls_through(body: Body) -> bool:
+    if not body:
+        return False
+    last = body[-1]
+    if isinstance(last, If):
+        return never_falls_through(last.then) and never_falls_through(last.otherwise)
+    return isinstance(last, Exit | Fail | End | Jump | Return) or type(last) is Loop

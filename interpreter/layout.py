@@ -1,0 +1,112 @@
+"""Where each thing lives in the state, which is one flat list of integers, and how values are coded there.
+
+The list holds the slots below, then the resources, the vars and zones, and last the call stack.
+A zone is its size and then its elements, with zeros after them.
+"""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+from dsl import limits, model
+from dsl.binding import Binding
+from dsl.diagnostics import Code, fault
+from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, as_read, required
+from dsl.types import NUMBER as NUMBER_TYPE
+
+STEPS = 0  # since the last decision; zero while a game waits
+SITE = 1  # the decision that waits
+TO_MOVE = 2  # a seat from 1, or 0 for chance
+STAGE = 3
+WINNER = 4
+PHASE = 5
+DEPTH = 6  # of calls to routines that can reach themselves
+SEEK = 7  # the phase that `start at` is heading for
+SEEK_SEAT = 8
+STOP_AFTER = 9
+_FIRST_FREE = 10
+
+SETUP, PLAY, SCORING, OVER = range(4)
+
+
+def none_code(type: Type) -> int:
+    """The integer for `none`: one that no value of the type has."""
+    inner = required(as_read(type))
+    if inner is NUMBER_TYPE:
+        return limits.LARGEST_NUMBER + 1
+    return 2 if inner is FLAG else 0 if isinstance(inner, Domain) else -1
+
+
+def encode(value: Any, type: Type, resources: int) -> tuple[int, ...]:
+    """A single value or a bundle as integers."""
+    if required(type) is not BUNDLE:
+        return (none_code(type) if value is None else value,)
+    amounts: tuple[int, ...] = value or (0,) * resources
+    return (int(value is not None), *amounts) if isinstance(type, Optional) else amounts
+
+
+def decode(words: Any, type: Type, resources: int) -> Any:
+    """The inverse of `encode`, taking what it needs from an iterator."""
+    if required(type) is not BUNDLE:
+        word = int(next(words))
+        return None if isinstance(type, Optional) and word == none_code(type) else word
+    is_there = next(words) if isinstance(type, Optional) else 1
+    amounts = tuple(int(next(words)) for _ in range(resources))
+    return amounts if is_there else None
+
+
+@dataclass(frozen=True)
+class Region:
+    """The slots of one var or zone: `width` of them for each combination of keys, the last key changing fastest."""
+
+    storage: model.Storage
+    start: int
+    width: int
+    keys: tuple[range, ...]
+
+    @property
+    def strides(self) -> list[int]:
+        return [self.width * math.prod(map(len, self.keys[index + 1 :])) for index in range(len(self.keys))]
+
+    @property
+    def size(self) -> int:
+        return self.width * math.prod(map(len, self.keys))
+
+    def owner_at(self, address: int) -> int:
+        return (address - self.start) // self.strides[0] + 1 if self.storage.owner else 0
+
+
+class Layout:
+    def __init__(self, binding: Binding) -> None:
+        self.binding = binding
+        self.resources = len(binding.rules.resources)
+        self.regions: dict[model.Storage, Region] = {}
+        self.size = self.holding(self.resources + 1, 1)
+        for storage in binding.rules.storages:
+            width = 1 + binding.capacity(storage) if storage.is_zone else self.resources if storage.type is BUNDLE else 1
+            keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
+            self.regions[storage] = Region(storage, self.size, width, keys)
+            self.size += self.regions[storage].size
+            if self.size - _FIRST_FREE > limits.STATE_SLOTS:
+                message = f"with `{storage.name}`, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
+                raise fault(storage.span, Code.LIMIT, message, "give it fewer indexes, or a smaller size")
+
+    def holding(self, resource: int, seat: int) -> int:
+        return _FIRST_FREE + (resource - 1) * self.binding.players + seat - 1
+
+    def region_at(self, address: int) -> Region:
+        regions = list(self.regions.values())
+        return regions[bisect_right(regions, address, key=lambda region: region.start) - 1]
+
+    def first_state(self) -> list[int]:
+        state = [0] * self.holding(self.resources + 1, 1)
+        for storage, region in self.regions.items():
+            if storage.is_zone or not region.size:
+                state += [0] * region.size
+                continue
+            owners = region.keys[0] if storage.owner else range(1)
+            for owner in owners:
+                words = encode(self.binding.first_value(storage, owner), storage.type, self.resources)
+                state += words * (region.size // region.width // len(owners))
+        return state

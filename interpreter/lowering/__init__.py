@@ -1,0 +1,1 @@
+"""From a checked game to the IR. All sugar ends here."""

@@ -1,0 +1,143 @@
+"""Lower board queries: to tables that NetworkX fills at load, or to arithmetic where a table would be huge."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dsl import model
+from dsl.boards import Board
+from dsl.source import Span
+from dsl.types import Collection, Domain, required
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.lowering.holders import Pile
+from interpreter.lowering.values import Listed, Stream, Value, Visit
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+OPERATIONS = {"next", "previous", "cell", "column", "row", "shift", "ray", "lines"}
+OPERATIONS |= {"neighbours", "distance", "onward", "region"}
+
+_SMALL_TABLE = 5000
+
+
+def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+    domain = node.detail or required(node.arguments[0].type)
+    assert isinstance(domain, Domain)
+    space = lower.kept(node.arguments[0], env)
+    if node.name in ("next", "previous"):
+        other = x.add(space, 1 if node.name == "next" else -1)
+        return _if_on_board(x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1])
+    board = lower.binding.board(domain)
+    if node.name == "region":
+        return _region(lower, node, board, space, lower.collections.listed(node.arguments[1], env))
+    arguments = [space, *(lower.kept(argument, env) for argument in node.arguments[1:])]
+    is_plain = not any(link.start.type is domain for link in lower.rules.links)
+    is_small = math.prod(a.high - a.low + 1 for a in arguments) <= _SMALL_TABLE
+    match node.name:
+        case "cell":
+            return _cell(board, *arguments)
+        case "shift" if not is_small:
+            return _shift(lower, board, *arguments)
+        case "ray" if not is_small:
+            return Stream(partial(_each_on_ray, lower, board, arguments, node.span), distinct=True)
+        case "onward" if is_plain and board.shape == "track":
+            return Listed(x.span_of(space, board.columns), distinct=True)
+        case "distance" if is_plain and not is_small and board.shape != "graph":
+            return _distance(lower, board, *arguments)
+        case "lines":
+            arguments[1] = lower.code.keep(x.greatest(0, x.least(arguments[1], max(board.columns, board.rows) + 1)))
+    return _table(lower, node.name, node, board, arguments)
+
+
+def _table(lower: Lowerer, query: str, node: model.Expr, board: Board, arguments: list[x.Expr]) -> Value:
+    spaces = board.columns * board.rows
+    ranges = [range(argument.low, argument.high + 1) for argument in arguments]
+    for index in (0, 1) if query == "distance" else (0,):
+        ranges[index] = range(max(1, ranges[index].start), min(spaces + 1, ranges[index].stop))
+    widths = {"onward": spaces, "ray": max(board.columns, board.rows), "lines": 4 * arguments[-1].high ** 2}
+    lower.tables.reserve(math.prod(map(len, ranges)) * widths.get(query, 1), node.span)
+    index_value = x.ZERO
+    for argument, values in zip(arguments, ranges, strict=True):
+        index_value = x.add(x.binary("*", index_value, len(values)), x.subtract(argument, values.start))
+    first = ranges[0].start if len(arguments) == 1 or all(len(values) == 1 for values in ranges[1:]) else 0
+    answers = [getattr(board, query)(*values) for values in itertools.product(*ranges)]
+    return lower.tables.indexed(answers, node.type, lower.code.keep(x.add(index_value, first)), first)
+
+
+def _if_on_board(inside: x.Expr, space: x.Expr, spaces: int) -> x.Expr:
+    found = x.choice(inside, space, 0)
+    return found if found.op is not x.Op.CHOICE else x.Expr(found.op, found.operands, 0, spaces)
+
+
+def _column(board: Board, space: x.Expr) -> x.Expr:
+    return x.add(x.binary("%", x.subtract(space, 1), board.columns), 1)
+
+
+def _row(board: Board, space: x.Expr) -> x.Expr:
+    return x.add(x.binary("/", x.subtract(space, 1), board.columns), 1)
+
+
+def _cell(board: Board, column: x.Expr, row: x.Expr) -> x.Expr:
+    inside = x.every([x.between(column, 1, board.columns), x.between(row, 1, board.rows)])
+    return _if_on_board(inside, x.add(x.binary("*", x.subtract(row, 1), board.columns), column), board.columns * board.rows)
+
+
+def _shift(lower: Lowerer, board: Board, space: x.Expr, columns: x.Expr, rows: x.Expr) -> x.Expr:
+    keep = lower.code.keep
+    return _cell(board, keep(x.add(_column(board, space), columns)), keep(x.add(_row(board, space), rows)))
+
+
+def _each_on_ray(lower: Lowerer, board: Board, arguments: list[x.Expr], span: Span, visit: Visit) -> None:
+    code, (space, columns, rows) = lower.code, arguments
+    with code.block() as edge:
+        code.exit(edge, x.every([x.compare("==", columns, 0), x.compare("==", rows, 0)]))
+
+        def step(count: x.Expr) -> None:
+            reached = code.keep(_shift(lower, board, space, x.binary("*", columns, count), x.binary("*", rows, count)))
+            code.exit(edge, x.compare("==", reached, 0))
+            visit(code.keep(x.greatest(1, reached)))
+
+        code.each(x.span_of(1, max(board.columns, board.rows)), span, step)
+
+
+def _distance(lower: Lowerer, board: Board, start: x.Expr, end: x.Expr) -> x.Expr:
+    def size(offset: x.Expr) -> x.Expr:
+        offset = lower.code.keep(offset)
+        return x.greatest(0, x.greatest(offset, x.subtract(0, offset)))
+
+    columns, rows = x.subtract(_column(board, end), _column(board, start)), x.subtract(_row(board, end), _row(board, start))
+    if board.shape == "hex":
+        return x.greatest(x.greatest(size(columns), size(rows)), size(x.add(columns, rows)))
+    return x.add(size(columns), size(rows))
+
+
+def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, within: Listed) -> Value:
+    """A breadth-first search, whose queue is also its result."""
+    code, spaces = lower.code, board.columns * board.rows
+    assert isinstance(node.type, Collection)
+    pile = Pile(lower, node.type.element, node.span, anything=False)
+    pile.clear()
+    reached = pile.lists[0]
+    reached.room = spaces
+
+    def reach(space: x.Expr) -> None:
+        is_new = x.every([x.has(within.sequence, space), x.negation(x.has(reached, space))])
+        code.when(is_new, lambda: code.emit(ir.Append(space, reached)))
+
+    reach(start)
+    with code.block() as done:
+
+        def expand(index: x.Expr) -> None:
+            code.exit(done, x.compare(">=", index, x.size(reached)))
+            neighbours = _table(lower, "neighbours", node, board, [code.keep(x.at(reached, index))])
+            assert isinstance(neighbours, Listed)
+            code.each(neighbours.sequence, node.span, reach)
+
+        code.each(x.span_of(0, spaces - 1), node.span, expand)
+    reached.changes = False
+    return pile.value

@@ -1,0 +1,224 @@
+"""Lower collections, and the functions over them, to loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dsl import faults, limits, model
+from dsl.source import Span
+from dsl.types import NUMBER, Collection, Optional, Type, element_of, is_single
+from interpreter.ir import expressions as x
+from interpreter.lowering.holders import Holder, Pile, blank, is_pile, keep
+from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, single
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+OPERATIONS = {"interval", "list", "concatenate", "length", "item", "contains", "position"}
+OPERATIONS |= {"first", "best", "sum", "min", "max"}
+
+# Writing a short loop out lets each pass fold its own constants.
+_LONGEST_UNROLLED = 9
+_MOST_COPIES = 16
+
+
+class Collections:
+    def __init__(self, lower: Lowerer) -> None:
+        self._lower, self._code = lower, lower.code
+        self._copies = 1
+
+    # Visiting
+
+    def visit(self, node: model.Expr, env: Env, visit: Visit) -> None:
+        self.each(self._lower.value(node, env), element_of(node.type), node.span, visit)
+
+    def each(self, items: Value, element: Type, span: Span, visit: Visit) -> None:
+        """Write the code of `visit` for the elements: once in a loop, or once for each."""
+        if isinstance(items, Stream):
+            items.each(visit)
+            return
+        assert isinstance(items, Listed)
+        if items.constant is not None and self._may_unroll(len(items.constant)):
+            self._unroll([partial(self._lower.tables.constant, item, element) for item in items.constant], visit)
+        else:
+            self.loop(items, span, visit)
+
+    def loop(self, items: Listed, span: Span, visit: Visit) -> None:
+        self._code.each(items.sequence, span, lambda key: visit(items.element(key) if items.element else key))
+
+    def _may_unroll(self, length: int) -> bool:
+        return length <= _LONGEST_UNROLLED and length * self._copies <= _MOST_COPIES
+
+    def _unroll(self, items: Sequence[Callable[[], Value]], visit: Visit) -> None:
+        outer, self._copies = self._copies, self._copies * max(1, len(items))
+        for item in items:
+            visit(item())
+        self._copies = outer
+
+    def listed(self, node: model.Expr, env: Env) -> Listed:
+        items = self._lower.value(node, env)
+        if isinstance(items, Stream):
+            items = keep(self._lower, items, Collection(element_of(node.type)), node.span)
+        assert isinstance(items, Listed)
+        return items
+
+    def bound(self, local: model.Local, item: Value, env: Env) -> Env:
+        return env.with_(local, item if is_pile(local.type) else keep(self._lower, item, local.type, local.span))
+
+    # Generators
+
+    def generator(self, node: model.Generator, env: Env) -> Value:
+        first = node.clauses[0]
+        source = self._lower.value(first.source, env)
+        assert isinstance(source, Listed | Stream)
+        element = node.element
+        while isinstance(element, model.Operation) and element.name in ("present", "widen", "within"):
+            element = element.arguments[0]
+        only_filters = not node.clauses[1:] and isinstance(element, model.LocalValue) and element.local is first.local
+
+        def each(visit: Visit) -> None:
+            self._clauses(node.clauses, source, env, lambda inner: visit(self._lower.value(node.element, inner)))
+
+        return Stream(each, distinct=only_filters and source.distinct)
+
+    def bindings(self, node: model.Generator, env: Env, visit: Callable[[Env], object]) -> None:
+        self._clauses(node.clauses, self._lower.value(node.clauses[0].source, env), env, visit)
+
+    def _clauses(self, clauses: Sequence[model.Clause], source: Value, env: Env, visit: Callable[[Env], object]) -> None:
+        clause, rest = clauses[0], clauses[1:]
+
+        def one(item: Value) -> None:
+            inner = self.bound(clause.local, item, env)
+            with self._code.block() as skip:
+                self._lower.expressions.exit_if(clause.where, False, skip, inner)
+                if self._code.is_reachable and rest:
+                    self._clauses(rest, self._lower.value(rest[0].source, inner), inner, visit)
+                elif self._code.is_reachable:
+                    visit(inner)
+
+        self.each(source, clause.local.type, clause.source.span, one)
+
+    # Operations
+
+    def operation(self, node: model.Operation, env: Env) -> Value:
+        lower, arguments = self._lower, node.arguments
+        match node.name:
+            case "interval":
+                return Listed(x.span_of(lower.kept(arguments[0], env), lower.kept(arguments[1], env)), distinct=True)
+            case "list":
+                return Stream(partial(self._each_written, node, env), distinct=len(arguments) < 2)
+            case "concatenate":
+                return Stream(partial(self._each_in_turn, arguments, env))
+            case "length":
+                return self._length(node, env)
+            case "item":
+                return self._item(node, env)
+            case "contains" | "position":
+                return self._position(node, env)
+            case "first":
+                return self._first(node, env)
+            case "best":
+                return self._best(node, env)
+            case "sum":
+                return self._sum(node, env)
+        return self._extreme(node, env)
+
+    def _each_written(self, node: model.Operation, env: Env, visit: Visit) -> None:
+        if self._may_unroll(len(node.arguments)):
+            self._unroll([partial(self._lower.value, item, env) for item in node.arguments], visit)
+            return
+        pile = Pile(self._lower, element_of(node.type), node.span, anything=False)
+        pile.clear()
+        for item in node.arguments:
+            pile.append(self._lower.value(item, env))
+        self.loop(pile.value, node.span, visit)
+
+    def _each_in_turn(self, lists: Sequence[model.Expr], env: Env, visit: Visit) -> None:
+        for items in lists:
+            self.visit(items, env, visit)
+
+    def _length(self, node: model.Operation, env: Env) -> x.Expr:
+        items = self._lower.value(node.arguments[0], env)
+        if isinstance(items, Listed):
+            return self._lower.number(x.size(items.sequence), node.span)
+        count = self._code.variable(0, 0, x.MOST_PASSES)
+        self.each(items, element_of(node.arguments[0].type), node.span, lambda _: self._code.set(count, x.add(count, 1)))
+        return count
+
+    def _some(self, item: Value, element: Type) -> Value:
+        return item if is_single(element) or isinstance(element, Optional) else Maybe(x.ONE, item)
+
+    def _item(self, node: model.Operation, env: Env) -> Value:
+        items, position = self.listed(node.arguments[0], env), self._lower.kept(node.arguments[1], env)
+
+        def found() -> Value:
+            key = x.at(items.sequence, x.subtract(position, 1))
+            return self._some(items.element(self._code.keep(key)) if items.element else key, element_of(node.arguments[0].type))
+
+        inside = partial(x.between, position, 1, x.size(items.sequence))
+        return self._lower.expressions.select([(inside, found), (inside, partial(blank, self._lower, node.type))], node.type, node.span)
+
+    def _position(self, node: model.Operation, env: Env) -> x.Expr:
+        lower, code = self._lower, self._code
+        sought, within = node.arguments
+        wanted, items = keep(lower, lower.value(sought, env), sought.type, node.span), lower.value(within, env)
+        if isinstance(items, Listed) and not items.element and isinstance(wanted, x.Expr):
+            return x.has(items.sequence, wanted) if node.name == "contains" else lower.number(x.find(items.sequence, wanted), node.span)
+        position = code.variable(0, 0, x.MOST_PASSES)
+        with code.block() as found:
+
+            def compare(item: Value) -> None:
+                code.set(position, x.add(position, 1))
+                code.exit(found, lower.expressions.equal(item, wanted))
+
+            self.each(items, element_of(within.type), node.span, compare)
+            code.set(position, 0)
+        return x.compare("!=", position, 0) if node.name == "contains" else position
+
+    def _first(self, node: model.Operation, env: Env) -> Value:
+        result = Holder(self._lower, node.type, node.span)
+        with self._code.block() as found:
+
+            def take(item: Value) -> None:
+                result.assign(self._some(item, element_of(node.arguments[0].type)))
+                self._code.exit(found)
+
+            self.visit(node.arguments[0], env, take)
+            result.assign(blank(self._lower, node.type))
+        return result.sealed()
+
+    def _best(self, node: model.Operation, env: Env) -> Value:
+        code, scored = self._code, node.arguments[0]
+        assert isinstance(scored, model.Generator)
+        local = scored.clauses[0].local
+        result = Holder(self._lower, node.type, node.span)
+        result.assign(blank(self._lower, node.type))
+        record = code.variable(limits.SMALLEST_NUMBER - 1, limits.SMALLEST_NUMBER - 1, limits.LARGEST_NUMBER)
+
+        def weigh(inner: Env) -> None:
+            score = self._lower.kept(scored.element, inner)
+            code.when(x.compare(">", score, record), lambda: (code.set(record, score), result.assign(self._some(inner[local], local.type))))
+
+        self.bindings(scored, env, weigh)
+        return result.sealed()
+
+    def _sum(self, node: model.Operation, env: Env) -> x.Expr:
+        total = self._code.variable(0, -(2**62), 2**62)
+        terms = x.Variable(0, 0)
+
+        def add(item: Value) -> None:
+            terms.admit(single(item))
+            self._code.set(total, x.add(total, single(item)))
+
+        self.visit(node.arguments[0], env, add)
+        total.low, total.high = terms.low * x.MOST_PASSES, terms.high * x.MOST_PASSES
+        return self._lower.number(total, node.span)
+
+    def _extreme(self, node: model.Operation, env: Env) -> x.Expr:
+        low, high = self._lower.binding.interval(NUMBER)
+        extreme, unset = (x.least, high + 1) if node.name == "min" else (x.greatest, low - 1)
+        result = self._code.variable(unset, low - 1, high + 1)
+        self.visit(node.arguments[0], env, lambda item: self._code.set(result, extreme(result, single(item))))
+        return x.guard(result, low, high, self._lower.fault(node.span, faults.NOTHING_TO_COMPARE))

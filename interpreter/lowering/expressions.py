@@ -1,0 +1,329 @@
+"""Lower expressions: reads, defines, fields, arithmetic and conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import TYPE_CHECKING
+
+from dsl import faults, limits, model
+from dsl.diagnostics import Code, fault
+from dsl.source import Span
+from dsl.types import BUNDLE, Bounded, Optional, Type, is_single
+from interpreter.catalogue import Fault
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.layout import none_code
+from interpreter.lowering import boards, bundles, heads
+from interpreter.lowering.collections import OPERATIONS as ON_COLLECTIONS
+from interpreter.lowering.folding import Folder
+from interpreter.lowering.holders import Holder, assemble, blank, intervals, is_pile, keep, zone_at
+from interpreter.lowering.values import Bundle, Maybe, Value, bundle, single, words
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+# Deeper expressions go through a variable, since a host language limits their nesting.
+_DEEPEST = 16
+
+Arm = tuple[Callable[[], x.Expr], Callable[[], Value]]
+
+
+class Expressions:
+    def __init__(self, lower: Lowerer) -> None:
+        self._lower, self._code = lower, lower.code
+        self._folder = Folder(lower)
+        self._formulas_open = 0
+
+    def value(self, node: model.Expr, env: Env) -> Value:
+        self._lower.count_expansion(node.span)
+        if isinstance(node, model.LocalValue):
+            return env[node.local]
+        if isinstance(node, model.Constant):
+            return self._lower.tables.constant(node.value, node.type)
+        if (folded := self._folder.fold(node, env)) is not None:
+            return folded
+        value = self._unfolded(node, env)
+        return self.shallow(value) if isinstance(value, x.Expr) else value
+
+    def shallow(self, value: x.Expr) -> x.Expr:
+        return self._code.keep(value) if value.depth > _DEEPEST else value
+
+    def _unfolded(self, node: model.Expr, env: Env) -> Value:
+        lower = self._lower
+        match node:
+            case model.Read():
+                return self._read(node, env)
+            case model.Use():
+                return self._use(node, env)
+            case model.Generator():
+                return lower.collections.generator(node, env)
+            case model.Operation() if node.name in ON_COLLECTIONS:
+                return lower.collections.operation(node, env)
+            case model.Operation() if node.name in bundles.OPERATIONS:
+                return bundles.operation(lower, node, env)
+            case model.Operation() if node.name in boards.OPERATIONS:
+                return boards.operation(lower, node, env)
+            case model.Operation():
+                return self._operation(node, env)
+        return lower.tables.constant(lower.binding.evaluate(node), node.type)
+
+    # The state
+
+    def address(self, node: model.Read, env: Env) -> x.Expr:
+        region = self._lower.layout.regions[node.storage]
+        address, start = x.ZERO, region.start
+        for key, domain, stride in zip(node.keys, region.keys, region.strides, strict=True):
+            address = x.add(address, x.binary("*", self._lower.single(key, env), stride))
+            start -= domain.start * stride
+        return x.add(address, start)
+
+    def _read(self, node: model.Read, env: Env) -> Value:
+        storage, address = node.storage, self.address(node, env)
+        region = self._lower.layout.regions[storage]
+        if storage.is_zone:
+            return zone_at(self._lower, storage.type, self._code.keep(address), x.constant(region.width - 1))
+        if storage.type is BUNDLE:
+            address = self._code.keep(address)
+        in_region = region.start <= address.low and address.high < region.start + region.size
+        shape = enumerate(intervals(self._lower, storage.type))
+        loads = (x.load(x.add(address, offset), *interval, in_region=in_region) for offset, interval in shape)
+        return assemble(self._lower, storage.type, loads)
+
+    # Defines, fields and rows of values
+
+    def _use(self, node: model.Use, env: Env) -> Value:
+        lower, formula = self._lower, node.formula
+        if self._formulas_open > limits.CALL_DEPTH:
+            message = f"`{formula.name}` depends on itself, or is nested deeper than the limit of {limits.CALL_DEPTH}"
+            raise fault(node.span, Code.CIRCULAR, message, "a value cannot depend on itself")
+        arguments = [self.value(argument, env) for argument in node.arguments]
+        owner = self._code.keep(single(arguments.pop(0))) if isinstance(formula, model.Field) else x.ZERO
+        inner = env.only(node.me)
+        for local, argument in zip(formula.parameters, arguments, strict=True):
+            inner = inner.with_(local, argument if is_pile(local.type) else keep(lower, argument, local.type, node.span))
+        self._formulas_open += 1
+        try:
+            if isinstance(formula, model.Field):
+                return self._field(node, formula, owner, inner)
+            if isinstance(formula, model.Thresholds):
+                return self._row(node, formula, inner)
+            assert isinstance(formula, model.Define) and formula.value
+            return self.value(formula.value, inner)
+        finally:
+            self._formulas_open -= 1
+
+    def _field(self, node: model.Use, field: model.Field, owner: x.Expr, env: Env) -> Value:
+        lower, this = self._lower, field.owner.this
+        assert this
+        members = range(max(1, owner.low), min(owner.high, lower.binding.interval(field.owner)[1]) + 1)
+        if not (field.reads_state or field.uses_me or field.parameters):
+            lower.tables.reserve(len(members), node.span)
+            return lower.tables.indexed([lower.binding.field(field, m) for m in members], node.type, owner, members.start)
+        own = [member for member in members if member in field.by_member]
+        arms: list[Arm] = [(partial(x.compare, "==", owner, m), partial(self.value, field.by_member[m], env)) for m in own]
+        if field.default and len(own) < len(members):
+            arms.append((lambda: x.ONE, partial(self.value, field.default, env.with_(this, owner))))
+        return self.select(arms, node.type, node.span)
+
+    def _row(self, node: model.Use, table: model.Thresholds, env: Env) -> Value:
+        def value_of(row: model.Row) -> Value:
+            assert row.value
+            self._lower.mark("row", row.span)
+            return self.value(row.value, env)
+
+        tests = self.row_tests(table, single(env[table.parameters[0]]), node.span)
+        return self.select([(partial(x.lift, test), partial(value_of, row)) for test, row in tests], node.type, node.span)
+
+    def row_tests(self, table: model.Thresholds, number: x.Expr, span: Span) -> list[tuple[x.Expr, model.Row]]:
+        """For each row, the test that picks it once the earlier ones have failed."""
+        rows = self._lower.binding.rows(table)
+        below = self._lower.fault(span, faults.below_rows(table.name, rows[0][0]))
+        number = self._code.keep(x.guard(number, rows[0][0], limits.LARGEST_NUMBER, below))
+        tests = [x.compare("<", number, following) for following, _ in rows[1:]]
+        return list(zip([*tests, x.ONE], (row for _, row in rows), strict=True))
+
+    # Choices between values
+
+    def select(self, arms: Sequence[Arm], type: Type, span: Span) -> Value:
+        """The value of the first arm whose test holds. The last arm is taken untested."""
+        code, lower = self._code, self._lower
+        lowered: list[tuple[x.Expr, ir.Body, Value]] = []
+        for index, (test, work) in enumerate(arms):
+            condition = x.ONE if index == len(arms) - 1 else test()
+            if condition.is_constant and condition.low and not lowered:
+                return work()
+            if not condition.is_constant or condition.low:
+                lowered.append((condition, *code.capture(work)))
+            if condition.is_constant and condition.low:
+                break
+        if not lowered:
+            return blank(lower, type)
+        if len(lowered) <= 4 and not is_pile(type) and not any(body for _, body, _ in lowered):
+            result = words(lowered[-1][2], lower.layout.resources)
+            if len(result) > 1:
+                lowered[0] = (code.keep(lowered[0][0]), *lowered[0][1:])
+            for condition, _, value in reversed(lowered[:-1]):
+                result = [x.choice(condition, a, b) for a, b in zip(words(value, lower.layout.resources), result, strict=True)]
+            return assemble(lower, type, iter(result))
+        holder = Holder(lower, type, span)
+        with code.block() as done:
+            for condition, body, value in lowered:
+
+                def take(body: ir.Body = body, value: Value = value) -> None:
+                    code.emit(*body)
+                    holder.assign(value)
+                    code.exit(done)
+
+                code.when(condition, take)
+        return holder.sealed()
+
+    # Conditions
+
+    def exit_if(self, node: model.Expr | None, wanted: bool, label: ir.Label, env: Env) -> None:
+        """Leave the block if the condition is as wanted, with no flag in between where a loop decides it."""
+        if node is None:
+            return
+        if not is_searching(node) or not node.reads_state:
+            flag = self._lower.single(node, env)
+            self._code.exit(label, flag if wanted else x.negation(flag))
+            return
+        assert isinstance(node, model.Operation)
+        if node.name == "not":
+            self.exit_if(node.arguments[0], not wanted, label, env)
+        elif wanted == (node.name in ("or", "any")):
+            self._exit_if_one_is(node, wanted, label, env)
+        else:
+            with self._code.block() as decided:
+                self._exit_if_one_is(node, not wanted, decided, env)
+                self._code.exit(label)
+
+    def _exit_if_one_is(self, node: model.Operation, wanted: bool, label: ir.Label, env: Env) -> None:
+        source = node.arguments[0]
+        if node.name in ("and", "or"):
+            for operand in node.arguments:
+                self.exit_if(operand, wanted, label, env)
+        elif isinstance(source, model.Generator):
+            self._lower.collections.bindings(source, env, lambda inner: self.exit_if(source.element, wanted, label, inner))
+        else:
+            self._lower.collections.visit(source, env, lambda item: self._code.exit(label, x.compare("==", single(item), int(wanted))))
+
+    def _search(self, node: model.Operation, env: Env) -> x.Expr:
+        deciding = node.name in ("or", "any")
+        result = self._code.variable(int(deciding), 0, 1)
+        with self._code.block() as decided:
+            self._exit_if_one_is(node, deciding, decided, env)
+            self._code.set(result, int(not deciding))
+        return result
+
+    def _connective(self, node: model.Operation, env: Env) -> x.Expr:
+        code, deciding = self._code, int(node.name == "or")
+        connect = x.some if deciding else x.every
+        result = self._lower.single(node.arguments[0], env)
+        for operand in node.arguments[1:]:
+            if result.is_constant and result.low == deciding:
+                break
+            body, flag = code.capture(partial(self._lower.single, operand, env))
+            if body:
+                result = code.variable(result, 0, 1)
+                code.emit(ir.If(x.negation(result) if deciding else result, [*body, ir.Set(flag, result)]))
+            else:
+                result = connect([result, flag])
+        return result
+
+    def equal(self, left: Value, right: Value) -> x.Expr:
+        if isinstance(left, Maybe) and isinstance(right, Maybe):
+            same = self.equal(left.value, right.value) if isinstance(left.value, Bundle) else x.ZERO
+            return x.every([x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])])
+        if isinstance(left, Bundle):
+            other = bundle(right)
+            return x.every(x.compare("==", left[r], other[r]) for r in sorted({*left.amounts, *other.amounts}))
+        return x.compare("==", single(left), single(right))
+
+    # Operations
+
+    def _operation(self, node: model.Operation, env: Env) -> Value:
+        lower, arguments, span = self._lower, node.arguments, node.span
+        match node.name:
+            case "and" | "or":
+                return self._connective(node, env)
+            case "any" | "all":
+                return self._search(node, env)
+            case "if":
+                test = partial(lower.single, arguments[0], env)
+                return self.select([(test, partial(self.value, arm, env)) for arm in arguments[1:]], node.type, span)
+            case "present":
+                return self._present(node, env)
+            case "widen":
+                value = self.value(arguments[0], env)
+                return value if is_single(node.type) else Maybe(x.ONE, value)
+            case "within":
+                return self._within(node, lower.single(arguments[0], env))
+            case "compare" if node.detail in ("==", "!="):
+                same = self.equal(self.value(arguments[0], env), self.value(arguments[1], env))
+                return same if node.detail == "==" else x.negation(same)
+            case "can":
+                return heads.can(lower, node.detail, env)
+            case "chose":
+                assert env.chosen
+                return x.compare("==", env.chosen, lower.routines.choice_code(node.detail))
+        return self._on_numbers(node, [lower.single(argument, env) for argument in arguments])
+
+    def _present(self, node: model.Operation, env: Env) -> Value:
+        lower, value = self._lower, self.value(node.arguments[0], env)
+        hint = lower.binding.extent_hint(node) if not node.reads_state else None
+        is_none = lower.fault(node.span, faults.IS_NONE, hint=hint or "test it against `none` first")
+        if isinstance(value, Maybe):
+            self._code.keep(x.guard(value.is_there, 1, 1, is_none))
+            return value.value
+        return x.guard(single(value), *lower.binding.interval(node.type), is_none)
+
+    def _within(self, node: model.Operation, value: x.Expr) -> x.Expr:
+        low, high = self._lower.binding.interval(node.detail)
+        problem = faults.outside(low, high) if isinstance(node.detail, Bounded) else faults.not_in_group(node.detail.name)
+        outside = self._lower.fault(node.span, problem)
+        if not isinstance(node.type, Optional):
+            return x.guard(value, low, high, outside)
+        value = self._code.keep(value)
+        return x.choice(x.compare("==", value, none_code(node.type)), none_code(node.type), x.guard(value, low, high, outside))
+
+    def _on_numbers(self, node: model.Operation, values: list[x.Expr]) -> x.Expr:
+        lower, first, span = self._lower, values[0], node.span
+        players = lower.binding.players
+        match node.name:
+            case "not":
+                return x.negation(first)
+            case "compare":
+                return x.compare(node.detail, *values)
+            case "arithmetic":
+                for sign, other in zip(node.detail, values[1:], strict=True):
+                    if sign in "/%" and other.low <= 0 <= other.high:
+                        first, other = self._code.keep(first), self._code.keep(other)
+                        self._code.when(x.compare("==", other, 0), partial(lower.fail, Fault(span, faults.DIVISION, span)))
+                        other = x.ONE if other.is_constant else other
+                    first = self.shallow(lower.number(x.binary(sign, first, other), span))
+                return first
+            case "negate":
+                return lower.number(x.subtract(0, first), span)
+            case "abs":
+                first = self._code.keep(first)
+                return lower.number(x.greatest(0, x.greatest(first, x.subtract(0, first))), span)
+            case "least" | "greatest":
+                extreme = x.least if node.name == "least" else x.greatest
+                return reduce(lambda a, b: self.shallow(extreme(a, b)), values)
+            case "ordinal":
+                return first
+            case "next_player":
+                return x.add(x.binary("%", first, players), 1)
+            case "previous_player":
+                return x.add(x.binary("%", x.subtract(first, 2), players), 1)
+            case "holding":
+                return bundles.holding(lower, first, values[1])
+        raise AssertionError(node.name)
+
+
+def is_searching(node: model.Expr) -> bool:
+    """Whether a condition is decided by a loop."""
+    if not isinstance(node, model.Operation):
+        return False
+    return node.name in ("any", "all") or (node.name in ("and", "or", "not") and any(map(is_searching, node.arguments)))

@@ -1,0 +1,96 @@
+"""Work out at load what does not depend on the state: as a constant, or as a table over one local."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+from dsl import model
+from dsl.constants import Evaluator
+from dsl.diagnostics import Code, Diagnostic, Faulty
+from dsl.types import NUMBER, Collection, Optional, Zone, is_single, required
+from interpreter.ir import expressions as x
+from interpreter.layout import none_code
+from interpreter.lowering.values import NOT_KNOWN, Value, known
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+# Folding is only a gain in speed, so it gives up early.
+_STEPS_FOR_ONE = 50_000
+_STEPS_FOR_ALL = 1_000_000
+_WIDEST_TABLE = 400
+_CHEAPER_THAN_A_TABLE = {"compare", "arithmetic", "present", "widen", "within", "not", "ordinal", "interval", "quantity"}
+
+
+class Folder:
+    def __init__(self, lower: Lowerer) -> None:
+        self._lower = lower
+        self._steps_left = _STEPS_FOR_ALL
+        self._results: dict[Hashable, list[Any] | None] = {}
+
+    def fold(self, node: model.Expr, env: Env) -> Value | None:
+        if node.reads_state or isinstance(required(node.type), Zone):
+            return None
+        lower = self._lower
+        values = {local: known(env[local], local.type, lower.layout.resources) for local in node.free}
+        unknown = [local for local, value in values.items() if value is NOT_KNOWN]
+        if not unknown:
+            results = self._evaluate(node, values, None, [None])
+            return lower.tables.constant(results[0], node.type) if results else None
+        index = env[unknown[0]]
+        if unknown[1:] or not isinstance(index, x.Expr) or index.high - index.low > _WIDEST_TABLE or _is_cheap(node):
+            return None
+        type = unknown[0].type
+        none = none_code(type) if isinstance(type, Optional) else None
+        low, high = lower.binding.interval(type)
+        codes = [code for code in range(index.low, index.high + 1) if low <= code <= high or code == none]
+        if not codes or len(codes) != codes[-1] - codes[0] + 1:
+            return None
+        results = self._evaluate(node, values, unknown[0], [None if code == none else code for code in codes])
+        return lower.tables.indexed(results, node.type, index, codes[0]) if results else None
+
+    def _evaluate(
+        self, node: model.Expr, values: dict[model.Local, Any], varied: model.Local | None, tried: list[Any]
+    ) -> list[Any] | None:
+        key = (node, frozenset(values.items()), tuple(tried))
+        if key not in self._results and self._steps_left > 0:
+            evaluator = Evaluator(self._lower.binding, _STEPS_FOR_ONE)
+            try:
+                results = [evaluator.value(node, values | {varied: value} if varied else values) for value in tried]
+                self._results[key] = results if _fit_in_a_table(results, node, varied) else None
+            except Faulty as error:
+                # It becomes a run-time error, since the game may never come here.
+                self._results[key] = None
+                if not node.free:
+                    self._warn(error.diagnostics)
+            self._steps_left -= _STEPS_FOR_ONE - evaluator.steps_left
+        return self._results.get(key)
+
+    def _warn(self, diagnostics: list[Diagnostic]) -> None:
+        self._lower.warnings += [
+            Diagnostic(found.span, Code.ALWAYS_FAILS, f"{found.message}, so this fails whenever it runs", found.hint)
+            for found in diagnostics
+            if found.code is Code.BAD_CONSTANT
+        ]
+
+
+def _is_cheap(node: model.Expr) -> bool:
+    if isinstance(node, model.Operation):
+        return node.name in _CHEAPER_THAN_A_TABLE and all(map(_is_cheap, node.arguments))
+    return isinstance(node, model.LocalValue) or not node.free
+
+
+def _fit_in_a_table(results: list[Any], node: model.Expr, varied: model.Local | None) -> bool:
+    """A range costs nothing until a table spells it out."""
+    type = required(node.type)
+    if not isinstance(type, Collection):
+        return True
+    if varied is None and type.element is NUMBER:
+        return True
+    sizes = (len(items or ()) if is_single(type.element) else _size(items) for items in results)
+    return sum(sizes) <= _STEPS_FOR_ONE
+
+
+def _size(value: Any) -> int:
+    return len(value) if isinstance(value, range) else sum(map(_size, value)) if isinstance(value, tuple) else 1

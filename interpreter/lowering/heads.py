@@ -1,0 +1,195 @@
+"""Lower an action's parameters and head.
+
+One walk serves to list moves, to take the payment and to explain a refusal, so the three cannot disagree.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dsl import limits, model
+from dsl.diagnostics import Code
+from dsl.source import Span
+from dsl.types import BUNDLE
+from interpreter.catalogue import Event, Fault
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.lowering import bundles
+from interpreter.lowering.holders import keep
+from interpreter.lowering.values import Bundle, Listed, Stream, Value, bundle
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+
+@dataclass
+class Head:
+    """Without `refused`, the move is known to be legal and nothing is tested."""
+
+    lower: Lowerer
+    refused: ir.Label | None = None
+    explains: bool = False
+    owed: Bundle = field(default_factory=lambda: Bundle({}))
+    payments: list[Callable[[], None]] = field(default_factory=list)
+
+    def run(self, statements: Sequence[model.Statement], env: Env) -> Env:
+        lower = self.lower
+        for statement in statements:
+            if not lower.code.is_reachable:
+                break
+            match statement:
+                case model.Let():
+                    env = lower.statements.let(statement, env)
+                case model.Require():
+                    self._require(statement, env)
+                case model.Pay():
+                    self._pay(statement, env)
+                case model.Do(routine=routine):
+                    arguments = [lower.value(argument, env) for argument in statement.arguments]
+                    if not self.refused:
+                        lower.mark(routine.word, routine.span)
+                    self.run(routine.head, lower.routines.bind(routine, arguments, env.only(lower.rules.me)))
+        return env
+
+    def holds(self, condition: model.Expr | None, env: Env, explain: Callable[[], None]) -> None:
+        assert self.refused
+        if not self.explains or condition is None:
+            self.lower.expressions.exit_if(condition, False, self.refused, env)
+            return
+        with self.lower.code.block() as fine:
+            self.lower.expressions.exit_if(condition, True, fine, env)
+            explain()
+            self.lower.code.exit(self.refused)
+
+    def _require(self, statement: model.Require, env: Env) -> None:
+        def explain() -> None:
+            shown = statement.reason.values if statement.reason else []
+            kind, span = ("reason", statement.span) if statement.reason else ("condition", statement.condition.span)
+            self.lower.mark("refusal", statement.span)
+            event = Event(kind, span, tuple(value.type for value in shown), statement.reason)
+            self.lower.report(event, *(self.lower.value(value, env) for value in shown))
+
+        if self.refused:
+            self.holds(statement.condition, env, explain)
+
+    def _pay(self, statement: model.Pay, env: Env) -> None:
+        lower, span = self.lower, statement.span
+        seat = lower.kept(statement.player, env)
+        price = bundle(keep(lower, lower.value(statement.bundle, env), BUNDLE, span))
+        receiver = lower.kept(statement.receiver, env) if statement.receiver else None
+        self.payments.append(partial(bundles.hand_over, lower, "pay", seat, price, receiver, span))
+        if refused := self.refused:
+            owed = self.owed = bundles.combine(lower, self.owed, "+", price, span)
+
+            def refuse() -> None:
+                if self.explains:
+                    lower.report(Event("price", span, (lower.rules.player, BUNDLE)), seat, owed)
+                lower.code.exit(refused)
+
+            lower.code.when(x.negation(x.every(bundles.can_afford(lower, seat, r, owed[r]) for r in price.amounts)), refuse)
+
+
+def take_payment(lower: Lowerer, action: model.Routine, env: Env) -> Env:
+    """The whole head sees the state as it was before the move; the payment is taken at its end."""
+    head = Head(lower)
+    env = head.run(action.head, env)
+    for pay in head.payments:
+        pay()
+    return env
+
+
+def _deciding(action: model.Routine) -> list[model.Statement]:
+    """The head without its last `let`s, which only the body needs."""
+    head = list(action.head)
+    while head and isinstance(head[-1], model.Let):
+        head.pop()
+    return head
+
+
+def own_env(lower: Lowerer, action: model.Routine, env: Env) -> Env:
+    return env if action.in_place else env.only(lower.rules.me)
+
+
+class Listing:
+    """The code that tries the moves of one decision."""
+
+    def __init__(self, lower: Lowerer, span: Span, *, keeps_repeats: bool = False) -> None:
+        self._lower, self._span, self._keeps_repeats = lower, span, keeps_repeats
+        self.may_repeat = False
+        self._passes = lower.code.counter()
+        self._most_tried: int | None = 0
+        self._tried = lower.code.variable(0, 0, limits.MOVES_TRIED)
+
+    def each_legal(self, action: model.Routine, env: Env, found: Callable[[list[Value]], None]) -> None:
+        self._parameters(action, [], own_env(self._lower, action, env), found)
+
+    def _parameters(self, action: model.Routine, bound: list[Value], env: Env, found: Callable[[list[Value]], None]) -> None:
+        lower = self._lower
+        if len(bound) == len(action.parameters):
+            with lower.code.block() as refused:
+                Head(lower, refused).run(_deciding(action), env)
+                if lower.code.is_reachable:
+                    found(bound)
+            return
+        parameter = action.parameters[len(bound)]
+        assert parameter.source
+        source = lower.value(parameter.source, env)
+        assert isinstance(source, Listed | Stream)
+        if isinstance(source, Listed) and source.constant is not None and not source.distinct and not self._keeps_repeats:
+            source = lower.tables.constant(tuple(dict.fromkeys(source.constant)), parameter.source.type)
+        else:
+            self.may_repeat |= not source.distinct
+
+        def attempt(item: Value) -> None:
+            inner = lower.collections.bound(parameter.local, item, env)
+            if parameter is action.parameters[-1]:
+                self._count(action)
+            with lower.code.block() as skip:
+                lower.expressions.exit_if(parameter.where, False, skip, inner)
+                if lower.code.is_reachable:
+                    self._parameters(action, [*bound, inner[parameter.local]], inner, found)
+
+        lower.collections.each(source, parameter.local.type, parameter.source.span, attempt)
+
+    def _count(self, action: model.Routine) -> None:
+        """Count at run time only where the bounds known at load allow too many."""
+        passes = self._passes()
+        if passes is not None and self._most_tried is not None and self._most_tried + passes <= limits.MOVES_TRIED:
+            self._most_tried += passes
+            return
+        problem = f"`{action.name}` has more moves to try than the limit of {limits.MOVES_TRIED:,}"
+        too_many = Fault(action.span, problem, code=Code.LIMIT, hint="split the move into several smaller decisions")
+        counted = x.guard(x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.catalogue.fault(too_many))
+        self._lower.code.set(self._tried, counted)
+
+
+def can(lower: Lowerer, action: model.Routine, env: Env) -> x.Expr:
+    result = lower.code.variable(1, 0, 1)
+    with lower.code.block() as found:
+        Listing(lower, action.span).each_legal(action, env, lambda _: lower.code.exit(found))
+        lower.code.set(result, 0)
+    return result
+
+
+def explain(lower: Lowerer, action: model.Routine, arguments: Sequence[Value], env: Env) -> None:
+    """Report why the move with these arguments is refused."""
+    code, env = lower.code, own_env(lower, action, env)
+    with code.block() as refused:
+        head = Head(lower, refused, explains=True)
+        for parameter, argument in zip(action.parameters, arguments, strict=True):
+            local, source, where = parameter.local, parameter.source, parameter.where
+            assert source
+            with code.block() as offered:
+                lower.collections.visit(source, env, partial(_exit_if_equal, lower, offered, argument))
+                lower.report(Event("argument", source.span, (local.type,), name=action.name), argument)
+                code.exit(refused)
+            env = env.with_(local, argument)
+            head.holds(where, env, partial(lower.report, Event("where", (where or source).span, (local.type,)), argument))
+        head.run(_deciding(action), env)
+
+
+def _exit_if_equal(lower: Lowerer, label: ir.Label, left: Value, right: Value) -> None:
+    lower.code.exit(label, lower.expressions.equal(left, right))

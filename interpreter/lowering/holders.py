@@ -1,0 +1,206 @@
+"""IR variables that hold a value of any type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from dsl import limits
+from dsl.source import Span
+from dsl.types import BUNDLE, NEVER, Collection, Optional, Type, Zone, is_single, required
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.layout import none_code
+from interpreter.lowering.values import EMPTY, Bundle, Listed, Maybe, Stream, Value, ZoneAt, words
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Lowerer
+
+
+def is_pile(type: Type) -> bool:
+    """A collection that is held by copy, unlike a zone, which is held by address."""
+    return isinstance(required(type), Collection) and not isinstance(required(type), Zone)
+
+
+def intervals(lower: Lowerer, type: Type) -> list[tuple[int, int]]:
+    """For each word of a type of fixed width, all that it can be."""
+    if is_single(type):
+        low, high = (0, 0) if required(type) is NEVER else lower.binding.interval(type)
+        if isinstance(type, Optional):
+            return [(min(low, none_code(type)), max(high, none_code(type)))]
+        return [(low, max(low, high))]
+    if isinstance(type, Optional):
+        return [(0, 1), *intervals(lower, type.inner)]
+    return [(0, limits.LARGEST_NUMBER)] * lower.layout.resources if type is BUNDLE else [(0, lower.layout.size)] * 2
+
+
+def assemble(lower: Lowerer, type: Type, found: Iterator[x.Expr]) -> Value:
+    """The inverse of `values.words`."""
+    if is_single(type):
+        return next(found)
+    if isinstance(type, Optional):
+        return Maybe(next(found), assemble(lower, type.inner, found))
+    if isinstance(type, Zone):
+        return zone_at(lower, type.element, next(found), next(found))
+    return Bundle.of({resource: next(found) for resource in range(1, lower.layout.resources + 1)})
+
+
+def zone_at(lower: Lowerer, element: Type, address: x.Expr, capacity: x.Expr) -> ZoneAt:
+    sequence = x.slots(x.add(address, 1), x.load(address, 0, capacity.high), *intervals(lower, element)[0])
+    return ZoneAt(sequence, address=address, capacity=capacity)
+
+
+def blank(lower: Lowerer, type: Type) -> Value:
+    """`none`, or some value of a type that has no `none`."""
+    if is_single(type):
+        return x.constant(none_code(type) if isinstance(type, Optional) else intervals(lower, type)[0][0])
+    if isinstance(type, Optional):
+        return Maybe(x.ZERO, blank(lower, type.inner))
+    if isinstance(type, Zone):
+        return zone_at(lower, type.element, x.ZERO, x.ZERO)
+    return Bundle({}) if type is BUNDLE else EMPTY
+
+
+class Holder:
+    """With `anything`, it is ready for every value of its type. Otherwise it fits what it was given, so
+    it must not be read until the last `assign`."""
+
+    def __init__(self, lower: Lowerer, type: Type, span: Span, *, anything: bool = False) -> None:
+        self._lower, self._type = lower, type
+        inner = required(type)
+        self._pile = Pile(lower, inner.element, span, anything) if is_pile(type) and isinstance(inner, Collection) else None
+        shape = [(0, 1)] * isinstance(type, Optional) if self._pile else intervals(lower, type)
+        self._words = [x.Variable(*(interval if anything else (1, 0)), changes=True) for interval in shape]
+        self._anything = anything
+
+    @property
+    def variables(self) -> list[x.Variable]:
+        return [*self._words, *(self._pile.lists if self._pile else [])]
+
+    def assign(self, value: Value) -> None:
+        if self._pile:
+            self._pile.fill(value.value if isinstance(value, Maybe) else value)
+            given = [value.is_there] if isinstance(value, Maybe) else []
+        else:
+            given = words(value, self._lower.layout.resources)
+        for variable, word in zip(self._words, given, strict=True):
+            if not self._anything:
+                variable.admit(word)
+            self._lower.code.set(variable, word)
+
+    @property
+    def value(self) -> Value:
+        if any(variable.low > variable.high for variable in self._words):
+            return blank(self._lower, self._type)  # every way to here fails first
+        found = map(x.settled, self._words)
+        if not self._pile:
+            return assemble(self._lower, self._type, found)
+        return Maybe(next(found), self._pile.value) if self._words else self._pile.value
+
+    def sealed(self) -> Value:
+        """Its value, with the promise that nothing assigns it while that is in use."""
+        for variable in self.variables:
+            variable.changes = False
+        return self.value
+
+
+class Pile:
+    """A collection in local lists, one for each word of an element.
+
+    An element that is itself a collection is the start and the size of a stretch of an inner pile.
+    """
+
+    def __init__(self, lower: Lowerer, element: Type, span: Span, anything: bool) -> None:
+        self._lower, self._element, self._span = lower, element, span
+        inner = required(element)
+        self._inner = Pile(lower, inner.element, span, anything) if is_pile(element) and isinstance(inner, Collection) else None
+        if self._inner:
+            shape = [(0, x.MOST_PASSES)] * (2 + isinstance(element, Optional))
+        else:
+            shape = intervals(lower, element) or [(0, 0)]
+        self._columns = [x.Variable(*interval, changes=True, list_from=span) for interval in shape]
+        self._distinct = not anything
+        self._passes = lower.code.counter()
+        self._added: int | None = 0
+
+    @property
+    def lists(self) -> list[x.Variable]:
+        return [*self._columns, *(self._inner.lists if self._inner else [])]
+
+    def fill(self, items: Value) -> None:
+        assert isinstance(items, Listed | Stream)
+        self._distinct &= items.distinct
+        if isinstance(items, Listed) and not items.element and is_single(self._element):
+            self._lower.code.set(self._columns[0], items.sequence)
+            self._make_room(x.room(items.sequence))
+            return
+        self.clear()
+        self._lower.collections.each(items, self._element, self._span, self.append)
+
+    def clear(self) -> None:
+        self._passes, self._added = self._lower.code.counter(), 0
+        for column in self._columns:
+            self._lower.code.set(column, EMPTY.sequence)
+        if self._inner:
+            self._inner.clear()
+
+    def append(self, item: Value) -> None:
+        code = self._lower.code
+        if self._inner:
+            start = code.keep(x.size(self._inner._columns[0]))
+            items = item.value if isinstance(item, Maybe) else item
+            self._lower.collections.each(items, self._inner._element, self._span, self._inner.append)
+            given = [start, x.subtract(x.size(self._inner._columns[0]), start)]
+            given += [item.is_there] if isinstance(item, Maybe) else []
+        else:
+            given = words(item, self._lower.layout.resources) or [x.ZERO]
+        code.emit(*(ir.Append(word, column) for column, word in zip(self._columns, given, strict=True)))
+        passes = self._passes()
+        self._added = None if passes is None or self._added is None else self._added + passes
+        self._make_room(self._added)
+
+    def _make_room(self, most: int | None) -> None:
+        for column in self._columns:
+            column.room = None if most is None or column.room is None else max(most, column.room)
+
+    @property
+    def value(self) -> Listed:
+        if is_single(self._element):
+            return Listed(self._columns[0], distinct=self._distinct)
+        return replace(self._stretch(x.ZERO, x.size(self._columns[0])), distinct=self._distinct)
+
+    def _stretch(self, start: x.Expr, size: x.Expr) -> Listed:
+        keys = x.span_of(start, x.subtract(x.add(start, size), 1))
+        keys.data = self._columns[0].room
+        return Listed(keys, self._at, lists=tuple(self.lists))
+
+    def _at(self, key: x.Expr) -> Value:
+        found = [x.at(column, key) for column in self._columns]
+        if not self._inner:
+            return assemble(self._lower, self._element, iter(found))
+        stretch = self._inner._stretch(found[0], found[1])
+        return Maybe(found[2], stretch) if found[2:] else stretch
+
+
+def keep(lower: Lowerer, value: Value, type: Type, span: Span) -> Value:
+    """The value as it is now, safe from later changes. A zone stays itself only if `type` says so."""
+    code = lower.code
+    match value:
+        case x.Expr():
+            return code.keep(value)
+        case Bundle():
+            return Bundle.of({resource: code.keep(amount) for resource, amount in value.amounts.items()})
+        case Maybe():
+            return Maybe(code.keep(value.is_there), keep(lower, value.value, required(type), span))
+        case ZoneAt() if isinstance(type, Zone):
+            return zone_at(lower, type.element, code.keep(value.address), code.keep(value.capacity))
+        case Listed(sequence=sequence) if sequence.op is not x.Op.SLOTS and not any(v.changes for v in value.lists):
+            if not isinstance(sequence, x.Variable):
+                return replace(value, sequence=sequence.with_operands([code.keep(o) for o in sequence.operands]))
+            if not sequence.changes:
+                return value
+    assert isinstance(type, Collection)
+    holder = Holder(lower, Collection(type.element), span)
+    holder.assign(value)
+    return holder.sealed()

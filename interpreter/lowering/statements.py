@@ -1,0 +1,275 @@
+"""Lower statements.
+
+In a traced build, `start at` sets the SEEK slot. Until that phase is entered, only the `let`s and the
+statements that lead to it run, and the tests of `if` and `until` are not asked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dsl import model
+from dsl.check.flow import phases_run_by
+from dsl.types import Collection, element_of
+from interpreter import layout
+from interpreter.catalogue import Event
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.lowering import bundles, decisions, zones
+from interpreter.lowering.expressions import is_searching
+from interpreter.lowering.holders import Holder, blank, keep
+from interpreter.lowering.values import Listed, Value, bundle, single, words
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+Block = Sequence[model.Statement]
+
+
+class Statements:
+    def __init__(self, lower: Lowerer) -> None:
+        self._lower, self._code = lower, lower.code
+
+    def block(self, block: Block, env: Env) -> None:
+        can_seek = bool(self._phases(block))
+        for statement in block:
+            if not self._code.is_reachable:
+                break
+            if isinstance(statement, model.Let):
+                env = self.let(statement, env)
+            else:
+                runs = self._leads_to_goal([statement], unsought=1) if can_seek else x.ONE
+                self._code.when(runs, partial(self._statement, statement, env))
+
+    def let(self, node: model.Let, env: Env) -> Env:
+        lower, local = self._lower, node.local
+        value = lower.value(node.value, env) if node.value else blank(lower, local.type)
+        if not local.reassigned:
+            return env.with_(local, keep(lower, value, local.type, node.span))
+        holder = Holder(lower, local.type, node.span, anything=True)
+        holder.assign(value)
+        return env.with_(local, holder)
+
+    def _statement(self, node: model.Statement, env: Env) -> None:
+        lower, code, span = self._lower, self._code, node.span
+        lower.count_expansion(span)
+        match node:
+            case model.Assign():
+                self._assign(node, env)
+            case model.Gain():
+                bundles.gain(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), span)
+            case model.Lose():
+                receiver = lower.kept(node.receiver, env) if node.receiver else None
+                bundles.lose(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), receiver, span)
+            case model.Say(message=message):
+                # Worked out in every build, so that a fault in a message does not depend on who listens.
+                shown = [keep(lower, lower.value(value, env), value.type, span) for value in message.values]
+                if lower.traced:
+                    lower.report(Event("say", span, tuple(value.type for value in message.values), message), *shown)
+            case model.Break() | model.Stop():
+                label = env.leave_loop if isinstance(node, model.Break) else env.stop
+                assert label
+                code.exit(label)
+            case model.Choose():
+                decisions.choose(lower, node, env)
+            case model.Draw():
+                decisions.draw(lower, node, env)
+            case model.Put() | model.TakeOut() | model.Transfer() | model.Clear():
+                self._change_zone(node, env)
+                lower.mark("change", span)
+            case model.Do():
+                lower.routines.run(node.routine, [lower.value(argument, env) for argument in node.arguments], env)
+            case model.DoValue():
+                lower.routines.run_value(node, env)
+            case model.DoRow():
+                self._row(node, env)
+            case model.EndGame():
+                if node.winner:
+                    code.store(layout.WINNER, lower.single(node.winner, env))
+                code.emit(ir.End())
+            case model.If():
+                self._if(node, env)
+            case model.As():
+                self.block(node.body, env.with_(lower.rules.me, lower.kept(node.player, env)))
+            case model.Nesting():
+                self._loop(node, env)
+
+    # Changes
+
+    def _assign(self, node: model.Assign, env: Env) -> None:
+        lower, place, span = self._lower, node.place, node.span
+        value = lower.value(node.value, env)
+        if isinstance(place, model.LocalValue):
+            holder = env.values[place.local]
+            assert isinstance(holder, Holder)
+            holder.assign(value if isinstance(value, x.Expr) else keep(lower, value, place.local.type, span))
+            return
+        if isinstance(place, model.Operation):
+            seat, resource = (lower.kept(argument, env) for argument in place.arguments)
+            bundles.set_holding(lower, seat, resource, self._code.keep(single(value)), place.span)
+        elif isinstance(place, model.Read) and place.storage.is_zone:
+            element = element_of(place.type)
+            items, target = keep(lower, value, Collection(element), span), zones.zone(lower, place, env)
+            zones.clear(lower, target, span)
+            lower.collections.each(items, element, span, lambda item: zones.put(lower, single(item), target, element, place.span))
+        else:
+            assert isinstance(place, model.Read)
+            address = lower.expressions.address(place, env)
+            if not isinstance(value, x.Expr):
+                value, address = keep(lower, value, place.type, span), self._code.keep(address)
+            for offset, word in enumerate(words(value, lower.layout.resources)):
+                self._code.store(x.add(address, offset), word)
+        lower.mark("change", span)
+
+    def _change_zone(self, node: model.Put | model.TakeOut | model.Transfer | model.Clear, env: Env) -> None:
+        lower = self._lower
+        if isinstance(node, model.Clear):
+            zones.clear(lower, zones.zone(lower, node.zone, env), node.span)
+            return
+        item = lower.kept(node.item, env)
+        if isinstance(node, model.Transfer):
+            changes = [(zones.take_out, node.source), (zones.put, node.target)]
+        else:
+            changes = [(zones.put if isinstance(node, model.Put) else zones.take_out, node.zone)]
+        # Both zones are named before either changes.
+        for change, place, zone in [(change, place, zones.zone(lower, place, env)) for change, place in changes]:
+            change(lower, item, zone, element_of(place.type), place.span)
+
+    # Branches
+
+    def _if(self, node: model.If, env: Env) -> None:
+        lower, code = self._lower, self._code
+
+        def take(branch: model.Branch) -> None:
+            lower.mark("branch", branch.span)
+            self.block(branch.body, env)
+
+        first, rest = node.branches[0], node.branches[1:]
+        assert first.condition
+        can_seek = bool(self._phases([node]))
+        if not can_seek and not is_searching(first.condition) and not any(branch.condition for branch in rest):
+            code.when(lower.single(first.condition, env), partial(take, first), lambda: [take(branch) for branch in rest])
+            return
+        with code.block() as done:
+            for branch in node.branches:
+                with code.block() as skip:
+                    ask = partial(lower.expressions.exit_if, branch.condition, False, skip, env)
+                    follow = partial(code.exit, skip, x.negation(self._leads_to_goal(branch.body, unsought=0)))
+                    code.when(self.is_seeking() if can_seek else x.ZERO, follow, ask)
+                    if code.is_reachable:
+                        take(branch)
+                    code.exit(done)
+                if not code.is_reachable:
+                    break
+
+    def _row(self, node: model.DoRow, env: Env) -> None:
+        lower, code = self._lower, self._code
+
+        def take(row: model.Row, done: ir.Label) -> None:
+            lower.mark("row", row.span)
+            self.block(row.body, env)
+            code.exit(done)
+
+        with code.block() as done:
+            for test, row in lower.expressions.row_tests(node.table, lower.single(node.value, env), node.span):
+                if code.is_reachable:
+                    code.when(test, partial(take, row, done))
+
+    # Loops
+
+    def _loop(self, node: model.Nesting, env: Env) -> None:
+        lower, code = self._lower, self._code
+        if env.chosen:
+            choices = [s for s in model.statements_in(node.body) if isinstance(s, model.Choose) and s.remembered]
+            codes = sorted({lower.routines.choice_code(action.name) for choice in choices for action in choice.actions})
+            code.when(x.some(x.compare("==", env.chosen, c) for c in codes), partial(code.set, env.chosen, 0))
+        with code.block() as leave:
+            inside = replace(env, leave_loop=leave)
+            match node:
+                case model.ForEach():
+                    lower.collections.loop(self._fixed(node.source, env), node.span, partial(self._pass_for, node, inside))
+                case model.TakeTurns():
+                    self._take_turns(node, leave, inside)
+                case model.RepeatTimes():
+                    code.each(x.span_of(1, lower.kept(node.count, env)), node.span, lambda _: self.block(node.body, inside))
+                case model.RepeatUntil():
+                    with code.loop(node.span):
+                        self._until(node, node.condition, leave, inside)
+                        self.block(node.body, inside)
+
+    def _fixed(self, source: model.Expr, env: Env) -> Listed:
+        """The collection as it is now. The IR's loop copies a zone by itself."""
+        items = self._lower.value(source, env)
+        if not isinstance(items, Listed) or items.sequence.op is not x.Op.SLOTS:
+            items = keep(self._lower, items, Collection(element_of(source.type)), source.span)
+        assert isinstance(items, Listed)
+        return items
+
+    def _pass_for(self, node: model.ForEach, env: Env, item: Value) -> None:
+        lower, local = self._lower, node.local
+        inner = env.with_(local, keep(lower, item, local.type, node.span))
+        with self._code.block() as skip:
+            if local is lower.rules.me:
+                self._skip_other_seats(node, single(item), skip)
+            lower.expressions.exit_if(node.where, False, skip, inner)
+            self.block(node.body, inner)
+
+    def _take_turns(self, node: model.TakeTurns, leave: ir.Label, env: Env) -> None:
+        lower, code = self._lower, self._code
+        seats = keep(lower, lower.value(node.source, env), Collection(lower.rules.player), node.span)
+        assert isinstance(seats, Listed)
+        count = code.keep(x.size(seats.sequence))
+        code.exit(leave, x.compare("==", count, 0))
+        if not code.is_reachable:
+            return
+        turn = code.variable(0, 0, max(0, count.high - 1))
+        me = x.Variable(seats.sequence.low, seats.sequence.high)
+        inner = env.with_(lower.rules.me, x.settled(me))
+
+        def step() -> None:
+            code.set(me, x.at(seats.sequence, turn))
+            code.set(turn, x.binary("%", x.add(turn, 1), count))
+
+        def try_seat(found: ir.Label, _: x.Expr) -> None:
+            step()
+            with code.block() as skip:
+                self._skip_other_seats(node, me, skip)
+                lower.expressions.exit_if(node.where, False, skip, inner)
+                code.exit(found)
+
+        with code.loop(node.span):
+            if node.where or self._phases([node]):
+                with code.block() as found:
+                    code.each(x.span_of(1, x.least(count, x.room(seats.sequence) or x.MOST_PASSES)), node.span, partial(try_seat, found))
+                    code.exit(leave)
+            else:
+                step()
+            self._until(node, node.until, leave, inner)
+            self.block(node.body, inner)
+
+    # Seeking a phase
+
+    def _phases(self, block: Block) -> frozenset[model.Routine]:
+        return frozenset().union(*map(phases_run_by, block)) if self._lower.traced else frozenset()
+
+    def is_seeking(self) -> x.Expr:
+        return x.compare("!=", self.goal(), 0)
+
+    def goal(self) -> x.Expr:
+        return x.load(layout.SEEK, 0, len(self._lower.rules.all_routines))
+
+    def _leads_to_goal(self, block: Block, unsought: int) -> x.Expr:
+        numbers = sorted(phase.number for phase in self._phases(block))
+        return x.some(x.compare("==", self.goal(), number) for number in [0] * unsought + numbers)
+
+    def _until(self, loop: model.Statement, condition: model.Expr | None, leave: ir.Label, env: Env) -> None:
+        asked = x.negation(self.is_seeking()) if self._phases([loop]) else x.ONE
+        self._code.when(asked, partial(self._lower.expressions.exit_if, condition, True, leave, env))
+
+    def _skip_other_seats(self, loop: model.Statement, seat: x.Expr, skip: ir.Label) -> None:
+        if self._phases([loop]):
+            wanted = x.load(layout.SEEK_SEAT, 0, self._lower.binding.players)
+            self._code.exit(skip, x.every([x.compare("!=", wanted, 0), x.compare("!=", wanted, seat)]))

@@ -1,0 +1,49 @@
+"""Lower the changes to zones. Slots past a zone's size are kept at zero, so that equal positions are equal."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from dsl import model
+from dsl.source import Span
+from dsl.types import Type
+from interpreter.catalogue import Fault
+from interpreter.ir import expressions as x
+from interpreter.lowering.holders import keep
+from interpreter.lowering.values import ZoneAt
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Env, Lowerer
+
+
+def zone(lower: Lowerer, node: model.Expr, env: Env) -> ZoneAt:
+    value = keep(lower, lower.value(node, env), node.type, node.span)
+    assert isinstance(value, ZoneAt)
+    return value
+
+
+def put(lower: Lowerer, item: x.Expr, target: ZoneAt, element: Type, span: Span) -> None:
+    code = lower.code
+    size = code.keep(x.size(target.sequence))
+    holds = f": it holds {target.capacity.low}" if target.capacity.is_constant else ""
+    full = Fault(span, f"has no room for {{}}{holds}", span, element, hint="declare it with a larger `up to`")
+    code.when(x.compare(">=", size, target.capacity), partial(lower.fail, full, item))
+    code.store(x.add(x.add(target.address, size), 1), item)
+    code.store(target.address, x.add(size, 1))
+
+
+def take_out(lower: Lowerer, item: x.Expr, source: ZoneAt, element: Type, span: Span) -> None:
+    code, sequence = lower.code, source.sequence
+    size, position = code.keep(x.size(sequence)), code.keep(x.find(sequence, item))
+    absent = Fault(span, "does not hold {}", span, element, hint="test with `in` first")
+    code.when(x.compare("==", position, 0), partial(lower.fail, absent, item))
+    gap = x.add(source.address, position)
+    code.store(gap, x.slots(x.add(gap, 1), x.subtract(size, position), sequence.low, sequence.high))
+    code.store(x.add(source.address, size), 0)
+    code.store(source.address, x.subtract(size, 1))
+
+
+def clear(lower: Lowerer, target: ZoneAt, span: Span) -> None:
+    filled = x.span_of(target.address, x.add(target.address, x.size(target.sequence)))
+    lower.code.each(filled, span, lambda address: lower.code.store(address, 0))

@@ -1,0 +1,160 @@
+"""Lower a game, a query or a `given` block, run the passes over it, and hand it to the back end."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from dsl import limits, model
+from dsl.diagnostics import Code, Diagnostic, fault
+from dsl.source import Span
+from interpreter import layout
+from interpreter.backends.python import Compiled, compile_functions
+from interpreter.catalogue import Catalogue, Event, Fault
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.ir.meter import Meter
+from interpreter.ir.optimise import optimise
+from interpreter.ir.split import Entries, split
+from interpreter.layout import Layout
+from interpreter.lowering import decisions
+from interpreter.lowering.holders import keep
+from interpreter.lowering.lowerer import Env, Lowerer
+
+
+def _prepare(functions: Iterable[ir.Function], catalogue: Catalogue) -> None:
+    def out_of_steps(span: Span) -> int:
+        problem = f"the rules ran for more than the limit of {limits.STEPS_BETWEEN_DECISIONS:,} steps with no decision"
+        return catalogue.fault(Fault(span, problem, code=Code.LIMIT, hint="this may never end: check its condition"))
+
+    functions = list(functions)
+    for function in functions:
+        optimise(function)
+    meter = Meter(out_of_steps)
+    for function in functions:
+        meter.function(function)
+
+
+@dataclass(frozen=True)
+class Executable:
+    start: Compiled
+    ending: Compiled
+    cases: list[Compiled | None]
+    resumes: list[Compiled]
+    retries: dict[int, Compiled]
+
+
+class Program:
+    """A whole game in the IR. Only a traced one has a log, `start at`, `stop after` and `given`."""
+
+    def __init__(self, state_layout: Layout, *, traced: bool) -> None:
+        self.layout, self.traced = state_layout, traced
+        lower = Lowerer(state_layout, traced=traced)
+        self.catalogue = lower.catalogue
+        self.start = ir.Function([], lower.code.capture(lambda: _write_start(lower))[0])
+        self.ending = ir.Function([], lower.code.capture(lambda: _write_ending(lower))[0])
+        lower.routines.write_called()
+        functions = [self.start, self.ending, *lower.routines.functions.values()]
+        _prepare(functions, self.catalogue)
+        self.entries: Entries = split(functions, self.ending, retries=traced)
+        self.warnings: list[Diagnostic] = lower.warnings
+        if state_layout.size + self.entries.stack_slots > limits.STATE_SLOTS + 1000:
+            message = f"with what is kept across decisions, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
+            raise fault(lower.rules.stages["play"].span, Code.LIMIT, message, "keep smaller collections across decisions")
+
+    @cached_property
+    def executable(self) -> Executable:
+        entries = self.entries
+        roots = [self.start, self.ending, *entries.cases.values(), *entries.resumes, *entries.retries.values()]
+        with limits.room_to_recurse():
+            compiled = compile_functions(roots, self.layout.size, observed=self.traced)
+        cases = [compiled[entries.cases[n]] if n in entries.cases else None for n in range(len(self.catalogue.offers))]
+        retries = {site: compiled[function] for site, function in entries.retries.items()}
+        return Executable(compiled[self.start], compiled[self.ending], cases, [compiled[f] for f in entries.resumes], retries)
+
+
+def _run_stage(lower: Lowerer, name: str) -> None:
+    if (stage := lower.rules.stages.get(name)) and lower.code.is_reachable:
+        lower.routines.write(stage, Env())
+
+
+def _write_start(lower: Lowerer) -> None:
+    code, play = lower.code, lower.rules.stages["play"]
+    _run_stage(lower, "setup")
+    code.store(layout.STAGE, layout.PLAY)
+    if lower.traced:
+        asked = x.compare("==", x.load(layout.STOP_AFTER, 0, len(lower.rules.all_routines)), play.number)
+        code.when(asked, lambda: (code.store(layout.STOP_AFTER, 0), decisions.pause(lower, play.span)))
+    _run_stage(lower, "play")
+    if lower.traced:
+        hint = "a loop around it has nothing to walk, or nobody who fits"
+        lost = Fault(play.span, "`play` ended without reaching the phase to start at", code=Code.SCRIPT, hint=hint)
+        code.when(lower.statements.is_seeking(), lambda: lower.fail(lost))
+    code.emit(ir.End())
+
+
+def _write_ending(lower: Lowerer) -> None:
+    code = lower.code
+
+    def score() -> None:
+        code.store(layout.STAGE, layout.SCORING)
+        if lower.traced and "scoring" in lower.rules.stages:
+            lower.report(Event("phase", lower.rules.span, name="scoring"))
+        _run_stage(lower, "scoring")
+
+    for slot in (layout.PHASE, layout.DEPTH):
+        code.store(slot, 0)
+    code.when(x.compare("<", x.load(layout.STAGE, layout.SETUP, layout.OVER), layout.SCORING), score)
+    for slot, value in ((layout.STAGE, layout.OVER), (layout.SITE, 0), (layout.TO_MOVE, 0)):
+        code.store(slot, value)
+    code.emit(ir.Return(game_over=True))
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Code that runs on a state and an observer, and never waits."""
+
+    run: Compiled
+    catalogue: Catalogue
+
+
+def compile_snippet(state_layout: Layout, function: ir.Function, catalogue: Catalogue) -> Snippet:
+    _prepare([function], catalogue)
+    return Snippet(compile_functions([function], state_layout.size, observed=True)[function], catalogue)
+
+
+def _snippet(state_layout: Layout, traced: bool, write: Callable[[Lowerer, Env], None]) -> Snippet:
+    """Its one argument is `me`. It returns something true if it ended the game."""
+    with limits.room_to_recurse():
+        lower = Lowerer(state_layout, traced=traced)
+        me = x.Variable(1, state_layout.binding.players)
+        body, _ = lower.code.capture(lambda: write(lower, Env({lower.rules.me: me})))
+        lower.routines.write_called()
+        main, ending = ir.Function([me], body), ir.Function([], [ir.Return(game_over=True)])
+        functions = [main, *lower.routines.functions.values()]
+        _prepare(functions, lower.catalogue)
+        split(functions, ending, retries=False)
+        return Snippet(compile_functions([main], state_layout.size, observed=True)[main], lower.catalogue)
+
+
+def compile_query(state_layout: Layout, values: Sequence[model.Expr]) -> Snippet:
+    def write(lower: Lowerer, env: Env) -> None:
+        for value in values:
+            lower.report(Event("value", value.span, (value.type,)), keep(lower, lower.value(value, env), value.type, value.span))
+
+    return _snippet(state_layout, False, write)
+
+
+def compile_rank_keys(state_layout: Layout) -> Snippet:
+    """Outputs the bare keys of each seat in turn, since every playout ends here."""
+
+    def write(lower: Lowerer, env: Env) -> None:
+        def keys_of(seat: x.Expr) -> None:
+            lower.code.output(*[lower.kept(key, env.with_(lower.rules.me, seat)) for key in lower.rules.rank])
+
+        lower.code.each(x.span_of(1, lower.binding.players), lower.rules.span, keys_of)
+
+    return _snippet(state_layout, False, write)
+
+
+def compile_given(state_layout: Layout, given: model.Routine) -> Snippet:
+    return _snippet(state_layout, True, lambda lower, env: lower.routines.write(given, env))
