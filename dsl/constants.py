@@ -66,11 +66,13 @@ class Evaluator:
     def _spend(self, steps: int, node: model.Expr) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
-            message = f"working out this constant takes more than the limit of {limits.CONSTANT_STEPS:,} steps"
+            message = (
+                f"working out this constant takes more than the limit of {limits.CONSTANT_STEPS:,} steps"
+            )
             raise fault(node.span, Code.LIMIT, message)
 
     def _fault(self, node: model.Expr, problem: str, value: object = None) -> Faulty:
-        quoted = self._binding.rules.texts.quote(node.span)
+        quoted = self._binding.texts.quote(node.span)
         hint = self._binding.extent_hint(node) or "change the numbers that it is worked out from"
         return fault(node.span, Code.BAD_CONSTANT, f"`{quoted}` {problem.replace('{}', str(value))}", hint)
 
@@ -173,7 +175,9 @@ class Evaluator:
         low, high = self._binding.interval(node.detail)
         if value is not None and not low <= value <= high:
             is_range = isinstance(node.detail, Bounded)
-            raise self._fault(node, faults.outside(low, high) if is_range else faults.not_in_group(node.detail.name), value)
+            raise self._fault(
+                node, faults.outside(low, high) if is_range else faults.not_in_group(node.detail.name), value
+            )
         return value
 
     def _not(self, node: model.Operation, value: int) -> int:
@@ -259,9 +263,13 @@ class Evaluator:
         self._not_negative(node, factor)
         return self._bundle(node, (factor * amount for amount in bundle))
 
-    def _combine(self, node: model.Operation, total: tuple[int, ...], *others: tuple[int, ...]) -> tuple[int, ...]:
+    def _combine(
+        self, node: model.Operation, total: tuple[int, ...], *others: tuple[int, ...]
+    ) -> tuple[int, ...]:
         for sign, other in zip(node.detail, others, strict=True):
-            total = self._bundle(node, (max(0, ARITHMETIC[sign](a, b)) for a, b in zip(total, other, strict=True)))
+            total = self._bundle(
+                node, (max(0, ARITHMETIC[sign](a, b)) for a, b in zip(total, other, strict=True))
+            )
         return total
 
     def _gather(self, node: model.Operation, bundles: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
@@ -274,12 +282,16 @@ class Evaluator:
     def _total(self, node: model.Operation, bundle: tuple[int, ...]) -> int:
         return self._number(sum(bundle), node)
 
-    def _mix(self, node: model.Operation, low: int, high: int, source: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    def _mix(
+        self, node: model.Operation, low: int, high: int, source: Sequence[int]
+    ) -> tuple[tuple[int, ...], ...]:
         self._not_negative(node, low)
         bundles = []
         for size in range(low, high + 1):
             self._spend(1 + size // 8, node)
             for taken in combinations_with_replacement(sorted(set(source)), size):
                 self._spend(1 + size // 8, node)
-                bundles.append(self._bundle(node, (taken.count(r.number) for r in self._binding.rules.resources)))
+                bundles.append(
+                    self._bundle(node, (taken.count(r.number) for r in self._binding.rules.resources))
+                )
         return tuple(bundles)

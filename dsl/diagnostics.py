@@ -135,6 +135,9 @@ class Faulty(Exception):
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
 
+    def quoting(self, texts: Texts) -> "Faulty":
+        return Faulty(*(diagnostic.quoting(texts) for diagnostic in self.diagnostics))
+
 
 def fault(span: Span, code: Code, message: str, hint: str | None = None, *notes: str) -> Faulty:
     return Faulty(Diagnostic(span, code, message, hint, notes))
@@ -157,7 +160,9 @@ class Report:
             self._found.setdefault((diagnostic.span, diagnostic.code), diagnostic)
             if len(self._found) >= limits.DIAGNOSTICS and self.errors:
                 *others, last = self.diagnostics
-                raise Faulty(*others, last.noting(f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"))
+                raise Faulty(
+                    *others, last.noting(f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics")
+                )
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

@@ -311,7 +311,9 @@ class Statement:
         """Those that it evaluates itself, outside its blocks."""
         found: list[Expr] = []
         for value in self.__dict__.values():
-            items = value.values if isinstance(value, Message) else value if isinstance(value, list) else [value]
+            items = (
+                value.values if isinstance(value, Message) else value if isinstance(value, list) else [value]
+            )
             found += [item for item in items if isinstance(item, Expr)]
         return found
 
@@ -568,6 +570,7 @@ class Rules:
     rank: list[Expr] = field(default_factory=list)
     invariants: list[Invariant] = field(default_factory=list)
     translations: dict[str, Translation] = field(default_factory=dict)
+    removed_actions: set[str] = field(default_factory=set)  # by a variant
     declared_at: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
 
     @property

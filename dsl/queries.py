@@ -17,7 +17,9 @@ def _scope(rules: model.Rules, seats: Sequence[str], texts: Texts) -> Scope:
     return Scope(Context(rules, Report(texts), seats=seats, finished=True))
 
 
-def check_query(node: tree.Expr, wanted: Type | None, rules: model.Rules, seats: Sequence[str], texts: Texts) -> model.Expr:
+def check_query(
+    node: tree.Expr, wanted: Type | None, rules: model.Rules, seats: Sequence[str], texts: Texts
+) -> model.Expr:
     scope = _scope(rules, seats, texts)
     value = check_as(node, scope, wanted) if wanted else check(node, scope)
     if is_runnable(value.type):
@@ -27,7 +29,13 @@ def check_query(node: tree.Expr, wanted: Type | None, rules: model.Rules, seats:
 
 
 def check_given(
-    body: Sequence[tree.Statement], span: Span, rules: model.Rules, seats: Sequence[str], texts: Texts, *, somebody_acts: bool
+    body: Sequence[tree.Statement],
+    span: Span,
+    rules: model.Rules,
+    seats: Sequence[str],
+    texts: Texts,
+    *,
+    somebody_acts: bool,
 ) -> model.Routine:
     scope = _scope(rules, seats, texts)
     report = scope.context.report
@@ -38,7 +46,9 @@ def check_given(
     for statement in model.statements_in(routine.body):
         if flow.asks_directly(statement) or any(callee.asks for callee in flow.run_by(statement)):
             hint = "set the state directly, or write the moves as steps"
-            report.add(statement.span, Code.ASKS, "`given` asks nothing, but this can lead to a decision", hint)
+            report.add(
+                statement.span, Code.ASKS, "`given` asks nothing, but this can lead to a decision", hint
+            )
     if not somebody_acts:
         flow.check_somebody_acts(routine, scope.context)
     report.stop_on_errors()

@@ -52,7 +52,7 @@ def decode(words: Any, type: Type, resources: int) -> Any:
         word = int(next(words))
         return None if isinstance(type, Optional) and word == none_code(type) else word
     is_there = next(words) if isinstance(type, Optional) else 1
-    amounts = tuple(int(next(words)) for _ in range(resources))
+    amounts = tuple([int(next(words)) for _ in range(resources)])
     return amounts if is_there else None
 
 
@@ -84,7 +84,13 @@ class Layout:
         self.regions: dict[model.Storage, Region] = {}
         self.size = self.holding(self.resources + 1, 1)
         for storage in binding.rules.storages:
-            width = 1 + binding.capacity(storage) if storage.is_zone else self.resources if storage.type is BUNDLE else 1
+            width = (
+                1 + binding.capacity(storage)
+                if storage.is_zone
+                else self.resources
+                if storage.type is BUNDLE
+                else 1
+            )
             keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
             self.regions[storage] = Region(storage, self.size, width, keys)
             self.size += self.regions[storage].size

@@ -24,7 +24,9 @@ from interpreter.lowering.lowerer import Env, Lowerer
 def _prepare(functions: Iterable[ir.Function], catalogue: Catalogue) -> None:
     def out_of_steps(span: Span) -> int:
         problem = f"the rules ran for more than the limit of {limits.STEPS_BETWEEN_DECISIONS:,} steps with no decision"
-        return catalogue.fault(Fault(span, problem, code=Code.LIMIT, hint="this may never end: check its condition"))
+        return catalogue.fault(
+            Fault(span, problem, code=Code.LIMIT, hint="this may never end: check its condition")
+        )
 
     functions = list(functions)
     for function in functions:
@@ -59,17 +61,37 @@ class Program:
         self.warnings: list[Diagnostic] = lower.warnings
         if state_layout.size + self.entries.stack_slots > limits.STATE_SLOTS + 1000:
             message = f"with what is kept across decisions, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
-            raise fault(lower.rules.stages["play"].span, Code.LIMIT, message, "keep smaller collections across decisions")
+            raise fault(
+                lower.rules.stages["play"].span,
+                Code.LIMIT,
+                message,
+                "keep smaller collections across decisions",
+            )
 
     @cached_property
     def executable(self) -> Executable:
         entries = self.entries
-        roots = [self.start, self.ending, *entries.cases.values(), *entries.resumes, *entries.retries.values()]
+        roots = [
+            self.start,
+            self.ending,
+            *entries.cases.values(),
+            *entries.resumes,
+            *entries.retries.values(),
+        ]
         with limits.room_to_recurse():
             compiled = compile_functions(roots, self.layout.size, observed=self.traced)
-        cases = [compiled[entries.cases[n]] if n in entries.cases else None for n in range(len(self.catalogue.offers))]
+        cases = [
+            compiled[entries.cases[n]] if n in entries.cases else None
+            for n in range(len(self.catalogue.offers))
+        ]
         retries = {site: compiled[function] for site, function in entries.retries.items()}
-        return Executable(compiled[self.start], compiled[self.ending], cases, [compiled[f] for f in entries.resumes], retries)
+        return Executable(
+            compiled[self.start],
+            compiled[self.ending],
+            cases,
+            [compiled[f] for f in entries.resumes],
+            retries,
+        )
 
 
 def _run_stage(lower: Lowerer, name: str) -> None:
@@ -82,12 +104,13 @@ def _write_start(lower: Lowerer) -> None:
     _run_stage(lower, "setup")
     code.store(layout.STAGE, layout.PLAY)
     if lower.traced:
-        asked = x.compare("==", x.load(layout.STOP_AFTER, 0, len(lower.rules.all_routines)), play.number)
-        code.when(asked, lambda: (code.store(layout.STOP_AFTER, 0), decisions.pause(lower, play.span)))
+        decisions.pause_if_asked(lower, play)
     _run_stage(lower, "play")
     if lower.traced:
         hint = "a loop around it has nothing to walk, or nobody who fits"
-        lost = Fault(play.span, "`play` ended without reaching the phase to start at", code=Code.SCRIPT, hint=hint)
+        lost = Fault(
+            play.span, "`play` ended without reaching the phase to start at", code=Code.SCRIPT, hint=hint
+        )
         code.when(lower.statements.is_seeking(), lambda: lower.fail(lost))
     code.emit(ir.End())
 
@@ -98,7 +121,7 @@ def _write_ending(lower: Lowerer) -> None:
     def score() -> None:
         code.store(layout.STAGE, layout.SCORING)
         if lower.traced and "scoring" in lower.rules.stages:
-            lower.report(Event("phase", lower.rules.span, name="scoring"))
+            lower.report(Event("scoring", lower.rules.span))
         _run_stage(lower, "scoring")
 
     for slot in (layout.PHASE, layout.DEPTH):
@@ -139,7 +162,10 @@ def _snippet(state_layout: Layout, traced: bool, write: Callable[[Lowerer, Env],
 def compile_query(state_layout: Layout, values: Sequence[model.Expr]) -> Snippet:
     def write(lower: Lowerer, env: Env) -> None:
         for value in values:
-            lower.report(Event("value", value.span, (value.type,)), keep(lower, lower.value(value, env), value.type, value.span))
+            lower.report(
+                Event("value", value.span, (value.type,)),
+                keep(lower, lower.value(value, env), value.type, value.span),
+            )
 
     return _snippet(state_layout, False, write)
 

@@ -67,10 +67,19 @@ def _type(node: tree.Expr, scope: Scope) -> Type:
             if node.text in built_in:
                 return built_in[node.text]
             if node.text in _HABITS:
-                raise fault(node.span, Code.UNKNOWN_NAME, f"unknown type `{node.text}`", f"write `{_HABITS[node.text]}`")
+                raise fault(
+                    node.span,
+                    Code.UNKNOWN_NAME,
+                    f"unknown type `{node.text}`",
+                    f"write `{_HABITS[node.text]}`",
+                )
             if symbol is None:
-                raise context.unknown(node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are")
-    hint = "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
+                raise context.unknown(
+                    node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are"
+                )
+    hint = (
+        "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
+    )
     raise fault(node.span, Code.TYPE, "this is not a type", hint)
 
 

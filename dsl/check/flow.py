@@ -106,7 +106,9 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
         while changed:
             changed = False
             for routine in own:
-                phases = frozenset([routine] if routine.word == "phase" else []).union(*map(phases_run_by, routine.body))
+                phases = frozenset([routine] if routine.word == "phase" else []).union(
+                    *map(phases_run_by, routine.body)
+                )
                 changed, routine.phases = changed or (bool(cycle) and phases != routine.phases), phases
         # A stage is not called, so it may stand one level above the limit.
         if depths[group] == limits.CALL_DEPTH + 1 and own[0] not in context.rules.stages.values():
@@ -133,7 +135,9 @@ def _needs_in(block: list[model.Statement], rules: model.Rules) -> Iterator[Need
     for statement in block:
         if isinstance(statement, model.As):
             yield from _reads_me([statement.player], rules)
-        elif isinstance(statement, model.TakeTurns) or (isinstance(statement, model.ForEach) and statement.local is rules.me):
+        elif isinstance(statement, model.TakeTurns) or (
+            isinstance(statement, model.ForEach) and statement.local is rules.me
+        ):
             yield from _reads_me([statement.source], rules)
         else:
             yield from _reads_me([*statement.expressions()], rules)
@@ -167,7 +171,9 @@ def check_somebody_acts(start: model.Routine, context: Context) -> None:
         if span := next((need for need in needs if isinstance(need, Span)), None):
             notes = [f"it is reached by {' -> '.join(routine.name for routine in path)}"] if path[1:] else []
             hint = "put it under `each player:`, `take turns:` or `as player:`"
-            context.report.add(span, Code.NOBODY_ACTS, "this needs a player to act as `me`, and there is none", hint, *notes)
+            context.report.add(
+                span, Code.NOBODY_ACTS, "this needs a player to act as `me`, and there is none", hint, *notes
+            )
         for need in needs:
             if isinstance(need, model.Routine) and need.needs_me and need not in seen:
                 seen.add(need)
@@ -200,4 +206,6 @@ def _check_heads(context: Context) -> None:
         if heads and (len(group) > 1 or graph.has_edge(heads[0], heads[0])):
             steps = [edge[0].name for edge in nx.find_cycle(graph.subgraph(group), heads[0])]
             message = f"the head of {heads[0]} depends on itself: {' -> '.join([*steps, steps[0]])}"
-            context.report.add(heads[0].span, Code.CIRCULAR, message, "a head cannot ask whether its own move is legal")
+            context.report.add(
+                heads[0].span, Code.CIRCULAR, message, "a head cannot ask whether its own move is legal"
+            )

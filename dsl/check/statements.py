@@ -36,13 +36,17 @@ Block = list[model.Statement]
 def check_routine(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
     """Fill in a routine, whose parameters are already in the scope."""
     choices = Choices()
-    assigned = [node.place for statement in body for node in statement.walk() if isinstance(node, tree.Assign)]
+    assigned = [
+        node.place for statement in body for node in statement.walk() if isinstance(node, tree.Assign)
+    ]
     reassigned = frozenset(place.text for place in assigned if isinstance(place, tree.Name))
     _fill(routine, body, replace(scope, choices=choices, reassigned=reassigned))
     for name in choices.asked:
         if name.text not in choices.offered and not scope.context.is_doubtful(name.text):
             hint = suggestion(name.text, sorted(choices.offered), "it offers") or "it has no `choose` at all"
-            scope.context.report.add(name.span, Code.UNKNOWN_NAME, f"no `choose` in {routine} offers `{name.text}`", hint)
+            scope.context.report.add(
+                name.span, Code.UNKNOWN_NAME, f"no `choose` in {routine} offers `{name.text}`", hint
+            )
 
 
 def _fill(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
@@ -54,7 +58,9 @@ def _fill(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) 
     routine.head = _statements(steps[:length], scope, in_head=True)
     rest = steps[length:]
     if routine.all_head and rest and not any(isinstance(step, tree.Require | tree.Pay) for step in rest):
-        message = f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
+        message = (
+            f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
+        )
         hint = "move this line to the action, or to another procedure"
         scope.context.report.add(rest[0].span, Code.HEAD_PROCEDURE, message, hint)
     routine.body = _statements(rest, scope, in_head=False)
@@ -121,7 +127,9 @@ def _needs_head(word: str, span: Span, scope: Scope, in_head: bool) -> None:
     if not in_head:
         instead = "`lose`, which takes what there is" if word == "pay" else "`if`"
         hint = f"an action's head is its opening run of `let`, `require` and `pay`: move the line there, or use {instead}"
-        scope.context.report.add(span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint)
+        scope.context.report.add(
+            span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint
+        )
 
 
 def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
@@ -129,11 +137,15 @@ def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
     match node:
         case tree.If():
             branches = [
-                model.Branch(branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope))
+                model.Branch(
+                    branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope)
+                )
                 for branch in node.branches
             ]
             if node.otherwise:
-                branches.append(model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope)))
+                branches.append(
+                    model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope))
+                )
             return model.If(span, branches)
         case tree.As():
             return model.As(span, check_block(node.body, scope), check_as(node.player, scope, rules.player))
@@ -151,7 +163,9 @@ def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
                 return model.ForEach(span, body, rules.me, seats, where)
             return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope))
         case tree.RepeatTimes():
-            return model.RepeatTimes(span, check_block(node.body, scope, in_loop=True), check_as(node.count, scope, NUMBER))
+            return model.RepeatTimes(
+                span, check_block(node.body, scope, in_loop=True), check_as(node.count, scope, NUMBER)
+            )
         case tree.RepeatUntil():
             body = check_block(node.body, scope, in_loop=True)
             return model.RepeatUntil(span, body, check_as(node.condition, scope, FLAG))
@@ -198,7 +212,11 @@ def _assign(node: tree.Assign, scope: Scope) -> model.Statement:
     if node.operator == "=":
         return model.Assign(node.span, place, "=", check_as(node.value, scope, declared))
     if place.type is not BUNDLE and required(place.type) is not NUMBER:
-        hint = "use `put` and `remove`" if isinstance(place.type, Zone) else "only numbers and bundles add up; use `=`"
+        hint = (
+            "use `put` and `remove`"
+            if isinstance(place.type, Zone)
+            else "only numbers and bundles add up; use `=`"
+        )
         raise fault(node.span, Code.TYPE, f"`{node.operator}` cannot change {describe(place.type)}", hint)
     change = check_as(node.value, scope, required(place.type))
     known(change)
@@ -227,10 +245,14 @@ def _declared_type(place: model.Expr, scope: Scope) -> Type:
             hint = "a define or an option is never set; declare a `var` instead"
         case model.Constant(type=Domain() as domain) if (domain.parent or domain) is scope.rules.resource:
             hint = f"say whose: `me.{scope.rules.resources[place.value - 1].name}`"
-    raise fault(place.span, Code.NOT_A_PLACE, f"`{scope.context.report.texts.quote(place.span)}` cannot be set", hint)
+    raise fault(
+        place.span, Code.NOT_A_PLACE, f"`{scope.context.report.texts.quote(place.span)}` cannot be set", hint
+    )
 
 
-def _zone_statement(node: tree.Put | tree.TakeOut | tree.Transfer | tree.Clear | tree.Draw, scope: Scope) -> model.Statement:
+def _zone_statement(
+    node: tree.Put | tree.TakeOut | tree.Transfer | tree.Clear | tree.Draw, scope: Scope
+) -> model.Statement:
     span = node.span
     if isinstance(node, tree.Clear):
         return model.Clear(span, _zone(node.zone, scope))
@@ -266,7 +288,9 @@ def _gain(node: tree.Gain, scope: Scope) -> model.Statement:
     if len(choices) == 1 and choices[0].type != bundles:
         return model.Gain(span, scope.me(span), convert(choices[0], BUNDLE))
     lists = [
-        choice if choice.type == bundles else model.Operation(bundles, choice.span, "list", [convert(choice, BUNDLE)])
+        choice
+        if choice.type == bundles
+        else model.Operation(bundles, choice.span, "list", [convert(choice, BUNDLE)])
         for choice in choices
     ]
     local = model.Local("bundle", BUNDLE, span, "parameter")
@@ -282,20 +306,32 @@ def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
         if scope.choices:
             scope.choices.offered.add(name.text)
         try:
-            action = functions.named_action(offer, scope) if isinstance(offer, tree.Name) else _in_place(offer, scope)
+            action = (
+                functions.named_action(offer, scope)
+                if isinstance(offer, tree.Name)
+                else _in_place(offer, scope)
+            )
         except Faulty as error:
             scope.context.report.extend(error.diagnostics)
             continue
         # Moves are told apart by their text alone.
         if any(other.name == action.name for other in actions) or (node.may and action.name == "skip"):
-            hint = "`may` adds a move named `skip`" if action.name == "skip" else "rename or remove one of the two"
-            scope.context.report.add(name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint)
+            hint = (
+                "`may` adds a move named `skip`"
+                if action.name == "skip"
+                else "rename or remove one of the two"
+            )
+            scope.context.report.add(
+                name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint
+            )
         actions.append(action)
     if node.may:
         actions.append(_implied("skip", node.span, [], []))
         if scope.choices:
             scope.choices.offered.add("skip")
-    return model.Choose(node.span, scope.me(node.span), actions, node.secretly, _otherwise(node, scope), remembered=True)
+    return model.Choose(
+        node.span, scope.me(node.span), actions, node.secretly, _otherwise(node, scope), remembered=True
+    )
 
 
 def _otherwise(node: tree.Choose | tree.Pick, scope: Scope) -> Block | None:
@@ -326,5 +362,7 @@ def _pick(node: tree.Pick, scope: Scope) -> Block:
     keep = model.Assign(span, value_of(picked, span), "=", convert(value_of(tried, span), picked.type))
     actions = [_implied("pick", span, [model.Parameter(tried, source, where)], [keep])]
     actions += [_implied("skip", span, [], [])] if node.may else []
-    decision = model.Choose(span, None if node.at_random else scope.me(span), actions, node.secretly, otherwise)
+    decision = model.Choose(
+        span, None if node.at_random else scope.me(span), actions, node.secretly, otherwise
+    )
     return [model.Let(span, picked, None), decision]

@@ -16,7 +16,9 @@ def attach(declarations: Sequence[tree.Declaration], context: Context) -> None:
     for node in declarations:
         if isinstance(node, tree.Trigger):
             written.append((node, None))
-        elif isinstance(node, tree.Member) and isinstance(this := context.rules.values.get(node.name.text), model.Member):
+        elif isinstance(node, tree.Member) and isinstance(
+            this := context.rules.values.get(node.name.text), model.Member
+        ):
             written += [(part, this) for part in node.parts if isinstance(part, tree.Trigger)]
     targets: dict[str, list[model.Routine]] = {}
     for routine in context.rules.all_routines:
@@ -48,10 +50,20 @@ def _attach(node: tree.Trigger, target: tree.Target, routine: model.Routine, sco
     types = [parameter.local.type for parameter in routine.parameters]
     if len(target.names) > len(types):
         message = f"{routine} has {counted(len(types), 'parameter')}, not {len(target.names)}"
-        raise fault(target.span, Code.ARGUMENTS, message, "name only the arguments that it has", f"it is at {routine.span}")
+        raise fault(
+            target.span,
+            Code.ARGUMENTS,
+            message,
+            "name only the arguments that it has",
+            f"it is at {routine.span}",
+        )
     trigger = scope.context.register(model.Routine("trigger", f"{node.timing} {routine.name}", target.span))
     trigger.parameters = scope.named_parameters(target.names, types, target.span)
     check_routine(trigger, node.body, scope)
     if node.condition:
-        trigger.body = [model.If(node.span, [model.Branch(node.span, check_as(node.condition, scope, FLAG), trigger.body)])]
+        trigger.body = [
+            model.If(
+                node.span, [model.Branch(node.span, check_as(node.condition, scope, FLAG), trigger.body)]
+            )
+        ]
     (routine.before if node.timing == "before" else routine.after).append(trigger)

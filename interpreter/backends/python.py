@@ -34,7 +34,9 @@ def _find(sequence: list[int], value: int) -> int:
     return sequence.index(value) + 1 if value in sequence else 0
 
 
-def compile_functions(roots: Iterable[ir.Function], stack_base: int, *, observed: bool) -> dict[ir.Function, Compiled]:
+def compile_functions(
+    roots: Iterable[ir.Function], stack_base: int, *, observed: bool
+) -> dict[ir.Function, Compiled]:
     module = _Module(stack_base, observed)
     for function in roots:
         module.function(function)
@@ -88,7 +90,11 @@ class _FunctionWriter:
     def lines(self) -> list[str]:
         function = self._function
         takes_move = bool(function.body) and isinstance(function.body[0], ir.Unpack)
-        parameters = [*self._module.context, *map(self._name, function.parameters), *(["m"] if takes_move else [])]
+        parameters = [
+            *self._module.context,
+            *map(self._name, function.parameters),
+            *(["m"] if takes_move else []),
+        ]
         self._block(structure(function.body))
         shared = [*self._names.values(), "moves"]
         lines = [f"def {self._module.function(function)}({', '.join(parameters)}):"]
@@ -146,13 +152,20 @@ class _FunctionWriter:
             case ir.Append():
                 self._line(f"{self._name(statement.list)}.append({self._value(statement.value)})")
             case ir.Store() if statement.value.op in (Op.LIST, Op.SLOTS, Op.ROW, Op.RANGE):
-                self._line(f"t = {self._value(statement.value)}; a = {self._value(statement.address)}", "s[a:a + len(t)] = t")
+                self._line(
+                    f"t = {self._value(statement.value)}; a = {self._value(statement.address)}",
+                    "s[a:a + len(t)] = t",
+                )
             case ir.Store():
                 self._line(f"s[{self._value(statement.address)}] = {self._value(statement.value)}")
             case ir.If():
                 self._if(statement)
             case HostLoop(head=head):
-                opening = f"for {self._name(head.variable)} in {self._value(head.sequence)}:" if head else "while True:"
+                opening = (
+                    f"for {self._name(head.variable)} in {self._value(head.sequence)}:"
+                    if head
+                    else "while True:"
+                )
                 self._suite(opening, statement.body, is_loop=True)
                 if statement.otherwise:
                     self._suite("else:", statement.otherwise)
@@ -207,7 +220,11 @@ class _FunctionWriter:
             case ir.Push():
                 for value in statement.values:
                     text = self._value(value)
-                    self._line(f"s.extend({text}); s.append(len({text}))" if value.op is Op.LIST else f"s.append({text})")
+                    self._line(
+                        f"s.extend({text}); s.append(len({text}))"
+                        if value.op is Op.LIST
+                        else f"s.append({text})"
+                    )
             case ir.Pop():
                 for variable in reversed(statement.variables):
                     if variable and variable.op is Op.LIST:
@@ -234,7 +251,12 @@ class _FunctionWriter:
 
     def _test(self, value: x.Expr) -> str:
         """Like `_value`, where only truth matters."""
-        if value.op is Op.BINARY and value.data in ("==", "!=") and value.operands[1].data == 0 and value.operands[1].is_constant:
+        if (
+            value.op is Op.BINARY
+            and value.data in ("==", "!=")
+            and value.operands[1].data == 0
+            and value.operands[1].is_constant
+        ):
             return f"{'not ' if value.data == '==' else ''}{self._value(value.operands[0])}"
         if value.op in (Op.AND, Op.OR):
             return f"({f' {value.op.name.lower()} '.join(map(self._test, value.operands))})"
@@ -258,7 +280,9 @@ class _FunctionWriter:
                 (left, left_again), (right, right_again) = self._once(operands[0]), self._once(operands[1])
                 return f"({left_again} if {left} {'<' if value.data == 'min' else '>'} {right} else {right_again})"
             case Op.BINARY:
-                return f"({self._value(operands[0])} {value.data.replace('/', '//')} {self._value(operands[1])})"
+                return (
+                    f"({self._value(operands[0])} {value.data.replace('/', '//')} {self._value(operands[1])})"
+                )
             case Op.AND | Op.OR:
                 return f"({f' {value.op.name.lower()} '.join(map(self._value, operands))})"
             case Op.NOT:
@@ -290,5 +314,9 @@ class _FunctionWriter:
         if value.low == 0 and guard.low == 1 and value.high <= guard.high:
             return f"({self._value(value)} or fail({guard.data}, 0))"
         first, again = self._once(value)
-        test = f"{guard.low} <= " * (value.low < guard.low) + first + f" <= {guard.high}" * (value.high > guard.high)
+        test = (
+            f"{guard.low} <= " * (value.low < guard.low)
+            + first
+            + f" <= {guard.high}" * (value.high > guard.high)
+        )
         return f"({again} if {test} else fail({guard.data}, {again}))"

@@ -66,7 +66,9 @@ class Builder:
 
     # Control
 
-    def when(self, condition: x.Expr, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
+    def when(
+        self, condition: x.Expr, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None
+    ) -> None:
         if condition.is_constant:
             (then if condition.low else otherwise)()
         else:

@@ -87,7 +87,9 @@ class Variable(Expr):
     def admit(self, value: Expr) -> None:
         """Widen the interval for one more value. All of them must be admitted before the first use."""
         unset = self.low > self.high
-        self.low, self.high = (value.low, value.high) if unset else (min(self.low, value.low), max(self.high, value.high))
+        self.low, self.high = (
+            (value.low, value.high) if unset else (min(self.low, value.low), max(self.high, value.high))
+        )
 
 
 def in_order(variables: Iterable[Variable]) -> list[Variable]:
@@ -170,7 +172,9 @@ def _extreme(pick: Callable[[int, int], int], left: Expr, right: Expr) -> Expr:
         kept, dropped = (lower, upper) if pick is min else (upper, lower)
         if lower.high <= upper.low and not dropped.traps:
             return kept
-    return _node(Op.BINARY, [left, right], pick(left.low, right.low), pick(left.high, right.high), pick.__name__)
+    return _node(
+        Op.BINARY, [left, right], pick(left.low, right.low), pick(left.high, right.high), pick.__name__
+    )
 
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -218,7 +222,9 @@ def choice(condition: Expr, first: Operand, second: Operand) -> Expr:
     then, otherwise = lift(first), lift(second)
     if condition.is_constant:
         return then if condition.low else otherwise
-    return _node(Op.CHOICE, [condition, then, otherwise], min(then.low, otherwise.low), max(then.high, otherwise.high))
+    return _node(
+        Op.CHOICE, [condition, then, otherwise], min(then.low, otherwise.low), max(then.high, otherwise.high)
+    )
 
 
 def guard(value: Expr, low: int, high: int, fault: Callable[[], int]) -> Expr:
@@ -269,7 +275,11 @@ def room(sequence: Expr) -> int | None:
 def at(sequence: Expr, index: Expr) -> Expr:
     if sequence.op is Op.RANGE:
         offset = add(sequence.operands[0], index)
-        return offset if offset.is_constant else Expr(Op.BINARY, [sequence.operands[0], index], sequence.low, sequence.high, "+")
+        return (
+            offset
+            if offset.is_constant
+            else Expr(Op.BINARY, [sequence.operands[0], index], sequence.low, sequence.high, "+")
+        )
     if sequence.op is Op.SLOTS:
         return load(add(sequence.operands[0], index), sequence.low, sequence.high, in_region=False)
     return _node(Op.AT, [sequence, index], sequence.low, sequence.high)

@@ -60,7 +60,11 @@ class Meter:
 
 
 def _always_waits(statement: ir.Statement) -> bool:
-    return isinstance(statement, ir.Decide) and bool(statement.otherwise) and isinstance(statement.otherwise[-1], ir.Fail)
+    return (
+        isinstance(statement, ir.Decide)
+        and bool(statement.otherwise)
+        and isinstance(statement.otherwise[-1], ir.Fail)
+    )
 
 
 def _searching(value: x.Expr) -> int:

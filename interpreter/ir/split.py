@@ -131,7 +131,10 @@ class _Splitter:
                 self._add_cases(statement)
             elif _waits_itself(statement) and self._following[statement]:
                 self._resume_numbers[statement] = len(self._entries.resumes)
-                resume = [ir.Pop([*self._frame(self._live.after[statement])]), *self._go(self._following[statement])]
+                resume = [
+                    ir.Pop([*self._frame(self._live.after[statement])]),
+                    *self._go(self._following[statement]),
+                ]
                 self._entries.resumes.append(self._made_of(resume))
         for statement in ir.walk(body):
             if isinstance(statement, ir.Decide):
@@ -163,7 +166,12 @@ class _Splitter:
         for variable in variables:
             if variable.span and variable.room is None:
                 message = "this collection is kept across a decision, but nothing tells how large it can be"
-                raise fault(variable.span, Code.LIMIT, message, "take it from a zone, a kind or a range with declared ends")
+                raise fault(
+                    variable.span,
+                    Code.LIMIT,
+                    message,
+                    "take it from a zone, a kind or a range with declared ends",
+                )
             slots += 1 + (variable.room or 0)
         self._largest_frame = max(self._largest_frame, slots)
         return variables
@@ -185,7 +193,9 @@ class _Splitter:
             body = [ir.Unpack(case.arguments), *restore, *self._native(case.body, frozenset())]
             self._entries.cases[case.number] = self._made_of(body + self._go(following, body))
         if self._retries:
-            self._entries.retries[decision.site.number] = self._made_of([*restore, *self._go(_Place(decision))])
+            self._entries.retries[decision.site.number] = self._made_of(
+                [*restore, *self._go(_Place(decision))]
+            )
 
     def _ask(self, decision: ir.Decide, open_labels: frozenset[ir.Label]) -> ir.Body:
         site, pop = decision.site, decision.site.restore[0]
@@ -217,7 +227,9 @@ class _Splitter:
                     push = ir.Push([*frame, x.constant(self._resume_numbers[statement])])
                     result += [push, statement, ir.Pop([*(v if v.span else None for v in frame), None])]
                 case _:
-                    inside = open_labels | {statement.label} if isinstance(statement, ir.Block) else open_labels
+                    inside = (
+                        open_labels | {statement.label} if isinstance(statement, ir.Block) else open_labels
+                    )
                     result.append(statement.rebuilt(lambda block, inside=inside: self._native(block, inside)))  # type: ignore[misc]
             if ir.never_falls_through(result):
                 break
@@ -230,7 +242,11 @@ class _Splitter:
             return [ir.Return()]
         if place not in self._segments:
             statement = place.statement
-            live = self._live.next_pass[statement] if place.again and isinstance(statement, ir.Loop) else self._live.before[statement]
+            live = (
+                self._live.next_pass[statement]
+                if place.again and isinstance(statement, ir.Loop)
+                else self._live.before[statement]
+            )
             self._segments[place] = ir.Function(x.in_order(live))
             self._unwritten.append(place)
         segment = self._segments[place]
@@ -241,7 +257,14 @@ class _Splitter:
         last = place.statement
         body: ir.Body = [last]
         if place.again and isinstance(last, ir.For):
-            body = [ir.For(last.body, last.span, last.variable, x.span_of(x.add(last.variable, 1), last.sequence.operands[1]))]
+            body = [
+                ir.For(
+                    last.body,
+                    last.span,
+                    last.variable,
+                    x.span_of(x.add(last.variable, 1), last.sequence.operands[1]),
+                )
+            ]
         while not _can_wait(last) and last in self._next_in_block:
             last = self._next_in_block[last]
             body.append(last)
@@ -263,7 +286,11 @@ class _Splitter:
             result: ir.Body = []
             for statement in body:
                 target = statement.functions.get(0) if isinstance(statement, ir.Jump) else None
-                if target and target in segments and (size(target) <= _SMALL_ENOUGH_TO_COPY or jumps[target] == 1):
+                if (
+                    target
+                    and target in segments
+                    and (size(target) <= _SMALL_ENOUGH_TO_COPY or jumps[target] == 1)
+                ):
                     result += target.body
                 else:
                     result.append(statement.rebuilt(copied_into))

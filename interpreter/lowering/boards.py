@@ -31,7 +31,9 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     space = lower.kept(node.arguments[0], env)
     if node.name in ("next", "previous"):
         other = x.add(space, 1 if node.name == "next" else -1)
-        return _if_on_board(x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1])
+        return _if_on_board(
+            x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1]
+        )
     board = lower.binding.board(domain)
     if node.name == "region":
         return _region(lower, node, board, space, lower.collections.listed(node.arguments[1], env))
@@ -50,7 +52,9 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
         case "distance" if is_plain and not is_small and board.shape != "graph":
             return _distance(lower, board, *arguments)
         case "lines":
-            arguments[1] = lower.code.keep(x.greatest(0, x.least(arguments[1], max(board.columns, board.rows) + 1)))
+            arguments[1] = lower.code.keep(
+                x.greatest(0, x.least(arguments[1], max(board.columns, board.rows) + 1))
+            )
     return _table(lower, node.name, node, board, arguments)
 
 
@@ -84,7 +88,9 @@ def _row(board: Board, space: x.Expr) -> x.Expr:
 
 def _cell(board: Board, column: x.Expr, row: x.Expr) -> x.Expr:
     inside = x.every([x.between(column, 1, board.columns), x.between(row, 1, board.rows)])
-    return _if_on_board(inside, x.add(x.binary("*", x.subtract(row, 1), board.columns), column), board.columns * board.rows)
+    return _if_on_board(
+        inside, x.add(x.binary("*", x.subtract(row, 1), board.columns), column), board.columns * board.rows
+    )
 
 
 def _shift(lower: Lowerer, board: Board, space: x.Expr, columns: x.Expr, rows: x.Expr) -> x.Expr:
@@ -98,7 +104,9 @@ def _each_on_ray(lower: Lowerer, board: Board, arguments: list[x.Expr], span: Sp
         code.exit(edge, x.every([x.compare("==", columns, 0), x.compare("==", rows, 0)]))
 
         def step(count: x.Expr) -> None:
-            reached = code.keep(_shift(lower, board, space, x.binary("*", columns, count), x.binary("*", rows, count)))
+            reached = code.keep(
+                _shift(lower, board, space, x.binary("*", columns, count), x.binary("*", rows, count))
+            )
             code.exit(edge, x.compare("==", reached, 0))
             visit(code.keep(x.greatest(1, reached)))
 
@@ -110,7 +118,10 @@ def _distance(lower: Lowerer, board: Board, start: x.Expr, end: x.Expr) -> x.Exp
         offset = lower.code.keep(offset)
         return x.greatest(0, x.greatest(offset, x.subtract(0, offset)))
 
-    columns, rows = x.subtract(_column(board, end), _column(board, start)), x.subtract(_row(board, end), _row(board, start))
+    columns, rows = (
+        x.subtract(_column(board, end), _column(board, start)),
+        x.subtract(_row(board, end), _row(board, start)),
+    )
     if board.shape == "hex":
         return x.greatest(x.greatest(size(columns), size(rows)), size(x.add(columns, rows)))
     return x.add(size(columns), size(rows))

@@ -25,10 +25,14 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     match node.name:
         case "quantity":
             amount, resource = _amount(lower, node, env), lower.kept(arguments[1], env)
-            return Bundle.of({r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)})
+            return Bundle.of(
+                {r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)}
+            )
         case "scale":
             factor, scaled = _amount(lower, node, env), bundle(lower.value(arguments[1], env))
-            return Bundle.of({r: lower.number(x.binary("*", factor, a), span) for r, a in scaled.amounts.items()})
+            return Bundle.of(
+                {r: lower.number(x.binary("*", factor, a), span) for r, a in scaled.amounts.items()}
+            )
         case "combine":
             total = bundle(lower.value(arguments[0], env))
             for sign, other in zip(node.detail, arguments[1:], strict=True):
@@ -36,14 +40,18 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
             return total
         case "amount":
             amounts, resource = bundle(lower.value(arguments[0], env)).amounts, lower.kept(arguments[1], env)
-            return _add_up(lower, [x.choice(x.compare("==", resource, r), a, 0) for r, a in amounts.items()], span)
+            return _add_up(
+                lower, [x.choice(x.compare("==", resource, r), a, 0) for r, a in amounts.items()], span
+            )
         case "total":
             return _add_up(lower, list(bundle(lower.value(arguments[0], env)).amounts.values()), span)
         case "gather":
             gathered = Holder(lower, BUNDLE, span, anything=True)
             gathered.assign(Bundle({}))
             lower.collections.visit(
-                arguments[0], env, lambda item: gathered.assign(combine(lower, bundle(gathered.value), "+", bundle(item), span))
+                arguments[0],
+                env,
+                lambda item: gathered.assign(combine(lower, bundle(gathered.value), "+", bundle(item), span)),
             )
             return gathered.sealed()
     return Stream(partial(_each_mix, lower, node, env), distinct=True)
@@ -64,7 +72,9 @@ def _add_up(lower: Lowerer, amounts: Sequence[x.Expr], span: Span) -> x.Expr:
 
 def combine(lower: Lowerer, left: Bundle, sign: str, right: Bundle, span: Span) -> Bundle:
     amounts = {r: x.binary(sign, left[r], right[r]) for r in sorted({*left.amounts, *right.amounts})}
-    return Bundle.of({r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()})
+    return Bundle.of(
+        {r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()}
+    )
 
 
 def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> None:
@@ -72,8 +82,15 @@ def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> 
     code, span = lower.code, node.span
     sizes = x.span_of(_amount(lower, node, env), lower.kept(node.arguments[1], env))
     source = lower.collections.listed(node.arguments[2], env)
-    resources = sorted(set(source.constant)) if source.constant is not None else list(_possible(lower, source.sequence))
-    allowed = {r: x.ONE if source.constant is not None else code.keep(x.has(source.sequence, x.constant(r))) for r in resources}
+    resources = (
+        sorted(set(source.constant))
+        if source.constant is not None
+        else list(_possible(lower, source.sequence))
+    )
+    allowed = {
+        r: x.ONE if source.constant is not None else code.keep(x.has(source.sequence, x.constant(r)))
+        for r in resources
+    }
 
     def share(amounts: dict[int, x.Expr], size: x.Expr) -> None:
         if len(amounts) == len(resources):
@@ -81,10 +98,17 @@ def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> 
             return
         resource = resources[len(amounts)]
         if resource == resources[-1]:
-            share({**amounts, resource: code.keep(x.choice(allowed[resource], size, 0))}, x.choice(allowed[resource], 0, size))
+            share(
+                {**amounts, resource: code.keep(x.choice(allowed[resource], size, 0))},
+                x.choice(allowed[resource], 0, size),
+            )
             return
         leftovers = x.span_of(x.choice(allowed[resource], 0, size), size)
-        code.each(leftovers, span, lambda left: share({**amounts, resource: code.keep(x.greatest(0, x.subtract(size, left)))}, left))
+        code.each(
+            leftovers,
+            span,
+            lambda left: share({**amounts, resource: code.keep(x.greatest(0, x.subtract(size, left)))}, left),
+        )
 
     code.each(sizes, span, partial(share, {}))
 
@@ -106,7 +130,9 @@ def holding(lower: Lowerer, seat: x.Expr, resource: x.Operand) -> x.Expr:
 
 def can_afford(lower: Lowerer, seat: x.Expr, resource: int, amount: x.Expr) -> x.Expr:
     enough = x.compare(">=", holding(lower, seat, resource), amount)
-    return x.some([x.compare("==", amount, 0), enough]) if lower.rules.resources[resource - 1].signed else enough
+    return (
+        x.some([x.compare("==", amount, 0), enough]) if lower.rules.resources[resource - 1].signed else enough
+    )
 
 
 def _left_in_supply(lower: Lowerer, resource: int) -> x.Expr | None:
@@ -114,7 +140,14 @@ def _left_in_supply(lower: Lowerer, resource: int) -> x.Expr | None:
     if supply is None:
         return None
     seats = range(1, lower.binding.players + 1)
-    return x.subtract(supply, reduce(lambda a, s: lower.expressions.shallow(x.add(a, holding(lower, x.constant(s), resource))), seats, x.ZERO))
+    return x.subtract(
+        supply,
+        reduce(
+            lambda a, s: lower.expressions.shallow(x.add(a, holding(lower, x.constant(s), resource))),
+            seats,
+            x.ZERO,
+        ),
+    )
 
 
 def _change(lower: Lowerer, seat: x.Expr, sign: str, amounts: Bundle, span: Span) -> None:
@@ -126,7 +159,10 @@ def _change(lower: Lowerer, seat: x.Expr, sign: str, amounts: Bundle, span: Span
 
 def gain(lower: Lowerer, seat: x.Expr, gained: Bundle, span: Span) -> None:
     left = {r: _left_in_supply(lower, r) for r in gained.amounts}
-    there = {r: a if (most := left[r]) is None else x.least(a, x.greatest(0, most)) for r, a in gained.amounts.items()}
+    there = {
+        r: a if (most := left[r]) is None else x.least(a, x.greatest(0, most))
+        for r, a in gained.amounts.items()
+    }
     taken = bundle(keep(lower, Bundle.of(there), BUNDLE, span))
     _change(lower, seat, "+", taken, span)
     if lower.traced:
@@ -136,11 +172,16 @@ def gain(lower: Lowerer, seat: x.Expr, gained: Bundle, span: Span) -> None:
 
 def lose(lower: Lowerer, seat: x.Expr, lost: Bundle, receiver: x.Expr | None, span: Span) -> None:
     resources = lower.rules.resources
-    there = {r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r)) for r, a in lost.amounts.items()}
+    there = {
+        r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r))
+        for r, a in lost.amounts.items()
+    }
     hand_over(lower, "lose", seat, bundle(keep(lower, Bundle.of(there), BUNDLE, span)), receiver, span)
 
 
-def hand_over(lower: Lowerer, verb: str, seat: x.Expr, given: Bundle, receiver: x.Expr | None, span: Span) -> None:
+def hand_over(
+    lower: Lowerer, verb: str, seat: x.Expr, given: Bundle, receiver: x.Expr | None, span: Span
+) -> None:
     """Take amounts that the player is known to have."""
     _change(lower, seat, "-", given, span)
     if receiver:

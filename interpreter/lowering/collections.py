@@ -41,7 +41,9 @@ class Collections:
             return
         assert isinstance(items, Listed)
         if items.constant is not None and self._may_unroll(len(items.constant)):
-            self._unroll([partial(self._lower.tables.constant, item, element) for item in items.constant], visit)
+            self._unroll(
+                [partial(self._lower.tables.constant, item, element) for item in items.constant], visit
+            )
         else:
             self.loop(items, span, visit)
 
@@ -65,7 +67,9 @@ class Collections:
         return items
 
     def bound(self, local: model.Local, item: Value, env: Env) -> Env:
-        return env.with_(local, item if is_pile(local.type) else keep(self._lower, item, local.type, local.span))
+        return env.with_(
+            local, item if is_pile(local.type) else keep(self._lower, item, local.type, local.span)
+        )
 
     # Generators
 
@@ -76,17 +80,23 @@ class Collections:
         element = node.element
         while isinstance(element, model.Operation) and element.name in ("present", "widen", "within"):
             element = element.arguments[0]
-        only_filters = not node.clauses[1:] and isinstance(element, model.LocalValue) and element.local is first.local
+        only_filters = (
+            not node.clauses[1:] and isinstance(element, model.LocalValue) and element.local is first.local
+        )
 
         def each(visit: Visit) -> None:
-            self._clauses(node.clauses, source, env, lambda inner: visit(self._lower.value(node.element, inner)))
+            self._clauses(
+                node.clauses, source, env, lambda inner: visit(self._lower.value(node.element, inner))
+            )
 
         return Stream(each, distinct=only_filters and source.distinct)
 
     def bindings(self, node: model.Generator, env: Env, visit: Callable[[Env], object]) -> None:
         self._clauses(node.clauses, self._lower.value(node.clauses[0].source, env), env, visit)
 
-    def _clauses(self, clauses: Sequence[model.Clause], source: Value, env: Env, visit: Callable[[Env], object]) -> None:
+    def _clauses(
+        self, clauses: Sequence[model.Clause], source: Value, env: Env, visit: Callable[[Env], object]
+    ) -> None:
         clause, rest = clauses[0], clauses[1:]
 
         def one(item: Value) -> None:
@@ -106,7 +116,9 @@ class Collections:
         lower, arguments = self._lower, node.arguments
         match node.name:
             case "interval":
-                return Listed(x.span_of(lower.kept(arguments[0], env), lower.kept(arguments[1], env)), distinct=True)
+                return Listed(
+                    x.span_of(lower.kept(arguments[0], env), lower.kept(arguments[1], env)), distinct=True
+                )
             case "list":
                 return Stream(partial(self._each_written, node, env), distinct=len(arguments) < 2)
             case "concatenate":
@@ -144,7 +156,12 @@ class Collections:
         if isinstance(items, Listed):
             return self._lower.number(x.size(items.sequence), node.span)
         count = self._code.variable(0, 0, x.MOST_PASSES)
-        self.each(items, element_of(node.arguments[0].type), node.span, lambda _: self._code.set(count, x.add(count, 1)))
+        self.each(
+            items,
+            element_of(node.arguments[0].type),
+            node.span,
+            lambda _: self._code.set(count, x.add(count, 1)),
+        )
         return count
 
     def _some(self, item: Value, element: Type) -> Value:
@@ -155,17 +172,29 @@ class Collections:
 
         def found() -> Value:
             key = x.at(items.sequence, x.subtract(position, 1))
-            return self._some(items.element(self._code.keep(key)) if items.element else key, element_of(node.arguments[0].type))
+            return self._some(
+                items.element(self._code.keep(key)) if items.element else key,
+                element_of(node.arguments[0].type),
+            )
 
         inside = partial(x.between, position, 1, x.size(items.sequence))
-        return self._lower.expressions.select([(inside, found), (inside, partial(blank, self._lower, node.type))], node.type, node.span)
+        return self._lower.expressions.select(
+            [(inside, found), (inside, partial(blank, self._lower, node.type))], node.type, node.span
+        )
 
     def _position(self, node: model.Operation, env: Env) -> x.Expr:
         lower, code = self._lower, self._code
         sought, within = node.arguments
-        wanted, items = keep(lower, lower.value(sought, env), sought.type, node.span), lower.value(within, env)
+        wanted, items = (
+            keep(lower, lower.value(sought, env), sought.type, node.span),
+            lower.value(within, env),
+        )
         if isinstance(items, Listed) and not items.element and isinstance(wanted, x.Expr):
-            return x.has(items.sequence, wanted) if node.name == "contains" else lower.number(x.find(items.sequence, wanted), node.span)
+            return (
+                x.has(items.sequence, wanted)
+                if node.name == "contains"
+                else lower.number(x.find(items.sequence, wanted), node.span)
+            )
         position = code.variable(0, 0, x.MOST_PASSES)
         with code.block() as found:
 
@@ -199,7 +228,10 @@ class Collections:
 
         def weigh(inner: Env) -> None:
             score = self._lower.kept(scored.element, inner)
-            code.when(x.compare(">", score, record), lambda: (code.set(record, score), result.assign(self._some(inner[local], local.type))))
+            with code.block() as worse:
+                code.exit(worse, x.compare("<=", score, record))
+                code.set(record, score)
+                result.assign(self._some(inner[local], local.type))
 
         self.bindings(scored, env, weigh)
         return result.sealed()

@@ -101,7 +101,9 @@ class Expressions:
         owner = self._code.keep(single(arguments.pop(0))) if isinstance(formula, model.Field) else x.ZERO
         inner = env.only(node.me)
         for local, argument in zip(formula.parameters, arguments, strict=True):
-            inner = inner.with_(local, argument if is_pile(local.type) else keep(lower, argument, local.type, node.span))
+            inner = inner.with_(
+                local, argument if is_pile(local.type) else keep(lower, argument, local.type, node.span)
+            )
         self._formulas_open += 1
         try:
             if isinstance(formula, model.Field):
@@ -119,9 +121,13 @@ class Expressions:
         members = range(max(1, owner.low), min(owner.high, lower.binding.interval(field.owner)[1]) + 1)
         if not (field.reads_state or field.uses_me or field.parameters):
             lower.tables.reserve(len(members), node.span)
-            return lower.tables.indexed([lower.binding.field(field, m) for m in members], node.type, owner, members.start)
+            return lower.tables.indexed(
+                [lower.binding.field(field, m) for m in members], node.type, owner, members.start
+            )
         own = [member for member in members if member in field.by_member]
-        arms: list[Arm] = [(partial(x.compare, "==", owner, m), partial(self.value, field.by_member[m], env)) for m in own]
+        arms: list[Arm] = [
+            (partial(x.compare, "==", owner, m), partial(self.value, field.by_member[m], env)) for m in own
+        ]
         if field.default and len(own) < len(members):
             arms.append((lambda: x.ONE, partial(self.value, field.default, env.with_(this, owner))))
         return self.select(arms, node.type, node.span)
@@ -133,9 +139,13 @@ class Expressions:
             return self.value(row.value, env)
 
         tests = self.row_tests(table, single(env[table.parameters[0]]), node.span)
-        return self.select([(partial(x.lift, test), partial(value_of, row)) for test, row in tests], node.type, node.span)
+        return self.select(
+            [(partial(x.lift, test), partial(value_of, row)) for test, row in tests], node.type, node.span
+        )
 
-    def row_tests(self, table: model.Thresholds, number: x.Expr, span: Span) -> list[tuple[x.Expr, model.Row]]:
+    def row_tests(
+        self, table: model.Thresholds, number: x.Expr, span: Span
+    ) -> list[tuple[x.Expr, model.Row]]:
         """For each row, the test that picks it once the earlier ones have failed."""
         rows = self._lower.binding.rows(table)
         below = self._lower.fault(span, faults.below_rows(table.name, rows[0][0]))
@@ -164,7 +174,10 @@ class Expressions:
             if len(result) > 1:
                 lowered[0] = (code.keep(lowered[0][0]), *lowered[0][1:])
             for condition, _, value in reversed(lowered[:-1]):
-                result = [x.choice(condition, a, b) for a, b in zip(words(value, lower.layout.resources), result, strict=True)]
+                result = [
+                    x.choice(condition, a, b)
+                    for a, b in zip(words(value, lower.layout.resources), result, strict=True)
+                ]
             return assemble(lower, type, iter(result))
         holder = Holder(lower, type, span)
         with code.block() as done:
@@ -204,9 +217,13 @@ class Expressions:
             for operand in node.arguments:
                 self.exit_if(operand, wanted, label, env)
         elif isinstance(source, model.Generator):
-            self._lower.collections.bindings(source, env, lambda inner: self.exit_if(source.element, wanted, label, inner))
+            self._lower.collections.bindings(
+                source, env, lambda inner: self.exit_if(source.element, wanted, label, inner)
+            )
         else:
-            self._lower.collections.visit(source, env, lambda item: self._code.exit(label, x.compare("==", single(item), int(wanted))))
+            self._lower.collections.visit(
+                source, env, lambda item: self._code.exit(label, x.compare("==", single(item), int(wanted)))
+            )
 
     def _search(self, node: model.Operation, env: Env) -> x.Expr:
         deciding = node.name in ("or", "any")
@@ -234,10 +251,14 @@ class Expressions:
     def equal(self, left: Value, right: Value) -> x.Expr:
         if isinstance(left, Maybe) and isinstance(right, Maybe):
             same = self.equal(left.value, right.value) if isinstance(left.value, Bundle) else x.ZERO
-            return x.every([x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])])
+            return x.every(
+                [x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])]
+            )
         if isinstance(left, Bundle):
             other = bundle(right)
-            return x.every(x.compare("==", left[r], other[r]) for r in sorted({*left.amounts, *other.amounts}))
+            return x.every(
+                x.compare("==", left[r], other[r]) for r in sorted({*left.amounts, *other.amounts})
+            )
         return x.compare("==", single(left), single(right))
 
     # Operations
@@ -251,7 +272,9 @@ class Expressions:
                 return self._search(node, env)
             case "if":
                 test = partial(lower.single, arguments[0], env)
-                return self.select([(test, partial(self.value, arm, env)) for arm in arguments[1:]], node.type, span)
+                return self.select(
+                    [(test, partial(self.value, arm, env)) for arm in arguments[1:]], node.type, span
+                )
             case "present":
                 return self._present(node, env)
             case "widen":
@@ -280,12 +303,20 @@ class Expressions:
 
     def _within(self, node: model.Operation, value: x.Expr) -> x.Expr:
         low, high = self._lower.binding.interval(node.detail)
-        problem = faults.outside(low, high) if isinstance(node.detail, Bounded) else faults.not_in_group(node.detail.name)
+        problem = (
+            faults.outside(low, high)
+            if isinstance(node.detail, Bounded)
+            else faults.not_in_group(node.detail.name)
+        )
         outside = self._lower.fault(node.span, problem)
         if not isinstance(node.type, Optional):
             return x.guard(value, low, high, outside)
         value = self._code.keep(value)
-        return x.choice(x.compare("==", value, none_code(node.type)), none_code(node.type), x.guard(value, low, high, outside))
+        return x.choice(
+            x.compare("==", value, none_code(node.type)),
+            none_code(node.type),
+            x.guard(value, low, high, outside),
+        )
 
     def _on_numbers(self, node: model.Operation, values: list[x.Expr]) -> x.Expr:
         lower, first, span = self._lower, values[0], node.span
@@ -299,7 +330,9 @@ class Expressions:
                 for sign, other in zip(node.detail, values[1:], strict=True):
                     if sign in "/%" and other.low <= 0 <= other.high:
                         first, other = self._code.keep(first), self._code.keep(other)
-                        self._code.when(x.compare("==", other, 0), partial(lower.fail, Fault(span, faults.DIVISION, span)))
+                        self._code.when(
+                            x.compare("==", other, 0), partial(lower.fail, Fault(span, faults.DIVISION, span))
+                        )
                         other = x.ONE if other.is_constant else other
                     first = self.shallow(lower.number(x.binary(sign, first, other), span))
                 return first
@@ -326,4 +359,6 @@ def is_searching(node: model.Expr) -> bool:
     """Whether a condition is decided by a loop."""
     if not isinstance(node, model.Operation):
         return False
-    return node.name in ("any", "all") or (node.name in ("and", "or", "not") and any(map(is_searching, node.arguments)))
+    return node.name in ("any", "all") or (
+        node.name in ("and", "or", "not") and any(map(is_searching, node.arguments))
+    )

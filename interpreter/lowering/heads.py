@@ -67,7 +67,9 @@ class Head:
     def _require(self, statement: model.Require, env: Env) -> None:
         def explain() -> None:
             shown = statement.reason.values if statement.reason else []
-            kind, span = ("reason", statement.span) if statement.reason else ("condition", statement.condition.span)
+            kind, span = (
+                ("reason", statement.span) if statement.reason else ("condition", statement.condition.span)
+            )
             self.lower.mark("refusal", statement.span)
             event = Event(kind, span, tuple(value.type for value in shown), statement.reason)
             self.lower.report(event, *(self.lower.value(value, env) for value in shown))
@@ -89,7 +91,10 @@ class Head:
                     lower.report(Event("price", span, (lower.rules.player, BUNDLE)), seat, owed)
                 lower.code.exit(refused)
 
-            lower.code.when(x.negation(x.every(bundles.can_afford(lower, seat, r, owed[r]) for r in price.amounts)), refuse)
+            lower.code.when(
+                x.negation(x.every(bundles.can_afford(lower, seat, r, owed[r]) for r in price.amounts)),
+                refuse,
+            )
 
 
 def take_payment(lower: Lowerer, action: model.Routine, env: Env) -> Env:
@@ -126,7 +131,9 @@ class Listing:
     def each_legal(self, action: model.Routine, env: Env, found: Callable[[list[Value]], None]) -> None:
         self._parameters(action, [], own_env(self._lower, action, env), found)
 
-    def _parameters(self, action: model.Routine, bound: list[Value], env: Env, found: Callable[[list[Value]], None]) -> None:
+    def _parameters(
+        self, action: model.Routine, bound: list[Value], env: Env, found: Callable[[list[Value]], None]
+    ) -> None:
         lower = self._lower
         if len(bound) == len(action.parameters):
             with lower.code.block() as refused:
@@ -138,7 +145,12 @@ class Listing:
         assert parameter.source
         source = lower.value(parameter.source, env)
         assert isinstance(source, Listed | Stream)
-        if isinstance(source, Listed) and source.constant is not None and not source.distinct and not self._keeps_repeats:
+        if (
+            isinstance(source, Listed)
+            and source.constant is not None
+            and not source.distinct
+            and not self._keeps_repeats
+        ):
             source = lower.tables.constant(tuple(dict.fromkeys(source.constant)), parameter.source.type)
         else:
             self.may_repeat |= not source.distinct
@@ -157,12 +169,20 @@ class Listing:
     def _count(self, action: model.Routine) -> None:
         """Count at run time only where the bounds known at load allow too many."""
         passes = self._passes()
-        if passes is not None and self._most_tried is not None and self._most_tried + passes <= limits.MOVES_TRIED:
+        if (
+            passes is not None
+            and self._most_tried is not None
+            and self._most_tried + passes <= limits.MOVES_TRIED
+        ):
             self._most_tried += passes
             return
         problem = f"`{action.name}` has more moves to try than the limit of {limits.MOVES_TRIED:,}"
-        too_many = Fault(action.span, problem, code=Code.LIMIT, hint="split the move into several smaller decisions")
-        counted = x.guard(x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.catalogue.fault(too_many))
+        too_many = Fault(
+            action.span, problem, code=Code.LIMIT, hint="split the move into several smaller decisions"
+        )
+        counted = x.guard(
+            x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.catalogue.fault(too_many)
+        )
         self._lower.code.set(self._tried, counted)
 
 
@@ -187,7 +207,11 @@ def explain(lower: Lowerer, action: model.Routine, arguments: Sequence[Value], e
                 lower.report(Event("argument", source.span, (local.type,), name=action.name), argument)
                 code.exit(refused)
             env = env.with_(local, argument)
-            head.holds(where, env, partial(lower.report, Event("where", (where or source).span, (local.type,)), argument))
+            head.holds(
+                where,
+                env,
+                partial(lower.report, Event("where", (where or source).span, (local.type,)), argument),
+            )
         head.run(_deciding(action), env)
 
 

@@ -65,9 +65,13 @@ class Routines:
         is_short = len(list(model.statements_in(routine.head + routine.body))) <= _MOST_STATEMENTS_COPIED
         return is_short and not routine.asks and not any(callees(routine))
 
-    def _call(self, which: x.Expr, routines: dict[int, model.Routine], arguments: Sequence[Value], env: Env) -> None:
+    def _call(
+        self, which: x.Expr, routines: dict[int, model.Routine], arguments: Sequence[Value], env: Env
+    ) -> None:
         lower = self._lower
-        given: list[x.Expr] = [single(env[lower.rules.me]) if any(r.needs_me for r in routines.values()) else x.ZERO]
+        given: list[x.Expr] = [
+            single(env[lower.rules.me]) if any(r.needs_me for r in routines.values()) else x.ZERO
+        ]
         for parameter, argument in zip(next(iter(routines.values())).parameters, arguments, strict=True):
             if is_pile(parameter.local.type):
                 holder = Holder(lower, parameter.local.type, parameter.local.span)
@@ -91,7 +95,9 @@ class Routines:
                     variable.room = None if variable.span else 0
                 parameters += holder.variables
                 env = env.with_(local, holder.sealed())
-            self.functions[routine] = ir.Function(parameters, span=routine.span, recursive=bool(routine.cycle))
+            self.functions[routine] = ir.Function(
+                parameters, span=routine.span, recursive=bool(routine.cycle)
+            )
             self._unwritten.append((routine, env))
         return self.functions[routine]
 
@@ -125,7 +131,9 @@ class Routines:
         if routine.cycle:
             code.store(layout.DEPTH, x.subtract(_depth(), 1))
 
-    def _fire(self, routine: model.Routine, triggers: list[model.Routine], arguments: list[Value], env: Env) -> None:
+    def _fire(
+        self, routine: model.Routine, triggers: list[model.Routine], arguments: list[Value], env: Env
+    ) -> None:
         lower = self._lower
         fires = x.negation(lower.statements.is_seeking()) if lower.traced and routine.phases else x.ONE
         for trigger in triggers:
@@ -135,8 +143,16 @@ class Routines:
     def _go_deeper(self, routine: model.Routine) -> None:
         problem = f"calls are nested deeper than the limit of {limits.CALL_DEPTH}"
         notes = tuple(f"the circle has {member}, at {member.span}" for member in routine.cycle[:8])
-        too_deep = Fault(routine.span, problem, code=Code.LIMIT, hint="give the circle a way out, or use a loop", notes=notes)
-        deeper = x.guard(x.add(_depth(), 1), 0, limits.CALL_DEPTH, lambda: self._lower.catalogue.fault(too_deep))
+        too_deep = Fault(
+            routine.span,
+            problem,
+            code=Code.LIMIT,
+            hint="give the circle a way out, or use a loop",
+            notes=notes,
+        )
+        deeper = x.guard(
+            x.add(_depth(), 1), 0, limits.CALL_DEPTH, lambda: self._lower.catalogue.fault(too_deep)
+        )
         self._code.store(layout.DEPTH, deeper)
 
     def _enter_phase(self, phase: model.Routine, env: Env) -> tuple[x.Expr, Env]:
@@ -147,9 +163,12 @@ class Routines:
             arrived = code.keep(x.compare("==", lower.statements.goal(), phase.number))
             if phase.needs_me:
                 me, wanted = lower.rules.me, x.load(layout.SEEK_SEAT, 0, lower.binding.players)
-                seat = x.choice(x.every([arrived, x.compare("!=", wanted, 0)]), x.greatest(1, wanted), single(env[me]))
+                seat = x.choice(
+                    x.every([arrived, x.compare("!=", wanted, 0)]), x.greatest(1, wanted), single(env[me])
+                )
                 env = env.with_(me, code.keep(seat))
-            code.when(arrived, lambda: (code.store(layout.SEEK, 0), code.store(layout.SEEK_SEAT, 0)))
+            for slot in (layout.SEEK, layout.SEEK_SEAT):
+                code.when(arrived, partial(code.store, slot, 0))
             lower.report(Event("phase", phase.span, name=phase.name))
         return outer, env
 
@@ -157,8 +176,8 @@ class Routines:
         lower, code = self._lower, self._code
         code.store(layout.PHASE, outer)
         if lower.traced and code.is_reachable:
-            asked = x.compare("==", x.load(layout.STOP_AFTER, 0, len(lower.rules.all_routines)), phase.number)
-            code.when(asked, lambda: (code.store(layout.STOP_AFTER, 0), decisions.pause(lower, phase.span)))
+            lower.report(Event("phase end", phase.span))
+            decisions.pause_if_asked(lower, phase)
 
 
 def _depth() -> x.Expr:
@@ -166,5 +185,9 @@ def _depth() -> x.Expr:
 
 
 def _asks_what_was_chosen(routine: model.Routine) -> bool:
-    expressions = (e for statement in model.statements_in(routine.head + routine.body) for e in statement.expressions())
-    return any(isinstance(part, model.Operation) and part.name == "chose" for e in expressions for part in e.walk())
+    expressions = (
+        e for statement in model.statements_in(routine.head + routine.body) for e in statement.expressions()
+    )
+    return any(
+        isinstance(part, model.Operation) and part.name == "chose" for e in expressions for part in e.walk()
+    )

@@ -63,12 +63,16 @@ class Statements:
                 bundles.gain(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), span)
             case model.Lose():
                 receiver = lower.kept(node.receiver, env) if node.receiver else None
-                bundles.lose(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), receiver, span)
+                bundles.lose(
+                    lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), receiver, span
+                )
             case model.Say(message=message):
                 # Worked out in every build, so that a fault in a message does not depend on who listens.
                 shown = [keep(lower, lower.value(value, env), value.type, span) for value in message.values]
                 if lower.traced:
-                    lower.report(Event("say", span, tuple(value.type for value in message.values), message), *shown)
+                    lower.report(
+                        Event("say", span, tuple(value.type for value in message.values), message), *shown
+                    )
             case model.Break() | model.Stop():
                 label = env.leave_loop if isinstance(node, model.Break) else env.stop
                 assert label
@@ -81,7 +85,9 @@ class Statements:
                 self._change_zone(node, env)
                 lower.mark("change", span)
             case model.Do():
-                lower.routines.run(node.routine, [lower.value(argument, env) for argument in node.arguments], env)
+                lower.routines.run(
+                    node.routine, [lower.value(argument, env) for argument in node.arguments], env
+                )
             case model.DoValue():
                 lower.routines.run_value(node, env)
             case model.DoRow():
@@ -114,7 +120,9 @@ class Statements:
             element = element_of(place.type)
             items, target = keep(lower, value, Collection(element), span), zones.zone(lower, place, env)
             zones.clear(lower, target, span)
-            lower.collections.each(items, element, span, lambda item: zones.put(lower, single(item), target, element, place.span))
+            lower.collections.each(
+                items, element, span, lambda item: zones.put(lower, single(item), target, element, place.span)
+            )
         else:
             assert isinstance(place, model.Read)
             address = lower.expressions.address(place, env)
@@ -135,7 +143,9 @@ class Statements:
         else:
             changes = [(zones.put if isinstance(node, model.Put) else zones.take_out, node.zone)]
         # Both zones are named before either changes.
-        for change, place, zone in [(change, place, zones.zone(lower, place, env)) for change, place in changes]:
+        for change, place, zone in [
+            (change, place, zones.zone(lower, place, env)) for change, place in changes
+        ]:
             change(lower, item, zone, element_of(place.type), place.span)
 
     # Branches
@@ -150,14 +160,22 @@ class Statements:
         first, rest = node.branches[0], node.branches[1:]
         assert first.condition
         can_seek = bool(self._phases([node]))
-        if not can_seek and not is_searching(first.condition) and not any(branch.condition for branch in rest):
-            code.when(lower.single(first.condition, env), partial(take, first), lambda: [take(branch) for branch in rest])
+        if (
+            not can_seek
+            and not is_searching(first.condition)
+            and not any(branch.condition for branch in rest)
+        ):
+            code.when(
+                lower.single(first.condition, env), *(partial(take, branch) for branch in node.branches)
+            )
             return
         with code.block() as done:
             for branch in node.branches:
                 with code.block() as skip:
                     ask = partial(lower.expressions.exit_if, branch.condition, False, skip, env)
-                    follow = partial(code.exit, skip, x.negation(self._leads_to_goal(branch.body, unsought=0)))
+                    follow = partial(
+                        code.exit, skip, x.negation(self._leads_to_goal(branch.body, unsought=0))
+                    )
                     code.when(self.is_seeking() if can_seek else x.ZERO, follow, ask)
                     if code.is_reachable:
                         take(branch)
@@ -174,7 +192,9 @@ class Statements:
             code.exit(done)
 
         with code.block() as done:
-            for test, row in lower.expressions.row_tests(node.table, lower.single(node.value, env), node.span):
+            for test, row in lower.expressions.row_tests(
+                node.table, lower.single(node.value, env), node.span
+            ):
                 if code.is_reachable:
                     code.when(test, partial(take, row, done))
 
@@ -183,18 +203,28 @@ class Statements:
     def _loop(self, node: model.Nesting, env: Env) -> None:
         lower, code = self._lower, self._code
         if env.chosen:
-            choices = [s for s in model.statements_in(node.body) if isinstance(s, model.Choose) and s.remembered]
-            codes = sorted({lower.routines.choice_code(action.name) for choice in choices for action in choice.actions})
+            choices = [
+                s for s in model.statements_in(node.body) if isinstance(s, model.Choose) and s.remembered
+            ]
+            codes = sorted(
+                {lower.routines.choice_code(action.name) for choice in choices for action in choice.actions}
+            )
             code.when(x.some(x.compare("==", env.chosen, c) for c in codes), partial(code.set, env.chosen, 0))
         with code.block() as leave:
             inside = replace(env, leave_loop=leave)
             match node:
                 case model.ForEach():
-                    lower.collections.loop(self._fixed(node.source, env), node.span, partial(self._pass_for, node, inside))
+                    lower.collections.loop(
+                        self._fixed(node.source, env), node.span, partial(self._pass_for, node, inside)
+                    )
                 case model.TakeTurns():
                     self._take_turns(node, leave, inside)
                 case model.RepeatTimes():
-                    code.each(x.span_of(1, lower.kept(node.count, env)), node.span, lambda _: self.block(node.body, inside))
+                    code.each(
+                        x.span_of(1, lower.kept(node.count, env)),
+                        node.span,
+                        lambda _: self.block(node.body, inside),
+                    )
                 case model.RepeatUntil():
                     with code.loop(node.span):
                         self._until(node, node.condition, leave, inside)
@@ -243,7 +273,11 @@ class Statements:
         with code.loop(node.span):
             if node.where or self._phases([node]):
                 with code.block() as found:
-                    code.each(x.span_of(1, x.least(count, x.room(seats.sequence) or x.MOST_PASSES)), node.span, partial(try_seat, found))
+                    code.each(
+                        x.span_of(1, x.least(count, x.room(seats.sequence) or x.MOST_PASSES)),
+                        node.span,
+                        partial(try_seat, found),
+                    )
                     code.exit(leave)
             else:
                 step()

@@ -1,0 +1,22 @@
+"""bailli runs board games from rule files. What this module names is the whole public interface."""
+
+from bailli.errors import Diagnostic, IllegalMove, PlayError, RulesError
+from bailli.game import Game, Playouts
+from bailli.loading import load
+from bailli.moves import Move
+from bailli.state import CHANCE, State
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CHANCE",
+    "Diagnostic",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "PlayError",
+    "Playouts",
+    "RulesError",
+    "State",
+    "load",
+]

@@ -1,0 +1,3 @@
+from bailli.cli import main
+
+main()

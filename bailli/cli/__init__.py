@@ -1,0 +1,46 @@
+"""The `bailli` command. Exit status: 0 fine, 1 the input has a fault or a test failed, 2 wrong usage."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+import bailli
+from bailli.cli import games, playthroughs
+
+app = typer.Typer(
+    help="Check, test and play board games whose rules are written in .rules files.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("list")(games.list_games)
+app.command()(games.check)
+app.command()(playthroughs.run)
+app.command()(playthroughs.test)
+app.command()(games.perft)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"bailli {bailli.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # A terminal that cannot show a name is no reason to stop.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="bailli")

@@ -1,0 +1,48 @@
+"""The exceptions that users catch."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from dsl.diagnostics import Diagnostic, Faulty
+from dsl.source import printable
+
+__all__ = ["Diagnostic", "IllegalMove", "PlayError", "RulesError", "raising"]
+
+
+class RulesError(ValueError):
+    """Rules, a playthrough, a setting or an expression has faults, which `diagnostics` lists."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__(list(diagnostics))
+        self.diagnostics = list(diagnostics)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class PlayError(RulesError):
+    """The rules failed while they ran. `playthrough` is the text of a `.play` file that fails the same way."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic], playthrough: str = "") -> None:
+        super().__init__(diagnostics)
+        self.playthrough = playthrough
+
+
+class IllegalMove(ValueError):
+    """A move was refused, for `reason`. The state is as it was."""
+
+    def __init__(self, move: str, reason: str) -> None:
+        super().__init__(move, reason)
+        self.move, self.reason = move, reason
+
+    def __str__(self) -> str:
+        return printable(f"cannot play `{self.move}`: {self.reason}")
+
+
+@contextmanager
+def raising(*, running: bool = False) -> Iterator[None]:
+    """The inner layers raise `Faulty`, which is not public."""
+    try:
+        yield
+    except Faulty as error:
+        raise (PlayError if running else RulesError)(error.diagnostics) from None

@@ -1,0 +1,166 @@
+"""A loaded game."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bailli.errors import raising
+from bailli.loading import Rulebook, typed_setting
+from bailli.moves import Notation
+from bailli.state import State
+from dsl import limits
+from dsl.diagnostics import Diagnostic, Report
+from dsl.finding import Finder
+from dsl.source import Memory
+from interpreter import bulk, chance
+from interpreter.backends.python import Trap
+from interpreter.engine import Engine, Machine
+
+
+@dataclass
+class Playouts:
+    """`decisions` counts every move, chance included. `wins` lists, by seat, the games won alone."""
+
+    games: int
+    decisions: int
+    wins: list[int]
+    unfinished: int
+
+
+class Game:
+    """Rules with their players and options set. It never changes, so threads may share it. Made by `load`."""
+
+    def __init__(
+        self, rulebook: Rulebook, engine: Engine, warnings: Sequence[Diagnostic], seats: tuple[str, ...]
+    ) -> None:
+        self._rulebook, self._warnings, self._seats = rulebook, warnings, seats
+        self._machine = Machine(engine, seats)
+        self._notation = Notation(self._machine)
+
+    @property
+    def name(self) -> str:
+        return self._rulebook.rules.name
+
+    @property
+    def title(self) -> str:
+        return self._rulebook.rules.title
+
+    @property
+    def players(self) -> int:
+        return len(self._seats)
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
+        return self._seats
+
+    @property
+    def options(self) -> dict[str, Any]:
+        binding, wording = self._machine.engine.binding, self._machine.wording
+        return {
+            option.name: wording.data(binding.option(option), option.type) for option in binding.rules.options
+        }
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        report = Report(self._rulebook.rules.texts)
+        report.extend([*self._warnings, *self._machine.engine.program(traced=False).warnings])
+        return report.diagnostics
+
+    def __repr__(self) -> str:
+        return f"<bailli.Game {self.name}, {self.players} players>"
+
+    def start(self, seed: int = 0, chance: Literal["auto", "manual"] = "auto") -> State:
+        """A new game, run up to its first decision. With `chance="manual"`, chance moves are decisions too."""
+        if chance not in ("auto", "manual"):
+            raise ValueError(f'chance must be "auto" or "manual", not {chance!r}')
+        return State._begin(self, seed, manual=chance == "manual")
+
+    def restore(self, text: str) -> State:
+        """The state at the end of a playthrough, such as `State.dump` gives. Its players and options apply."""
+        from bailli.playthroughs.restoring import restore
+
+        with raising():
+            return restore(self, text)
+
+    def playouts(
+        self, games: int, seed: int = 0, *, invariants: bool = False, most_decisions: int = limits.DECISIONS
+    ) -> Playouts:
+        """Play games at random. `invariants=True` checks them at every decision, which is much slower.
+
+        Raises `PlayError` for the first game in which the rules fail.
+        """
+        if games < 0:
+            raise ValueError("the number of games cannot be negative")
+        total = Playouts(0, 0, [0] * self.players, 0)
+        outcomes: Iterator[tuple[int, int]]
+        if invariants:
+            outcomes = (self._careful_playout(seed, game, most_decisions, True) for game in range(games))
+        else:
+            start = self.start(chance="manual")._position
+            outcomes = bulk.playouts(self._machine.engine, start, games, seed, most_decisions)
+        try:
+            for decisions, winner in outcomes:
+                total.games += 1
+                total.decisions += decisions
+                if winner > 0:
+                    total.wins[winner - 1] += 1
+                elif winner:
+                    total.unfinished += 1
+        except (Trap, bulk.StepsExceeded):
+            self._careful_playout(seed, total.games, most_decisions, False)
+            raise
+        return total
+
+    def _careful_playout(
+        self, seed: int, game: int, most_decisions: int, invariants: bool
+    ) -> tuple[int, int]:
+        """The same game as the back end plays, with its history."""
+        state, picker = self.start(chance="manual"), chance.Picker(chance.number(seed, game))
+        for decisions in range(most_decisions + 1):
+            if invariants:
+                state._check_invariants()
+            if state.is_over:
+                ranks = state.ranks()
+                return decisions, ranks.index(1) + 1 if ranks.count(1) == 1 else 0
+            if decisions < most_decisions:
+                moves = state._position.moves
+                state._take(moves[picker.pick(len(moves))])
+        return most_decisions, -1
+
+    def perft(self, depth: int) -> list[int]:
+        """How many sequences of moves there are of length 1, 2… `depth`, chance moves included."""
+        if not 0 <= depth <= limits.DECISIONS:
+            raise ValueError(f"the depth must be from 0 to {limits.DECISIONS:,}")
+        start = self.start(chance="manual")._position
+        with raising(running=True):
+            return bulk.perft(self._machine, start, depth)
+
+    def _written_options(self) -> list[tuple[str, str]]:
+        binding, wording = self._machine.engine.binding, self._machine.wording
+        return [
+            (option.name, wording.written(binding.option(option), option.type))
+            for option in binding.rules.options
+        ]
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Game:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The rules travel as text, so a pickle does not need their files."""
+        book = self._rulebook
+        texts = tuple(book.rules.texts.files.items())
+        sources = (book.paths, book.absolute_paths, texts, tuple(book.shipped.items()))
+        return _unpickle, (sources, self._seats, tuple(self._written_options()))
+
+
+@functools.lru_cache(maxsize=8)
+def _unpickle(sources: tuple[Any, ...], seats: tuple[str, ...], options: tuple[tuple[str, str], ...]) -> Game:
+    paths, absolute_paths, texts, shipped = sources
+    with raising():
+        book = Rulebook.read(paths, Finder(Memory(dict(texts)), dict(shipped)))
+        book.absolute_paths = absolute_paths
+        return book.game(seats, [typed_setting(name, value) for name, value in options])

@@ -1,0 +1,149 @@
+"""What has happened in a game: an immutable chain that copies share. Undo, saves and logs replay it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dsl import limits
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.queries import check_given
+from dsl.source import Span, Texts
+from dsl.syntax import tree
+from interpreter import layout
+from interpreter.engine import Machine, MoveCode, Position
+from interpreter.program import compile_given
+from interpreter.records import Observer
+
+# Undo replays at most this many entries, and a long game keeps few positions.
+CHECKPOINT_EVERY = 16
+
+
+class Moved(NamedTuple):
+    """By name, so that it holds for the plain and the traced program alike. Seat 0 is chance."""
+
+    seat: int
+    action: str
+    words: tuple[int, ...]
+    text: str
+
+    def code(self, position: Position) -> MoveCode:
+        return (position.site.offers[self.action].number, *self.words)
+
+
+@dataclass(frozen=True)
+class Given:
+    body: tree.Block
+    span: Span
+    texts: Texts
+
+
+@dataclass(frozen=True)
+class StopAfter:
+    phase: str
+
+
+@dataclass(frozen=True)
+class Resumed:
+    pass
+
+
+Entry = Moved | Given | StopAfter | Resumed
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How a playthrough asked the game to begin."""
+
+    phase: str | None = None
+    seat: int = 0
+    givens: tuple[Given, ...] = ()
+    stop_after: str | None = None
+
+
+class Link(NamedTuple):
+    earlier: Link | None
+    entry: Entry | None
+    length: int
+    chance_moves: int
+    checkpoint: Position | None
+
+    def then(self, entry: Entry, reached: Position) -> Link:
+        is_chance = isinstance(entry, Moved) and not entry.seat
+        checkpoint = None if (self.length + 1) % CHECKPOINT_EVERY else reached
+        return Link(self, entry, self.length + 1, self.chance_moves + is_chance, checkpoint)
+
+    def backwards(self) -> Iterator[Link]:
+        link: Link | None = self
+        while link:
+            yield link
+            link = link.earlier
+
+    def entries(self) -> list[Entry]:
+        return [link.entry for link in self.backwards() if link.entry is not None][::-1]
+
+    def position(self, machine: Machine) -> Position:
+        entries = []
+        for link in self.backwards():
+            if position := link.checkpoint:
+                break
+            entries.append(link.entry)
+        assert position
+        for entry in reversed(entries):
+            assert entry is not None
+            position = apply(machine, position, entry)
+        return position
+
+
+def apply(machine: Machine, position: Position, entry: Entry, observer: Observer | None = None) -> Position:
+    match entry:
+        case Moved():
+            return machine.play(position, entry.code(position), observer)
+        case Resumed():
+            return machine.play(position, position.moves[0], observer)
+        case StopAfter():
+            return machine.with_slots(
+                position, {layout.STOP_AFTER: machine.rules.routines[entry.phase].number}
+            )
+    texts = machine.rules.texts.plus(entry.texts)
+    try:
+        with limits.room_to_recurse():
+            given = check_given(
+                entry.body,
+                entry.span,
+                machine.rules,
+                machine.wording.seats,
+                texts,
+                somebody_acts=position.seat > 0,
+            )
+        return machine.give(position, compile_given(machine.engine.layout, given), texts, observer)
+    except Faulty as error:
+        raise error.quoting(texts) from None
+
+
+def begin(machine: Machine, opening: Opening, traced: bool, observer: Observer | None = None) -> Position:
+    routines = machine.rules.routines
+    stop_after = routines[opening.stop_after] if opening.stop_after else None
+    if opening.phase is None:
+        return machine.start(traced=traced, observer=observer, stop_after=stop_after)
+    play = machine.rules.stages["play"]
+    position = machine.start(traced=True, stop_after=play)
+    for _ in range(limits.DECISIONS):
+        if position.is_over or position.is_paused:
+            break
+        position = machine.play(position, position.moves[0])
+    if not position.is_paused:
+        message = (
+            "`start at` takes the first move of each decision in `setup`, and that way `play` never begins"
+        )
+        raise fault(machine.rules.stages["setup"].span, Code.SCRIPT, message).quoting(machine.rules.texts)
+    for given in opening.givens:
+        position = apply(machine, position, given)
+    if position.is_over:
+        return position
+    goal = {layout.SEEK: routines[opening.phase].number, layout.SEEK_SEAT: opening.seat}
+    position = machine.with_slots(
+        position, goal | {layout.STOP_AFTER: stop_after.number if stop_after else 0}
+    )
+    return apply(machine, position, Resumed(), observer)

@@ -1,0 +1,71 @@
+"""Find the game that a scenario's header asks for. Each set of rules is read once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bailli.game import Game
+from bailli.loading import Rulebook
+from bailli.playthroughs.script import Header, Scenario
+from bailli.shipped import disk_finder
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.finding import Finder
+from dsl.loading import Setting
+
+
+@dataclass
+class Library:
+    """`players` is for scenarios that name none; `settings` and `variants` lie on top of every header."""
+
+    players: int | None = None
+    settings: Sequence[Setting] = ()
+    variants: Sequence[str] = ()
+    finder: Finder = field(default_factory=disk_finder)
+    rulebooks: dict[tuple[str, ...], Rulebook | Faulty] = field(default_factory=dict)
+
+    def game(self, scenario: Scenario) -> Game:
+        header = scenario.header
+        try:
+            if header.game is None:
+                raise fault(
+                    scenario.span,
+                    Code.MISSING,
+                    "this playthrough names no game",
+                    "begin with a line such as `game hamlet`",
+                )
+            paths = (
+                *map(self.finder.written, header.game.references),
+                *map(self.finder.typed, self.variants),
+            )
+            if paths not in self.rulebooks:
+                try:
+                    self.rulebooks[paths] = Rulebook.read(paths, self.finder, header.game.span)
+                except Faulty as error:
+                    self.rulebooks[paths] = error
+            if isinstance(book := self.rulebooks[paths], Faulty):
+                raise book
+            if self.players and header.players and self.players != header.players.count:
+                message = f"this playthrough is for {header.players.count} players, but {self.players} were asked for"
+                raise fault(header.players.span, Code.BAD_SETTING, message, "leave out `--players`")
+            return seated(book, header, self.players, [*header.settings.values(), *self.settings])
+        except Faulty as error:
+            raise error.quoting(scenario.texts) from None
+
+
+def seated(
+    book: Rulebook, header: Header, otherwise: int | Sequence[str] | None, settings: Sequence[Setting]
+) -> Game:
+    if header.players is None:
+        return book.game(otherwise, settings)
+    return book.game(
+        [name.text for name in header.players.names] or header.players.count, settings, header.players.span
+    )
+
+
+def check_same_rules(game: Game, scenario: Scenario) -> None:
+    saved = scenario.header.fingerprint
+    if saved and saved.digest != game._rulebook.rules.fingerprint:
+        message = f"the rules of {game.name} have changed since this game was saved"
+        hint = (
+            "load the rules that it was played with, or remove this line to replay it under the present ones"
+        )
+        raise fault(saved.span, Code.RULES_CHANGED, message, hint).quoting(scenario.texts)

@@ -1,0 +1,52 @@
+"""Turn the text of a playthrough back into a state."""
+
+from bailli.game import Game
+from bailli.loading import typed_setting
+from bailli.playthroughs.library import check_same_rules, seated
+from bailli.playthroughs.runner import Runner
+from bailli.playthroughs.script import read_script
+from bailli.state import State
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.source import Memory
+from dsl.syntax import tree
+
+_FILE = "<saved game>"
+
+
+def restore(game: Game, text: str) -> State:
+    first, *others = read_script(_FILE, Memory({_FILE: text}))
+    header = first.header
+    try:
+        if others:
+            raise fault(others[0].span, Code.SCRIPT, "a saved game is one scenario, and this is a second")
+        if header.game is None:
+            raise fault(
+                first.span,
+                Code.MISSING,
+                "this is not a saved game: it names no game",
+                "pass what `dump()` gave",
+            )
+        named = header.game.references[-1]
+        if isinstance(named, tree.Name) and named.text != game.name:
+            raise fault(
+                named.span,
+                Code.RULES_CHANGED,
+                f"this is a game of {named.text}, not of {game.name}",
+                f"load {named.text}",
+            )
+        check_same_rules(game, first)
+        own = dict(game._written_options())
+        saved = {name: first.texts.quote(setting.value.span) for name, setting in header.settings.items()}
+        seats = header.players and (tuple(name.text for name in header.players.names) or header.players.count)
+        if seats not in (None, game.seats) or own | saved != own:
+            kept = [typed_setting(name, value) for name, value in own.items() if name not in saved]
+            game = seated(game._rulebook, header, game.seats, [*kept, *header.settings.values()])
+    except Faulty as error:
+        raise error.quoting(first.texts) from None
+    state = Runner(game, first, traced=False).run()
+    state._manual = header.manual_chance
+    while state._position.is_paused:
+        Runner.resume(state, None)
+        if not state._manual:
+            state._settle_chance()
+    return state

@@ -1,0 +1,84 @@
+"""The whole front end: files to checked rules, and rules with settings to a binding."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from dsl import limits, model
+from dsl.binding import Binding
+from dsl.check.declarations import check_game
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
+from dsl.files import Reader, fingerprint
+from dsl.finding import Finder
+from dsl.queries import check_query
+from dsl.source import Span, Texts
+from dsl.syntax import tree
+
+
+def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> model.Rules:
+    """Raises `Faulty` with every error found, those of the constants among them."""
+    report = Report(Texts())
+    with limits.room_to_recurse():
+        layer = Reader(finder.provider, report).layer(paths[0], wanted_at)
+        if not layer.digests:
+            report.stop_on_errors()
+        try:
+            rules = check_game(paths[0], layer.declarations, report, layer.whole)
+        except RecursionError:
+            raise fault(
+                Span(paths[0]), Code.LIMIT, "the definitions are nested too deeply to check"
+            ) from None
+        rules.fingerprint = fingerprint(layer.digests)
+        if report.errors:
+            Binding(rules, rules.fewest_players, {}).validate(report)
+    report.stop_on_errors()
+    return rules
+
+
+@dataclass(frozen=True)
+class Setting:
+    """An option's value, as it was written, and the text that it stands in."""
+
+    name: tree.Name
+    value: tree.Expr
+    texts: Texts
+
+
+def bind(
+    rules: model.Rules, players: int, settings: Sequence[Setting], players_at: Span | None = None
+) -> tuple[Binding, list[Diagnostic]]:
+    """Gives the binding and its warnings."""
+    report = Report(rules.texts)
+    if not rules.fewest_players <= players <= rules.most_players:
+        fewest, most = rules.fewest_players, rules.most_players
+        takes = counted(most, "player") if fewest == most else f"{fewest} to {most} players"
+        message = f"{rules.name} takes {takes}, not {players}"
+        report.add(
+            players_at or rules.players_span or rules.span, Code.BAD_SETTING, message, f"ask for {takes}"
+        )
+    values: dict[model.Option, model.Expr] = {}
+    for setting in settings:
+        report.texts = report.texts.plus(setting.texts)
+        try:
+            values |= _checked_setting(setting, rules)
+        except Faulty as error:
+            report.extend(error.diagnostics)
+    report.stop_on_errors()
+    binding = Binding(rules, players, values, report.texts)
+    with limits.room_to_recurse():
+        binding.validate(report)
+    report.stop_on_errors()
+    return binding, report.diagnostics
+
+
+def _checked_setting(setting: Setting, rules: model.Rules) -> Mapping[model.Option, model.Expr]:
+    name, option = setting.name, rules.values.get(setting.name.text)
+    if not isinstance(option, model.Option):
+        hint = (
+            suggestion(name.text, [option.name for option in rules.options], "its options are")
+            or "it has none"
+        )
+        raise fault(name.span, Code.BAD_SETTING, f"{rules.name} has no option `{name.text}`", hint)
+    value = check_query(setting.value, option.type, rules, (), setting.texts)
+    if value.reads_state or value.free:
+        raise fault(value.span, Code.NOT_CONSTANT, "an option's value must be known before the game starts")
+    return {option: value}

@@ -1,0 +1,278 @@
+"""Run a bound game: from one waiting position to the next, and the questions asked of a position.
+
+Positions are never changed, so a move that fails leaves the game as it was and a copy is free.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from dsl import limits, model
+from dsl.binding import Binding
+from dsl.diagnostics import Code, Diagnostic, Faulty, fault
+from dsl.source import Texts
+from interpreter import layout, program
+from interpreter.backends.python import GAME_OVER, Compiled, Trap
+from interpreter.catalogue import Catalogue, Offer, Site
+from interpreter.layout import Layout
+from interpreter.program import Program, Snippet
+from interpreter.records import Observer, Record
+from interpreter.wording import Wording
+
+T = TypeVar("T")
+
+MoveCode = tuple[int, ...]
+"""A move: the number of an offer, then its arguments. Chance lists a move once for each way to get it."""
+
+
+class Position(NamedTuple):
+    program: Program
+    slots: list[int]
+    moves: list[MoveCode]
+    steps: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.slots[layout.STAGE] == layout.OVER
+
+    @property
+    def site(self) -> Site:
+        return self.program.catalogue.sites[self.slots[layout.SITE]]
+
+    @property
+    def seat(self) -> int:
+        return self.slots[layout.TO_MOVE]
+
+    @property
+    def is_paused(self) -> bool:
+        return self.program.traced and not self.is_over and self.site.kind == "pause"
+
+    @property
+    def waits_for_chance(self) -> bool:
+        return not self.slots[layout.TO_MOVE] and not self.is_over and not self.is_paused
+
+    def offer(self, move: MoveCode) -> Offer:
+        return self.program.catalogue.offers[move[0]]
+
+
+class Engine:
+    """What one game shares, at one number of players and with one set of options."""
+
+    def __init__(self, binding: Binding) -> None:
+        self.binding, self.rules = binding, binding.rules
+        self.layout = Layout(binding)
+        self.first_slots = self.layout.first_state()
+        self._built: dict[object, Any] = {}
+        self._lock = threading.RLock()
+
+    def _once(self, key: object, build: Callable[[], T]) -> T:
+        if key not in self._built:
+            with self._lock, limits.room_to_recurse():
+                if key not in self._built:
+                    try:
+                        self._built[key] = build()
+                    except Faulty as error:
+                        raise error.quoting(self.rules.texts) from None
+                    except RecursionError:
+                        raise fault(
+                            self.rules.span, Code.LIMIT, "the rules are nested too deeply to compile"
+                        ) from None
+        built: T = self._built[key]
+        return built
+
+    def program(self, *, traced: bool) -> Program:
+        return self._once(traced, lambda: Program(self.layout, traced=traced))
+
+    def rank_keys(self) -> Snippet:
+        return self._once("rank", lambda: program.compile_rank_keys(self.layout))
+
+    def invariants(self) -> Snippet:
+        return self._once(
+            "invariants",
+            lambda: program.compile_query(self.layout, [i.condition for i in self.rules.invariants]),
+        )
+
+    def explanation(self, offer: Offer) -> Snippet:
+        explain = offer.explanation
+        assert explain
+        return self._once(offer, lambda: program.compile_snippet(self.layout, *explain()))
+
+    def ranking(self, slots: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
+        """By seat: the scores, and the keys that order the players. It may raise `Trap`."""
+        seats = range(self.binding.players)
+        winner = slots[layout.WINNER] - 1
+        if not self.rules.rank:
+            return [int(seat == winner) for seat in seats], [(seat == winner,) for seat in seats]
+        words: list[int] = []
+        self.rank_keys().run(slots[:], words, 1)
+        width = len(self.rules.rank)
+        keys = [(seat == winner, *words[seat * width : (seat + 1) * width]) for seat in seats]
+        return [int(key[1]) for key in keys], keys
+
+
+class Machine:
+    """An engine with the names of its seats, which its errors use."""
+
+    def __init__(self, engine: Engine, seats: Sequence[str]) -> None:
+        self.engine, self.rules = engine, engine.rules
+        self.wording = Wording(engine.binding, seats)
+
+    # Advancing
+
+    def start(
+        self, *, traced: bool, observer: Observer | None = None, stop_after: model.Routine | None = None
+    ) -> Position:
+        running = self.engine.program(traced=traced)
+        slots = self.engine.first_slots[:]
+        slots[layout.STOP_AFTER] = stop_after.number if stop_after else 0
+        return self._run(Position(running, slots, []), running.executable.start, observer)
+
+    def play(self, position: Position, move: MoveCode, observer: Observer | None = None) -> Position:
+        case = position.program.executable.cases[move[0]]
+        assert case
+        return self._run(position, case, observer, move)
+
+    def _run(
+        self, position: Position, entry: Compiled, observer: Observer | None, *arguments: object
+    ) -> Position:
+        running, slots = position.program, position.slots[:]
+        context: tuple[object, ...] = (
+            (slots, self._observing(observer, running.catalogue)) if running.traced else (slots,)
+        )
+        try:
+            moves = entry(*context, *arguments)
+            while not moves:
+                moves = running.executable.resumes[slots.pop()](*context)
+        except Trap as trap:
+            raise self.faulty(trap, running.catalogue, slots) from None
+        steps, slots[layout.STEPS] = position.steps + slots[layout.STEPS], 0
+        reached = Position(running, slots, [] if moves is GAME_OVER else moves, steps)
+        if steps > limits.STEPS_IN_A_GAME:
+            message = f"the game has run for more than the limit of {limits.STEPS_IN_A_GAME:,} steps"
+            raise Faulty(Diagnostic(reached.site.span, Code.LIMIT, message).quoting(self.rules.texts))
+        return reached
+
+    @staticmethod
+    def _observing(observer: Observer | None, catalogue: Catalogue) -> Observer:
+        observer = Observer() if observer is None else observer
+        observer.catalogue = catalogue
+        return observer
+
+    # What only a playthrough does, on a traced position
+
+    def with_slots(self, position: Position, values: dict[int, int]) -> Position:
+        slots = position.slots[:]
+        for slot, value in values.items():
+            slots[slot] = value
+        return position._replace(slots=slots)
+
+    def give(
+        self, position: Position, given: Snippet, texts: Texts, observer: Observer | None = None
+    ) -> Position:
+        """Change the state from outside, then ask the waiting decision afresh."""
+        slots = position.slots[:]
+        ended = self._call(given, slots, observer, [position.seat or 1], texts)
+        slots[layout.STEPS] = 0
+        position, code = position._replace(slots=slots), position.program.executable
+        if ended:
+            return self._run(position, code.ending, observer)
+        if position.is_over or position.is_paused:
+            return position
+        return self._run(position, code.retries[position.site.number], observer)
+
+    # Questions
+
+    def _call(
+        self,
+        snippet: Snippet,
+        slots: list[int],
+        observer: Observer | None,
+        arguments: Sequence[int],
+        texts: Texts | None = None,
+    ) -> Any:
+        try:
+            return snippet.run(slots, self._observing(observer, snippet.catalogue), *arguments)
+        except Trap as trap:
+            raise self.faulty(trap, snippet.catalogue, slots, texts) from None
+
+    def ask(
+        self,
+        snippet: Snippet,
+        slots: list[int],
+        arguments: Sequence[int],
+        texts: Texts | None = None,
+        observer: Observer | None = None,
+    ) -> Iterator[Record]:
+        observer = Observer() if observer is None else observer
+        self._call(snippet, slots[:], observer, arguments, texts)
+        return observer.records(self.engine.layout.resources)
+
+    def results(self, position: Position) -> tuple[list[int], list[int]]:
+        """Scores and ranks, by seat."""
+        try:
+            scores, keys = self.engine.ranking(position.slots)
+        except Trap as trap:
+            raise self.faulty(trap, self.engine.rank_keys().catalogue, position.slots) from None
+        return scores, [1 + sum(other > key for other in keys) for key in keys]
+
+    def check_invariants(self, position: Position) -> None:
+        if not self.rules.invariants or position.slots[layout.STAGE] == layout.SETUP or position.is_paused:
+            return
+        results = self.ask(self.engine.invariants(), position.slots, [1])
+        for invariant, (_, (holds,)) in zip(self.rules.invariants, results, strict=True):
+            if not holds:
+                broken = Diagnostic(
+                    invariant.span, Code.INVARIANT, f'the invariant "{invariant.title}" is broken'
+                )
+                raise Faulty(broken.noting(*self._whereabouts(position.slots)).quoting(self.rules.texts))
+
+    def check_chance_run(self, position: Position, length: int) -> None:
+        """Each chance move renews the budget of steps, so a run of them needs a limit of its own."""
+        if length >= limits.DECISIONS:
+            message = f"chance has made more than the limit of {limits.DECISIONS:,} moves in a row"
+            raise fault(
+                position.site.span, Code.LIMIT, message, "this may never end: check the loop around it"
+            ).quoting(self.rules.texts)
+
+    def refusal(self, position: Position, move: MoveCode, observer: Observer | None = None) -> str:
+        """Why a move that its site offers, but does not list, is refused."""
+        offer, wording = position.offer(move), self.wording
+        if offer.explanation is None:
+            return f"there is no {wording.spoken(move[1], offer.types[0])} to draw"
+        event, values = next(
+            self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer)
+        )
+        shown = [wording.spoken(value, type) for value, type in zip(values, event.types, strict=True)]
+        quoted = self.rules.texts.quote(event.span)
+        if event.message:
+            return wording.message(event.message, values)
+        if event.kind == "price":
+            return f"{shown[0]} cannot pay {shown[1]}"
+        if event.kind == "argument":
+            return f"{shown[0]} is not one of the choices in `{quoted}`"
+        return f"{shown[0]} does not meet `{quoted}`" if shown else f"the rules require `{quoted}`"
+
+    # Faults
+
+    def faulty(
+        self, trap: Trap, catalogue: Catalogue, slots: list[int], texts: Texts | None = None
+    ) -> Faulty:
+        texts = texts or self.rules.texts
+        number, value = trap.args
+        found = catalogue.faults[number]
+        message = found.problem.replace(
+            "{}", self.wording.written(value, found.shown) if found.shown else str(value)
+        )
+        if found.subject:
+            message = f"`{texts.quote(found.subject)}` {message}"
+        notes = (*found.notes, *self._whereabouts(slots))
+        return Faulty(Diagnostic(found.span, found.code, message, found.hint, notes).quoting(texts))
+
+    def _whereabouts(self, slots: list[int]) -> list[str]:
+        if phase := slots[layout.PHASE]:
+            return [f"this is during {self.rules.routine(phase)}"]
+        return [
+            f"this is during `{name}`" for name in ("setup", "play", "scoring")[slots[layout.STAGE] :][:1]
+        ]
