@@ -60,9 +60,7 @@ class Game:
     @property
     def options(self) -> dict[str, Any]:
         binding, wording = self._machine.engine.binding, self._machine.wording
-        return {
-            option.name: wording.data(binding.option(option), option.type) for option in binding.rules.options
-        }
+        return {option.name: wording.data(binding.option(option), option.type) for option in binding.rules.options}
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -115,9 +113,7 @@ class Game:
             raise
         return total
 
-    def _careful_playout(
-        self, seed: int, game: int, most_decisions: int, invariants: bool
-    ) -> tuple[int, int]:
+    def _careful_playout(self, seed: int, game: int, most_decisions: int, invariants: bool) -> tuple[int, int]:
         """The same game as the back end plays, with its history."""
         state, picker = self.start(chance="manual"), chance.Picker(chance.number(seed, game))
         for decisions in range(most_decisions + 1):
@@ -141,10 +137,7 @@ class Game:
 
     def _written_options(self) -> list[tuple[str, str]]:
         binding, wording = self._machine.engine.binding, self._machine.wording
-        return [
-            (option.name, wording.written(binding.option(option), option.type))
-            for option in binding.rules.options
-        ]
+        return [(option.name, wording.written(binding.option(option), option.type)) for option in binding.rules.options]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Game:
         return self

@@ -103,9 +103,7 @@ def apply(machine: Machine, position: Position, entry: Entry, observer: Observer
         case Resumed():
             return machine.play(position, position.moves[0], observer)
         case StopAfter():
-            return machine.with_slots(
-                position, {layout.STOP_AFTER: machine.rules.routines[entry.phase].number}
-            )
+            return machine.with_slots(position, {layout.STOP_AFTER: machine.rules.routines[entry.phase].number})
     texts = machine.rules.texts.plus(entry.texts)
     try:
         with limits.room_to_recurse():
@@ -134,16 +132,12 @@ def begin(machine: Machine, opening: Opening, traced: bool, observer: Observer |
             break
         position = machine.play(position, position.moves[0])
     if not position.is_paused:
-        message = (
-            "`start at` takes the first move of each decision in `setup`, and that way `play` never begins"
-        )
+        message = "`start at` takes the first move of each decision in `setup`, and that way `play` never begins"
         raise fault(machine.rules.stages["setup"].span, Code.SCRIPT, message).quoting(machine.rules.texts)
     for given in opening.givens:
         position = apply(machine, position, given)
     if position.is_over:
         return position
     goal = {layout.SEEK: routines[opening.phase].number, layout.SEEK_SEAT: opening.seat}
-    position = machine.with_slots(
-        position, goal | {layout.STOP_AFTER: stop_after.number if stop_after else 0}
-    )
+    position = machine.with_slots(position, goal | {layout.STOP_AFTER: stop_after.number if stop_after else 0})
     return apply(machine, position, Resumed(), observer)

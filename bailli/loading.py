@@ -47,18 +47,14 @@ def load(
     with raising():
         finder = disk_finder()
         rulebook = Rulebook.read([finder.typed(os.fspath(name)) for name in (game, *names)], finder)
-        loaded = rulebook.game(
-            players, [typed_setting(name, value) for name, value in (options or {}).items()]
-        )
+        loaded = rulebook.game(players, [typed_setting(name, value) for name, value in (options or {}).items()])
         loaded._machine.engine.program(traced=False)
     return loaded
 
 
 def typed_setting(name: str, value: OptionValue) -> Setting:
     """An option's value that comes from the command line or from Python, as if it stood in a file of one line."""
-    written = (
-        "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
-    )
+    written = "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
     name, written = normalise(name), normalise(written)
     file = f"<option {name}>"
     texts = Texts({file: written})

@@ -101,9 +101,7 @@ class Notation:
 
     def values(self, types: Sequence[Type], words: Sequence[int]) -> list[tuple[Any, Type]]:
         remaining = iter(words)
-        return [
-            (layout.decode(remaining, type, self._machine.engine.layout.resources), type) for type in types
-        ]
+        return [(layout.decode(remaining, type, self._machine.engine.layout.resources), type) for type in types]
 
     # To codes
 
@@ -150,9 +148,7 @@ class Notation:
         offer = offers[name]
         if len(move.arguments) != len(offer.types):
             message = f"`{name}` takes {counted(len(offer.types), 'argument')}, not {len(move.arguments)}"
-            raise fault(move.span, Code.ARGUMENTS, message, "arguments are separated by commas").quoting(
-                texts
-            )
+            raise fault(move.span, Code.ARGUMENTS, message, "arguments are separated by commas").quoting(texts)
         words: list[int] = []
         for node, type in zip(move.arguments, offer.types, strict=True):
             words += layout.encode(
@@ -160,9 +156,7 @@ class Notation:
             )
         code = (offer.number, *words)
         return (
-            Attempt(code)
-            if code in position.moves
-            else Attempt(None, self._machine.refusal(position, code, observer))
+            Attempt(code) if code in position.moves else Attempt(None, self._machine.refusal(position, code, observer))
         )
 
     # Expressions
@@ -182,9 +176,7 @@ class Query:
     def __init__(self, machine: Machine, node: tree.Expr, texts: Texts, wanted: Type | None) -> None:
         self._machine, self._texts = machine, machine.rules.texts.plus(texts)
         with limits.room_to_recurse():
-            self.value: model.Expr = check_query(
-                node, wanted, machine.rules, machine.wording.seats, self._texts
-            )
+            self.value: model.Expr = check_query(node, wanted, machine.rules, machine.wording.seats, self._texts)
         try:
             self._snippet = compile_query(machine.engine.layout, [self.value])
         except Faulty as error:

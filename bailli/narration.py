@@ -60,9 +60,7 @@ class _Narrator:
     def _move(self, move: Moved, position: Position) -> str:
         wording = self._wording
         who = wording.seat(move.seat) if move.seat else wording.phrase("chance")
-        if position.site.secret and not views.sees(
-            self._viewer, "private" if move.seat else "hidden", move.seat
-        ):
+        if position.site.secret and not views.sees(self._viewer, "private" if move.seat else "hidden", move.seat):
             return wording.phrase("{} makes a secret move", who)
         if wording.language == "en":
             return f"{who}: {move.text}"
@@ -85,9 +83,7 @@ class _Narrator:
             elif event.kind == "phase end":
                 del self._phases[-1:]
             elif event.kind == "draw":
-                yield from self._told(
-                    "move", self._draw(wording.spoken(values[0], event.types[0]), values[1:])
-                )
+                yield from self._told("move", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
             elif text := self._transfer(event.kind, *values):
                 yield from self._told("change", text)
 
@@ -102,13 +98,8 @@ class _Narrator:
     def _transfer(self, verb: str, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
         wording = self._wording
         is_party = self._viewer in (seat, receiver, views.REFEREE)
-        seen = [
-            n * (is_party or not r.private)
-            for n, r in zip(amounts, self._machine.rules.resources, strict=True)
-        ]
+        seen = [n * (is_party or not r.private) for n, r in zip(amounts, self._machine.rules.resources, strict=True)]
         if not any(seen):
             return None
         phrase = _TRANSFERS[verb][bool(receiver)] if verb in _TRANSFERS else "{} gains {}"
-        return wording.phrase(
-            phrase, wording.seat(seat), wording.spoken(seen, BUNDLE), wording.seat(receiver or 0)
-        )
+        return wording.phrase(phrase, wording.seat(seat), wording.spoken(seen, BUNDLE), wording.seat(receiver or 0))

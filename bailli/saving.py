@@ -22,8 +22,7 @@ def dump(state: State, *pending: Entry) -> str:
         lines += _given(given)
     if opening.phase:
         lines.append(
-            f"start at {opening.phase}"
-            + (f" as {state.game.seats[opening.seat - 1]}" if opening.seat else "")
+            f"start at {opening.phase}" + (f" as {state.game.seats[opening.seat - 1]}" if opening.seat else "")
         )
     if opening.stop_after:
         lines.append(f"stop after {opening.stop_after}")

@@ -107,9 +107,7 @@ class State:
         texts = Texts({"<expression>": text})
         with raising():
             try:
-                value = self._game._notation.evaluate(
-                    self._position, parse_expression(text, "<expression>"), texts
-                )
+                value = self._game._notation.evaluate(self._position, parse_expression(text, "<expression>"), texts)
             except Faulty as error:
                 raise error.quoting(texts) from None
         return self._game._machine.wording.data(*value)
@@ -131,9 +129,7 @@ class State:
         return views.SPECTATOR if seat is None else operator.index(seat) + 1
 
     def __repr__(self) -> str:
-        waiting = (
-            "over" if self.is_over else f"{self._game._machine.wording.seat(self._position.seat)} to move"
-        )
+        waiting = "over" if self.is_over else f"{self._game._machine.wording.seat(self._position.seat)} to move"
         return f"<bailli.State of {self._game.name}, {waiting}>"
 
     # Changing
@@ -219,9 +215,7 @@ class State:
         return _unpickle, (*start, self._history.entries())
 
 
-def _unpickle(
-    game: Game, seed: int, manual: bool, opening: Opening, traced: bool, entries: list[Entry]
-) -> State:
+def _unpickle(game: Game, seed: int, manual: bool, opening: Opening, traced: bool, entries: list[Entry]) -> State:
     state = State._begin(game, seed, manual=True, opening=opening, traced=traced)
     for entry in entries:
         state._apply(entry)

@@ -82,9 +82,7 @@ class Binding:
         return self._at_least(0, resource.supply, "a supply") if resource.supply else None
 
     def capacity(self, zone: model.Storage) -> int:
-        return (
-            self._at_least(0, zone.capacity, "a zone's size") if zone.capacity else len(self.every(zone.type))
-        )
+        return self._at_least(0, zone.capacity, "a zone's size") if zone.capacity else len(self.every(zone.type))
 
     def first_value(self, var: model.Storage, owner: int) -> Any:
         if value := var.initial_by_member.get(owner, var.initial):
@@ -92,20 +90,12 @@ class Binding:
         if isinstance(var.type, Bounded):
             low, high = self.interval(var.type)
             return min(max(0, low), high)
-        return (
-            None
-            if isinstance(var.type, Optional)
-            else (0,) * len(self.rules.resources)
-            if var.type is BUNDLE
-            else 0
-        )
+        return None if isinstance(var.type, Optional) else (0,) * len(self.rules.resources) if var.type is BUNDLE else 0
 
     def _at_least(self, least: int, value: model.Expr, what: str) -> int:
         number: int = self.evaluate(value)
         if number < least:
-            raise fault(
-                value.span, Code.BAD_CONSTANT, f"{what} cannot be {number}", f"make it {least} or more"
-            )
+            raise fault(value.span, Code.BAD_CONSTANT, f"{what} cannot be {number}", f"make it {least} or more")
         return number
 
     # Types
@@ -139,23 +129,15 @@ class Binding:
 
     def every(self, type: Type) -> Sequence[int | None]:
         low, high = self.interval(type)
-        if (
-            isinstance(type, Optional)
-            and isinstance(type.inner, Bounded)
-            and high - low >= limits.MOVES_TRIED
-        ):
-            raise fault(
-                type.inner.span, Code.LIMIT, f"this is more than the limit of {limits.MOVES_TRIED:,} moves"
-            )
+        if isinstance(type, Optional) and isinstance(type.inner, Bounded) and high - low >= limits.MOVES_TRIED:
+            raise fault(type.inner.span, Code.LIMIT, f"this is more than the limit of {limits.MOVES_TRIED:,} moves")
         return (*range(low, high + 1), None) if isinstance(type, Optional) else range(low, high + 1)
 
     # Boards
 
     def _extent(self, board: Domain) -> tuple[int, int]:
         def measure() -> tuple[int, int]:
-            sizes = [self._at_least(1, size, "a board's size") for size in board.sizes] or [
-                len(board.members)
-            ]
+            sizes = [self._at_least(1, size, "a board's size") for size in board.sizes] or [len(board.members)]
             columns, rows = sizes[0], sizes[-1] if board.is_grid else 1
             if columns * rows > limits.SPACES:
                 message = f"`{board}` has {columns * rows:,} spaces, more than the limit of {limits.SPACES:,}"
@@ -174,15 +156,9 @@ class Binding:
         for link in (link for link in self.rules.links if link.start.type is domain):
             start, end = self.evaluate(link.start), self.evaluate(link.end)
             if start == end:
-                problems.append(
-                    Diagnostic(link.span, Code.LINK, "this links a space to itself", "link two spaces")
-                )
-            elif board.forward.has_edge(start, end) and (
-                not link.both_ways or board.forward.has_edge(end, start)
-            ):
-                problems.append(
-                    Diagnostic(link.span, Code.LINK, "these spaces are already linked", "remove this link")
-                )
+                problems.append(Diagnostic(link.span, Code.LINK, "this links a space to itself", "link two spaces"))
+            elif board.forward.has_edge(start, end) and (not link.both_ways or board.forward.has_edge(end, start)):
+                problems.append(Diagnostic(link.span, Code.LINK, "these spaces are already linked", "remove this link"))
             board.link(start, end, link.both_ways)
         if problems:
             raise Faulty(*problems)
@@ -212,14 +188,10 @@ class Binding:
         for low, high, row in bounds:
             at = row.low.span.through((row.high or row.low).span)
             if high is not None and high < low:
-                raise fault(
-                    at, Code.BAD_CONSTANT, f"the row {low} to {high} is empty", "put the smaller end first"
-                )
+                raise fault(at, Code.BAD_CONSTANT, f"the row {low} to {high} is empty", "put the smaller end first")
             if covered is None or low <= covered:
                 message, note = f"two rows of `{table.name}` hold {low}", f"the other is at {last.span}"
-                problems.append(
-                    Diagnostic(at, Code.ROW_OVERLAP, message, "give each number one row", (note,))
-                )
+                problems.append(Diagnostic(at, Code.ROW_OVERLAP, message, "give each number one row", (note,)))
             elif low > covered + 1:
                 gap = f"{covered + 1}" if low == covered + 2 else f"{covered + 1} to {low - 1}"
                 hint = f"add a row `{gap}{': nothing' if table.routine else ' -> …'}`, or widen a neighbour"
@@ -230,9 +202,7 @@ class Binding:
             message = f"`{table.name}` has no row for more than {covered}"
             hint = f"end with an open row, such as `{covered + 1}+`"
             problems.append(
-                Diagnostic(
-                    last.low.span.through((last.high or last.low).span), Code.ROW_NOT_OPEN, message, hint
-                )
+                Diagnostic(last.low.span.through((last.high or last.low).span), Code.ROW_NOT_OPEN, message, hint)
             )
         if problems:
             raise Faulty(*problems)
@@ -306,6 +276,4 @@ class Binding:
             for space in board.cut_off():
                 member = domain.members[space - 1]
                 message = f"no link joins `{member.name}` to the rest of `{domain}`"
-                report.add(
-                    member.span, Code.UNLINKED, message, f"add a line such as `link … -> {member.name}`"
-                )
+                report.add(member.span, Code.UNLINKED, message, f"add a line such as `link … -> {member.name}`")

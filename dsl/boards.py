@@ -74,9 +74,7 @@ class Board:
     def lines(self, space: int, length: int) -> tuple[tuple[int, ...], ...]:
         if length < 2:
             return ((space,),) if length == 1 else ()
-        return tuple(
-            line for step in _LINE_STEPS[self.shape] for line in self._lines_along(space, length, *step)
-        )
+        return tuple(line for step in _LINE_STEPS[self.shape] for line in self._lines_along(space, length, *step))
 
     def _lines_along(self, space: int, length: int, columns: int, rows: int) -> Iterator[tuple[int, ...]]:
         before, after = self.ray(space, -columns, -rows), self.ray(space, columns, rows)

@@ -66,9 +66,7 @@ class Evaluator:
     def _spend(self, steps: int, node: model.Expr) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
-            message = (
-                f"working out this constant takes more than the limit of {limits.CONSTANT_STEPS:,} steps"
-            )
+            message = f"working out this constant takes more than the limit of {limits.CONSTANT_STEPS:,} steps"
             raise fault(node.span, Code.LIMIT, message)
 
     def _fault(self, node: model.Expr, problem: str, value: object = None) -> Faulty:
@@ -263,13 +261,9 @@ class Evaluator:
         self._not_negative(node, factor)
         return self._bundle(node, (factor * amount for amount in bundle))
 
-    def _combine(
-        self, node: model.Operation, total: tuple[int, ...], *others: tuple[int, ...]
-    ) -> tuple[int, ...]:
+    def _combine(self, node: model.Operation, total: tuple[int, ...], *others: tuple[int, ...]) -> tuple[int, ...]:
         for sign, other in zip(node.detail, others, strict=True):
-            total = self._bundle(
-                node, (max(0, ARITHMETIC[sign](a, b)) for a, b in zip(total, other, strict=True))
-            )
+            total = self._bundle(node, (max(0, ARITHMETIC[sign](a, b)) for a, b in zip(total, other, strict=True)))
         return total
 
     def _gather(self, node: model.Operation, bundles: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
@@ -282,16 +276,12 @@ class Evaluator:
     def _total(self, node: model.Operation, bundle: tuple[int, ...]) -> int:
         return self._number(sum(bundle), node)
 
-    def _mix(
-        self, node: model.Operation, low: int, high: int, source: Sequence[int]
-    ) -> tuple[tuple[int, ...], ...]:
+    def _mix(self, node: model.Operation, low: int, high: int, source: Sequence[int]) -> tuple[tuple[int, ...], ...]:
         self._not_negative(node, low)
         bundles = []
         for size in range(low, high + 1):
             self._spend(1 + size // 8, node)
             for taken in combinations_with_replacement(sorted(set(source)), size):
                 self._spend(1 + size // 8, node)
-                bundles.append(
-                    self._bundle(node, (taken.count(r.number) for r in self._binding.rules.resources))
-                )
+                bundles.append(self._bundle(node, (taken.count(r.number) for r in self._binding.rules.resources)))
         return tuple(bundles)

@@ -39,6 +39,11 @@ class Code(StrEnum):
     NOBODY_ACTS = "E0504"
     ASKS = "E0505"
     LINK = "E0601"
+    NOT_IN_BASE = "E0701"
+    CONFLICT = "E0702"
+    STILL_USED = "E0703"
+    OTHER_BASE = "E0704"
+    SHEET = "E0705"
     SCRIPT = "E0801"
     ILLEGAL_MOVE = "E0802"
     EXPECTATION = "E0803"
@@ -120,9 +125,7 @@ class Diagnostic:
 
 
 def _width(text: str) -> int:
-    return sum(
-        2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text
-    )
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text)
 
 
 class Faulty(Exception):
@@ -160,9 +163,7 @@ class Report:
             self._found.setdefault((diagnostic.span, diagnostic.code), diagnostic)
             if len(self._found) >= limits.DIAGNOSTICS and self.errors:
                 *others, last = self.diagnostics
-                raise Faulty(
-                    *others, last.noting(f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics")
-                )
+                raise Faulty(*others, last.noting(f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"))
 
     @property
     def diagnostics(self) -> list[Diagnostic]:

@@ -40,9 +40,7 @@ class Reader:
         self._splice(layer, path, wanted_at or Span(path), [], set())
         return layer
 
-    def _splice(
-        self, layer: Layer, path: str, wanted_at: Span, open_files: list[str], seen: set[str]
-    ) -> None:
+    def _splice(self, layer: Layer, path: str, wanted_at: Span, open_files: list[str], seen: set[str]) -> None:
         text = self._read(path, wanted_at)
         if text is None:
             layer.whole = False
@@ -63,15 +61,11 @@ class Reader:
         try:
             text = self.provider.read(path, self._bytes_left)
         except TooLarge:
-            message = (
-                f"the game's files together are larger than the limit of {limits.RULES_BYTES // 10**6} MB"
-            )
+            message = f"the game's files together are larger than the limit of {limits.RULES_BYTES // 10**6} MB"
             self.report.add(wanted_at, Code.LIMIT, message)
             return None
         except Unreadable as reason:
-            self.report.add(
-                wanted_at, Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name"
-            )
+            self.report.add(wanted_at, Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name")
             return None
         self._bytes_left = max(0, self._bytes_left - len(text.encode()))
         self.report.texts.files[path] = text
@@ -88,9 +82,7 @@ class Reader:
             self.report.add(at, Code.INCLUDE, f'"{written}" ends up including itself', hint)
             return None
         elif len(open_files) > limits.FILE_DEPTH:
-            self.report.add(
-                at, Code.LIMIT, f"includes are nested deeper than the limit of {limits.FILE_DEPTH}"
-            )
+            self.report.add(at, Code.LIMIT, f"includes are nested deeper than the limit of {limits.FILE_DEPTH}")
         else:
             return path
         layer.whole = False

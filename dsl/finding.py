@@ -36,9 +36,7 @@ class Finder:
         for path in (os.path.normpath(os.path.join(place, text + SUFFIX)) for place in folders):
             if self.provider.exists(path) and path != os.path.normpath(reference.span.file):
                 return path
-        return self._shipped(
-            text, reference.span, f"put {text}{SUFFIX} beside this file, or give a path in quotes"
-        )
+        return self._shipped(text, reference.span, f"put {text}{SUFFIX} beside this file, or give a path in quotes")
 
     def typed(self, reference: str) -> str:
         """A reference from the command line or from Python: a shipped game, a file, or a game's folder."""
@@ -54,9 +52,6 @@ class Finder:
 
     def _shipped(self, name: str, at: Span, otherwise: str) -> str:
         if name not in self.shipped:
-            hint = (
-                suggestion(name, self.shipped)
-                or f"`bailli list` shows the shipped games; for your own, {otherwise}"
-            )
+            hint = suggestion(name, self.shipped) or f"`bailli list` shows the shipped games; for your own, {otherwise}"
             raise fault(at, Code.NO_SUCH_GAME, f"there is no game named `{name}`", hint)
         return self.shipped[name]

@@ -24,9 +24,7 @@ def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = No
         try:
             rules = check_game(paths[0], layer.declarations, report, layer.whole)
         except RecursionError:
-            raise fault(
-                Span(paths[0]), Code.LIMIT, "the definitions are nested too deeply to check"
-            ) from None
+            raise fault(Span(paths[0]), Code.LIMIT, "the definitions are nested too deeply to check") from None
         rules.fingerprint = fingerprint(layer.digests)
         if report.errors:
             Binding(rules, rules.fewest_players, {}).validate(report)
@@ -52,9 +50,7 @@ def bind(
         fewest, most = rules.fewest_players, rules.most_players
         takes = counted(most, "player") if fewest == most else f"{fewest} to {most} players"
         message = f"{rules.name} takes {takes}, not {players}"
-        report.add(
-            players_at or rules.players_span or rules.span, Code.BAD_SETTING, message, f"ask for {takes}"
-        )
+        report.add(players_at or rules.players_span or rules.span, Code.BAD_SETTING, message, f"ask for {takes}")
     values: dict[model.Option, model.Expr] = {}
     for setting in settings:
         report.texts = report.texts.plus(setting.texts)
@@ -73,10 +69,7 @@ def bind(
 def _checked_setting(setting: Setting, rules: model.Rules) -> Mapping[model.Option, model.Expr]:
     name, option = setting.name, rules.values.get(setting.name.text)
     if not isinstance(option, model.Option):
-        hint = (
-            suggestion(name.text, [option.name for option in rules.options], "its options are")
-            or "it has none"
-        )
+        hint = suggestion(name.text, [option.name for option in rules.options], "its options are") or "it has none"
         raise fault(name.span, Code.BAD_SETTING, f"{rules.name} has no option `{name.text}`", hint)
     value = check_query(setting.value, option.type, rules, (), setting.texts)
     if value.reads_state or value.free:

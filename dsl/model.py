@@ -311,9 +311,7 @@ class Statement:
         """Those that it evaluates itself, outside its blocks."""
         found: list[Expr] = []
         for value in self.__dict__.values():
-            items = (
-                value.values if isinstance(value, Message) else value if isinstance(value, list) else [value]
-            )
+            items = value.values if isinstance(value, Message) else value if isinstance(value, list) else [value]
             found += [item for item in items if isinstance(item, Expr)]
         return found
 

@@ -46,9 +46,7 @@ def check_given(
     for statement in model.statements_in(routine.body):
         if flow.asks_directly(statement) or any(callee.asks for callee in flow.run_by(statement)):
             hint = "set the state directly, or write the moves as steps"
-            report.add(
-                statement.span, Code.ASKS, "`given` asks nothing, but this can lead to a decision", hint
-            )
+            report.add(statement.span, Code.ASKS, "`given` asks nothing, but this can lead to a decision", hint)
     if not somebody_acts:
         flow.check_somebody_acts(routine, scope.context)
     report.stop_on_errors()

@@ -13,9 +13,7 @@ class StepsExceeded(Exception):
     pass
 
 
-def playouts(
-    engine: Engine, start: Position, games: int, seed: int, most_decisions: int
-) -> Iterator[tuple[int, int]]:
+def playouts(engine: Engine, start: Position, games: int, seed: int, most_decisions: int) -> Iterator[tuple[int, int]]:
     """For each random game: its decisions, and the seat from 1 that won alone, 0 for none, or -1 if unfinished.
 
     Game n draws from a generator of its own, seeded with the nth number of `seed`, as `chance.Picker` does.

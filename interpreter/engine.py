@@ -76,9 +76,7 @@ class Engine:
                     except Faulty as error:
                         raise error.quoting(self.rules.texts) from None
                     except RecursionError:
-                        raise fault(
-                            self.rules.span, Code.LIMIT, "the rules are nested too deeply to compile"
-                        ) from None
+                        raise fault(self.rules.span, Code.LIMIT, "the rules are nested too deeply to compile") from None
         built: T = self._built[key]
         return built
 
@@ -134,9 +132,7 @@ class Machine:
         assert case
         return self._run(position, case, observer, move)
 
-    def _run(
-        self, position: Position, entry: Compiled, observer: Observer | None, *arguments: object
-    ) -> Position:
+    def _run(self, position: Position, entry: Compiled, observer: Observer | None, *arguments: object) -> Position:
         running, slots = position.program, position.slots[:]
         context: tuple[object, ...] = (
             (slots, self._observing(observer, running.catalogue)) if running.traced else (slots,)
@@ -168,9 +164,7 @@ class Machine:
             slots[slot] = value
         return position._replace(slots=slots)
 
-    def give(
-        self, position: Position, given: Snippet, texts: Texts, observer: Observer | None = None
-    ) -> Position:
+    def give(self, position: Position, given: Snippet, texts: Texts, observer: Observer | None = None) -> Position:
         """Change the state from outside, then ask the waiting decision afresh."""
         slots = position.slots[:]
         ended = self._call(given, slots, observer, [position.seat or 1], texts)
@@ -223,9 +217,7 @@ class Machine:
         results = self.ask(self.engine.invariants(), position.slots, [1])
         for invariant, (_, (holds,)) in zip(self.rules.invariants, results, strict=True):
             if not holds:
-                broken = Diagnostic(
-                    invariant.span, Code.INVARIANT, f'the invariant "{invariant.title}" is broken'
-                )
+                broken = Diagnostic(invariant.span, Code.INVARIANT, f'the invariant "{invariant.title}" is broken')
                 raise Faulty(broken.noting(*self._whereabouts(position.slots)).quoting(self.rules.texts))
 
     def check_chance_run(self, position: Position, length: int) -> None:
@@ -241,9 +233,7 @@ class Machine:
         offer, wording = position.offer(move), self.wording
         if offer.explanation is None:
             return f"there is no {wording.spoken(move[1], offer.types[0])} to draw"
-        event, values = next(
-            self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer)
-        )
+        event, values = next(self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer))
         shown = [wording.spoken(value, type) for value, type in zip(values, event.types, strict=True)]
         quoted = self.rules.texts.quote(event.span)
         if event.message:
@@ -256,15 +246,11 @@ class Machine:
 
     # Faults
 
-    def faulty(
-        self, trap: Trap, catalogue: Catalogue, slots: list[int], texts: Texts | None = None
-    ) -> Faulty:
+    def faulty(self, trap: Trap, catalogue: Catalogue, slots: list[int], texts: Texts | None = None) -> Faulty:
         texts = texts or self.rules.texts
         number, value = trap.args
         found = catalogue.faults[number]
-        message = found.problem.replace(
-            "{}", self.wording.written(value, found.shown) if found.shown else str(value)
-        )
+        message = found.problem.replace("{}", self.wording.written(value, found.shown) if found.shown else str(value))
         if found.subject:
             message = f"`{texts.quote(found.subject)}` {message}"
         notes = (*found.notes, *self._whereabouts(slots))
@@ -273,6 +259,4 @@ class Machine:
     def _whereabouts(self, slots: list[int]) -> list[str]:
         if phase := slots[layout.PHASE]:
             return [f"this is during {self.rules.routine(phase)}"]
-        return [
-            f"this is during `{name}`" for name in ("setup", "play", "scoring")[slots[layout.STAGE] :][:1]
-        ]
+        return [f"this is during `{name}`" for name in ("setup", "play", "scoring")[slots[layout.STAGE] :][:1]]

@@ -85,11 +85,7 @@ class Layout:
         self.size = self.holding(self.resources + 1, 1)
         for storage in binding.rules.storages:
             width = (
-                1 + binding.capacity(storage)
-                if storage.is_zone
-                else self.resources
-                if storage.type is BUNDLE
-                else 1
+                1 + binding.capacity(storage) if storage.is_zone else self.resources if storage.type is BUNDLE else 1
             )
             keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
             self.regions[storage] = Region(storage, self.size, width, keys)

@@ -24,9 +24,7 @@ from interpreter.lowering.lowerer import Env, Lowerer
 def _prepare(functions: Iterable[ir.Function], catalogue: Catalogue) -> None:
     def out_of_steps(span: Span) -> int:
         problem = f"the rules ran for more than the limit of {limits.STEPS_BETWEEN_DECISIONS:,} steps with no decision"
-        return catalogue.fault(
-            Fault(span, problem, code=Code.LIMIT, hint="this may never end: check its condition")
-        )
+        return catalogue.fault(Fault(span, problem, code=Code.LIMIT, hint="this may never end: check its condition"))
 
     functions = list(functions)
     for function in functions:
@@ -80,10 +78,7 @@ class Program:
         ]
         with limits.room_to_recurse():
             compiled = compile_functions(roots, self.layout.size, observed=self.traced)
-        cases = [
-            compiled[entries.cases[n]] if n in entries.cases else None
-            for n in range(len(self.catalogue.offers))
-        ]
+        cases = [compiled[entries.cases[n]] if n in entries.cases else None for n in range(len(self.catalogue.offers))]
         retries = {site: compiled[function] for site, function in entries.retries.items()}
         return Executable(
             compiled[self.start],
@@ -108,9 +103,7 @@ def _write_start(lower: Lowerer) -> None:
     _run_stage(lower, "play")
     if lower.traced:
         hint = "a loop around it has nothing to walk, or nobody who fits"
-        lost = Fault(
-            play.span, "`play` ended without reaching the phase to start at", code=Code.SCRIPT, hint=hint
-        )
+        lost = Fault(play.span, "`play` ended without reaching the phase to start at", code=Code.SCRIPT, hint=hint)
         code.when(lower.statements.is_seeking(), lambda: lower.fail(lost))
     code.emit(ir.End())
 

@@ -24,16 +24,12 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         if keys < len(region.keys):
             stride = region.strides[keys]
             return {
-                wording.written(key, storage.keys[keys]): contents(
-                    storage, owner, keys + 1, address + index * stride
-                )
+                wording.written(key, storage.keys[keys]): contents(storage, owner, keys + 1, address + index * stride)
                 for index, key in enumerate(region.keys[keys])
             }
         words = slots[address : address + region.width]
         if not storage.is_zone:
-            return wording.data(
-                layout.decode(iter(words), storage.type, state_layout.resources), storage.type
-            )
+            return wording.data(layout.decode(iter(words), storage.type, state_layout.resources), storage.type)
         items = [wording.data(int(word), storage.type) for word in words[1 : 1 + words[0]]]
         return {"size": words[0], "items": items if sees(viewer, storage.secrecy, owner) else None}
 
@@ -48,9 +44,7 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
 
     def resources(seat: int) -> dict[str, int]:
         visible = (r for r in rules.resources if sees(viewer, "private" if r.private else "public", seat))
-        return {
-            resource.name: int(slots[state_layout.holding(resource.number, seat)]) for resource in visible
-        }
+        return {resource.name: int(slots[state_layout.holding(resource.number, seat)]) for resource in visible}
 
     kinds = dict.fromkeys(storage.owner for storage in rules.storages if storage.owner is not rules.player)
     return {
@@ -60,9 +54,7 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         ],
         "state": owned_by(None, 0),
         "kinds": {
-            kind.name: {
-                wording.written(m, kind): owned_by(kind, m or 0) for m in machine.engine.binding.every(kind)
-            }
+            kind.name: {wording.written(m, kind): owned_by(kind, m or 0) for m in machine.engine.binding.every(kind)}
             for kind in kinds
             if kind
         },

@@ -64,8 +64,7 @@ class Wording:
             return f"[{', '.join(self.written(item, type.element) for item in value)}]"
         if type is BUNDLE:
             return (
-                " + ".join(f"{n} {r.name}" for n, r in zip(value, self._rules.resources, strict=True) if n)
-                or "nothing"
+                " + ".join(f"{n} {r.name}" for n, r in zip(value, self._rules.resources, strict=True) if n) or "nothing"
             )
         if type is FLAG:
             return "yes" if value else "no"
@@ -87,9 +86,9 @@ class Wording:
             return ", ".join(self.spoken(item, type.element) for item in value) or self.phrase("nothing")
         if type is BUNDLE:
             amounts = zip(value, self._rules.resources, strict=True)
-            return " + ".join(
-                f"{n} {self.label(r.name, plural=n > 1)}" for n, r in amounts if n
-            ) or self.phrase("nothing")
+            return " + ".join(f"{n} {self.label(r.name, plural=n > 1)}" for n, r in amounts if n) or self.phrase(
+                "nothing"
+            )
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
             return self.label(member.name, member.label)
@@ -104,9 +103,7 @@ class Wording:
             return [self.data(item, type.element) for item in value]
         if type is BUNDLE:
             return {r.name: n for n, r in zip(value, self._rules.resources, strict=True) if n}
-        return (
-            self.written(value, type) if isinstance(type, Domain) else bool(value) if type is FLAG else value
-        )
+        return self.written(value, type) if isinstance(type, Domain) else bool(value) if type is FLAG else value
 
     def message(self, message: model.Message, values: Sequence[Any]) -> str:
         shown = [self.spoken(value, node.type) for value, node in zip(values, message.values, strict=True)]

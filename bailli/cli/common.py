@@ -16,9 +16,7 @@ from dsl.source import printable
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A shipped game's name, or a path.")]
 Players = Annotated[int | None, typer.Option("--players", metavar="N", help="The number of players.")]
-Options = Annotated[
-    list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="Set an option; repeatable.")
-]
+Options = Annotated[list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="Set an option; repeatable.")]
 Variants = Annotated[
     list[str] | None, typer.Option("--with", metavar="VARIANT", help="Lay a variant on top; repeatable.")
 ]
@@ -41,9 +39,7 @@ def say(text: str = "", style: str | None = None, stream: TextIO | None = None) 
     if style and stream.isatty():
         from rich.console import Console
 
-        Console(file=stream).print(
-            text, style=style, markup=False, highlight=False, emoji=False, soft_wrap=True
-        )
+        Console(file=stream).print(text, style=style, markup=False, highlight=False, emoji=False, soft_wrap=True)
     else:
         print(text, file=stream)
 

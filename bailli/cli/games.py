@@ -34,9 +34,7 @@ def list_games(wants_json: Json = False) -> None:
     with reporting(wants_json):
         found = [read_rulebook(name, ()).rules for name in shipped_games()]
     if wants_json:
-        print_json(
-            [{"name": r.name, "title": r.title, "players": [r.fewest_players, r.most_players]} for r in found]
-        )
+        print_json([{"name": r.name, "title": r.title, "players": [r.fewest_players, r.most_players]} for r in found])
         return
     names, titles = max(len(r.name) for r in found), max(len(r.title) for r in found)
     for rules in found:
@@ -59,11 +57,7 @@ def check(
         if not wants_json:
             show(diagnostics)
             errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-            counts = [
-                counted(n, noun)
-                for n, noun in ((errors, "error"), (len(diagnostics) - errors, "warning"))
-                if n
-            ]
+            counts = [counted(n, noun) for n, noun in ((errors, "error"), (len(diagnostics) - errors, "warning")) if n]
             say(f"{game}: {', '.join(counts) or 'no problems found'}", "red" if errors else "green")
     if wants_json:
         print_json({"diagnostics": as_json(found)})
@@ -89,18 +83,14 @@ def _diagnose(
         for diagnostic in diagnostics:
             found.setdefault((diagnostic.span, diagnostic.code), (diagnostic, []))[1].append(count)
     return [
-        diagnostic
-        if len(seen) == len(counts)
-        else diagnostic.noting(f"this is with {counted(seen[0], 'player')}")
+        diagnostic if len(seen) == len(counts) else diagnostic.noting(f"this is with {counted(seen[0], 'player')}")
         for diagnostic, seen in found.values()
     ]
 
 
 def perft(
     game: GameArgument,
-    depth: Annotated[
-        int, typer.Argument(min=0, max=limits.DECISIONS, help="The longest sequences to count.")
-    ],
+    depth: Annotated[int, typer.Argument(min=0, max=limits.DECISIONS, help="The longest sequences to count.")],
     players: Players = None,
     options: Options = None,
     variants: Variants = None,

@@ -62,9 +62,7 @@ def _chosen(scenarios: list[Scenario], title: str | None) -> list[Scenario]:
     if not chosen:
         titles = [f'"{scenario.title}"' for scenario in scenarios if scenario.title]
         hint = f"the titles are {listing(titles)}" if titles else "this file has no titled scenarios"
-        raise fault(
-            Span(scenarios[0].span.file), Code.SCRIPT, f'no scenario has "{title}" in its title', hint
-        )
+        raise fault(Span(scenarios[0].span.file), Code.SCRIPT, f'no scenario has "{title}" in its title', hint)
     return chosen
 
 
@@ -190,8 +188,6 @@ def _play_files(path: str) -> list[str]:
     if not os.path.isdir(path):
         return [path]
     found = (
-        file
-        for file in Path(path).rglob("*.play")
-        if not any(part[0] == "." for part in file.relative_to(path).parts)
+        file for file in Path(path).rglob("*.play") if not any(part[0] == "." for part in file.relative_to(path).parts)
     )
     return sorted(map(str, found)) or [path]

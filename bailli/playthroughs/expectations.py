@@ -16,46 +16,30 @@ def check(state: State, step: Step, texts: Texts) -> None:
     game, position = state.game, state._position
     wording, player = game._machine.wording, game._machine.rules.player
     waiting = (
-        "the game is halted by `stop after`"
-        if position.is_paused
-        else f"{wording.seat(position.seat)} is to move"
+        "the game is halted by `stop after`" if position.is_paused else f"{wording.seat(position.seat)} is to move"
     )
-    waiting = (
-        "the game is over"
-        if state.is_over
-        else waiting + (f", in phase `{state.phase}`" if state.phase else "")
-    )
+    waiting = "the game is over" if state.is_over else waiting + (f", in phase `{state.phase}`" if state.phase else "")
     match step:
         case script.Expect():
             if not game._notation.evaluate(position, step.condition, texts, FLAG)[0]:
                 notes = dict.fromkeys(_values_behind(step.condition, state, texts))
-                raise fault(
-                    step.condition.span, Code.EXPECTATION, "this expectation does not hold", None, *notes
-                )
+                raise fault(step.condition.span, Code.EXPECTATION, "this expectation does not hold", None, *notes)
         case script.ExpectOver():
             if not state.is_over:
                 raise fault(step.span, Code.EXPECTATION, f"the game should be over, but {waiting}")
         case script.ExpectToMove():
             seat = game._notation.evaluate(position, step.player, texts, player)[0]
             if position.seat != seat:
-                raise fault(
-                    step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be to move, but {waiting}"
-                )
+                raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be to move, but {waiting}")
         case script.ExpectWinner():
             seat = game._notation.evaluate(position, step.player, texts, player)[0]
             if not state.is_over:
-                raise fault(
-                    step.span, Code.EXPECTATION, f"{wording.seat(seat)} should have won, but {waiting}"
-                )
+                raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should have won, but {waiting}")
             ranks = state.ranks()
             if ranks[seat - 1] != 1 or ranks.count(1) > 1:
                 results = zip(game.seats, ranks, state.scores(), strict=True)
-                notes = dict.fromkeys(
-                    f"{name} has rank {rank} and score {score}" for name, rank, score in results
-                )
-                raise fault(
-                    step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be first alone", None, *notes
-                )
+                notes = dict.fromkeys(f"{name} has rank {rank} and score {score}" for name, rank, score in results)
+                raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be first alone", None, *notes)
 
 
 def _values_behind(node: tree.Expr, state: State, texts: Texts) -> Iterator[str]:
@@ -75,9 +59,7 @@ def _values_behind(node: tree.Expr, state: State, texts: Texts) -> Iterator[str]
         case tree.Compare():
             for side in (node.left, node.right):
                 yield from _shown(side, state, texts, "`{}` is {}")
-        case tree.Call(
-            callee=tree.Name(text="all"), arguments=(tree.Generator(clauses=(clause,)) as generator,)
-        ):
+        case tree.Call(callee=tree.Name(text="all"), arguments=(tree.Generator(clauses=(clause,)) as generator,)):
             fails = tree.Unary(span=node.span, operator="not", operand=generator.element)
             where = (
                 tree.Chain(span=node.span, operands=(clause.where, fails), operators=("and",))

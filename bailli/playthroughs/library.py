@@ -51,9 +51,7 @@ class Library:
             raise error.quoting(scenario.texts) from None
 
 
-def seated(
-    book: Rulebook, header: Header, otherwise: int | Sequence[str] | None, settings: Sequence[Setting]
-) -> Game:
+def seated(book: Rulebook, header: Header, otherwise: int | Sequence[str] | None, settings: Sequence[Setting]) -> Game:
     if header.players is None:
         return book.game(otherwise, settings)
     return book.game(
@@ -65,7 +63,5 @@ def check_same_rules(game: Game, scenario: Scenario) -> None:
     saved = scenario.header.fingerprint
     if saved and saved.digest != game._rulebook.rules.fingerprint:
         message = f"the rules of {game.name} have changed since this game was saved"
-        hint = (
-            "load the rules that it was played with, or remove this line to replay it under the present ones"
-        )
+        hint = "load the rules that it was played with, or remove this line to replay it under the present ones"
         raise fault(saved.span, Code.RULES_CHANGED, message, hint).quoting(scenario.texts)

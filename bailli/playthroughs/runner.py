@@ -30,9 +30,7 @@ class Runner:
         self, game: Game, scenario: Scenario, observer: Observer | None = None, *, traced: bool = True
     ) -> None:
         self._game, self._scenario, self._texts, self._observer = game, scenario, scenario.texts, observer
-        self._traced = traced or any(
-            isinstance(s, Given | script.StartAt | script.StopAfter) for s in scenario.steps
-        )
+        self._traced = traced or any(isinstance(s, Given | script.StartAt | script.StopAfter) for s in scenario.steps)
         self._bot = chance.Picker(chance.number(~scenario.header.seed, 0))
         self._checked: object = None
         self.state: State | None = None
@@ -63,9 +61,7 @@ class Runner:
     def _placed(self, diagnostic: Diagnostic, step: Span) -> Diagnostic:
         """A fault in the rules also names the step that led to it."""
         if diagnostic.file != step.file and step.end_column > 1:
-            diagnostic = diagnostic.noting(
-                f"it follows {step}: {self._texts.line(step.file, step.line).strip()}"
-            )
+            diagnostic = diagnostic.noting(f"it follows {step}: {self._texts.line(step.file, step.line).strip()}")
         return diagnostic.quoting(self._texts)
 
     def _opening(self, steps: Sequence[Step]) -> tuple[Opening, int]:
@@ -87,14 +83,10 @@ class Runner:
             hint = "`start at` follows `do`, but no move, effect or trigger"
             raise fault(start.phase.span, Code.SCRIPT, f"`play` does not run the phase `{phase}`", hint)
         givens = tuple(step for step in steps[:taken] if isinstance(step, Given))
-        return Opening(
-            phase, self._seat(start.seat) if start.seat else 0, givens, stops[-1] if stops else None
-        ), taken
+        return Opening(phase, self._seat(start.seat) if start.seat else 0, givens, stops[-1] if stops else None), taken
 
     def _phase(self, name: tree.Name) -> str:
-        phases = [
-            routine.name for routine in self._game._machine.rules.routines.values() if routine.word == "phase"
-        ]
+        phases = [routine.name for routine in self._game._machine.rules.routines.values() if routine.word == "phase"]
         if name.text not in phases:
             hint = suggestion(name.text, phases, "the phases are") or "this game has no phases"
             raise fault(name.span, Code.UNKNOWN_NAME, f"unknown phase `{name.text}`", hint)
@@ -175,9 +167,7 @@ class Runner:
     def _illegal(self, state: State, step: script.Play, reason: str) -> Faulty:
         message = f"{step.seat.text} cannot play `{self._texts.quote(step.move.span)}`: {reason}"
         if state.is_over:
-            return fault(
-                step.span, Code.ILLEGAL_MOVE, message, "remove this step, or look at why the game ended"
-            )
+            return fault(step.span, Code.ILLEGAL_MOVE, message, "remove this step, or look at why the game ended")
         moves = listing([f"`{move}`" for move in state.moves()], "or", _MOST_MOVES_SHOWN)
         who = self._game._machine.wording.seat(state._position.seat)
         where = f"the decision is at {state._position.site.span}" + (
@@ -237,9 +227,7 @@ class Runner:
             if state._position.is_paused:
                 self.resume(state, None)
             else:
-                state._take(
-                    moves[0 if bot == "first" else -1 if bot == "last" else self._bot.pick(len(moves))]
-                )
+                state._take(moves[0 if bot == "first" else -1 if bot == "last" else self._bot.pick(len(moves))])
             if state._position.is_paused:
                 return
         message = f"the game is unfinished after the limit of {limits.DECISIONS:,} decisions"

@@ -43,9 +43,7 @@ def read_script(path: str, provider: Provider) -> list[Scenario]:
         message = f"this playthrough is larger than the limit of {limits.SCRIPT_BYTES // 10**6} MB"
         raise fault(Span(path), Code.LIMIT, message) from None
     except Unreadable as reason:
-        raise fault(
-            Span(path), Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name"
-        ) from None
+        raise fault(Span(path), Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name") from None
     report = Report(Texts({path: text}))
     parts = parse_script(text, path, report).parts
     # A file from a later version may not parse, and its version says more than its syntax errors.
@@ -83,13 +81,11 @@ class _Reader:
                 opening.append(part)
         common = self._extended(Scenario(None, Span(self._path), Header(), (), self._report.texts), opening)
         titled = (replace(common, title=title, span=block.span) for title, block in blocks.items())
-        return [
-            self._extended(start, block.parts) for start, block in zip(titled, blocks.values(), strict=True)
-        ] or [common]
+        return [self._extended(start, block.parts) for start, block in zip(titled, blocks.values(), strict=True)] or [
+            common
+        ]
 
-    def _titled(
-        self, part: script.Scenario | script.Position, first: script.Scenario | script.Position
-    ) -> None:
+    def _titled(self, part: script.Scenario | script.Position, first: script.Scenario | script.Position) -> None:
         if part is not first:
             message = f'the title "{part.title.text}" is used twice'
             self._report.add(
@@ -107,9 +103,7 @@ class _Reader:
             if isinstance(part, script.Step):
                 steps += self._step(part)
                 continue
-            first = seen.setdefault(
-                part.name.text if isinstance(part, script.SetOption) else type(part), part.span
-            )
+            first = seen.setdefault(part.name.text if isinstance(part, script.SetOption) else type(part), part.span)
             if first is not part.span:
                 self._report.add(
                     part.span,
@@ -156,7 +150,5 @@ class _Reader:
             return [Given(position.body, position.span, self._report.texts)]
         near = nearest(step.title.text, self._positions)
         hint = f'did you mean "{near}"?' if near else f'declare it with `position "{step.title.text}":`'
-        self._report.add(
-            step.title.span, Code.UNKNOWN_NAME, f'there is no position "{step.title.text}"', hint
-        )
+        self._report.add(step.title.span, Code.UNKNOWN_NAME, f'there is no position "{step.title.text}"', hint)
         return []

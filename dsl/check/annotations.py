@@ -74,12 +74,8 @@ def _type(node: tree.Expr, scope: Scope) -> Type:
                     f"write `{_HABITS[node.text]}`",
                 )
             if symbol is None:
-                raise context.unknown(
-                    node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are"
-                )
-    hint = (
-        "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
-    )
+                raise context.unknown(node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are")
+    hint = "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
     raise fault(node.span, Code.TYPE, "this is not a type", hint)
 
 

@@ -70,9 +70,7 @@ def check_do(call: tree.Expr, span: Span, scope: Scope, in_head: bool) -> model.
         hint = "`do` runs a phase, a procedure, an effect or a row of thresholds"
         raise fault(callee.span, Code.TYPE, f"this is {describe(value.type)}, which cannot be run", hint)
     types = value.type.parameters if isinstance(value.type, Effect) else (NUMBER,)
-    return model.DoValue(
-        span, value, check_arguments(arguments, types, scope, describe(value.type), call.span)
-    )
+    return model.DoValue(span, value, check_arguments(arguments, types, scope, describe(value.type), call.span))
 
 
 def _do_routine(
@@ -86,9 +84,7 @@ def _do_routine(
     scope.context.note_use(name, routine.span)
     if routine.word == "action":
         hint = f"offer it with `choose {name.text}`, or move its steps to a procedure"
-        raise fault(
-            name.span, Code.TYPE, f"`{name.text}` is an action, which only a player's move can run", hint
-        )
+        raise fault(name.span, Code.TYPE, f"`{name.text}` is an action, which only a player's move can run", hint)
     if routine.all_head and not in_head:
         message = f"{routine} has a `require` or a `pay`, so only an action's head can call it"
         hint = "an action's head is its opening run of `let`, `require` and `pay`: move the call there"

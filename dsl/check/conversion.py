@@ -44,11 +44,7 @@ def join(left: Type, right: Type) -> Type | None:
     if isinstance(left, Collection) and isinstance(right, Collection):
         element = join(left.element, right.element)
         return element and Collection(element)
-    if (
-        isinstance(left, Domain)
-        and isinstance(right, Domain)
-        and (left.parent or left) is (right.parent or right)
-    ):
+    if isinstance(left, Domain) and isinstance(right, Domain) and (left.parent or left) is (right.parent or right):
         return left.parent or left
     return None
 
@@ -119,10 +115,7 @@ def _converted_elements(value: model.Expr, source: Collection, target: Collectio
         return value
     if source.element is NEVER:
         return model.Constant(as_read(target), value.span, ())
-    if (
-        is_single(source.element)
-        and join(source.element, target.element) == target.element != NONE != source.element
-    ):
+    if is_single(source.element) and join(source.element, target.element) == target.element != NONE != source.element:
         return value
     if isinstance(value, model.Operation) and value.name == "list":
         items = [_converted(item, target.element) for item in value.arguments]

@@ -31,9 +31,7 @@ from dsl.types import (
 )
 
 
-def check_game(
-    path: str, declarations: Sequence[tree.Declaration], report: Report, whole: bool
-) -> model.Rules:
+def check_game(path: str, declarations: Sequence[tree.Declaration], report: Report, whole: bool) -> model.Rules:
     """Gives a `Rules` even for a faulty game; only one with no errors in the report may be played."""
     start = Span(path)
     player = Domain("player", "player", start)
@@ -75,9 +73,7 @@ def _declare_types(declared: Declared, context: Context) -> dict[model.Routine, 
         option.type = written_type(option_node.type, scope)
         if isinstance(required(option.type), Collection) or is_runnable(option.type):
             hint = "an option is a number, a flag, a member or a bundle"
-            context.report.add(
-                option_node.type.span, Code.TYPE, f"an option cannot be {describe(option.type)}", hint
-            )
+            context.report.add(option_node.type.span, Code.TYPE, f"an option cannot be {describe(option.type)}", hint)
     for storage, storage_node in declared.storages:
         _storage_types(storage, storage_node, scope)
     for field, field_node in declared.fields:
@@ -94,9 +90,7 @@ def _declare_types(declared: Declared, context: Context) -> dict[model.Routine, 
     scopes = {routine: Scope(context) for routine, _ in declared.routines}
     for routine, node in declared.routines:
         if routine.word == "procedure":
-            routine.parameters = [
-                model.Parameter(p) for p in plain_parameters(node.parameters, scopes[routine])
-            ]
+            routine.parameters = [model.Parameter(p) for p in plain_parameters(node.parameters, scopes[routine])]
     return scopes
 
 
@@ -150,16 +144,12 @@ def _check_define(define: model.Define, node: tree.Define, scope: Scope) -> None
 def _check_rows(table: model.Thresholds, node: tree.Thresholds, scope: Scope) -> None:
     for row in node.rows:
         low = constant(row.low, scope, NUMBER, "a threshold")
-        table.rows.append(
-            model.Row(row.span, low, row.high and constant(row.high, scope, NUMBER, "a threshold"))
-        )
+        table.rows.append(model.Row(row.span, low, row.high and constant(row.high, scope, NUMBER, "a threshold")))
         if (row.value is None) != (table.routine is not None):
             hint = "use `:` and steps in every row, or `->` and a value in every row"
             scope.context.report.add(row.span, Code.TYPE, f"`{table.name}` mixes effects and values", hint)
     if table.routine is None:
-        values = [
-            check(row.value, scope) if row.value else model.Unknown(UNKNOWN, row.span) for row in node.rows
-        ]
+        values = [check(row.value, scope) if row.value else model.Unknown(UNKNOWN, row.span) for row in node.rows]
         try:
             table.type, values = unify(values)
         except Faulty as error:
@@ -183,9 +173,7 @@ def _check_other(node: tree.Declaration, scope: Scope) -> None:
         case tree.Rank():
             rules.rank = [_rank_key(key, scope) for key in node.keys]
         case tree.Invariant():
-            rules.invariants.append(
-                model.Invariant(node.span, node.title.text, check_as(node.condition, scope, FLAG))
-            )
+            rules.invariants.append(model.Invariant(node.span, node.title.text, check_as(node.condition, scope, FLAG)))
         case tree.Link():
             spaces = [check(space, scope) for space in node.spaces]
             for start, end, both_ways in zip(spaces, spaces[1:], node.both_ways, strict=False):
@@ -210,8 +198,6 @@ def _link(start: model.Expr, end: model.Expr, both_ways: bool, scope: Scope) -> 
             raise fault(space.span, Code.LINK, f"this is {describe(board)}, not a space of a board", hint)
         scope.context.must_be_constant.append((space, "the end of a link"))
     if required(start.type) is not required(end.type):
-        message = (
-            f"this link goes from the board `{required(start.type)}` to the board `{required(end.type)}`"
-        )
+        message = f"this link goes from the board `{required(start.type)}` to the board `{required(end.type)}`"
         raise fault(end.span, Code.LINK, message, "a link joins two spaces of one board")
     return model.Link(start.span.through(end.span), present(start), present(end), both_ways)

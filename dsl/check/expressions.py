@@ -65,9 +65,7 @@ def check_arguments(
 ) -> list[model.Expr]:
     if len(nodes) != len(types):
         message = f"{what} takes {counted(len(types), 'argument')}, not {len(nodes)}"
-        hint = (
-            f"give {', then '.join(describe(type) for type in types)}" if types else "leave out the brackets"
-        )
+        hint = f"give {', then '.join(describe(type) for type in types)}" if types else "leave out the brackets"
         raise fault(span, Code.ARGUMENTS, message, hint)
     arguments = [check_as(node, scope, type) for node, type in zip(nodes, types, strict=True)]
     known(*arguments)
@@ -79,9 +77,7 @@ def check_message(text: tree.Text, scope: Scope) -> model.Message:
     for value in message.values:
         if is_runnable(value.type):
             hint = "show its owner instead"
-            scope.context.report.add(
-                value.span, Code.TYPE, f"a text cannot show {describe(value.type)}", hint
-            )
+            scope.context.report.add(value.span, Code.TYPE, f"a text cannot show {describe(value.type)}", hint)
     scope.context.messages.append(message)
     return message
 
@@ -104,29 +100,21 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             return _chain(node, scope)
         case tree.Unary():
             type = FLAG if node.operator == "not" else NUMBER
-            return _operation(
-                type, span, "not" if type is FLAG else "negate", check_as(node.operand, scope, type)
-            )
+            return _operation(type, span, "not" if type is FLAG else "negate", check_as(node.operand, scope, type))
         case tree.Compare():
             return _compare(node, scope)
         case tree.Conditional():
             condition = check_as(node.condition, scope, FLAG)
-            common, branches = unify(
-                [check(node.then, scope, expected), check(node.otherwise, scope, expected)]
-            )
+            common, branches = unify([check(node.then, scope, expected), check(node.otherwise, scope, expected)])
             return _operation(common, span, "if", condition, *branches)
         case tree.Interval():
             bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
             return _operation(Collection(NUMBER), span, "interval", *bounds)
         case tree.Quantity():
             amount = check_as(node.amount, scope, NUMBER)
-            return _operation(
-                BUNDLE, span, "quantity", amount, check_as(node.resource, scope, scope.rules.resource)
-            )
+            return _operation(BUNDLE, span, "quantity", amount, check_as(node.resource, scope, scope.rules.resource))
         case tree.Mix():
-            ends = (
-                (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
-            )
+            ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
             sizes = [check_as(end, scope, NUMBER) for end in ends]
             return _operation(
                 _BUNDLES, span, "mix", *sizes, check_as(node.source, scope, Collection(scope.rules.resource))
@@ -140,9 +128,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
     raise AssertionError(node)
 
 
-def _operation(
-    type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None
-) -> model.Expr:
+def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None) -> model.Expr:
     known(*arguments)
     return model.Operation(type, span, name, list(arguments), detail)
 
@@ -165,9 +151,7 @@ def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
 
 def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
     if node.operators[0] in ("and", "or"):
-        return _operation(
-            FLAG, node.span, node.operators[0], *(check_as(o, scope, FLAG) for o in node.operands)
-        )
+        return _operation(FLAG, node.span, node.operators[0], *(check_as(o, scope, FLAG) for o in node.operands))
     operands = [present(value) for value in [check(operand, scope) for operand in node.operands]]
     return arithmetic(operands, node.operators, node.span)
 
@@ -175,9 +159,7 @@ def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
 def arithmetic(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
     bundles = [operand for operand in operands if operand.type in (BUNDLE, _BUNDLES)]
     if not bundles or (operators[0] in "+-" and operands[0].type is NUMBER):
-        return _operation(
-            NUMBER, span, "arithmetic", *(convert(o, NUMBER) for o in operands), detail=operators
-        )
+        return _operation(NUMBER, span, "arithmetic", *(convert(o, NUMBER) for o in operands), detail=operators)
     if operators[0] in "+-":
         return _bundle_sum(operands, operators, span)
     if set(operators) != {"*"}:
@@ -214,17 +196,13 @@ def _compare(node: tree.Compare, scope: Scope) -> model.Expr:
             left = check(node.left, scope, optional(right.type))
         common, sides = unify([left, right])
         if isinstance(required(common), Collection) and not _has_none(left, right):
-            raise fault(
-                span, Code.TYPE, "collections cannot be compared", "compare their sizes or their members"
-            )
+            raise fault(span, Code.TYPE, "collections cannot be compared", "compare their sizes or their members")
         return _operation(FLAG, span, "compare", *sides, detail=node.operator)
     ordered = required(left.type) if isinstance(required(left.type), Domain) else NUMBER
     ordered = join(ordered, required(right.type)) or ordered
     if isinstance(ordered, Domain) and required(right.type) is NUMBER:
         ordered = NUMBER
-    return _operation(
-        FLAG, span, "compare", convert(left, ordered), convert(right, ordered), detail=node.operator
-    )
+    return _operation(FLAG, span, "compare", convert(left, ordered), convert(right, ordered), detail=node.operator)
 
 
 def _has_none(*values: model.Expr) -> bool:
@@ -257,9 +235,7 @@ def _resolve(
             NUMBER, node.span, "holding", owner, model.Constant(resource.type, name.span, resource.number)
         ), []
     if domain and name.text in _built_in_fields(domain):
-        return _operation(
-            NUMBER, node.span, "ordinal" if name.text in ("seat", "number") else name.text, owner
-        ), []
+        return _operation(NUMBER, node.span, "ordinal" if name.text in ("seat", "number") else name.text, owner), []
     raise _no_such_field(owner, name, scope)
 
 
@@ -277,10 +253,7 @@ def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
         fields = [*owner.type.fields, *_built_in_fields(owner.type)]
     if owner.type is scope.rules.player:
         fields += [resource.name for resource in scope.rules.resources]
-    hint = (
-        suggestion(name.text, fields, "its fields are")
-        or "only players, members of a kind and spaces have fields"
-    )
+    hint = suggestion(name.text, fields, "its fields are") or "only players, members of a kind and spaces have fields"
     if owner.type is BUNDLE:
         hint = f"one amount of a bundle reads `bundle[{name.text}]`"
     if owner.type is scope.rules.player and scope.find(name.text):
@@ -296,21 +269,15 @@ def _call(node: tree.Call, scope: Scope) -> model.Expr:
         if callee.text in functions.BUILT_IN:
             return functions.call(callee.text, [check(a, scope) for a in node.arguments], node.span, scope)
         if not names.is_declared(callee, scope) and callee.text not in scope.rules.routines:
-            formulas = [
-                formula.name for formula in scope.rules.formulas if formula.name in scope.rules.values
-            ]
-            raise scope.context.unknown(
-                callee, "function", [*formulas, *functions.BUILT_IN, *functions.ABOUT_ACTIONS]
-            )
+            formulas = [formula.name for formula in scope.rules.formulas if formula.name in scope.rules.values]
+            raise scope.context.unknown(callee, "function", [*formulas, *functions.BUILT_IN, *functions.ABOUT_ACTIONS])
     return _apply(callee, node.arguments, scope, node.span)
 
 
 def _takes_arguments(name: tree.Name, scope: Scope) -> bool:
     """The author's function hides a built-in one. A plain value need not: it cannot be called."""
     symbol = scope.rules.values.get(name.text)
-    return isinstance(symbol, model.Thresholds) or (
-        isinstance(symbol, model.Define) and bool(symbol.parameters)
-    )
+    return isinstance(symbol, model.Thresholds) or (isinstance(symbol, model.Define) and bool(symbol.parameters))
 
 
 def _apply(
@@ -328,9 +295,7 @@ def _apply(
     if isinstance(target, model.Thresholds) and (arguments is None or target.routine):
         if arguments is None:
             return names.table_as_value(target, span)
-        raise fault(
-            span, Code.TYPE, f"the rows of `{target.name}` are effects, not values", "run one with `do`"
-        )
+        raise fault(span, Code.TYPE, f"the rows of `{target.name}` are effects, not values", "run one with `do`")
     if isinstance(target, model.Formula):
         scope.context.settle(target, span)
         types = [parameter.type for parameter in target.parameters]
@@ -345,17 +310,9 @@ def _apply(
     if required(target.type) is NUMBER and len(arguments) == 1:
         resource = check(arguments[0], scope)
         if resource.type is UNKNOWN or join(required(resource.type), scope.rules.resource):
-            return _operation(
-                BUNDLE, span, "quantity", present(target), convert(resource, scope.rules.resource)
-            )
-    hint = (
-        "an index goes in square brackets"
-        if isinstance(target.type, Collection)
-        else "leave out the brackets"
-    )
-    raise fault(
-        callee.span, Code.ARGUMENTS, f"this is {describe(target.type)}, which takes no arguments", hint
-    )
+            return _operation(BUNDLE, span, "quantity", present(target), convert(resource, scope.rules.resource))
+    hint = "an index goes in square brackets" if isinstance(target.type, Collection) else "leave out the brackets"
+    raise fault(callee.span, Code.ARGUMENTS, f"this is {describe(target.type)}, which takes no arguments", hint)
 
 
 def _index(node: tree.Index, scope: Scope) -> model.Expr:
@@ -372,12 +329,7 @@ def _index(node: tree.Index, scope: Scope) -> model.Expr:
         hint = "only collections, players, bundles and indexed vars take an index"
         raise fault(node.base.span, Code.TYPE, f"this is {describe(base.type)}, which takes no index", hint)
     element = base.type.element
-    if (
-        isinstance(base, model.Every)
-        and isinstance(element, Domain)
-        and element.is_grid
-        and len(node.keys) > 1
-    ):
+    if isinstance(base, model.Every) and isinstance(element, Domain) and element.is_grid and len(node.keys) > 1:
         keys = check_arguments(node.keys, [NUMBER, NUMBER], scope, f"`{element}`", span)
         return _operation(optional(element), span, "cell", *keys, detail=element)
     return _operation(

@@ -206,6 +206,4 @@ def _check_heads(context: Context) -> None:
         if heads and (len(group) > 1 or graph.has_edge(heads[0], heads[0])):
             steps = [edge[0].name for edge in nx.find_cycle(graph.subgraph(group), heads[0])]
             message = f"the head of {heads[0]} depends on itself: {' -> '.join([*steps, steps[0]])}"
-            context.report.add(
-                heads[0].span, Code.CIRCULAR, message, "a head cannot ask whether its own move is legal"
-            )
+            context.report.add(heads[0].span, Code.CIRCULAR, message, "a head cannot ask whether its own move is legal")

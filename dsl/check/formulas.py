@@ -33,9 +33,7 @@ def find_what_they_read(context: Context) -> None:
         for formula in own:
             formula.reads_state, formula.uses_me = reads_state, uses_me
             if depths[group] == limits.CALL_DEPTH + 1:
-                message = (
-                    f"`{formula.name}` uses definitions nested deeper than the limit of {limits.CALL_DEPTH}"
-                )
+                message = f"`{formula.name}` uses definitions nested deeper than the limit of {limits.CALL_DEPTH}"
                 context.report.add(formula.span, Code.LIMIT, message)
     check_constants(context)
 
@@ -48,11 +46,7 @@ def check_constants(context: Context) -> None:
         _must_be_constant(value, "a first value", frozenset([owner] if owner else []), context)
 
 
-def _must_be_constant(
-    value: model.Expr, what: str, allowed: frozenset[model.Local], context: Context
-) -> None:
+def _must_be_constant(value: model.Expr, what: str, allowed: frozenset[model.Local], context: Context) -> None:
     if value.reads_state or value.free - allowed:
         hint = "it may use numbers, options, members, their fields and `count(players)`, but nothing that changes"
-        context.report.add(
-            value.span, Code.NOT_CONSTANT, f"{what} must be known before the game starts", hint
-        )
+        context.report.add(value.span, Code.NOT_CONSTANT, f"{what} must be known before the game starts", hint)

@@ -88,22 +88,16 @@ def _signature(name: str, arguments: list[model.Expr], scope: Scope) -> tuple[Ty
     return _board_query(name, present(first), arguments[1:])
 
 
-def _board_query(
-    name: str, space: model.Expr, others: list[model.Expr]
-) -> tuple[Type, str, list[model.Expr]]:
+def _board_query(name: str, space: model.Expr, others: list[model.Expr]) -> tuple[Type, str, list[model.Expr]]:
     board = space.type
     hint = f"write `{BUILT_IN[name]}`"
     if name in ("next", "previous"):
         if not isinstance(board, Domain) or board.shape not in (None, "track"):
-            message = (
-                f"`{name}` needs a player, a space of a track or a member, but this is {describe(board)}"
-            )
+            message = f"`{name}` needs a player, a space of a track or a member, but this is {describe(board)}"
             raise fault(space.span, Code.TYPE, message, "on a grid use `shift`, and on a graph `neighbours`")
         return optional(board), name, [space]
     if not isinstance(board, Domain) or board.shape is None:
-        raise fault(
-            space.span, Code.TYPE, f"`{name}` needs a space of a board, but this is {describe(board)}", hint
-        )
+        raise fault(space.span, Code.TYPE, f"`{name}` needs a space of a board, but this is {describe(board)}", hint)
     match name:
         case "neighbours" | "onward":
             return Collection(board), name, [space]
@@ -116,9 +110,7 @@ def _board_query(
         case "region":
             return Collection(board), name, [space, _each_as(others[0], board)]
     if not board.is_grid:
-        raise fault(
-            space.span, Code.TYPE, f"`{name}` works on a grid, but `{board}` is a {board.shape}", hint
-        )
+        raise fault(space.span, Code.TYPE, f"`{name}` works on a grid, but `{board}` is a {board.shape}", hint)
     results = {"shift": optional(board), "ray": Collection(board), "lines": Collection(Collection(board))}
     return results[name], name, [space, *(convert(other, NUMBER) for other in others)]
 
@@ -134,9 +126,7 @@ def collection(value: model.Expr) -> model.Expr:
 def _each_as(value: model.Expr, element: Type) -> model.Expr:
     """Converting a generator's own element puts the error on the right words, and keeps its variable for `best`."""
     if isinstance(value, model.Generator):
-        return model.Generator(
-            Collection(element), value.span, convert(value.element, element), value.clauses
-        )
+        return model.Generator(Collection(element), value.span, convert(value.element, element), value.clauses)
     return convert(collection(value), Collection(element))
 
 
@@ -147,9 +137,7 @@ def comparable(item: model.Expr, within: model.Expr) -> list[model.Expr]:
     if common is None:
         raise mismatch(item, element_of(within.type))
     if isinstance(required(common), Collection):
-        raise fault(
-            item.span, Code.TYPE, "collections cannot be compared", "compare their sizes or their members"
-        )
+        raise fault(item.span, Code.TYPE, "collections cannot be compared", "compare their sizes or their members")
     return [convert(item, common), convert(within, Collection(common))]
 
 
@@ -175,7 +163,5 @@ def named_action(name: tree.Name, scope: Scope) -> model.Routine:
         raise scope.context.unknown(name, "action", actions, "the actions are")
     scope.context.note_use(name, action.span)
     if action.word != "action":
-        raise fault(
-            name.span, Code.TYPE, f"`{name.text}` is a {action.word}, not an action", "run it with `do`"
-        )
+        raise fault(name.span, Code.TYPE, f"`{name.text}` is a {action.word}, not an action", "run it with `do`")
     return action

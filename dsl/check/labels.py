@@ -35,11 +35,7 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
                     translation.messages[key.text] = label.text.text
                 elif faultless:
                     near = nearest(key.text, messages)
-                    hint = (
-                        f'did you mean "{near}"?'
-                        if near
-                        else "copy the message exactly as the rules write it"
-                    )
+                    hint = f'did you mean "{near}"?' if near else "copy the message exactly as the rules write it"
                     raise fault(key.span, Code.UNKNOWN_NAME, "the rules have no such message", hint)
             except Faulty as error:
                 context.report.extend(error.diagnostics)

@@ -22,12 +22,7 @@ def check_fields(declared: Declared, context: Context) -> None:
     for storage, storage_node in declared.storages:
         owners = storage.owner.members if storage.owner else []
         each_has_one = bool(owners) and len(storage.initial_by_member) == len(owners)
-        if (
-            not storage.is_zone
-            and not storage.initial
-            and isinstance(storage.type, Domain)
-            and not each_has_one
-        ):
+        if not storage.is_zone and not storage.initial and isinstance(storage.type, Domain) and not each_has_one:
             hint = f"add `= value`, or declare it `{storage.type}?` so that it starts as `none`"
             context.report.add(storage_node.span, Code.MISSING, f"`{storage.name}` needs a first value", hint)
 
@@ -78,16 +73,12 @@ def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, c
         if target.type is UNKNOWN:
             return
         if not isinstance(target, model.Field) or not isinstance(effect, Effect):
-            raise fault(
-                name.span, Code.TYPE, f"`{name.text}` is not an effect", f"write `{name.text} = value`"
-            )
+            raise fault(name.span, Code.TYPE, f"`{name.text}` is not an effect", f"write `{name.text} = value`")
         target.by_member[member.number] = model.Constant(
             target.type, part.span, _effect(member, part, effect, context).number
         )
     elif isinstance(target, model.Field):
-        target.by_member[member.number] = check_as(
-            part.value, _field_scope(target, member, context), target.type
-        )
+        target.by_member[member.number] = check_as(part.value, _field_scope(target, member, context), target.type)
     elif target.is_zone:
         raise fault(name.span, Code.MISPLACED, "a zone always starts empty", "fill it in `setup:`")
     else:
@@ -96,9 +87,7 @@ def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, c
 
 def _effect(member: model.Member, part: tree.FieldBlock, type: Effect, context: Context) -> model.Routine:
     if len(part.names) > len(type.parameters):
-        message = (
-            f"`{part.name.text}` has {counted(len(type.parameters), 'parameter')}, not {len(part.names)}"
-        )
+        message = f"`{part.name.text}` has {counted(len(type.parameters), 'parameter')}, not {len(part.names)}"
         raise fault(part.name.span, Code.ARGUMENTS, message, f"declare them under `kind {member.type}:`")
     routine = context.register(model.Routine("effect", f"{member.name}.{part.name.text}", part.name.span))
     scope = Scope(context, this=member)

@@ -41,9 +41,7 @@ def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Mean
     if first is None:
         raise _unknown(name, scope, expected)
     if expected and isinstance(first, model.Expr) and not fits(first, expected) and not scope.find(name.text):
-        first = next(
-            (other for other in found if isinstance(other, model.Expr) and fits(other, expected)), first
-        )
+        first = next((other for other in found if isinstance(other, model.Expr) and fits(other, expected)), first)
     if isinstance(first, model.Operation) and first.name == "present" and not scope.context.finished:
         scope.rules.cell_names.append(first)
     return first
@@ -68,14 +66,10 @@ def _meanings(name: tree.Name, scope: Scope, expected: Type | None) -> Iterator[
     if re.fullmatch(r"p[1-9][0-9]{0,2}", text) and int(text[1:]) <= len(context.seats):
         yield model.Constant(rules.player, span, int(text[1:]))
     if cell := _CELL.fullmatch(text):
-        place: list[model.Expr] = [
-            model.Constant(NUMBER, span, n) for n in (column_number(cell[1]), int(cell[2]))
-        ]
+        place: list[model.Expr] = [model.Constant(NUMBER, span, n) for n in (column_number(cell[1]), int(cell[2]))]
         for board in rules.domains:
             if board.is_grid:
-                yield model.Operation(
-                    board, span, "present", [model.Operation(board, span, "cell", place, board)]
-                )
+                yield model.Operation(board, span, "present", [model.Operation(board, span, "cell", place, board)])
 
 
 def _symbol(symbol: model.Symbol, span: Span) -> Meaning:
@@ -116,9 +110,7 @@ def _built_in(name: tree.Name, scope: Scope, expected: Type | None) -> model.Exp
             return model.Constant(FLAG, span, int(name.text == "yes"))
         case "none":
             return model.Constant(NONE, span, None)
-        case "nothing" if expected and (
-            isinstance(required(expected), Effect) or required(expected) is THRESHOLDS
-        ):
+        case "nothing" if expected and (isinstance(required(expected), Effect) or required(expected) is THRESHOLDS):
             return model.Constant(required(expected), span, 0)
         case "nothing":
             return model.Constant(BUNDLE, span, (0,) * len(scope.rules.resources))

@@ -43,9 +43,7 @@ class Context:
     def is_doubtful(self, name: str) -> bool:
         return self.doubtful is None or name in self.doubtful
 
-    def unknown(
-        self, name: tree.Name, what: str, known: Iterable[str], listed_as: str | None = None
-    ) -> Faulty:
+    def unknown(self, name: tree.Name, what: str, known: Iterable[str], listed_as: str | None = None) -> Faulty:
         if self.is_doubtful(name.text):
             return Faulty()
         hint = suggestion(name.text, known, listed_as) or "declare it, or check its spelling"
@@ -73,9 +71,7 @@ class Context:
             names = [f.name for f in self.being_checked[self.being_checked.index(formula) :]]
             path = " -> ".join([*names, formula.name])
             hint = "a value cannot depend on itself; a procedure may call itself"
-            raise fault(
-                used_at, Code.CIRCULAR, f"`{formula.name}` is defined in terms of itself: {path}", hint
-            )
+            raise fault(used_at, Code.CIRCULAR, f"`{formula.name}` is defined in terms of itself: {path}", hint)
         if check := self.unchecked.pop(formula, None):
             self.being_checked.append(formula)
             try:
@@ -113,9 +109,7 @@ class Scope:
         local = self.locals[name.text] = model.Local(name.text, type, name.span, word)
         return local
 
-    def named_parameters(
-        self, names: Sequence[tree.Name], types: Sequence[Type], span: Span
-    ) -> list[model.Parameter]:
+    def named_parameters(self, names: Sequence[tree.Name], types: Sequence[Type], span: Span) -> list[model.Parameter]:
         """Parameters whose types are declared elsewhere. The last ones may go unnamed."""
         named = [self.declare(name, type, "parameter") for name, type in zip(names, types, strict=False)]
         unnamed = [model.Local("argument", type, span, "parameter") for type in types[len(names) :]]

@@ -36,9 +36,7 @@ Block = list[model.Statement]
 def check_routine(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
     """Fill in a routine, whose parameters are already in the scope."""
     choices = Choices()
-    assigned = [
-        node.place for statement in body for node in statement.walk() if isinstance(node, tree.Assign)
-    ]
+    assigned = [node.place for statement in body for node in statement.walk() if isinstance(node, tree.Assign)]
     reassigned = frozenset(place.text for place in assigned if isinstance(place, tree.Name))
     _fill(routine, body, replace(scope, choices=choices, reassigned=reassigned))
     for name in choices.asked:
@@ -58,9 +56,7 @@ def _fill(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) 
     routine.head = _statements(steps[:length], scope, in_head=True)
     rest = steps[length:]
     if routine.all_head and rest and not any(isinstance(step, tree.Require | tree.Pay) for step in rest):
-        message = (
-            f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
-        )
+        message = f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
         hint = "move this line to the action, or to another procedure"
         scope.context.report.add(rest[0].span, Code.HEAD_PROCEDURE, message, hint)
     routine.body = _statements(rest, scope, in_head=False)
@@ -126,10 +122,10 @@ def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
 def _needs_head(word: str, span: Span, scope: Scope, in_head: bool) -> None:
     if not in_head:
         instead = "`lose`, which takes what there is" if word == "pay" else "`if`"
-        hint = f"an action's head is its opening run of `let`, `require` and `pay`: move the line there, or use {instead}"
-        scope.context.report.add(
-            span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint
+        hint = (
+            f"an action's head is its opening run of `let`, `require` and `pay`: move the line there, or use {instead}"
         )
+        scope.context.report.add(span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint)
 
 
 def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
@@ -137,15 +133,11 @@ def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
     match node:
         case tree.If():
             branches = [
-                model.Branch(
-                    branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope)
-                )
+                model.Branch(branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope))
                 for branch in node.branches
             ]
             if node.otherwise:
-                branches.append(
-                    model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope))
-                )
+                branches.append(model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope)))
             return model.If(span, branches)
         case tree.As():
             return model.As(span, check_block(node.body, scope), check_as(node.player, scope, rules.player))
@@ -212,11 +204,7 @@ def _assign(node: tree.Assign, scope: Scope) -> model.Statement:
     if node.operator == "=":
         return model.Assign(node.span, place, "=", check_as(node.value, scope, declared))
     if place.type is not BUNDLE and required(place.type) is not NUMBER:
-        hint = (
-            "use `put` and `remove`"
-            if isinstance(place.type, Zone)
-            else "only numbers and bundles add up; use `=`"
-        )
+        hint = "use `put` and `remove`" if isinstance(place.type, Zone) else "only numbers and bundles add up; use `=`"
         raise fault(node.span, Code.TYPE, f"`{node.operator}` cannot change {describe(place.type)}", hint)
     change = check_as(node.value, scope, required(place.type))
     known(change)
@@ -245,9 +233,7 @@ def _declared_type(place: model.Expr, scope: Scope) -> Type:
             hint = "a define or an option is never set; declare a `var` instead"
         case model.Constant(type=Domain() as domain) if (domain.parent or domain) is scope.rules.resource:
             hint = f"say whose: `me.{scope.rules.resources[place.value - 1].name}`"
-    raise fault(
-        place.span, Code.NOT_A_PLACE, f"`{scope.context.report.texts.quote(place.span)}` cannot be set", hint
-    )
+    raise fault(place.span, Code.NOT_A_PLACE, f"`{scope.context.report.texts.quote(place.span)}` cannot be set", hint)
 
 
 def _zone_statement(
@@ -288,9 +274,7 @@ def _gain(node: tree.Gain, scope: Scope) -> model.Statement:
     if len(choices) == 1 and choices[0].type != bundles:
         return model.Gain(span, scope.me(span), convert(choices[0], BUNDLE))
     lists = [
-        choice
-        if choice.type == bundles
-        else model.Operation(bundles, choice.span, "list", [convert(choice, BUNDLE)])
+        choice if choice.type == bundles else model.Operation(bundles, choice.span, "list", [convert(choice, BUNDLE)])
         for choice in choices
     ]
     local = model.Local("bundle", BUNDLE, span, "parameter")
@@ -306,24 +290,14 @@ def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
         if scope.choices:
             scope.choices.offered.add(name.text)
         try:
-            action = (
-                functions.named_action(offer, scope)
-                if isinstance(offer, tree.Name)
-                else _in_place(offer, scope)
-            )
+            action = functions.named_action(offer, scope) if isinstance(offer, tree.Name) else _in_place(offer, scope)
         except Faulty as error:
             scope.context.report.extend(error.diagnostics)
             continue
         # Moves are told apart by their text alone.
         if any(other.name == action.name for other in actions) or (node.may and action.name == "skip"):
-            hint = (
-                "`may` adds a move named `skip`"
-                if action.name == "skip"
-                else "rename or remove one of the two"
-            )
-            scope.context.report.add(
-                name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint
-            )
+            hint = "`may` adds a move named `skip`" if action.name == "skip" else "rename or remove one of the two"
+            scope.context.report.add(name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint)
         actions.append(action)
     if node.may:
         actions.append(_implied("skip", node.span, [], []))
@@ -362,7 +336,5 @@ def _pick(node: tree.Pick, scope: Scope) -> Block:
     keep = model.Assign(span, value_of(picked, span), "=", convert(value_of(tried, span), picked.type))
     actions = [_implied("pick", span, [model.Parameter(tried, source, where)], [keep])]
     actions += [_implied("skip", span, [], [])] if node.may else []
-    decision = model.Choose(
-        span, None if node.at_random else scope.me(span), actions, node.secretly, otherwise
-    )
+    decision = model.Choose(span, None if node.at_random else scope.me(span), actions, node.secretly, otherwise)
     return [model.Let(span, picked, None), decision]

@@ -11,7 +11,9 @@ from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import NUMBER, Domain
 
-DECLARATION_WORDS = ["action", "after", "before", "board", "change", "define", "each", "enum", "game", "hidden", "include", "instead", "invariant", "kind", "labels", "link", "option", "phase", "play", "players", "private", "procedure", "rank", "remove", "replace", "resource", "scoring", "setup", "signed", "thresholds", "unit", "var", "variant", "zone"]
+DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
+    labels link option phase play players private procedure rank remove replace resource scoring
+    setup signed thresholds unit var variant zone""".split()
 
 
 @dataclass
@@ -96,17 +98,13 @@ class Symbols:
                 | tree.RemoveLink()
             ):
                 hint = "in a game, edit the declaration itself"
-                self._report.add(
-                    node.span, Code.MISPLACED, "only a variant can change, replace or remove", hint
-                )
+                self._report.add(node.span, Code.MISPLACED, "only a variant can change, replace or remove", hint)
 
     def _only(self, word: str, span: Span) -> bool:
         first = self._once.setdefault(word, span)
         if first is not span:
             note = f"the first is at {first}"
-            self._report.add(
-                span, Code.DUPLICATE, f"a game has only one `{word}`", "remove one of the two", note
-            )
+            self._report.add(span, Code.DUPLICATE, f"a game has only one `{word}`", "remove one of the two", note)
         return first is span
 
     def _value(self, name: tree.Name, symbol: model.Symbol) -> None:
@@ -121,9 +119,7 @@ class Symbols:
 
     def _players(self, node: tree.Players) -> None:
         if node.most > limits.PLAYERS:
-            self._report.add(
-                node.span, Code.LIMIT, f"this is more than the limit of {limits.PLAYERS} players"
-            )
+            self._report.add(node.span, Code.LIMIT, f"this is more than the limit of {limits.PLAYERS} players")
         elif not 1 <= node.fewest <= node.most:
             hint = "start from 1 or more, and put the smaller number first"
             self._report.add(node.span, Code.BAD_CONSTANT, "no number of players fits", hint)
@@ -139,14 +135,10 @@ class Symbols:
             self._value(node.group, group)
         if node.supply and (node.private or node.signed):
             message = "a resource with `up to` cannot be private or signed"
-            self._report.add(
-                node.span, Code.MISPLACED, message, "what is left in the supply would tell, or never end"
-            )
+            self._report.add(node.span, Code.MISPLACED, message, "what is left in the supply would tell, or never end")
         for name in node.names:
             number = len(rules.resources) + 1
-            resource = model.Resource(
-                name.text, group, name.span, number, private=node.private, signed=node.signed
-            )
+            resource = model.Resource(name.text, group, name.span, number, private=node.private, signed=node.signed)
             rules.resources.append(resource)
             rules.resource.members.append(resource)
             if group is not rules.resource:
@@ -158,18 +150,14 @@ class Symbols:
         storage = model.Storage(node.name.text, node.name.span, node.word == "zone", node.secrecy, owner)
         if node.secrecy == "private" and owner is not self._rules.player:
             hint = "put it under `each player has:`, or make it `hidden` so that nobody sees it"
-            self._report.add(
-                node.span, Code.MISPLACED, f"`{storage.name}` is private, but belongs to no player", hint
-            )
+            self._report.add(node.span, Code.MISPLACED, f"`{storage.name}` is private, but belongs to no player", hint)
         self.declared.storages.append((storage, node))
         self._rules.storages.append(storage)
         return storage
 
     def _kind(self, node: tree.Kind) -> None:
         name = node.name
-        kind = Domain(
-            name.text, "board" if node.shape else "kind", name.span, shape=node.shape and node.shape.word
-        )
+        kind = Domain(name.text, "board" if node.shape else "kind", name.span, shape=node.shape and node.shape.word)
         kind.this = model.Local("this", kind, name.span, "member")
         if name.text in DECLARATION_WORDS and kind.shape in (None, "graph"):
             message = f"a kind cannot be named `{name.text}`, since that word starts a declaration"
@@ -190,9 +178,7 @@ class Symbols:
         if isinstance(kind, Domain) and kind.this and kind.shape in (None, "graph"):
             context.note_use(node.kind, kind.span)
             label = node.label and node.label.text
-            kind.members.append(
-                model.Member(node.name.text, kind, node.name.span, len(kind.members) + 1, label)
-            )
+            kind.members.append(model.Member(node.name.text, kind, node.name.span, len(kind.members) + 1, label))
             self.declared.members.append((kind.members[-1], node))
             self._value(node.name, kind.members[-1])
             return
@@ -201,9 +187,7 @@ class Symbols:
             self._report.extend(context.unknown(node.kind, "kind", [*kinds, *DECLARATION_WORDS]).diagnostics)
         else:
             message = f"`{node.kind.text}` cannot have members written out"
-            self._report.add(
-                node.kind.span, Code.TYPE, message, "only a `kind` or a `graph` board lists its members"
-            )
+            self._report.add(node.kind.span, Code.TYPE, message, "only a `kind` or a `graph` board lists its members")
         if context.doubtful is not None:
             context.doubtful |= {name.text for name in node.walk() if isinstance(name, tree.Name)}
 
@@ -212,9 +196,7 @@ class Symbols:
         table.parameters = [model.Local("number", NUMBER, node.name.span, "parameter")]
         if node.rows[0].body is not None:
             parameters = [model.Parameter(table.parameters[0])]
-            table.routine = self._context.register(
-                model.Routine("thresholds", table.name, table.span, 0, parameters)
-            )
+            table.routine = self._context.register(model.Routine("thresholds", table.name, table.span, 0, parameters))
         self.declared.tables.append((table, node))
         self._rules.formulas.append(table)
         self._value(node.name, table)
@@ -230,19 +212,13 @@ class Symbols:
 
     def _find_head_procedures(self) -> None:
         """Those with a `require` or a `pay`, and those that do nothing but call them."""
-        procedures = {
-            r: list(one_call_each(node.body)) for r, node in self.declared.routines if r.word == "procedure"
-        }
+        procedures = {r: list(one_call_each(node.body)) for r, node in self.declared.routines if r.word == "procedure"}
         for routine, steps in procedures.items():
             routine.all_head = any(isinstance(step, tree.Require | tree.Pay) for step in steps)
         for _ in range(limits.CALL_DEPTH):
             found = False
             for routine, steps in procedures.items():
-                called = [
-                    self._rules.routines.get(called_name(s) or "")
-                    for s in steps
-                    if not isinstance(s, tree.Let)
-                ]
+                called = [self._rules.routines.get(called_name(s) or "") for s in steps if not isinstance(s, tree.Let)]
                 if not routine.all_head and called and all(callee and callee.all_head for callee in called):
                     routine.all_head = found = True
             if not found:

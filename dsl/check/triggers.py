@@ -62,8 +62,6 @@ def _attach(node: tree.Trigger, target: tree.Target, routine: model.Routine, sco
     check_routine(trigger, node.body, scope)
     if node.condition:
         trigger.body = [
-            model.If(
-                node.span, [model.Branch(node.span, check_as(node.condition, scope, FLAG), trigger.body)]
-            )
+            model.If(node.span, [model.Branch(node.span, check_as(node.condition, scope, FLAG), trigger.body)])
         ]
     (routine.before if node.timing == "before" else routine.after).append(trigger)

@@ -68,6 +68,7 @@ _DIRECT: dict[str, type[tree.Node]] = {
     "set_game": script.SetGame,
     "set_manual_chance": script.SetManualChance,
     "set_option": script.SetOption,
+    "sheet": tree.Sheet,
     "start_at": script.StartAt,
     "stop": tree.Stop,
     "stop_after": script.StopAfter,
@@ -189,9 +190,7 @@ class Builder:
 
     def _generator(self, span: Span, element: tree.Expr, *clauses: tree.Clause) -> tree.Expr:
         if len(clauses) > limits.NESTING:
-            raise fault(
-                span, Code.LIMIT, f"this expression is nested deeper than the limit of {limits.NESTING}"
-            )
+            raise fault(span, Code.LIMIT, f"this expression is nested deeper than the limit of {limits.NESTING}")
         return tree.Generator(span=span, element=element, clauses=clauses)
 
     def _type(self, span: Span, written: tree.Expr, optional: str | None) -> tree.Type:
@@ -247,9 +246,7 @@ class Builder:
 
     def _resources(self, span: Span, traits: str | None, group: Any, names: Any, supply: Any) -> tree.Node:
         private, signed = "private" in (traits or ""), "signed" in (traits or "")
-        return tree.Resources(
-            span=span, group=group, names=names, private=private, signed=signed, supply=supply
-        )
+        return tree.Resources(span=span, group=group, names=names, private=private, signed=signed, supply=supply)
 
     def _var(self, span: Span, *parts: Any) -> tree.Node:
         return _storage(span, "var", *parts)
@@ -266,14 +263,10 @@ class Builder:
     def _shape(self, span: Span, word: Any, *parts: Any) -> tree.Node:
         return tree.Shape(span=span, word=word, sizes=parts[::2])
 
-    def _field(
-        self, span: Span, name: tree.Name, parameters: Any, type: tree.Type, default: Any
-    ) -> tree.Node:
+    def _field(self, span: Span, name: tree.Name, parameters: Any, type: tree.Type, default: Any) -> tree.Node:
         return tree.Field(span=span, name=name, parameters=parameters or (), type=type, default=default)
 
-    def _member(
-        self, span: Span, kind: tree.Name, name: tree.Name, label: Any, placing: Any, parts: Any
-    ) -> Any:
+    def _member(self, span: Span, kind: tree.Name, name: tree.Name, label: Any, placing: Any, parts: Any) -> Any:
         return tree.Member(span=span, kind=kind, name=name, label=label, placing=placing, parts=parts)
 
     def _placing(self, span: Span, side: Any, neighbour: tree.Name) -> tree.Node:
@@ -283,9 +276,7 @@ class Builder:
         return tree.FieldBlock(span=span, name=name, names=names or (), body=body)
 
     def _link(self, span: Span, *parts: Any) -> tree.Node:
-        return tree.Link(
-            span=span, spaces=parts[::2], both_ways=tuple(arrow != "->" for arrow in parts[1::2])
-        )
+        return tree.Link(span=span, spaces=parts[::2], both_ways=tuple(arrow != "->" for arrow in parts[1::2]))
 
     def _row_range(self, span: Span, low: tree.Expr, *rest: Any) -> dict[str, Any]:
         return {"low": low, "high": low if not rest else rest[1] if rest[0] == "to" else None}
@@ -305,9 +296,7 @@ class Builder:
     def _phase(self, span: Span, name: tree.Name, body: tree.Block) -> tree.Node:
         return tree.Routine(span=span, word="phase", name=name, body=body)
 
-    def _action(
-        self, span: Span, name: tree.Name, parameters: Any, alongside: Any, body: tree.Block
-    ) -> tree.Node:
+    def _action(self, span: Span, name: tree.Name, parameters: Any, alongside: Any, body: tree.Block) -> tree.Node:
         fields = {"name": name, "parameters": parameters or (), "alongside": alongside}
         return tree.Routine(span=span, word="action", body=body, **fields)
 
@@ -366,8 +355,6 @@ def _manner(words: str | None) -> dict[str, Any]:
     return {"may": "may" in (words or ""), "secretly": "secretly" in (words or "")}
 
 
-def _storage(
-    span: Span, word: Any, secrecy: Any, name: tree.Name, indexes: Any, type: Any, value: Any
-) -> tree.Node:
+def _storage(span: Span, word: Any, secrecy: Any, name: tree.Name, indexes: Any, type: Any, value: Any) -> tree.Node:
     fields = {"secrecy": secrecy or "public", "indexes": indexes or (), "type": type, "value": value}
     return tree.Storage(span=span, word=word, name=name, **fields)

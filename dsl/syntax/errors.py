@@ -39,9 +39,7 @@ def explain(stuck: Stuck, chunk: Chunk, file: str) -> Diagnostic:
     if "_INDENT" in stuck.expected:
         opener = chunk.lines[[id(line) for line in chunk.lines].index(id(stuck.line)) - 1][-2]
         message = "this `:` opens a block, but no indented line follows"
-        return Diagnostic(
-            span_of(opener, file), Code.INDENTATION, message, "indent the lines that belong to it"
-        )
+        return Diagnostic(span_of(opener, file), Code.INDENTATION, message, "indent the lines that belong to it")
     if token.type == "_INDENT":
         message = "this line is indented further than the one above"
         hint = "line them up, or end the line above with `:` if it opens a block"
@@ -49,9 +47,7 @@ def explain(stuck: Stuck, chunk: Chunk, file: str) -> Diagnostic:
     if token.type == "STRAY":
         return _stray(token, file)
     if token in RESERVED and "NAME" in stuck.expected and _used_as_name(stuck):
-        return Diagnostic(
-            at, Code.SYNTAX, f"`{token}` is a reserved word and cannot be a name", "choose another name"
-        )
+        return Diagnostic(at, Code.SYNTAX, f"`{token}` is a reserved word and cannot be a name", "choose another name")
     wanted = {spellings().get(terminal, terminal) for terminal in stuck.expected}
     if misspelt := _misspelt_opening(words, token, file):
         return misspelt
@@ -94,12 +90,14 @@ def _misspelt_opening(words: list[Token], stuck_at: Token, file: str) -> Diagnos
         hint = f"to run a procedure or a phase, write `do {words[0]}`"
     if hint is None:
         return None
-    return Diagnostic(
-        span_of(words[0], file), Code.SYNTAX, f"a line cannot start with `{words[0]}` here", hint
-    )
+    return Diagnostic(span_of(words[0], file), Code.SYNTAX, f"a line cannot start with `{words[0]}` here", hint)
 
 
-_OPENINGS = ["action", "after", "as", "autoplay", "before", "board", "break", "change", "choose", "clear", "define", "do", "draw", "each", "else", "end", "enum", "expect", "gain", "game", "given", "hidden", "if", "include", "invariant", "kind", "labels", "let", "link", "lose", "may", "move", "nothing", "option", "pay", "phase", "pick", "play", "players", "private", "procedure", "put", "rank", "refuse", "remove", "repeat", "replace", "require", "resource", "say", "scenario", "scoring", "secretly", "seed", "setup", "signed", "start", "stop", "take", "thresholds", "var", "variant", "zone"]
+_OPENINGS = """action after as autoplay before board break change choose clear define do draw each else end
+    enum expect gain game given hidden if include invariant kind labels let link lose may move
+    nothing option pay phase pick play players private procedure put rank refuse remove repeat
+    replace require resource say scenario scoring secretly seed setup signed start stop take
+    thresholds var variant zone""".split()
 
 
 def _describe(wanted: set[str]) -> str:

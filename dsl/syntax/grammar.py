@@ -15,7 +15,7 @@ import lark
 import platformdirs
 
 STARTS = ["declaration", "script_part", "expression", "lone_move"]
-RESERVED = frozenset(["and", "or", "not", "in", "if", "then", "else", "for", "each", "where", "until", "otherwise", "because"])
+RESERVED = frozenset("and or not in if then else for each where until otherwise because".split())
 
 
 class _KeepEveryToken(lark.lark.PostLex):

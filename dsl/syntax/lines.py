@@ -53,9 +53,7 @@ def chunks(text: str, file: str, comments: list[Token]) -> Iterator[Chunk]:
             chunk.fault = _indent(margin, margins, opening, chunk, span_of(first, file))
         if unclosed and not chunk.fault:
             hint = f"add the missing `{_CLOSER[unclosed]}`"
-            chunk.fault = Diagnostic(
-                span_of(unclosed, file), Code.SYNTAX, f"this `{unclosed}` is never closed", hint
-            )
+            chunk.fault = Diagnostic(span_of(unclosed, file), Code.SYNTAX, f"this `{unclosed}` is never closed", hint)
         chunk.lines.append([*opening, *tokens, marker("_NL", tokens[-1])])
     if chunk.lines:
         yield _closed(chunk, margins)
@@ -67,15 +65,11 @@ def _closed(chunk: Chunk, margins: list[str]) -> Chunk:
     return chunk
 
 
-def _indent(
-    margin: str, margins: list[str], opening: list[Token], chunk: Chunk, at: Span
-) -> Diagnostic | None:
+def _indent(margin: str, margins: list[str], opening: list[Token], chunk: Chunk, at: Span) -> Diagnostic | None:
     if margin == margins[-1]:
         return None
     if not chunk.lines:
-        return Diagnostic(
-            at, Code.INDENTATION, "this line is indented, but no block is open", "start it at the margin"
-        )
+        return Diagnostic(at, Code.INDENTATION, "this line is indented, but no block is open", "start it at the margin")
     last = chunk.lines[-1][-1]
     if margin.startswith(margins[-1]):
         margins.append(margin)

@@ -61,9 +61,7 @@ def _comments(tokens: list[Token], file: str) -> tuple[tree.Comment, ...]:
     return tuple(tree.Comment(span=span_of(token, file), text=str(token)) for token in tokens)
 
 
-def _parts(
-    text: str, file: str, start: str, comments: list[Token], report: Report
-) -> Iterator[tuple[Chunk, Any]]:
+def _parts(text: str, file: str, start: str, comments: list[Token], report: Report) -> Iterator[tuple[Chunk, Any]]:
     for chunk in chunks(text, file, comments):
         try:
             node = _parse_chunk(chunk, file, start)
@@ -90,9 +88,7 @@ def _parse_line(text: str, before: Span, start: str) -> Any:
     found = list(chunks(text.strip(), before.file, []))
     if len(found) != 1:
         at = Span(before.file, before.line, before.column + 1, before.line, before.column + 1)
-        raise fault(
-            at, Code.SYNTAX, f"expected one {'move' if start == 'lone_move' else 'value'}, on one line"
-        )
+        raise fault(at, Code.SYNTAX, f"expected one {'move' if start == 'lone_move' else 'value'}, on one line")
     chunk = found[0]
     shift = before.column + len(text) - len(text.lstrip())
     if chunk.fault:

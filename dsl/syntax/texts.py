@@ -38,9 +38,7 @@ def text_with_values(written: str, span: Span, parse_value: Callable[[str, Span]
     if written[0] == "«":
         pieces[0] = pieces[0].lstrip(" \xa0\u202f")
         pieces[-1] = pieces[-1].rstrip(" \xa0\u202f")
-    return tree.Text(
-        span=span, text=plain_text(written, span).text, pieces=tuple(pieces), values=tuple(values)
-    )
+    return tree.Text(span=span, text=plain_text(written, span).text, pieces=tuple(pieces), values=tuple(values))
 
 
 def placeholders(text: str) -> list[str]:

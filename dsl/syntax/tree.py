@@ -424,6 +424,14 @@ class Member(Declaration):
     parts: tuple[FieldValue | FieldBlock | Trigger, ...]
 
 
+class Sheet(Declaration):
+    """Members of a kind, to be read from a spreadsheet."""
+
+    kind: Name
+    path: Text
+    tab: Text | None
+
+
 class Link(Declaration):
     spaces: tuple[Expr, ...]
     both_ways: tuple[bool, ...]

@@ -34,9 +34,7 @@ def _find(sequence: list[int], value: int) -> int:
     return sequence.index(value) + 1 if value in sequence else 0
 
 
-def compile_functions(
-    roots: Iterable[ir.Function], stack_base: int, *, observed: bool
-) -> dict[ir.Function, Compiled]:
+def compile_functions(roots: Iterable[ir.Function], stack_base: int, *, observed: bool) -> dict[ir.Function, Compiled]:
     module = _Module(stack_base, observed)
     for function in roots:
         module.function(function)
@@ -161,11 +159,7 @@ class _FunctionWriter:
             case ir.If():
                 self._if(statement)
             case HostLoop(head=head):
-                opening = (
-                    f"for {self._name(head.variable)} in {self._value(head.sequence)}:"
-                    if head
-                    else "while True:"
-                )
+                opening = f"for {self._name(head.variable)} in {self._value(head.sequence)}:" if head else "while True:"
                 self._suite(opening, statement.body, is_loop=True)
                 if statement.otherwise:
                     self._suite("else:", statement.otherwise)
@@ -221,9 +215,7 @@ class _FunctionWriter:
                 for value in statement.values:
                     text = self._value(value)
                     self._line(
-                        f"s.extend({text}); s.append(len({text}))"
-                        if value.op is Op.LIST
-                        else f"s.append({text})"
+                        f"s.extend({text}); s.append(len({text}))" if value.op is Op.LIST else f"s.append({text})"
                     )
             case ir.Pop():
                 for variable in reversed(statement.variables):
@@ -280,9 +272,7 @@ class _FunctionWriter:
                 (left, left_again), (right, right_again) = self._once(operands[0]), self._once(operands[1])
                 return f"({left_again} if {left} {'<' if value.data == 'min' else '>'} {right} else {right_again})"
             case Op.BINARY:
-                return (
-                    f"({self._value(operands[0])} {value.data.replace('/', '//')} {self._value(operands[1])})"
-                )
+                return f"({self._value(operands[0])} {value.data.replace('/', '//')} {self._value(operands[1])})"
             case Op.AND | Op.OR:
                 return f"({f' {value.op.name.lower()} '.join(map(self._value, operands))})"
             case Op.NOT:
@@ -314,9 +304,5 @@ class _FunctionWriter:
         if value.low == 0 and guard.low == 1 and value.high <= guard.high:
             return f"({self._value(value)} or fail({guard.data}, 0))"
         first, again = self._once(value)
-        test = (
-            f"{guard.low} <= " * (value.low < guard.low)
-            + first
-            + f" <= {guard.high}" * (value.high > guard.high)
-        )
+        test = f"{guard.low} <= " * (value.low < guard.low) + first + f" <= {guard.high}" * (value.high > guard.high)
         return f"({again} if {test} else fail({guard.data}, {again}))"

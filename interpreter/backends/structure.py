@@ -67,9 +67,7 @@ class _Structurer:
             statement, rest = body[index], body[index + 1 :]
             if isinstance(statement, ir.If):
                 if not rest or ir.never_falls_through(statement.then):
-                    return self._nests(statement.then, label) and self._nests(
-                        statement.otherwise + rest, label
-                    )
+                    return self._nests(statement.then, label) and self._nests(statement.otherwise + rest, label)
                 return False
             if isinstance(statement, ir.Block) and (rest or not self._nests(statement.body, label)):
                 return False
@@ -85,12 +83,7 @@ class _Structurer:
                 result.append(statement)
                 continue
             rest = body[index + 1 :]
-            if (
-                len(rest) == 1
-                and isinstance(rest[0], ir.Return)
-                and not rest[0].game_over
-                and ways.end == "return"
-            ):
+            if len(rest) == 1 and isinstance(rest[0], ir.Return) and not rest[0].game_over and ways.end == "return":
                 rest = []
             takes_rest = not rest or bool(self._leaves(statement) & ways.nested)
             if isinstance(statement, ir.If) and takes_rest:

@@ -172,9 +172,7 @@ def _extreme(pick: Callable[[int, int], int], left: Expr, right: Expr) -> Expr:
         kept, dropped = (lower, upper) if pick is min else (upper, lower)
         if lower.high <= upper.low and not dropped.traps:
             return kept
-    return _node(
-        Op.BINARY, [left, right], pick(left.low, right.low), pick(left.high, right.high), pick.__name__
-    )
+    return _node(Op.BINARY, [left, right], pick(left.low, right.low), pick(left.high, right.high), pick.__name__)
 
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -222,9 +220,7 @@ def choice(condition: Expr, first: Operand, second: Operand) -> Expr:
     then, otherwise = lift(first), lift(second)
     if condition.is_constant:
         return then if condition.low else otherwise
-    return _node(
-        Op.CHOICE, [condition, then, otherwise], min(then.low, otherwise.low), max(then.high, otherwise.high)
-    )
+    return _node(Op.CHOICE, [condition, then, otherwise], min(then.low, otherwise.low), max(then.high, otherwise.high))
 
 
 def guard(value: Expr, low: int, high: int, fault: Callable[[], int]) -> Expr:

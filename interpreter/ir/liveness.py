@@ -22,9 +22,7 @@ class Liveness:
     def _block(self, body: ir.Body, live: Live, final: bool) -> Live:
         for statement in reversed(body):
             self.after[statement] = live
-            self.before[statement] = live = self._statement(statement, live, final) | read_by(
-                statement.expressions()
-            )
+            self.before[statement] = live = self._statement(statement, live, final) | read_by(statement.expressions())
         return live
 
     def _statement(self, statement: ir.Statement, live: Live, final: bool) -> Live:
@@ -34,18 +32,14 @@ class Liveness:
             case ir.Fail() | ir.End() | ir.Return():
                 return frozenset()
             case ir.If():
-                return self._block(statement.then, live, final) | self._block(
-                    statement.otherwise, live, final
-                )
+                return self._block(statement.then, live, final) | self._block(statement.otherwise, live, final)
             case ir.Block():
                 self._labels[statement.label] = live
                 return self._block(statement.body, live, final)
             case ir.Loop():
                 return self._loop(statement, live, final)
             case ir.Decide():
-                cases = [
-                    self._block(case.body, live, final) - set(case.arguments) for case in statement.cases
-                ]
+                cases = [self._block(case.body, live, final) - set(case.arguments) for case in statement.cases]
                 self.waiting[statement] = read_by(statement.explaining).union(*cases)
                 return self._block(
                     statement.listing,

@@ -61,9 +61,7 @@ class Meter:
 
 def _always_waits(statement: ir.Statement) -> bool:
     return (
-        isinstance(statement, ir.Decide)
-        and bool(statement.otherwise)
-        and isinstance(statement.otherwise[-1], ir.Fail)
+        isinstance(statement, ir.Decide) and bool(statement.otherwise) and isinstance(statement.otherwise[-1], ir.Fail)
     )
 
 

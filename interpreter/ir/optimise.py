@@ -15,13 +15,9 @@ def optimise(function: ir.Function) -> None:
         statements = list(ir.walk(function.body))
         reads = Counter(v for s in statements for e in s.expressions() for v in e.variables())
         reads.subtract(s.list for s in statements if isinstance(s, ir.Append))
-        reads.subtract(
-            v for s in statements if isinstance(s, ir.Set) for v in s.value.variables() if v is s.variable
-        )
+        reads.subtract(v for s in statements if isinstance(s, ir.Set) for v in s.value.variables() if v is s.variable)
         needed = {s.list for s in statements if isinstance(s, ir.Append) and s.value.traps}
-        needed |= {
-            v for s in statements if isinstance(s, ir.Set) and s.value.traps for v in s.value.variables()
-        }
+        needed |= {v for s in statements if isinstance(s, ir.Set) and s.value.traps for v in s.value.variables()}
         exits = {s.label for s in statements if isinstance(s, ir.Exit)}
         function.body = _prune(function.body, {v for v, count in reads.items() if count > 0} | needed, exits)
         if sum(1 for _ in ir.walk(function.body)) == len(statements):
@@ -62,9 +58,7 @@ def _is_exit(statement: ir.Statement, label: ir.Label) -> bool:
 def _hoist_in(body: ir.Body) -> ir.Body:
     result: ir.Body = []
     for statement in body:
-        if isinstance(statement, ir.For) and not any(
-            isinstance(s, ir.Decide) for s in ir.walk(statement.body)
-        ):
+        if isinstance(statement, ir.For) and not any(isinstance(s, ir.Decide) for s in ir.walk(statement.body)):
             hoister = _Hoister(statement)
             statement = statement.rebuilt(hoister.block)
             result += hoister.before

@@ -193,9 +193,7 @@ class _Splitter:
             body = [ir.Unpack(case.arguments), *restore, *self._native(case.body, frozenset())]
             self._entries.cases[case.number] = self._made_of(body + self._go(following, body))
         if self._retries:
-            self._entries.retries[decision.site.number] = self._made_of(
-                [*restore, *self._go(_Place(decision))]
-            )
+            self._entries.retries[decision.site.number] = self._made_of([*restore, *self._go(_Place(decision))])
 
     def _ask(self, decision: ir.Decide, open_labels: frozenset[ir.Label]) -> ir.Body:
         site, pop = decision.site, decision.site.restore[0]
@@ -227,9 +225,7 @@ class _Splitter:
                     push = ir.Push([*frame, x.constant(self._resume_numbers[statement])])
                     result += [push, statement, ir.Pop([*(v if v.span else None for v in frame), None])]
                 case _:
-                    inside = (
-                        open_labels | {statement.label} if isinstance(statement, ir.Block) else open_labels
-                    )
+                    inside = open_labels | {statement.label} if isinstance(statement, ir.Block) else open_labels
                     result.append(statement.rebuilt(lambda block, inside=inside: self._native(block, inside)))  # type: ignore[misc]
             if ir.never_falls_through(result):
                 break
@@ -286,11 +282,7 @@ class _Splitter:
             result: ir.Body = []
             for statement in body:
                 target = statement.functions.get(0) if isinstance(statement, ir.Jump) else None
-                if (
-                    target
-                    and target in segments
-                    and (size(target) <= _SMALL_ENOUGH_TO_COPY or jumps[target] == 1)
-                ):
+                if target and target in segments and (size(target) <= _SMALL_ENOUGH_TO_COPY or jumps[target] == 1):
                     result += target.body
                 else:
                     result.append(statement.rebuilt(copied_into))

@@ -40,9 +40,7 @@ class Statement:
         twin = copy.copy(self)
         for name in self._reading():
             value = getattr(self, name)
-            setattr(
-                twin, name, transform(value) if isinstance(value, Expr) else [transform(e) for e in value]
-            )
+            setattr(twin, name, transform(value) if isinstance(value, Expr) else [transform(e) for e in value])
         return twin
 
     def _reading(self) -> tuple[str, ...]:

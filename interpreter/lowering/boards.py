@@ -31,9 +31,7 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     space = lower.kept(node.arguments[0], env)
     if node.name in ("next", "previous"):
         other = x.add(space, 1 if node.name == "next" else -1)
-        return _if_on_board(
-            x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1]
-        )
+        return _if_on_board(x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1])
     board = lower.binding.board(domain)
     if node.name == "region":
         return _region(lower, node, board, space, lower.collections.listed(node.arguments[1], env))
@@ -52,9 +50,7 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
         case "distance" if is_plain and not is_small and board.shape != "graph":
             return _distance(lower, board, *arguments)
         case "lines":
-            arguments[1] = lower.code.keep(
-                x.greatest(0, x.least(arguments[1], max(board.columns, board.rows) + 1))
-            )
+            arguments[1] = lower.code.keep(x.greatest(0, x.least(arguments[1], max(board.columns, board.rows) + 1)))
     return _table(lower, node.name, node, board, arguments)
 
 
@@ -104,9 +100,7 @@ def _each_on_ray(lower: Lowerer, board: Board, arguments: list[x.Expr], span: Sp
         code.exit(edge, x.every([x.compare("==", columns, 0), x.compare("==", rows, 0)]))
 
         def step(count: x.Expr) -> None:
-            reached = code.keep(
-                _shift(lower, board, space, x.binary("*", columns, count), x.binary("*", rows, count))
-            )
+            reached = code.keep(_shift(lower, board, space, x.binary("*", columns, count), x.binary("*", rows, count)))
             code.exit(edge, x.compare("==", reached, 0))
             visit(code.keep(x.greatest(1, reached)))
 

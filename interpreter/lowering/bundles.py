@@ -25,14 +25,10 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     match node.name:
         case "quantity":
             amount, resource = _amount(lower, node, env), lower.kept(arguments[1], env)
-            return Bundle.of(
-                {r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)}
-            )
+            return Bundle.of({r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)})
         case "scale":
             factor, scaled = _amount(lower, node, env), bundle(lower.value(arguments[1], env))
-            return Bundle.of(
-                {r: lower.number(x.binary("*", factor, a), span) for r, a in scaled.amounts.items()}
-            )
+            return Bundle.of({r: lower.number(x.binary("*", factor, a), span) for r, a in scaled.amounts.items()})
         case "combine":
             total = bundle(lower.value(arguments[0], env))
             for sign, other in zip(node.detail, arguments[1:], strict=True):
@@ -40,9 +36,7 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
             return total
         case "amount":
             amounts, resource = bundle(lower.value(arguments[0], env)).amounts, lower.kept(arguments[1], env)
-            return _add_up(
-                lower, [x.choice(x.compare("==", resource, r), a, 0) for r, a in amounts.items()], span
-            )
+            return _add_up(lower, [x.choice(x.compare("==", resource, r), a, 0) for r, a in amounts.items()], span)
         case "total":
             return _add_up(lower, list(bundle(lower.value(arguments[0], env)).amounts.values()), span)
         case "gather":
@@ -72,9 +66,7 @@ def _add_up(lower: Lowerer, amounts: Sequence[x.Expr], span: Span) -> x.Expr:
 
 def combine(lower: Lowerer, left: Bundle, sign: str, right: Bundle, span: Span) -> Bundle:
     amounts = {r: x.binary(sign, left[r], right[r]) for r in sorted({*left.amounts, *right.amounts})}
-    return Bundle.of(
-        {r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()}
-    )
+    return Bundle.of({r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()})
 
 
 def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> None:
@@ -82,14 +74,9 @@ def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> 
     code, span = lower.code, node.span
     sizes = x.span_of(_amount(lower, node, env), lower.kept(node.arguments[1], env))
     source = lower.collections.listed(node.arguments[2], env)
-    resources = (
-        sorted(set(source.constant))
-        if source.constant is not None
-        else list(_possible(lower, source.sequence))
-    )
+    resources = sorted(set(source.constant)) if source.constant is not None else list(_possible(lower, source.sequence))
     allowed = {
-        r: x.ONE if source.constant is not None else code.keep(x.has(source.sequence, x.constant(r)))
-        for r in resources
+        r: x.ONE if source.constant is not None else code.keep(x.has(source.sequence, x.constant(r))) for r in resources
     }
 
     def share(amounts: dict[int, x.Expr], size: x.Expr) -> None:
@@ -130,9 +117,7 @@ def holding(lower: Lowerer, seat: x.Expr, resource: x.Operand) -> x.Expr:
 
 def can_afford(lower: Lowerer, seat: x.Expr, resource: int, amount: x.Expr) -> x.Expr:
     enough = x.compare(">=", holding(lower, seat, resource), amount)
-    return (
-        x.some([x.compare("==", amount, 0), enough]) if lower.rules.resources[resource - 1].signed else enough
-    )
+    return x.some([x.compare("==", amount, 0), enough]) if lower.rules.resources[resource - 1].signed else enough
 
 
 def _left_in_supply(lower: Lowerer, resource: int) -> x.Expr | None:
@@ -159,10 +144,7 @@ def _change(lower: Lowerer, seat: x.Expr, sign: str, amounts: Bundle, span: Span
 
 def gain(lower: Lowerer, seat: x.Expr, gained: Bundle, span: Span) -> None:
     left = {r: _left_in_supply(lower, r) for r in gained.amounts}
-    there = {
-        r: a if (most := left[r]) is None else x.least(a, x.greatest(0, most))
-        for r, a in gained.amounts.items()
-    }
+    there = {r: a if (most := left[r]) is None else x.least(a, x.greatest(0, most)) for r, a in gained.amounts.items()}
     taken = bundle(keep(lower, Bundle.of(there), BUNDLE, span))
     _change(lower, seat, "+", taken, span)
     if lower.traced:
@@ -172,16 +154,11 @@ def gain(lower: Lowerer, seat: x.Expr, gained: Bundle, span: Span) -> None:
 
 def lose(lower: Lowerer, seat: x.Expr, lost: Bundle, receiver: x.Expr | None, span: Span) -> None:
     resources = lower.rules.resources
-    there = {
-        r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r))
-        for r, a in lost.amounts.items()
-    }
+    there = {r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r)) for r, a in lost.amounts.items()}
     hand_over(lower, "lose", seat, bundle(keep(lower, Bundle.of(there), BUNDLE, span)), receiver, span)
 
 
-def hand_over(
-    lower: Lowerer, verb: str, seat: x.Expr, given: Bundle, receiver: x.Expr | None, span: Span
-) -> None:
+def hand_over(lower: Lowerer, verb: str, seat: x.Expr, given: Bundle, receiver: x.Expr | None, span: Span) -> None:
     """Take amounts that the player is known to have."""
     _change(lower, seat, "-", given, span)
     if receiver:

@@ -41,9 +41,7 @@ class Collections:
             return
         assert isinstance(items, Listed)
         if items.constant is not None and self._may_unroll(len(items.constant)):
-            self._unroll(
-                [partial(self._lower.tables.constant, item, element) for item in items.constant], visit
-            )
+            self._unroll([partial(self._lower.tables.constant, item, element) for item in items.constant], visit)
         else:
             self.loop(items, span, visit)
 
@@ -67,9 +65,7 @@ class Collections:
         return items
 
     def bound(self, local: model.Local, item: Value, env: Env) -> Env:
-        return env.with_(
-            local, item if is_pile(local.type) else keep(self._lower, item, local.type, local.span)
-        )
+        return env.with_(local, item if is_pile(local.type) else keep(self._lower, item, local.type, local.span))
 
     # Generators
 
@@ -80,14 +76,10 @@ class Collections:
         element = node.element
         while isinstance(element, model.Operation) and element.name in ("present", "widen", "within"):
             element = element.arguments[0]
-        only_filters = (
-            not node.clauses[1:] and isinstance(element, model.LocalValue) and element.local is first.local
-        )
+        only_filters = not node.clauses[1:] and isinstance(element, model.LocalValue) and element.local is first.local
 
         def each(visit: Visit) -> None:
-            self._clauses(
-                node.clauses, source, env, lambda inner: visit(self._lower.value(node.element, inner))
-            )
+            self._clauses(node.clauses, source, env, lambda inner: visit(self._lower.value(node.element, inner)))
 
         return Stream(each, distinct=only_filters and source.distinct)
 
@@ -116,9 +108,7 @@ class Collections:
         lower, arguments = self._lower, node.arguments
         match node.name:
             case "interval":
-                return Listed(
-                    x.span_of(lower.kept(arguments[0], env), lower.kept(arguments[1], env)), distinct=True
-                )
+                return Listed(x.span_of(lower.kept(arguments[0], env), lower.kept(arguments[1], env)), distinct=True)
             case "list":
                 return Stream(partial(self._each_written, node, env), distinct=len(arguments) < 2)
             case "concatenate":

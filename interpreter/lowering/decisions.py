@@ -53,9 +53,7 @@ def _offer(
 ) -> None:
     """The case's variables fit what is offered, so that it skips the resources that no move has."""
     given = [word for argument in arguments for word in words(argument, lower.layout.resources)]
-    for variable, word in zip(
-        offered.setdefault(action, [x.Variable(1, 0) for _ in given]), given, strict=True
-    ):
+    for variable, word in zip(offered.setdefault(action, [x.Variable(1, 0) for _ in given]), given, strict=True):
         variable.admit(word)
     lower.code.emit(ir.Offer([x.constant(offer.number), *given]))
 
@@ -65,9 +63,7 @@ def _arguments(lower: Lowerer, action: model.Routine, variables: list[x.Variable
     return [assemble(lower, parameter.local.type, found) for parameter in action.parameters]
 
 
-def _take(
-    lower: Lowerer, node: model.Choose, action: model.Routine, variables: list[x.Variable], env: Env
-) -> None:
+def _take(lower: Lowerer, node: model.Choose, action: model.Routine, variables: list[x.Variable], env: Env) -> None:
     lower.routines.run(action, _arguments(lower, action, variables), env)
     # After the action, which may hold a `choose` of its own.
     if node.remembered and env.chosen:
@@ -77,9 +73,7 @@ def _take(
 def _otherwise(lower: Lowerer, node: model.Choose, seat: x.Expr, env: Env) -> None:
     if node.otherwise is None:
         hint = "say what happens then, with `otherwise` or `may`"
-        problem = (
-            "dead end: {} has no legal move" if node.player else "dead end: there is nothing to pick from"
-        )
+        problem = "dead end: {} has no legal move" if node.player else "dead end: there is nothing to pick from"
         lower.fail(Fault(node.span, problem, shown=lower.rules.player, code=Code.DEAD_END, hint=hint), seat)
         return
     if node.remembered and env.chosen:
@@ -93,26 +87,18 @@ def _read_by_heads(node: model.Choose, env: Env) -> list[x.Expr]:
     expressions = [expression for statement in (node, *own) for expression in statement.expressions()]
     needed = {local for expression in expressions for local in expression.free}
     kept = [part for local in env.values if local in needed for part in parts(env[local])]
-    asks_chosen = any(
-        isinstance(p, model.Operation) and p.name == "chose" for e in expressions for p in e.walk()
-    )
+    asks_chosen = any(isinstance(p, model.Operation) and p.name == "chose" for e in expressions for p in e.walk())
     return [
         *(v for part in kept for v in part.variables()),
         *([env.chosen] if env.chosen and asks_chosen else []),
     ]
 
 
-def _explanation(
-    parent: Lowerer, action: model.Routine, site: Site, env: Env
-) -> tuple[ir.Function, Catalogue]:
+def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> tuple[ir.Function, Catalogue]:
     lower = type(parent)(parent.layout, traced=parent.traced)
     lower.routines.choice_codes = parent.routines.choice_codes
-    variables = [
-        x.Variable(*interval) for p in action.parameters for interval in intervals(lower, p.local.type)
-    ]
-    body, _ = lower.code.capture(
-        lambda: heads.explain(lower, action, _arguments(lower, action, variables), env)
-    )
+    variables = [x.Variable(*interval) for p in action.parameters for interval in intervals(lower, p.local.type)]
+    body, _ = lower.code.capture(lambda: heads.explain(lower, action, _arguments(lower, action, variables), env))
     return ir.Function(variables, [*site.restore, *body]), lower.catalogue
 
 
@@ -131,16 +117,12 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
         zones.take_out(lower, card, source, card_type, node.source.span)
         zones.put(lower, card, target, card_type, node.target.span)
         if lower.traced:
-            lower.report(
-                Event("draw", node.span, (card_type, NUMBER, NUMBER)), card, source.address, target.address
-            )
+            lower.report(Event("draw", node.span, (card_type, NUMBER, NUMBER)), card, source.address, target.address)
         lower.mark("change", node.span)
 
     def once(run_out: ir.Label, _: x.Expr) -> None:
         with code.aside() as listing:
-            code.each(
-                source.sequence, node.span, lambda item: code.emit(ir.Offer([x.constant(offer.number), item]))
-            )
+            code.each(source.sequence, node.span, lambda item: code.emit(ir.Offer([x.constant(offer.number), item])))
         case = ir.Case(offer.number, [card], code.capture(take)[0])
         code.emit(ir.Decide(x.ZERO, site, listing, [case], code.capture(lambda: code.exit(run_out))[0], []))
 
@@ -159,6 +141,4 @@ def pause_if_asked(lower: Lowerer, routine: model.Routine) -> None:
             x.compare("!=", x.load(layout.STOP_AFTER, 0, len(lower.rules.all_routines)), routine.number),
         )
         code.store(layout.STOP_AFTER, 0)
-        code.emit(
-            ir.Decide(x.ZERO, site, [ir.Offer([x.constant(number)])], [ir.Case(number, [], [])], [], [])
-        )
+        code.emit(ir.Decide(x.ZERO, site, [ir.Offer([x.constant(number)])], [ir.Case(number, [], [])], [], []))

@@ -143,9 +143,7 @@ class Expressions:
             [(partial(x.lift, test), partial(value_of, row)) for test, row in tests], node.type, node.span
         )
 
-    def row_tests(
-        self, table: model.Thresholds, number: x.Expr, span: Span
-    ) -> list[tuple[x.Expr, model.Row]]:
+    def row_tests(self, table: model.Thresholds, number: x.Expr, span: Span) -> list[tuple[x.Expr, model.Row]]:
         """For each row, the test that picks it once the earlier ones have failed."""
         rows = self._lower.binding.rows(table)
         below = self._lower.fault(span, faults.below_rows(table.name, rows[0][0]))
@@ -175,8 +173,7 @@ class Expressions:
                 lowered[0] = (code.keep(lowered[0][0]), *lowered[0][1:])
             for condition, _, value in reversed(lowered[:-1]):
                 result = [
-                    x.choice(condition, a, b)
-                    for a, b in zip(words(value, lower.layout.resources), result, strict=True)
+                    x.choice(condition, a, b) for a, b in zip(words(value, lower.layout.resources), result, strict=True)
                 ]
             return assemble(lower, type, iter(result))
         holder = Holder(lower, type, span)
@@ -251,14 +248,10 @@ class Expressions:
     def equal(self, left: Value, right: Value) -> x.Expr:
         if isinstance(left, Maybe) and isinstance(right, Maybe):
             same = self.equal(left.value, right.value) if isinstance(left.value, Bundle) else x.ZERO
-            return x.every(
-                [x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])]
-            )
+            return x.every([x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])])
         if isinstance(left, Bundle):
             other = bundle(right)
-            return x.every(
-                x.compare("==", left[r], other[r]) for r in sorted({*left.amounts, *other.amounts})
-            )
+            return x.every(x.compare("==", left[r], other[r]) for r in sorted({*left.amounts, *other.amounts}))
         return x.compare("==", single(left), single(right))
 
     # Operations
@@ -272,9 +265,7 @@ class Expressions:
                 return self._search(node, env)
             case "if":
                 test = partial(lower.single, arguments[0], env)
-                return self.select(
-                    [(test, partial(self.value, arm, env)) for arm in arguments[1:]], node.type, span
-                )
+                return self.select([(test, partial(self.value, arm, env)) for arm in arguments[1:]], node.type, span)
             case "present":
                 return self._present(node, env)
             case "widen":
@@ -304,9 +295,7 @@ class Expressions:
     def _within(self, node: model.Operation, value: x.Expr) -> x.Expr:
         low, high = self._lower.binding.interval(node.detail)
         problem = (
-            faults.outside(low, high)
-            if isinstance(node.detail, Bounded)
-            else faults.not_in_group(node.detail.name)
+            faults.outside(low, high) if isinstance(node.detail, Bounded) else faults.not_in_group(node.detail.name)
         )
         outside = self._lower.fault(node.span, problem)
         if not isinstance(node.type, Optional):
@@ -359,6 +348,4 @@ def is_searching(node: model.Expr) -> bool:
     """Whether a condition is decided by a loop."""
     if not isinstance(node, model.Operation):
         return False
-    return node.name in ("any", "all") or (
-        node.name in ("and", "or", "not") and any(map(is_searching, node.arguments))
-    )
+    return node.name in ("any", "all") or (node.name in ("and", "or", "not") and any(map(is_searching, node.arguments)))

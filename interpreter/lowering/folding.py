@@ -49,12 +49,7 @@ class Folder:
             results = self._evaluate(node, values, None, [None])
             return lower.tables.constant(results[0], node.type) if results else None
         index = env[unknown[0]]
-        if (
-            unknown[1:]
-            or not isinstance(index, x.Expr)
-            or index.high - index.low > _WIDEST_TABLE
-            or _is_cheap(node)
-        ):
+        if unknown[1:] or not isinstance(index, x.Expr) or index.high - index.low > _WIDEST_TABLE or _is_cheap(node):
             return None
         type = unknown[0].type
         none = none_code(type) if isinstance(type, Optional) else None
@@ -72,9 +67,7 @@ class Folder:
         if key not in self._results and self._steps_left > 0:
             evaluator = Evaluator(self._lower.binding, _STEPS_FOR_ONE)
             try:
-                results = [
-                    evaluator.value(node, values | {varied: value} if varied else values) for value in tried
-                ]
+                results = [evaluator.value(node, values | {varied: value} if varied else values) for value in tried]
                 self._results[key] = results if _fit_in_a_table(results, node, varied) else None
             except Faulty as error:
                 # It becomes a run-time error, since the game may never come here.
@@ -86,9 +79,7 @@ class Folder:
 
     def _warn(self, diagnostics: list[Diagnostic]) -> None:
         self._lower.warnings += [
-            Diagnostic(
-                found.span, Code.ALWAYS_FAILS, f"{found.message}, so this fails whenever it runs", found.hint
-            )
+            Diagnostic(found.span, Code.ALWAYS_FAILS, f"{found.message}, so this fails whenever it runs", found.hint)
             for found in diagnostics
             if found.code is Code.BAD_CONSTANT
         ]
@@ -112,6 +103,4 @@ def _fit_in_a_table(results: list[Any], node: model.Expr, varied: model.Local | 
 
 
 def _size(value: Any) -> int:
-    return (
-        len(value) if isinstance(value, range) else sum(map(_size, value)) if isinstance(value, tuple) else 1
-    )
+    return len(value) if isinstance(value, range) else sum(map(_size, value)) if isinstance(value, tuple) else 1

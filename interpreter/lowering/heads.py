@@ -67,9 +67,7 @@ class Head:
     def _require(self, statement: model.Require, env: Env) -> None:
         def explain() -> None:
             shown = statement.reason.values if statement.reason else []
-            kind, span = (
-                ("reason", statement.span) if statement.reason else ("condition", statement.condition.span)
-            )
+            kind, span = ("reason", statement.span) if statement.reason else ("condition", statement.condition.span)
             self.lower.mark("refusal", statement.span)
             event = Event(kind, span, tuple(value.type for value in shown), statement.reason)
             self.lower.report(event, *(self.lower.value(value, env) for value in shown))
@@ -169,20 +167,12 @@ class Listing:
     def _count(self, action: model.Routine) -> None:
         """Count at run time only where the bounds known at load allow too many."""
         passes = self._passes()
-        if (
-            passes is not None
-            and self._most_tried is not None
-            and self._most_tried + passes <= limits.MOVES_TRIED
-        ):
+        if passes is not None and self._most_tried is not None and self._most_tried + passes <= limits.MOVES_TRIED:
             self._most_tried += passes
             return
         problem = f"`{action.name}` has more moves to try than the limit of {limits.MOVES_TRIED:,}"
-        too_many = Fault(
-            action.span, problem, code=Code.LIMIT, hint="split the move into several smaller decisions"
-        )
-        counted = x.guard(
-            x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.catalogue.fault(too_many)
-        )
+        too_many = Fault(action.span, problem, code=Code.LIMIT, hint="split the move into several smaller decisions")
+        counted = x.guard(x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.catalogue.fault(too_many))
         self._lower.code.set(self._tried, counted)
 
 

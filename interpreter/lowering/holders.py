@@ -32,11 +32,7 @@ def intervals(lower: Lowerer, type: Type) -> list[tuple[int, int]]:
         return [(low, max(low, high))]
     if isinstance(type, Optional):
         return [(0, 1), *intervals(lower, type.inner)]
-    return (
-        [(0, limits.LARGEST_NUMBER)] * lower.layout.resources
-        if type is BUNDLE
-        else [(0, lower.layout.size)] * 2
-    )
+    return [(0, limits.LARGEST_NUMBER)] * lower.layout.resources if type is BUNDLE else [(0, lower.layout.size)] * 2
 
 
 def assemble(lower: Lowerer, type: Type, found: Iterator[x.Expr]) -> Value:
@@ -74,9 +70,7 @@ class Holder:
         self._lower, self._type = lower, type
         inner = required(type)
         self._pile = (
-            Pile(lower, inner.element, span, anything)
-            if is_pile(type) and isinstance(inner, Collection)
-            else None
+            Pile(lower, inner.element, span, anything) if is_pile(type) and isinstance(inner, Collection) else None
         )
         shape = [(0, 1)] * isinstance(type, Optional) if self._pile else intervals(lower, type)
         self._words = [x.Variable(*(interval if anything else (1, 0)), changes=True) for interval in shape]
@@ -123,9 +117,7 @@ class Pile:
         self._lower, self._element, self._span = lower, element, span
         inner = required(element)
         self._inner = (
-            Pile(lower, inner.element, span, anything)
-            if is_pile(element) and isinstance(inner, Collection)
-            else None
+            Pile(lower, inner.element, span, anything) if is_pile(element) and isinstance(inner, Collection) else None
         )
         if self._inner:
             shape = [(0, x.MOST_PASSES)] * (2 + isinstance(element, Optional))
@@ -207,13 +199,9 @@ def keep(lower: Lowerer, value: Value, type: Type, span: Span) -> Value:
             return Maybe(code.keep(value.is_there), keep(lower, value.value, required(type), span))
         case ZoneAt() if isinstance(type, Zone):
             return zone_at(lower, type.element, code.keep(value.address), code.keep(value.capacity))
-        case Listed(sequence=sequence) if sequence.op is not x.Op.SLOTS and not any(
-            v.changes for v in value.lists
-        ):
+        case Listed(sequence=sequence) if sequence.op is not x.Op.SLOTS and not any(v.changes for v in value.lists):
             if not isinstance(sequence, x.Variable):
-                return replace(
-                    value, sequence=sequence.with_operands([code.keep(o) for o in sequence.operands])
-                )
+                return replace(value, sequence=sequence.with_operands([code.keep(o) for o in sequence.operands]))
             if not sequence.changes:
                 return value
     assert isinstance(type, Collection)

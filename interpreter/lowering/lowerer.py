@@ -69,9 +69,7 @@ class Lowerer:
                 "with every `define` written out in full, the rules are larger than "
                 f"the limit of {limits.EXPANDED_EXPRESSIONS:,} expressions"
             )
-            raise fault(
-                span, Code.LIMIT, message, "look for a define that uses another many times, and so on down"
-            )
+            raise fault(span, Code.LIMIT, message, "look for a define that uses another many times, and so on down")
 
     def value(self, node: model.Expr, env: Env) -> Value:
         return self.expressions.value(node, env)
@@ -84,9 +82,7 @@ class Lowerer:
 
     # Faults
 
-    def fault(
-        self, span: Span, problem: str, shown: Type | None = None, hint: str | None = None
-    ) -> Callable[[], int]:
+    def fault(self, span: Span, problem: str, shown: Type | None = None, hint: str | None = None) -> Callable[[], int]:
         """A fault about the words at `span`, entered in the catalogue only if a check turns out to need it."""
         return lambda: self.catalogue.fault(Fault(span, problem, span, shown, hint=hint))
 
@@ -94,9 +90,7 @@ class Lowerer:
         self.code.emit(ir.Fail(value, self.catalogue.fault(problem)))
 
     def number(self, value: x.Expr, span: Span) -> x.Expr:
-        return x.guard(
-            value, limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER, self.fault(span, faults.OVERFLOW)
-        )
+        return x.guard(value, limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER, self.fault(span, faults.OVERFLOW))
 
     # Tracing
 

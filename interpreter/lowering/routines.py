@@ -65,13 +65,9 @@ class Routines:
         is_short = len(list(model.statements_in(routine.head + routine.body))) <= _MOST_STATEMENTS_COPIED
         return is_short and not routine.asks and not any(callees(routine))
 
-    def _call(
-        self, which: x.Expr, routines: dict[int, model.Routine], arguments: Sequence[Value], env: Env
-    ) -> None:
+    def _call(self, which: x.Expr, routines: dict[int, model.Routine], arguments: Sequence[Value], env: Env) -> None:
         lower = self._lower
-        given: list[x.Expr] = [
-            single(env[lower.rules.me]) if any(r.needs_me for r in routines.values()) else x.ZERO
-        ]
+        given: list[x.Expr] = [single(env[lower.rules.me]) if any(r.needs_me for r in routines.values()) else x.ZERO]
         for parameter, argument in zip(next(iter(routines.values())).parameters, arguments, strict=True):
             if is_pile(parameter.local.type):
                 holder = Holder(lower, parameter.local.type, parameter.local.span)
@@ -95,9 +91,7 @@ class Routines:
                     variable.room = None if variable.span else 0
                 parameters += holder.variables
                 env = env.with_(local, holder.sealed())
-            self.functions[routine] = ir.Function(
-                parameters, span=routine.span, recursive=bool(routine.cycle)
-            )
+            self.functions[routine] = ir.Function(parameters, span=routine.span, recursive=bool(routine.cycle))
             self._unwritten.append((routine, env))
         return self.functions[routine]
 
@@ -131,9 +125,7 @@ class Routines:
         if routine.cycle:
             code.store(layout.DEPTH, x.subtract(_depth(), 1))
 
-    def _fire(
-        self, routine: model.Routine, triggers: list[model.Routine], arguments: list[Value], env: Env
-    ) -> None:
+    def _fire(self, routine: model.Routine, triggers: list[model.Routine], arguments: list[Value], env: Env) -> None:
         lower = self._lower
         fires = x.negation(lower.statements.is_seeking()) if lower.traced and routine.phases else x.ONE
         for trigger in triggers:
@@ -150,9 +142,7 @@ class Routines:
             hint="give the circle a way out, or use a loop",
             notes=notes,
         )
-        deeper = x.guard(
-            x.add(_depth(), 1), 0, limits.CALL_DEPTH, lambda: self._lower.catalogue.fault(too_deep)
-        )
+        deeper = x.guard(x.add(_depth(), 1), 0, limits.CALL_DEPTH, lambda: self._lower.catalogue.fault(too_deep))
         self._code.store(layout.DEPTH, deeper)
 
     def _enter_phase(self, phase: model.Routine, env: Env) -> tuple[x.Expr, Env]:
@@ -163,9 +153,7 @@ class Routines:
             arrived = code.keep(x.compare("==", lower.statements.goal(), phase.number))
             if phase.needs_me:
                 me, wanted = lower.rules.me, x.load(layout.SEEK_SEAT, 0, lower.binding.players)
-                seat = x.choice(
-                    x.every([arrived, x.compare("!=", wanted, 0)]), x.greatest(1, wanted), single(env[me])
-                )
+                seat = x.choice(x.every([arrived, x.compare("!=", wanted, 0)]), x.greatest(1, wanted), single(env[me]))
                 env = env.with_(me, code.keep(seat))
             for slot in (layout.SEEK, layout.SEEK_SEAT):
                 code.when(arrived, partial(code.store, slot, 0))
@@ -185,9 +173,5 @@ def _depth() -> x.Expr:
 
 
 def _asks_what_was_chosen(routine: model.Routine) -> bool:
-    expressions = (
-        e for statement in model.statements_in(routine.head + routine.body) for e in statement.expressions()
-    )
-    return any(
-        isinstance(part, model.Operation) and part.name == "chose" for e in expressions for part in e.walk()
-    )
+    expressions = (e for statement in model.statements_in(routine.head + routine.body) for e in statement.expressions())
+    return any(isinstance(part, model.Operation) and part.name == "chose" for e in expressions for part in e.walk())

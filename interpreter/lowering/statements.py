@@ -63,16 +63,12 @@ class Statements:
                 bundles.gain(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), span)
             case model.Lose():
                 receiver = lower.kept(node.receiver, env) if node.receiver else None
-                bundles.lose(
-                    lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), receiver, span
-                )
+                bundles.lose(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), receiver, span)
             case model.Say(message=message):
                 # Worked out in every build, so that a fault in a message does not depend on who listens.
                 shown = [keep(lower, lower.value(value, env), value.type, span) for value in message.values]
                 if lower.traced:
-                    lower.report(
-                        Event("say", span, tuple(value.type for value in message.values), message), *shown
-                    )
+                    lower.report(Event("say", span, tuple(value.type for value in message.values), message), *shown)
             case model.Break() | model.Stop():
                 label = env.leave_loop if isinstance(node, model.Break) else env.stop
                 assert label
@@ -85,9 +81,7 @@ class Statements:
                 self._change_zone(node, env)
                 lower.mark("change", span)
             case model.Do():
-                lower.routines.run(
-                    node.routine, [lower.value(argument, env) for argument in node.arguments], env
-                )
+                lower.routines.run(node.routine, [lower.value(argument, env) for argument in node.arguments], env)
             case model.DoValue():
                 lower.routines.run_value(node, env)
             case model.DoRow():
@@ -143,9 +137,7 @@ class Statements:
         else:
             changes = [(zones.put if isinstance(node, model.Put) else zones.take_out, node.zone)]
         # Both zones are named before either changes.
-        for change, place, zone in [
-            (change, place, zones.zone(lower, place, env)) for change, place in changes
-        ]:
+        for change, place, zone in [(change, place, zones.zone(lower, place, env)) for change, place in changes]:
             change(lower, item, zone, element_of(place.type), place.span)
 
     # Branches
@@ -160,22 +152,14 @@ class Statements:
         first, rest = node.branches[0], node.branches[1:]
         assert first.condition
         can_seek = bool(self._phases([node]))
-        if (
-            not can_seek
-            and not is_searching(first.condition)
-            and not any(branch.condition for branch in rest)
-        ):
-            code.when(
-                lower.single(first.condition, env), *(partial(take, branch) for branch in node.branches)
-            )
+        if not can_seek and not is_searching(first.condition) and not any(branch.condition for branch in rest):
+            code.when(lower.single(first.condition, env), *(partial(take, branch) for branch in node.branches))
             return
         with code.block() as done:
             for branch in node.branches:
                 with code.block() as skip:
                     ask = partial(lower.expressions.exit_if, branch.condition, False, skip, env)
-                    follow = partial(
-                        code.exit, skip, x.negation(self._leads_to_goal(branch.body, unsought=0))
-                    )
+                    follow = partial(code.exit, skip, x.negation(self._leads_to_goal(branch.body, unsought=0)))
                     code.when(self.is_seeking() if can_seek else x.ZERO, follow, ask)
                     if code.is_reachable:
                         take(branch)
@@ -192,9 +176,7 @@ class Statements:
             code.exit(done)
 
         with code.block() as done:
-            for test, row in lower.expressions.row_tests(
-                node.table, lower.single(node.value, env), node.span
-            ):
+            for test, row in lower.expressions.row_tests(node.table, lower.single(node.value, env), node.span):
                 if code.is_reachable:
                     code.when(test, partial(take, row, done))
 
@@ -203,12 +185,8 @@ class Statements:
     def _loop(self, node: model.Nesting, env: Env) -> None:
         lower, code = self._lower, self._code
         if env.chosen:
-            choices = [
-                s for s in model.statements_in(node.body) if isinstance(s, model.Choose) and s.remembered
-            ]
-            codes = sorted(
-                {lower.routines.choice_code(action.name) for choice in choices for action in choice.actions}
-            )
+            choices = [s for s in model.statements_in(node.body) if isinstance(s, model.Choose) and s.remembered]
+            codes = sorted({lower.routines.choice_code(action.name) for choice in choices for action in choice.actions})
             code.when(x.some(x.compare("==", env.chosen, c) for c in codes), partial(code.set, env.chosen, 0))
         with code.block() as leave:
             inside = replace(env, leave_loop=leave)

@@ -24,18 +24,14 @@ class Tables:
         """Call this before working a table out, so that a huge one is refused at once."""
         self._entries += entries
         if self._entries > limits.TABLE_ENTRIES:
-            message = (
-                f"the tables worked out at load are larger than the limit of {limits.TABLE_ENTRIES:,} entries"
-            )
+            message = f"the tables worked out at load are larger than the limit of {limits.TABLE_ENTRIES:,} entries"
             raise fault(span, Code.LIMIT, message, "use a smaller board, or ask about fewer of its spaces")
 
     def constant(self, value: Any, type: Type) -> Value:
         if is_single(type):
             return x.constant(none_code(type) if value is None else value)
         if isinstance(type, Optional):
-            return Maybe(
-                x.constant(value is not None), self.constant(value or self._blank(type.inner), type.inner)
-            )
+            return Maybe(x.constant(value is not None), self.constant(value or self._blank(type.inner), type.inner))
         if not isinstance(type, Collection):
             return Bundle.of({index + 1: x.constant(amount) for index, amount in enumerate(value)})
         if not value:
@@ -59,14 +55,10 @@ class Tables:
         else:
             index = x.subtract(index, first)
         if is_single(type):
-            return x.lookup(
-                x.Table(tuple(none_code(type) if value is None else value for value in values)), index
-            )
+            return x.lookup(x.Table(tuple(none_code(type) if value is None else value for value in values)), index)
         if isinstance(type, Optional):
             is_there = x.lookup(x.Table(tuple(int(value is not None) for value in values)), index)
-            return Maybe(
-                is_there, self.indexed([v or self._blank(type.inner) for v in values], type.inner, index, 0)
-            )
+            return Maybe(is_there, self.indexed([v or self._blank(type.inner) for v in values], type.inner, index, 0))
         if isinstance(type, Collection):
             return self._rows(values, type.element, index)
         columns = enumerate(zip(*values, strict=True))
@@ -79,6 +71,4 @@ class Tables:
             return Listed(x.row(x.Table(coded), index), distinct=distinct)
         keys: dict[Any, int] = {}
         keyed = tuple(tuple(keys.setdefault(item, len(keys)) for item in row) for row in rows)
-        return Listed(
-            x.row(x.Table(keyed), index), lambda key: self.indexed(list(keys), element, key, 0), distinct
-        )
+        return Listed(x.row(x.Table(keyed), index), lambda key: self.indexed(list(keys), element, key, 0), distinct)
