@@ -1,0 +1,52 @@
+# Needs only Python 3.11 or later: each target installs what it uses into .venv.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: help demo test lint bench soak clean
+
+help:
+	@echo "make demo    tell a whole game of Caylus"
+	@echo "make test    run the tests"
+	@echo "make lint    check style, types and the direction of imports"
+	@echo "make bench   measure speed and memory against their targets"
+	@echo "make soak    play 1,000 random games of every game, checking invariants"
+	@echo "make clean   remove $(VENV) and the tools' caches"
+
+demo: $(VENV)/has-bailli
+	@$(BIN)/bailli run examples/caylus_game.play
+
+test: $(VENV)/has-dev
+	@$(BIN)/python -m pytest -q -n auto
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/has-bench
+	@$(BIN)/python -m benchmarks
+
+soak: $(VENV)/has-bailli
+	@$(BIN)/python -m benchmarks.soak
+
+clean:
+	rm -rf $(VENV) .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+
+# Each stamp is written last, so an interrupted step is done again.
+$(VENV)/has-pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bailli needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/has-bailli: pyproject.toml $(VENV)/has-pip
+	@echo "Installing bailli into $(VENV)" >&2
+	@$(INSTALL) .
+	@touch $@
+
+$(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: pyproject.toml $(VENV)/has-pip
+	@echo "Installing bailli[$*] into $(VENV)" >&2
+	@$(INSTALL) '.[$*]'
+	@touch $@ $(VENV)/has-bailli
