@@ -1,0 +1,143 @@
+"""Measure speed and memory, and print a Markdown table. The exit status is 1 if a target is missed."""
+
+import argparse
+import gc
+import os
+import platform
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+
+from benchmarks import workloads as work
+from benchmarks.measuring import Result, Sampler, Target
+
+_COLUMNS = {"Measure": 62, "bailli": 12, "Peer": 10, "Result": 8, "Spread": 13, "Target": 13, "Met": 6}
+
+
+def tic_tac_toe(sampler: Sampler) -> Iterator[Result]:
+    yield sampler.speed(
+        "tic-tac-toe decisions, against OpenSpiel's python_tic_tac_toe",
+        work.playouts("tic_tac_toe", 2, batch=2000),
+        work.open_spiel_playouts("python_tic_tac_toe", batch=100),
+        Target("at least", 10),
+    )
+
+
+def caylus(sampler: Sampler) -> Iterator[Result]:
+    yield _against_catanatron(sampler, "caylus", 4, Target("at least", 3))
+    yield sampler.speed(
+        "caylus decisions through `state.play`, against Catanatron",
+        work.move_by_move("caylus", 4),
+        work.catanatron_playouts(),
+        None,
+    )
+
+
+def copy(sampler: Sampler) -> Iterator[Result]:
+    yield sampler.speed(
+        "caylus `state.copy()`, against Catanatron's",
+        work.copies("caylus", 4),
+        work.catanatron_copies(),
+        Target("at least", 10),
+    )
+
+
+def check(sampler: Sampler) -> Iterator[Result]:
+    yield sampler.cost(
+        "`bailli check caylus`, against importing its libraries",
+        work.python("-m", "bailli", "check", "caylus"),
+        work.python("-c", "import lark, pydantic, networkx"),
+        Target("at most", 6),
+    )
+
+
+def variant(sampler: Sampler) -> Iterator[Result]:
+    yield sampler.cost(
+        "loading caylus_aid, against loading caylus",
+        work.loading("caylus_aid"),
+        work.loading("caylus"),
+        Target("at most", 1.3),
+    )
+
+
+def charterstone(sampler: Sampler) -> Iterator[Result]:
+    yield _against_catanatron(sampler, "charterstone", 4, Target("at least", 1))
+
+
+def princes(sampler: Sampler) -> Iterator[Result]:
+    yield _against_catanatron(sampler, "princes", 2, Target("at least", 1))
+
+
+def memory(sampler: Sampler) -> Iterator[Result]:
+    games = max(1, round(200 * sampler.seconds))
+    for name, players in (("caylus", 5), ("charterstone", 6), ("princes", 2)):
+        command = [sys.executable, "-m", "benchmarks.memory", name, str(players), str(games)]
+        early, late = map(float, subprocess.check_output(command).split())
+        yield Result(f"{name} peak memory, {players} players", "", "", late, " MB", Target("under", 150))
+        title = f"{name} growth of that peak, from {games:,} games to {11 * games:,}"
+        yield Result(title, "", "", late - early, " MB", Target("under", 1))
+
+
+def _against_catanatron(sampler: Sampler, name: str, players: int, target: Target) -> Result:
+    title = f"{name} decisions, {players} players, against Catanatron"
+    return sampler.speed(title, work.playouts(name, players, batch=10), work.catanatron_playouts(), target)
+
+
+BENCHMARKS: dict[str, Callable[[Sampler], Iterator[Result]]] = {
+    benchmark.__name__: benchmark
+    for benchmark in (tic_tac_toe, caylus, charterstone, princes, copy, check, variant, memory)
+}
+
+
+def _print_row(*cells: str) -> None:
+    padded = (cell.ljust(width) for cell, width in zip(cells, _COLUMNS.values(), strict=True))
+    print(f"| {' | '.join(padded)} |", flush=True)
+
+
+def _print_result(result: Result) -> None:
+    target = result.target
+    _print_row(
+        result.title,
+        result.ours,
+        result.peer,
+        _rounded(result.figure) + result.unit,
+        " to ".join(map(_rounded, result.spread or ())),
+        f"{target.relation} {target.bound:g}{result.unit}" if target else "none",
+        "" if target is None else "MISSED" if result.is_missed else "yes",
+    )
+
+
+def _rounded(figure: float) -> str:
+    return f"{figure:.{0 if figure >= 100 else 1 if figure >= 10 else 2}f}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}; by default, all")
+    parser.add_argument("--repeats", type=int, default=7, help="pairs of samples for each ratio (default: 7)")
+    parser.add_argument("--seconds", type=float, default=0.5, help="CPU time of one sample (default: 0.5)")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark {unknown[0]!r}: choose from {', '.join(BENCHMARKS)}")
+    if arguments.repeats < 1 or not 0 < arguments.seconds <= 600:
+        parser.error("--repeats must be 1 or more, and --seconds above 0 and at most 600")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    # Otherwise every collection walks all that the peers imported, and charges it to whoever is running.
+    gc.freeze()
+
+    peers = ", ".join(f"{name} {version(name)}" for name in ("open_spiel", "catanatron"))
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}; {peers}\n")
+    _print_row(*_COLUMNS)
+    _print_row(*("-" * width for width in _COLUMNS.values()))
+    sampler, missed = Sampler(arguments.repeats, arguments.seconds), 0
+    for name in arguments.names or BENCHMARKS:
+        for result in BENCHMARKS[name](sampler):
+            _print_result(result)
+            missed += result.is_missed
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
