@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.source import printable
 
-__all__ = ["Diagnostic", "IllegalMove", "PlayError", "RulesError", "raising"]
+__all__ = ["Diagnostic", "IllegalMove", "PlayError", "RulesError", "as_text", "raising"]
 
 
 class RulesError(ValueError):
@@ -37,6 +37,12 @@ class IllegalMove(ValueError):
 
     def __str__(self) -> str:
         return printable(f"cannot play `{self.move}`: {self.reason}")
+
+
+def as_text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{what} is a str, not {type(value).__name__}")
+    return value
 
 
 @contextmanager

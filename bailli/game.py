@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bailli.errors import raising
+from bailli.errors import as_text, raising
 from bailli.loading import Rulebook, typed_setting
 from bailli.moves import Notation
 from bailli.state import State
@@ -77,12 +78,15 @@ class Game:
             raise ValueError(f'chance must be "auto" or "manual", not {chance!r}')
         return State._begin(self, seed, manual=chance == "manual")
 
-    def restore(self, text: str) -> State:
-        """The state at the end of a playthrough, such as `State.dump` gives. Its players and options apply."""
+    def restore(self, text: str, *, allow_changed_rules: bool = False) -> State:
+        """The state at the end of a playthrough, such as `State.dump` gives. Its players and options apply.
+
+        Raises `RulesError` if a move is illegal, or if it was saved under other rules and that is not allowed.
+        """
         from bailli.playthroughs.restoring import restore
 
         with raising():
-            return restore(self, text)
+            return restore(self, as_text(text, "a saved game"), allow_changed_rules)
 
     def playouts(
         self, games: int, seed: int = 0, *, invariants: bool = False, most_decisions: int = limits.DECISIONS
@@ -91,8 +95,8 @@ class Game:
 
         Raises `PlayError` for the first game in which the rules fail.
         """
-        if games < 0:
-            raise ValueError("the number of games cannot be negative")
+        if min(operator.index(games), operator.index(most_decisions)) < 0:
+            raise ValueError("the number of games or of decisions cannot be negative")
         total = Playouts(0, 0, [0] * self.players, 0)
         outcomes: Iterator[tuple[int, int]]
         if invariants:

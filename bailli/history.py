@@ -120,22 +120,29 @@ def apply(machine: Machine, position: Position, entry: Entry, observer: Observer
         raise error.quoting(texts) from None
 
 
-def begin(machine: Machine, opening: Opening, traced: bool, observer: Observer | None = None) -> Position:
+def begin(
+    machine: Machine,
+    opening: Opening,
+    traced: bool,
+    observer: Observer | None = None,
+    preparing: Observer | None = None,
+) -> Position:
+    """Under `start at`, the setup and the `given`s are told to `preparing` alone."""
     routines = machine.rules.routines
     stop_after = routines[opening.stop_after] if opening.stop_after else None
     if opening.phase is None:
         return machine.start(traced=traced, observer=observer, stop_after=stop_after)
     play = machine.rules.stages["play"]
-    position = machine.start(traced=True, stop_after=play)
+    position = machine.start(traced=True, observer=preparing, stop_after=play)
     for _ in range(limits.DECISIONS):
         if position.is_over or position.is_paused:
             break
-        position = machine.play(position, position.moves[0])
+        position = machine.play(position, position.moves[0], preparing)
     if not position.is_paused:
         message = "`start at` takes the first move of each decision in `setup`, and that way `play` never begins"
         raise fault(machine.rules.stages["setup"].span, Code.SCRIPT, message).quoting(machine.rules.texts)
     for given in opening.givens:
-        position = apply(machine, position, given)
+        position = apply(machine, position, given, preparing)
     if position.is_over:
         return position
     goal = {layout.SEEK: routines[opening.phase].number, layout.SEEK_SEAT: opening.seat}

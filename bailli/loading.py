@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bailli.errors import raising
+from bailli.errors import as_text, raising
 from bailli.shipped import disk_finder
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault
@@ -55,7 +55,7 @@ def load(
 def typed_setting(name: str, value: OptionValue) -> Setting:
     """An option's value that comes from the command line or from Python, as if it stood in a file of one line."""
     written = "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
-    name, written = normalise(name), normalise(written)
+    name, written = normalise(as_text(name, "an option's name")), normalise(written)
     file = f"<option {name}>"
     texts = Texts({file: written})
     try:

@@ -12,7 +12,7 @@ from dsl.diagnostics import Code, Faulty, counted, fault, listing, nearest
 from dsl.queries import check_query
 from dsl.source import Texts, normalise
 from dsl.syntax import script_tree, tree
-from dsl.syntax.parser import parse_move
+from dsl.syntax.parser import parse_expression, parse_move
 from dsl.types import Type
 from interpreter import layout
 from interpreter.catalogue import Offer
@@ -21,6 +21,7 @@ from interpreter.program import compile_query
 from interpreter.records import Observer
 
 _MOST_REMEMBERED = 50_000
+_MOST_QUERIES = 1000
 
 
 class Move:
@@ -74,6 +75,7 @@ class Notation:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._known: dict[tuple[bool, MoveCode], Move] = {}
+        self._queries: dict[str, Query] = {}
 
     # From codes
 
@@ -165,6 +167,19 @@ class Notation:
         self, position: Position, node: tree.Expr, texts: Texts, wanted: Type | None = None
     ) -> tuple[Any, Type]:
         return self.query(node, texts, wanted).ask(position)
+
+    def typed_query(self, text: str) -> Query:
+        """Bots ask the same few expressions of many states, so these are kept."""
+        if (query := self._queries.get(text)) is None:
+            texts = Texts({"<expression>": normalise(text)})
+            try:
+                query = self.query(parse_expression(texts.files["<expression>"], "<expression>"), texts)
+            except Faulty as error:
+                raise error.quoting(texts) from None
+            if len(self._queries) > _MOST_QUERIES:
+                self._queries = {}
+            self._queries[text] = query
+        return query
 
     def query(self, node: tree.Expr, texts: Texts, wanted: Type | None = None) -> Query:
         return Query(self._machine, node, texts, wanted)

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bailli import history
 from bailli.history import Moved
 from dsl import limits
-from dsl.types import BUNDLE
+from dsl.types import BUNDLE, Type
 from interpreter import views
 from interpreter.engine import Position
 from interpreter.records import Observer
 from interpreter.wording import Wording
 
 if TYPE_CHECKING:
+    from bailli.game import Game
     from bailli.state import State
 
 _TRANSFERS = {"lose": ("{} loses {}", "{} gives {} to {}"), "pay": ("{} pays {}", "{} pays {} to {}")}
+_REVEALS = {"reveal": "{} reveals: {}", "drop": "{} reveals {}, which is no longer legal and is dropped"}
 
 
 class Line(NamedTuple):
@@ -27,52 +29,69 @@ class Line(NamedTuple):
     kind: str
     text: str
     depth: int  # how many phases are running
+    follows: bool = False  # it comes of the move, or of the saying, above it
+    before: Position | None = None  # for a player's move, where it was made
+
+
+def languages(game: Game) -> list[str]:
+    return sorted({"en", *game._rulebook.rules.translations})
 
 
 def narrate(state: State, viewer: int, language: str) -> list[Line]:
-    lines = list(islice(_Narrator(state, viewer, language).lines(), limits.LOG_LINES + 1))
+    told = (line for lines, _ in Narrator(state, viewer, language).steps() for line in lines)
+    lines = list(islice(told, limits.LOG_LINES + 1))
     if len(lines) > limits.LOG_LINES:
         lines[-1] = Line("say", f"The log stops here, at the limit of {limits.LOG_LINES:,} lines.", 0)
     return lines
 
 
-class _Narrator:
+class Narrator:
     def __init__(self, state: State, viewer: int, language: str) -> None:
         self._state, self._viewer, self._machine = state, viewer, state.game._machine
         self._wording = Wording(self._machine.engine.binding, state.game.seats, language)
         self._observer = Observer()
         self._phases: list[Line | None] = []  # a heading waits here until its phase has something to tell
+        self._cause: str | None = None  # the kind of line that the next ones follow from
 
-    def lines(self) -> Iterator[Line]:
+    def steps(self) -> Iterator[tuple[list[Line], Position]]:
+        """What is told of the opening, then of each entry of the history, with the position that it leads to."""
         position = history.begin(self._machine, self._state._opening, True, self._observer)
-        yield from self._events()
+        yield list(islice(self._events(), limits.LOG_LINES + 1)), position
         for entry in self._state._history.entries():
+            lines: list[Line] = []
             if isinstance(entry, Moved) and position.site.kind != "draw":
-                yield from self._told("move", self._move(entry, position))
+                lines += self._told("move", self._move(entry, position), position if entry.seat else None)
             position = history.apply(self._machine, position, entry, self._observer)
-            yield from self._events()
+            yield [*lines, *islice(self._events(), limits.LOG_LINES + 1)], position
 
-    def _told(self, kind: str, text: str) -> Iterator[Line]:
+    def _told(self, kind: str, text: str, before: Position | None = None) -> Iterator[Line]:
         yield from filter(None, self._phases)
         self._phases = [None] * len(self._phases)
-        yield Line(kind, text, len(self._phases))
+        follows = kind != "move" and (self._cause == "move" or (self._cause == "say" and kind == "change"))
+        if not follows and kind != "change":
+            self._cause = kind
+        yield Line(kind, text, len(self._phases), follows, before)
 
     def _move(self, move: Moved, position: Position) -> str:
         wording = self._wording
         who = wording.seat(move.seat) if move.seat else wording.phrase("chance")
         if position.site.secret and not views.sees(self._viewer, "private" if move.seat else "hidden", move.seat):
             return wording.phrase("{} makes a secret move", who)
-        if wording.language == "en":
-            return f"{who}: {move.text}"
         values = self._state.game._notation.values(position.site.offers[move.action].types, move.words)
-        action = wording.label(move.action, wording.phrase(move.action))
-        return wording.phrase(
-            "{}: {}", who, f"{action} {', '.join(wording.spoken(*value) for value in values)}".rstrip()
-        )
+        return wording.phrase("{}: {}", who, self._action(move.action, values))
+
+    def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
+        """In English, as a playthrough writes it; in another language, with its labels."""
+        wording = self._wording
+        if wording.language == "en":
+            return f"{name} {', '.join(wording.written(*value) for value in values)}".rstrip()
+        return f"{wording.label(name, wording.phrase(name))} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
 
     def _events(self) -> Iterator[Line]:
         wording = self._wording
         for event, values in self._observer.records(self._machine.engine.layout.resources):
+            if event.kind in ("move end", "phase", "phase end", "scoring"):
+                self._cause = None
             if event.message:
                 yield from self._told("say", wording.message(event.message, values))
             elif event.kind == "scoring":
@@ -82,9 +101,12 @@ class _Narrator:
                 self._phases.append(Line("phase", title, len(self._phases)))
             elif event.kind == "phase end":
                 del self._phases[-1:]
+            elif event.kind in _REVEALS:
+                action = self._action(event.name, zip(values[1:], event.types[1:], strict=True))
+                yield from self._told("move", wording.phrase(_REVEALS[event.kind], wording.seat(values[0]), action))
             elif event.kind == "draw":
-                yield from self._told("move", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
-            elif text := self._transfer(event.kind, *values):
+                yield from self._told("change", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
+            elif values and (text := self._transfer(event.kind, *values)):
                 yield from self._told("change", text)
 
     def _draw(self, card: str, addresses: list[int]) -> str:

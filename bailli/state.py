@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from bailli import history, narration, saving
-from bailli.errors import IllegalMove, PlayError, raising
+from bailli import history, information, narration, saving
+from bailli.errors import IllegalMove, PlayError, as_text, raising
 from bailli.history import Entry, Link, Moved, Opening
 from bailli.moves import Move
 from dsl.diagnostics import Faulty
-from dsl.source import Texts, normalise
-from dsl.syntax.parser import parse_expression
 from interpreter import chance, layout, views
 from interpreter.engine import MoveCode, Position
 from interpreter.records import Observer
@@ -103,13 +101,10 @@ class State:
 
     def evaluate(self, expression: str) -> Any:
         """The value of an expression of the language, as plain data. It sees every secret."""
-        text = normalise(expression)
-        texts = Texts({"<expression>": text})
         with raising():
-            try:
-                value = self._game._notation.evaluate(self._position, parse_expression(text, "<expression>"), texts)
-            except Faulty as error:
-                raise error.quoting(texts) from None
+            query = self._game._notation.typed_query(as_text(expression, "an expression"))
+        with raising(running=not query.needs_me or self._position.seat > 0):
+            value = query.ask(self._position)
         return self._game._machine.wording.data(*value)
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
@@ -120,8 +115,18 @@ class State:
 
     def log(self, seat: int | None = None, language: str = "en") -> list[str]:
         """The game so far, in words, as a seat saw it. With no seat, as a spectator did."""
+        if language not in (known := narration.languages(self._game)):
+            raise ValueError(f"{self._game.name} has no labels for {language!r}, only for {', '.join(known)}")
         with self._running():
             return [line.text for line in narration.narrate(self, self._viewer(seat), language)]
+
+    def information(self, seat: int | None = None) -> str:
+        """All that a seat has seen, in order. It is equal for two states exactly if the seat cannot tell them apart.
+
+        Compare it and use it as a key, but do not parse it. With no seat, it is a spectator's.
+        """
+        with self._running():
+            return information.information(self, self._viewer(seat))
 
     def _viewer(self, seat: int | None) -> int:
         if seat is not None and not 0 <= operator.index(seat) < self._game.players:

@@ -28,6 +28,7 @@ class Binding:
         self.rules = rules
         self.texts = texts or rules.texts
         self.players = players
+        self.rows_read: set[model.Row] = set()  # by constants, which no game ever works out again
         self._settings = settings
         self._known: dict[Hashable, Any] = {}
         self._shared: Evaluator | None = None
@@ -35,7 +36,11 @@ class Binding:
     def evaluate(self, value: model.Expr | None, known: Known | None = None) -> Any:
         if value is None:
             raise Faulty
-        return (self._shared or Evaluator(self)).value(value, known or {})
+        evaluator = self._shared or Evaluator(self)
+        result = evaluator.value(value, known or {})
+        self.rows_read.update(evaluator.rows_read)
+        evaluator.rows_read.clear()
+        return result
 
     def _once(self, key: Hashable, name: str, span: Span, work: Callable[[], T]) -> T:
         if key not in self._known:

@@ -84,6 +84,12 @@ class Board:
     def neighbours(self, space: int) -> tuple[int, ...]:
         return tuple(sorted(self.links.successors(space)))
 
+    def touching(self, space: int) -> tuple[int, ...]:
+        if self.shape == "hex":
+            return self.neighbours(space)
+        around = (self.shift(space, columns, rows) for rows in (-1, 0, 1) for columns in (-1, 0, 1))
+        return tuple(other for other in around if other and other != space)
+
     def distance(self, start: int, end: int) -> int | None:
         # Tables are filled a row at a time, so the latest search is the only one worth keeping.
         origin, lengths = self._distances

@@ -35,13 +35,14 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv,
     "%": operator.mod,
 }
-_BOARD_QUERIES = {"column", "row", "shift", "ray", "lines", "neighbours", "distance", "onward", "region"}
+_BOARD_QUERIES = {"column", "row", "shift", "ray", "lines", "neighbours", "distance", "onward", "region", "touching"}
 
 
 class Evaluator:
     def __init__(self, binding: Binding, steps: int = limits.CONSTANT_STEPS) -> None:
         self._binding = binding
         self.steps_left = steps
+        self.rows_read: list[model.Row] = []
 
     def value(self, node: model.Expr, known: Known) -> Any:
         self._spend(1, node)
@@ -94,7 +95,8 @@ class Evaluator:
             rows = self._binding.rows(formula)
             if arguments[0] < rows[0][0]:
                 raise self._fault(node, faults.below_rows(formula.name, rows[0][0]), arguments[0])
-            body = next(row for low, row in reversed(rows) if low <= arguments[0]).value
+            self.rows_read.append(next(row for low, row in reversed(rows) if low <= arguments[0]))
+            body = self.rows_read[-1].value
         else:
             assert isinstance(formula, model.Define)
             if not arguments and not formula.uses_me:
@@ -143,12 +145,14 @@ class Evaluator:
                 if extreme is None:
                     raise self._fault(node, faults.NOTHING_TO_COMPARE)
                 return extreme
-            case "best":
+            case "best" | "sorted":
                 scored = arguments[0]
                 assert isinstance(scored, model.Generator)
-                tried = self._bindings(scored.clauses, known)
-                best = max(tried, key=lambda inner: self.value(scored.element, inner), default=None)
-                return best and best[scored.clauses[0].local]
+                local, tried = scored.clauses[0].local, self._bindings(scored.clauses, known)
+                pairs = [(self.value(scored.element, inner), inner[local]) for inner in tried]
+                if node.name == "sorted":
+                    return tuple(item for _, item in sorted(pairs, key=operator.itemgetter(0)))
+                return max(pairs, key=operator.itemgetter(0), default=(0, None))[1]
         values = [self.value(argument, known) for argument in arguments]
         if node.name in _BOARD_QUERIES:
             board = required(arguments[0].type)
@@ -211,6 +215,13 @@ class Evaluator:
 
     def _concatenate(self, node: model.Operation, *lists: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(item for items in lists for item in items)
+
+    def _reversed(self, node: model.Operation, items: Sequence[Any]) -> tuple[Any, ...]:
+        self._spend(len(items), node)
+        return tuple(reversed(items))
+
+    def _players_from(self, node: model.Operation, seat: int) -> tuple[int, ...]:
+        return (*range(seat, self._binding.players + 1), *range(1, seat))
 
     def _length(self, node: model.Operation, items: Sequence[Any]) -> int:
         return self._number(len(items), node)

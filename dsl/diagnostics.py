@@ -18,6 +18,7 @@ class Code(StrEnum):
     TEXT = "E0103"
     INCLUDE = "E0104"
     NO_SUCH_GAME = "E0105"
+    UNWRITABLE = "E0106"
     UNKNOWN_NAME = "E0201"
     DUPLICATE = "E0202"
     UNKNOWN_FIELD = "E0203"
@@ -54,6 +55,7 @@ class Code(StrEnum):
     INVARIANT = "E1003"
     ALWAYS_FAILS = "W0301"
     UNLINKED = "W0601"
+    REPLAYED = "W0801"
 
 
 _EXCERPT_WIDTH = 160
@@ -87,7 +89,7 @@ class Diagnostic:
         return "warning" if self.code.startswith("W") else "error"
 
     def quoting(self, texts: Texts) -> "Diagnostic":
-        return self if self.excerpt else replace(self, excerpt=texts.line(self.file, self.line))
+        return self if self.excerpt else replace(self, excerpt=texts.line_at(self.span))
 
     def noting(self, *notes: str) -> "Diagnostic":
         return replace(self, notes=self.notes + notes)
@@ -101,22 +103,29 @@ class Diagnostic:
             "code": self.code.value,
             "message": self.message,
             "hint": self.hint,
-            "notes": list(self.notes),
+            "notes": self._all_notes(),
         }
 
     def __str__(self) -> str:
         lines = [f"{self.file}:{self.line}:{self.column}: {self.severity}[{self.code}]: {self.message}"]
         if self.excerpt.strip():
             lines += self._underlined()
-        lines += [f"note: {note}" for note in self.notes]
+        lines += [f"note: {note}" for note in self._all_notes()]
         if self.hint:
             lines.append(f"hint: {self.hint}")
         return "\n".join(map(printable, lines))
 
+    def _all_notes(self) -> list[str]:
+        span = self.span
+        if not span.in_cell:
+            return list(self.notes)
+        tab = f' of the sheet "{span.tab}"' if span.tab else ""
+        return [f"in cell {span.cell}{tab} (row {span.line}, column {span.column})", *self.notes]
+
     def _underlined(self) -> list[str]:
         text = self.excerpt.replace("\t", " ").rstrip()
-        start = self.column - 1
-        end = self.span.end_column - 1 if self.span.end_line == self.line else len(text)
+        line, column, end_line, end_column = self.span.stretch
+        start, end = column - 1, end_column - 1 if end_line == line else len(text)
         cut = max(0, start - _EXCERPT_WIDTH // 2) if len(text) > _EXCERPT_WIDTH else 0
         text, start, end = text[cut : cut + _EXCERPT_WIDTH], start - cut, end - cut
         margin = " " * len(str(self.line))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dsl import limits, model
+from dsl import limits, model, sheets
 from dsl.binding import Binding
 from dsl.check.declarations import check_game
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
@@ -12,23 +12,43 @@ from dsl.finding import Finder
 from dsl.queries import check_query
 from dsl.source import Span, Texts
 from dsl.syntax import tree
+from dsl.variants.merging import Merger
+from dsl.variants.stacking import Stack
 
 
 def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> model.Rules:
     """Raises `Faulty` with every error found, those of the constants among them."""
     report = Report(Texts())
-    with limits.room_to_recurse():
-        layer = Reader(finder.provider, report).layer(paths[0], wanted_at)
-        if not layer.digests:
-            report.stop_on_errors()
-        try:
-            rules = check_game(paths[0], layer.declarations, report, layer.whole)
-        except RecursionError:
-            raise fault(Span(paths[0]), Code.LIMIT, "the definitions are nested too deeply to check") from None
-        rules.fingerprint = fingerprint(layer.digests)
-        if report.errors:
-            Binding(rules, rules.fewest_players, {}).validate(report)
+    try:
+        with limits.room_to_recurse():
+            rules = _read(paths, finder, wanted_at, report)
+            if report.errors:
+                Binding(rules, rules.fewest_players, {}).validate(report)
+    except RecursionError:
+        raise fault(Span(paths[0]), Code.LIMIT, "the definitions are nested too deeply to check") from None
+    except Faulty as error:
+        report.extend(error.diagnostics)
+        raise Faulty(*report.diagnostics) from None
     report.stop_on_errors()
+    return rules
+
+
+def _read(paths: Sequence[str], finder: Finder, wanted_at: Span | None, report: Report) -> model.Rules:
+    reader = Reader(finder.provider, report)
+    game, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
+    sheets.expand(game.layer, (), reader)
+    merger = Merger(game, report)
+    for variant in variants:
+        sheets.expand(variant.layer, merger.declarations, reader)
+        merger.overlay(variant)
+    heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
+    whole = all(stacked.layer.whole for stacked in stack)
+    rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
+    rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
+    rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
+    asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]
+    if len(asked) > 1:
+        rules.title = " + ".join((header.title or header.name).text for header in asked)
     return rules
 
 

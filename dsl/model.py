@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from dsl.source import Span, Texts
+from dsl.syntax import tree
 from dsl.types import UNKNOWN, Bounded, Domain, Type
 
 # Declarations
@@ -32,6 +33,16 @@ class Member:
     span: Span
     number: int
     label: str | None = None
+    copy_of: str | None = None
+
+
+@dataclass(eq=False)
+class Copies:
+    """`unit knight times 3`: the name is a collection of members."""
+
+    name: str
+    span: Span
+    members: list[Member]
 
 
 @dataclass(eq=False)
@@ -140,6 +151,8 @@ class Routine:
     body: list[Statement] = field(default_factory=list)
     before: list[Routine] = field(default_factory=list)
     after: list[Routine] = field(default_factory=list)
+    instead: list[Routine] = field(default_factory=list)
+    condition: Expr | None = None  # of a trigger
     in_place: bool = False
     implied: bool = False  # the move behind a `pick`, a `gain … or` or a `skip`
     all_head: bool = False
@@ -150,11 +163,15 @@ class Routine:
     cycle: tuple[Routine, ...] = ()
     phases: frozenset[Routine] = frozenset()
 
+    @property
+    def triggers(self) -> list[Routine]:
+        return [*self.before, *self.instead, *self.after]
+
     def __repr__(self) -> str:
         return self.word if self.word == self.name else f"{self.word} `{self.name}`"
 
 
-Symbol = Domain | Member | Option | Storage | Define | Thresholds
+Symbol = Domain | Member | Copies | Option | Storage | Define | Thresholds
 
 
 # Expressions
@@ -403,6 +420,7 @@ class Choose(Statement):
 class Put(Statement):
     item: Expr
     zone: Expr
+    on_top: bool = False
 
 
 @dataclass(eq=False)
@@ -421,6 +439,7 @@ class Transfer(Statement):
 @dataclass(eq=False)
 class Clear(Statement):
     zone: Expr
+    target: Expr | None
 
 
 @dataclass(eq=False)
@@ -428,6 +447,7 @@ class Draw(Statement):
     count: Expr
     source: Expr
     target: Expr
+    refill: Expr | None
 
 
 @dataclass(eq=False)
@@ -500,6 +520,13 @@ class ForEach(Nesting):
 
 
 @dataclass(eq=False)
+class AllAtOnce(Nesting):
+    """Its body is one `choose`."""
+
+    where: Expr | None
+
+
+@dataclass(eq=False)
 class TakeTurns(Nesting):
     source: Expr
     where: Expr | None
@@ -568,7 +595,10 @@ class Rules:
     rank: list[Expr] = field(default_factory=list)
     invariants: list[Invariant] = field(default_factory=list)
     translations: dict[str, Translation] = field(default_factory=dict)
-    removed_actions: set[str] = field(default_factory=set)  # by a variant
+    removed_actions: dict[str, Span] = field(default_factory=dict)  # by a variant
+    declarations: list[tree.Declaration] = field(default_factory=list)  # with the variants merged in
+    own_files: set[str] = field(default_factory=set)  # of the layers that were asked for, without their bases
+    stacks_cards: bool = False  # some zone is given cards on top
     declared_at: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
 
     @property

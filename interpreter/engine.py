@@ -168,6 +168,8 @@ class Machine:
         """Change the state from outside, then ask the waiting decision afresh."""
         slots = position.slots[:]
         ended = self._call(given, slots, observer, [position.seat or 1], texts)
+        if observer is not None:
+            observer.clear()  # the numbers of its events mean nothing to the game's own catalogue
         slots[layout.STEPS] = 0
         position, code = position._replace(slots=slots), position.program.executable
         if ended:
@@ -200,6 +202,7 @@ class Machine:
         observer: Observer | None = None,
     ) -> Iterator[Record]:
         observer = Observer() if observer is None else observer
+        observer.clear()
         self._call(snippet, slots[:], observer, arguments, texts)
         return observer.records(self.engine.layout.resources)
 

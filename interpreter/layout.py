@@ -1,7 +1,8 @@
 """Where each thing lives in the state, which is one flat list of integers, and how values are coded there.
 
 The list holds the slots below, then the resources, the vars and zones, and last the call stack.
-A zone is its size and then its elements, with zeros after them.
+A zone is its size and then its elements, with zeros after them. If the rules put cards on top,
+those come first, and one more slot at the zone's end counts them.
 """
 
 import math
@@ -84,9 +85,9 @@ class Layout:
         self.regions: dict[model.Storage, Region] = {}
         self.size = self.holding(self.resources + 1, 1)
         for storage in binding.rules.storages:
-            width = (
-                1 + binding.capacity(storage) if storage.is_zone else self.resources if storage.type is BUNDLE else 1
-            )
+            width = self.resources if storage.type is BUNDLE else 1
+            if storage.is_zone:
+                width += binding.capacity(storage) + binding.rules.stacks_cards
             keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
             self.regions[storage] = Region(storage, self.size, width, keys)
             self.size += self.regions[storage].size

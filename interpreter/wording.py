@@ -27,6 +27,8 @@ _FRENCH = {
     "{} pays {} to {}": "{} paie {} à {}",
     "{} makes a secret move": "{} joue en secret",
     "chance: draw, unseen": "hasard : tirage caché",
+    "{} reveals: {}": "{} révèle : {}",
+    "{} reveals {}, which is no longer legal and is dropped": "{} révèle {}, qui n'est plus permis et ne compte pas",
     "{}: {}": "{} : {}",
     "The game is over.": "La partie est finie.",
     "The game is not over.": "La partie n'est pas finie.",
@@ -91,7 +93,7 @@ class Wording:
             )
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
-            return self.label(member.name, member.label)
+            return self.label(member.copy_of or member.name, member.label or member.name)
         return self.written(value, type)
 
     def data(self, value: Any, type: Type) -> Any:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import bailli
-from bailli.cli import games, playthroughs
+from bailli.cli import authoring, games, running, testing
 
 app = typer.Typer(
     help="Check, test and play board games whose rules are written in .rules files.",
@@ -18,9 +18,11 @@ app = typer.Typer(
 )
 app.command("list")(games.list_games)
 app.command()(games.check)
-app.command()(playthroughs.run)
-app.command()(playthroughs.test)
+app.command()(running.run)
+app.command()(testing.test)
 app.command()(games.perft)
+app.command()(authoring.new)
+app.command()(authoring.diff)
 
 
 def _show_version(asked: bool) -> None:

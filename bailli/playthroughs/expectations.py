@@ -5,11 +5,18 @@ from collections.abc import Iterator
 from bailli.playthroughs.script import Step
 from bailli.state import State
 from dsl import model
-from dsl.diagnostics import Code, Faulty, fault
+from dsl.diagnostics import Code, Faulty, counted, fault, listing
 from dsl.source import Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 from dsl.types import FLAG, Type
+
+_MOST_MOVES_SHOWN = 40
+
+
+def choices(state: State) -> str:
+    moves = listing([f"`{move}`" for move in state.moves()], "or", _MOST_MOVES_SHOWN)
+    return f"{state.game._machine.wording.seat(state._position.seat)} can play {moves}"
 
 
 def check(state: State, step: Step, texts: Texts) -> None:
@@ -27,19 +34,24 @@ def check(state: State, step: Step, texts: Texts) -> None:
         case script.ExpectOver():
             if not state.is_over:
                 raise fault(step.span, Code.EXPECTATION, f"the game should be over, but {waiting}")
+        case script.ExpectMoves():
+            if len(moves := state.moves()) != step.count:
+                message = f"there should be {counted(step.count, 'legal move')}, not {len(moves)}"
+                raise fault(step.span, Code.EXPECTATION, message, None, waiting, *([choices(state)] if moves else []))
         case script.ExpectToMove():
             seat = game._notation.evaluate(position, step.player, texts, player)[0]
             if position.seat != seat:
                 raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be to move, but {waiting}")
-        case script.ExpectWinner():
-            seat = game._notation.evaluate(position, step.player, texts, player)[0]
+        case script.ExpectWinners():
+            seats = {game._notation.evaluate(position, node, texts, player)[0] for node in step.players}
+            names = listing([wording.seat(seat) for seat in sorted(seats)])
             if not state.is_over:
-                raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should have won, but {waiting}")
+                raise fault(step.span, Code.EXPECTATION, f"{names} should have won, but {waiting}")
             ranks = state.ranks()
-            if ranks[seat - 1] != 1 or ranks.count(1) > 1:
+            if seats != {seat for seat, rank in enumerate(ranks, 1) if rank == 1}:
                 results = zip(game.seats, ranks, state.scores(), strict=True)
                 notes = dict.fromkeys(f"{name} has rank {rank} and score {score}" for name, rank, score in results)
-                raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be first alone", None, *notes)
+                raise fault(step.span, Code.EXPECTATION, f"{names} should be first alone", None, *notes)
 
 
 def _values_behind(node: tree.Expr, state: State, texts: Texts) -> Iterator[str]:

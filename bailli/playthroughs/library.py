@@ -7,7 +7,7 @@ from bailli.game import Game
 from bailli.loading import Rulebook
 from bailli.playthroughs.script import Header, Scenario
 from bailli.shipped import disk_finder
-from dsl.diagnostics import Code, Faulty, fault
+from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.finding import Finder
 from dsl.loading import Setting
 
@@ -59,9 +59,11 @@ def seated(book: Rulebook, header: Header, otherwise: int | Sequence[str] | None
     )
 
 
-def check_same_rules(game: Game, scenario: Scenario) -> None:
+def rules_changed(game: Game, scenario: Scenario) -> list[Diagnostic]:
+    """A warning if the scenario is a game saved under other rules."""
     saved = scenario.header.fingerprint
-    if saved and saved.digest != game._rulebook.rules.fingerprint:
-        message = f"the rules of {game.name} have changed since this game was saved"
-        hint = "load the rules that it was played with, or remove this line to replay it under the present ones"
-        raise fault(saved.span, Code.RULES_CHANGED, message, hint).quoting(scenario.texts)
+    if not saved or saved.digest == game._rulebook.rules.fingerprint:
+        return []
+    message = f"the rules of {game.name} have changed since this game was saved"
+    hint = "it is replayed under the present rules, as far as its moves are legal"
+    return [Diagnostic(saved.span, Code.REPLAYED, message, hint).quoting(scenario.texts)]

@@ -1,8 +1,10 @@
 """Turn the text of a playthrough back into a state."""
 
+from dataclasses import replace
+
 from bailli.game import Game
 from bailli.loading import typed_setting
-from bailli.playthroughs.library import check_same_rules, seated
+from bailli.playthroughs.library import rules_changed, seated
 from bailli.playthroughs.runner import Runner
 from bailli.playthroughs.script import read_script
 from bailli.state import State
@@ -13,7 +15,7 @@ from dsl.syntax import tree
 _FILE = "<saved game>"
 
 
-def restore(game: Game, text: str) -> State:
+def restore(game: Game, text: str, allow_changed_rules: bool) -> State:
     first, *others = read_script(_FILE, Memory({_FILE: text}))
     header = first.header
     try:
@@ -34,7 +36,6 @@ def restore(game: Game, text: str) -> State:
                 f"this is a game of {named.text}, not of {game.name}",
                 f"load {named.text}",
             )
-        check_same_rules(game, first)
         own = dict(game._written_options())
         saved = {name: first.texts.quote(setting.value.span) for name, setting in header.settings.items()}
         seats = header.players and (tuple(name.text for name in header.players.names) or header.players.count)
@@ -43,7 +44,14 @@ def restore(game: Game, text: str) -> State:
             game = seated(game._rulebook, header, game.seats, [*kept, *header.settings.values()])
     except Faulty as error:
         raise error.quoting(first.texts) from None
-    state = Runner(game, first, traced=False).run()
+    changed = rules_changed(game, first)
+    try:
+        state = Runner(game, first, traced=False).run()
+    except Faulty as error:
+        raise Faulty(*(replace(d, code=Code.RULES_CHANGED) for d in changed), *error.diagnostics) from None
+    if changed and not allow_changed_rules:
+        hint = "its moves are all still legal: pass `allow_changed_rules=True` to go on under the present rules"
+        raise Faulty(replace(changed[0], code=Code.RULES_CHANGED, hint=hint))
     state._manual = header.manual_chance
     while state._position.is_paused:
         Runner.resume(state, None)

@@ -11,7 +11,7 @@ from bailli.playthroughs import expectations
 from bailli.playthroughs.script import Scenario, Step
 from bailli.state import State
 from dsl import limits
-from dsl.diagnostics import Code, Diagnostic, Faulty, fault, listing, suggestion
+from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
 from dsl.source import Span
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
@@ -20,7 +20,6 @@ from interpreter import chance
 from interpreter.records import Observer
 
 BOTS = ("random", "first", "last")
-_MOST_MOVES_SHOWN = 40
 
 
 class Runner:
@@ -115,6 +114,10 @@ class Runner:
                     raise self._illegal(state, step, attempt.reason)
                 state._take(attempt.code, self._observer)
                 self._check(state)
+            case script.Allow():
+                trial, attempt = self._try(state, step.attempt)
+                if attempt.code is None:
+                    raise self._illegal(trial, step.attempt, attempt.reason)
             case script.Refuse():
                 self._refuse(state, step)
             case Given():
@@ -130,7 +133,7 @@ class Runner:
                 self._autoplay(state, step)
             case _:
                 self._settle(state)
-                if isinstance(step, script.ExpectToMove) and state._position.is_paused:
+                if isinstance(step, script.ExpectToMove | script.ExpectMoves) and state._position.is_paused:
                     state = state.copy()
                     self._advance(state, None, settle=True)
                 expectations.check(state, step, self._texts)
@@ -168,19 +171,21 @@ class Runner:
         message = f"{step.seat.text} cannot play `{self._texts.quote(step.move.span)}`: {reason}"
         if state.is_over:
             return fault(step.span, Code.ILLEGAL_MOVE, message, "remove this step, or look at why the game ended")
-        moves = listing([f"`{move}`" for move in state.moves()], "or", _MOST_MOVES_SHOWN)
-        who = self._game._machine.wording.seat(state._position.seat)
         where = f"the decision is at {state._position.site.span}" + (
             f", in phase `{state.phase}`" if state.phase else ""
         )
-        return fault(step.span, Code.ILLEGAL_MOVE, message, f"{who} can play {moves}", where)
+        return fault(step.span, Code.ILLEGAL_MOVE, message, expectations.choices(state), where)
+
+    def _try(self, state: State, step: script.Play) -> tuple[State, Attempt]:
+        """On a copy, so that asking does not end a halt."""
+        if self._seat(step.seat):
+            self._settle(state)
+        trial = state.copy()
+        return trial, self._attempt(trial, step, None)
 
     def _refuse(self, state: State, step: script.Refuse) -> None:
-        """On a copy, so that a refusal does not end a halt."""
-        if self._seat(step.attempt.seat):
-            self._settle(state)
         self._known_action(step.attempt.move.name)
-        attempt = self._attempt(state.copy(), step.attempt, None)
+        _, attempt = self._try(state, step.attempt)
         move = self._texts.quote(step.attempt.move.span)
         if attempt.code is not None:
             raise fault(step.span, Code.EXPECTATION, f"`{move}` should be refused, but it is legal")

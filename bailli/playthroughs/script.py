@@ -50,7 +50,9 @@ def read_script(path: str, provider: Provider) -> list[Scenario]:
     for part in parts:
         if isinstance(part, script.SetFormat) and not 1 <= part.version <= FORMAT:
             message = f"this file has format {part.version}, but this version of bailli reads format {FORMAT}"
-            raise fault(part.span, Code.SCRIPT, message, "upgrade bailli").quoting(report.texts)
+            raise fault(
+                part.span, Code.SCRIPT, message, "upgrade bailli" if part.version else f"write `format {FORMAT}`"
+            ).quoting(report.texts)
     report.stop_on_errors()
     scenarios = _Reader(path, report).scenarios(parts)
     report.stop_on_errors()

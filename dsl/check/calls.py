@@ -29,11 +29,26 @@ def called_name(step: tree.Statement) -> str | None:
     return callee.text if isinstance(callee, tree.Name) else None
 
 
+def earlier_steps(step: tree.Statement) -> tree.EarlierSteps | None:
+    return step.calls[0] if isinstance(step, tree.Do) and isinstance(step.calls[0], tree.EarlierSteps) else None
+
+
+def with_originals(body: Sequence[tree.Statement]) -> Iterator[tree.Statement]:
+    """The steps of a procedure, with those of each `do original` written out."""
+    for step in one_call_each(body):
+        earlier = earlier_steps(step)
+        yield from with_originals(earlier.body) if earlier else [step]
+
+
 def _parts(call: tree.Expr) -> tuple[tree.Expr, Sequence[tree.Expr]]:
     return (call.callee, call.arguments) if isinstance(call, tree.Call) else (call, ())
 
 
 def fits_in_head(step: tree.Statement, scope: Scope) -> bool:
+    if earlier := earlier_steps(step):
+        steps = list(with_originals(earlier.body))
+        only_names = all(isinstance(inner, tree.Let) for inner in steps)
+        return earlier.word == "procedure" and not only_names and all(fits_in_head(inner, scope) for inner in steps)
     name = called_name(step)
     if name is None:
         return isinstance(step, tree.Let | tree.Require | tree.Pay)
@@ -42,7 +57,7 @@ def fits_in_head(step: tree.Statement, scope: Scope) -> bool:
     return routine.all_head if routine else name not in scope.rules.values
 
 
-def check_do(call: tree.Expr, span: Span, scope: Scope, in_head: bool) -> model.Statement:
+def check_do(call: tree.Expr, span: Span, scope: Scope, in_head: bool) -> list[model.Statement]:
     callee, arguments = _parts(call)
     rules = scope.rules
     if isinstance(callee, tree.Name):
@@ -59,18 +74,20 @@ def check_do(call: tree.Expr, span: Span, scope: Scope, in_head: bool) -> model.
                 )
             routine = table.routine
         if routine:
-            return _do_routine(routine, callee, arguments, span, scope, in_head)
+            return [_do_routine(routine, callee, arguments, span, scope, in_head)]
         if not is_declared(callee, scope):
             runnable = [r.name for r in rules.all_routines if r.word in ("phase", "procedure", "thresholds")]
             raise scope.context.unknown(callee, "phase or procedure", runnable)
         if isinstance(table, model.Define) and table.parameters:
             callee, arguments = call, ()
+    if isinstance(callee, tree.EarlierValue) and isinstance(callee.value, tree.Name) and callee.value.text == "nothing":
+        return []
     value = present(check(callee, scope))
     if not isinstance(value.type, Effect) and value.type is not THRESHOLDS:
         hint = "`do` runs a phase, a procedure, an effect or a row of thresholds"
         raise fault(callee.span, Code.TYPE, f"this is {describe(value.type)}, which cannot be run", hint)
     types = value.type.parameters if isinstance(value.type, Effect) else (NUMBER,)
-    return model.DoValue(span, value, check_arguments(arguments, types, scope, describe(value.type), call.span))
+    return [model.DoValue(span, value, check_arguments(arguments, types, scope, describe(value.type), call.span))]
 
 
 def _do_routine(

@@ -1,6 +1,6 @@
 """Check a whole game: first the declared types, then the values, then the routines."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from dsl import model
@@ -29,10 +29,13 @@ from dsl.types import (
     is_single,
     required,
 )
+from dsl.variants.merging import Merged
+from dsl.variants.originals import LOOKED_UP
 
 
-def check_game(path: str, declarations: Sequence[tree.Declaration], report: Report, whole: bool) -> model.Rules:
+def check_game(path: str, merged: Merged, layers: dict[str, int], report: Report, whole: bool) -> model.Rules:
     """Gives a `Rules` even for a faulty game; only one with no errors in the report may be played."""
+    declarations = merged.declarations
     start = Span(path)
     player = Domain("player", "player", start)
     rules = model.Rules(
@@ -44,6 +47,8 @@ def check_game(path: str, declarations: Sequence[tree.Declaration], report: Repo
     )
     broken = [word for node in declarations if isinstance(node, tree.Broken) for word in node.words]
     context = Context(rules, report, frozenset(broken) if whole else None, postponed=[])
+    context.removed, context.layers = merged.removed, layers
+    rules.declarations, rules.removed_actions = declarations, merged.removed_actions
     declared = Symbols(context).enter(declarations)
     scopes = _declare_types(declared, context)
     context.run_postponed()
@@ -54,11 +59,12 @@ def check_game(path: str, declarations: Sequence[tree.Declaration], report: Repo
     for routine, node in declared.routines:
         if routine.word == "action":
             routine.parameters = action_parameters(node.parameters, scopes[routine])
-        check_routine(routine, node.body, scopes[routine])
+        check_routine(routine, node.body, scopes[routine], node.extra_head)
     for table, written in declared.tables:
         if table.routine:
             _check_effect_rows(table, table.routine, written, context)
-    triggers.attach(declarations, context)
+    _check_companions(declared, context)
+    triggers.attach(declarations, declared, context)
     for declaration in declarations:
         _check_other(declaration, Scope(context))
     labels.check_labels(declarations, context)
@@ -86,7 +92,7 @@ def _declare_types(declared: Declared, context: Context) -> dict[model.Routine, 
         define.parameters = plain_parameters(define_node.parameters, own)
         context.unchecked[define] = partial(_check_define, define, define_node, own)
     for table, table_node in declared.tables:
-        context.unchecked[table] = partial(_check_rows, table, table_node, scope)
+        context.unchecked[table] = partial(_check_rows, table, table_node, _row_scope(table, context))
     scopes = {routine: Scope(context) for routine, _ in declared.routines}
     for routine, node in declared.routines:
         if routine.word == "procedure":
@@ -137,8 +143,12 @@ def _check_constants(declared: Declared, context: Context) -> None:
 
 
 def _check_define(define: model.Define, node: tree.Define, scope: Scope) -> None:
-    define.value = check(node.value, scope)
+    define.value = check(node.value, replace(scope, parameters=define.parameters))
     define.type = define.value.type
+
+
+def _row_scope(table: model.Thresholds, context: Context) -> Scope:
+    return Scope(context, {LOOKED_UP: table.parameters[0]})
 
 
 def _check_rows(table: model.Thresholds, node: tree.Thresholds, scope: Scope) -> None:
@@ -162,9 +172,16 @@ def _check_effect_rows(
     table: model.Thresholds, routine: model.Routine, node: tree.Thresholds, context: Context
 ) -> None:
     for row, written in zip(table.rows, node.rows, strict=True):
-        check_routine(routine, written.body or (), Scope(context))
+        check_routine(routine, written.body or (), _row_scope(table, context))
         row.body = routine.body
     routine.body = [model.DoRow(table.span, table, value_of(table.parameters[0], table.span))]
+
+
+def _check_companions(declared: Declared, context: Context) -> None:
+    actions = {routine.name for routine in context.rules.all_routines if routine.word == "action"}
+    for _, node in declared.routines:
+        if node.alongside and node.alongside.text not in (*actions, *context.rules.removed_actions):
+            context.report.extend(context.unknown(node.alongside, "action", sorted(actions)).diagnostics)
 
 
 def _check_other(node: tree.Declaration, scope: Scope) -> None:

@@ -123,6 +123,13 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             wanted = element_of(required(expected)) if isinstance(expected, Collection) else None
             common, items = unify([check(item, scope, wanted) for item in node.items])
             return _operation(Collection(common), span, "list", *items)
+        case tree.PlayersFrom():
+            player = scope.rules.player
+            return _operation(Collection(player), span, "players_from", check_as(node.first, scope, player))
+        case tree.EarlierValue():
+            return check(node.value, scope.for_original(node.names, span), expected)
+        case tree.EarlierSteps():
+            raise fault(span, Code.TYPE, "what this replaces is a run of steps, not a value", "write `do original`")
         case tree.Generator():
             return _generator(node, scope)
     raise AssertionError(node)
@@ -248,6 +255,8 @@ def _built_in_fields(domain: Domain) -> list[str]:
 def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
     if scope.context.is_doubtful(name.text):
         return Faulty()
+    if name.text in scope.context.removed:
+        return scope.context.still_used(name)
     fields: list[str] = []
     if isinstance(owner.type, Domain):
         fields = [*owner.type.fields, *_built_in_fields(owner.type)]

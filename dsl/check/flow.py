@@ -62,7 +62,7 @@ def _candidates(value: model.Expr, rules: model.Rules) -> tuple[model.Routine, .
 
 
 def callees(routine: model.Routine) -> Iterator[model.Routine]:
-    yield from routine.before + routine.after
+    yield from routine.triggers
     for statement in model.statements_in(routine.head + routine.body):
         yield from run_by(statement)
 
@@ -74,7 +74,7 @@ def run_by(statement: model.Statement) -> list[model.Routine]:
         case model.DoValue():
             return list(statement.candidates)
         case model.Choose():
-            return [r for a in statement.actions for r in (a.before + a.after if a.in_place else [a])]
+            return [r for a in statement.actions for r in (a.triggers if a.in_place else [a])]
     return []
 
 
@@ -120,11 +120,11 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
 
 
 def _needs(routine: model.Routine, rules: model.Rules) -> Iterator[Need]:
-    yield from routine.before
+    yield from _reads_me([routine.condition], rules)
     for parameter in routine.parameters:
         yield from _reads_me([parameter.source, parameter.where], rules)
     yield from _needs_in(routine.head + routine.body, rules)
-    yield from routine.after
+    yield from routine.triggers
 
 
 def _reads_me(expressions: list[model.Expr | None], rules: model.Rules) -> Iterator[Span]:
@@ -133,6 +133,8 @@ def _reads_me(expressions: list[model.Expr | None], rules: model.Rules) -> Itera
 
 def _needs_in(block: list[model.Statement], rules: model.Rules) -> Iterator[Need]:
     for statement in block:
+        if isinstance(statement, model.AllAtOnce):
+            continue
         if isinstance(statement, model.As):
             yield from _reads_me([statement.player], rules)
         elif isinstance(statement, model.TakeTurns) or (

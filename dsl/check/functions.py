@@ -40,8 +40,11 @@ BUILT_IN = {
     "previous": "previous(player or space)",
     "ray": "ray(space, columns, rows)",
     "region": "region(space, collection)",
+    "reversed": "reversed(collection)",
     "shift": "shift(space, columns, rows)",
+    "sorted": "sorted(number for x in collection)",
     "sum": "sum(number for x in collection)",
+    "touching": "touching(space)",
 }
 
 
@@ -77,10 +80,14 @@ def _signature(name: str, arguments: list[model.Expr], scope: Scope) -> tuple[Ty
             return NUMBER, name, [_each_as(first, NUMBER)]
         case "first":
             return optional(element_of(collection(first).type)), name, [collection(first)]
-        case "best":
+        case "reversed":
+            return Collection(element_of(collection(first).type)), name, [collection(first)]
+        case "best" | "sorted":
             if not isinstance(first, model.Generator) or len(first.clauses) > 1:
-                raise fault(first.span, Code.TYPE, "`best` needs one `for`", f"write `{BUILT_IN[name]}`")
-            return optional(first.clauses[0].local.type), name, [_each_as(first, NUMBER)]
+                raise fault(first.span, Code.TYPE, f"`{name}` needs one `for`", f"write `{BUILT_IN[name]}`")
+            element = first.clauses[0].local.type
+            keys = first if first.element.type is FLAG else _each_as(first, NUMBER)
+            return optional(element) if name == "best" else Collection(element), name, [keys]
         case "position":
             return NUMBER, name, comparable(first, collection(arguments[1]))
         case "next" | "previous" if required(first.type) is scope.rules.player:
@@ -112,6 +119,7 @@ def _board_query(name: str, space: model.Expr, others: list[model.Expr]) -> tupl
     if not board.is_grid:
         raise fault(space.span, Code.TYPE, f"`{name}` works on a grid, but `{board}` is a {board.shape}", hint)
     results = {"shift": optional(board), "ray": Collection(board), "lines": Collection(Collection(board))}
+    results["touching"] = Collection(board)
     return results[name], name, [space, *(convert(other, NUMBER) for other in others)]
 
 

@@ -11,7 +11,7 @@ from dsl.syntax.texts import placeholders
 
 def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> None:
     rules = context.rules
-    names = dict.fromkeys([rules.name, *rules.values, *rules.stages, *(r.name for r in rules.all_routines)])
+    names = dict.fromkeys([rules.name, "scoring", *rules.values, *rules.stages, *(r.name for r in rules.all_routines)])
     names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
     messages = dict.fromkeys([*(m.text for m in context.messages), *(i.title for i in rules.invariants)])
     # A message may have been lost with a faulty line.
@@ -20,6 +20,8 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
         if not isinstance(node, tree.Labels):
             continue
         translation = rules.translations.setdefault(node.language.text, model.Translation())
+        # A variant may have taken away what the layers under it translate.
+        is_top = context.layers.get(node.span.file, 0) == max(context.layers.values(), default=0)
         seen: dict[tuple[type, str], tree.Label] = {}
         for label in node.labels:
             key = label.key
@@ -27,13 +29,13 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
                 context.duplicate(tree.Name(span=key.span, text=key.text), first.span)
             try:
                 if isinstance(key, tree.Name):
-                    if key.text not in names:
+                    if key.text not in names and is_top and key.text not in context.removed:
                         raise context.unknown(key, "name", names)
                     translation.names[key.text] = (label.text.text, (label.plural or label.text).text)
                 elif key.text in messages:
                     _check_message(label)
                     translation.messages[key.text] = label.text.text
-                elif faultless:
+                elif faultless and is_top:
                     near = nearest(key.text, messages)
                     hint = f'did you mean "{near}"?' if near else "copy the message exactly as the rules write it"
                     raise fault(key.span, Code.UNKNOWN_NAME, "the rules have no such message", hint)

@@ -34,7 +34,7 @@ def first_value(storage: model.Storage, node: tree.Expr, scope: Scope) -> model.
 
 
 def _field_scope(field: model.Field, this: model.Member | model.Local | None, context: Context) -> Scope:
-    return Scope(context, {local.name: local for local in field.parameters}, this=this)
+    return Scope(context, {local.name: local for local in field.parameters}, this=this, parameters=field.parameters)
 
 
 def _check_member(member: model.Member, node: tree.Member, context: Context) -> None:
@@ -64,6 +64,8 @@ def _check_member(member: model.Member, node: tree.Member, context: Context) -> 
 def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, context: Context) -> None:
     name, kind = part.name, member.type
     target = kind.fields.get(name.text)
+    if target is None and name.text in context.removed:
+        raise context.still_used(name)
     if target is None:
         hint = suggestion(name.text, kind.fields, "its fields are") or f"declare it under `kind {kind}:`"
         raise fault(name.span, Code.UNKNOWN_FIELD, f"`{kind}` has no field `{name.text}`", hint)

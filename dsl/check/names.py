@@ -78,6 +78,8 @@ def _symbol(symbol: model.Symbol, span: Span) -> Meaning:
             return model.Every(Collection(symbol), span, symbol)
         case model.Member():
             return model.Constant(symbol.type, span, symbol.number)
+        case model.Copies(members=copies):
+            return model.Constant(Collection(copies[0].type), span, tuple(copy.number for copy in copies))
         case model.Option():
             return model.OptionValue(as_read(symbol.type), span, symbol)
         case model.Storage(keys=[]):
@@ -124,6 +126,8 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
     hint = None
     if text == "this":
         hint = "`this` exists only inside a kind or one of its members"
+    elif text == "original":
+        hint = "`original` exists only in a variant's `replace` or `change`, where the game had a value before"
     elif text.lower() in _HABITS:
         hint = f"write `{_HABITS[text.lower()]}`"
     elif text in rules.player.fields:
@@ -132,7 +136,7 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
         hint = f"it is a field of `{owner}`: say whose, as in `{'this' if scope.this else 'x'}.{text}`"
     elif text in rules.routines:
         hint = f"{rules.routines[text]} has no value"
-    if hint and not scope.context.is_doubtful(text):
+    if hint and not scope.context.is_doubtful(text) and text not in scope.context.removed:
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown name `{text}`", hint)
     names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *_BUILT_IN]
     if expected is rules.resource:

@@ -19,6 +19,9 @@ class Context:
     # Words of declarations that did not parse; None when a whole file is missing and any name may exist.
     doubtful: frozenset[str] | None = frozenset()
     seats: Sequence[str] = ()
+    removed: dict[str, Span] = field(default_factory=dict)  # by a variant
+    layers: dict[str, int] = field(default_factory=dict)  # how high each file lies in the stack of variants
+    companions: dict[str, list[model.Routine]] = field(default_factory=dict)  # from `alongside`
     # A define's type is found on first use, since declarations come in any order.
     unchecked: dict[model.Formula, Callable[[], None]] = field(default_factory=dict)
     being_checked: list[model.Formula] = field(default_factory=list)
@@ -46,8 +49,17 @@ class Context:
     def unknown(self, name: tree.Name, what: str, known: Iterable[str], listed_as: str | None = None) -> Faulty:
         if self.is_doubtful(name.text):
             return Faulty()
+        if name.text in self.removed:
+            return self.still_used(name)
         hint = suggestion(name.text, known, listed_as) or "declare it, or check its spelling"
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown {what} `{name.text}`", hint)
+
+    def still_used(self, name: tree.Name) -> Faulty:
+        removal = self.removed[name.text]
+        message = f"`{name.text}` is removed at {removal}, but is still used here"
+        quoted = self.report.texts.line(removal.file, removal.line).strip()
+        hint = "keep it, or have the variant replace or remove what uses it"
+        return fault(name.span, Code.STILL_USED, message, hint, f"that line reads: {quoted}")
 
     def duplicate(self, name: tree.Name, first: Span) -> None:
         message = f"`{name.text}` is declared twice"
@@ -94,6 +106,7 @@ class Scope:
     locals: dict[str, model.Local] = field(default_factory=dict)
     outer: Scope | None = None
     this: model.Member | model.Local | None = None
+    parameters: Sequence[model.Local] = ()  # of the whole declaration, which `original` takes over
     choices: Choices | None = None
     in_loop: bool = False
     reassigned: frozenset[str] = frozenset()
@@ -114,6 +127,14 @@ class Scope:
         named = [self.declare(name, type, "parameter") for name, type in zip(names, types, strict=False)]
         unnamed = [model.Local("argument", type, span, "parameter") for type in types[len(names) :]]
         return [model.Parameter(local) for local in named + unnamed]
+
+    def for_original(self, names: Sequence[tree.Name], span: Span) -> Scope:
+        """The replaced declaration sees only the parameters, under the names that it gave them."""
+        if len(names) > len(self.parameters):
+            message = "`original` takes the same arguments as before, and this declaration has fewer"
+            raise fault(span, Code.ARGUMENTS, message, "keep the parameters of what is replaced")
+        renamed = {name.text: local for name, local in zip(names, self.parameters, strict=False)}
+        return Scope(self.context, renamed, this=self.this, parameters=self.parameters)
 
     def find(self, name: str) -> model.Local | None:
         scope: Scope | None = self

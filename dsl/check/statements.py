@@ -6,7 +6,7 @@ from dataclasses import replace
 from dsl import model
 from dsl.check import calls, functions
 from dsl.check.annotations import action_parameters, check_move_argument, written_type
-from dsl.check.conversion import convert, known, present
+from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.expressions import check, check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Choices, Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault, suggestion
@@ -33,27 +33,41 @@ from dsl.types import (
 Block = list[model.Statement]
 
 
-def check_routine(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
+def check_routine(
+    routine: model.Routine, body: Sequence[tree.Statement], scope: Scope, extra_head: Sequence[tree.Statement] = ()
+) -> None:
     """Fill in a routine, whose parameters are already in the scope."""
     choices = Choices()
     assigned = [node.place for statement in body for node in statement.walk() if isinstance(node, tree.Assign)]
     reassigned = frozenset(place.text for place in assigned if isinstance(place, tree.Name))
-    _fill(routine, body, replace(scope, choices=choices, reassigned=reassigned))
+    parameters = [parameter.local for parameter in routine.parameters]
+    _fill(routine, body, replace(scope, choices=choices, reassigned=reassigned, parameters=parameters), extra_head)
     for name in choices.asked:
-        if name.text not in choices.offered and not scope.context.is_doubtful(name.text):
+        if name.text in scope.rules.removed_actions:
+            scope.context.report.extend(scope.context.still_used(name).diagnostics)
+        elif name.text not in choices.offered and not scope.context.is_doubtful(name.text):
             hint = suggestion(name.text, sorted(choices.offered), "it offers") or "it has no `choose` at all"
             scope.context.report.add(
                 name.span, Code.UNKNOWN_NAME, f"no `choose` in {routine} offers `{name.text}`", hint
             )
 
 
-def _fill(routine: model.Routine, body: Sequence[tree.Statement], scope: Scope) -> None:
+def _fill(
+    routine: model.Routine, body: Sequence[tree.Statement], scope: Scope, extra_head: Sequence[tree.Statement]
+) -> None:
     scope = scope.inner(in_loop=False)
     steps = list(calls.one_call_each(body))
     length = 0
     if routine.word == "action" or routine.all_head:
         length = next((i for i, step in enumerate(steps) if not calls.fits_in_head(step, scope)), len(steps))
     routine.head = _statements(steps[:length], scope, in_head=True)
+    added = list(calls.one_call_each(extra_head))
+    for step in added:
+        if not calls.fits_in_head(step, scope):
+            message = "`change action` adds only `let`, `require` and `pay` lines"
+            hint = f"to add steps, write `after {routine.name}:`"
+            scope.context.report.add(step.span, Code.MISPLACED, message, hint)
+    routine.head += _statements(added, scope.inner(), in_head=True)
     rest = steps[length:]
     if routine.all_head and rest and not any(isinstance(step, tree.Require | tree.Pay) for step in rest):
         message = f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
@@ -110,13 +124,29 @@ def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
             return [_choose(node, scope)]
         case tree.Pick():
             return _pick(node, scope)
+        case tree.Do() if earlier := calls.earlier_steps(node):
+            return [_do_original(earlier, scope, in_head)]
         case tree.Do():
-            return [calls.check_do(node.calls[0], span, scope, in_head)]
+            return calls.check_do(node.calls[0], span, scope, in_head)
         case tree.EndGame():
             return [model.EndGame(span, node.winner and check_as(node.winner, scope, player))]
         case tree.Put() | tree.TakeOut() | tree.Transfer() | tree.Clear() | tree.Draw():
             return [_zone_statement(node, scope)]
     return [_compound(node, scope)]
+
+
+def _do_original(node: tree.EarlierSteps, scope: Scope, in_head: bool) -> model.Statement:
+    scope.for_original(node.names, node.span)
+    routine = scope.context.register(model.Routine("original", "original", node.span, all_head=in_head))
+    own = Scope(scope.context, this=scope.this)
+    routine.parameters = own.named_parameters(node.names, [local.type for local in scope.parameters], node.span)
+    steps = list(calls.one_call_each(node.body))
+    if node.word == "action":
+        # The body keeps the names that the head gave, but not its conditions and prices.
+        length = next((i for i, step in enumerate(steps) if not calls.fits_in_head(step, scope)), len(steps))
+        steps[:length] = [step for step in steps[:length] if isinstance(step, tree.Let)]
+    check_routine(routine, steps, own)
+    return model.Do(node.span, routine, [value_of(local, node.span) for local in scope.parameters])
 
 
 def _needs_head(word: str, span: Span, scope: Scope, in_head: bool) -> None:
@@ -154,6 +184,15 @@ def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
             if isinstance(node, tree.EachPlayer):
                 return model.ForEach(span, body, rules.me, seats, where)
             return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope))
+        case tree.AllAtOnce():
+            if len(node.body) != 1 or not isinstance(node.body[0], tree.Choose):
+                hint = "put the other steps in the actions, or before or after `all at once`"
+                raise fault(
+                    node.body[-1].span, Code.MISPLACED, "`all at once` holds one `choose` and nothing else", hint
+                )
+            return model.AllAtOnce(
+                span, check_block(node.body, scope, in_loop=False), check_condition(node.where, scope)
+            )
         case tree.RepeatTimes():
             return model.RepeatTimes(
                 span, check_block(node.body, scope, in_loop=True), check_as(node.count, scope, NUMBER)
@@ -241,16 +280,31 @@ def _zone_statement(
 ) -> model.Statement:
     span = node.span
     if isinstance(node, tree.Clear):
-        return model.Clear(span, _zone(node.zone, scope))
+        zone = _zone(node.zone, scope)
+        return model.Clear(span, zone, node.target and _fed_by(zone, _zone(node.target, scope)))
     if isinstance(node, tree.Put | tree.TakeOut):
         zone = _zone(node.zone, scope)
-        kind = model.Put if isinstance(node, tree.Put) else model.TakeOut
-        return kind(span, check_as(node.item, scope, element_of(zone.type)), zone)
-    source, target = _zone(node.source, scope), _zone(node.target, scope)
-    convert(source, Collection(element_of(target.type)))
+        item = check_as(node.item, scope, element_of(zone.type))
+        if isinstance(node, tree.TakeOut):
+            return model.TakeOut(span, item, zone)
+        if node.on_top and not scope.rules.stacks_cards:
+            if scope.context.finished:
+                raise fault(span, Code.MISPLACED, "these rules never put anything on top of a zone", "write `put … in`")
+            scope.rules.stacks_cards = True
+        return model.Put(span, item, zone, node.on_top)
+    source = _zone(node.source, scope)
+    target = _fed_by(source, _zone(node.target, scope))
     if isinstance(node, tree.Draw):
-        return model.Draw(span, check_as(node.count, scope, NUMBER), source, target)
+        refill = node.refill and _zone(node.refill, scope)
+        _fed_by(refill or source, source)
+        return model.Draw(span, check_as(node.count, scope, NUMBER), source, target, refill)
     return model.Transfer(span, check_as(node.item, scope, element_of(source.type)), source, target)
+
+
+def _fed_by(source: model.Expr, target: model.Expr) -> model.Expr:
+    if join(element_of(source.type), element_of(target.type)) != element_of(target.type):
+        raise mismatch(target, source.type)
+    return target
 
 
 def _zone(node: tree.Expr, scope: Scope) -> model.Expr:
@@ -284,21 +338,29 @@ def _gain(node: tree.Gain, scope: Scope) -> model.Statement:
 
 
 def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
+    context, removed = scope.context, scope.rules.removed_actions
     actions: list[model.Routine] = []
-    for offer in node.offers:
-        name = offer if isinstance(offer, tree.Name) else offer.name
-        if scope.choices:
-            scope.choices.offered.add(name.text)
-        try:
-            action = functions.named_action(offer, scope) if isinstance(offer, tree.Name) else _in_place(offer, scope)
-        except Faulty as error:
-            scope.context.report.extend(error.diagnostics)
-            continue
-        # Moves are told apart by their text alone.
-        if any(other.name == action.name for other in actions) or (node.may and action.name == "skip"):
-            hint = "`may` adds a move named `skip`" if action.name == "skip" else "rename or remove one of the two"
-            scope.context.report.add(name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint)
-        actions.append(action)
+    names = [offer if isinstance(offer, tree.Name) else offer.name for offer in node.offers]
+    for offer, name in zip(node.offers, names, strict=True):
+        if name.text not in removed:
+            try:
+                action = (
+                    functions.named_action(offer, scope) if isinstance(offer, tree.Name) else _in_place(offer, scope)
+                )
+            except Faulty as error:
+                context.report.extend(error.diagnostics)
+                action = _implied(name.text, name.span, [], [])
+            # Moves are told apart by their text alone.
+            if any(other.name == action.name for other in actions) or (node.may and action.name == "skip"):
+                hint = "`may` adds a move named `skip`" if action.name == "skip" else "rename or remove one of the two"
+                context.report.add(name.span, Code.DUPLICATE, f"this `choose` offers `{name.text}` twice", hint)
+            actions.append(action)
+        _add_companions(name.text, actions, {name.text for name in names}, scope)
+    if not actions:
+        message = f"`{names[0].text}` is removed at {removed[names[0].text]}, which leaves this `choose` empty"
+        raise fault(node.span, Code.STILL_USED, message, "add an action `alongside` it, or replace this too")
+    if scope.choices:
+        scope.choices.offered.update(action.name for action in actions)
     if node.may:
         actions.append(_implied("skip", node.span, [], []))
         if scope.choices:
@@ -306,6 +368,14 @@ def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
     return model.Choose(
         node.span, scope.me(node.span), actions, node.secretly, _otherwise(node, scope), remembered=True
     )
+
+
+def _add_companions(name: str, actions: list[model.Routine], taken: set[str], scope: Scope) -> None:
+    for action in scope.context.companions.get(name, []):
+        if action.name not in taken:
+            taken.add(action.name)
+            actions.append(action)
+            _add_companions(action.name, actions, taken, scope)
 
 
 def _otherwise(node: tree.Choose | tree.Pick, scope: Scope) -> Block | None:
@@ -316,7 +386,7 @@ def _in_place(node: tree.Routine, scope: Scope) -> model.Routine:
     action = scope.context.register(model.Routine("action", node.name.text, node.name.span, in_place=True))
     scope = scope.inner()
     action.parameters = action_parameters(node.parameters, scope)
-    _fill(action, node.body, scope)
+    _fill(action, node.body, scope, node.extra_head)
     return action
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dsl import limits, model
-from dsl.check.calls import called_name, one_call_each
+from dsl.check.calls import called_name, with_originals
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
 from dsl.source import Span
@@ -42,9 +42,8 @@ class Symbols:
     def enter(self, declarations: Sequence[tree.Declaration]) -> Declared:
         for node in declarations:
             self._declaration(node)
-        for node in declarations:
-            if isinstance(node, tree.Member):
-                self._member(node)
+        for member in self._placed([node for node in declarations if isinstance(node, tree.Member)]):
+            self._member(member)
         for part in self._rules.player.fields.values():
             if isinstance(clash := self._rules.values.get(part.name), model.Resource):
                 self._context.duplicate(tree.Name(span=part.span, text=part.name), clash.span)
@@ -173,14 +172,43 @@ class Symbols:
                 self._rules.formulas.append(constant)
                 self._part(kind, part.name, constant)
 
+    def _placed(self, members: list[tree.Member]) -> list[tree.Member]:
+        """In the order declared, but for those that say where they go."""
+        order = list(members)
+        for member in members:
+            if placing := member.placing:
+                others = [other for other in order if other is not member]
+                names = [other.name.text if other.kind.text == member.kind.text else "" for other in others]
+                if placing.neighbour.text not in names:
+                    unknown = self._context.unknown(placing.neighbour, member.kind.text, filter(None, names))
+                    self._report.extend(unknown.diagnostics)
+                    continue
+                place = names.index(placing.neighbour.text) + (placing.side == "after")
+                order = [*others[:place], member, *others[place:]]
+        return order
+
+    def _add_member(self, kind: Domain, node: tree.Member) -> None:
+        name, label, copies = node.name, node.label and node.label.text, node.copies
+        if copies is not None and not 1 <= copies <= limits.SPACES - len(kind.members):
+            code, hint = Code.LIMIT if copies else Code.BAD_CONSTANT, f"a kind has up to {limits.SPACES:,} members"
+            self._report.add(name.span, code, f"`{name.text}` cannot have {copies:,} copies", hint)
+            copies = 1
+        added = [model.Member(name.text, kind, name.span, len(kind.members) + 1, label)]
+        if copies:
+            first = len(kind.members)
+            added = [
+                model.Member(f"{name.text}[{n}]", kind, name.span, first + n, label, name.text)
+                for n in range(1, copies + 1)
+            ]
+        kind.members += added
+        self.declared.members += [(member, node) for member in added]
+        self._value(name, model.Copies(name.text, name.span, added) if copies else added[0])
+
     def _member(self, node: tree.Member) -> None:
         context, kind = self._context, self._rules.values.get(node.kind.text)
         if isinstance(kind, Domain) and kind.this and kind.shape in (None, "graph"):
             context.note_use(node.kind, kind.span)
-            label = node.label and node.label.text
-            kind.members.append(model.Member(node.name.text, kind, node.name.span, len(kind.members) + 1, label))
-            self.declared.members.append((kind.members[-1], node))
-            self._value(node.name, kind.members[-1])
+            self._add_member(kind, node)
             return
         if kind is None:
             kinds = [domain.name for domain in self._rules.domains if domain.this]
@@ -200,10 +228,14 @@ class Symbols:
         self.declared.tables.append((table, node))
         self._rules.formulas.append(table)
         self._value(node.name, table)
+        if node.original:
+            self._thresholds(node.original)
 
     def _routine(self, node: tree.Routine) -> None:
         routine = self._context.register(model.Routine(node.word, node.name.text, node.name.span))
         self.declared.routines.append((routine, node))
+        if node.alongside:
+            self._context.companions.setdefault(node.alongside.text, []).append(routine)
         if node.word in ("setup", "play", "scoring"):
             if self._only(node.word, node.name.span):
                 self._rules.stages[node.word] = routine
@@ -212,7 +244,7 @@ class Symbols:
 
     def _find_head_procedures(self) -> None:
         """Those with a `require` or a `pay`, and those that do nothing but call them."""
-        procedures = {r: list(one_call_each(node.body)) for r, node in self.declared.routines if r.word == "procedure"}
+        procedures = {r: list(with_originals(node.body)) for r, node in self.declared.routines if r.word == "procedure"}
         for routine, steps in procedures.items():
             routine.all_head = any(isinstance(step, tree.Require | tree.Pay) for step in steps)
         for _ in range(limits.CALL_DEPTH):

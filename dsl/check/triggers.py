@@ -1,25 +1,29 @@
-"""Attach `before` and `after` triggers to their targets, in the order declared."""
+"""Attach triggers to their targets, in the order declared."""
 
 from collections.abc import Sequence
 
 from dsl import model
-from dsl.check.expressions import check_as
+from dsl.check.expressions import check_condition
 from dsl.check.scope import Context, Scope
 from dsl.check.statements import check_routine
+from dsl.check.symbols import Declared
 from dsl.diagnostics import Code, Faulty, counted, fault
 from dsl.syntax import tree
-from dsl.types import FLAG
 
 
-def attach(declarations: Sequence[tree.Declaration], context: Context) -> None:
+def attach(declarations: Sequence[tree.Declaration], declared: Declared, context: Context) -> None:
+    copies: dict[int, list[model.Member]] = {}
+    for copy, member_node in declared.members:
+        copies.setdefault(id(member_node), []).append(copy)
     written: list[tuple[tree.Trigger, model.Member | None]] = []
     for node in declarations:
         if isinstance(node, tree.Trigger):
             written.append((node, None))
-        elif isinstance(node, tree.Member) and isinstance(
-            this := context.rules.values.get(node.name.text), model.Member
-        ):
-            written += [(part, this) for part in node.parts if isinstance(part, tree.Trigger)]
+        elif isinstance(node, tree.Member):
+            own = [part for part in node.parts if isinstance(part, tree.Trigger)]
+            written += [(part, this) for part in own for this in copies.get(id(node), [])]
+    # A variant's triggers follow its base's, also those that it adds to a member of the base.
+    written.sort(key=lambda entry: context.layers.get(entry[0].span.file, 0))
     targets: dict[str, list[model.Routine]] = {}
     for routine in context.rules.all_routines:
         if routine.word in ("phase", "procedure", "action"):
@@ -60,8 +64,5 @@ def _attach(node: tree.Trigger, target: tree.Target, routine: model.Routine, sco
     trigger = scope.context.register(model.Routine("trigger", f"{node.timing} {routine.name}", target.span))
     trigger.parameters = scope.named_parameters(target.names, types, target.span)
     check_routine(trigger, node.body, scope)
-    if node.condition:
-        trigger.body = [
-            model.If(node.span, [model.Branch(node.span, check_as(node.condition, scope, FLAG), trigger.body)])
-        ]
-    (routine.before if node.timing == "before" else routine.after).append(trigger)
+    trigger.condition = check_condition(node.condition, scope)
+    {"before": routine.before, "after": routine.after, "instead of": routine.instead}[node.timing].append(trigger)

@@ -16,6 +16,8 @@ from dsl.syntax.texts import plain_text, text_with_values
 
 # Rules whose children are, in order, the fields of a node.
 _DIRECT: dict[str, type[tree.Node]] = {
+    "all_at_once": tree.AllAtOnce,
+    "allow": script.Allow,
     "assign": tree.Assign,
     "act_as": tree.As,
     "attribute": tree.Attribute,
@@ -34,8 +36,9 @@ _DIRECT: dict[str, type[tree.Node]] = {
     "each_player": tree.EachPlayer,
     "end_game": tree.EndGame,
     "enum": tree.Enum,
+    "expect_moves": script.ExpectMoves,
     "expect_over": script.ExpectOver,
-    "expect_winner": script.ExpectWinner,
+    "expect_winners": script.ExpectWinners,
     "field_value": tree.FieldValue,
     "for_each": tree.ForEach,
     "given": script.Given,
@@ -51,6 +54,7 @@ _DIRECT: dict[str, type[tree.Node]] = {
     "nothing": tree.Nothing,
     "option": tree.Option,
     "player_state": tree.PlayerState,
+    "players_from": tree.PlayersFrom,
     "position": script.Position,
     "put": tree.Put,
     "quantity": tree.Quantity,
@@ -124,7 +128,12 @@ class Builder:
             return tree.Name(span=span, text=str(token))
         if token.type == "NUMBER":
             if len(token) > _LONGEST_NUMBER:
-                raise fault(span, Code.BAD_CONSTANT, "this number is too large", "numbers have 32 bits")
+                raise fault(
+                    span,
+                    Code.BAD_CONSTANT,
+                    "this number is too large",
+                    "numbers have up to 10 digits, and seeds up to 20",
+                )
             return int(token)
         if token.type == "STRING":
             if rule in _SHOWS_VALUES:
@@ -220,6 +229,9 @@ class Builder:
         bundle, receiver = _split_receiver(value)
         return tree.Pay(span=span, bundle=bundle, receiver=receiver)
 
+    def _put_on_top(self, span: Span, item: tree.Expr, zone: tree.Expr) -> tree.Statement:
+        return tree.Put(span=span, item=item, zone=zone, on_top=True)
+
     def _choose(self, span: Span, manner: str | None, offers: Any, otherwise: Any) -> tree.Statement:
         return tree.Choose(span=span, offers=offers, otherwise=otherwise, **_manner(manner))
 
@@ -266,8 +278,12 @@ class Builder:
     def _field(self, span: Span, name: tree.Name, parameters: Any, type: tree.Type, default: Any) -> tree.Node:
         return tree.Field(span=span, name=name, parameters=parameters or (), type=type, default=default)
 
-    def _member(self, span: Span, kind: tree.Name, name: tree.Name, label: Any, placing: Any, parts: Any) -> Any:
-        return tree.Member(span=span, kind=kind, name=name, label=label, placing=placing, parts=parts)
+    def _member(self, span: Span, *parts: Any) -> tree.Node:
+        names = ("kind", "name", "label", "copies", "placing", "parts")
+        return tree.Member(span=span, **dict(zip(names, parts, strict=True)))
+
+    def _remove_instead(self, span: Span, name: tree.Name, title: tree.Text | None) -> tree.Node:
+        return tree.Remove(span=span, word=tree.Name(span=span, text="instead"), name=name, title=title)
 
     def _placing(self, span: Span, side: Any, neighbour: tree.Name) -> tree.Node:
         return tree.Placing(span=span, side=side, neighbour=neighbour)
@@ -325,6 +341,9 @@ class Builder:
         if isinstance(seats, int):
             return script.SetPlayers(span=span, count=seats, names=())
         return script.SetPlayers(span=span, count=len(seats), names=seats)
+
+    def _expect_winner(self, span: Span, player: tree.Expr) -> tree.Node:
+        return script.ExpectWinners(span=span, players=(player,))
 
     def _expect(self, span: Span, value: tree.Expr) -> tree.Node:
         match value:

@@ -58,6 +58,10 @@ class Refuse(Step):
     reason: Text | None
 
 
+class Allow(Step):
+    attempt: Play
+
+
 class Given(Step):
     body: Block
 
@@ -83,8 +87,12 @@ class ExpectToMove(Step):
     player: Expr
 
 
-class ExpectWinner(Step):
-    player: Expr
+class ExpectWinners(Step):
+    players: tuple[Expr, ...]
+
+
+class ExpectMoves(Step):
+    count: int
 
 
 class ExpectOver(Step):

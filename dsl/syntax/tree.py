@@ -1,7 +1,7 @@
 """The tree of a rule file, as written. Nodes are frozen, carry their span and dump to JSON."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -29,6 +29,16 @@ class Node(BaseModel):
             node = pending.pop()
             yield node
             pending.extend(reversed(list(node.children())))
+
+    def rewritten(self, substitute: Callable[["Node"], "Node | None"]) -> Self:
+        """A copy in which each node below that `substitute` answers for is swapped, and not looked into."""
+
+        def visit(value: object) -> object:
+            if isinstance(value, Node):
+                return substitute(value) or value.rewritten(substitute)
+            return tuple(map(visit, value)) if isinstance(value, tuple) else value
+
+        return self.model_copy(update={key: visit(value) for key, value in self.__dict__.items()})
 
     def to_json(self, *, spans: bool = True) -> dict[str, Any]:
         def plain(value: object) -> object:
@@ -117,6 +127,17 @@ class ListOf(Expr):
     items: tuple[Expr, ...]
 
 
+class PlayersFrom(Expr):
+    first: Expr
+
+
+class EarlierValue(Expr):
+    """`original` in a variant: the value that it replaces, which calls the parameters by `names`."""
+
+    names: tuple[Name, ...]
+    value: Expr
+
+
 class Clause(Node):
     name: Name
     source: Expr
@@ -156,6 +177,14 @@ class Statement(Node):
 
 
 Block = tuple[Statement, ...]
+
+
+class EarlierSteps(Expr):
+    """`original` after `do`: the steps of the replaced `word`, which call the parameters by `names`."""
+
+    word: str
+    names: tuple[Name, ...]
+    body: Block
 
 
 class Let(Statement):
@@ -215,6 +244,7 @@ class Routine(Declaration):
     parameters: tuple[Parameter, ...] = ()
     body: Block
     alongside: Name | None = None
+    extra_head: Block = ()  # from `change action`
 
 
 class Choose(Statement):
@@ -237,6 +267,7 @@ class Pick(Statement):
 class Put(Statement):
     item: Expr
     zone: Expr
+    on_top: bool = False
 
 
 class TakeOut(Statement):
@@ -252,12 +283,14 @@ class Transfer(Statement):
 
 class Clear(Statement):
     zone: Expr
+    target: Expr | None
 
 
 class Draw(Statement):
     count: Expr
     source: Expr
     target: Expr
+    refill: Expr | None
 
 
 class Do(Statement):
@@ -302,6 +335,11 @@ class As(Statement):
 
 class EachPlayer(Statement):
     source: Expr | None
+    where: Expr | None
+    body: Block
+
+
+class AllAtOnce(Statement):
     where: Expr | None
     body: Block
 
@@ -404,7 +442,7 @@ class Target(Node):
 
 
 class Trigger(Declaration):
-    timing: Literal["before", "after"]
+    timing: Literal["before", "after", "instead of"]
     targets: tuple[Target, ...]
     title: Text | None
     condition: Expr | None
@@ -420,6 +458,7 @@ class Member(Declaration):
     kind: Name
     name: Name
     label: Text | None
+    copies: int | None = None
     placing: Placing | None
     parts: tuple[FieldValue | FieldBlock | Trigger, ...]
 
@@ -449,6 +488,7 @@ class Row(Node):
 class Thresholds(Declaration):
     name: Name
     rows: tuple[Row, ...]
+    original: "Thresholds | None" = None  # the table that it replaces, if its rows use that
 
 
 class Define(Declaration):

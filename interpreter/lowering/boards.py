@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
 
 OPERATIONS = {"next", "previous", "cell", "column", "row", "shift", "ray", "lines"}
-OPERATIONS |= {"neighbours", "distance", "onward", "region"}
+OPERATIONS |= {"neighbours", "touching", "distance", "onward", "region"}
 
 _SMALL_TABLE = 5000
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
 
 OPERATIONS = {"interval", "list", "concatenate", "length", "item", "contains", "position"}
-OPERATIONS |= {"first", "best", "sum", "min", "max"}
+OPERATIONS |= {"first", "best", "sum", "min", "max", "reversed", "sorted", "players_from"}
 
 # Writing a short loop out lets each pass fold its own constants.
 _LONGEST_UNROLLED = 9
@@ -113,6 +113,15 @@ class Collections:
                 return Stream(partial(self._each_written, node, env), distinct=len(arguments) < 2)
             case "concatenate":
                 return Stream(partial(self._each_in_turn, arguments, env))
+            case "reversed":
+                items = self.listed(arguments[0], env)
+                return Stream(partial(self._each_backwards, items, node.span), items.distinct)
+            case "sorted":
+                return Stream(partial(self._each_sorted, node, env))
+            case "players_from":
+                seats = range(1, lower.binding.players + 1)
+                orders = [(*seats[seat - 1 :], *seats[: seat - 1]) for seat in seats]
+                return lower.tables.indexed(orders, node.type, lower.kept(arguments[0], env), 1)
             case "length":
                 return self._length(node, env)
             case "item":
@@ -140,6 +149,53 @@ class Collections:
     def _each_in_turn(self, lists: Sequence[model.Expr], env: Env, visit: Visit) -> None:
         for items in lists:
             self.visit(items, env, visit)
+
+    def _indexes(self, items: Listed) -> x.Expr:
+        indexes = x.span_of(0, self._code.keep(x.subtract(x.size(items.sequence), 1)))
+        indexes.data = x.room(items.sequence)
+        return indexes
+
+    def _at(self, items: Listed, index: x.Expr) -> Value:
+        key = self._code.keep(x.at(items.sequence, index))
+        return items.element(key) if items.element else key
+
+    def _each_backwards(self, items: Listed, span: Span, visit: Visit) -> None:
+        indexes = self._indexes(items)
+        self._code.each(indexes, span, lambda index: visit(self._at(items, x.subtract(indexes.operands[1], index))))
+
+    def _each_sorted(self, node: model.Operation, env: Env, visit: Visit) -> None:
+        """Selection by (key, position), which is stable and moves nothing."""
+        code, scored, span = self._code, node.arguments[0], node.span
+        assert isinstance(scored, model.Generator)
+        local = scored.clauses[0].local
+        keys, items = (
+            Pile(self._lower, NUMBER, span, anything=False),
+            Pile(self._lower, local.type, span, anything=False),
+        )
+        keys.clear()
+        items.clear()
+
+        def collect(inner: Env) -> None:
+            keys.append(self._lower.value(scored.element, inner))
+            items.append(inner[local])
+
+        self.bindings(scored, env, collect)
+        indexes, wide = self._indexes(keys.value), 2**62
+        given, next_up = code.variable(-wide, -wide, wide), x.Variable(-wide, wide, changes=True)
+
+        def consider(index: x.Expr) -> None:
+            rank = code.keep(x.add(x.binary("*", x.at(keys.value.sequence, index), x.MOST_PASSES), index))
+            code.when(
+                x.every([x.compare(">", rank, given), x.compare("<", rank, next_up)]), partial(code.set, next_up, rank)
+            )
+
+        def give_next(_: x.Expr) -> None:
+            code.set(next_up, wide)
+            code.each(indexes, span, consider)
+            code.set(given, next_up)
+            visit(self._at(items.value, x.binary("%", given, x.MOST_PASSES)))
+
+        code.each(indexes, span, give_next)
 
     def _length(self, node: model.Operation, env: Env) -> x.Expr:
         items = self._lower.value(node.arguments[0], env)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from dsl import model
+from dsl import limits, model
 from dsl.diagnostics import Code
 from dsl.types import NUMBER, element_of
 from interpreter import layout
@@ -14,16 +15,36 @@ from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import heads, zones
 from interpreter.lowering.holders import assemble, intervals
-from interpreter.lowering.values import Value, parts, words
+from interpreter.lowering.values import EMPTY, Value, parts, words
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
 
 
 def choose(lower: Lowerer, node: model.Choose, env: Env) -> None:
-    code = lower.code
     seat = lower.kept(node.player, env) if node.player else x.ZERO
-    site = lower.catalogue.site(node.span, "choice" if node.player else "chance", node.secret)
+    _ask(
+        lower,
+        node,
+        seat,
+        env,
+        node.secret,
+        partial(_take, lower, node, env),
+        partial(_otherwise, lower, node, seat, env),
+    )
+
+
+def _ask(
+    lower: Lowerer,
+    node: model.Choose,
+    seat: x.Expr,
+    env: Env,
+    secret: bool,
+    take: Callable[[model.Routine, Sequence[x.Expr]], None],
+    otherwise: Callable[[], None],
+) -> None:
+    code = lower.code
+    site = lower.catalogue.site(node.span, "choice" if node.player else "chance", secret)
     offered: dict[model.Routine, list[x.Variable]] = {}
     with code.aside() as trying:
         listing = heads.Listing(lower, node.span, keeps_repeats=not node.player)
@@ -33,15 +54,64 @@ def choose(lower: Lowerer, node: model.Choose, env: Env) -> None:
             listing.each_legal(action, env, partial(_offer, lower, offer, action, offered))
     site.merges_equal_moves = listing.may_repeat and bool(node.player)
     cases = [
-        ir.Case(
-            site.offers[action.name].number,
-            arguments,
-            code.capture(partial(_take, lower, node, action, arguments, env))[0],
-        )
+        ir.Case(site.offers[action.name].number, arguments, code.capture(partial(take, action, arguments))[0])
         for action, arguments in offered.items()
     ]
-    otherwise, _ = code.capture(partial(_otherwise, lower, node, seat, env))
-    code.emit(ir.Decide(seat, site, trying, cases, otherwise, [seat, *_read_by_heads(node, env)]))
+    code.emit(ir.Decide(seat, site, trying, cases, code.capture(otherwise)[0], [seat, *_read_by_heads(node, env)]))
+
+
+def all_at_once(lower: Lowerer, node: model.AllAtOnce, env: Env) -> None:
+    """First each seat's move is only noted, as a row of one list; then the rows are played in public."""
+    code, (choice,), me = lower.code, node.body, lower.rules.me
+    assert isinstance(choice, model.Choose)
+    shapes = {a: [i for p in a.parameters for i in intervals(lower, p.local.type)] for a in choice.actions}
+    width = 2 + max(map(len, shapes.values()))
+    noted = x.Variable(limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER + 1, list_from=node.span)
+    noted.room = width * lower.binding.players
+    code.set(noted, EMPTY.sequence)
+
+    def note(seat: x.Expr, action: model.Routine | None, arguments: Sequence[x.Expr] = ()) -> None:
+        row = [seat, x.constant(choice.actions.index(action) if action else -1), *arguments]
+        code.emit(*(ir.Append(word, noted) for word in [*row, *[x.ZERO] * (width - len(row))]))
+
+    def ask(seat: x.Expr) -> None:
+        own = env.with_(me, seat)
+        stuck = partial(_otherwise, lower, choice, seat, own) if choice.otherwise is None else partial(note, seat, None)
+        with code.block() as skip:
+            lower.expressions.exit_if(node.where, False, skip, own)
+            if code.is_reachable:
+                _ask(lower, choice, seat, own, True, partial(note, seat), stuck)
+
+    def read(row: x.Expr, offset: int, low: int, high: int) -> x.Expr:
+        variable = x.Variable(low, high)
+        code.set(variable, x.at(noted, x.add(x.binary("*", row, width), offset)))
+        return x.settled(variable)
+
+    def make(action: model.Routine, row: x.Expr, seat: x.Expr) -> None:
+        given = [read(row, 2 + offset, *interval) for offset, interval in enumerate(shapes[action])]
+        arguments, own = _arguments(lower, action, given), env.with_(me, seat)
+        types = (lower.rules.player, *(parameter.local.type for parameter in action.parameters))
+        with code.block() as done:
+            with code.block() as refused:
+                heads.verify(heads.Head(lower, refused), action, arguments, own)
+                if lower.traced:
+                    lower.report(Event("reveal", node.span, types, name=action.name), seat, *arguments)
+                if code.is_reachable:
+                    _take(lower, choice, own, action, given)
+                code.exit(done)
+            if lower.traced:
+                lower.report(Event("drop", node.span, types, name=action.name), seat, *arguments)
+
+    def play(row: x.Expr) -> None:
+        seat, which = read(row, 0, 1, lower.binding.players), read(row, 1, -1, len(choice.actions))
+        for index, action in enumerate(choice.actions):
+            code.when(x.compare("==", which, index), partial(make, action, row, seat))
+        if choice.otherwise is not None:
+            code.when(x.compare("<", which, 0), partial(_otherwise, lower, choice, seat, env.with_(me, seat)))
+
+    code.each(x.span_of(1, lower.binding.players), node.span, ask)
+    rows = x.least(lower.binding.players, x.binary("/", x.size(noted), width))
+    code.each(x.span_of(0, code.keep(x.subtract(rows, 1))), node.span, play)
 
 
 def _offer(
@@ -58,13 +128,15 @@ def _offer(
     lower.code.emit(ir.Offer([x.constant(offer.number), *given]))
 
 
-def _arguments(lower: Lowerer, action: model.Routine, variables: list[x.Variable]) -> list[Value]:
+def _arguments(lower: Lowerer, action: model.Routine, variables: Sequence[x.Expr]) -> list[Value]:
     found = map(x.settled, variables)
     return [assemble(lower, parameter.local.type, found) for parameter in action.parameters]
 
 
-def _take(lower: Lowerer, node: model.Choose, action: model.Routine, variables: list[x.Variable], env: Env) -> None:
+def _take(lower: Lowerer, node: model.Choose, env: Env, action: model.Routine, variables: Sequence[x.Expr]) -> None:
     lower.routines.run(action, _arguments(lower, action, variables), env)
+    if lower.traced:
+        lower.report(Event("move end", node.span))
     # After the action, which may hold a `choose` of its own.
     if node.remembered and env.chosen:
         lower.code.set(env.chosen, lower.routines.choice_code(action.name))
@@ -98,7 +170,8 @@ def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -
     lower = type(parent)(parent.layout, traced=parent.traced)
     lower.routines.choice_codes = parent.routines.choice_codes
     variables = [x.Variable(*interval) for p in action.parameters for interval in intervals(lower, p.local.type)]
-    body, _ = lower.code.capture(lambda: heads.explain(lower, action, _arguments(lower, action, variables), env))
+    with lower.code.aside() as body, lower.code.block() as refused:
+        heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
     return ir.Function(variables, [*site.restore, *body]), lower.catalogue
 
 
@@ -113,18 +186,27 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
     offer = lower.catalogue.offer(site, "draw", (card_type,))
     card = x.Variable(source.sequence.low, source.sequence.high)
 
-    def take() -> None:
-        zones.take_out(lower, card, source, card_type, node.source.span)
-        zones.put(lower, card, target, card_type, node.target.span)
+    refill = zones.zone(lower, node.refill, env) if node.refill else None
+
+    def take(drawn: x.Expr) -> None:
+        zones.take_out(lower, drawn, source, card_type, node.source.span)
+        zones.put(lower, drawn, target, card_type, node.target.span)
         if lower.traced:
-            lower.report(Event("draw", node.span, (card_type, NUMBER, NUMBER)), card, source.address, target.address)
+            lower.report(Event("draw", node.span, (card_type, NUMBER, NUMBER)), drawn, source.address, target.address)
         lower.mark("change", node.span)
 
-    def once(run_out: ir.Label, _: x.Expr) -> None:
+    def by_chance(run_out: ir.Label) -> None:
         with code.aside() as listing:
             code.each(source.sequence, node.span, lambda item: code.emit(ir.Offer([x.constant(offer.number), item])))
-        case = ir.Case(offer.number, [card], code.capture(take)[0])
+        case = ir.Case(offer.number, [card], code.capture(partial(take, card))[0])
         code.emit(ir.Decide(x.ZERO, site, listing, [case], code.capture(lambda: code.exit(run_out))[0], []))
+
+    def once(run_out: ir.Label, _: x.Expr) -> None:
+        if refill:
+            is_empty = x.compare("==", x.size(source.sequence), 0)
+            code.when(is_empty, partial(zones.pour, lower, refill, source, card_type, node.source.span))
+        is_stacked = x.compare(">", zones.on_top_of(lower, source), 0)
+        code.when(is_stacked, lambda: take(code.keep(x.at(source.sequence, x.ZERO))), partial(by_chance, run_out))
 
     with code.block() as run_out:
         code.each(x.span_of(1, count), node.span, partial(once, run_out))

@@ -82,7 +82,9 @@ class Expressions:
         storage, address = node.storage, self.address(node, env)
         region = self._lower.layout.regions[storage]
         if storage.is_zone:
-            return zone_at(self._lower, storage.type, self._code.keep(address), x.constant(region.width - 1))
+            return zone_at(
+                self._lower, storage.type, self._code.keep(address), x.constant(self._lower.binding.capacity(storage))
+            )
         if storage.type is BUNDLE:
             address = self._code.keep(address)
         in_region = region.start <= address.low and address.high < region.start + region.size

@@ -68,7 +68,9 @@ class Folder:
             evaluator = Evaluator(self._lower.binding, _STEPS_FOR_ONE)
             try:
                 results = [evaluator.value(node, values | {varied: value} if varied else values) for value in tried]
-                self._results[key] = results if _fit_in_a_table(results, node, varied) else None
+                # A traced build must tell which rows of thresholds it reads.
+                hides_rows = self._lower.traced and evaluator.rows_read
+                self._results[key] = results if _fit_in_a_table(results, node, varied) and not hides_rows else None
             except Faulty as error:
                 # It becomes a run-time error, since the game may never come here.
                 self._results[key] = None

@@ -184,25 +184,22 @@ def can(lower: Lowerer, action: model.Routine, env: Env) -> x.Expr:
     return result
 
 
-def explain(lower: Lowerer, action: model.Routine, arguments: Sequence[Value], env: Env) -> None:
-    """Report why the move with these arguments is refused."""
-    code, env = lower.code, own_env(lower, action, env)
-    with code.block() as refused:
-        head = Head(lower, refused, explains=True)
-        for parameter, argument in zip(action.parameters, arguments, strict=True):
-            local, source, where = parameter.local, parameter.source, parameter.where
-            assert source
-            with code.block() as offered:
-                lower.collections.visit(source, env, partial(_exit_if_equal, lower, offered, argument))
-                lower.report(Event("argument", source.span, (local.type,), name=action.name), argument)
-                code.exit(refused)
-            env = env.with_(local, argument)
-            head.holds(
-                where,
-                env,
-                partial(lower.report, Event("where", (where or source).span, (local.type,)), argument),
-            )
-        head.run(_deciding(action), env)
+def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: Env) -> None:
+    """Leave by the head's `refused` unless the move with these arguments is legal."""
+    lower, code = head.lower, head.lower.code
+    assert head.refused
+    env = own_env(lower, action, env)
+    for parameter, argument in zip(action.parameters, arguments, strict=True):
+        local, source, where = parameter.local, parameter.source, parameter.where
+        assert source
+        with code.block() as offered:
+            lower.collections.visit(source, env, partial(_exit_if_equal, lower, offered, argument))
+            if head.explains:
+                lower.report(Event("argument", source.span, (local.type,)), argument)
+            code.exit(head.refused)
+        env = env.with_(local, argument)
+        head.holds(where, env, partial(lower.report, Event("where", (where or source).span, (local.type,)), argument))
+    head.run(_deciding(action), env)
 
 
 def _exit_if_equal(lower: Lowerer, label: ir.Label, left: Value, right: Value) -> None:

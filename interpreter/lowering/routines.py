@@ -103,7 +103,7 @@ class Routines:
     # Bodies
 
     def write(self, routine: model.Routine, env: Env) -> None:
-        """The order of a routine's parts: the payment, `before` triggers, the body, `after` triggers."""
+        """The order of a routine's parts: the payment, `before` triggers, the body or its stand-in, `after` triggers."""
         lower, code = self._lower, self._code
         if routine.cycle:
             self._go_deeper(routine)
@@ -115,22 +115,39 @@ class Routines:
             env = replace(env, chosen=code.variable(0, 0, len(lower.rules.all_routines) + 1))
         arguments = [env[parameter.local] for parameter in routine.parameters]
         env = heads.take_payment(lower, routine, env)
-        self._fire(routine, routine.before, arguments, env)
-        if code.is_reachable:
-            with code.block() as stop:
+        for trigger in routine.before:
+            self._fire(routine, trigger, arguments, env)
+        with code.block() as stop:
+            for trigger in reversed(routine.instead):
+                self._fire(routine, trigger, arguments, env, then_leave=stop)
+            if code.is_reachable:
                 lower.statements.block(routine.body, replace(env, stop=stop, leave_loop=None))
-        self._fire(routine, routine.after, arguments, env)
+        for trigger in routine.after:
+            self._fire(routine, trigger, arguments, env)
         if routine.word == "phase":
             self._leave_phase(routine, outer)
         if routine.cycle:
             code.store(layout.DEPTH, x.subtract(_depth(), 1))
 
-    def _fire(self, routine: model.Routine, triggers: list[model.Routine], arguments: list[Value], env: Env) -> None:
-        lower = self._lower
-        fires = x.negation(lower.statements.is_seeking()) if lower.traced and routine.phases else x.ONE
-        for trigger in triggers:
-            if self._code.is_reachable:
-                self._code.when(fires, partial(self.run, trigger, arguments, env))
+    def _fire(
+        self,
+        target: model.Routine,
+        trigger: model.Routine,
+        arguments: list[Value],
+        env: Env,
+        then_leave: ir.Label | None = None,
+    ) -> None:
+        lower, code = self._lower, self._code
+        if not code.is_reachable:
+            return
+        with code.block() as skip:
+            if lower.traced and target.phases:
+                code.exit(skip, lower.statements.is_seeking())
+            lower.expressions.exit_if(trigger.condition, False, skip, self.bind(trigger, arguments, env))
+            if code.is_reachable:
+                self.run(trigger, arguments, env)
+            if then_leave:
+                code.exit(then_leave)
 
     def _go_deeper(self, routine: model.Routine) -> None:
         problem = f"calls are nested deeper than the limit of {limits.CALL_DEPTH}"

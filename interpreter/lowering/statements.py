@@ -94,6 +94,8 @@ class Statements:
                 self._if(node, env)
             case model.As():
                 self.block(node.body, env.with_(lower.rules.me, lower.kept(node.player, env)))
+            case model.AllAtOnce():
+                decisions.all_at_once(lower, node, env)
             case model.Nesting():
                 self._loop(node, env)
 
@@ -114,9 +116,7 @@ class Statements:
             element = element_of(place.type)
             items, target = keep(lower, value, Collection(element), span), zones.zone(lower, place, env)
             zones.clear(lower, target, span)
-            lower.collections.each(
-                items, element, span, lambda item: zones.put(lower, single(item), target, element, place.span)
-            )
+            zones.fill(lower, items, target, element, place.span)
         else:
             assert isinstance(place, model.Read)
             address = lower.expressions.address(place, env)
@@ -128,17 +128,22 @@ class Statements:
 
     def _change_zone(self, node: model.Put | model.TakeOut | model.Transfer | model.Clear, env: Env) -> None:
         lower = self._lower
+        # Every zone is named before any changes.
+        first = node.source if isinstance(node, model.Transfer) else node.zone
+        second = node.target if isinstance(node, model.Transfer | model.Clear) else None
+        zone, element = zones.zone(lower, first, env), element_of(first.type)
+        target = zones.zone(lower, second, env) if second else zone
         if isinstance(node, model.Clear):
-            zones.clear(lower, zones.zone(lower, node.zone, env), node.span)
+            if second:
+                zones.pour(lower, zone, target, element, second.span)
+            else:
+                zones.clear(lower, zone, node.span)
             return
         item = lower.kept(node.item, env)
-        if isinstance(node, model.Transfer):
-            changes = [(zones.take_out, node.source), (zones.put, node.target)]
-        else:
-            changes = [(zones.put if isinstance(node, model.Put) else zones.take_out, node.zone)]
-        # Both zones are named before either changes.
-        for change, place, zone in [(change, place, zones.zone(lower, place, env)) for change, place in changes]:
-            change(lower, item, zone, element_of(place.type), place.span)
+        if not isinstance(node, model.Put):
+            zones.take_out(lower, item, zone, element, first.span)
+        if not isinstance(node, model.TakeOut):
+            zones.put(lower, item, target, element, (second or first).span, isinstance(node, model.Put) and node.on_top)
 
     # Branches
 

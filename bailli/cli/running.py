@@ -1,0 +1,164 @@
+"""The `run` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from bailli import explaining
+from bailli.cli.common import Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
+from bailli.history import Moved
+from bailli.narration import Line, languages, narrate
+from bailli.playthroughs.library import Library, rules_changed
+from bailli.playthroughs.runner import Runner
+from bailli.playthroughs.script import Scenario, read_script
+from bailli.state import State
+from dsl.diagnostics import Code, Faulty, fault, listing
+from dsl.source import Span
+from interpreter.engine import Position
+from interpreter.views import REFEREE
+from interpreter.wording import Wording
+
+_STYLES = {"phase": "bold cyan", "move": "bold", "change": "dim"}
+
+
+def run(
+    file: Annotated[str, typer.Argument(metavar="FILE.play", help="A playthrough or a saved game.")],
+    title: Annotated[
+        str | None, typer.Option("--scenario", metavar="TEXT", help="Only scenarios whose title has this text.")
+    ] = None,
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Tell it with the game's labels for this language.")
+    ] = "en",
+    step: Annotated[
+        bool, typer.Option("--step", help="Wait before each move; type an expression to see its value.")
+    ] = False,
+    explain: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="List each change to a value, such as p1.coins, with its cause.")
+    ] = None,
+    players: Players = None,
+    options: Options = None,
+    variants: Variants = None,
+    wants_json: Json = False,
+) -> None:
+    """Play a playthrough, and tell it move by move."""
+    if step and (wants_json or explain):
+        raise typer.BadParameter("it cannot go with --json or --explain", param_hint="--step")
+    with reporting(wants_json):
+        library = Library(players, settings(options), variants or ())
+        scenarios = _chosen(read_script(file, library.finder.provider), title)
+        teller = None if wants_json else _Teller(language, step)
+        results = [_run(scenario, library, language, teller, explain) for scenario in scenarios]
+    if wants_json:
+        print_json(results[-1] | ({"scenarios": results} if results[1:] else {}))
+
+
+def _chosen(scenarios: list[Scenario], title: str | None) -> list[Scenario]:
+    chosen = [scenario for scenario in scenarios if title is None or title in (scenario.title or "")]
+    if not chosen:
+        titles = [f'"{scenario.title}"' for scenario in scenarios if scenario.title]
+        hint = f"the titles are {listing(titles)}" if titles else "this file has no titled scenarios"
+        raise fault(Span(scenarios[0].span.file), Code.SCRIPT, f'no scenario has "{title}" in its title', hint)
+    return chosen
+
+
+def _run(
+    scenario: Scenario, library: Library, language: str, teller: "_Teller | None", explain: str | None
+) -> dict[str, object]:
+    game = library.game(scenario)
+    if language not in languages(game):
+        raise typer.BadParameter(f"{game.name} has labels for {listing(languages(game))}", param_hint="--language")
+    warnings, runner = rules_changed(game, scenario), Runner(game, scenario)
+    failure = None
+    try:
+        runner.run()
+    except Faulty as error:
+        failure = Faulty(*warnings, *error.diagnostics)
+    state, result = runner.state, dict[str, object](title=scenario.title, diagnostics=as_json(warnings))
+    if state and explain:
+        changes = explaining.changes(state, explain)
+        result["changes"] = [_change_as_json(change) for change in changes]
+        if teller:
+            teller.changes(state, scenario, explain, changes)
+    elif state and teller:
+        teller.game(state, scenario)
+    if failure or not state:
+        raise failure or Faulty()
+    if teller:
+        sys.stdout.flush()
+        show(warnings, sys.stderr)
+        if not explain:
+            teller.result(state)
+    moves = sum(isinstance(entry, Moved) for entry in state._history.entries())
+    summary = {"over": state.is_over, "scores": state.scores(), "ranks": state.ranks(), "moves": moves}
+    return {**summary, "players": game.seats, **result}
+
+
+def _change_as_json(change: explaining.Change) -> dict[str, object]:
+    cause = {"move": change.move or None, "number": change.number, "file": change.span.file, "line": change.span.line}
+    return {"before": change.before, "after": change.after, **cause, "rule": change.rule}
+
+
+class _Teller:
+    def __init__(self, language: str, steps: bool) -> None:
+        self._language, self._steps = language, steps
+
+    def _wording(self, state: State) -> Wording:
+        return Wording(state.game._machine.engine.binding, state.game.seats, self._language)
+
+    def _heading(self, state: State, scenario: Scenario) -> None:
+        game = state.game
+        title = self._wording(state).label(game.name, game.title)
+        say(f"{title} ({', '.join(game.seats)})" + (f": {scenario.title}" if scenario.title else ""), "bold underline")
+
+    def game(self, state: State, scenario: Scenario) -> None:
+        self._heading(state, scenario)
+        if self._steps:
+            say("Enter plays the next move; an expression shows its value; `go` runs on; `quit` stops.", "dim")
+        previous = Line("phase", "", 0)
+        for line in narrate(state, REFEREE, self._language):
+            if line.before and self._steps:
+                self._wait(state, line.before)
+            is_outermost = line.depth == 0 and not line.follows
+            if is_outermost and (line.kind == "phase" or previous.depth > 0 or (line.kind == "say" != previous.kind)):
+                say()
+            style = "bold yellow" if is_outermost and line.kind == "say" else _STYLES.get(line.kind)
+            say("  " * (line.depth + line.follows) + line.text, style)
+            previous = line
+
+    def _wait(self, state: State, position: Position) -> None:
+        while self._steps:
+            try:
+                typed = input("> " if sys.stdin.isatty() else "").strip()
+            except (EOFError, UnicodeDecodeError):
+                typed = "go"
+            if typed in ("q", "quit"):
+                raise typer.Exit
+            self._steps = typed != "go"
+            if not typed or not self._steps:
+                return
+            try:
+                say(state.game._machine.wording.written(*state.game._notation.typed_query(typed).ask(position)))
+            except Faulty as error:
+                show(error.diagnostics)
+
+    def changes(self, state: State, scenario: Scenario, expression: str, changes: list[explaining.Change]) -> None:
+        self._heading(state, scenario)
+        say(f"Changes to {expression}:" if changes else f"{expression} never changes.")
+        for change in changes:
+            cause = f"after move {change.number} ({change.move})" if change.number else "before the first move"
+            say(f"  {change.before} -> {change.after}  {cause}", "bold")
+            say(f"      {change.span}: {change.rule}")
+
+    def result(self, state: State) -> None:
+        seats, wording = state.game.seats, self._wording(state)
+        say()
+        say(wording.phrase("The game is over." if state.is_over else "The game is not over."))
+        results = sorted(zip(state.ranks(), seats, state.scores(), strict=True), key=lambda result: result[0])
+        for rank, name, score in results:
+            say(f"  {rank}. {name:{max(map(len, seats))}}  {score:3}")
+        if state.is_over:
+            *others, last = [name for rank, name, _ in results if rank == 1]
+            names = ", ".join(others) + wording.phrase(" and ") + last if others else last
+            say(wording.phrase("{} share first place." if others else "{} wins.", names), "bold green")
+        say()

@@ -1,0 +1,104 @@
+"""The `test` command."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import typer
+
+from bailli.cli.common import Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
+from bailli.playthroughs.coverage import Coverage
+from bailli.playthroughs.library import Library
+from bailli.playthroughs.outcomes import Outcome, outcome, scenarios_in
+from dsl.diagnostics import Diagnostic, Faulty, counted, listing
+
+
+@dataclass
+class _Results:
+    wants_json: bool
+    passed: int = 0
+    failures: list[dict[str, object]] = field(default_factory=list)
+    changes: list[dict[str, object]] = field(default_factory=list)
+    shown: set[Diagnostic] = field(default_factory=set)
+
+    def add(self, file: str, title: str | None, result: Outcome, change: str | None) -> None:
+        name = file + (f': "{title}"' if title else "")
+        if result.passed:
+            self.passed += 1
+        else:
+            self.failures.append({"file": file, "scenario": title, "diagnostics": as_json(result.diagnostics)})
+        if change:
+            self.changes.append({"file": file, "scenario": title, "change": change})
+        if self.wants_json:
+            return
+        if change:
+            say(f"CHANGED {name}: {change}", "bold yellow")
+        elif not result.passed:
+            say(f"FAILED {name}", "bold red")
+        # A fault in the rules fails every scenario, but is worth reading only once.
+        show([diagnostic for diagnostic in result.diagnostics if diagnostic not in self.shown])
+        self.shown.update(result.diagnostics)
+
+
+def test(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help=".play files, folders, or shipped games' names.")
+    ],
+    wants_coverage: Annotated[
+        bool, typer.Option("--coverage", help="List the rules that no scenario reaches.")
+    ] = False,
+    fail_under: Annotated[
+        float | None, typer.Option(min=0, max=100, metavar="PERCENT", help="Fail if the coverage is lower.")
+    ] = None,
+    players: Players = None,
+    options: Options = None,
+    variants: Variants = None,
+    wants_json: Json = False,
+) -> None:
+    """Run every scenario, and show the ones that fail. With --with, show which outcomes the variant changes."""
+    with reporting(wants_json):
+        library, base = Library(players, settings(options), variants or ()), Library(players, settings(options))
+        for variant in variants or ():
+            library.finder.typed(variant)
+    coverage = Coverage() if wants_coverage or fail_under is not None else None
+    results = _Results(wants_json)
+    for file, scenario in scenarios_in(paths, library.finder.provider):
+        if isinstance(scenario, Faulty):
+            results.add(file, None, Outcome(scenario.diagnostics), None)
+            continue
+        result = outcome(scenario, library, coverage)
+        results.add(file, scenario.title, result, _change(outcome(scenario, base), result) if variants else None)
+    too_low = coverage is not None and fail_under is not None and coverage.percent() < fail_under
+    if wants_json:
+        document = {"passed": results.passed, "failed": len(results.failures), "failures": results.failures}
+        if variants:
+            document["changed"] = results.changes
+        if coverage:
+            missed = [rule.to_json() for rule in coverage.missed()]
+            document["coverage"] = {"percent": coverage.percent(), "rules": coverage.total, "missed": missed}
+        print_json(document)
+    else:
+        if coverage:
+            _show_coverage(coverage, fail_under if too_low else None)
+        if variants:
+            say(f"With {listing(variants)}: {counted(len(results.changes), 'outcome')} changed")
+        say(
+            f"{results.passed} passed, {len(results.failures)} failed", "bold red" if results.failures else "bold green"
+        )
+    raise typer.Exit(int(bool(results.failures) or too_low))
+
+
+def _change(before: Outcome, after: Outcome) -> str | None:
+    if before.passed != after.passed:
+        return "it passed, and now fails" if before.passed else "it failed, and now passes"
+    if before.passed and before.scores != after.scores:
+        was, now = (f"ends {'-'.join(map(str, o.scores))}" if o.scores else "does not end" for o in (before, after))
+        return f"it still passes, but the game {now}; without the variant it {was}"
+    return None
+
+
+def _show_coverage(coverage: Coverage, demanded: float | None) -> None:
+    missed = coverage.missed()
+    for rule in missed:
+        say(f"{rule.span}: {rule.kind} not reached: {rule.text}")
+    summary = f"Rule coverage: {coverage.percent():g}% ({coverage.total - len(missed)} of {coverage.total})"
+    say(summary if demanded is None else f"{summary}, under the {demanded:g}% asked for", "red" if demanded else None)

@@ -1,0 +1,62 @@
+"""Find scenarios and run them as tests, for the command line and for pytest."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bailli.errors import RulesError
+from bailli.playthroughs.coverage import Coverage
+from bailli.playthroughs.library import Library, rules_changed
+from bailli.playthroughs.runner import Runner
+from bailli.playthroughs.script import Scenario, read_script
+from bailli.shipped import shipped_games
+from dsl.diagnostics import Code, Diagnostic, Faulty, fault
+from dsl.source import Provider, Span
+
+
+@dataclass
+class Outcome:
+    """`scores` are those of a game that reached its end."""
+
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    scores: list[int] | None = None
+
+    @property
+    def passed(self) -> bool:
+        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+
+
+def outcome(scenario: Scenario, library: Library, coverage: Coverage | None = None) -> Outcome:
+    warnings: list[Diagnostic] = []
+    try:
+        game = library.game(scenario)
+        warnings = [] if library.variants else rules_changed(game, scenario)
+        state = Runner(game, scenario, coverage.observer(game) if coverage else None).run()
+        return Outcome(warnings, state.scores() if state.is_over else None)
+    except (Faulty, RulesError) as error:
+        return Outcome(warnings + error.diagnostics)
+
+
+def scenarios_in(paths: Sequence[str], provider: Provider) -> Iterator[tuple[str, Scenario | Faulty]]:
+    """Each scenario with its file. A file that cannot be read gives its fault instead."""
+    for file in dict.fromkeys(file for path in paths for file in _play_files(path)):
+        try:
+            if os.path.isdir(file):
+                hint = "a scenario is written in a .play file"
+                raise fault(Span(file), Code.SCRIPT, "there is no .play file in this folder", hint)
+            if file.endswith(".rules"):
+                raise fault(Span(file), Code.SCRIPT, "this is a rule file", "give a .play file, or the game's folder")
+            yield from ((file, scenario) for scenario in read_script(file, provider))
+        except Faulty as error:
+            yield file, error
+
+
+def _play_files(path: str) -> list[str]:
+    if not os.path.exists(path) and path in shipped_games():
+        path = os.path.dirname(shipped_games()[path])
+    if not os.path.isdir(path):
+        return [path]
+    found = Path(path).rglob("*.play")
+    visible = (file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts))
+    return sorted(map(str, visible)) or [path]
