@@ -6,7 +6,7 @@ _MASK = 2**64 - 1
 _GAMMA = 0x9E3779B97F4A7C15
 
 REFILL_BELOW = 2**32
-"""A playout takes several choices from one number, until so little of it is left that it would favour some."""
+"""A playout takes several choices from one number, until so little of it is left that it would be biased."""
 
 
 def number(seed: int, position: int) -> int:

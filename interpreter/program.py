@@ -58,7 +58,7 @@ class Program:
         self.entries: Entries = split(functions, self.ending, retries=traced)
         self.warnings: list[Diagnostic] = lower.warnings
         if state_layout.size + self.entries.stack_slots > limits.STATE_SLOTS + 1000:
-            message = f"with what is kept across decisions, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
+            message = f"with its call stack, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
             raise fault(
                 lower.rules.stages["play"].span,
                 Code.LIMIT,

@@ -30,7 +30,7 @@ class Library:
                     scenario.span,
                     Code.MISSING,
                     "this playthrough names no game",
-                    "begin with a line such as `game hamlet`",
+                    "begin with a line `game NAME`",
                 )
             paths = (
                 *map(self.finder.written, header.game.references),

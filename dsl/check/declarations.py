@@ -115,7 +115,9 @@ def _storage_types(storage: model.Storage, node: tree.Storage, scope: Scope) -> 
     else:
         fits = is_single(storage.type) or storage.type is BUNDLE
     if not fits or is_runnable(storage.type):
-        hint = "a pile of things is a `zone`; effects and thresholds stand in the fields of a kind"
+        hint = "a var holds a number, a flag, a member, a player or a bundle (`nothing` if empty); a pile is a `zone`"
+        if storage.is_zone:
+            hint = "a zone holds members, players, numbers or flags, and never `none`"
         report.add(node.type.span, Code.TYPE, f"a {node.word} cannot hold {describe(storage.type)}", hint)
         storage.type = UNKNOWN
 

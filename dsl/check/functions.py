@@ -70,12 +70,14 @@ def _signature(name: str, arguments: list[model.Expr], scope: Scope) -> tuple[Ty
             return FLAG, name, [_each_as(first, FLAG)]
         case "count" if required(first.type) is BUNDLE:
             return NUMBER, "total", [present(first)]
-        case "count" if required(element_of(required(first.type))) is FLAG:
+        case "count" if _gives_conditions(first):
             return NUMBER, "sum", [_each_as(first, FLAG)]
         case "count":
             return NUMBER, "length", [collection(first)]
         case "sum" if required(element_of(required(first.type))) is BUNDLE:
             return BUNDLE, "gather", [_each_as(first, BUNDLE)]
+        case "sum" if required(element_of(required(first.type))) is FLAG:
+            return NUMBER, name, [_each_as(first, FLAG)]
         case "sum" | "min" | "max":
             return NUMBER, name, [_each_as(first, NUMBER)]
         case "first":
@@ -86,13 +88,21 @@ def _signature(name: str, arguments: list[model.Expr], scope: Scope) -> tuple[Ty
             if not isinstance(first, model.Generator) or len(first.clauses) > 1:
                 raise fault(first.span, Code.TYPE, f"`{name}` needs one `for`", f"write `{BUILT_IN[name]}`")
             element = first.clauses[0].local.type
-            keys = first if first.element.type is FLAG else _each_as(first, NUMBER)
+            is_ordered = first.element.type is FLAG or isinstance(first.element.type, Domain)
+            keys = first if is_ordered else _each_as(first, NUMBER)
             return optional(element) if name == "best" else Collection(element), name, [keys]
         case "position":
             return NUMBER, name, comparable(first, collection(arguments[1]))
         case "next" | "previous" if required(first.type) is scope.rules.player:
             return scope.rules.player, f"{name}_player", [present(first)]
     return _board_query(name, present(first), arguments[1:])
+
+
+def _gives_conditions(value: model.Expr) -> bool:
+    """`count` tells how many of a generator's conditions hold, and the size of anything else."""
+    while isinstance(value, model.Use) and isinstance(value.formula, model.Define) and value.formula.value:
+        value = value.formula.value
+    return isinstance(value, model.Generator) and required(value.element.type) is FLAG
 
 
 def _board_query(name: str, space: model.Expr, others: list[model.Expr]) -> tuple[Type, str, list[model.Expr]]:

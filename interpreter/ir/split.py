@@ -164,7 +164,8 @@ class _Splitter:
         variables = x.in_order(live)
         slots = 1
         for variable in variables:
-            if variable.span and variable.room is None:
+            # A traced build keeps more, for its messages, but must refuse no game that the plain one takes.
+            if variable.span and variable.room is None and not self._retries:
                 message = "this collection is kept across a decision, but nothing tells how large it can be"
                 raise fault(
                     variable.span,

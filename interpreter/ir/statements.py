@@ -311,3 +311,7 @@ def never_falls_through(body: Body) -> bool:
     if isinstance(last, If):
         return never_falls_through(last.then) and never_falls_through(last.otherwise)
     return isinstance(last, Exit | Fail | End | Jump | Return) or type(last) is Loop
+
+
+def can_fail(body: Body) -> bool:
+    return any(isinstance(s, Fail) or any(value.traps for value in s.expressions()) for s in walk(body))

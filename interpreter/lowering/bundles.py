@@ -143,8 +143,11 @@ def _change(lower: Lowerer, seat: x.Expr, sign: str, amounts: Bundle, span: Span
 
 
 def gain(lower: Lowerer, seat: x.Expr, gained: Bundle, span: Span) -> None:
-    left = {r: _left_in_supply(lower, r) for r in gained.amounts}
-    there = {r: a if (most := left[r]) is None else x.least(a, x.greatest(0, most)) for r, a in gained.amounts.items()}
+    there = dict(gained.amounts)
+    for resource, amount in gained.amounts.items():
+        if (left := _left_in_supply(lower, resource)) is not None:
+            amount = lower.code.keep(amount)
+            there[resource] = x.choice(x.compare("==", amount, 0), 0, x.least(amount, x.greatest(0, left)))
     taken = bundle(keep(lower, Bundle.of(there), BUNDLE, span))
     _change(lower, seat, "+", taken, span)
     if lower.traced:

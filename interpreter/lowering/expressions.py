@@ -82,9 +82,8 @@ class Expressions:
         storage, address = node.storage, self.address(node, env)
         region = self._lower.layout.regions[storage]
         if storage.is_zone:
-            return zone_at(
-                self._lower, storage.type, self._code.keep(address), x.constant(self._lower.binding.capacity(storage))
-            )
+            low, high = map(x.constant, intervals(self._lower, storage.type)[0])
+            return zone_at(self._code.keep(address), x.constant(self._lower.binding.capacity(storage)), (low, high))
         if storage.type is BUNDLE:
             address = self._code.keep(address)
         in_region = region.start <= address.low and address.high < region.start + region.size
@@ -145,11 +144,15 @@ class Expressions:
             [(partial(x.lift, test), partial(value_of, row)) for test, row in tests], node.type, node.span
         )
 
+    def within_rows(self, table: model.Thresholds, number: x.Expr, span: Span) -> x.Expr:
+        lowest = self._lower.binding.rows(table)[0][0]
+        below = self._lower.fault(span, faults.below_rows(table.name, lowest))
+        return self._code.keep(x.guard(number, lowest, limits.LARGEST_NUMBER, below))
+
     def row_tests(self, table: model.Thresholds, number: x.Expr, span: Span) -> list[tuple[x.Expr, model.Row]]:
         """For each row, the test that picks it once the earlier ones have failed."""
         rows = self._lower.binding.rows(table)
-        below = self._lower.fault(span, faults.below_rows(table.name, rows[0][0]))
-        number = self._code.keep(x.guard(number, rows[0][0], limits.LARGEST_NUMBER, below))
+        number = self.within_rows(table, number, span)
         tests = [x.compare("<", number, following) for following, _ in rows[1:]]
         return list(zip([*tests, x.ONE], (row for _, row in rows), strict=True))
 

@@ -112,6 +112,10 @@ def _deciding(action: model.Routine) -> list[model.Statement]:
     return head
 
 
+def _pays(line: model.Statement) -> bool:
+    return isinstance(line, model.Pay) or (isinstance(line, model.Do) and any(map(_pays, line.routine.head)))
+
+
 def own_env(lower: Lowerer, action: model.Routine, env: Env) -> Env:
     return env if action.in_place else env.only(lower.rules.me)
 
@@ -127,18 +131,53 @@ class Listing:
         self._tried = lower.code.variable(0, 0, limits.MOVES_TRIED)
 
     def each_legal(self, action: model.Routine, env: Env, found: Callable[[list[Value]], None]) -> None:
-        self._parameters(action, [], own_env(self._lower, action, env), found)
+        self._from(action, [], _deciding(action), own_env(self._lower, action, env), found)
 
-    def _parameters(
-        self, action: model.Routine, bound: list[Value], env: Env, found: Callable[[list[Value]], None]
+    def _from(
+        self,
+        action: model.Routine,
+        bound: list[Value],
+        head: list[model.Statement],
+        env: Env,
+        found: Callable[[list[Value]], None],
+    ) -> None:
+        """Try the remaining parameters, then what is left of the head."""
+        code = self._lower.code
+        with code.block() as refused:
+            if len(bound) < len(action.parameters):
+                head, env = self._test_early(head, refused, env)
+                if code.is_reachable:
+                    self._try_next(action, bound, head, env, found)
+            else:
+                Head(self._lower, refused).run(head, env)
+                if code.is_reachable:
+                    found(bound)
+
+    def _test_early(
+        self, head: list[model.Statement], refused: ir.Label, env: Env
+    ) -> tuple[list[model.Statement], Env]:
+        """Run, outside the next loop, the lines that need nothing from it and that cannot fail."""
+        code, later = self._lower.code, []
+        for line in head:
+            needs = [line.condition] if isinstance(line, model.Require) else line.expressions()
+            if not _pays(line) and all(local in env.values for value in needs for local in value.free):
+                body, extended = code.capture(partial(Head(self._lower, refused).run, [line], env))
+                if not ir.can_fail(body):
+                    code.emit(*body)
+                    env = extended
+                    continue
+            later.append(line)
+        return later, env
+
+    def _try_next(
+        self,
+        action: model.Routine,
+        bound: list[Value],
+        head: list[model.Statement],
+        env: Env,
+        found: Callable[[list[Value]], None],
     ) -> None:
         lower = self._lower
-        if len(bound) == len(action.parameters):
-            with lower.code.block() as refused:
-                Head(lower, refused).run(_deciding(action), env)
-                if lower.code.is_reachable:
-                    found(bound)
-            return
         parameter = action.parameters[len(bound)]
         assert parameter.source
         source = lower.value(parameter.source, env)
@@ -160,7 +199,7 @@ class Listing:
             with lower.code.block() as skip:
                 lower.expressions.exit_if(parameter.where, False, skip, inner)
                 if lower.code.is_reachable:
-                    self._parameters(action, [*bound, inner[parameter.local]], inner, found)
+                    self._from(action, [*bound, inner[parameter.local]], head, inner, found)
 
         lower.collections.each(source, parameter.local.type, parameter.source.span, attempt)
 

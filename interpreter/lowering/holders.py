@@ -32,7 +32,9 @@ def intervals(lower: Lowerer, type: Type) -> list[tuple[int, int]]:
         return [(low, max(low, high))]
     if isinstance(type, Optional):
         return [(0, 1), *intervals(lower, type.inner)]
-    return [(0, limits.LARGEST_NUMBER)] * lower.layout.resources if type is BUNDLE else [(0, lower.layout.size)] * 2
+    if isinstance(type, Zone):
+        return [(0, lower.layout.size)] * 2 + intervals(lower, type.element) * 2
+    return [(0, limits.LARGEST_NUMBER)] * lower.layout.resources
 
 
 def assemble(lower: Lowerer, type: Type, found: Iterator[x.Expr]) -> Value:
@@ -42,13 +44,15 @@ def assemble(lower: Lowerer, type: Type, found: Iterator[x.Expr]) -> Value:
     if isinstance(type, Optional):
         return Maybe(next(found), assemble(lower, type.inner, found))
     if isinstance(type, Zone):
-        return zone_at(lower, type.element, next(found), next(found))
+        return zone_at(next(found), next(found), (next(found), next(found)))
     return Bundle.of({resource: next(found) for resource in range(1, lower.layout.resources + 1)})
 
 
-def zone_at(lower: Lowerer, element: Type, address: x.Expr, capacity: x.Expr) -> ZoneAt:
-    sequence = x.slots(x.add(address, 1), x.load(address, 0, capacity.high), *intervals(lower, element)[0])
-    return ZoneAt(sequence, address=address, capacity=capacity)
+def zone_at(address: x.Expr, capacity: x.Expr, ends: tuple[x.Expr, x.Expr]) -> ZoneAt:
+    sequence = x.slots(
+        x.add(address, 1), x.load(address, 0, capacity.high), ends[0].low, max(ends[0].low, ends[1].high)
+    )
+    return ZoneAt(sequence, address=address, capacity=capacity, ends=ends)
 
 
 def blank(lower: Lowerer, type: Type) -> Value:
@@ -58,7 +62,7 @@ def blank(lower: Lowerer, type: Type) -> Value:
     if isinstance(type, Optional):
         return Maybe(x.ZERO, blank(lower, type.inner))
     if isinstance(type, Zone):
-        return zone_at(lower, type.element, x.ZERO, x.ZERO)
+        return zone_at(x.ZERO, x.ZERO, (x.constant(intervals(lower, type.element)[0][0]),) * 2)
     return Bundle({}) if type is BUNDLE else EMPTY
 
 
@@ -198,7 +202,7 @@ def keep(lower: Lowerer, value: Value, type: Type, span: Span) -> Value:
         case Maybe():
             return Maybe(code.keep(value.is_there), keep(lower, value.value, required(type), span))
         case ZoneAt() if isinstance(type, Zone):
-            return zone_at(lower, type.element, code.keep(value.address), code.keep(value.capacity))
+            return assemble(lower, type, map(code.keep, words(value, 0)))
         case Listed(sequence=sequence) if sequence.op is not x.Op.SLOTS and not any(v.changes for v in value.lists):
             if not isinstance(sequence, x.Variable):
                 return replace(value, sequence=sequence.with_operands([code.keep(o) for o in sequence.operands]))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from dsl import limits, model
 from dsl.check.flow import callees
 from dsl.diagnostics import Code
+from dsl.source import Span
 from interpreter import layout
 from interpreter.catalogue import Event, Fault
 from interpreter.ir import expressions as x
@@ -48,11 +49,25 @@ class Routines:
         else:
             self._call(x.ZERO, {0: routine}, arguments, env)
 
+    def run_named(self, node: model.Do, env: Env) -> None:
+        lower = self._lower
+        arguments = [keep(lower, lower.value(a, env), a.type, a.span) for a in node.arguments]
+        self._check_row(node.routine, arguments, node.span)
+        self.run(node.routine, arguments, env)
+
+    def _check_row(self, routine: model.Routine, arguments: Sequence[Value], span: Span) -> None:
+        """Here rather than in the table, so that the error names the line that asks."""
+        if routine.word == "thresholds" and isinstance(lookup := routine.body[0], model.DoRow):
+            self._lower.expressions.within_rows(lookup.table, single(arguments[0]), span)
+
     def run_value(self, node: model.DoValue, env: Env) -> None:
         lower = self._lower
         which = lower.kept(node.value, env)
         arguments = [keep(lower, lower.value(a, env), a.type, a.span) for a in node.arguments]
         routines = {r.number: r for r in node.candidates if which.low <= r.number <= which.high}
+        for number, routine in routines.items():
+            if routine.word == "thresholds":
+                self._code.when(x.compare("==", which, number), partial(self._check_row, routine, arguments, node.span))
         if routines:
             self._code.when(x.compare("!=", which, 0), partial(self._call, which, routines, arguments, env))
 
@@ -103,7 +118,7 @@ class Routines:
     # Bodies
 
     def write(self, routine: model.Routine, env: Env) -> None:
-        """The order of a routine's parts: the payment, `before` triggers, the body or its stand-in, `after` triggers."""
+        """In order: the payment, `before` triggers, the body or its stand-in, `after` triggers."""
         lower, code = self._lower, self._code
         if routine.cycle:
             self._go_deeper(routine)

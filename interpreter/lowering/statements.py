@@ -81,7 +81,7 @@ class Statements:
                 self._change_zone(node, env)
                 lower.mark("change", span)
             case model.Do():
-                lower.routines.run(node.routine, [lower.value(argument, env) for argument in node.arguments], env)
+                lower.routines.run_named(node, env)
             case model.DoValue():
                 lower.routines.run_value(node, env)
             case model.DoRow():

@@ -48,6 +48,7 @@ class Listed:
 class ZoneAt(Listed):
     address: x.Expr
     capacity: x.Expr
+    ends: tuple[x.Expr, x.Expr]  # of the range that it was declared to hold
 
 
 Visit = Callable[["Value"], object]
@@ -87,6 +88,8 @@ def parts(value: Value) -> Iterator[x.Expr]:
         case Maybe():
             yield value.is_there
             yield from parts(value.value)
+        case ZoneAt():
+            yield from (value.address, value.capacity, *value.ends)
         case Listed():
             yield from (value.sequence, *value.lists)
 
@@ -115,5 +118,5 @@ def words(value: Value, resources: int) -> list[x.Expr]:
         case Maybe():
             return [value.is_there, *words(value.value, resources)]
         case ZoneAt():
-            return [value.address, value.capacity]
+            return [value.address, value.capacity, *value.ends]
     raise AssertionError(value)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dsl import model
 from dsl.source import Span
-from dsl.types import Collection, Type
+from dsl.types import NUMBER, Collection, Type
 from interpreter.catalogue import Fault
 from interpreter.ir import expressions as x
 from interpreter.lowering.holders import keep
@@ -34,7 +34,10 @@ def on_top_of(lower: Lowerer, pile: ZoneAt) -> x.Expr:
 
 def put(lower: Lowerer, item: x.Expr, target: ZoneAt, element: Type, span: Span, on_top: bool = False) -> None:
     code = lower.code
-    size = code.keep(x.size(target.sequence))
+    size, item = code.keep(x.size(target.sequence)), code.keep(item)
+    if element is NUMBER:
+        outside = Fault(span, "cannot hold {}, which is outside its range", span)
+        code.when(x.negation(x.between(item, *target.ends)), partial(lower.fail, outside, item))
     holds = f": it holds {target.capacity.low}" if target.capacity.is_constant else ""
     full = Fault(span, f"has no room for {{}}{holds}", span, element, hint="declare it with a larger `up to`")
     code.when(x.compare(">=", size, target.capacity), partial(lower.fail, full, item))
