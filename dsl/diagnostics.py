@@ -55,6 +55,7 @@ class Code(StrEnum):
     INVARIANT = "E1003"
     ALWAYS_FAILS = "W0301"
     UNLINKED = "W0601"
+    UNREAD_COLUMN = "W0701"
     REPLAYED = "W0801"
 
 

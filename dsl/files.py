@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, field
 
 from dsl import limits
-from dsl.diagnostics import Code, Report
+from dsl.diagnostics import Code, Faulty, Report, fault
 from dsl.source import Provider, Span, TooLarge, Unreadable
 from dsl.syntax import tree
 from dsl.syntax.parser import parse_rules
@@ -61,8 +61,7 @@ class Reader:
         try:
             text = self.provider.read(path, self._bytes_left)
         except TooLarge:
-            message = f"the game's files together are larger than the limit of {limits.RULES_BYTES // 10**6} MB"
-            self.report.add(wanted_at, Code.LIMIT, message)
+            self.report.extend(_too_large(wanted_at).diagnostics)
             return None
         except Unreadable as reason:
             self.report.add(wanted_at, Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name")
@@ -71,22 +70,40 @@ class Reader:
         self.report.texts.files[path] = text
         return text
 
-    def _resolve(self, include: tree.Include, layer: Layer, open_files: list[str]) -> str | None:
-        at, written = include.path.span, include.path.text
-        path = os.path.normpath(os.path.join(os.path.dirname(at.file), written.replace("\\", "/")))
+    def spend(self, size: int, at: Span) -> None:
+        """Count the rules that stand in a sheet towards the limit."""
+        if size > self._bytes_left:
+            raise _too_large(at)
+        self._bytes_left -= size
+
+    def locate(self, written: tree.Text, layer: Layer) -> str:
+        """The file that a quoted path stands for. Raises `Faulty` if it leaves the layer's folder."""
+        path = os.path.normpath(os.path.join(os.path.dirname(written.span.file), written.text.replace("\\", "/")))
         if not is_inside(path, layer.path, self.provider):
             hint = "move the file into the game's folder"
-            self.report.add(at, Code.INCLUDE, f'"{written}" lies outside the game\'s folder', hint)
-        elif self.provider.identity(path) in open_files:
-            hint = "remove this line: declarations may come in any order"
-            self.report.add(at, Code.INCLUDE, f'"{written}" ends up including itself', hint)
+            raise fault(written.span, Code.INCLUDE, f'"{written.text}" lies outside the game\'s folder', hint)
+        return path
+
+    def _resolve(self, include: tree.Include, layer: Layer, open_files: list[str]) -> str | None:
+        at, written = include.path.span, include.path.text
+        try:
+            path = self.locate(include.path, layer)
+            if self.provider.identity(path) in open_files:
+                hint = "remove this line: declarations may come in any order"
+                self.report.add(at, Code.INCLUDE, f'"{written}" ends up including itself', hint)
+                return None
+            if len(open_files) > limits.FILE_DEPTH:
+                raise fault(at, Code.LIMIT, f"includes are nested deeper than the limit of {limits.FILE_DEPTH}")
+        except Faulty as error:
+            self.report.extend(error.diagnostics)
+            layer.whole = False
             return None
-        elif len(open_files) > limits.FILE_DEPTH:
-            self.report.add(at, Code.LIMIT, f"includes are nested deeper than the limit of {limits.FILE_DEPTH}")
-        else:
-            return path
-        layer.whole = False
-        return None
+        return path
+
+
+def _too_large(at: Span) -> Faulty:
+    message = f"the game's files together are larger than the limit of {limits.RULES_BYTES // 10**6} MB"
+    return fault(at, Code.LIMIT, message)
 
 
 def is_inside(path: str, main_file: str, provider: Provider) -> bool:

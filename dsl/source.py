@@ -1,5 +1,6 @@
 """Source text: where it comes from, how it is decoded, and places in it."""
 
+import base64
 import codecs
 import os
 import re
@@ -12,19 +13,39 @@ from typing import Protocol
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:
-    """A stretch of a file. Lines and columns start at 1; the end is exclusive."""
+    """A stretch of a file. Lines and columns start at 1; the end is exclusive.
+
+    In a spreadsheet, `line` and `column` are those of a cell, and `in_cell` is the stretch of that cell's text.
+    """
 
     file: str
     line: int = 1
     column: int = 1
     end_line: int = 1
     end_column: int = 1
+    tab: str = ""
+    in_cell: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
     def through(self, last: "Span") -> "Span":
-        return Span(self.file, self.line, self.column, last.end_line, last.end_column)
+        in_cell = self.in_cell and self.in_cell[:2] + (last.in_cell or self.in_cell)[2:]
+        return Span(self.file, self.line, self.column, last.end_line, last.end_column, self.tab, in_cell)
+
+    @property
+    def stretch(self) -> tuple[int, ...]:
+        """The first line and column and the last, in the text of the file or of the cell."""
+        return self.in_cell or (self.line, self.column, self.end_line, self.end_column)
+
+    @property
+    def cell(self) -> str:
+        """The cell as a spreadsheet names it, such as `C4`."""
+        letters, column = "", self.column
+        while column:
+            column, letter = divmod(column - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        return f"{letters}{self.line}"
 
 
 class Unreadable(Exception):
@@ -40,6 +61,9 @@ class Provider(Protocol):
 
     def read(self, path: str, most_bytes: int) -> str: ...
 
+    def read_bytes(self, path: str, most_bytes: int) -> bytes:
+        """A file that is not text: a workbook."""
+
     def exists(self, path: str) -> bool: ...
 
     def identity(self, path: str) -> str:
@@ -48,6 +72,9 @@ class Provider(Protocol):
 
 class Disk:
     def read(self, path: str, most_bytes: int) -> str:
+        return decode(self.read_bytes(path, most_bytes))
+
+    def read_bytes(self, path: str, most_bytes: int) -> bytes:
         try:
             # Opening a pipe or a device could block for ever.
             if not stat.S_ISREG(os.stat(path).st_mode):
@@ -62,7 +89,7 @@ class Disk:
             raise Unreadable("that is not a file name") from None
         if len(data) > most_bytes:
             raise TooLarge
-        return decode(data)
+        return data
 
     def exists(self, path: str) -> bool:
         return os.path.isfile(path)
@@ -76,6 +103,8 @@ class Disk:
 
 @dataclass(frozen=True)
 class Memory:
+    """A file that is not text is held as `as_text` writes it."""
+
     files: Mapping[str, str]
 
     def read(self, path: str, most_bytes: int) -> str:
@@ -85,11 +114,21 @@ class Memory:
             raise TooLarge
         return normalise(self.files[path])
 
+    def read_bytes(self, path: str, most_bytes: int) -> bytes:
+        try:
+            return base64.b64decode(self.read(path, 4 * (most_bytes // 3 + 1)), validate=True)
+        except ValueError:
+            raise Unreadable("it is a text file") from None
+
     def exists(self, path: str) -> bool:
         return path in self.files
 
     def identity(self, path: str) -> str:
         return os.path.normpath(path)
+
+
+def as_text(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def decode(data: bytes) -> str:
@@ -125,14 +164,25 @@ def printable(line: str) -> str:
     return _CONTROLS.sub("\ufffd", line)
 
 
-class Texts:
-    """The files that were read, for excerpts."""
+# The filled cells of a spreadsheet, by row and then by column.
+Grid = dict[int, dict[int, str]]
 
-    def __init__(self, files: Mapping[str, str] | None = None) -> None:
+
+class Texts:
+    """The files that were read, for excerpts. A spreadsheet also has its cells in `grids`, by file and tab."""
+
+    def __init__(
+        self, files: Mapping[str, str] | None = None, grids: Mapping[str, dict[str, Grid]] | None = None
+    ) -> None:
         self.files = dict(files or {})
+        self.grids = dict(grids or {})
         self._lines: dict[str, list[str]] = {}
 
     def line(self, file: str, number: int) -> str:
+        """A line of a file, or a row of a spreadsheet. `line_at` is exact where a span is known."""
+        if file in self.grids:
+            rows = (grid[number] for grid in self.grids[file].values() if number in grid)
+            return " | ".join(" ".join(text.split()) for text in next(rows, {}).values())
         if file not in self.files:
             return ""
         if file not in self._lines:
@@ -140,12 +190,28 @@ class Texts:
         lines = self._lines[file]
         return lines[number - 1] if 0 < number <= len(lines) else ""
 
+    def line_at(self, span: Span) -> str:
+        """The line of the file, or of the cell, on which a span starts."""
+        return self._whole_lines(span, span.stretch[0])[0]
+
+    def lines(self, span: Span) -> list[str]:
+        """The text of a span. Lines after the first keep their indentation."""
+        _, column, end_line, end_column = span.stretch
+        lines = self._whole_lines(span, end_line)
+        lines[-1] = lines[-1][: end_column - 1]
+        lines[0] = lines[0][column - 1 :]
+        return lines
+
+    def _whole_lines(self, span: Span, last: int) -> list[str]:
+        first = span.stretch[0]
+        if not span.in_cell:
+            return [self.line(span.file, number) for number in range(first, last + 1)] or [""]
+        cell = self.grids.get(span.file, {}).get(span.tab, {}).get(span.line, {}).get(span.column, "")
+        return cell.split("\n")[first - 1 : last] or [""]
+
     def quote(self, span: Span) -> str:
         """The text of a span, on one line."""
-        lines = [self.line(span.file, number) for number in range(span.line, span.end_line + 1)]
-        lines[-1] = lines[-1][: span.end_column - 1]
-        lines[0] = lines[0][span.column - 1 :]
-        return " ".join(line.strip() for line in lines)
+        return " ".join(line.strip() for line in self.lines(span))
 
     def plus(self, other: "Texts") -> "Texts":
-        return Texts(self.files | other.files)
+        return Texts(self.files | other.files, self.grids | other.grids)

@@ -23,6 +23,7 @@ app.command()(testing.test)
 app.command()(games.perft)
 app.command()(authoring.new)
 app.command()(authoring.diff)
+app.command()(authoring.export)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,39 @@
+"""Give back the author's own words for a piece of the tree."""
+
+import re
+from collections.abc import Sequence
+
+from dsl import model
+from dsl.source import Span, Texts
+from dsl.syntax import tree
+
+_TEXT_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*"|“[^”]*”|«[^»]*»)|#.*')
+
+
+def block(nodes: Sequence[tree.Node], texts: Texts) -> list[str]:
+    """The lines of neighbouring nodes, comments included, moved to the margin."""
+    return _at_margin(nodes[0].span.through(nodes[-1].span), texts)
+
+
+def _at_margin(span: Span, texts: Texts) -> list[str]:
+    opening = texts.line_at(span)
+    margin = opening[: len(opening) - len(opening.lstrip())]
+    return [line.removeprefix(margin).rstrip() for line in texts.lines(span)]
+
+
+def without_comments(lines: Sequence[str]) -> list[str]:
+    bare = (_TEXT_OR_COMMENT.sub(lambda found: found[1] or "", line).rstrip() for line in lines)
+    return [line for line in bare if line]
+
+
+def one_line(node: tree.Node, texts: Texts) -> str:
+    text = " ".join(line.strip() for line in without_comments(texts.lines(node.span)))
+    # A node's span leaves out the brackets around it, which only a generator needs.
+    return f"({text})" if isinstance(node, tree.Generator) else text
+
+
+def members_in_order(rules: model.Rules) -> list[tree.Member]:
+    """Kind by kind, in the order of the game, where `before` and `after` have had their say."""
+    nodes = {node.name.text: node for node in rules.declarations if isinstance(node, tree.Member)}
+    names = dict.fromkeys(member.copy_of or member.name for domain in rules.domains for member in domain.members)
+    return [nodes[name] for name in names if name in nodes]

@@ -1,0 +1,95 @@
+"""Parse the text of a cell with the grammar of rule files. Every span then names the cell and a place in it."""
+
+import functools
+import re
+from dataclasses import replace
+from typing import Any, Literal
+
+from dsl.diagnostics import Code, Faulty, Report, fault
+from dsl.sheets.header import Part
+from dsl.source import Span, Texts
+from dsl.syntax import tree
+from dsl.syntax.lines import chunks
+from dsl.syntax.parser import parse_expression, parse_rules
+
+Form = Literal["value", "steps", "parts"]
+
+# A spreadsheet writes a flag in the language of its menus.
+_FLAGS = dict.fromkeys("yes true vrai wahr verdadero vero waar 1".split(), "yes")
+_FLAGS |= dict.fromkeys("no false faux falsch falso onwaar 0".split(), "no")
+# Three zeros may be thousands.
+_WHOLE = re.compile(r"(?:\+|([-\u2212]))?([0-9]+)(?:[.,](?:0{1,2}|0{4,}))?")
+_OTHER_NUMBER = re.compile(r"[-+\u2212]?[0-9]*(?:[.,'\u2019 \xa0\u202f][0-9]+)+%?|[0-9]+%|[0-9.,]+[eE][-+][0-9]+")
+
+
+def type_name(part: Part) -> str | None:
+    return part.type.written.text if isinstance(part.type.written, tree.Name) else None
+
+
+def in_the_language(text: str, part: Part | None, at: Span) -> str:
+    """A number or a flag as a spreadsheet writes it, as the language does."""
+    if part and type_name(part) == "flag" and text.casefold() in _FLAGS:
+        return _FLAGS[text.casefold()]
+    if whole := _WHOLE.fullmatch(text):
+        return f"-{whole[2]}" if whole[1] else whole[2]
+    if _OTHER_NUMBER.fullmatch(text):
+        hint = "write it with digits alone: no decimals, and no mark between thousands"
+        raise fault(at, Code.SHEET, f"`{text[:40]}` is not a plain whole number", hint)
+    if text.startswith("="):
+        raise fault(at, Code.SHEET, "this formula has no stored value", "type the value, without `=`")
+    return text
+
+
+def field_from(text: str, part: Part, at: Span) -> tree.FieldValue | tree.FieldBlock:
+    name = tree.Name(span=at, text=part.name.text)
+    if not isinstance(part, tree.Field) or type_name(part) != "effect":
+        return tree.FieldValue(span=at, name=name, value=parsed(text, "value", at))
+    body: tree.Block = parsed(text, "steps", at)
+    # An effect knows its parameters by the names that the kind gives them.
+    names = [tree.Name(span=at, text=parameter.name.text) for parameter in part.parameters]
+    while names and names[-1].text not in _names_in(body):
+        names.pop()
+    return tree.FieldBlock(span=at, name=name, names=tuple(names), body=body)
+
+
+def _names_in(body: tree.Block) -> set[str]:
+    return {node.text for statement in body for node in statement.walk() if isinstance(node, tree.Name)}
+
+
+def parsed(text: str, form: Form, at: Span) -> Any:
+    """An expression, a block of statements, or the parts of a member."""
+    shift = int(form != "value")
+    try:
+        return _moved(_parse(text, form), at, shift)
+    except Faulty as error:
+        raise Faulty(*(replace(d, span=_moved(d.span, at, shift), excerpt="") for d in error.diagnostics)) from None
+
+
+@functools.lru_cache(maxsize=1024)
+def _parse(text: str, form: Form) -> Any:
+    if form == "value":
+        return parse_expression(text, "")
+    # Indented, no line of the cell can open a declaration of its own.
+    opening = "setup:" if form == "steps" else "some member:"
+    report = Report(Texts())
+    node = parse_rules("\n ".join([opening, *text.split("\n")]), "", report).declarations[0]
+    report.stop_on_errors()
+    assert isinstance(node, tree.Routine | tree.Member)
+    return node.body if isinstance(node, tree.Routine) else node.parts
+
+
+def _moved(value: Any, cell: Span, shift: int) -> Any:
+    """`shift` is the number of lines above the cell's text, and of spaces before each of its lines."""
+    if isinstance(value, Span):
+        inside = tuple(max(1, number - shift) for number in value.stretch)
+        return Span(cell.file, cell.line, cell.column, cell.end_line, cell.end_column, cell.tab, inside)
+    if isinstance(value, tree.Node):
+        return value.model_copy(update={key: _moved(item, cell, shift) for key, item in value.__dict__.items()})
+    return tuple(_moved(item, cell, shift) for item in value) if isinstance(value, tuple) else value
+
+
+@functools.lru_cache(maxsize=1024)
+def words(text: str) -> str:
+    """A cell without its comments and spacing, for the fingerprint. Empty if it says nothing."""
+    lines = (line for chunk in chunks(text, "", []) for line in chunk.lines)
+    return " ".join(token.value or token.type for line in lines for token in line)
