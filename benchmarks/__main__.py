@@ -73,10 +73,12 @@ def memory(sampler: Sampler) -> Iterator[Result]:
     games = max(1, round(200 * sampler.seconds))
     for name, players in (("caylus", 5), ("charterstone", 6), ("princes", 2)):
         command = [sys.executable, "-m", "benchmarks.memory", name, str(players), str(games)]
-        early, late = map(float, subprocess.check_output(command).split())
+        early, blocks_before, late, blocks = map(float, subprocess.check_output(command).split())
         yield Result(f"{name} peak memory, {players} players", "", "", late, " MB", Target("under", 150))
         title = f"{name} growth of that peak, from {games:,} games to {11 * games:,}"
         yield Result(title, "", "", late - early, " MB", Target("under", 1))
+        title = f"{name} allocations kept by each further game"
+        yield Result(title, "", "", max(0, blocks - blocks_before) / (10 * games), "", Target("under", 0.1))
 
 
 def _against_catanatron(sampler: Sampler, name: str, players: int, target: Target) -> Result:

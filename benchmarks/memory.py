@@ -1,8 +1,9 @@
-"""Print a process's peak memory in MB after some random games, and again after ten times as many.
+"""Print the peak memory in MB and the live allocations, after some random games and after ten times as many.
 
 `python -m benchmarks.memory GAME PLAYERS GAMES`. It is a program of its own so that no peer is imported.
 """
 
+import gc
 import resource
 import sys
 from pathlib import Path
@@ -22,7 +23,9 @@ def main(name: str, players: str, games: str) -> None:
     game = bailli.load(name, int(players))
     for seed, count in enumerate((int(games), 10 * int(games))):
         game.playouts(count, seed)
-        print(peak_megabytes())
+        gc.collect()
+        # A small leak would fit in the room that loading left free, and never move the peak.
+        print(peak_megabytes(), sys.getallocatedblocks())
 
 
 if __name__ == "__main__":

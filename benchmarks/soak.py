@@ -22,7 +22,7 @@ def at_every_player_count(name: str) -> Iterator[bailli.Game]:
 
 
 def soak(game: bailli.Game, games: int, seed: int) -> bool:
-    print(f"{game.name}, {game.players} players: ", end="", flush=True)
+    print(f"{game.name} for {game.players}: ", end="", flush=True)
     start = time.process_time()
     try:
         played = game.playouts(games, seed, invariants=True)
