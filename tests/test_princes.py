@@ -39,7 +39,7 @@ def test_every_message_and_shown_name_is_in_french(game):
     rules = (FOLDER / "princes.rules").read_text(encoding="utf-8")
     french = (FOLDER / "labels.rules").read_text(encoding="utf-8").partition("labels fr:")[2]
     messages = re.findall(r'\b(?:say|else|invariant) ("[^"]*")', rules)
-    names = re.findall(r"^ *(?:game|option|enum|board|var|phase|action) (\w+)", rules, re.MULTILINE)
+    names = re.findall(r"^ *(?:game|option|enum|board|var|zone|phase|action) (\w+)", rules, re.MULTILINE)
     assert messages
     assert [key for key in (*messages, *names, *game.start().evaluate("piece")) if f"\n  {key} = " not in french] == []
 
