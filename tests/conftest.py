@@ -1,0 +1,40 @@
+"""Fixtures for every test folder."""
+
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from typer.testing import CliRunner
+
+from bailli.cli import app
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli():
+    """Run the command line in this process: a new one costs a second. A traceback fails the test."""
+
+    def run(*arguments):
+        result = CliRunner().invoke(app, list(map(str, arguments)), prog_name="bailli", catch_exceptions=False)
+        return Outcome(result.exit_code, result.stdout, result.stderr)
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a file in a fresh working directory, so that messages show short paths. Gives the name back."""
+    monkeypatch.chdir(tmp_path)
+
+    def write_file(name, text):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(textwrap.dedent(text).removeprefix("\n"), encoding="utf-8")
+        return name
+
+    return write_file

@@ -1,0 +1,76 @@
+"""What the tests of this folder share."""
+
+import functools
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import bailli
+from bailli.loading import Rulebook
+from bailli.shipped import disk_finder, shipped_games
+
+ROOT = Path(__file__).parents[2]
+DATA = ROOT / "tests" / "data"
+BAZAAR = DATA / "bazaar.rules"
+
+load = functools.cache(bailli.load)
+
+
+@functools.cache
+def _rulebook(name):
+    return Rulebook.read([shipped_games()[name]], disk_finder())
+
+
+def player_counts(name):
+    rules = _rulebook(name).rules
+    return range(rules.fewest_players, rules.most_players + 1)
+
+
+def shipped(name, players):
+    """As `bailli.load` gives it, but the rules are read once for all the player counts.
+
+    Only the smallest game is kept for other tests: a heap of compiled games slows the garbage collector.
+    """
+    book = _rulebook(name)
+    return (book if players == book.rules.fewest_players else replace(book, _engines={})).game(players, [])
+
+
+def texts(state):
+    return [str(move) for move in state.moves()]
+
+
+def played(state, *moves):
+    for move in moves:
+        state.play(move)
+    return state
+
+
+def finished(state, most_decisions=10_000):
+    """A copy, played on with moves that vary but depend only on the lists of moves."""
+    state = state.copy()
+    for decision in range(most_decisions):
+        if state.is_over:
+            break
+        moves = state.moves()
+        state.play(moves[decision * 7 % len(moves)])
+    return state
+
+
+def whole(state):
+    """All that a state is: its history, its array and its moves."""
+    return state.dump(), list(state._position.slots), texts(state)
+
+
+def oracle(game):
+    cases = json.loads((DATA / "classics.json").read_text(encoding="utf-8"))["cases"]
+    return next(case for case in cases if case["game"] == game)
+
+
+def python(*arguments, env=None, **options):
+    """Start a new interpreter that imports this checkout."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests")])} | (env or {})
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    return subprocess.run([sys.executable, *map(str, arguments)], env=environment, encoding="utf-8", **options)
