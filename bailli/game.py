@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bailli.errors import as_text, raising
@@ -17,8 +17,11 @@ from dsl.diagnostics import Diagnostic, Report
 from dsl.finding import Finder
 from dsl.source import Memory
 from interpreter import bulk, chance
-from interpreter.backends.python import Trap
 from interpreter.engine import Engine, Machine
+
+# Compiling takes seconds, which smaller jobs would not win back.
+_FEWEST_NATIVE_GAMES = 500
+_FEWEST_NATIVE_MOVES = 50_000
 
 
 @dataclass
@@ -29,16 +32,17 @@ class Playouts:
     decisions: int
     wins: list[int]
     unfinished: int
+    backend: str = field(default="python", compare=False)
 
 
 class Game:
     """Rules with their players and options set. It never changes, so threads may share it. Made by `load`."""
 
     def __init__(
-        self, rulebook: Rulebook, engine: Engine, warnings: Sequence[Diagnostic], seats: tuple[str, ...]
+        self, rulebook: Rulebook, engine: Engine, warnings: Sequence[Diagnostic], seats: tuple[str, ...], backend: str
     ) -> None:
-        self._rulebook, self._warnings, self._seats = rulebook, warnings, seats
-        self._machine = Machine(engine, seats)
+        self._rulebook, self._warnings, self._seats, self._backend = rulebook, warnings, seats, backend
+        self._machine = Machine(engine, seats, is_native=backend == "native")
         self._notation = Notation(self._machine)
 
     @property
@@ -97,47 +101,57 @@ class Game:
         """
         if min(operator.index(games), operator.index(most_decisions)) < 0:
             raise ValueError("the number of games or of decisions cannot be negative")
-        total = Playouts(0, 0, [0] * self.players, 0)
-        outcomes: Iterator[tuple[int, int]]
+        tally = bulk.Tally(0, 0, [0] * self.players, 0)
         if invariants:
-            outcomes = (self._careful_playout(seed, game, most_decisions, True) for game in range(games))
-        else:
-            start = self.start(chance="manual")._position
-            outcomes = bulk.playouts(self._machine.engine, start, games, seed, most_decisions)
+            while tally.games < games:
+                self._careful_playout(tally, seed, most_decisions, invariants=True)
+            return Playouts(**vars(tally), backend="native" if self._machine.is_native else "python")
+        runner = self._bulk(is_worth_it=games >= _FEWEST_NATIVE_GAMES)
         try:
-            for decisions, winner in outcomes:
-                total.games += 1
-                total.decisions += decisions
-                if winner > 0:
-                    total.wins[winner - 1] += 1
-                elif winner:
-                    total.unfinished += 1
-        except (Trap, bulk.StepsExceeded):
-            self._careful_playout(seed, total.games, most_decisions, False)
+            runner.playouts(self.start(chance="manual")._position, tally, games, seed, most_decisions)
+        except bulk.Failed:
+            self._careful_playout(tally, seed, most_decisions, invariants=False)
             raise
-        return total
+        return Playouts(**vars(tally), backend=runner.name)
 
-    def _careful_playout(self, seed: int, game: int, most_decisions: int, invariants: bool) -> tuple[int, int]:
-        """The same game as the back end plays, with its history."""
-        state, picker = self.start(chance="manual"), chance.Picker(chance.number(seed, game))
+    def _bulk(self, *, is_worth_it: bool = True) -> bulk.Bulk:
+        """The back end for many games. Under "auto" it is native if that is installed and the job is large."""
+        if self._backend == "native" or (self._backend == "auto" and is_worth_it and bulk.native_is_installed()):
+            with raising():
+                return bulk.NativeBulk(self._machine)
+        return bulk.Bulk(self._machine)
+
+    def _careful_playout(self, tally: bulk.Tally, seed: int, most_decisions: int, *, invariants: bool) -> None:
+        """The game that the back end plays next, with its history."""
+        state, picker = self.start(chance="manual"), chance.Picker(chance.number(seed, tally.games))
         for decisions in range(most_decisions + 1):
             if invariants:
                 state._check_invariants()
-            if state.is_over:
-                ranks = state.ranks()
-                return decisions, ranks.index(1) + 1 if ranks.count(1) == 1 else 0
-            if decisions < most_decisions:
-                moves = state._position.moves
-                state._take(moves[picker.pick(len(moves))])
-        return most_decisions, -1
+            if state.is_over or decisions == most_decisions:
+                break
+            moves = state._position.moves
+            state._take(moves[picker.pick(len(moves))])
+        tally.games += 1
+        tally.decisions += decisions
+        if not state.is_over:
+            tally.unfinished += 1
+        elif (ranks := state.ranks()).count(1) == 1:
+            tally.wins[ranks.index(1)] += 1
 
     def perft(self, depth: int) -> list[int]:
         """How many sequences of moves there are of length 1, 2… `depth`, chance moves included."""
+        return self._perft(depth)[0]
+
+    def _perft(self, depth: int) -> tuple[list[int], str]:
         if not 0 <= depth <= limits.DECISIONS:
             raise ValueError(f"the depth must be from 0 to {limits.DECISIONS:,}")
         start = self.start(chance="manual")._position
         with raising(running=True):
-            return bulk.perft(self._machine, start, depth)
+            runner = self._bulk(is_worth_it=False)
+            if (counts := runner.perft(start, depth, _FEWEST_NATIVE_MOVES)) is None:
+                runner = self._bulk()
+                counts = runner.perft(start, depth)
+        return counts or [], runner.name
 
     def _written_options(self) -> list[tuple[str, str]]:
         binding, wording = self._machine.engine.binding, self._machine.wording
@@ -151,13 +165,15 @@ class Game:
         book = self._rulebook
         texts = tuple(book.rules.texts.files.items())
         sources = (book.paths, book.absolute_paths, texts, tuple(book.shipped.items()))
-        return _unpickle, (sources, self._seats, tuple(self._written_options()))
+        return _unpickle, (sources, self._seats, tuple(self._written_options()), self._backend)
 
 
 @functools.lru_cache(maxsize=8)
-def _unpickle(sources: tuple[Any, ...], seats: tuple[str, ...], options: tuple[tuple[str, str], ...]) -> Game:
+def _unpickle(
+    sources: tuple[Any, ...], seats: tuple[str, ...], options: tuple[tuple[str, str], ...], backend: str
+) -> Game:
     paths, absolute_paths, texts, shipped = sources
     with raising():
         book = Rulebook.read(paths, Finder(Memory(dict(texts)), dict(shipped)))
         book.absolute_paths = absolute_paths
-        return book.game(seats, [typed_setting(name, value) for name, value in options])
+        return book.game(seats, [typed_setting(name, value) for name, value in options], backend=backend)

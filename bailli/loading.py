@@ -18,6 +18,7 @@ from dsl.source import Span, Texts, normalise
 from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
 from dsl.syntax.parser import parse_expression
+from interpreter.bulk import native_is_installed
 from interpreter.engine import Engine
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 
 GameName = str | os.PathLike[str]
 OptionValue = int | bool | str | None
+
+BACKENDS = ("auto", "python", "native")
+NATIVE_IS_MISSING = 'the native back end needs the extra `native`: in bailli\'s folder, run pip install ".[native]"'
 
 
 def load(
@@ -39,15 +43,19 @@ def load(
     `players` is a number or the names of the seats; by default, the fewest that the game allows.
     An option's value is a number, a boolean, or text in the language, such as a member's name.
     """
-    if backend not in ("auto", "python"):
-        raise ValueError(f'there is no back end {backend!r}: use "python" or "auto"')
+    if backend not in BACKENDS:
+        raise ValueError(f'there is no back end {backend!r}: use "auto", "python" or "native"')
+    if backend == "native" and not native_is_installed():
+        raise ImportError(NATIVE_IS_MISSING)
     if isinstance(players, str | bool) or not isinstance(players, int | Sequence | None):
         raise TypeError("players must be a number or a list of names")
     names = [variants] if isinstance(variants, str | os.PathLike) else variants
     with raising():
         finder = disk_finder()
         rulebook = Rulebook.read([finder.typed(os.fspath(name)) for name in (game, *names)], finder)
-        loaded = rulebook.game(players, [typed_setting(name, value) for name, value in (options or {}).items()])
+        loaded = rulebook.game(
+            players, [typed_setting(name, value) for name, value in (options or {}).items()], backend=backend
+        )
         loaded._machine.engine.program(traced=False)
     return loaded
 
@@ -80,7 +88,12 @@ class Rulebook:
         return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)))
 
     def game(
-        self, players: int | Sequence[str] | None, settings: Sequence[Setting], players_at: Span | None = None
+        self,
+        players: int | Sequence[str] | None,
+        settings: Sequence[Setting],
+        players_at: Span | None = None,
+        *,
+        backend: str = "auto",
     ) -> Game:
         from bailli.game import Game
 
@@ -94,7 +107,7 @@ class Rulebook:
             except Faulty as error:
                 raise error.quoting(self.rules.texts) from None
         seats = [f"p{seat}" for seat in range(1, count + 1)] if isinstance(players, int) else players
-        return Game(self, *self._engines[key], _checked_seats(seats, players_at or Span("<players>")))
+        return Game(self, *self._engines[key], _checked_seats(seats, players_at or Span("<players>")), backend)
 
 
 def _checked_seats(names: Sequence[str], at: Span) -> tuple[str, ...]:

@@ -150,7 +150,9 @@ class Notation:
         offer = offers[name]
         if len(move.arguments) != len(offer.types):
             message = f"`{name}` takes {counted(len(offer.types), 'argument')}, not {len(move.arguments)}"
-            raise fault(move.span, Code.ARGUMENTS, message, "arguments are separated by commas").quoting(texts)
+            legal = [f"`{listed}`" for listed in self.moves(position) if listed.action == name]
+            hint = f"write {listing(legal, 'or')}" if legal else "arguments are separated by commas"
+            raise fault(move.span, Code.ARGUMENTS, message, hint).quoting(texts)
         words: list[int] = []
         for node, type in zip(move.arguments, offer.types, strict=True):
             words += layout.encode(

@@ -3,9 +3,13 @@
 import functools
 import re
 from pathlib import Path
+from typing import NamedTuple
 
+from dsl.diagnostics import Report
 from dsl.finding import SUFFIX, Finder
-from dsl.source import Disk
+from dsl.source import Disk, Texts
+from dsl.syntax import tree
+from dsl.syntax.parser import parse_rules
 
 
 def games_folder() -> Path:
@@ -22,6 +26,25 @@ def shipped_games() -> dict[str, str]:
         for path in sorted(games_folder().glob(f"*/*{SUFFIX}"), key=lambda path: path.stem)
         if re.search(rf"^(game|variant) {path.stem}\b", path.read_text(encoding="utf-8"), re.MULTILINE)
     }
+
+
+class Summary(NamedTuple):
+    name: str
+    title: str
+    fewest_players: int
+    most_players: int
+
+
+def summary(name: str) -> Summary:
+    """From the header lines alone, since checking every shipped game would take seconds."""
+    text = Path(shipped_games()[name]).read_text(encoding="utf-8")
+    lines = re.findall(r"^(?:(?:game|variant) .*|(?:change )?players .*)$", text, re.MULTILINE)
+    nodes = list(parse_rules("\n".join(lines), name, Report(Texts())).walk())
+    header = next(node for node in nodes if isinstance(node, tree.Header))
+    counts = [(node.fewest, node.most) for node in nodes if isinstance(node, tree.Players)]
+    return Summary(
+        name, (header.title or header.name).text, *(counts[0] if counts else summary(header.bases[0].text)[2:])
+    )
 
 
 def disk_finder() -> Finder:

@@ -144,13 +144,20 @@ class State:
         before = self._history, self._position
         try:
             self._take(self._game._notation.code(self._position, move))
-            if not self._manual:
-                self._settle_chance()
+            self._run_on()
         except BaseException as error:
             self._history, self._position = before
             if isinstance(error, Faulty):
                 raise PlayError(error.diagnostics, self.dump()) from None
             raise
+
+    def _run_on(self) -> None:
+        """To the next decision that is the caller's. A restored playthrough may have left a `stop after` pending."""
+        while self._position.is_paused or (self._position.waits_for_chance and not self._manual):
+            if self._position.is_paused:
+                self._apply(history.Resumed())
+            else:
+                self._settle_chance()
 
     def undo(self) -> None:
         """Take back the latest `play`, with the chance that followed it. Raises `ValueError` at the start."""

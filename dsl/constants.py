@@ -73,6 +73,8 @@ class Evaluator:
     def _fault(self, node: model.Expr, problem: str, value: object = None) -> Faulty:
         quoted = self._binding.texts.quote(node.span)
         hint = self._binding.extent_hint(node) or "change the numbers that it is worked out from"
+        if quoted == str(value):
+            return fault(node.span, Code.BAD_CONSTANT, faults.of_literal(problem, quoted), "write another number")
         return fault(node.span, Code.BAD_CONSTANT, f"`{quoted}` {problem.replace('{}', str(value))}", hint)
 
     def _number(self, value: int, node: model.Expr) -> int:

@@ -22,3 +22,8 @@ def not_in_group(group: str) -> str:
 
 def below_rows(table: str, lowest: int) -> str:
     return f"looks up {{}}, but the rows of `{table}` start at {lowest}"
+
+
+def of_literal(problem: str, number: str) -> str:
+    """For a plain number, which need not be told what it gives."""
+    return problem.replace("gives {}, which", number).replace("{}", number)

@@ -1,75 +1,158 @@
-"""Work that plays many games, straight on the compiled code."""
+"""Work that plays many games inside a back end, with no history. Both back ends give the same results.
 
-from collections.abc import Iterator
-from typing import Any
+A random game draws as `chance.Picker` does. A fault in one raises `Failed`, and the caller replays
+that game with a history to tell about it.
+"""
+
+import importlib.util
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from dsl import limits
 from interpreter import chance, layout
 from interpreter.backends.python import GAME_OVER, Trap
-from interpreter.engine import Engine, Machine, Position
+from interpreter.engine import Machine, MoveCode, Position
 
 
-class StepsExceeded(Exception):
+class Failed(Exception):
     pass
 
 
-def playouts(engine: Engine, start: Position, games: int, seed: int, most_decisions: int) -> Iterator[tuple[int, int]]:
-    """For each random game: its decisions, and the seat from 1 that won alone, 0 for none, or -1 if unfinished.
+@dataclass
+class Tally:
+    """`wins` lists, by seat, the games won alone."""
 
-    Game n draws from a generator of its own, seeded with the nth number of `seed`, as `chance.Picker` does.
-    A fault raises a bare `Trap` or `StepsExceeded`: the caller replays that game to tell about it.
-    """
-    code = start.program.executable
-    cases: list[Any] = code.cases
-    resumes, number, refill, over = code.resumes, chance.number, chance.REFILL_BELOW, GAME_OVER
-    ranked = bool(engine.rules.rank)
-    for game in range(games):
-        own_seed, drawn, pool, steps, decisions = number(seed, game), 0, 0, 0, 0
-        slots, moves = start.slots[:], start.moves or over
-        while moves is not over and decisions < most_decisions:
-            if pool < refill:
-                pool = number(own_seed, drawn)
-                drawn += 1
-            pool, index = divmod(pool, len(moves))
-            move = moves[index]
-            moves = cases[move[0]](slots, move)
-            while not moves:
-                moves = resumes[slots.pop()](slots)
-            decisions += 1
-            if slots[0]:  # layout.STEPS, as a literal since this is the hottest loop there is
-                steps += slots[0]
-                slots[0] = 0
-                if steps > limits.STEPS_IN_A_GAME:
-                    raise StepsExceeded
-        if moves is not over:
-            yield decisions, -1
-        elif ranked or engine.binding.players == 1:
-            keys = engine.ranking(slots)[1]
-            best = max(keys)
-            yield decisions, keys.index(best) + 1 if keys.count(best) == 1 else 0
-        else:
-            yield decisions, slots[layout.WINNER]
+    games: int
+    decisions: int
+    wins: list[int]
+    unfinished: int
 
 
-def perft(machine: Machine, start: Position, depth: int) -> list[int]:
-    """How many sequences of moves there are of each length. Equal chance moves count once."""
-    code = start.program.executable
-    cases: list[Any] = code.cases
-    counts = [0] * depth
-    pending = [(start.slots, start.moves, 0)] if depth else []
-    while pending:
-        before, listed, level = pending.pop()
-        distinct = listed if before[layout.TO_MOVE] else dict.fromkeys(listed)
-        counts[level] += len(distinct)
-        for move in distinct if level + 1 < depth else ():
-            slots = before[:]
-            try:
+class Rollout(NamedTuple):
+    """Where a random game ended or was cut, and, if they were asked for, its moves with their seats (0 is chance)."""
+
+    slots: list[int]
+    decisions: int
+    moves: list[tuple[int, MoveCode]]
+
+    @property
+    def is_over(self) -> bool:
+        return self.slots[layout.STAGE] == layout.OVER
+
+
+def native_is_installed() -> bool:
+    return importlib.util.find_spec("llvmlite") is not None
+
+
+class Bulk:
+    """The Python back end. Positions must be of the plain program."""
+
+    name = "python"
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._engine = machine, machine.engine
+
+    def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
+        code = start.program.executable
+        cases: list[Any] = code.cases
+        resumes, number, refill, over = code.resumes, chance.number, chance.REFILL_BELOW, GAME_OVER
+        slots, moves, made = start.slots[:], start.moves or over, []
+        drawn, pool, steps, decisions = 0, 0, start.steps, 0
+        try:
+            while moves is not over and decisions < most_decisions:
+                if pool < refill:
+                    pool = number(seed, drawn)
+                    drawn += 1
+                pool, index = divmod(pool, len(moves))
+                move = moves[index]
+                if record:
+                    made.append((slots[layout.TO_MOVE], move))
                 moves = cases[move[0]](slots, move)
                 while not moves:
-                    moves = code.resumes[slots.pop()](slots)
-            except Trap as trap:
-                raise machine.faulty(trap, start.program.catalogue, slots) from None
-            slots[layout.STEPS] = 0
-            if moves is not GAME_OVER:
-                pending.append((slots, moves, level + 1))
-    return counts
+                    moves = resumes[slots.pop()](slots)
+                decisions += 1
+                if slots[0]:  # layout.STEPS, as a literal since this is the hottest loop there is
+                    steps += slots[0]
+                    slots[0] = 0
+                    if steps > limits.STEPS_IN_A_GAME:
+                        raise Failed
+        except Trap:
+            raise Failed from None
+        return Rollout(slots, decisions, made)
+
+    def playouts(self, start: Position, tally: Tally, games: int, seed: int, most_decisions: int) -> None:
+        """Play until the tally has this many games. Game n is the rollout seeded with the nth number of `seed`."""
+        is_ranked = bool(self._engine.rules.rank) or len(tally.wins) == 1
+        for game in range(tally.games, games):
+            slots, decisions, _ = Bulk.rollout(self, start, chance.number(seed, game), most_decisions)
+            if slots[layout.STAGE] != layout.OVER:
+                tally.unfinished += 1
+            elif winner := self._lone_winner(slots) if is_ranked else slots[layout.WINNER]:
+                tally.wins[winner - 1] += 1
+            tally.games += 1
+            tally.decisions += decisions
+
+    def _lone_winner(self, slots: list[int]) -> int:
+        try:
+            keys = self._engine.ranking(slots)[1]
+        except Trap:
+            raise Failed from None
+        best = max(keys)
+        return keys.index(best) + 1 if keys.count(best) == 1 else 0
+
+    def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:
+        """How many sequences of moves there are of each length; None if that means making too many moves.
+
+        Equal chance moves count once.
+        """
+        code = start.program.executable
+        cases: list[Any] = code.cases
+        counts, made = [0] * depth, 0
+        pending = [(start.slots, start.moves, 0)] if depth else []
+        while pending:
+            before, listed, level = pending.pop()
+            distinct = listed if before[layout.TO_MOVE] else dict.fromkeys(listed)
+            counts[level] += len(distinct)
+            if level + 1 == depth:
+                continue
+            made += len(distinct)
+            if most_moves is not None and made > most_moves:
+                return None
+            for move in distinct:
+                slots = before[:]
+                try:
+                    moves = cases[move[0]](slots, move)
+                    while not moves:
+                        moves = code.resumes[slots.pop()](slots)
+                except Trap as trap:
+                    raise self._machine.faulty(trap, start.program.catalogue, slots) from None
+                slots[layout.STEPS] = 0
+                if moves is not GAME_OVER:
+                    pending.append((slots, moves, level + 1))
+        return counts
+
+
+class NativeBulk(Bulk):
+    """Whatever native code stops on, a fault or a full buffer, Python does again: so the errors are the same too."""
+
+    name = "native"
+
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine)
+        self._native = machine.engine.native()
+
+    def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
+        result = self._native.rollout(start, seed, most_decisions, record)
+        return Rollout(*result) if result else super().rollout(start, seed, most_decisions, record=record)
+
+    def playouts(self, start: Position, tally: Tally, games: int, seed: int, most_decisions: int) -> None:
+        while tally.games < games:
+            played, decisions, unfinished, wins = self._native.playouts(start, tally.games, games, seed, most_decisions)
+            tally.games += played
+            tally.decisions += decisions
+            tally.unfinished += unfinished
+            tally.wins = [before + more for before, more in zip(tally.wins, wins, strict=True)]
+            super().playouts(start, tally, min(games, tally.games + 1), seed, most_decisions)
+
+    def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:
+        return self._native.perft(start, depth) or super().perft(start, depth, most_moves)

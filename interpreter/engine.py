@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from dsl import limits, model
+from dsl import faults, limits, model
 from dsl.binding import Binding
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.source import Texts
@@ -20,6 +20,9 @@ from interpreter.layout import Layout
 from interpreter.program import Program, Snippet
 from interpreter.records import Observer, Record
 from interpreter.wording import Wording
+
+if TYPE_CHECKING:
+    from interpreter.backends.native.driver import Native
 
 T = TypeVar("T")
 
@@ -83,6 +86,13 @@ class Engine:
     def program(self, *, traced: bool) -> Program:
         return self._once(traced, lambda: Program(self.layout, traced=traced))
 
+    def native(self) -> Native:
+        """The plain program as machine code. It needs the extra `native`."""
+        from interpreter.backends.native.driver import Native
+
+        ranks = self.rank_keys().function if self.rules.rank else None
+        return self._once("native", lambda: Native(self.program(traced=False), ranks))
+
     def rank_keys(self) -> Snippet:
         return self._once("rank", lambda: program.compile_rank_keys(self.layout))
 
@@ -113,7 +123,8 @@ class Engine:
 class Machine:
     """An engine with the names of its seats, which its errors use."""
 
-    def __init__(self, engine: Engine, seats: Sequence[str]) -> None:
+    def __init__(self, engine: Engine, seats: Sequence[str], *, is_native: bool = False) -> None:
+        self.is_native = is_native
         self.engine, self.rules = engine, engine.rules
         self.wording = Wording(engine.binding, seats)
 
@@ -125,9 +136,12 @@ class Machine:
         running = self.engine.program(traced=traced)
         slots = self.engine.first_slots[:]
         slots[layout.STOP_AFTER] = stop_after.number if stop_after else 0
-        return self._run(Position(running, slots, []), running.executable.start, observer)
+        position = Position(running, slots, [])
+        return self._run_natively(position, None) or self._run(position, running.executable.start, observer)
 
     def play(self, position: Position, move: MoveCode, observer: Observer | None = None) -> Position:
+        if self.is_native and (reached := self._run_natively(position, move)):
+            return reached
         case = position.program.executable.cases[move[0]]
         assert case
         return self._run(position, case, observer, move)
@@ -143,8 +157,22 @@ class Machine:
                 moves = running.executable.resumes[slots.pop()](*context)
         except Trap as trap:
             raise self.faulty(trap, running.catalogue, slots) from None
+        return self._reached(position, slots, [] if moves is GAME_OVER else moves)
+
+    def _run_natively(self, position: Position, move: MoveCode | None) -> Position | None:
+        """None if Python must do it: a traced program always, and a move too large for the native buffers."""
+        if not self.is_native or position.program.traced:
+            return None
+        slots = position.slots[:]
+        try:
+            moves = self.engine.native().advance(slots, move)
+        except Trap as trap:
+            raise self.faulty(trap, position.program.catalogue, slots) from None
+        return None if moves is None else self._reached(position, slots, moves)
+
+    def _reached(self, position: Position, slots: list[int], moves: list[MoveCode]) -> Position:
         steps, slots[layout.STEPS] = position.steps + slots[layout.STEPS], 0
-        reached = Position(running, slots, [] if moves is GAME_OVER else moves, steps)
+        reached = Position(position.program, slots, moves, steps)
         if steps > limits.STEPS_IN_A_GAME:
             message = f"the game has run for more than the limit of {limits.STEPS_IN_A_GAME:,} steps"
             raise Faulty(Diagnostic(reached.site.span, Code.LIMIT, message).quoting(self.rules.texts))
@@ -254,7 +282,9 @@ class Machine:
         number, value = trap.args
         found = catalogue.faults[number]
         message = found.problem.replace("{}", self.wording.written(value, found.shown) if found.shown else str(value))
-        if found.subject:
+        if found.subject and texts.quote(found.subject) == str(value) and ", which" in found.problem:
+            message = faults.of_literal(found.problem, str(value))
+        elif found.subject:
             message = f"`{texts.quote(found.subject)}` {message}"
         notes = (*found.notes, *self._whereabouts(slots))
         return Faulty(Diagnostic(found.span, found.code, message, found.hint, notes).quoting(texts))

@@ -39,6 +39,10 @@ def none_code(type: Type) -> int:
     return 2 if inner is FLAG else 0 if isinstance(inner, Domain) else -1
 
 
+def words_of(type: Type, resources: int) -> int:
+    return len(encode(None, type, resources))
+
+
 def encode(value: Any, type: Type, resources: int) -> tuple[int, ...]:
     """A single value or a bundle as integers."""
     if required(type) is not BUNDLE:

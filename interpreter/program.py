@@ -131,11 +131,12 @@ class Snippet:
 
     run: Compiled
     catalogue: Catalogue
+    function: ir.Function
 
 
 def compile_snippet(state_layout: Layout, function: ir.Function, catalogue: Catalogue) -> Snippet:
     _prepare([function], catalogue)
-    return Snippet(compile_functions([function], state_layout.size, observed=True)[function], catalogue)
+    return Snippet(compile_functions([function], state_layout.size, observed=True)[function], catalogue, function)
 
 
 def _snippet(state_layout: Layout, traced: bool, write: Callable[[Lowerer, Env], None]) -> Snippet:
@@ -149,7 +150,7 @@ def _snippet(state_layout: Layout, traced: bool, write: Callable[[Lowerer, Env],
         functions = [main, *lower.routines.functions.values()]
         _prepare(functions, lower.catalogue)
         split(functions, ending, retries=False)
-        return Snippet(compile_functions([main], state_layout.size, observed=True)[main], lower.catalogue)
+        return Snippet(compile_functions([main], state_layout.size, observed=True)[main], lower.catalogue, main)
 
 
 def compile_query(state_layout: Layout, values: Sequence[model.Expr]) -> Snippet:

@@ -9,10 +9,11 @@ from typing import Annotated, TextIO
 import typer
 
 from bailli.errors import RulesError
-from bailli.loading import typed_setting
+from bailli.loading import BACKENDS, NATIVE_IS_MISSING, typed_setting
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.loading import Setting
 from dsl.source import printable
+from interpreter.bulk import native_is_installed
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A shipped game's name, or a path.")]
 Players = Annotated[int | None, typer.Option("--players", metavar="N", help="The number of players.")]
@@ -21,6 +22,19 @@ Variants = Annotated[
     list[str] | None, typer.Option("--with", metavar="VARIANT", help="Lay a variant on top; repeatable.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
+
+
+def _checked_backend(name: str) -> str:
+    if name not in BACKENDS:
+        raise typer.BadParameter(f"choose one of {', '.join(BACKENDS)}")
+    if name == "native" and not native_is_installed():
+        raise typer.BadParameter(NATIVE_IS_MISSING)
+    return name
+
+
+Backend = Annotated[
+    str, typer.Option(metavar="NAME", callback=_checked_backend, help="python, native, or auto: native if installed.")
+]
 
 _DIAGNOSTIC_STYLES = {"error": "bold red", "warning": "bold yellow"}
 

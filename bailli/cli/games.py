@@ -1,11 +1,13 @@
 """The commands about a game's rules: `list`, `check` and `perft`."""
 
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from bailli.cli.common import (
+    Backend,
     GameArgument,
     Json,
     Options,
@@ -19,7 +21,7 @@ from bailli.cli.common import (
     show,
 )
 from bailli.loading import Rulebook
-from bailli.shipped import disk_finder, shipped_games
+from bailli.shipped import disk_finder, shipped_games, summary
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty, counted
 
@@ -31,8 +33,7 @@ def read_rulebook(game: str, variants: Sequence[str] | None) -> Rulebook:
 
 def list_games(wants_json: Json = False) -> None:
     """List the shipped games and variants."""
-    with reporting(wants_json):
-        found = [read_rulebook(name, ()).rules for name in shipped_games()]
+    found = [summary(name) for name in shipped_games()]
     if wants_json:
         print_json([{"name": r.name, "title": r.title, "players": [r.fewest_players, r.most_players]} for r in found])
         return
@@ -94,14 +95,16 @@ def perft(
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
+    backend: Backend = "auto",
     wants_json: Json = False,
 ) -> None:
     """Count the sequences of moves of each length, chance included, to compare with another engine."""
     with reporting(wants_json):
         chosen = settings(options)
-        counts = read_rulebook(game, variants).game(players, chosen).perft(depth)
+        counts, ran_on = read_rulebook(game, variants).game(players, chosen, backend=backend)._perft(depth)
     if wants_json:
-        print_json({"counts": counts})
+        print_json({"counts": counts, "backend": ran_on})
     else:
         for length, count in enumerate(counts, 1):
             say(f"{length:3}  {count}")
+        say(f"Counted by the {ran_on} back end.", "dim", sys.stderr)

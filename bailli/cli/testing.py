@@ -88,6 +88,8 @@ def test(
 
 
 def _change(before: Outcome, after: Outcome) -> str | None:
+    if not after.ran:
+        return None
     if before.passed != after.passed:
         return "it passed, and now fails" if before.passed else "it failed, and now passes"
     if before.passed and before.scores != after.scores:

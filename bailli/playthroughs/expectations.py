@@ -51,7 +51,13 @@ def check(state: State, step: Step, texts: Texts) -> None:
             if seats != {seat for seat, rank in enumerate(ranks, 1) if rank == 1}:
                 results = zip(game.seats, ranks, state.scores(), strict=True)
                 notes = dict.fromkeys(f"{name} has rank {rank} and score {score}" for name, rank, score in results)
-                raise fault(step.span, Code.EXPECTATION, f"{names} should be first alone", None, *notes)
+                raise fault(
+                    step.span,
+                    Code.EXPECTATION,
+                    f"{names} should {'share first place, and nobody else' if len(seats) > 1 else 'be first alone'}",
+                    None,
+                    *notes,
+                )
 
 
 def _values_behind(node: tree.Expr, state: State, texts: Texts) -> Iterator[str]:

@@ -43,7 +43,7 @@ class Library:
                     self.rulebooks[paths] = error
             if isinstance(book := self.rulebooks[paths], Faulty):
                 raise book
-            if self.players and header.players and self.players != header.players.count:
+            if self.players is not None and header.players and self.players != header.players.count:
                 message = f"this playthrough is for {header.players.count} players, but {self.players} were asked for"
                 raise fault(header.players.span, Code.BAD_SETTING, message, "leave out `--players`")
             return seated(book, header, self.players, [*header.settings.values(), *self.settings])
@@ -51,12 +51,17 @@ class Library:
             raise error.quoting(scenario.texts) from None
 
 
-def seated(book: Rulebook, header: Header, otherwise: int | Sequence[str] | None, settings: Sequence[Setting]) -> Game:
+def seated(
+    book: Rulebook,
+    header: Header,
+    otherwise: int | Sequence[str] | None,
+    settings: Sequence[Setting],
+    backend: str = "auto",
+) -> Game:
     if header.players is None:
-        return book.game(otherwise, settings)
-    return book.game(
-        [name.text for name in header.players.names] or header.players.count, settings, header.players.span
-    )
+        return book.game(otherwise, settings, backend=backend)
+    seats = [name.text for name in header.players.names] or header.players.count
+    return book.game(seats, settings, header.players.span, backend=backend)
 
 
 def rules_changed(game: Game, scenario: Scenario) -> list[Diagnostic]:

@@ -21,6 +21,7 @@ class Outcome:
 
     diagnostics: list[Diagnostic] = field(default_factory=list)
     scores: list[int] | None = None
+    ran: bool = False  # false if its game did not even load
 
     @property
     def passed(self) -> bool:
@@ -29,18 +30,22 @@ class Outcome:
 
 def outcome(scenario: Scenario, library: Library, coverage: Coverage | None = None) -> Outcome:
     warnings: list[Diagnostic] = []
+    game = None
     try:
         game = library.game(scenario)
         warnings = [] if library.variants else rules_changed(game, scenario)
         state = Runner(game, scenario, coverage.observer(game) if coverage else None).run()
-        return Outcome(warnings, state.scores() if state.is_over else None)
+        return Outcome(warnings, state.scores() if state.is_over else None, ran=True)
     except (Faulty, RulesError) as error:
-        return Outcome(warnings + error.diagnostics)
+        return Outcome(warnings + error.diagnostics, ran=game is not None)
 
 
 def scenarios_in(paths: Sequence[str], provider: Provider) -> Iterator[tuple[str, Scenario | Faulty]]:
     """Each scenario with its file. A file that cannot be read gives its fault instead."""
-    for file in dict.fromkeys(file for path in paths for file in _play_files(path)):
+    files: dict[str, str] = {}
+    for file in (file for path in paths for file in _play_files(path)):
+        files.setdefault(provider.identity(file), file)
+    for file in files.values():
         try:
             if os.path.isdir(file):
                 hint = "a scenario is written in a .play file"

@@ -41,7 +41,7 @@ def restore(game: Game, text: str, allow_changed_rules: bool) -> State:
         seats = header.players and (tuple(name.text for name in header.players.names) or header.players.count)
         if seats not in (None, game.seats) or own | saved != own:
             kept = [typed_setting(name, value) for name, value in own.items() if name not in saved]
-            game = seated(game._rulebook, header, game.seats, [*kept, *header.settings.values()])
+            game = seated(game._rulebook, header, game.seats, [*kept, *header.settings.values()], game._backend)
     except Faulty as error:
         raise error.quoting(first.texts) from None
     changed = rules_changed(game, first)
@@ -53,8 +53,5 @@ def restore(game: Game, text: str, allow_changed_rules: bool) -> State:
         hint = "its moves are all still legal: pass `allow_changed_rules=True` to go on under the present rules"
         raise Faulty(replace(changed[0], code=Code.RULES_CHANGED, hint=hint))
     state._manual = header.manual_chance
-    while state._position.is_paused:
-        Runner.resume(state, None)
-        if not state._manual:
-            state._settle_chance()
+    state._run_on()
     return state

@@ -125,7 +125,7 @@ class Runner:
                 state._apply(step)
             case script.StopAfter():
                 state._apply(history.StopAfter(self._phase(step.phase)))
-                self.resume(state, self._observer)
+                self._resume(state, self._observer)
             case script.StartAt():
                 hint = "only `given` and `stop after` may stand above it"
                 raise fault(step.span, Code.SCRIPT, "`start at` comes too late: the game has begun", hint)
@@ -147,14 +147,14 @@ class Runner:
         state._settle_chance(self._observer, invariants=True)
 
     @staticmethod
-    def resume(state: State, observer: Observer | None) -> None:
+    def _resume(state: State, observer: Observer | None) -> None:
         if state._position.is_paused:
             state._apply(history.Resumed(), observer)
 
     def _advance(self, state: State, observer: Observer | None, *, settle: bool) -> None:
         """Go on to the next decision, through any halt."""
         while state._position.is_paused or (settle and state._position.waits_for_chance):
-            self.resume(state, observer)
+            self._resume(state, observer)
             if settle:
                 state._settle_chance(observer, invariants=True)
             state._check_invariants()
@@ -230,7 +230,7 @@ class Runner:
                 return
             moves = state._position.moves
             if state._position.is_paused:
-                self.resume(state, None)
+                self._resume(state, None)
             else:
                 state._take(moves[0 if bot == "first" else -1 if bot == "last" else self._bot.pick(len(moves))])
             if state._position.is_paused:

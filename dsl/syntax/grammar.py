@@ -1,18 +1,15 @@
 """The Lark parser: built once per process, and cached in the user's own cache folder."""
 
-import contextlib
 import functools
-import hashlib
 import io
-import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import lark
-import platformdirs
+
+from dsl import cache
 
 STARTS = ["declaration", "script_part", "expression", "lone_move"]
 RESERVED = frozenset("and or not in if then else for each where until otherwise because".split())
@@ -45,33 +42,14 @@ def build(**options: Any) -> lark.Lark:
 
 @functools.cache
 def parser() -> lark.Lark:
-    key = hashlib.sha256(f"{grammar_text()}{STARTS}{lark.__version__}{sys.version}".encode()).hexdigest()
-    path = platformdirs.user_cache_path("bailli") / f"grammar-{key[:24]}"
-    with contextlib.suppress(OSError):
-        data = path.read_bytes()
-        if _is_private(path) and hashlib.sha256(data[32:]).digest() == data[:32]:
-            return lark.Lark.load(io.BytesIO(data[32:]))
-    built = build()
-    # The cache only saves time: a read-only home is no fault.
-    with contextlib.suppress(OSError):
-        _save(built, path)
-    return built
+    key = f"{grammar_text()}{STARTS}{lark.__version__}{sys.version}"
+    return lark.Lark.load(io.BytesIO(cache.kept("grammar", key, _saved)))
 
 
-def _is_private(path: Path) -> bool:
-    """The cache is a pickle, so whoever can write it can run code."""
-    if sys.platform == "win32":
-        return True
-    return all(s.st_uid == os.getuid() and not s.st_mode & 0o022 for s in (path.stat(), path.parent.stat()))
-
-
-def _save(built: lark.Lark, path: Path) -> None:
+def _saved() -> bytes:
     buffer = io.BytesIO()
-    built.save(buffer)
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(hashlib.sha256(buffer.getvalue()).digest() + buffer.getvalue())
-    os.replace(file.name, path)
+    build().save(buffer)
+    return buffer.getvalue()
 
 
 @functools.cache

@@ -292,6 +292,8 @@ class Merger:
                 self._trigger("instead of" if word == "instead" else word, node.name, node.title), node.span, node
             )
             self._touch(("instead of" if word == "instead" else word, node.name.text), _WHOLE, node)
+        elif word in ("before", "after", "instead") and node.title:
+            self._remove_titled(word, node.title, node)
         elif word in ("setup", "play", "scoring", "rank"):
             self._drop(self._find(word, node.word, tree.Declaration)[0], node.span, node)
         elif name is None:
@@ -310,6 +312,21 @@ class Merger:
             self._drop(place, node.span, node)
             if isinstance(old, tree.Kind):
                 self._remove_contents(old, node)
+
+    def _remove_titled(self, timing: str, title: tree.Text, node: tree.Remove) -> None:
+        """A trigger with several targets goes from all of them."""
+        titles = {
+            place: old.title.text
+            for place, old in enumerate(self._slots)
+            if isinstance(old, tree.Trigger) and old.timing.startswith(timing) and old.title
+        }
+        self._touch((timing, title.text, "title"), _WHOLE, node)
+        if title.text not in titles.values():
+            message = f'the game under this variant has no `{timing}` trigger titled "{title.text}"'
+            hint = suggestion(title.text, titles.values(), "the titles are") or "name its target instead"
+            raise fault(title.span, Code.NOT_IN_BASE, message, hint)
+        for place in (place for place, text in titles.items() if text == title.text):
+            self._drop(place, node.span, node)
 
     def _remove_from_group(self, word: str, name: tree.Name | tree.Text, node: tree.Remove) -> bool:
         for place, old in enumerate(self._slots):

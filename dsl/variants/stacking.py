@@ -8,6 +8,7 @@ from dsl.diagnostics import Code, Faulty, fault
 from dsl.files import Layer, Reader
 from dsl.finding import Finder
 from dsl.source import Span
+from dsl.syntax import tree
 
 
 @dataclass(eq=False)
@@ -41,16 +42,26 @@ class Stack:
             return self._read[identity]
         layer = self._reader.layer(path, wanted_at)
         header = layer.header
-        is_broken_variant = not header and any(getattr(d, "words", ("",))[0] == "variant" for d in layer.declarations)
+        is_broken_variant = not header and any(
+            isinstance(d, tree.Broken) and d.words[0] == "variant" for d in layer.declarations
+        )
         if not layer.digests or is_broken_variant:
             raise Faulty
         self._open.append(identity)
-        bases = [self._add(self._finder.written(base), base.span) for base in (header.bases if header else ())]
+        bases = [self._base(reference) for reference in (header.bases if header else ())]
         self._open.pop()
         if not bases and self._read:
             raise self._second_game(layer, wanted_at)
         self._read[identity] = Stacked(layer, frozenset(bases).union(*(base.below for base in bases)))
         return self._read[identity]
+
+    def _base(self, reference: tree.Name | tree.Text) -> Stacked:
+        """A name means the layer that is already on the stack, even if that is a copy of a shipped game."""
+        for stacked in self._read.values():
+            header = stacked.layer.header
+            if isinstance(reference, tree.Name) and header and header.name.text == reference.text:
+                return stacked
+        return self._add(self._finder.written(reference), reference.span)
 
     def _second_game(self, layer: Layer, wanted_at: Span) -> Faulty:
         first = next(iter(self._read.values())).layer

@@ -149,7 +149,7 @@ class _FunctionWriter:
                 self._line(f"{self._name(statement.variable)} = {self._value(statement.value)}")
             case ir.Append():
                 self._line(f"{self._name(statement.list)}.append({self._value(statement.value)})")
-            case ir.Store() if statement.value.op in (Op.LIST, Op.SLOTS, Op.ROW, Op.RANGE):
+            case ir.Store() if statement.value.op in x.SEQUENCES:
                 self._line(
                     f"t = {self._value(statement.value)}; a = {self._value(statement.address)}",
                     "s[a:a + len(t)] = t",

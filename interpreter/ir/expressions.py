@@ -42,6 +42,9 @@ class Op(Enum):
     LIST = auto()  # a local, growable list
 
 
+SEQUENCES = frozenset({Op.RANGE, Op.SLOTS, Op.ROW, Op.LIST})
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     entries: tuple[Any, ...]
@@ -229,6 +232,22 @@ def guard(value: Expr, low: int, high: int, fault: Callable[[], int]) -> Expr:
     if value.high < low or high < value.low:
         return Expr(Op.GUARD, [value], low, high, fault())
     return Expr(Op.GUARD, [value], max(low, value.low), min(high, value.high), fault())
+
+
+def is_safe_anywhere(value: Expr) -> bool:
+    """Whether it can be worked out ahead of the tests that guard it, with no fault and no read out of bounds."""
+    match value.op:
+        case Op.GUARD | Op.AT:
+            safe = False
+        case Op.LOAD:
+            safe = value.data
+        case Op.LOOKUP | Op.ROW:
+            safe = 0 <= value.operands[0].low <= value.operands[0].high < len(value.data.entries)
+        case Op.BINARY if value.data in ("/", "%"):
+            safe = not value.operands[1].low <= 0 <= value.operands[1].high
+        case _:
+            safe = True
+    return safe and all(map(is_safe_anywhere, value.operands))
 
 
 # Sequences

@@ -50,8 +50,8 @@ def _prune(body: ir.Body, read: set[x.Variable], exits: set[ir.Label]) -> ir.Bod
 
 
 def _is_exit(statement: ir.Statement, label: ir.Label) -> bool:
-    if isinstance(statement, ir.If) and len(statement.then) == 1 and not statement.otherwise:
-        return not statement.value.traps and _is_exit(statement.then[0], label)
+    if isinstance(statement, ir.If):
+        return not statement.value.traps and ir.only_exits(statement, label)
     return isinstance(statement, ir.Exit) and statement.label is label
 
 
@@ -94,25 +94,16 @@ class _Hoister:
         return once and self._is_invariant(statement.value)
 
     def _is_invariant(self, value: x.Expr) -> bool:
-        match value.op:
-            case Op.GUARD | Op.AT:
-                safe = False
-            case Op.VARIABLE | Op.LIST:
-                safe = value not in self._changing
-            case Op.LOAD | Op.SLOTS:
-                safe = not self._writes and value.data is not False
-            case Op.LOOKUP | Op.ROW:
-                safe = 0 <= value.operands[0].low <= value.operands[0].high < len(value.data.entries)
-            case Op.BINARY if value.data in ("/", "%"):
-                safe = not value.operands[1].low <= 0 <= value.operands[1].high
-            case _:
-                safe = True
-        return safe and all(map(self._is_invariant, value.operands))
+        return self._is_unchanged(value) and x.is_safe_anywhere(value)
+
+    def _is_unchanged(self, value: x.Expr) -> bool:
+        changes = value in self._changing or (self._writes and value.op in (Op.LOAD, Op.SLOTS))
+        return not changes and all(map(self._is_unchanged, value.operands))
 
     def _expression(self, value: x.Expr) -> x.Expr:
         if not value.operands:
             return value
-        if value.op in (Op.RANGE, Op.SLOTS, Op.ROW) or not self._is_invariant(value):
+        if value.op in x.SEQUENCES or not self._is_invariant(value):
             return value.with_operands([self._expression(operand) for operand in value.operands])
         key = _shape(value)
         if key not in self._hoisted:

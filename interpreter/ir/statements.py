@@ -315,3 +315,7 @@ def never_falls_through(body: Body) -> bool:
 
 def can_fail(body: Body) -> bool:
     return any(isinstance(s, Fail) or any(value.traps for value in s.expressions()) for s in walk(body))
+
+
+def only_exits(test: If, label: Label) -> bool:
+    return not test.otherwise and len(test.then) == 1 and isinstance(test.then[0], Exit) and test.then[0].label is label

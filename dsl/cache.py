@@ -1,0 +1,49 @@
+"""Keep what is slow to build in the user's own cache folder. A missing or damaged entry is built again."""
+
+import contextlib
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+_MOST_ENTRIES = 300
+_DIGEST_BYTES = 32
+
+
+def kept(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
+    """`key` must hold all that the result depends on."""
+    name = hashlib.sha256(key.encode()).hexdigest()[:32]
+    path = platformdirs.user_cache_path("bailli") / f"{kind}-{name}"
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        if _is_private(path) and _digest(name, stored[_DIGEST_BYTES:]) == stored[:_DIGEST_BYTES]:
+            return stored[_DIGEST_BYTES:]
+    data = build()
+    # The cache only saves time: a read-only home is no fault.
+    with contextlib.suppress(OSError):
+        _save(path, _digest(name, data) + data)
+        for old in sorted(path.parent.glob(f"{kind}-*"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
+            old.unlink()
+    return data
+
+
+def _digest(name: str, data: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + data).digest()
+
+
+def _is_private(path: Path) -> bool:
+    """Entries are pickles and machine code, so whoever can write one can run code."""
+    if sys.platform == "win32":
+        return True
+    return all(s.st_uid == os.getuid() and not s.st_mode & 0o022 for s in (path.stat(), path.parent.stat()))
+
+
+def _save(path: Path, data: bytes) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+        file.write(data)
+    os.replace(file.name, path)

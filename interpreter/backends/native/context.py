@@ -1,0 +1,27 @@
+"""What generated code, runtime.ll and the driver agree on.
+
+Every function takes the state `%s` and a context `%c`, both arrays of 64-bit integers, and returns a status.
+"""
+
+FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
+"""FULL means that a buffer is too small; the work is then done in Python."""
+
+# The context's entries. Those ending in _AT and _END are addresses.
+(
+    TOP,  # how many slots the state has now, its call stack included
+    MOVES_AT,
+    MOVES_END,
+    MOVE_COUNT,
+    LISTS_AT,  # the next free place for local lists; it goes back after each call
+    LISTS_END,
+    OUTPUT_AT,
+    FAULT_NUMBER,
+    FAULT_VALUE,
+    STOP,  # set from another thread to interrupt
+    RECORD_AT,  # where a rollout writes each seat and move, or 0
+    RECORD_END,
+    GAMES,
+    DECISIONS,
+    UNFINISHED,
+    WINS,  # one for draws, then one for each seat
+) = range(16)

@@ -1,0 +1,431 @@
+; What every compiled game needs. Each $$NAME is filled in by codegen.py, which also writes
+; @start, @apply, @resume, @rank_keys and @widths. A move takes $$STRIDE words of its buffer.
+
+declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
+declare i1 @llvm.expect.i1(i1, i1)
+declare i64 @llvm.smin.i64(i64, i64)
+declare i64 @llvm.smax.i64(i64, i64)
+
+define internal i64 @get(ptr %array, i64 %index) alwaysinline {
+  %at = getelementptr inbounds i64, ptr %array, i64 %index
+  %value = load i64, ptr %at
+  ret i64 %value
+}
+
+define internal void @set(ptr %array, i64 %index, i64 %value) alwaysinline {
+  %at = getelementptr inbounds i64, ptr %array, i64 %index
+  store i64 %value, ptr %at
+  ret void
+}
+
+define internal void @increase(ptr %array, i64 %index, i64 %more) alwaysinline {
+  %before = call i64 @get(ptr %array, i64 %index)
+  %after = add i64 %before, %more
+  call void @set(ptr %array, i64 %index, i64 %after)
+  ret void
+}
+
+define internal ptr @address(ptr %c, i64 %index) alwaysinline {
+  %at = getelementptr inbounds i64, ptr %c, i64 %index
+  %value = load ptr, ptr %at
+  ret ptr %value
+}
+
+define internal void @set_address(ptr %c, i64 %index, ptr %value) alwaysinline {
+  %at = getelementptr inbounds i64, ptr %c, i64 %index
+  store ptr %value, ptr %at
+  ret void
+}
+
+define internal void @copy(ptr %to, ptr %from, i64 %words) alwaysinline {
+  %bytes = shl i64 %words, 3
+  call void @llvm.memmove.p0.p0.i64(ptr %to, ptr %from, i64 %bytes, i1 false)
+  ret void
+}
+
+; Room for a list, or null.
+define internal ptr @allocate(ptr %c, i64 %words) alwaysinline {
+  %at = call ptr @address(ptr %c, i64 $LISTS_AT)
+  %end = call ptr @address(ptr %c, i64 $LISTS_END)
+  %next = getelementptr i64, ptr %at, i64 %words
+  %fits = icmp ule ptr %next, %end
+  %kept = select i1 %fits, ptr %next, ptr %at
+  call void @set_address(ptr %c, i64 $LISTS_AT, ptr %kept)
+  %result = select i1 %fits, ptr %at, ptr null
+  ret ptr %result
+}
+
+; The position of a value from 1, or 0.
+define internal i64 @find(ptr %items, i64 %size, i64 %value) alwaysinline {
+entry:
+  br label %test
+test:
+  %index = phi i64 [0, %entry], [%position, %look]
+  %more = icmp slt i64 %index, %size
+  br i1 %more, label %look, label %absent
+look:
+  %item = call i64 @get(ptr %items, i64 %index)
+  %position = add i64 %index, 1
+  %same = icmp eq i64 %item, %value
+  br i1 %same, label %found, label %test
+found:
+  ret i64 %position
+absent:
+  ret i64 0
+}
+
+; SplitMix64, as chance.number.
+define internal i64 @number(i64 %seed, i64 %position) alwaysinline {
+  %count = add i64 %position, 1
+  %offset = mul i64 %count, -7046029254386353131
+  %a = add i64 %seed, %offset
+  %a30 = lshr i64 %a, 30
+  %ax = xor i64 %a, %a30
+  %b = mul i64 %ax, -4658895280553007687
+  %b27 = lshr i64 %b, 27
+  %bx = xor i64 %b, %b27
+  %d = mul i64 %bx, -7723592293110705685
+  %d31 = lshr i64 %d, 31
+  %result = xor i64 %d, %d31
+  ret i64 %result
+}
+
+define internal ptr @move_at(ptr %moves, i64 %index) alwaysinline {
+  %at = getelementptr inbounds [$STRIDE x i64], ptr %moves, i64 %index
+  ret ptr %at
+}
+
+define internal i64 @width(ptr %move) alwaysinline {
+  %offer = load i64, ptr %move
+  %words = call i64 @get(ptr @widths, i64 %offer)
+  ret i64 %words
+}
+
+; Whether one of the first %count moves equals this one.
+define internal i1 @is_listed(ptr %moves, i64 %count, ptr %move) {
+entry:
+  %words = call i64 @width(ptr %move)
+  br label %test
+test:
+  %index = phi i64 [0, %entry], [%following, %compare]
+  %following = add i64 %index, 1
+  %other = call ptr @move_at(ptr %moves, i64 %index)
+  %more = icmp slt i64 %index, %count
+  br i1 %more, label %compare, label %absent
+compare:
+  %word = phi i64 [0, %test], [%next_word, %equal]
+  %mine = call i64 @get(ptr %move, i64 %word)
+  %theirs = call i64 @get(ptr %other, i64 %word)
+  %same = icmp eq i64 %mine, %theirs
+  br i1 %same, label %equal, label %test
+equal:
+  %next_word = add i64 %word, 1
+  %all = icmp eq i64 %next_word, %words
+  br i1 %all, label %found, label %compare
+found:
+  ret i1 true
+absent:
+  ret i1 false
+}
+
+; Keep the first of each set of equal moves, and give how many are left.
+define internal i64 @merge_equal(ptr %moves, i64 %count) {
+entry:
+  br label %test
+test:
+  %index = phi i64 [0, %entry], [%following, %look], [%following, %keep]
+  %kept = phi i64 [0, %entry], [%kept, %look], [%one_more, %keep]
+  %following = add i64 %index, 1
+  %more = icmp slt i64 %index, %count
+  br i1 %more, label %look, label %done
+look:
+  %move = call ptr @move_at(ptr %moves, i64 %index)
+  %repeats = call i1 @is_listed(ptr %moves, i64 %kept, ptr %move)
+  br i1 %repeats, label %test, label %keep
+keep:
+  %to = call ptr @move_at(ptr %moves, i64 %kept)
+  %words = call i64 @width(ptr %move)
+  call void @copy(ptr %to, ptr %move, i64 %words)
+  %one_more = add i64 %kept, 1
+  br label %test
+done:
+  ret i64 %kept
+}
+
+; Draws differ only in their second word, the card. A deck is mostly in order, which suits an insertion sort.
+define internal void @sort_draws(ptr %moves, i64 %count) {
+entry:
+  br label %test
+test:
+  %index = phi i64 [1, %entry], [%following, %place]
+  %more = icmp slt i64 %index, %count
+  br i1 %more, label %take, label %done
+take:
+  %move = call ptr @move_at(ptr %moves, i64 %index)
+  %card = call i64 @get(ptr %move, i64 1)
+  br label %sink
+sink:
+  %gap = phi i64 [%index, %take], [%lower, %shift]
+  %hole = call ptr @move_at(ptr %moves, i64 %gap)
+  %lower = sub i64 %gap, 1
+  %is_first = icmp eq i64 %gap, 0
+  br i1 %is_first, label %place, label %compare
+compare:
+  %before = call ptr @move_at(ptr %moves, i64 %lower)
+  %other = call i64 @get(ptr %before, i64 1)
+  %greater = icmp sgt i64 %other, %card
+  br i1 %greater, label %shift, label %place
+shift:
+  call void @set(ptr %hole, i64 1, i64 %other)
+  br label %sink
+place:
+  call void @set(ptr %hole, i64 1, i64 %card)
+  %following = add i64 %index, 1
+  br label %test
+done:
+  ret void
+}
+
+; Make a move, or start the game if it is null, and run on to the next decision.
+define internal i32 @run(ptr noalias %s, ptr noalias %c, ptr %move) alwaysinline {
+entry:
+  %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
+  %starts = icmp eq ptr %move, null
+  br i1 %starts, label %start, label %apply
+start:
+  %started = call i32 @start(ptr %s, ptr %c)
+  br label %test
+apply:
+  %applied = call i32 @apply(ptr %s, ptr %c, ptr %move)
+  br label %test
+test:
+  %status = phi i32 [%started, %start], [%applied, %apply], [%resumed, %resume]
+  call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
+  %finished = icmp eq i32 %status, $FINISHED
+  br i1 %finished, label %resume, label %done
+resume:
+  call void @increase(ptr %c, i64 $TOP, i64 -1)
+  %top = call i64 @get(ptr %c, i64 $TOP)
+  %place = call i64 @get(ptr %s, i64 %top)
+  %resumed = call i32 @resume(ptr %s, ptr %c, i64 %place)
+  br label %test
+done:
+  ret i32 %status
+}
+
+define i32 @advance(ptr noalias %s, ptr noalias %c, ptr %move) {
+  %status = call i32 @run(ptr %s, ptr %c, ptr %move)
+  ret i32 %status
+}
+
+define internal i1 @is_stopped(ptr %c) alwaysinline {
+  %at = getelementptr inbounds i64, ptr %c, i64 $STOP
+  %stop = load volatile i64, ptr %at
+  %stopped = icmp ne i64 %stop, 0
+  ret i1 %stopped
+}
+
+; Play at random from the waiting position, as Bulk.rollout does. It returns ASKS if the game is cut.
+define i32 @rollout(ptr noalias %s, ptr noalias %c, i64 %seed, i64 %most, i64 %first_steps) {
+entry:
+  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
+  %record_end = call ptr @address(ptr %c, i64 $RECORD_END)
+  %records = icmp ne ptr %record_end, null
+  br label %test
+test:
+  %decisions = phi i64 [0, %entry], [%made, %go_on]
+  %pool = phi i64 [0, %entry], [%left, %go_on]
+  %drawn = phi i64 [0, %entry], [%now_drawn, %go_on]
+  %steps = phi i64 [%first_steps, %entry], [%total, %go_on]
+  %made = add i64 %decisions, 1
+  %more = icmp slt i64 %decisions, %most
+  br i1 %more, label %pick, label %done
+pick:
+  %low = icmp ult i64 %pool, $REFILL_BELOW
+  %fresh = call i64 @number(i64 %seed, i64 %drawn)
+  %source = select i1 %low, i64 %fresh, i64 %pool
+  %one = zext i1 %low to i64
+  %now_drawn = add i64 %drawn, %one
+  %count = call i64 @get(ptr %c, i64 $MOVE_COUNT)
+  %left = udiv i64 %source, %count
+  %index = urem i64 %source, %count
+  %move = call ptr @move_at(ptr %moves, i64 %index)
+  br i1 %records, label %record, label %play
+record:
+  %at = call ptr @address(ptr %c, i64 $RECORD_AT)
+  %words = call i64 @width(ptr %move)
+  %after_seat = getelementptr i64, ptr %at, i64 1
+  %next = getelementptr i64, ptr %after_seat, i64 %words
+  %fits = icmp ule ptr %next, %record_end
+  br i1 %fits, label %write, label %done
+write:
+  %seat = call i64 @get(ptr %s, i64 $TO_MOVE)
+  store i64 %seat, ptr %at
+  call void @copy(ptr %after_seat, ptr %move, i64 %words)
+  call void @set_address(ptr %c, i64 $RECORD_AT, ptr %next)
+  br label %play
+play:
+  %status = call i32 @run(ptr %s, ptr %c, ptr nonnull %move)
+  %spent = call i64 @get(ptr %s, i64 $STEPS)
+  call void @set(ptr %s, i64 $STEPS, i64 0)
+  %total = add i64 %steps, %spent
+  %too_long = icmp sgt i64 %total, $STEPS_IN_A_GAME
+  %stopped = call i1 @is_stopped(ptr %c)
+  %checked = select i1 %too_long, i32 $FAULT, i32 %status
+  %outcome = select i1 %stopped, i32 $INTERRUPTED, i32 %checked
+  %asks = icmp eq i32 %outcome, $ASKS
+  br i1 %asks, label %go_on, label %done
+go_on:
+  br label %test
+done:
+  %result = phi i32 [$ASKS, %test], [$FULL, %record], [%outcome, %play]
+  %all = phi i64 [%decisions, %test], [%decisions, %record], [%made, %play]
+  call void @set(ptr %c, i64 $DECISIONS, i64 %all)
+  ret i32 %result
+}
+
+; The seat from 1 that is first alone, 0 if none is, or -1 if `rank by` fails.
+define internal i64 @lone_winner(ptr noalias %s, ptr noalias %c) {
+entry:
+  %keys = alloca [$ALL_KEYS x i64]
+  %declared = call i64 @get(ptr %s, i64 $WINNER)
+  %is_ranked = icmp ne i64 $KEYS, 0
+  br i1 %is_ranked, label %rank, label %unranked
+unranked:
+  %is_alone = icmp eq i64 $PLAYERS, 1
+  %sole = select i1 %is_alone, i64 1, i64 %declared
+  ret i64 %sole
+rank:
+  %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
+  call void @set_address(ptr %c, i64 $OUTPUT_AT, ptr %keys)
+  %status = call i32 @rank_keys(ptr %s, ptr %c)
+  call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
+  %failed = icmp ne i32 %status, $FINISHED
+  %is_declared = icmp ne i64 %declared, 0
+  %is_known = or i1 %failed, %is_declared
+  br i1 %is_known, label %known, label %test
+known:
+  %answer = select i1 %failed, i64 -1, i64 %declared
+  ret i64 %answer
+test:
+  %seat = phi i64 [1, %rank], [%following, %differs], [%following, %equal]
+  %best = phi i64 [0, %rank], [%leader, %differs], [%best, %equal]
+  %shared = phi i1 [false, %rank], [%still_shared, %differs], [true, %equal]
+  %following = add i64 %seat, 1
+  %mine = getelementptr [$KEYS x i64], ptr %keys, i64 %seat
+  %theirs = getelementptr [$KEYS x i64], ptr %keys, i64 %best
+  %more = icmp slt i64 %seat, $PLAYERS
+  br i1 %more, label %compare, label %done
+compare:
+  %key = phi i64 [0, %test], [%next_key, %equal]
+  %a = call i64 @get(ptr %mine, i64 %key)
+  %b = call i64 @get(ptr %theirs, i64 %key)
+  %same = icmp eq i64 %a, %b
+  br i1 %same, label %equal, label %differs
+equal:
+  %next_key = add i64 %key, 1
+  %all = icmp eq i64 %next_key, $KEYS
+  br i1 %all, label %test, label %compare
+differs:
+  %better = icmp sgt i64 %a, %b
+  %leader = select i1 %better, i64 %seat, i64 %best
+  %still_shared = select i1 %better, i1 false, i1 %shared
+  br label %test
+done:
+  %from_one = add i64 %best, 1
+  %winner = select i1 %shared, i64 0, i64 %from_one
+  ret i64 %winner
+}
+
+; Games %first to %last - 1 from the position in %start, whose moves are at %start_moves. It stops before a game that
+; does not end well, with GAMES telling how many it played.
+define i32 @playouts(ptr noalias %s, ptr noalias %c, ptr %start, ptr %start_moves, i64 %first, i64 %last, i64 %seed,
+                     i64 %most, i64 %steps) {
+entry:
+  %size = call i64 @get(ptr %c, i64 $TOP)
+  %count = call i64 @get(ptr %c, i64 $MOVE_COUNT)
+  %words = mul i64 %count, $STRIDE
+  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
+  br label %test
+test:
+  %game = phi i64 [%first, %entry], [%following, %count_it]
+  %decisions = phi i64 [0, %entry], [%total, %count_it]
+  %following = add i64 %game, 1
+  %more = icmp slt i64 %game, %last
+  br i1 %more, label %play, label %done
+play:
+  call void @copy(ptr %s, ptr %start, i64 %size)
+  call void @copy(ptr %moves, ptr %start_moves, i64 %words)
+  call void @set(ptr %c, i64 $TOP, i64 %size)
+  call void @set(ptr %c, i64 $MOVE_COUNT, i64 %count)
+  %own_seed = call i64 @number(i64 %seed, i64 %game)
+  %status = call i32 @rollout(ptr %s, ptr %c, i64 %own_seed, i64 %most, i64 %steps)
+  switch i32 %status, label %done [ i32 $ASKS, label %count_it
+                                    i32 $GAME_OVER, label %rank ]
+rank:
+  %winner = call i64 @lone_winner(ptr %s, ptr %c)
+  %column = add i64 %winner, $WINS
+  %failed = icmp slt i64 %winner, 0
+  br i1 %failed, label %done, label %count_it
+count_it:
+  %counter = phi i64 [$UNFINISHED, %play], [%column, %rank]
+  call void @increase(ptr %c, i64 %counter, i64 1)
+  call void @increase(ptr %c, i64 $GAMES, i64 1)
+  %made = call i64 @get(ptr %c, i64 $DECISIONS)
+  %total = add i64 %decisions, %made
+  br label %test
+done:
+  %result = phi i32 [$FINISHED, %test], [%status, %play], [$FAULT, %rank]
+  call void @set(ptr %c, i64 $DECISIONS, i64 %decisions)
+  ret i32 %result
+}
+
+; Add the sequences from the waiting position to %counts, for %depth more levels. Each level takes the next
+; $$CAPACITY slots after %s, and the part of the moves' buffer that follows its own moves.
+define i32 @perft(ptr %s, ptr noalias %c, ptr noalias %counts, i64 %depth) {
+entry:
+  %size = call i64 @get(ptr %c, i64 $TOP)
+  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
+  %listed = call i64 @get(ptr %c, i64 $MOVE_COUNT)
+  %seat = call i64 @get(ptr %s, i64 $TO_MOVE)
+  %is_chance = icmp eq i64 %seat, 0
+  br i1 %is_chance, label %measure, label %count_them
+measure:
+  %too_many = icmp sgt i64 %listed, $MOST_COMPARED
+  br i1 %too_many, label %done, label %merge
+merge:
+  %distinct = call i64 @merge_equal(ptr %moves, i64 %listed)
+  br label %count_them
+count_them:
+  %count = phi i64 [%listed, %entry], [%distinct, %merge]
+  call void @increase(ptr %counts, i64 0, i64 %count)
+  %child = getelementptr i64, ptr %s, i64 $CAPACITY
+  %child_moves = call ptr @move_at(ptr %moves, i64 %count)
+  %child_counts = getelementptr i64, ptr %counts, i64 1
+  %below = sub i64 %depth, 1
+  %is_last = icmp eq i64 %below, 0
+  br i1 %is_last, label %done, label %test
+test:
+  %index = phi i64 [0, %count_them], [%following, %play], [%following, %descend]
+  %following = add i64 %index, 1
+  %more = icmp slt i64 %index, %count
+  br i1 %more, label %play, label %done
+play:
+  call void @copy(ptr %child, ptr %s, i64 %size)
+  call void @set(ptr %c, i64 $TOP, i64 %size)
+  call void @set_address(ptr %c, i64 $MOVES_AT, ptr %child_moves)
+  %move = call ptr @move_at(ptr %moves, i64 %index)
+  %played = call i32 @advance(ptr %child, ptr %c, ptr %move)
+  call void @set(ptr %child, i64 $STEPS, i64 0)
+  %stopped = call i1 @is_stopped(ptr %c)
+  %status = select i1 %stopped, i32 $INTERRUPTED, i32 %played
+  switch i32 %status, label %done [ i32 $ASKS, label %descend
+                                    i32 $GAME_OVER, label %test ]
+descend:
+  %deeper = call i32 @perft(ptr %child, ptr %c, ptr %child_counts, i64 %below)
+  %fine = icmp eq i32 %deeper, $FINISHED
+  br i1 %fine, label %test, label %done
+done:
+  %result = phi i32 [$FULL, %measure], [$FINISHED, %count_them], [$FINISHED, %test], [%status, %play], [%deeper, %descend]
+  ret i32 %result
+}

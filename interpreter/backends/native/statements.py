@@ -1,0 +1,262 @@
+"""Write an IR function as LLVM text."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from interpreter.backends.native import context
+from interpreter.backends.native.expressions import ExpressionWriter, Items, is_cheap
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.ir.expressions import Op
+
+if TYPE_CHECKING:
+    from interpreter.backends.native.module import Module
+
+_LIST_PARTS = {"items": "ptr", "size": "i64", "room": "i64"}
+_SMALLEST_LIST = 32
+
+
+class FunctionWriter(ExpressionWriter):
+    def __init__(self, module: Module, function: ir.Function) -> None:
+        super().__init__(module)
+        self._function = function
+        self._exits: dict[ir.Label, str] = {}
+        self._next_move, self._moves_end = self.slot("ptr", "null"), self.slot("ptr", "null")
+
+    def text(self) -> str:
+        function, parameters = self._function, ["ptr noalias %s", "ptr noalias %c"]
+        for variable in function.parameters:
+            for part, type in _parts(variable).items():
+                parameters.append(f"{type} %p{len(parameters)}")
+                self.store(self.place(variable, part), f"%p{len(parameters) - 1}", type)
+        if function.body and isinstance(function.body[0], ir.Unpack):
+            parameters.append("ptr %move")
+        self._block(function.body)
+        opening = f"define internal i32 {self.module.function(function)}({', '.join(parameters)}) {{"
+        return "\n".join([opening, *self.slots, *self.lines, f"ret i32 {context.FINISHED}", "}"])
+
+    def _block(self, body: ir.Body) -> None:
+        for statement in body:
+            self._statement(statement)
+
+    def _context(self, entry: int, type: str = "i64") -> str:
+        return self.load(self.offset("%c", entry), type)
+
+    def _statement(self, statement: ir.Statement) -> None:
+        match statement:
+            case ir.Set(variable=variable) if variable.op is Op.LIST:
+                self._fill(variable, self.items(statement.value))
+            case ir.Set():
+                self.store(self.place(statement.variable), self.value(statement.value))
+            case ir.Append():
+                self._append(statement.list, self.value(statement.value))
+            case ir.Store() if statement.value.op in x.SEQUENCES:
+                items = self.items(statement.value)
+                self.write_out(items, self.offset("%s", self.value(statement.address)))
+            case ir.Store():
+                value = self.value(statement.value)
+                self.store(self.offset("%s", self.value(statement.address)), value)
+            case ir.If():
+                self.branch(self.flag(statement.value), *(partial(self._block, block) for block in statement.blocks()))
+            case ir.Block():
+                self._labelled(statement)
+            case ir.Exit():
+                self.leave(f"br label %{self._exits[statement.label]}")
+            case ir.For():
+                self._for(statement)
+            case ir.Loop():
+                top = self.label()
+                self.do(f"br label %{top}", f"{top}:")
+                self._block(statement.body)
+                self.leave(f"br label %{top}")
+            case ir.Call():
+                self._call(statement)
+            case ir.Return():
+                self.leave(f"ret i32 {context.GAME_OVER if statement.game_over else context.FINISHED}")
+            case ir.Fail():
+                self.fail(statement.fault, self.value(statement.value))
+            case ir.Output():
+                value, place = self.value(statement.value), self._context(context.OUTPUT_AT, "ptr")
+                self.store(place, value)
+                self.store(self.offset("%c", context.OUTPUT_AT), self.offset(place, 1), "ptr")
+            case _:
+                self._waiting(statement)
+
+    def _labelled(self, block: ir.Block) -> None:
+        outer = self._exits.get(block.label)
+        after = self._exits[block.label] = self.label()
+        straight = _straight_tail(block)
+        self._block(block.body[:straight])
+        if straight < len(block.body):
+            self._offer_without_branches(block.body[straight:])
+        self.do(f"br label %{after}", f"{after}:")
+        if outer:
+            self._exits[block.label] = outer
+
+    def _for(self, loop: ir.For) -> None:
+        items = self.items(loop.sequence)
+        if loop.sequence.op is Op.SLOTS and any(isinstance(s, ir.Store | ir.Call) for s in ir.walk(loop.body)):
+            copy = x.Variable(0, 0, list_from=loop.span)
+            self._fill(copy, items)
+            items = self.items(copy)
+
+        def visit(index: str) -> None:
+            self.store(self.place(loop.variable), self.at(items, index))
+            self._block(loop.body)
+
+        self.count(items.size, visit)
+
+    def _call(self, call: ir.Call) -> None:
+        which, arguments = self.value(call.value), ["ptr %s", "ptr %c"]
+        for argument in call.arguments:
+            if isinstance(argument, x.Variable):
+                arguments += [f"{t} {self.load(self.place(argument, part), t)}" for part, t in _parts(argument).items()]
+            else:
+                arguments.append(f"i64 {self.value(argument)}")
+        lists, status, after = self._context(context.LISTS_AT, "ptr"), self.slot("i32"), self.label()
+        labels = {number: self.label() for number in call.functions}
+        arms = " ".join(f"i64 {number}, label %{label}" for number, label in labels.items())
+        self.do(f"switch i64 {which}, label %{next(iter(labels.values()))} [{arms}]")
+        for number, function in call.functions.items():
+            self.do(f"{labels[number]}:")
+            self.store(status, self.op(f"call i32 {self.module.function(function)}({', '.join(arguments)})"), "i32")
+            self.do(f"br label %{after}")
+        self.do(f"{after}:")
+        result = self.load(status, "i32")
+        if isinstance(call, ir.Jump):
+            self.leave(f"ret i32 {result}")
+            return
+        self.branch(self.op(f"icmp ne i32 {result}, {context.FINISHED}"), lambda: self.leave(f"ret i32 {result}"))
+        self.store(self.offset("%c", context.LISTS_AT), lists, "ptr")
+
+    # Lists
+
+    def _make_room(self, variable: x.Variable, size: str, *, keeping: str | None = None) -> str:
+        """Give the list's items, moved to a larger place if they need one."""
+        items = self.place(variable, "items")
+
+        def grow() -> None:
+            room = self.op(f"add i64 {self.op(f'shl i64 {size}, 1')}, {_SMALLEST_LIST}")
+            larger = self.op(f"call ptr @allocate(ptr %c, i64 {room})")
+            self.full_unless(self.op(f"icmp ne ptr {larger}, null"))
+            if keeping:
+                self.write_out(Items(keeping, self.load(items, "ptr")), larger)
+            self.store(items, larger, "ptr")
+            self.store(self.place(variable, "room"), room)
+
+        self.unless(self.op(f"icmp sle i64 {size}, {self.load(self.place(variable, 'room'))}"), grow)
+        self.store(self.place(variable, "size"), size)
+        return self.load(items, "ptr")
+
+    def _fill(self, variable: x.Variable, items: Items) -> None:
+        self.write_out(items, self._make_room(variable, items.size))
+
+    def _append(self, variable: x.Variable, value: str) -> None:
+        size = self.load(self.place(variable, "size"))
+        items = self._make_room(variable, self.op(f"add i64 {size}, 1"), keeping=size)
+        self.store(self.offset(items, size), value)
+
+    # Moves and the call stack
+
+    def _offer(self, offer: ir.Offer, is_legal: str = "true") -> None:
+        words = [self.value(word) for word in offer.words]
+        move = self.load(self._next_move, "ptr")
+        self.full_unless(self.op(f"icmp ult ptr {move}, {self.load(self._moves_end, 'ptr')}"))
+        for index, word in enumerate(words):
+            self.store(self.offset(move, index), word)
+        step = self.op(f"select i1 {is_legal}, i64 {self.module.stride}, i64 0")
+        self.store(self._next_move, self.offset(move, step), "ptr")
+
+    def _offer_without_branches(self, body: ir.Body) -> None:
+        """Write the move in any case, and keep it only if it is legal: which moves are is hard to predict."""
+        is_legal = "true"
+        for statement in body:
+            if isinstance(statement, ir.If):
+                is_legal = self.op(f"and i1 {is_legal}, {self.op(f'xor i1 {self.flag(statement.value)}, true')}")
+            elif isinstance(statement, ir.Offer):
+                self._offer(statement, is_legal)
+
+    def _waiting(self, statement: ir.Statement) -> None:
+        match statement:
+            case ir.StartMoves():
+                self.store(self._next_move, self._context(context.MOVES_AT, "ptr"), "ptr")
+                self.store(self._moves_end, self._context(context.MOVES_END, "ptr"), "ptr")
+            case ir.Offer():
+                self._offer(statement)
+            case ir.Ask():
+                moves, end = self._context(context.MOVES_AT, "ptr"), self.load(self._next_move, "ptr")
+                self.branch(self.op(f"icmp ne ptr {moves}, {end}"), partial(self._ask, statement, moves, end))
+            case ir.Unpack():
+                for index, variable in enumerate(statement.variables, 1):
+                    self.store(self.place(variable), self.load(self.offset("%move", index)))
+            case ir.Push():
+                for value in statement.values:
+                    self._push(value)
+            case ir.Pop():
+                for popped in reversed(statement.variables):
+                    self._pop(popped)
+            case ir.Unwind():
+                self.store(self.offset("%c", context.TOP), str(self.module.stack_base))
+
+    def _ask(self, ask: ir.Ask, moves: str, end: str) -> None:
+        first, last = (self.op(f"ptrtoint ptr {address} to i64") for address in (moves, end))
+        count = self.op(f"udiv exact i64 {self.op(f'sub i64 {last}, {first}')}, {8 * self.module.stride}")
+        self._block(ask.body)
+        if ask.sort or ask.merge_equal:
+            self.full_unless(self.op(f"icmp sle i64 {count}, {self.module.most_compared}"))
+        if ask.sort:
+            self.do(f"call void @sort_draws(ptr {moves}, i64 {count})")
+        if ask.merge_equal:
+            count = self.op(f"call i64 @merge_equal(ptr {moves}, i64 {count})")
+        self.store(self.offset("%c", context.MOVE_COUNT), count)
+        self.leave(f"ret i32 {context.ASKS}")
+
+    def _grow_stack(self, slots: str) -> str:
+        top = self._context(context.TOP)
+        higher = self.op(f"add i64 {top}, {slots}")
+        self.full_unless(self.op(f"icmp sle i64 {higher}, {self.module.capacity}"))
+        self.store(self.offset("%c", context.TOP), higher)
+        return self.offset("%s", top)
+
+    def _shrink_stack(self, slots: str) -> str:
+        lower = self.op(f"sub i64 {self._context(context.TOP)}, {slots}")
+        self.store(self.offset("%c", context.TOP), lower)
+        return self.offset("%s", lower)
+
+    def _push(self, value: x.Expr) -> None:
+        if value.op is Op.LIST:
+            items = self.items(value)
+            self.write_out(items, self._grow_stack(items.size))
+            word = items.size
+        else:
+            word = self.value(value)
+        self.store(self._grow_stack("1"), word)
+
+    def _pop(self, variable: x.Variable | None) -> None:
+        word = self.load(self._shrink_stack("1"))
+        if variable and variable.op is Op.LIST:
+            self._fill(variable, Items(word, self._shrink_stack(word)))
+        elif variable:
+            self.store(self.place(variable), word)
+
+
+def _parts(variable: x.Variable) -> dict[str, str]:
+    return _LIST_PARTS if variable.op is Op.LIST else {"value": "i64"}
+
+
+def _straight_tail(block: ir.Block) -> int:
+    """Where the cheap tests begin that only decide whether the block's last statement, an offer, runs."""
+    body = block.body
+    if not body or not isinstance(body[-1], ir.Offer) or not all(map(is_cheap, body[-1].words)):
+        return len(body)
+    start = len(body) - 1
+    while (
+        start
+        and isinstance(test := body[start - 1], ir.If)
+        and ir.only_exits(test, block.label)
+        and is_cheap(test.value)
+    ):
+        start -= 1
+    return start
