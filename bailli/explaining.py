@@ -64,7 +64,7 @@ def changes(state: State, expression: str) -> list[Change]:
     def look(slots: list[int], span: Span) -> None:
         nonlocal current
         if (value := value_in(slots)) != current:
-            found.append(Change(current, value, number, move, span, sources.line(span.file, span.line).strip()))
+            found.append(Change(current, value, number, move, span, sources.line_at(span).strip()))
             current = value
 
     watcher = _Watcher(look)

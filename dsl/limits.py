@@ -1,5 +1,6 @@
 """The limits that turn a hang or an overflow into a diagnostic."""
 
+import gc
 import sys
 import threading
 from collections.abc import Iterator
@@ -30,16 +31,20 @@ _PYTHON_FRAMES = 12_000
 _lock = threading.Lock()
 _users = 0
 _usual_frames = 0
+_usual_thresholds = gc.get_threshold()
 
 
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
     """Lift Python's recursion limit while a pass runs: nested rules times nested calls exceed the default."""
-    global _users, _usual_frames
+    global _users, _usual_frames, _usual_thresholds
     with _lock:
         if _users == 0:
             _usual_frames = sys.getrecursionlimit()
             sys.setrecursionlimit(max(_usual_frames, _PYTHON_FRAMES))
+            # A pass makes many objects that all stay alive, so collecting often costs a fifth of its time.
+            _usual_thresholds = gc.get_threshold()
+            gc.set_threshold(200_000, 20, 100)
         _users += 1
     try:
         yield
@@ -48,3 +53,4 @@ def room_to_recurse() -> Iterator[None]:
             _users -= 1
             if _users == 0:
                 sys.setrecursionlimit(_usual_frames)
+                gc.set_threshold(*_usual_thresholds)

@@ -30,6 +30,7 @@ def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = No
         report.extend(error.diagnostics)
         raise Faulty(*report.diagnostics) from None
     report.stop_on_errors()
+    rules.warnings = report.diagnostics
     return rules
 
 
@@ -83,6 +84,7 @@ def bind(
     with limits.room_to_recurse():
         binding.validate(report)
     report.stop_on_errors()
+    report.extend(rules.warnings)
     return binding, report.diagnostics
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from dsl.diagnostics import Diagnostic
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.types import UNKNOWN, Bounded, Domain, Type
@@ -598,6 +599,7 @@ class Rules:
     removed_actions: dict[str, Span] = field(default_factory=dict)  # by a variant
     declarations: list[tree.Declaration] = field(default_factory=list)  # with the variants merged in
     own_files: set[str] = field(default_factory=set)  # of the layers that were asked for, without their bases
+    warnings: list[Diagnostic] = field(default_factory=list)
     stacks_cards: bool = False  # some zone is given cards on top
     declared_at: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
 

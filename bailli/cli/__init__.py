@@ -1,13 +1,14 @@
 """The `bailli` command. Exit status: 0 fine, 1 the input has a fault or a test failed, 2 wrong usage."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 import bailli
-from bailli.cli import authoring, games, running, testing
+from bailli.cli import authoring, checking, editing, games, running, simulating, testing
 
 app = typer.Typer(
     help="Check, test and play board games whose rules are written in .rules files.",
@@ -17,10 +18,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("list")(games.list_games)
-app.command()(games.check)
+checking.register(app)
 app.command()(running.run)
 app.command()(testing.test)
 app.command()(games.perft)
+simulating.register(app)
+editing.register(app)
 app.command()(authoring.new)
 app.command()(authoring.diff)
 app.command()(authoring.export)
@@ -46,4 +49,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    app(prog_name="bailli")
+    try:
+        app(prog_name="bailli")
+    finally:
+        try:
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has gone, and Python would complain of it again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,4 +1,4 @@
-"""The commands about a game's rules: `list`, `check` and `perft`."""
+"""The commands about a game's rules: `list` and `perft`."""
 
 import sys
 from collections.abc import Sequence
@@ -13,17 +13,15 @@ from bailli.cli.common import (
     Options,
     Players,
     Variants,
-    as_json,
     print_json,
     reporting,
     say,
     settings,
-    show,
 )
 from bailli.loading import Rulebook
 from bailli.shipped import disk_finder, shipped_games, summary
 from dsl import limits
-from dsl.diagnostics import Diagnostic, Faulty, counted
+from dsl.diagnostics import counted
 
 
 def read_rulebook(game: str, variants: Sequence[str] | None) -> Rulebook:
@@ -41,52 +39,6 @@ def list_games(wants_json: Json = False) -> None:
     for rules in found:
         fewest = f"{rules.fewest_players} to " if rules.fewest_players < rules.most_players else ""
         say(f"{rules.name:{names}}  {rules.title:{titles}}  {fewest}{counted(rules.most_players, 'player')}")
-
-
-def check(
-    games: Annotated[list[str], typer.Argument(metavar="GAME...", help="Shipped games' names, or paths.")],
-    players: Players = None,
-    options: Options = None,
-    variants: Variants = None,
-    wants_json: Json = False,
-) -> None:
-    """Find the mistakes in a game's rules, at every number of players that it allows."""
-    found: list[Diagnostic] = []
-    for game in games:
-        diagnostics = _diagnose(game, players, options, variants)
-        found += diagnostics
-        if not wants_json:
-            show(diagnostics)
-            errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-            counts = [counted(n, noun) for n, noun in ((errors, "error"), (len(diagnostics) - errors, "warning")) if n]
-            say(f"{game}: {', '.join(counts) or 'no problems found'}", "red" if errors else "green")
-    if wants_json:
-        print_json({"diagnostics": as_json(found)})
-    raise typer.Exit(int(any(diagnostic.severity == "error" for diagnostic in found)))
-
-
-def _diagnose(
-    game: str, players: int | None, options: list[str] | None, variants: list[str] | None
-) -> list[Diagnostic]:
-    try:
-        chosen, book = settings(options), read_rulebook(game, variants)
-    except Faulty as error:
-        return error.diagnostics
-    counts = range(book.rules.fewest_players, book.rules.most_players + 1) if players is None else [players]
-    found: dict[object, tuple[Diagnostic, list[int]]] = {}
-    for count in counts:
-        try:
-            bound = book.game(count, chosen)
-            # Only sizes depend on the players beyond the constants, and sizes are largest at an end.
-            diagnostics = bound.warnings if count == counts[-1] else list(bound._warnings)
-        except Faulty as error:
-            diagnostics = error.diagnostics
-        for diagnostic in diagnostics:
-            found.setdefault((diagnostic.span, diagnostic.code), (diagnostic, []))[1].append(count)
-    return [
-        diagnostic if len(seen) == len(counts) else diagnostic.noting(f"this is with {counted(seen[0], 'player')}")
-        for diagnostic, seen in found.values()
-    ]
 
 
 def perft(

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bailli.game import Game
 from dsl import model
 from dsl.source import Span
 from interpreter.records import Observer
 
-Key = tuple[str, str, int, int]
+Key = tuple[str, Span]
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Coverage:
             self._counted.add(binding.rules)
             for kind, span in _points(binding.rules):
                 if span.file in binding.rules.own_files:
-                    text = binding.rules.texts.line(span.file, span.line).strip()
+                    text = binding.rules.texts.line_at(span).strip()
                     self._rules.setdefault(_key(kind, span), Rule(kind, span, text))
         self._reached.update(("row", row.span) for row in binding.rows_read)
         return _Recorder(self._reached)
@@ -68,7 +68,7 @@ class _Recorder(Observer):
 
 
 def _key(kind: str, span: Span) -> Key:
-    return kind, os.path.realpath(span.file), span.line, span.column
+    return kind, replace(span, file=os.path.realpath(span.file))
 
 
 def _points(rules: model.Rules) -> Iterator[tuple[str, Span]]:

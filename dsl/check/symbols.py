@@ -13,7 +13,7 @@ from dsl.types import NUMBER, Domain
 
 DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
     labels link option phase play players private procedure rank remove replace resource scoring
-    setup signed thresholds unit var variant zone""".split()
+    setup signed thresholds var variant zone""".split()
 
 
 @dataclass

@@ -1,0 +1,7 @@
+"""The commands `fmt` and `lsp`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass
