@@ -33,8 +33,8 @@ class Detail:
         if self.aspect:
             yield f"{self.aspect.removeprefix('its ').removesuffix(':')}:"
         indent = "  " if self.aspect else ""
-        words = [[line.split() for line in side] for side in (self.before, self.after)]
-        matcher = difflib.SequenceMatcher(None, *([tuple(line) for line in side] for side in words))
+        old, new = ([tuple(line.split()) for line in side] for side in (self.before, self.after))
+        matcher = difflib.SequenceMatcher(None, old, new)
         # Lines that differ only in their indentation are shown whole.
         groups = list(matcher.get_grouped_opcodes(1)) or [[("replace", 0, len(self.before), 0, len(self.after))]]
         for index, group in enumerate(groups):

@@ -55,7 +55,7 @@ def _workbook(rows: Rows, tab_name: str) -> bytes:
             else:
                 cell = tab.cell(row, column, guarded(text, typed=True))
                 # The prefix keeps it a text when someone edits the cell.
-                cell.data_type, cell.quotePrefix = "s", text[0] in "=+-@"  # type: ignore[misc]
+                cell.data_type, cell.quotePrefix = "s", text[0] in "=+-@"
             cell.alignment = wrapped
         tab.cell(1, column).font = bold
     data = io.BytesIO()

@@ -18,7 +18,7 @@ from bailli.shipped import shipped_games
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.finding import SUFFIX, Finder
 from dsl.loading import Setting
-from dsl.source import Disk, Span, normalise
+from dsl.source import Disk, Memory, Span, normalise
 from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
 from dsl.syntax.texts import quoted
@@ -111,7 +111,7 @@ def game_files(draft: Draft) -> dict[str, str]:
         draft.rules_file: template(SUFFIX, f"game {draft.name} {quoted(draft.title)}"),
         draft.play_file: template(".play", f"game {draft.name}"),
     }
-    _prove(draft, files)
+    _prove(draft, files[draft.play_file], _library(files))
     return files
 
 
@@ -126,10 +126,10 @@ def variant_files(draft: Draft, base: Game, settings: Sequence[Setting]) -> dict
         "# play the moves, and say what you `expect`.\n\n"
         f"game {draft.name}\nplayers {base.players}\n"
     )
-    scenarios, failure = "", None
+    scenarios, failure, library = "", None, _library(rules)
     for scenario in _scenarios(base):
         try:
-            _prove(draft, rules | {draft.play_file: script + scenario})
+            _prove(draft, script + scenario, library)
             scenarios += scenario
         except Faulty as error:
             failure = failure or error
@@ -215,7 +215,10 @@ class _Unwritten(Disk):
         return path in self._files or super().exists(path)
 
 
-def _prove(draft: Draft, files: Mapping[str, str]) -> None:
-    library = Library(finder=Finder(_Unwritten(files), shipped_games()))
-    for scenario in read_script(draft.play_file, library.finder.provider):
+def _library(files: Mapping[str, str]) -> Library:
+    return Library(finder=Finder(_Unwritten(files), shipped_games()))
+
+
+def _prove(draft: Draft, script: str, library: Library) -> None:
+    for scenario in read_script(draft.play_file, Memory({draft.play_file: script})):
         Runner(library.game(scenario), scenario).run()

@@ -3,6 +3,7 @@
 import functools
 import re
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any, Literal
 
 from dsl.diagnostics import Code, Faulty, Report, fault
@@ -19,7 +20,8 @@ _FLAGS = dict.fromkeys("yes true vrai wahr verdadero vero waar 1".split(), "yes"
 _FLAGS |= dict.fromkeys("no false faux falsch falso onwaar 0".split(), "no")
 # Three zeros may be thousands.
 _WHOLE = re.compile(r"(?:\+|([-\u2212]))?([0-9]+)(?:[.,](?:0{1,2}|0{4,}))?")
-_OTHER_NUMBER = re.compile(r"[-+\u2212]?[0-9]*(?:[.,'\u2019 \xa0\u202f][0-9]+)+%?|[0-9]+%|[0-9.,]+[eE][-+][0-9]+")
+_OTHER_NUMBER = re.compile(r"[-+\u2212]?[0-9]*(?:[.,'\u2019 \xa0\u202f][0-9]+)+%?|[0-9]+%")
+_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,20})?[eE][-+]?[0-9]{1,3}")
 
 
 def type_name(part: Part) -> str | None:
@@ -32,7 +34,12 @@ def in_the_language(text: str, part: Part | None, at: Span) -> str:
         return _FLAGS[text.casefold()]
     if whole := _WHOLE.fullmatch(text):
         return f"-{whole[2]}" if whole[1] else whole[2]
-    if _OTHER_NUMBER.fullmatch(text):
+    if _SCIENTIFIC.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        # In 1.23E+09, the last digits are lost.
+        if number == int(number) and int(number.as_tuple().exponent) <= 0:
+            return str(int(number))
+    if _SCIENTIFIC.fullmatch(text) or _OTHER_NUMBER.fullmatch(text):
         hint = "write it with digits alone: no decimals, and no mark between thousands"
         raise fault(at, Code.SHEET, f"`{text[:40]}` is not a plain whole number", hint)
     if text.startswith("="):

@@ -14,6 +14,7 @@ from dsl.syntax.grammar import RESERVED
 
 # In a text file, a spreadsheet's error would pass for a comment.
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-ZÀ-Ý¡¿/0]+[!?]|N/[ADV]|NV|#{2,})|Err:[0-9]{3}")
+_TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Sum", "SUM")
 _DASHES = ("-", "\u2013", "\u2014")
 
 
@@ -109,6 +110,9 @@ class Rows:
         aside = "if the row is no member, put `#` at its start"
         if not name:
             raise self._table.fault(row, self._name_column, "this row has no name", f"give it one; {aside}")
+        if name in _TOTALS and row == max(self._rows):
+            hint = f"put `#` before it, or write `{name.lower()}` if it is a member"
+            raise self._table.fault(row, self._name_column, "this last row looks like a sum of the others", hint)
         if name in RESERVED:
             message = f"`{name}` is a reserved word and cannot be a name"
             raise self._table.fault(row, self._name_column, message, "choose another name")
