@@ -43,10 +43,10 @@ $(VENV)/has-pip:
 
 $(VENV)/has-bailli: pyproject.toml $(VENV)/has-pip
 	@echo "Installing bailli into $(VENV)" >&2
-	@$(INSTALL) .
+	@$(INSTALL) '.[native]'
 	@touch $@
 
 $(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: pyproject.toml $(VENV)/has-pip
 	@echo "Installing bailli[$*] into $(VENV)" >&2
-	@$(INSTALL) '.[$*]'
+	@$(INSTALL) '.[native,$*]'
 	@touch $@ $(VENV)/has-bailli

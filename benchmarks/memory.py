@@ -20,7 +20,7 @@ def peak_megabytes() -> float:
 
 
 def main(name: str, players: str, games: str) -> None:
-    game = bailli.load(name, int(players))
+    game = bailli.load(name, int(players), backend="python")
     for seed, count in enumerate((int(games), 10 * int(games))):
         game.playouts(count, seed)
         gc.collect()

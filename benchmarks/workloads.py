@@ -18,7 +18,7 @@ _COPIES = 1000
 
 
 def playouts(name: str, players: int, batch: int) -> Work:
-    game, seeds = bailli.load(name, players), itertools.count(1)
+    game, seeds = bailli.load(name, players, backend="python"), itertools.count(1)
 
     def work() -> int:
         played = game.playouts(batch, next(seeds))
@@ -31,7 +31,7 @@ def playouts(name: str, players: int, batch: int) -> Work:
 
 def move_by_move(name: str, players: int) -> Work:
     """As a bot would play: `moves` and `play`, with history. Chance moves are not counted."""
-    game, seeds, picker = bailli.load(name, players), itertools.count(1), random.Random(1)
+    game, seeds, picker = bailli.load(name, players, backend="python"), itertools.count(1), random.Random(1)
 
     def work() -> int:
         state, decisions = game.start(next(seeds)), 0
@@ -44,7 +44,7 @@ def move_by_move(name: str, players: int) -> Work:
 
 
 def copies(name: str, players: int) -> Work:
-    state, picker = bailli.load(name, players).start(1), random.Random(1)
+    state, picker = bailli.load(name, players, backend="python").start(1), random.Random(1)
     for _ in range(_MOVES_BEFORE_COPYING):
         state.play(picker.choice(state.moves()))
     return _copying(state.copy)
@@ -52,7 +52,7 @@ def copies(name: str, players: int) -> Work:
 
 def loading(name: str) -> Work:
     def work() -> int:
-        bailli.load(name, players=4)
+        bailli.load(name, players=4, backend="python")
         return 1
 
     return work

@@ -11,7 +11,7 @@ import bailli
 GAMES = 10_000
 
 for name in ("tic_tac_toe", "hamlet"):
-    game = bailli.load(name, players=2)
+    game = bailli.load(name, players=2, backend="python")  # These games are too small to repay native code.
     played = game.playouts(GAMES, seed=1)
     shares = (f"{seat} wins {wins / played.games:.1%}" for seat, wins in zip(game.seats, played.wins, strict=True))
     print(f"{name}: {', '.join(shares)}")
