@@ -1,0 +1,59 @@
+"""What a bot is given, and what it must answer."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+from bailli.errors import IllegalMove
+from bailli.game import Game
+from bailli.moves import Move
+from bailli.state import CHANCE, State
+
+
+class Turn:
+    """One decision, as the seat that must make it knows it. Made by `decide`."""
+
+    def __init__(self, state: State, seat: int) -> None:
+        self._state, self._seat = state.copy(), seat
+
+    @property
+    def game(self) -> Game:
+        return self._state.game
+
+    @property
+    def seat(self) -> int:
+        return self._seat
+
+    @property
+    def moves(self) -> list[Move]:
+        """The legal moves, of which there is at least one."""
+        return self._state.moves()
+
+    def view(self) -> dict[str, Any]:
+        """As `State.view` gives it for this seat."""
+        return self._state.view(self._seat)
+
+    def information(self) -> str:
+        """As `State.information` gives it for this seat."""
+        return self._state.information(self._seat)
+
+
+class Bot(Protocol):
+    def choose(self, turn: Turn) -> Move | str:
+        """One of `turn.moves`, or its text."""
+
+
+def decide(bot: Bot, state: State) -> Move:
+    """The bot's move for the seat whose turn it is. The state stays as it was.
+
+    Raises `IllegalMove` if the bot answers with anything but a legal move, and `ValueError` if no player is to move.
+    """
+    seat = state.to_move
+    if seat is None or seat == CHANCE:
+        raise ValueError(f"no player is to move: {'the game is over' if seat is None else 'it is up to chance'}")
+    answer = bot.choose(Turn(state, seat))
+    if not isinstance(answer, Move | str):
+        raise IllegalMove(repr(answer), f"a bot answers with a bailli.Move or its text, not {type(answer).__name__}")
+    notation, position = state.game._notation, state._position
+    with state._running():
+        return notation.move(position, notation.code(position, answer))
