@@ -147,6 +147,10 @@ class _FunctionWriter:
                 self._line(f"{self._name(variable)} = {self._copy(statement.value)}")
             case ir.Set():
                 self._line(f"{self._name(statement.variable)} = {self._value(statement.value)}")
+            case ir.Overwrite():
+                self._line(
+                    f"{self._name(statement.list)}[{self._value(statement.index)}] = {self._value(statement.value)}"
+                )
             case ir.Append():
                 self._line(f"{self._name(statement.list)}.append({self._value(statement.value)})")
             case ir.Store() if statement.value.op in x.SEQUENCES:

@@ -13,6 +13,7 @@ from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 
 _SMALL = 1000
+_TRIFLING = 100
 _ELEMENTS_A_STEP = 16  # a search or a copy runs inside the host
 
 
@@ -20,6 +21,7 @@ class Meter:
     def __init__(self, fault_at: Callable[[Span], int]) -> None:
         self._fault_at = fault_at
         self._costs: dict[ir.Function, int] = {}
+        self._left: dict[ir.Statement, int] = {}  # for the loop or the call around it to count
 
     def function(self, function: ir.Function) -> int:
         """Meter a function, and give the steps that are left for its caller to count."""
@@ -38,7 +40,9 @@ class Meter:
         return ir.Store(checked, x.constant(layout.STEPS))
 
     def _block(self, body: ir.Body) -> int:
-        return sum(map(self._statement, body))
+        for statement in body:
+            self._left[statement] = self._statement(statement)
+        return sum(self._left[statement] for statement in body)
 
     def _statement(self, statement: ir.Statement) -> int:
         own = 1 + sum(map(_searching, statement.expressions()))
@@ -48,15 +52,35 @@ class Meter:
                 return own + max(map(self.function, statement.functions.values()))
             case ir.Decide():
                 return own + inner[0] + max(inner[1:])
-            case ir.For() if (total := x.size(statement.sequence).high * max(1, inner[0])) <= _SMALL:
-                return own + total
             case ir.Loop():
-                if not any(map(_always_waits, statement.body)):
-                    statement.body.insert(0, self._spend(inner[0], statement.span))
-                return own
+                return own + self._loop(statement, inner[0])
             case ir.Block():
                 return inner[0]
         return own + max(inner, default=0)
+
+    def _loop(self, loop: ir.Loop, cost: int) -> int:
+        passes = x.size(loop.sequence).high if isinstance(loop, ir.For) else _SMALL + 1
+        if any(map(_always_waits, loop.body)):
+            return 0
+        if passes * max(1, cost) > _SMALL:
+            cost = max(1, cost - self._count_where_they_run(loop.body, loop.span))
+        if passes * max(1, cost) <= _SMALL:
+            return passes * max(1, cost)
+        loop.body.insert(0, self._spend(cost, loop.span))
+        return 0
+
+    def _count_where_they_run(self, body: ir.Body, span: Span) -> int:
+        """A loop's costly parts often lie behind a test that few passes meet. Gives the steps that it took over."""
+        taken = 0
+        for index, statement in reversed(list(enumerate(body))):
+            cost = self._left.get(statement, 0)
+            if isinstance(statement, ir.For | ir.Call) and cost > _TRIFLING:
+                body.insert(index, self._spend(cost, span))
+                self._left[statement] = 0
+                taken += cost
+            elif isinstance(statement, ir.If | ir.Block):
+                taken += min(cost, max(self._count_where_they_run(block, span) for block in statement.blocks()))
+        return taken
 
 
 def _always_waits(statement: ir.Statement) -> bool:

@@ -20,7 +20,7 @@ def optimise(function: ir.Function) -> None:
         needed |= {v for s in statements if isinstance(s, ir.Set) and s.value.traps for v in s.value.variables()}
         exits = {s.label for s in statements if isinstance(s, ir.Exit)}
         function.body = _prune(function.body, {v for v, count in reads.items() if count > 0} | needed, exits)
-        if sum(1 for _ in ir.walk(function.body)) == len(statements):
+        if ir.size(function.body) == len(statements):
             break
     function.body = _hoist_in(function.body)
 

@@ -15,7 +15,7 @@ from dsl.diagnostics import Code, fault
 from interpreter import layout
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.ir.liveness import Live, Liveness
+from interpreter.ir.liveness import Live, Liveness, read_by
 
 _SMALL_ENOUGH_TO_COPY = 60
 
@@ -116,6 +116,7 @@ class _Splitter:
         self._segments: dict[_Place, ir.Function] = {}
         self._unwritten: list[_Place] = []
         self._resume_numbers: dict[ir.Statement, int] = {}
+        self._listings: dict[ir.Decide, ir.Function] = {}
         self._made: list[ir.Function] = []
         self._largest_frame = 0
 
@@ -203,8 +204,16 @@ class _Splitter:
             ir.Store(x.constant(site.number), x.constant(layout.SITE)),
             ir.Store(decision.value, x.constant(layout.TO_MOVE)),
         ]
-        asking = ir.Ask(wait, site.merges_equal_moves, site.sorts_moves)
-        return [ir.StartMoves(), *decision.listing, asking, *self._native(decision.otherwise, open_labels)]
+        asking = [ir.StartMoves(), *decision.listing, ir.Ask(wait, site.merges_equal_moves, site.sorts_moves)]
+        if ir.size(asking) > _SMALL_ENOUGH_TO_COPY:
+            if decision not in self._listings:
+                needed = read_by([value for statement in ir.walk(asking) for value in statement.expressions()])
+                self._listings[decision] = ir.Function(
+                    x.in_order(needed & self._live.before[decision]), asking, suspends=True
+                )
+            shared = self._listings[decision]
+            asking = [ir.Call(x.ZERO, {0: shared}, [*shared.parameters])]
+        return [*asking, *self._native(decision.otherwise, open_labels)]
 
     # Code
 
@@ -292,7 +301,7 @@ class _Splitter:
         def size(segment: ir.Function) -> int:
             if segment not in sizes:
                 segment.body = copied_into(segment.body)
-                sizes[segment] = sum(1 for _ in ir.walk(segment.body))
+                sizes[segment] = ir.size(segment.body)
             return sizes[segment]
 
         for function in self._made:

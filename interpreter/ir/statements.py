@@ -60,6 +60,10 @@ def walk(body: Body) -> Iterator[Statement]:
             pending += block[::-1]
 
 
+def size(body: Body) -> int:
+    return sum(1 for _ in walk(body))
+
+
 @dataclass(eq=False)
 class Function:
     """After the split, it returns the moves of a decision, the end of the game, or nothing if it simply finished."""
@@ -100,6 +104,16 @@ class Append(Valued):
 
     def _reading(self) -> tuple[str, ...]:
         return ("value", "list")
+
+
+@dataclass(eq=False)
+class Overwrite(Append):
+    """Like `Append`, but in the place of an element."""
+
+    index: Expr
+
+    def _reading(self) -> tuple[str, ...]:
+        return ("value", "list", "index")
 
 
 @dataclass(eq=False)

@@ -14,7 +14,7 @@ from dsl.types import Collection, Domain, required
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering.holders import Pile
-from interpreter.lowering.values import Listed, Stream, Value, Visit
+from interpreter.lowering.values import Listed, Stream, Value, Visit, single
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
@@ -34,7 +34,7 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
         return _if_on_board(x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1])
     board = lower.binding.board(domain)
     if node.name == "region":
-        return _region(lower, node, board, space, lower.collections.listed(node.arguments[1], env))
+        return _region(lower, node, board, space, env)
     arguments = [space, *(lower.kept(argument, env) for argument in node.arguments[1:])]
     is_plain = not any(link.start.type is domain for link in lower.rules.links)
     is_small = math.prod(a.high - a.low + 1 for a in arguments) <= _SMALL_TABLE
@@ -121,7 +121,7 @@ def _distance(lower: Lowerer, board: Board, start: x.Expr, end: x.Expr) -> x.Exp
     return x.add(size(columns), size(rows))
 
 
-def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, within: Listed) -> Value:
+def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, env: Env) -> Value:
     """A breadth-first search, whose queue is also its result."""
     code, spaces = lower.code, board.columns * board.rows
     assert isinstance(node.type, Collection)
@@ -130,9 +130,16 @@ def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, 
     reached = pile.lists[0]
     reached.room = spaces
 
+    unreached = x.Variable(0, 1, changes=True, list_from=node.span)
+    code.set(unreached, x.row(x.Table(((0,) * (spaces + 1),)), x.ZERO))
+    lower.collections.visit(
+        node.arguments[1], env, lambda space: code.emit(ir.Overwrite(x.ONE, unreached, single(space)))
+    )
+
     def reach(space: x.Expr) -> None:
-        is_new = x.every([x.has(within.sequence, space), x.negation(x.has(reached, space))])
-        code.when(is_new, lambda: code.emit(ir.Append(space, reached)))
+        code.when(
+            x.at(unreached, space), lambda: code.emit(ir.Overwrite(x.ZERO, unreached, space), ir.Append(space, reached))
+        )
 
     reach(start)
     with code.block() as done:

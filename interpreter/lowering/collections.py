@@ -10,6 +10,7 @@ from dsl import faults, limits, model
 from dsl.source import Span
 from dsl.types import NUMBER, Collection, Optional, Type, element_of, is_single
 from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
 from interpreter.lowering.holders import Holder, Pile, blank, is_pile, keep
 from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, single
 
@@ -22,6 +23,7 @@ OPERATIONS |= {"first", "best", "sum", "min", "max", "reversed", "sorted", "play
 # Writing a short loop out lets each pass fold its own constants.
 _LONGEST_UNROLLED = 9
 _MOST_COPIES = 16
+_LONGEST_COPIES = 100  # in statements, all together
 
 
 class Collections:
@@ -40,9 +42,10 @@ class Collections:
             items.each(visit)
             return
         assert isinstance(items, Listed)
-        if items.constant is not None and self._may_unroll(len(items.constant)):
-            self._unroll([partial(self._lower.tables.constant, item, element) for item in items.constant], visit)
-        else:
+        constants = items.constant if items.constant is not None and self._may_unroll(len(items.constant)) else None
+        if constants is None or not self._unroll(
+            [partial(self._lower.tables.constant, c, element) for c in constants], visit
+        ):
             self.loop(items, span, visit)
 
     def loop(self, items: Listed, span: Span, visit: Visit) -> None:
@@ -51,11 +54,20 @@ class Collections:
     def _may_unroll(self, length: int) -> bool:
         return length <= _LONGEST_UNROLLED and length * self._copies <= _MOST_COPIES
 
-    def _unroll(self, items: Sequence[Callable[[], Value]], visit: Visit) -> None:
+    def _unroll(self, items: Sequence[Callable[[], Value]], visit: Visit) -> bool:
+        """Write nothing, and say so, if the copies turn out long."""
+        is_long = False
         outer, self._copies = self._copies, self._copies * max(1, len(items))
-        for item in items:
-            visit(item())
+        with self._code.aside() as copies:
+            for index, item in enumerate(items, 1):
+                visit(item())
+                if is_long := len(items) > 1 and ir.size(copies) * len(items) > _LONGEST_COPIES * index:
+                    break
         self._copies = outer
+        if is_long:
+            return False
+        self._code.emit(*copies)
+        return True
 
     def listed(self, node: model.Expr, env: Env) -> Listed:
         items = self._lower.value(node, env)
@@ -137,8 +149,8 @@ class Collections:
         return self._extreme(node, env)
 
     def _each_written(self, node: model.Operation, env: Env, visit: Visit) -> None:
-        if self._may_unroll(len(node.arguments)):
-            self._unroll([partial(self._lower.value, item, env) for item in node.arguments], visit)
+        items = [partial(self._lower.value, item, env) for item in node.arguments]
+        if self._may_unroll(len(items)) and self._unroll(items, visit):
             return
         pile = Pile(self._lower, element_of(node.type), node.span, anything=False)
         pile.clear()

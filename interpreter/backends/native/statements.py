@@ -50,6 +50,9 @@ class FunctionWriter(ExpressionWriter):
                 self._fill(variable, self.items(statement.value))
             case ir.Set():
                 self.store(self.place(statement.variable), self.value(statement.value))
+            case ir.Overwrite():
+                value = self.value(statement.value)
+                self.store(self.offset(self.items(statement.list).start, self.value(statement.index)), value)
             case ir.Append():
                 self._append(statement.list, self.value(statement.value))
             case ir.Store() if statement.value.op in x.SEQUENCES:
