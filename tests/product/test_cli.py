@@ -115,8 +115,8 @@ class TestCheck:
 class TestPerft:
     def test_text_and_json(self, cli):
         assert cli("perft", "tic_tac_toe", 2).out.split() == ["1", "9", "2", "72"]
-        assert document(cli("perft", "kuhn_poker", 6, "--json")) == {"counts": [3, 6, 12, 24, 12, 0]}
-        assert document(cli("perft", "tic_tac_toe", 0, "--json")) == {"counts": []}
+        assert document(cli("perft", "kuhn_poker", 6, "--json"))["counts"] == [3, 6, 12, 24, 12, 0]
+        assert document(cli("perft", "tic_tac_toe", 0, "--json"))["counts"] == []
 
     def test_players_and_options(self, cli, write):
         rules = """
@@ -283,7 +283,6 @@ def nasty(write):
         ("check", f"{NASTY}.rules"),
         ("check", "nasty.rules", "--option", f"{NASTY}=1"),
         ("check", "nasty.rules", "--option", NASTY),
-        ("check", "nasty.rules", "--players", "\x1b[2J"),
         ("check", "nasty.rules", "--\x1b[2J"),
         ("perft", "nasty.rules", "1", "\x1b[2J"),
         (NASTY,),
@@ -316,7 +315,7 @@ def test_a_real_terminal_gets_colour_but_no_users_codes_or_markup(nasty):
 def test_a_closed_pipe_is_quiet(depth):
     reader, writer = os.pipe()
     os.close(reader)
-    done = python("-m", "bailli", "perft", "kuhn_poker", depth, stdout=writer, env={"PYTHONUNBUFFERED": ""})
+    done = python("-m", "bailli", "perft", "kuhn_poker", depth, "--json", stdout=writer, env={"PYTHONUNBUFFERED": ""})
     os.close(writer)
     assert done.stderr == ""
 

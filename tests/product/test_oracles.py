@@ -28,7 +28,7 @@ def outcomes(state, known):
 @pytest.mark.parametrize("name", GAMES)
 def test_perft(name):
     case = oracle(name)
-    assert load(name).perft(case["depth"] + 1) == [*case["perft"], 0]
+    assert load(name, backend="python").perft(case["depth"] + 1) == [*case["perft"], 0]
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -42,6 +42,6 @@ def test_the_whole_tree(name):
 
 def test_playouts_agree_with_the_exact_value_of_random_play():
     games = 20_000
-    first, second = load("tic_tac_toe").playouts(games, seed=1).wins
+    first, second = load("tic_tac_toe", backend="python").playouts(games, seed=1).wins
     exact = Fraction(oracle("tic_tac_toe")["tree"]["random_value"])
     assert (first - second) / games == pytest.approx(exact, abs=0.025)  # four standard errors

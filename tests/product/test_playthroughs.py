@@ -185,7 +185,7 @@ def test_failing(cli, script, snapshot, case):
         ("game bazaar\nplayers 5", "2 to 4 players, not 5"),
         ("game bazaar\nplayers ann, ann", "two seats are named `ann`"),
         ("game bazaar\nplayers ann, chance", "cannot be named `chance`"),
-        ("game bazaar\nseed 18446744073709551616", "too large"),
+        ("game bazaar\nseed 100000000000000000000", "too large"),
         ("game bazaar\nstart at market as carl", "unknown seat `carl`"),
     ],
 )

@@ -177,3 +177,15 @@ def test_a_save_in_format_1_always_opens(cli):
     # The third number of SplitMix64 for this seed lies in the middle third of its range, which is the second fig.
     assert played(state, "pick 1", "leave", "leave", "leave").evaluate("day == 3 and offered == fig")
     assert cli("run", folder / "saved.play")[::2] == (0, "")
+
+
+def test_variants_are_named_in_a_save_as_on_the_command_line(cli, script, write):
+    sale = write("sale.rules", 'variant sale "Sale" of bazaar\nreplace define price(n: number) = n\n')
+    game = bailli.load("bazaar.rules", variants=[sale])
+    state = played(game.start(), "buy 2")
+    assert whole(game.restore(state.dump())) == whole(state)
+    assert cli("run", write("elsewhere/saved.play", state.dump()))[::2] == (0, "")
+    assert cli("run", script("game bazaar, sale\np1: buy 2")).status == 0
+    assert [cli("run", script("game bazaar\np1: buy 2"), *flags).status for flags in ([], ["--with", sale])] == [1, 0]
+    with pytest.raises(bailli.RulesError, match="E0804"):
+        bailli.load("bazaar.rules").restore(state.dump())
