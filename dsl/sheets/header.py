@@ -1,12 +1,13 @@
 """Find a sheet's header, and tell what each column holds."""
 
+import difflib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
 
-from dsl.diagnostics import Code, Diagnostic, Faulty, listing, nearest
+from dsl.diagnostics import Code, Diagnostic, Faulty, listing
 from dsl.sheets.table import TOP_ROWS, Table
 from dsl.syntax import tree
 
@@ -96,11 +97,12 @@ class Titles:
         key = _key(title)
         names = [*self.parts, *(name for name in map(self.of, (Own.NAME, Own.LABEL, Own.EXTRA)) if name not in seen)]
         known = {_key(name): name for name in names}
-        if near := nearest(key, known):
-            return known[near]
+        # Stricter than a hint for a name, since a likeness here makes an error: "set" is not "use".
+        if near := difflib.get_close_matches(key[:60], known, n=1, cutoff=0.7):
+            return known[near[0]]
         words = " ".join(re.findall(r"\w+", key))
         for other, name in known.items():
-            # Short names are too short for `nearest`; and "cost (in coins)" is meant for `cost`, if that has no column.
+            # A slip in a short name leaves little likeness; "cost (in coins)" is meant for `cost`, if that has no column.
             if _one_slip(key, other) or (name in self.parts and name not in seen and f" {other} " in f" {words} "):
                 return name
         return None

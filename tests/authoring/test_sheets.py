@@ -242,7 +242,7 @@ def test_every_faulty_cell_is_reported_and_nothing_that_follows_from_one(game):
 
 
 def test_unread_column_draws_a_warning(cli, game):
-    outcome = cli("check", game("name,price,Designer's notes,# art\na,1,x,y"), "--json")
+    outcome = cli("check", game("name,Set,Designer's notes,# art\na,1,x,y"), "--json")
     assert outcome.status == 0
     assert [(d["code"], d["line"], d["column"]) for d in json.loads(outcome.out)["diagnostics"]] == [("W0701", 1, 2)]
 
