@@ -102,7 +102,7 @@ class Titles:
             return known[near[0]]
         words = " ".join(re.findall(r"\w+", key))
         for other, name in known.items():
-            # A slip in a short name leaves little likeness; "cost (in coins)" is meant for `cost`, if that has no column.
+            # A slip leaves a short name little likeness. "cost (in coins)" means `cost`, if that has no column.
             if _one_slip(key, other) or (name in self.parts and name not in seen and f" {other} " in f" {words} "):
                 return name
         return None
