@@ -6,6 +6,7 @@ import os
 import platform
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 
@@ -81,6 +82,36 @@ def memory(sampler: Sampler) -> Iterator[Result]:
         yield Result(title, "", "", max(0, blocks - blocks_before) / (10 * games), "", Target("under", 0.1))
 
 
+def native(sampler: Sampler) -> Iterator[Result]:
+    classics = {"tic_tac_toe": 2, "connect_four": 3, "breakthrough": 2, "othello": 2, "hex": 1}
+    for name, times in classics.items():
+        batch = 50_000 if name in ("tic_tac_toe", "connect_four") else 1000
+        yield sampler.speed(
+            f"native {name} games, against OpenSpiel's C++",
+            work.native_playouts(name, 2, batch, unit="games"),
+            work.open_spiel_rollouts(name, batch),
+            Target("at least", times),
+        )
+    yield sampler.speed(
+        "native caylus decisions, 4 players, against Catanatron",
+        work.native_playouts("caylus", 4, 2000, unit="decisions"),
+        work.catanatron_playouts(),
+        Target("at least", 100),
+    )
+    yield sampler.cost(
+        "compiling caylus to machine code, against `bailli check caylus`",
+        work.native_compiling("caylus"),
+        work.python("-m", "bailli", "check", "caylus"),
+        Target("at most", 5),
+    )
+    for name, players in (("caylus", 5), ("charterstone", 6)):
+        with tempfile.TemporaryDirectory() as empty_cache:
+            command = [sys.executable, "-m", "benchmarks.memory", name, str(players), "1000", "native"]
+            output = subprocess.check_output(command, env=os.environ | {"XDG_CACHE_HOME": empty_cache})
+        title = f"native {name} peak memory with compiling, {players} players"
+        yield Result(title, "", "", float(output.split()[2]), " MB", Target("under", 400))
+
+
 def _against_catanatron(sampler: Sampler, name: str, players: int, target: Target) -> Result:
     title = f"{name} decisions, {players} players, against Catanatron"
     return sampler.speed(title, work.playouts(name, players, batch=10), work.catanatron_playouts(), target)
@@ -88,7 +119,7 @@ def _against_catanatron(sampler: Sampler, name: str, players: int, target: Targe
 
 BENCHMARKS: dict[str, Callable[[Sampler], Iterator[Result]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (tic_tac_toe, caylus, charterstone, princes, copy, check, variant, memory)
+    for benchmark in (tic_tac_toe, caylus, charterstone, princes, copy, check, variant, memory, native)
 }
 
 

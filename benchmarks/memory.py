@@ -1,6 +1,6 @@
 """Print the peak memory in MB and the live allocations, after some random games and after ten times as many.
 
-`python -m benchmarks.memory GAME PLAYERS GAMES`. It is a program of its own so that no peer is imported.
+`python -m benchmarks.memory GAME PLAYERS GAMES [BACKEND]`. It is a program of its own so that no peer is imported.
 """
 
 import gc
@@ -19,8 +19,8 @@ def peak_megabytes() -> float:
     return int(fields["VmHWM"].split()[0]) * 1024 / 1e6
 
 
-def main(name: str, players: str, games: str) -> None:
-    game = bailli.load(name, int(players), backend="python")
+def main(name: str, players: str, games: str, backend: str = "python") -> None:
+    game = bailli.load(name, int(players), backend=backend)
     for seed, count in enumerate((int(games), 10 * int(games))):
         game.playouts(count, seed)
         gc.collect()

@@ -1,13 +1,18 @@
 """The work that is timed, ours and the peers'. Each function prepares, untimed, and returns the timed part."""
 
 import itertools
+import os
 import random
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 import catanatron
 import open_spiel.python.games  # noqa: F401  It registers python_tic_tac_toe.
+import platformdirs
 import pyspiel
 
 import bailli
@@ -25,6 +30,38 @@ def playouts(name: str, players: int, batch: int) -> Work:
         if played.unfinished:
             raise RuntimeError(f"a game of {name} did not end, so its speed means nothing")
         return played.decisions
+
+    return work
+
+
+def native_playouts(name: str, players: int, batch: int, *, unit: str) -> Work:
+    """`unit` is "games" or "decisions"."""
+    game, seeds = bailli.load(name, players, backend="native"), itertools.count(1)
+    return lambda: getattr(game.playouts(batch, next(seeds)), unit)
+
+
+def native_compiling(name: str) -> Work:
+    """A new process whose cache holds the grammar, but no machine code."""
+
+    def work() -> int:
+        with tempfile.TemporaryDirectory() as folder:
+            cache = Path(folder, "bailli")
+            shutil.copytree(platformdirs.user_cache_path("bailli"), cache, ignore=shutil.ignore_patterns("native-*"))
+            command = [sys.executable, "-m", "bailli", "perft", name, "1", "--backend", "native", "--json"]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": folder})
+        return 1
+
+    return work
+
+
+def open_spiel_rollouts(name: str, batch: int) -> Work:
+    """Wholly in C++: a search of one simulation is one evaluation, made of `batch` random games."""
+    game = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(batch, 1), 2, 1, 1000, False, 1, False)
+
+    def work() -> int:
+        bot.mcts_search(game.new_initial_state())
+        return batch
 
     return work
 
