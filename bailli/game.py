@@ -6,7 +6,7 @@ import functools
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from bailli.errors import as_text, raising
 from bailli.loading import Rulebook, typed_setting
@@ -95,48 +95,41 @@ class Game:
     def playouts(
         self, games: int, seed: int = 0, *, invariants: bool = False, most_decisions: int = limits.DECISIONS
     ) -> Playouts:
-        """Play games at random. `invariants=True` checks them at every decision, which is much slower.
+        """Play games at random. `invariants=True` checks them at every decision, which is slower.
 
         Raises `PlayError` for the first game in which the rules fail.
         """
         if min(operator.index(games), operator.index(most_decisions)) < 0:
             raise ValueError("the number of games or of decisions cannot be negative")
         tally = bulk.Tally(0, 0, [0] * self.players, 0)
+        runner = self._bulk(is_worth_it=games >= _FEWEST_NATIVE_GAMES, invariants=invariants)
+        start = self.start(chance="manual")
         if invariants:
-            while tally.games < games:
-                self._careful_playout(tally, seed, most_decisions, invariants=True)
-            return Playouts(**vars(tally), backend="native" if self._machine.is_native else "python")
-        runner = self._bulk(is_worth_it=games >= _FEWEST_NATIVE_GAMES)
+            start._check_invariants()
         try:
-            runner.playouts(self.start(chance="manual")._position, tally, games, seed, most_decisions)
+            runner.playouts(start._position, tally, games, seed, most_decisions)
         except bulk.Failed:
-            self._careful_playout(tally, seed, most_decisions, invariants=False)
-            raise
+            self._fail_again(start, chance.Picker(chance.number(seed, tally.games)), invariants)
         return Playouts(**vars(tally), backend=runner.name)
 
-    def _bulk(self, *, is_worth_it: bool = True) -> bulk.Bulk:
+    def _bulk(self, *, is_worth_it: bool = True, invariants: bool = False) -> bulk.Bulk:
         """The back end for many games. Under "auto" it is native if that is installed and the job is large."""
-        if self._backend == "native" or (self._backend == "auto" and is_worth_it and bulk.native_is_installed()):
-            with raising():
-                return bulk.NativeBulk(self._machine)
-        return bulk.Bulk(self._machine)
+        is_native = self._backend == "native" or (
+            self._backend == "auto" and is_worth_it and bulk.native_is_installed()
+        )
+        with raising():
+            return (bulk.NativeBulk if is_native else bulk.Bulk)(self._machine, invariants=invariants)
 
-    def _careful_playout(self, tally: bulk.Tally, seed: int, most_decisions: int, *, invariants: bool) -> None:
-        """The game that the back end plays next, with its history."""
-        state, picker = self.start(chance="manual"), chance.Picker(chance.number(seed, tally.games))
-        for decisions in range(most_decisions + 1):
-            if invariants:
-                state._check_invariants()
-            if state.is_over or decisions == most_decisions:
-                break
+    @staticmethod
+    def _fail_again(state: State, picker: chance.Picker, invariants: bool) -> NoReturn:
+        """Replay a random game that failed in the back end, this time with a history for the error to carry."""
+        while not state.is_over:
             moves = state._position.moves
             state._take(moves[picker.pick(len(moves))])
-        tally.games += 1
-        tally.decisions += decisions
-        if not state.is_over:
-            tally.unfinished += 1
-        elif (ranks := state.ranks()).count(1) == 1:
-            tally.wins[ranks.index(1)] += 1
+            if invariants:
+                state._check_invariants()
+        state.ranks()
+        raise AssertionError("a game failed in the back end, but not when it was replayed")
 
     def perft(self, depth: int) -> list[int]:
         """How many sequences of moves there are of length 1, 2… `depth`, chance moves included."""

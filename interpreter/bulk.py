@@ -49,15 +49,17 @@ class Bulk:
 
     name = "python"
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, *, invariants: bool = False) -> None:
+        """With `invariants`, `playouts` checks them after each move."""
         self._machine, self._engine = machine, machine.engine
+        self._check = machine.engine.invariants().run if invariants and machine.rules.invariants else None
 
     def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
         code = start.program.executable
         cases: list[Any] = code.cases
         resumes, number, refill, over = code.resumes, chance.number, chance.REFILL_BELOW, GAME_OVER
         slots, moves, made = start.slots[:], start.moves or over, []
-        drawn, pool, steps, decisions = 0, 0, start.steps, 0
+        drawn, pool, steps, decisions, check = 0, 0, start.steps, 0, self._check
         try:
             while moves is not over and decisions < most_decisions:
                 if pool < refill:
@@ -76,6 +78,9 @@ class Bulk:
                     slots[0] = 0
                     if steps > limits.STEPS_IN_A_GAME:
                         raise Failed
+                if check:
+                    check(slots, None, 1)
+                    slots[0] = 0
         except Trap:
             raise Failed from None
         return Rollout(slots, decisions, made)
@@ -137,8 +142,8 @@ class NativeBulk(Bulk):
 
     name = "native"
 
-    def __init__(self, machine: Machine) -> None:
-        super().__init__(machine)
+    def __init__(self, machine: Machine, *, invariants: bool = False) -> None:
+        super().__init__(machine, invariants=invariants)
         self._native = machine.engine.native()
 
     def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
@@ -147,7 +152,9 @@ class NativeBulk(Bulk):
 
     def playouts(self, start: Position, tally: Tally, games: int, seed: int, most_decisions: int) -> None:
         while tally.games < games:
-            played, decisions, unfinished, wins = self._native.playouts(start, tally.games, games, seed, most_decisions)
+            played, decisions, unfinished, wins = self._native.playouts(
+                start, tally.games, games, seed, most_decisions, bool(self._check)
+            )
             tally.games += played
             tally.decisions += decisions
             tally.unfinished += unfinished

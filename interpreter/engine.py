@@ -91,16 +91,13 @@ class Engine:
         from interpreter.backends.native.driver import Native
 
         ranks = self.rank_keys().function if self.rules.rank else None
-        return self._once("native", lambda: Native(self.program(traced=False), ranks))
+        return self._once("native", lambda: Native(self.program(traced=False), ranks, self.invariants().function))
 
     def rank_keys(self) -> Snippet:
         return self._once("rank", lambda: program.compile_rank_keys(self.layout))
 
     def invariants(self) -> Snippet:
-        return self._once(
-            "invariants",
-            lambda: program.compile_query(self.layout, [i.condition for i in self.rules.invariants]),
-        )
+        return self._once("invariants", lambda: program.compile_invariants(self.layout))
 
     def explanation(self, offer: Offer) -> Snippet:
         explain = offer.explanation
@@ -243,13 +240,8 @@ class Machine:
         return scores, [1 + sum(other > key for other in keys) for key in keys]
 
     def check_invariants(self, position: Position) -> None:
-        if not self.rules.invariants or position.slots[layout.STAGE] == layout.SETUP or position.is_paused:
-            return
-        results = self.ask(self.engine.invariants(), position.slots, [1])
-        for invariant, (_, (holds,)) in zip(self.rules.invariants, results, strict=True):
-            if not holds:
-                broken = Diagnostic(invariant.span, Code.INVARIANT, f'the invariant "{invariant.title}" is broken')
-                raise Faulty(broken.noting(*self._whereabouts(position.slots)).quoting(self.rules.texts))
+        if self.rules.invariants and not position.is_paused:
+            self._call(self.engine.invariants(), position.slots[:], None, [1])
 
     def check_chance_run(self, position: Position, length: int) -> None:
         """Each chance move renews the budget of steps, so a run of them needs a limit of its own."""

@@ -164,6 +164,21 @@ def compile_query(state_layout: Layout, values: Sequence[model.Expr]) -> Snippet
     return _snippet(state_layout, False, write)
 
 
+def compile_invariants(state_layout: Layout) -> Snippet:
+    """Fails on the first one that is broken. They hold only once setup is over."""
+
+    def write(lower: Lowerer, env: Env) -> None:
+        with lower.code.block() as too_early:
+            lower.code.exit(too_early, x.compare("==", x.load(layout.STAGE, layout.SETUP, layout.OVER), layout.SETUP))
+            for invariant in lower.rules.invariants:
+                with lower.code.block() as holds:
+                    lower.expressions.exit_if(invariant.condition, True, holds, env)
+                    title = invariant.title.replace("{}", "{ }")
+                    lower.fail(Fault(invariant.span, f'the invariant "{title}" is broken', code=Code.INVARIANT))
+
+    return _snippet(state_layout, False, write)
+
+
 def compile_rank_keys(state_layout: Layout) -> Snippet:
     """Outputs the bare keys of each seat in turn, since every playout ends here."""
 

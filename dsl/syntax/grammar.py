@@ -43,7 +43,10 @@ def build(**options: Any) -> lark.Lark:
 @functools.cache
 def parser() -> lark.Lark:
     key = f"{grammar_text()}{STARTS}{lark.__version__}{sys.version}"
-    return lark.Lark.load(io.BytesIO(cache.kept("grammar", key, _saved)))
+    loaded: lark.Lark = lark.Lark.load(io.BytesIO(cache.kept("grammar", key, _saved)))
+    # Without this, Lark builds a new lexer for each call of `lex`.
+    loaded.lexer = loaded.parser.lexer.lexer
+    return loaded
 
 
 def _saved() -> bytes:

@@ -22,7 +22,7 @@ MOST_PASSES = 2 * limits.STEPS_BETWEEN_DECISIONS
 
 class Op(Enum):
     CONSTANT = auto()  # data: the value
-    VARIABLE = auto()
+    VARIABLE = auto()  # data, if it may be `none`: a variable with the interval of its other values
     LOAD = auto()  # the state's slot at (address); data: whether the address is surely in its region
     LOOKUP = auto()  # data: a table; (index)
     BINARY = auto()  # data: an arithmetic sign, a comparison, "min" or "max"; `/` and `%` round down

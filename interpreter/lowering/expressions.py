@@ -295,7 +295,10 @@ class Expressions:
         if isinstance(value, Maybe):
             self._code.keep(x.guard(value.is_there, 1, 1, is_none))
             return value.value
-        return x.guard(single(value), *lower.binding.interval(node.type), is_none)
+        low, high = lower.binding.interval(node.type)
+        if isinstance(value, x.Variable) and value.data:
+            low, high = max(low, value.data.low), min(high, value.data.high)
+        return x.guard(single(value), low, high, is_none)
 
     def _within(self, node: model.Operation, value: x.Expr) -> x.Expr:
         low, high = self._lower.binding.interval(node.detail)

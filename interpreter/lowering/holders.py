@@ -93,6 +93,9 @@ class Holder:
         for variable, word in zip(self._words, given, strict=True):
             if not self._anything:
                 variable.admit(word)
+                if isinstance(self._type, Optional) and not (word.is_constant and word.low == none_code(self._type)):
+                    variable.data = variable.data or x.Variable(1, 0)
+                    variable.data.admit(word)
             self._lower.code.set(variable, word)
 
     @property

@@ -197,3 +197,13 @@ def test_without_the_extra_all_still_works(monkeypatch, cli):
 
 def test_large_jobs_go_native_unasked():
     assert bailli.load("tic_tac_toe").playouts(600).backend == "native"
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_playouts_check_invariants_inside_the_back_end(backend):
+    rules = 'var n: number\nplay:\n  pick k from 0 to 9 at random\n  n = k\ninvariant "no nine": n != 9'
+    game = load(rules, backend=backend)
+    assert game.playouts(200).games == 200
+    with pytest.raises(bailli.PlayError, match="no nine") as caught:
+        game.playouts(200, invariants=True)
+    assert caught.value.playthrough.endswith("chance: pick 9\n")

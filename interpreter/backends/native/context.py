@@ -18,10 +18,11 @@ FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
     FAULT_NUMBER,
     FAULT_VALUE,
     STOP,  # set from another thread to interrupt
+    CHECKS,  # whether a rollout checks the invariants after each move
     RECORD_AT,  # where a rollout writes each seat and move, or 0
     RECORD_END,
     GAMES,
     DECISIONS,
     UNFINISHED,
     WINS,  # one for draws, then one for each seat
-) = range(16)
+) = range(17)

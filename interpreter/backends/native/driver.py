@@ -53,8 +53,8 @@ _workspace = _Workspace()
 
 
 class Native:
-    def __init__(self, program: Program, rank_keys: ir.Function | None) -> None:
-        module = Module(program, rank_keys)
+    def __init__(self, program: Program, rank_keys: ir.Function | None, invariants: ir.Function) -> None:
+        module = Module(program, rank_keys, invariants)
         self._widths, self._stride, self._capacity = module.widths, module.stride, module.capacity
         self._players = program.layout.binding.players
         self._library = Library(module.text())
@@ -115,11 +115,14 @@ class Native:
             place += 1 + len(moves[-1][1])
         return space.state.words[: found[context.TOP]].tolist(), found[context.DECISIONS], moves
 
-    def playouts(self, start: Position, first: int, last: int, seed: int, most: int) -> tuple[int, int, int, list[int]]:
+    def playouts(
+        self, start: Position, first: int, last: int, seed: int, most: int, invariants: bool
+    ) -> tuple[int, int, int, list[int]]:
         """Games, decisions, unfinished games and wins, up to the first game that Python must play."""
         space, found = _workspace, self._prepare(start.slots, start.moves)
         if found is None or not start.moves:
             return 0, 0, 0, [0] * self._players
+        found[context.CHECKS] = invariants
         size, words = len(start.slots), len(start.moves) * self._stride
         space.spare.write([*start.slots, *space.moves.words[:words]])
         places = (space.state.address, space.context.address, space.spare.address, space.spare.address + 8 * size)

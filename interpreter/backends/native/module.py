@@ -17,8 +17,8 @@ _SPARE_STACK = 64
 
 
 class Module:
-    def __init__(self, program: Program, rank_keys: ir.Function | None) -> None:
-        self._program, self._rank_keys = program, rank_keys
+    def __init__(self, program: Program, rank_keys: ir.Function | None, invariants: ir.Function) -> None:
+        self._program, self._rank_keys, self._invariants = program, rank_keys, invariants
         resources = program.layout.resources
         self.widths = [1 + sum(words_of(type, resources) for type in offer.types) for offer in program.catalogue.offers]
         self.stride = max([2, *self.widths])
@@ -48,6 +48,7 @@ class Module:
             self._runtime(),
             _forward("start", f"{self.function(self._program.start)}(ptr %s, ptr %c)"),
             _forward("rank_keys", f"{self.function(rank)}(ptr %s, ptr %c, i64 1)" if rank else None),
+            _forward("invariants", f"{self.function(self._invariants)}(ptr %s, ptr %c, i64 1)"),
             self._switch("apply", "ptr %move", "%which = load i64, ptr %move", entries.cases, ", ptr %move"),
             self._switch("resume", "i64 %which", "", dict(enumerate(entries.resumes)), ""),
         ]

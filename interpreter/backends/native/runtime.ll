@@ -1,5 +1,5 @@
 ; What every compiled game needs. Each $$NAME is filled in by codegen.py, which also writes
-; @start, @apply, @resume, @rank_keys and @widths. A move takes $$STRIDE words of its buffer.
+; @start, @apply, @resume, @rank_keys, @invariants and @widths. A move takes $$STRIDE words of its buffer.
 
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare i1 @llvm.expect.i1(i1, i1)
@@ -225,12 +225,32 @@ define internal i1 @is_stopped(ptr %c) alwaysinline {
   ret i1 %stopped
 }
 
+; Pass a move's status on, or else a fault if an invariant is broken.
+define internal i32 @checked(ptr noalias %s, ptr noalias %c, i32 %status) noinline {
+entry:
+  %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
+  %waits = icmp ule i32 %status, $GAME_OVER
+  br i1 %waits, label %check, label %done
+check:
+  %verdict = call i32 @invariants(ptr %s, ptr %c)
+  call void @set(ptr %s, i64 $STEPS, i64 0)
+  call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
+  %holds = icmp eq i32 %verdict, $FINISHED
+  %outcome = select i1 %holds, i32 %status, i32 %verdict
+  br label %done
+done:
+  %result = phi i32 [%status, %entry], [%outcome, %check]
+  ret i32 %result
+}
+
 ; Play at random from the waiting position, as Bulk.rollout does. It returns ASKS if the game is cut.
 define i32 @rollout(ptr noalias %s, ptr noalias %c, i64 %seed, i64 %most, i64 %first_steps) {
 entry:
   %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
   %record_end = call ptr @address(ptr %c, i64 $RECORD_END)
   %records = icmp ne ptr %record_end, null
+  %asked = call i64 @get(ptr %c, i64 $CHECKS)
+  %checks = icmp ne i64 %asked, 0
   br label %test
 test:
   %decisions = phi i64 [0, %entry], [%made, %go_on]
@@ -265,21 +285,27 @@ write:
   call void @set_address(ptr %c, i64 $RECORD_AT, ptr %next)
   br label %play
 play:
-  %status = call i32 @run(ptr %s, ptr %c, ptr nonnull %move)
+  %played = call i32 @run(ptr %s, ptr %c, ptr nonnull %move)
   %spent = call i64 @get(ptr %s, i64 $STEPS)
   call void @set(ptr %s, i64 $STEPS, i64 0)
+  br i1 %checks, label %check, label %judge
+check:
+  %verdict = call i32 @checked(ptr %s, ptr %c, i32 %played)
+  br label %judge
+judge:
+  %status = phi i32 [%played, %play], [%verdict, %check]
   %total = add i64 %steps, %spent
   %too_long = icmp sgt i64 %total, $STEPS_IN_A_GAME
   %stopped = call i1 @is_stopped(ptr %c)
-  %checked = select i1 %too_long, i32 $FAULT, i32 %status
-  %outcome = select i1 %stopped, i32 $INTERRUPTED, i32 %checked
+  %limited = select i1 %too_long, i32 $FAULT, i32 %status
+  %outcome = select i1 %stopped, i32 $INTERRUPTED, i32 %limited
   %asks = icmp eq i32 %outcome, $ASKS
   br i1 %asks, label %go_on, label %done
 go_on:
   br label %test
 done:
-  %result = phi i32 [$ASKS, %test], [$FULL, %record], [%outcome, %play]
-  %all = phi i64 [%decisions, %test], [%decisions, %record], [%made, %play]
+  %result = phi i32 [$ASKS, %test], [$FULL, %record], [%outcome, %judge]
+  %all = phi i64 [%decisions, %test], [%decisions, %record], [%made, %judge]
   call void @set(ptr %c, i64 $DECISIONS, i64 %all)
   ret i32 %result
 }
