@@ -9,6 +9,8 @@ from importlib import metadata
 from typing import Any
 
 from bailli.bots.greedy import GreedyBot
+from bailli.bots.ismcts import IsmctsBot
+from bailli.bots.mcts import MctsBot
 from bailli.bots.simple import FirstBot, LastBot, RandomBot
 from bailli.bots.turn import Bot
 from bailli.errors import as_text
@@ -21,7 +23,14 @@ ENTRY_POINTS = "bailli.bots"
 
 Maker = Callable[..., Bot]
 
-BUILT_IN: dict[str, Maker] = {"random": RandomBot, "first": FirstBot, "last": LastBot, "greedy": GreedyBot}
+BUILT_IN: dict[str, Maker] = {
+    "random": RandomBot,
+    "first": FirstBot,
+    "last": LastBot,
+    "greedy": GreedyBot,
+    "mcts": MctsBot,
+    "ismcts": IsmctsBot,
+}
 
 # Keeps a bot's numbers apart from those of a game that was given the same seed.
 _STREAM = 0x626F7473

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any, Protocol
 
+from bailli.bots.worlds import Worlds
 from bailli.errors import IllegalMove
 from bailli.game import Game
 from bailli.moves import Move
 from bailli.state import CHANCE, State
+from interpreter import chance
 
 
 class Turn:
@@ -36,6 +39,17 @@ class Turn:
     def information(self) -> str:
         """As `State.information` gives it for this seat."""
         return self._state.information(self._seat)
+
+    def sample(self, seed: int) -> State | None:
+        """A state that this seat cannot tell from the true one. Its secrets and its chance come from the seed.
+
+        It is None if no such state was found within the budget, which only happens in a game with secrets.
+        """
+        seed = operator.index(seed)
+        world = next(Worlds(self.game, chance.Picker(chance.number(~seed, 0))).sample(self._state, 1), None)
+        if world:
+            world._seed, world._manual = chance.number(~seed, 1), False
+        return world
 
 
 class Bot(Protocol):

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from bailli import history
-from bailli.errors import PlayError
+from bailli import bots, history
+from bailli.bots import making
+from bailli.errors import IllegalMove, PlayError
 from bailli.game import Game
 from bailli.history import Given, Opening
 from bailli.moves import Attempt
@@ -17,9 +18,8 @@ from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 from dsl.types import FLAG
 from interpreter import chance
+from interpreter.engine import MoveCode
 from interpreter.records import Observer
-
-BOTS = ("random", "first", "last")
 
 
 class Runner:
@@ -30,7 +30,8 @@ class Runner:
     ) -> None:
         self._game, self._scenario, self._texts, self._observer = game, scenario, scenario.texts, observer
         self._traced = traced or any(isinstance(s, Given | script.StartAt | script.StopAfter) for s in scenario.steps)
-        self._bot = chance.Picker(chance.number(~scenario.header.seed, 0))
+        self._picker = chance.Picker(chance.number(~scenario.header.seed, 0))
+        self._bots: dict[tuple[str, int], bots.Bot] = {}
         self._checked: object = None
         self.state: State | None = None
 
@@ -211,12 +212,12 @@ class Runner:
     def _autoplay(self, state: State, step: script.Autoplay) -> None:
         """It has no observer: what a bot happens to reach proves nothing."""
         bot = step.bot.text
-        if bot not in BOTS:
+        if bot not in making.BUILT_IN and bot not in making.names():
             raise fault(
                 step.bot.span,
                 Code.UNKNOWN_NAME,
                 f"unknown bot `{bot}`",
-                suggestion(bot, BOTS, "the bots are"),
+                suggestion(bot, making.names(), "the bots are"),
             )
         until = self._game._notation.query(step.until, self._texts, FLAG) if step.until else None
         for _ in range(limits.DECISIONS + 1):
@@ -228,12 +229,27 @@ class Runner:
                 if step.until:
                     raise fault(step.until.span, Code.EXPECTATION, "the game ended before this came true")
                 return
-            moves = state._position.moves
             if state._position.is_paused:
                 self._resume(state, None)
             else:
-                state._take(moves[0 if bot == "first" else -1 if bot == "last" else self._bot.pick(len(moves))])
+                state._take(self._bot_move(state, step.bot))
             if state._position.is_paused:
                 return
         message = f"the game is unfinished after the limit of {limits.DECISIONS:,} decisions"
         raise fault(step.span, Code.LIMIT, message, "check that the rules can end the game")
+
+    def _bot_move(self, state: State, name: tree.Name) -> MoveCode:
+        """Each seat has a bot of its own, except that `random` draws for all seats from one generator."""
+        position = state._position
+        if name.text == "random":
+            return position.moves[self._picker.pick(len(position.moves))]
+        key = name.text, position.seat
+        if key not in self._bots:
+            try:
+                self._bots[key] = bots.make(name.text, self._game, chance.number(~self._scenario.header.seed, key[1]))
+            except ValueError as error:
+                raise fault(name.span, Code.SCRIPT, str(error)) from None
+        try:
+            return bots.decide(self._bots[key], state)._code
+        except IllegalMove as error:
+            raise fault(name.span, Code.ILLEGAL_MOVE, f"the bot `{name.text}` {error}") from None

@@ -1,0 +1,100 @@
+"""Monte Carlo tree search, in which each player seeks their own reward. It proves what it can see to the end."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Iterator
+
+from bailli.bots.judging import Judge
+from bailli.bots.searching import Searcher, Tally
+from dsl.diagnostics import Faulty
+from interpreter.engine import MoveCode, Position
+
+
+class _Node:
+    """It keeps no position, as replaying a few moves costs less than holding thousands of states."""
+
+    __slots__ = ("children", "proof", "tally")
+
+    def __init__(self) -> None:
+        self.children: dict[MoveCode, _Node] = {}
+        self.tally: Tally | None = None
+        self.proof: list[float] | None = None  # the rewards, once they are certain
+
+
+class MctsBot(Searcher):
+    """With secrets, it grows a tree in each sampled world as if all were known there, and averages the trees."""
+
+    def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
+        trees = [(_Node(), world) for world in worlds]
+        growing = trees[:]
+        for iteration in budget:
+            root, world = growing[iteration % len(growing)]
+            self._iterate(root, world, judge)
+            if root.proof and not (growing := [tree for tree in growing if not tree[0].proof]):
+                break
+        if len(trees) == 1:
+            return _best(*trees[0])
+        values: dict[int, list[float]] = {}
+        for root, _ in trees:
+            for move, visits in enumerate(root.tally.visits if root.tally else ()):
+                if root.tally and visits:
+                    values.setdefault(move, []).append(root.tally.mean(move))
+        return max(values, key=lambda move: statistics.fmean(values[move]))
+
+    def _iterate(self, node: _Node, position: Position, judge: Judge) -> None:
+        path: list[tuple[_Node, Position, int]] = []
+        is_new = False
+        while not (rewards := node.proof):
+            if is_new or position.is_over:
+                rewards = judge.rewards(position)
+                node.proof = rewards if position.is_over else None
+                break
+            moves = position.moves
+            if position.seat:
+                node.tally = node.tally or Tally(len(moves))
+                index = node.tally.select(self._picker, self._exploration)
+            else:
+                index = self._picker.pick(len(moves))
+            path.append((node, position, index))
+            if is_new := moves[index] not in node.children:
+                node.children[moves[index]] = _Node()
+            node = node.children[moves[index]]
+            try:
+                position = self._machine.play(position, moves[index])
+            except Faulty:
+                node.proof = judge.neutral
+        judge.decisions += len(path)
+        for parent, position, index in reversed(path):
+            if tally := parent.tally:
+                tally.add(index, rewards[position.seat - 1])
+                if node.proof:
+                    tally.totals[index] = tally.visits[index] * node.proof[position.seat - 1]
+            if node.proof:
+                parent.proof = _proof(parent, position, node.proof, judge)
+            node = parent
+
+
+def _proof(node: _Node, position: Position, latest: list[float], judge: Judge) -> list[float] | None:
+    """A node is certain once all its children are, or, with no scores to improve, once the mover has a win."""
+    mover = position.seat - 1
+    if position.seat and not judge.has_scores and latest[mover] == 1:
+        return latest
+    proofs = []
+    for move in position.moves:
+        if move not in node.children or not (proof := node.children[move].proof):
+            return None
+        proofs.append(proof)
+    if position.seat:
+        return max(proofs, key=lambda proof: proof[mover])
+    return [statistics.fmean(column) for column in zip(*proofs, strict=True)]
+
+
+def _best(root: _Node, position: Position) -> int:
+    """The most tried of the uncertain moves, unless a certain one is as good."""
+    tally = root.tally
+    assert tally
+    tried = [index for index, move in enumerate(position.moves) if move in root.children]
+    certain = [index for index in tried if root.children[position.moves[index]].proof]
+    uncertain = sorted(set(tried) - set(certain), key=lambda index: (tally.standing(index), index))
+    return max([*certain, *uncertain[-1:]], key=tally.mean)
