@@ -600,7 +600,6 @@ class Rules:
     declarations: list[tree.Declaration] = field(default_factory=list)  # with the variants merged in
     own_files: set[str] = field(default_factory=set)  # of the layers that were asked for, without their bases
     warnings: list[Diagnostic] = field(default_factory=list)
-    revealed: set[Expr] = field(default_factory=set)  # all that stands inside `revealed(…)`
     stacks_cards: bool = False  # some zone is given cards on top
     declared_at: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
 

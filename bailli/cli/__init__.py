@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import bailli
-from bailli.cli import authoring, checking, editing, games, running, simulating, testing
+from bailli.cli import authoring, checking, editing, games, running, serving, simulating, tabletop, testing
 
 app = typer.Typer(
     help="Check, test and play board games whose rules are written in .rules files.",
@@ -23,6 +23,8 @@ app.command()(running.run)
 app.command()(testing.test)
 app.command()(games.perft)
 simulating.register(app)
+tabletop.register(app)
+serving.register(app)
 editing.register(app)
 app.command()(authoring.new)
 app.command()(authoring.diff)

@@ -50,6 +50,7 @@ _DIRECT: dict[str, type[tree.Node]] = {
     "label": tree.Label,
     "labels": tree.Labels,
     "let": tree.Let,
+    "looks": tree.Looks,
     "move_step": script.Play,
     "nothing": tree.Nothing,
     "option": tree.Option,
@@ -319,6 +320,12 @@ class Builder:
     def _stage(self, span: Span, word: Any, body: tree.Block) -> tree.Node:
         at = Span(span.file, span.line, span.column, span.line, span.column + len(word))
         return tree.Routine(span=span, word=word, name=tree.Name(span=at, text=word), body=body)
+
+    def _look(self, span: Span, subjects: Any, *hints: tree.Hint) -> tree.Node:
+        return tree.Look(span=span, subjects=subjects, hints=hints)
+
+    def _hint(self, span: Span, name: tree.Name, *values: Any) -> tree.Node:
+        return tree.Hint(span=span, name=name, values=values)
 
     def _target(self, span: Span, name: tree.Name, names: Any) -> tree.Node:
         return tree.Target(span=span, name=name, names=names or ())

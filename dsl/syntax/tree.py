@@ -517,6 +517,22 @@ class Labels(Declaration):
     labels: tuple[Label, ...]
 
 
+class Hint(Node):
+    name: Name
+    values: tuple[Text | Name | int, ...]
+
+
+class Look(Node):
+    subjects: tuple[Name, ...]
+    hints: tuple[Hint, ...]
+
+
+class Looks(Declaration):
+    """How a table may draw things. It changes no rule."""
+
+    looks: tuple[Look, ...]
+
+
 class ChangeOption(Declaration):
     name: Name
     default: Expr

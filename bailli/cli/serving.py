@@ -1,0 +1,7 @@
+"""The command `serve`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

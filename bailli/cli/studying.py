@@ -1,0 +1,145 @@
+"""Conduct a study for `simulate` or `compare`: the progress bar, Ctrl-C, and what is printed and written."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict, dataclass
+
+import typer
+
+from bailli.authoring.sheet_files import write_whole
+from bailli.cli.common import print_json, say
+from bailli.simulation import comparing, crews, terminal
+from bailli.simulation.cluster import cluster
+from bailli.simulation.files import RowFile, check_writable
+from bailli.simulation.journal import Journal
+from bailli.simulation.plan import Plan, Version
+from bailli.simulation.study import Study
+from bailli.simulation.summary import Summary, summarise
+from dsl.source import printable
+
+_INTERRUPTED = 130
+_SECONDS_BETWEEN_DRAWINGS = 0.1
+
+
+@dataclass(frozen=True)
+class Outputs:
+    report: str | None
+    rows: str | None
+    resume: str | None
+    save_to: str
+    most_saved: int
+    force: bool
+    wants_json: bool
+
+
+def make_plan(
+    versions: Sequence[Version], games: int, bots: str, seed: int, most_decisions: int, occupants: bool | None
+) -> Plan:
+    specs = tuple(spec.strip() for spec in bots.split(","))
+    # Finding occupants replays each game, which only random play is fast enough to notice.
+    occupants = set(specs) != {"random"} if occupants is None else occupants
+    plan = Plan(tuple(versions), games, specs, seed, most_decisions, occupants)
+    try:
+        plan.check_bots()
+    except ValueError as error:
+        raise typer.BadParameter(printable(str(error)), param_hint="--bots") from None
+    return plan
+
+
+def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Outputs) -> None:
+    began, status = time.perf_counter(), 0
+    if outputs.report:
+        check_writable(outputs.report, overwrite=outputs.force)
+    with ExitStack() as stack:
+        rows = None
+        if outputs.rows:
+            rows = stack.enter_context(closing(RowFile(outputs.rows, plan, overwrite=outputs.force)))
+        study = Study(plan, outputs.save_to, outputs.most_saved, rows)
+        if outputs.resume:
+            study.resume(Journal(outputs.resume, plan))
+        try:
+            _play(study, jobs, scheduler)
+        except KeyboardInterrupt:
+            status = _INTERRUPTED
+        except crews.CrewError as error:
+            status = 1
+            say(f"error: {error}", "bold red", sys.stderr)
+            if not study.done.games:
+                if outputs.wants_json:
+                    print_json({"error": str(error)})
+                raise typer.Exit(status) from None
+
+        seconds = time.perf_counter() - began
+        summaries = [summarise(plan, study.done, index, seconds) for index in range(len(plan.versions))]
+        comparisons = comparing.compare(plan, study.done)
+        is_cut = study.done.games < plan.games
+        try:
+            # A run that can resume leaves its files for the end, so that the same command can finish it.
+            if study.done.games and not (is_cut and outputs.resume):
+                _write(summaries, comparisons, rows, outputs)
+        finally:
+            _print(summaries, comparisons, outputs.wants_json)
+    if is_cut:
+        advice = "Run the same command to go on." if outputs.resume else "With --resume FILE, a run can go on later."
+        say(f"Stopped after {study.done.games:,} of {plan.games:,} games. {advice}", "bold yellow", sys.stderr)
+    raise typer.Exit(status or int(any(summary.errors for summary in summaries)))
+
+
+def _play(study: Study, jobs: int | None, scheduler: str | None) -> None:
+    plan = study.plan
+    if study.done.games < plan.games:
+        workers = cluster(plan, scheduler) if scheduler else crews.local(plan, jobs or crews.cores())
+        with _progress(study.done.games, plan.games) as advance, workers as crew:
+            study.run(crew, advance)
+
+
+@contextmanager
+def _progress(done: int, games: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
+    # Drawn by hand: a thread that drew it would make forking the workers unsafe.
+    bar = progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+    )
+    task, drawn_at = bar.add_task("", total=games, completed=done), 0.0
+
+    def advance(completed: int) -> None:
+        nonlocal drawn_at
+        if time.monotonic() - drawn_at > _SECONDS_BETWEEN_DRAWINGS:
+            bar.update(task, completed=completed, refresh=True)
+            drawn_at = time.monotonic()
+
+    with bar:
+        yield advance
+
+
+def _write(
+    summaries: Sequence[Summary], comparisons: Sequence[comparing.Comparison], rows: RowFile | None, outputs: Outputs
+) -> None:
+    if rows:
+        rows.publish()
+    if outputs.report:
+        from bailli.simulation.report import page
+
+        write_whole(outputs.report, page(summaries, comparisons).encode(errors="replace"), overwrite=outputs.force)
+
+
+def _print(summaries: Sequence[Summary], comparisons: Sequence[comparing.Comparison], wants_json: bool) -> None:
+    if not wants_json:
+        lines = (
+            terminal.comparison_lines(summaries, comparisons) if comparisons else terminal.summary_lines(summaries[0])
+        )
+        for line in lines:
+            say(line)
+    elif comparisons:
+        shared = {key: getattr(summaries[0], key) for key in ("games", "seconds", "backend")}
+        print_json(shared | {"versions": list(map(asdict, summaries)), "comparisons": list(map(asdict, comparisons))})
+    else:
+        print_json(asdict(summaries[0]))

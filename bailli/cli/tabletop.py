@@ -1,0 +1,7 @@
+"""The commands `play`, `aid` and `graph`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass
