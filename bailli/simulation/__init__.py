@@ -1,0 +1,1 @@
+"""Play many games with bots, and say what they show about a game's balance."""

@@ -1,0 +1,103 @@
+"""Estimates with confidence intervals, from histograms of whole numbers.
+
+Sums are exact, so a result does not depend on the order in which games were counted.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+
+RISK = 0.05
+"""How often an interval may miss the truth, and a whole comparison raise a false alarm."""
+
+Histogram = Mapping[int, int]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A part is None if there were too few games to give it."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def excludes(self, value: float) -> bool:
+        return self.low is not None and self.high is not None and not self.low <= value <= self.high
+
+    def scaled(self, factor: float) -> "Estimate":
+        return Estimate(*(None if part is None else part * factor for part in (self.value, self.low, self.high)))
+
+
+def total(histogram: Histogram) -> int:
+    return sum(value * times for value, times in histogram.items())
+
+
+def rate(successes: float, trials: float, risk: float = RISK) -> Estimate:
+    """Wilson's interval, which holds near 0 and 1 too."""
+    if not trials:
+        return Estimate()
+    share, z = successes / trials, _z(risk)
+    centre = (successes + z * z / 2) / (trials + z * z)
+    reach = z * math.sqrt(trials * share * (1 - share) + z * z / 4) / (trials + z * z)
+    return Estimate(share, centre - reach if successes else 0.0, centre + reach if share < 1 else 1.0)
+
+
+def group_rate(groups: Mapping[tuple[int, int], int]) -> Estimate:
+    """Wins per player, from the number of games with each (players, wins).
+
+    Players of one game are not independent, so the variance is taken between games. Wilson's interval then gets
+    the number of independent players that would vary as much.
+    """
+    players = sum(size * games for (size, _), games in groups.items())
+    if not players:
+        return Estimate()
+    wins = sum(won * games for (_, won), games in groups.items())
+    scatter = sum(games * (won * players - wins * size) ** 2 for (size, won), games in groups.items())
+    is_varied = scatter and 0 < wins < players
+    independent = min(players, wins * (players - wins) * players**2 / scatter) if is_varied else sum(groups.values())
+    interval = rate(wins / players * independent, independent)
+    return Estimate(wins / players, interval.low, interval.high)
+
+
+def mean(histogram: Histogram, count: int, risk: float = RISK, *, least_scatter: int = 0) -> Estimate:
+    """The mean of `count` values, of which those that the histogram lacks are 0.
+
+    The interval holds each m for which sum(x - m) / sqrt(sum((x - m)²)) is within the normal quantile. It is a
+    little wider than Student's, and stays cautious far out in the tails, where corrected tests look.
+    """
+    if not count:
+        return Estimate()
+    centre, z = total(histogram) / count, _z(risk)
+    if count <= z * z:
+        return Estimate(centre)
+    reach = z * math.sqrt((_scatter(histogram, count) + least_scatter) / (count * (count - z * z)))
+    return Estimate(centre, centre - reach, centre + reach)
+
+
+def difference(histogram: Histogram, pairs: int, risk: float) -> Estimate:
+    """The mean of paired differences. Half a pair each way is added, since seeing none does not prove there is none."""
+    return mean(histogram, pairs, risk, least_scatter=1)
+
+
+def deviation(histogram: Histogram) -> float | None:
+    count = sum(histogram.values())
+    return math.sqrt(_scatter(histogram, count) / (count - 1)) if count > 1 else None
+
+
+def quantile(histogram: Histogram, share: float) -> int | None:
+    """The least value that this share of the values do not exceed."""
+    wanted, seen = share * sum(histogram.values()), 0
+    for value in sorted(histogram):
+        seen += histogram[value]
+        if seen >= wanted:
+            return value
+    return None
+
+
+def _scatter(histogram: Histogram, count: int) -> float:
+    return (count * sum(value * value * times for value, times in histogram.items()) - total(histogram) ** 2) / count
+
+
+def _z(risk: float) -> float:
+    return NormalDist().inv_cdf(1 - risk / 2)

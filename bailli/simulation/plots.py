@@ -1,0 +1,162 @@
+"""The report's plots, as SVG. This needs the extra `report`."""
+
+import io
+import math
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from bailli.simulation.intervals import Estimate
+from bailli.simulation.summary import Spread
+from dsl.source import printable
+
+_INK, _MUTED, _RULE = "#1f2933", "#66727f", "#dfe3e8"
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_NARROW, _WIDE = 4.5, 9.3
+_MOST_BARS = 40
+_LONGEST_LABEL = 38
+_STYLE: Any = {
+    "font.size": 9.5,
+    "font.family": "sans-serif",
+    "text.parse_math": False,
+    "text.color": _INK,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "bailli",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.edgecolor": _RULE,
+    "axes.labelcolor": _MUTED,
+    "axes.axisbelow": True,
+    "axes.unicode_minus": False,
+    "axes.formatter.useoffset": False,
+    "grid.color": _RULE,
+    "xtick.color": _MUTED,
+    "ytick.color": _MUTED,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+}
+
+
+def colour(index: int) -> str:
+    return _COLOURS[index % len(_COLOURS)]
+
+
+def win_rates(names: Sequence[str], series: Sequence[Sequence[Estimate]], even: float | None) -> str:
+    """A group of bars for each name, with a bar for each version."""
+    with _drawing(_NARROW, 2.7) as (axes, svg):
+        width = 0.7 / len(series)
+        for index, estimates in enumerate(series):
+            for place, estimate in enumerate(estimates):
+                x = place + (index - (len(series) - 1) / 2) * width
+                axes.bar(x, estimate.value or 0, 0.92 * width, color=colour(index), alpha=0.85)
+                axes.plot([x, x], [estimate.low or 0, estimate.high or 0], color=_INK, linewidth=1.2)
+                if len(names) * len(series) <= 10:
+                    top = (x, estimate.high or 0)
+                    axes.annotate(f"{estimate.value or 0:.0%}", top, (0, 4), textcoords="offset points", ha="center")
+        if even:
+            axes.axhline(even, color=_MUTED, linestyle=(0, (4, 3)), linewidth=1)
+        axes.set_xticks(range(len(names)), [_label(name).replace(":", "\n") for name in names])
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.set_ylim(0, 1.12 * max(0.05, axes.get_ylim()[1]))
+        axes.grid(axis="y")
+    return svg.getvalue()
+
+
+def histograms(spreads: Sequence[Spread], unit: str) -> str:
+    values = [value for spread in spreads for value, _ in spread.histogram]
+    least, most = min(values, default=0), max(values, default=0)
+    step = math.ceil((most - least + 1) / _MOST_BARS)
+    bins = range((most - least) // step + 1)
+    edges = [least - 0.5 + step * number for number in range(len(bins) + 1)]
+    with _drawing(_NARROW, 2.5) as (axes, svg):
+        for index, spread in enumerate(spreads):
+            games: Counter[int] = Counter()
+            for value, times in spread.histogram:
+                games[(value - least) // step] += times
+            shares = [games[number] / max(1, games.total()) for number in bins]
+            axes.stairs(shares, edges, fill=True, color=colour(index), alpha=0.7 if len(spreads) == 1 else 0.15)
+            axes.stairs(shares, edges, color=colour(index), linewidth=1.3)
+        axes.set_xlabel(unit)
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(axis="y")
+    return svg.getvalue()
+
+
+def uses(names: Sequence[str], times: Sequence[Estimate], wins: Sequence[Estimate], even: float | None) -> str:
+    with _drawing(_WIDE, 0.75 + 0.24 * len(names), columns=2) as (left, svg):
+        right = left.figure.axes[1]
+        left.barh(range(len(names)), [estimate.value or 0 for estimate in times], 0.62, color=colour(0), alpha=0.85)
+        for row, (used, won) in enumerate(zip(times, wins, strict=True)):
+            _whisker(left, row, used, _INK)
+            shade = colour(1) if even is not None and won.excludes(even) else _MUTED
+            _whisker(right, row, won, shade)
+            right.plot(won.value, row, "o", color=shade, markersize=5, clip_on=False)
+        if even:
+            right.axvline(even, color=_MUTED, linestyle=(0, (4, 3)), linewidth=1)
+        _name_rows(left, names)
+        left.set_xlabel("uses a game")
+        right.set_xlabel("how often a player who uses it wins")
+        right.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        right.set_xlim(left=0)
+        for axes in (left, right):
+            axes.grid(axis="x")
+    return svg.getvalue()
+
+
+def changes(rows: Mapping[str, Estimate], unit: str, *, is_rate: bool) -> str:
+    """Each change with its interval, which is coloured if it leaves out 0."""
+    with _drawing(_WIDE, 0.75 + 0.26 * len(rows)) as (axes, svg):
+        for row, change in enumerate(rows.values()):
+            shade = colour(1) if change.excludes(0) else _MUTED
+            _whisker(axes, row, change, shade)
+            axes.plot(change.value or 0, row, "o", color=shade, markersize=5)
+        axes.axvline(0, color=_INK, linewidth=1)
+        _name_rows(axes, list(rows))
+        axes.set_xlabel(unit)
+        if is_rate:
+            axes.xaxis.set_major_formatter(PercentFormatter(1, symbol=""))
+        axes.grid(axis="x")
+    return svg.getvalue()
+
+
+def _whisker(axes: Axes, row: int, estimate: Estimate, shade: str) -> None:
+    if estimate.low is not None and estimate.high is not None:
+        axes.plot([estimate.low, estimate.high], [row, row], color=shade, linewidth=1.3)
+
+
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), [_label(name) for name in names], color=_INK)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+
+
+def _label(text: str) -> str:
+    return printable(text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…")
+
+
+@contextmanager
+def _drawing(width: float, height: float, columns: int = 1) -> Iterator[tuple[Axes, io.StringIO]]:
+    """Gives the first axes, and a buffer that holds the SVG element once the block has ended."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's browser finds a font
+        figure, document, svg = Figure((width, height), layout="constrained"), io.StringIO(), io.StringIO()
+        figure.subplots(1, columns, sharey=True)
+        yield figure.axes[0], svg
+        nothing = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(document, format="svg", transparent=True, metadata=nothing)
+    # Inside HTML, an SVG element needs no prologue and no namespaces.
+    element = document.getvalue()[document.getvalue().index("<svg") :]
+    svg.write(re.sub(r' xmlns(:xlink)?="[^"]*"', "", element, count=2))

@@ -1,0 +1,230 @@
+"""A study as one page of HTML, with no script and nothing to fetch. Every text goes through `_tag` or `_text`."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import resources
+
+import bailli
+from bailli.simulation import plots, telling
+from bailli.simulation.comparing import RATE, USES, Comparison
+from bailli.simulation.intervals import Estimate
+from bailli.simulation.summary import Summary
+from dsl.diagnostics import counted, listing
+from dsl.source import printable
+
+_MOST_PLOTTED = 20
+_MOST_FINDINGS = 8
+_BRACKETED = re.compile(r"(.*) (\([^()]*\))")
+
+
+def page(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str:
+    first = summaries[0]
+    title = first.title
+    if len(summaries) == 2 and summaries[1].title != title:
+        title = f"{summaries[1].title}, against {title}"
+    body = _comparison(summaries, comparisons) if comparisons else _single(first)
+    conditions = f"{'Each version: ' if comparisons else ''}{telling.conditions(first)}."
+    return "\n".join(
+        [
+            '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+            _tag("title", f"{title}: balance study"),
+            f"<style>\n{resources.files('bailli.simulation').joinpath('report.css').read_text('utf-8')}</style>",
+            "</head>\n<body>\n<main>",
+            _tag("p", "Balance study", "kicker"),
+            _tag("h1", title),
+            _tag("p", conditions, "note"),
+            *body,
+            *_troubles(summaries),
+            *_method(summaries, comparisons),
+            "</main>\n</body>\n</html>\n",
+        ]
+    )
+
+
+def _single(summary: Summary) -> Iterator[str]:
+    yield f'<div class="findings">{_list(telling.findings(summary))}</div>'
+    if not summary.finished:
+        return
+    scored = telling.is_scored(summary)
+    yield '<div class="figures">'
+    yield _key_figure("wins for whoever starts", summary.by_position[0].win_rate, is_rate=True)
+    yield _key_figure("decisions in a game", summary.length.mean)
+    if scored:
+        yield _key_figure("top score", summary.top_score.mean)
+        yield _key_figure("lead over the runner-up", summary.margin.mean)
+    else:
+        yield _key_figure("games with no lone winner", summary.tie_rate, is_rate=True)
+    yield "</div>"
+    yield from _who_wins([summary])
+    tables = [telling.standings("Starts", summary.by_position, scored=scored)]
+    tables.append(telling.standings("Seat", summary.by_seat, scored=scored))
+    if len(summary.by_bot) > 1:
+        tables.append(telling.standings("Bot", summary.by_bot, scored=False))
+    yield _folded("The figures", *map(_table, tables))
+    yield from _spreads([summary])
+    yield _table(telling.spreads(summary))
+    yield from _uses(summary, "What gets used")
+
+
+def _comparison(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
+    for comparison in comparisons:
+        changes = [telling.change_sentence(change) for change in telling.changes(comparison)]
+        if len(changes) > _MOST_FINDINGS:
+            changes[_MOST_FINDINGS:] = [f"{counted(len(changes) - _MOST_FINDINGS, 'more change')}: see below."]
+        yield '<div class="findings">'
+        yield _tag("h3", telling.verdict(comparison))
+        yield _list(changes) if changes else ""
+        yield _tag("p", " ".join(telling.noise_sentences(comparison)), "note")
+        yield "</div>"
+    yield from _who_wins(summaries)
+    yield from _spreads(summaries)
+    yield _table(telling.side_by_side(summaries))
+    for comparison in comparisons:
+        yield from _changes(comparison)
+    for summary in summaries:
+        if summary.finished:
+            yield from _uses(summary, f"What gets used in {summary.name}", is_folded=True)
+
+
+def _who_wins(summaries: Sequence[Summary]) -> Iterator[str]:
+    even = summaries[0].even_win_rate if len(summaries) == 1 and summaries[0].players > 1 else None
+    yield _tag("h2", "Who wins")
+    dashes = " The dashed line is an even share." if even else ""
+    yield _tag("p", f"Games won alone. Each black line is a {telling.CONFIDENCE} confidence interval.{dashes}", "note")
+    yield _key(summaries)
+    yield '<div class="pair">'
+    for caption, series in (
+        ("By starting position in the turn order", [summary.by_position for summary in summaries]),
+        ("By seat", [summary.by_seat for summary in summaries]),
+        *([("By bot, for each seat held", [s.by_bot for s in summaries])] if len(summaries[0].by_bot) > 1 else ()),
+    ):
+        rates = [[standing.win_rate for standing in standings] for standings in series]
+        yield _figure(caption, plots.win_rates([standing.name for standing in series[0]], rates, even))
+    yield "</div>"
+
+
+def _spreads(summaries: Sequence[Summary]) -> Iterator[str]:
+    scored = any(map(telling.is_scored, summaries))
+    yield _tag("h2", "Scores and length" if scored else "Length")
+    yield _key(summaries)
+    yield '<div class="pair">'
+    if scored:
+        yield _figure("Final scores", plots.histograms([s.scores for s in summaries], "a player's score"))
+        if len(summaries) == 1:
+            yield _figure("Winning scores", plots.histograms([s.top_score for s in summaries], "the top score"))
+            yield _figure("How close it is", plots.histograms([s.margin for s in summaries], "lead over the runner-up"))
+    yield _figure("Length of a game", plots.histograms([s.length for s in summaries], "decisions by the players"))
+    yield "</div>"
+
+
+def _changes(comparison: Comparison) -> Iterator[str]:
+    yield _tag("h2", f"From {comparison.against} to {comparison.name}")
+    yield _tag("p", "A change is beyond noise, and orange, when its interval does not reach zero.", "note")
+    judged = [difference for difference in comparison.differences if difference.change.low is not None]
+    if rates := {d.label: d.change for d in judged if d.unit == RATE and (d.before or d.after)}:
+        yield _figure("Outcomes", plots.changes(rates, "change, in percentage points", is_rate=True))
+    moved = sorted((d for d in judged if d.unit == USES), key=lambda d: (not d.changed, -abs(d.change.value or 0)))
+    if shown := sorted(moved[:_MOST_PLOTTED], key=lambda d: d.change.value or 0):
+        uses = {d.label.removeprefix("uses of "): d.change for d in shown}
+        yield _figure("The uses that moved most", plots.changes(uses, "change, in uses a game", is_rate=False))
+    table = _table(telling.difference_table(comparison.differences))
+    yield _folded(f"All {counted(len(comparison.differences), 'comparison')}", table)
+
+
+def _uses(summary: Summary, heading: str, *, is_folded: bool = False) -> Iterator[str]:
+    if not is_folded:
+        yield _tag("h2", heading)
+        yield _tag(
+            "p",
+            "Orange marks an interval that leaves out an even share of the wins. Take it as a lead to follow: a few "
+            "in a long list are luck, and a player who is already ahead can afford more.",
+            "note",
+        )
+    parts = []
+    for title, used, unused in telling.usages(summary):
+        if used:
+            table, shown = _table(telling.usage_table(title, used)), used[:_MOST_PLOTTED]
+            if not is_folded:
+                names, times = [telling.use_name(usage) for usage in shown], [usage.uses_per_game for usage in shown]
+                plot = plots.uses(names, times, [usage.users_win_rate for usage in shown], summary.even_win_rate)
+                parts.append(_figure(title if shown == used else f"{title}: the {len(shown)} most used", plot))
+            parts.append(table if is_folded else _folded(f"The figures, for all {len(used)}", table))
+        if unused:
+            parts.append(_tag("p", f"Never used: {listing(unused, most=200)}.", "note"))
+    yield from [_folded(heading, *parts)] if is_folded else parts
+
+
+def _troubles(summaries: Sequence[Summary]) -> Iterator[str]:
+    for summary in summaries:
+        if trouble := telling.troubles(summary):
+            yield _tag("h2", f"Games of {summary.name} that did not end")
+            yield _tag("p", trouble)
+            for problem in dict.fromkeys(saved.problem.split("\n")[0] for saved in summary.saved):
+                yield _tag("pre", problem)
+
+
+def _method(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
+    first = summaries[0]
+    yield _tag("h2", "How this was measured")
+    notes = [
+        f"Bots played every game by its rules: {listing(list(dict.fromkeys(first.bots)))}. "
+        + (telling.RANDOM_PLAY if set(first.bots) == {"random"} else "People may find strategies that they missed."),
+        "A player's starting position is their place in the order of first decisions after setup.",
+        f"Brackets and lines are {telling.CONFIDENCE} confidence intervals. They allow for luck, not for weak play.",
+    ]
+    if comparisons:
+        notes.append(f"Every version played the same seeds. {telling.correction(comparisons)}")
+    for summary in summaries:
+        if summary.options:
+            options = ", ".join(f"{name} = {value}" for name, value in summary.options.items())
+            notes.append(f"Options of {summary.name}: {options}.")
+    yield _list(notes)
+    yield _tag("footer", f"Made with bailli {bailli.__version__}, on the {first.backend} back end, seed {first.seed}.")
+
+
+# Elements
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _tag(name: str, text: str, style: str = "") -> str:
+    return f'<{name} class="{style}">{_text(text)}</{name}>' if style else f"<{name}>{_text(text)}</{name}>"
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"<ul>{''.join(_tag('li', item) for item in items)}</ul>"
+
+
+def _folded(caption: str, *elements: str) -> str:
+    return f"<details>{_tag('summary', caption)}{''.join(elements)}</details>"
+
+
+def _figure(caption: str, svg: str) -> str:
+    return f"<figure>{_tag('figcaption', caption)}{svg}</figure>"
+
+
+def _key(summaries: Sequence[Summary]) -> str:
+    entries = [
+        f'<span><i style="background:{plots.colour(n)}"></i>{_text(s.name)}</span>' for n, s in enumerate(summaries)
+    ]
+    return f'<div class="key">{"".join(entries)}</div>' if len(entries) > 1 else ""
+
+
+def _key_figure(name: str, estimate: Estimate, *, is_rate: bool = False) -> str:
+    value, interval = telling.number(estimate.value, is_rate=is_rate), telling.interval(estimate, is_rate=is_rate)
+    return f"<div>{_tag('b', value)}{_text(name)}{_tag('small', interval)}</div>"
+
+
+def _table(table: telling.Table) -> str:
+    def cell(text: str) -> str:
+        parts = _BRACKETED.fullmatch(text)
+        return f"<td>{_text(parts[1])} {_tag('small', parts[2])}</td>" if parts else _tag("td", text)
+
+    head = "".join(_tag("th", text) for text in table.head)
+    rows = "\n".join(f"<tr>{_tag('th', name)}{''.join(map(cell, rest))}</tr>" for name, *rest in table.rows)
+    return f'<div class="table"><table><thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table></div>'

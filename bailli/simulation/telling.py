@@ -1,0 +1,230 @@
+"""Results as sentences and tables of plain text, for the terminal and the report alike."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bailli.simulation import intervals
+from bailli.simulation.comparing import RATE, USES, Comparison, Difference
+from bailli.simulation.intervals import RISK, Estimate
+from bailli.simulation.summary import Spread, Standing, Summary, Usage
+from dsl.diagnostics import counted, listing
+
+CONFIDENCE = f"{1 - RISK:.0%}"
+RANDOM_PLAY = "Random play shows what the rules make likely, not what good players would do."
+
+
+class Table(NamedTuple):
+    """The first column names the rows."""
+
+    head: list[str]
+    rows: list[list[str]]
+
+
+def number(value: float | None, *, is_rate: bool = False, sign: str = "") -> str:
+    if value is None:
+        return "-"
+    return f"{value:{sign}.1%}" if is_rate else f"{value:{sign},.{1 if abs(value) >= 10 else 2}f}"
+
+
+def interval(estimate: Estimate, *, is_rate: bool = False, sign: str = "") -> str:
+    if estimate.low is None:
+        return "too few games"
+    low, high = (number(end, is_rate=is_rate, sign=sign) for end in (estimate.low, estimate.high))
+    return f"{low} to {high}"
+
+
+def estimated(estimate: Estimate, *, is_rate: bool = False, sign: str = "") -> str:
+    if estimate.value is None:
+        return "-"
+    return f"{number(estimate.value, is_rate=is_rate, sign=sign)} ({interval(estimate, is_rate=is_rate, sign=sign)})"
+
+
+def conditions(summary: Summary) -> str:
+    games = counted(summary.games, "game")
+    games = games if summary.games == summary.games_asked else f"{summary.games:,} of {summary.games_asked:,} games"
+    return f"{games}, {counted(summary.players, 'player')}, played by {listing(summary.bots)}, seed {summary.seed}"
+
+
+# One version
+
+
+def findings(summary: Summary) -> Iterator[str]:
+    if trouble := troubles(summary):
+        yield trouble
+    if not summary.finished:
+        yield "No game finished, so there is nothing to measure."
+        return
+    if summary.players == 1:
+        yield f"The player wins {estimated(summary.by_seat[0].win_rate, is_rate=True)} of games."
+    elif summary.ties < summary.finished:
+        yield _evenness(summary, summary.by_position, "starting position", "whoever starts {}")
+        if not follows_seats(summary):
+            yield _evenness(summary, summary.by_seat, "seat", "{}")
+    if len(summary.by_bot) > 1:
+        rates = [f"{bot.name} wins {estimated(bot.win_rate, is_rate=True)}" for bot in summary.by_bot]
+        yield f"For each seat that it holds, {listing(rates)}."
+    if summary.ties:
+        yield f"Nobody wins alone in {estimated(summary.tie_rate, is_rate=True)} of games."
+
+
+def follows_seats(summary: Summary) -> bool:
+    """Whether seats and starting positions have the same figures, as they do when the turn order is fixed."""
+    pairs = zip(summary.by_seat, summary.by_position, strict=True)
+    return all((seat.wins, seat.mean_score) == (place.wins, place.mean_score) for seat, place in pairs)
+
+
+def troubles(summary: Summary) -> str:
+    parts = [
+        f"{counted(games, 'game')} {verb}, {estimated(rate, is_rate=True)}"
+        for games, verb, rate in (
+            (summary.unfinished, "did not finish", summary.unfinished_rate),
+            (summary.errors, "failed", summary.error_rate),
+        )
+        if games
+    ]
+    return f"{'; '.join(parts)}. The other figures are of the {summary.finished:,} that finished." if parts else ""
+
+
+def _evenness(summary: Summary, standings: Sequence[Standing], noun: str, subject: str) -> str:
+    """Each seat and each position is tested, so each gets its share of the risk."""
+    risk, decided = RISK / (2 * summary.players), summary.finished - summary.ties
+    shares = [intervals.rate(standing.wins, decided, risk) for standing in standings]
+    uneven = [
+        f"{subject.format(standing.name)} wins {number(standing.win_rate.value, is_rate=True)}"
+        for standing, share in zip(standings, shares, strict=True)
+        if share.excludes(1 / summary.players)
+    ]
+    even = number(summary.even_win_rate, is_rate=True)
+    if uneven:
+        return f"The {noun} matters: {listing(uneven)} of games, where {even} would be even."
+    best = number(max(share.high or 0 for share in shares) * decided / summary.finished, is_rate=True)
+    return f"No {noun} stands out from the noise: {even} would be even, and the best may win as much as {best}."
+
+
+def standings(title: str, rows: Sequence[Standing], *, scored: bool) -> Table:
+    table = Table(
+        [title, "Wins", "Win rate"], [[r.name, f"{r.wins:,}", estimated(r.win_rate, is_rate=True)] for r in rows]
+    )
+    if scored:
+        table.head.append("Mean score")
+        for cells, row in zip(table.rows, rows, strict=True):
+            cells.append(estimated(row.mean_score or Estimate()))
+    return table
+
+
+def is_scored(summary: Summary) -> bool:
+    """A game that only names a winner scores 1 and 0, which the wins already tell."""
+    return any(score not in (0, 1) for score, _ in summary.scores.histogram)
+
+
+def spreads(summary: Summary) -> Table:
+    def row(name: str, spread: Spread) -> list[str]:
+        ranges = (spread.lower_quartile, spread.upper_quartile), (spread.least, spread.most)
+        return [name, estimated(spread.mean), *("-" if a is None else f"{a:,} to {b:,}" for a, b in ranges)]
+
+    scores = [("score", summary.scores), ("top score", summary.top_score), ("lead over the runner-up", summary.margin)]
+    shown = [*(scores if is_scored(summary) else ()), ("decisions in a game", summary.length)]
+    return Table(["Spread", "Mean", "Middle half", "All"], [row(*entry) for entry in shown])
+
+
+def use_name(usage: Usage) -> str:
+    return " ".join(filter(None, (usage.action, usage.label)))
+
+
+def usages(summary: Summary) -> Iterator[tuple[str, list[Usage], list[str]]]:
+    """For the actions and then each kind: a title, what was used, most used first, and the names of what was not."""
+    kinds: dict[str, list[Usage]] = {}
+    for usage in summary.members:
+        kinds.setdefault(usage.kind or "", []).append(usage)
+    for title, rows in [("action", summary.actions), *kinds.items()]:
+        used = sorted((usage for usage in rows if usage.uses), key=lambda usage: -usage.uses)
+        yield title.replace("_", " ").capitalize(), used, [use_name(usage) for usage in rows if not usage.uses]
+
+
+def usage_table(title: str, rows: Sequence[Usage]) -> Table:
+    def row(usage: Usage) -> list[str]:
+        rates = (estimated(rate, is_rate=True) for rate in (usage.games_used, usage.users_win_rate))
+        return [use_name(usage), estimated(usage.uses_per_game), *rates]
+
+    return Table([title, "Uses a game", "Games with a use", "Its users win"], [row(usage) for usage in rows])
+
+
+# Several versions
+
+
+def side_by_side(summaries: Sequence[Summary]) -> Table:
+    first = summaries[0]
+    rows = [["finished games", *(f"{summary.finished:,}" for summary in summaries)]]
+
+    def add(name: str, estimates: Sequence[Estimate], *, is_rate: bool = False) -> None:
+        rows.append([name, *(estimated(estimate, is_rate=is_rate) for estimate in estimates)])
+
+    for index, place in enumerate(first.by_position):
+        add(f"wins from {place.name} in turn order", [s.by_position[index].win_rate for s in summaries], is_rate=True)
+    for index, seat in enumerate(() if all(map(follows_seats, summaries)) else first.by_seat):
+        add(f"wins of seat {seat.name}", [s.by_seat[index].win_rate for s in summaries], is_rate=True)
+    for index, bot in enumerate(first.by_bot if len(first.by_bot) > 1 else ()):
+        add(f"wins of {bot.name}, a seat", [s.by_bot[index].win_rate for s in summaries], is_rate=True)
+    add("games with no lone winner", [s.tie_rate for s in summaries], is_rate=True)
+    add("decisions in a game", [s.length.mean for s in summaries])
+    if any(map(is_scored, summaries)):
+        add("average score", [s.scores.mean for s in summaries])
+        add("top score", [s.top_score.mean for s in summaries])
+        add("lead over the runner-up", [s.margin.mean for s in summaries])
+    return Table(["", *(summary.name for summary in summaries)], rows)
+
+
+def changes(comparison: Comparison) -> list[Difference]:
+    """The outcomes, and then the uses, largest change first."""
+    changed = [difference for difference in comparison.differences if difference.changed]
+    return sorted(changed, key=lambda d: (d.unit == USES, -abs(d.change.value or 0) if d.unit == USES else 0))
+
+
+def verdict(comparison: Comparison) -> str:
+    found = len(changes(comparison))
+    return f"{comparison.name} against {comparison.against}: {counted(found, 'change') if found else 'no change'} beyond noise"
+
+
+def change_sentence(difference: Difference) -> str:
+    is_rate, label = difference.unit == RATE, difference.label
+    before, after = (number(value, is_rate=is_rate) for value in (difference.before, difference.after))
+    verb = "rose" if (difference.change.value or 0) > 0 else "fell"
+    each = " a game" if difference.unit == USES else ""
+    return f"{label[0].upper()}{label[1:]} {verb} from {before} to {after}{each}: {_change(difference)}."
+
+
+def _change(difference: Difference) -> str:
+    if difference.unit != RATE:
+        return estimated(difference.change, sign="+")
+    # A bare "+5%" would read as a twentieth more.
+    return estimated(difference.change.scaled(100), sign="+").replace(" (", " percentage points (")
+
+
+def noise_sentences(comparison: Comparison) -> Iterator[str]:
+    steady = [d for d in comparison.differences if not d.changed and d.change.low is not None]
+    if unknown := sum(d.change.low is None for d in comparison.differences):
+        yield f"Too few games finished under both versions to judge {counted(unknown, 'measure')}."
+    words = {"position": "wins by starting position", "seat": "wins by seat", "bot": "wins by bot"}
+    split = {d.measure[0] for d in comparison.differences if d.changed}
+    names = [d.label if d.measure[0] in split else words.get(d.measure[0], d.label) for d in steady if d.unit != USES]
+    if uses := sum(d.unit == USES for d in steady):
+        names.append(f"{counted(uses, 'use')} of actions and members")
+    if names:
+        yield f"Within noise: {listing(list(dict.fromkeys(names)), most=30)}."
+    if wins := [d.change for d in steady if d.measure[0] in ("seat", "position")]:
+        reach = min(1, max(abs(end or 0) for change in wins for end in (change.low, change.high)))
+        yield f"A win rate may still have moved by up to {100 * reach:.1f} percentage points; more games narrow that."
+
+
+def difference_table(differences: Sequence[Difference]) -> Table:
+    def row(d: Difference) -> list[str]:
+        levels = (number(value, is_rate=d.unit == RATE) for value in (d.before, d.after))
+        finding = "changed" if d.changed else "too few games" if d.change.low is None else "within noise"
+        return [d.label, *levels, _change(d), finding]
+
+    return Table(["Measure", "Before", "After", "Change", "Verdict"], [row(d) for d in differences])
+
+
+def correction(comparisons: Sequence[Comparison]) -> str:
+    tests = counted(sum(len(comparison.differences) for comparison in comparisons), "comparison")
+    return f"The intervals of the changes allow for {tests}: the chance of any false alarm is at most {RISK:.0%}."

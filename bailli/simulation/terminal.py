@@ -1,0 +1,83 @@
+"""Results as lines for a terminal."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from bailli.simulation import telling
+from bailli.simulation.comparing import Comparison
+from bailli.simulation.summary import Summary
+from dsl.diagnostics import counted, listing
+
+_WIDTH = 100
+_MOST_USES = 15
+_MOST_PROBLEMS = 3
+
+
+def summary_lines(summary: Summary) -> Iterator[str]:
+    yield f"{summary.title}: {telling.conditions(summary)}"
+    yield ""
+    for finding in telling.findings(summary):
+        yield from _wrapped(finding)
+    if summary.finished:
+        scored = telling.is_scored(summary)
+        yield from _table(telling.standings("Seat", summary.by_seat, scored=scored))
+        yield from _table(telling.standings("Starts", summary.by_position, scored=scored))
+        if len(summary.by_bot) > 1:
+            yield from _table(telling.standings("Bot", summary.by_bot, scored=False))
+        yield from _table(telling.spreads(summary))
+        for title, used, unused in telling.usages(summary):
+            yield from _table(telling.usage_table(title, used[:_MOST_USES]))
+            if len(used) > _MOST_USES:
+                yield f"and {len(used) - _MOST_USES} more, which --report and --json list"
+            if unused:
+                yield from _wrapped(f"Never used: {listing(unused)}.")
+    yield from _saved(summary)
+    yield from _footer(summary)
+
+
+def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
+    yield f"Each version: {telling.conditions(summaries[0])}"
+    yield from _table(telling.side_by_side(summaries))
+    for comparison in comparisons:
+        changes = telling.changes(comparison)
+        yield from ("", telling.verdict(comparison))
+        for sentence in (*map(telling.change_sentence, changes), *telling.noise_sentences(comparison)):
+            yield from _wrapped(sentence, "  ")
+    for summary in summaries:
+        if trouble := telling.troubles(summary):
+            yield from ("", *_wrapped(f"{summary.name}: {trouble}"))
+            yield from _saved(summary)
+    yield from _footer(summaries[0], telling.correction(comparisons))
+
+
+def _saved(summary: Summary) -> Iterator[str]:
+    if not summary.saved:
+        return
+    problems: dict[str, str] = {}
+    for saved in summary.saved:
+        problems.setdefault(saved.problem, saved.path)
+    yield ""
+    yield f"Saved as playthroughs: {len(summary.saved):,} of {counted(summary.unfinished + summary.errors, 'game')}."
+    for problem, path in list(problems.items())[:_MOST_PROBLEMS]:
+        yield f"{path}:"
+        yield from (f"  {line}" for line in problem.split("\n"))
+
+
+def _footer(summary: Summary, *notes: str) -> Iterator[str]:
+    yield ""
+    yield f"Brackets hold {telling.CONFIDENCE} confidence intervals."
+    yield from notes
+    if set(summary.bots) == {"random"}:
+        yield telling.RANDOM_PLAY
+    yield f"Played in {summary.seconds:,.1f} seconds by the {summary.backend} back end."
+
+
+def _wrapped(text: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent=indent, subsequent_indent=2 * indent, break_on_hyphens=False)
+
+
+def _table(table: telling.Table) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(table.head, *table.rows, strict=True)]
+    yield ""
+    for first, *rest in (table.head, *table.rows):
+        yield "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
