@@ -21,7 +21,7 @@ from interpreter.engine import MoveCode, Position
 _EFFORT = 2000
 _EFFORT_PER_STEP = 40
 # After this many changes with no progress, a worse guess is taken, to get out of a dead end.
-_PATIENCE = 60
+_PATIENCE = 300
 _ILLEGAL = 10**9
 
 Clue = tuple[int | None, int | None]
