@@ -19,6 +19,7 @@ from interpreter.catalogue import Offer
 from interpreter.engine import Machine, MoveCode, Position
 from interpreter.program import compile_query
 from interpreter.records import Observer
+from interpreter.views import reads_a_secret
 
 _MOST_REMEMBERED = 50_000
 _MOST_QUERIES = 1000
@@ -118,7 +119,7 @@ class Notation:
         if code := self._listed(position, text):
             return code
         try:
-            attempt = self.attempt(position, parse_move(text, "<move>"), Texts({"<move>": text}))
+            attempt = self.attempt(position, parse_move(text, "<move>"), Texts({"<move>": text}), sees_all=False)
         except Faulty as error:
             first = error.diagnostics[0]
             if first.file != "<move>":
@@ -132,9 +133,15 @@ class Notation:
         return next((move._code for move in self.moves(position) if move._text == text), None)
 
     def attempt(
-        self, position: Position, move: script_tree.Move, texts: Texts, observer: Observer | None = None
+        self,
+        position: Position,
+        move: script_tree.Move,
+        texts: Texts,
+        observer: Observer | None = None,
+        *,
+        sees_all: bool = True,
     ) -> Attempt:
-        """Raises `Faulty` if the arguments make no sense for the action."""
+        """Raises `Faulty` if the arguments make no sense for the action. Only a playthrough's may read secrets."""
         if position.is_over:
             return Attempt(None, "the game is over")
         if code := self._listed(position, texts.quote(move.span)):
@@ -155,9 +162,10 @@ class Notation:
             raise fault(move.span, Code.ARGUMENTS, message, hint).quoting(texts)
         words: list[int] = []
         for node, type in zip(move.arguments, offer.types, strict=True):
-            words += layout.encode(
-                self.evaluate(position, node, texts, type)[0], type, self._machine.engine.layout.resources
-            )
+            query = self.query(node, texts, type)
+            if not sees_all and reads_a_secret(query.value, self._machine.rules, position.seat):
+                return Attempt(None, f"`{texts.quote(node.span)}` reads what the player to move may not see")
+            words += layout.encode(query.ask(position)[0], type, self._machine.engine.layout.resources)
         code = (offer.number, *words)
         return (
             Attempt(code) if code in position.moves else Attempt(None, self._machine.refusal(position, code, observer))

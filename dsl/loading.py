@@ -1,15 +1,17 @@
 """The whole front end: files to checked rules, and rules with settings to a binding."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from dsl import limits, model, sheets
+from dsl import limits, lint, model, sheets
 from dsl.binding import Binding
 from dsl.check.declarations import check_game
+from dsl.check.typos import blame_declarations, without_echoes
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
 from dsl.files import Reader, fingerprint
 from dsl.finding import Finder
 from dsl.queries import check_query
+from dsl.sizes import check_sizes
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.variants.merging import Merger
@@ -19,22 +21,35 @@ from dsl.variants.stacking import Stack
 def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> model.Rules:
     """Raises `Faulty` with every error found, those of the constants among them."""
     report = Report(Texts())
+    merged: list[tree.Declaration] = []
     try:
         with limits.room_to_recurse():
-            rules = _read(paths, finder, wanted_at, report)
+            rules = _read(paths, finder, wanted_at, report, merged)
             if report.errors:
                 Binding(rules, rules.fewest_players, {}).validate(report)
+                report.stop_on_errors()
     except RecursionError:
-        raise fault(Span(paths[0]), Code.LIMIT, "the definitions are nested too deeply to check") from None
+        message, hint = "the definitions are nested too deeply to check", "write some of the inner ones out in place"
+        raise fault(Span(paths[0]), Code.LIMIT, message, hint) from None
     except Faulty as error:
-        report.extend(error.diagnostics)
-        raise Faulty(*report.diagnostics) from None
-    report.stop_on_errors()
+        found = without_echoes(_with_all(error, report))
+        raise Faulty(*blame_declarations(found, merged, report.texts)) from None
     rules.warnings = report.diagnostics
     return rules
 
 
-def _read(paths: Sequence[str], finder: Finder, wanted_at: Span | None, report: Report) -> model.Rules:
+def _with_all(error: Faulty, report: Report) -> list[Diagnostic]:
+    try:
+        report.extend(error.diagnostics)
+    except Faulty as at_the_limit:
+        return at_the_limit.diagnostics
+    return report.diagnostics
+
+
+def _read(
+    paths: Sequence[str], finder: Finder, wanted_at: Span | None, report: Report, merged: list[tree.Declaration]
+) -> model.Rules:
+    """`merged` receives the declarations, which the caller needs even if checking them stops."""
     reader = Reader(finder.provider, report)
     game, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
     sheets.expand(game.layer, (), reader)
@@ -44,7 +59,12 @@ def _read(paths: Sequence[str], finder: Finder, wanted_at: Span | None, report: 
         merger.overlay(variant)
     heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
     whole = all(stacked.layer.whole for stacked in stack)
+    merged += merger.declarations
     rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
+    if not report.errors:
+        report.extend(lint.warnings(rules, {file for file, height in heights.items() if height == len(stack) - 1}))
+    if not report.errors:
+        check_sizes(rules)
     rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
     rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
     asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]
@@ -92,8 +112,14 @@ def _checked_setting(setting: Setting, rules: model.Rules) -> Mapping[model.Opti
     name, option = setting.name, rules.values.get(setting.name.text)
     if not isinstance(option, model.Option):
         hint = suggestion(name.text, [option.name for option in rules.options], "its options are") or "it has none"
-        raise fault(name.span, Code.BAD_SETTING, f"{rules.name} has no option `{name.text}`", hint)
+        found = Diagnostic(name.span, Code.BAD_SETTING, f"{rules.name} has no option `{name.text}`", hint)
+        if name.span == Span(name.span.file):
+            # It was typed outside any file, so the text at hand is only its value.
+            at = Span(name.span.file, end_column=len(name.text) + 1)
+            found = replace(found, span=at, excerpt=f"{name.text}={setting.texts.quote(setting.value.span)}")
+        raise Faulty(found)
     value = check_query(setting.value, option.type, rules, (), setting.texts)
     if value.reads_state or value.free:
-        raise fault(value.span, Code.NOT_CONSTANT, "an option's value must be known before the game starts")
+        message = "an option's value must be known before the game starts"
+        raise fault(value.span, Code.NOT_CONSTANT, message, "write a number, `yes`, `no`, a member or a bundle")
     return {option: value}

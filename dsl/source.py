@@ -151,8 +151,14 @@ def decode(data: bytes) -> str:
     raise Unreadable("it is not a text file")
 
 
+def _broken_up(run: re.Match[str]) -> str:
+    """Normalising takes the square of the length of a run of accents, so a joiner ends one, as Unicode advises."""
+    return run[0] + "\u034f" if unicodedata.combining(run[0][-1]) else run[0]
+
+
 def normalise(text: str) -> str:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = re.sub(r"[^\w\s\x00-\x7f]{30}(?=[^\w\s\x00-\x7f])", _broken_up, text)
     return unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
 
 

@@ -15,6 +15,31 @@ def sees(viewer: int, secrecy: str, owner: int) -> bool:
     return secrecy == "public" or viewer == REFEREE or (secrecy == "private" and viewer == owner)
 
 
+def reads_a_secret(value: model.Expr, rules: model.Rules, seat: int) -> bool:
+    """Whether an expression might read what the seat, acting as `me`, may not see. Only its form counts."""
+
+    def is_own(owner: model.Expr) -> bool:
+        return owner.value == seat if isinstance(owner, model.Constant) else getattr(owner, "local", None) is rules.me
+
+    private = {resource.number for resource in rules.resources if resource.private}
+    pending, seen = [value], set()
+    while pending:
+        for part in pending.pop().walk():
+            match part:
+                case model.Read(storage=storage) if storage.secrecy != "public":
+                    if storage.secrecy == "hidden" or not is_own(part.keys[0]):
+                        return True
+                case model.Operation(name="holding", arguments=[owner, which]) if private and not is_own(owner):
+                    if not isinstance(which, model.Constant) or which.value in private:
+                        return True
+                case model.Operation(name="can") if private or any(s.secrecy != "public" for s in rules.storages):
+                    return True
+                case model.Use(formula=formula) if formula not in seen:
+                    seen.add(formula)
+                    pending += formula.expressions()
+    return False
+
+
 def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
     rules, wording, slots = machine.rules, machine.wording, position.slots
     state_layout = machine.engine.layout

@@ -7,6 +7,7 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from dsl import faults, limits, model
+from dsl.diagnostics import Code, fault
 from dsl.source import Span
 from dsl.types import BUNDLE, optional
 from interpreter.catalogue import Event, Fault
@@ -75,6 +76,9 @@ def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> 
     sizes = x.span_of(_amount(lower, node, env), lower.kept(node.arguments[1], env))
     source = lower.collections.listed(node.arguments[2], env)
     resources = sorted(set(source.constant)) if source.constant is not None else list(_possible(lower, source.sequence))
+    if len(resources) > limits.NESTING:
+        message = f"this mixes more resources than the limit of {limits.NESTING}"
+        raise fault(span, Code.LIMIT, message, "choose the resources one at a time")
     allowed = {
         r: x.ONE if source.constant is not None else code.keep(x.has(source.sequence, x.constant(r))) for r in resources
     }

@@ -40,6 +40,7 @@ class Head:
         for statement in statements:
             if not lower.code.is_reachable:
                 break
+            lower.count_expansion(statement.span)
             match statement:
                 case model.Let():
                     env = lower.statements.let(statement, env)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from dsl import faults, limits, model
-from dsl.diagnostics import Code, Diagnostic, fault
+from dsl.diagnostics import Diagnostic
+from dsl.sizes import too_large
 from dsl.source import Span
 from dsl.types import Collection, Optional, Type, is_single
 from interpreter.catalogue import Catalogue, Event, Fault, Point
@@ -65,11 +66,7 @@ class Lowerer:
     def count_expansion(self, span: Span) -> None:
         self._expanded += 1
         if self._expanded > limits.EXPANDED_EXPRESSIONS:
-            message = (
-                "with every `define` written out in full, the rules are larger than "
-                f"the limit of {limits.EXPANDED_EXPRESSIONS:,} expressions"
-            )
-            raise fault(span, Code.LIMIT, message, "look for a define that uses another many times, and so on down")
+            raise too_large(span)
 
     def value(self, node: model.Expr, env: Env) -> Value:
         return self.expressions.value(node, env)

@@ -1,0 +1,46 @@
+"""Refuse rules that would be huge once their defines, heads and `can`s are written out, before anything writes them."""
+
+from dsl import limits, model
+from dsl.diagnostics import Code, Faulty, fault
+from dsl.source import Span
+
+
+def too_large(span: Span) -> Faulty:
+    message = (
+        "with every `define` written out in full, the rules are larger than "
+        f"the limit of {limits.EXPANDED_EXPRESSIONS:,} expressions"
+    )
+    return fault(span, Code.LIMIT, message, "look for a define or a head that uses another many times, and so on down")
+
+
+def check_sizes(rules: model.Rules) -> None:
+    sizes: dict[model.Formula | model.Routine, int] = {}
+
+    def size_of(owner: model.Formula | model.Routine) -> int:
+        if owner not in sizes:
+            sizes[owner] = 0  # fields may use each other in a circle
+            if isinstance(owner, model.Routine):
+                sources = [part for p in owner.parameters for part in (p.source, p.where) if part]
+                values = [*sources, *(value for line in owner.head for value in line.expressions())]
+                called = sum(1 + size_of(line.routine) for line in owner.head if isinstance(line, model.Do))
+                sizes[owner] = called + sum(map(expanded, values))
+            elif owner.reads_state or owner.uses_me or owner.parameters:  # a constant is worked out once
+                sizes[owner] = sum(map(expanded, owner.expressions()))
+            if sizes[owner] > limits.EXPANDED_EXPRESSIONS:
+                raise too_large(owner.span)
+        return sizes[owner]
+
+    def expanded(value: model.Expr) -> int:
+        size = 0
+        for part in value.walk():
+            size += 1
+            if isinstance(part, model.Use):
+                size += size_of(part.formula)
+            elif isinstance(part, model.Operation) and part.name == "can":
+                size += size_of(part.detail)
+        return size
+
+    for formula in rules.formulas:
+        size_of(formula)
+    for routine in rules.all_routines:
+        size_of(routine)
