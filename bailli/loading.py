@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from bailli.game import Game
 
 GameName = str | os.PathLike[str]
-OptionValue = int | bool | str | None
+OptionValue = int | bool | str | Mapping[str, int] | None
 
 BACKENDS = ("auto", "python", "native")
 NATIVE_IS_MISSING = 'the native back end needs the extra `native`: in bailli\'s folder, run pip install ".[native]"'
@@ -62,6 +62,8 @@ def load(
 
 def typed_setting(name: str, value: OptionValue) -> Setting:
     """An option's value that comes from the command line or from Python, as if it stood in a file of one line."""
+    if isinstance(value, Mapping):
+        value = " + ".join(f"{amount} {resource}" for resource, amount in value.items()) or "nothing"
     written = "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
     name, written = normalise(as_text(name, "an option's name")), normalise(written)
     file = f"<option {name}>"

@@ -29,7 +29,12 @@ class Finder:
                     f'"{text}" is not a rule file',
                     f"its name must end in {SUFFIX}",
                 )
-            return path
+            # A save names its rules by an absolute path, which is wrong once the two have moved together.
+            beside = os.path.join(folder, os.path.basename(path))
+            has_moved = (
+                not self.provider.exists(path) and beside != reference.span.file and self.provider.exists(beside)
+            )
+            return beside if has_moved else path
         folders = [folder]
         if os.path.basename(os.path.abspath(folder)) == "scenarios":
             folders.append(os.path.join(folder, os.pardir))

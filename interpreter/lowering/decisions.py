@@ -52,12 +52,20 @@ def _ask(
             offer = lower.catalogue.offer(site, action.name, tuple(p.local.type for p in action.parameters))
             offer.explanation = partial(_explanation, lower, action, site, env)
             listing.each_legal(action, env, partial(_offer, lower, offer, action, offered))
+    site.secret |= any(_tells_a_private_gain(lower, action, amounts) for action, amounts in offered.items())
     site.merges_equal_moves = listing.may_repeat and bool(node.player)
     cases = [
         ir.Case(site.offers[action.name].number, arguments, code.capture(partial(take, action, arguments))[0])
         for action, arguments in offered.items()
     ]
     code.emit(ir.Decide(seat, site, trying, cases, code.capture(otherwise)[0], [seat, *_read_by_heads(node, env)]))
+
+
+def _tells_a_private_gain(lower: Lowerer, action: model.Routine, amounts: list[x.Variable]) -> bool:
+    """`gain A or B` has no `secretly`, so it keeps by itself the secret that a plain `gain` keeps."""
+    if not action.implied or action.name != "gain":
+        return False
+    return any(r.private and amount.high > 0 for r, amount in zip(lower.rules.resources, amounts, strict=True))
 
 
 def all_at_once(lower: Lowerer, node: model.AllAtOnce, env: Env) -> None:

@@ -129,3 +129,15 @@ def test_pytest_collects_scenarios(write):
 def test_shipped_scenarios_reach_every_rule(cli, folder):
     outcome = cli("test", ROOT / "games" / folder, "--fail-under", 100)
     assert outcome.status == 0, outcome.out
+
+
+def test_a_save_opens_after_it_has_moved_with_its_rules(cli, write):
+    write("old/saved.play", bailli.load(write("old/shop.rules", RULES)).start().dump())
+    Path("old").rename("new")
+    assert cli("test", "new").out == "1 passed, 0 failed\n"
+
+
+def test_a_games_options_load_it_again(write):
+    path = write("fee.rules", RULES + "option fee: bundle = 2 coins\n")
+    options = bailli.load(path, options={"fee": "3 coins"}).options
+    assert bailli.load(path, options=options).options == {"fee": {"coins": 3}}
