@@ -135,7 +135,8 @@ class Binding:
     def every(self, type: Type) -> Sequence[int | None]:
         low, high = self.interval(type)
         if isinstance(type, Optional) and isinstance(type.inner, Bounded) and high - low >= limits.MOVES_TRIED:
-            raise fault(type.inner.span, Code.LIMIT, f"this is more than the limit of {limits.MOVES_TRIED:,} moves")
+            message = f"this is more than the limit of {limits.MOVES_TRIED:,} moves"
+            raise fault(type.inner.span, Code.LIMIT, message, "narrow the range")
         return (*range(low, high + 1), None) if isinstance(type, Optional) else range(low, high + 1)
 
     # Boards
@@ -146,7 +147,8 @@ class Binding:
             columns, rows = sizes[0], sizes[-1] if board.is_grid else 1
             if columns * rows > limits.SPACES:
                 message = f"`{board}` has {columns * rows:,} spaces, more than the limit of {limits.SPACES:,}"
-                raise fault(board.sizes[0].span if board.sizes else board.span, Code.LIMIT, message)
+                at = board.sizes[0].span if board.sizes else board.span
+                raise fault(at, Code.LIMIT, message, "make the board smaller")
             return columns, rows
 
         return self._once((board, "extent"), board.name, board.span, measure)
@@ -200,6 +202,9 @@ class Binding:
             elif low > covered + 1:
                 gap = f"{covered + 1}" if low == covered + 2 else f"{covered + 1} to {low - 1}"
                 hint = f"add a row `{gap}{': nothing' if table.routine else ' -> …'}`, or widen a neighbour"
+                if last.high and last.high.span != last.low.span and self.evaluate(last.low) == covered:
+                    # Nobody means `2 to 2`, so that is the row which falls short.
+                    at = last.low.span.through(last.high.span)
                 problems.append(Diagnostic(at, Code.ROW_GAP, f"`{table.name}` has no row for {gap}", hint))
             if covered is not None and (high is None or high > covered):
                 covered, last = high, row

@@ -68,7 +68,7 @@ class Evaluator:
         self.steps_left -= steps
         if self.steps_left < 0:
             message = f"working out this constant takes more than the limit of {limits.CONSTANT_STEPS:,} steps"
-            raise fault(node.span, Code.LIMIT, message)
+            raise fault(node.span, Code.LIMIT, message, "use smaller ranges, or fewer loops inside each other")
 
     def _fault(self, node: model.Expr, problem: str, value: object = None) -> Faulty:
         quoted = self._binding.texts.quote(node.span)
@@ -169,7 +169,7 @@ class Evaluator:
 
     def _present(self, node: model.Operation, value: Any) -> Any:
         if value is None:
-            raise self._fault(node, faults.IS_NONE)
+            raise self._fault(node, faults.is_none(node))
         return value
 
     def _widen(self, node: model.Operation, value: Any) -> Any:

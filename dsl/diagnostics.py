@@ -53,10 +53,19 @@ class Code(StrEnum):
     RUN_TIME = "E1001"
     DEAD_END = "E1002"
     INVARIANT = "E1003"
+    ENDLESS = "E1004"
+    LABEL_MISSING = "W0101"
+    UNUSED = "W0201"
+    NEVER_RUN = "W0202"
+    NEVER_GAINED = "W0203"
     ALWAYS_FAILS = "W0301"
+    UNREACHABLE = "W0501"
+    SECRET_SHOWN = "W0502"
+    SECRET_ASKS = "W0503"
     UNLINKED = "W0601"
     UNREAD_COLUMN = "W0701"
     REPLAYED = "W0801"
+    NEVER_REACHED = "W1001"
 
 
 _EXCERPT_WIDTH = 160
@@ -91,6 +100,13 @@ class Diagnostic:
 
     def quoting(self, texts: Texts) -> "Diagnostic":
         return self if self.excerpt else replace(self, excerpt=texts.line_at(self.span))
+
+    def is_allowed(self, texts: Texts) -> bool:
+        """Whether it is a warning whose line ends in a comment such as `# allow W0201`."""
+        if self.severity == "error":
+            return False
+        comment = texts.line_at(self.span).rpartition("# allow ")
+        return bool(comment[1]) and self.code in comment[2]
 
     def noting(self, *notes: str) -> "Diagnostic":
         return replace(self, notes=self.notes + notes)
@@ -169,6 +185,8 @@ class Report:
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         for diagnostic in diagnostics:
+            if diagnostic.is_allowed(self.texts):
+                continue
             self.errors += diagnostic.severity == "error"
             self._found.setdefault((diagnostic.span, diagnostic.code), diagnostic)
             if len(self._found) >= limits.DIAGNOSTICS and self.errors:
@@ -188,7 +206,7 @@ class Report:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     by_lower = {other.lower(): other for other in islice(known, 5000) if other != name}
-    matches = difflib.get_close_matches(name.lower()[:60], by_lower, n=1, cutoff=0.7)
+    matches = difflib.get_close_matches(name.lower()[:60], by_lower, n=1, cutoff=0.66)
     return by_lower[matches[0]] if matches else None
 
 

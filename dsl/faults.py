@@ -3,13 +3,25 @@
 `{}` stands for the offending value, which only the one who evaluates knows.
 """
 
-from dsl import limits
+from dsl import limits, model
+from dsl.types import Domain
 
 OVERFLOW = f"gives {{}}, but numbers go from {limits.SMALLEST_NUMBER} to {limits.LARGEST_NUMBER}"
 DIVISION = "divides by zero"
 IS_NONE = "is `none`, but a value is needed here"
 NEGATIVE_AMOUNT = "gives the amount {}, but an amount is never negative"
 NOTHING_TO_COMPARE = "has nothing to compare: its collection is empty"
+
+
+def is_none(needed: model.Expr) -> str:
+    """For a `present` operation. A space that is looked up by its number is `none` only off the board."""
+    board, value = needed.type, needed.operands()[0]
+    if isinstance(board, Domain) and board.shape and isinstance(value, model.Operation):
+        if value.name == "cell":
+            return f"is off the board `{board}`"
+        if value.name == "item" and isinstance(value.arguments[0], model.Every):
+            return f"is beyond the ends of `{board}`"
+    return IS_NONE
 
 
 def outside(low: int, high: int) -> str:

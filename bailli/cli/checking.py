@@ -1,5 +1,9 @@
-"""The `check` command."""
+"""The `check` and `explain` commands."""
 
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,7 +20,16 @@ from bailli.cli.common import (
     show,
 )
 from bailli.cli.games import read_rulebook
-from dsl.diagnostics import Diagnostic, Faulty, counted
+from bailli.errors import RulesError
+from bailli.game import Game
+from bailli.help.codes import explanations
+from bailli.help.parts import games_of
+from bailli.help.sarif import sarif
+from dsl.diagnostics import Code, Diagnostic, Faulty, counted, listing
+from dsl.lint.failing import some_constant_fails
+
+_SECONDS = 10.0
+_MOST_SECONDS = 7 * 24 * 3600
 
 
 def check(
@@ -24,46 +37,112 @@ def check(
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Also play the game, in search of faults.")] = False,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help=f"How long --deep plays each game; {_SECONDS:g} by default.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where --deep saves a playthrough of each finding.")
+    ] = None,
     wants_json: Json = False,
+    wants_sarif: Annotated[bool, typer.Option("--sarif", help="Print one SARIF document, and nothing else.")] = False,
 ) -> None:
     """Find the mistakes in a game's rules, at every number of players that it allows."""
+    if wants_json and wants_sarif:
+        raise typer.BadParameter("choose either --json or --sarif")
+    if not deep and (seconds is not None or out is not None):
+        raise typer.BadParameter("--seconds and --out go with --deep")
+    if seconds is not None and not 0 < seconds <= _MOST_SECONDS:
+        raise typer.BadParameter(f"give a time above 0 and up to {_MOST_SECONDS:,}", param_hint="--seconds")
+    is_text = not wants_json and not wants_sarif
     found: list[Diagnostic] = []
-    for game in games:
-        diagnostics = _diagnose(game, players, options, variants)
+    searches: list[object] = []
+    for game in dict.fromkeys(whole for given in games for whole in games_of(given)):
+        diagnostics, loaded = _diagnose(game, players, options, variants)
+        summary: list[str] = []
+        if deep and not _errors(diagnostics):
+            from bailli.deep.command import run_deep
+
+            try:
+                result = run_deep(loaded, seconds or _SECONDS, out, is_text and sys.stderr.isatty())
+            except (Faulty, RulesError) as error:
+                diagnostics += error.diagnostics
+            else:
+                texts = loaded[0]._rulebook.rules.texts
+                diagnostics += [finding for finding in result.diagnostics if not finding.is_allowed(texts)]
+                summary = result.summary
+                searches.append(result.to_json())
+        diagnostics = [d if d.hint else replace(d, hint=f"`bailli explain {d.code}` says more") for d in diagnostics]
         found += diagnostics
-        if not wants_json:
-            show(diagnostics)
-            errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-            counts = [counted(n, noun) for n, noun in ((errors, "error"), (len(diagnostics) - errors, "warning")) if n]
-            say(f"{game}: {', '.join(counts) or 'no problems found'}", "red" if errors else "green")
+        if is_text:
+            _tell(game, diagnostics, summary)
     if wants_json:
-        print_json({"diagnostics": as_json(found)})
-    raise typer.Exit(int(any(diagnostic.severity == "error" for diagnostic in found)))
+        print_json({"diagnostics": as_json(found)} | ({"deep": searches} if deep else {}))
+    elif wants_sarif:
+        print_json(sarif(list(dict.fromkeys(found))))
+    raise typer.Exit(int(_errors(found) > 0))
+
+
+def _errors(diagnostics: Sequence[Diagnostic]) -> int:
+    return sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+def _tell(game: str, diagnostics: Sequence[Diagnostic], summary: Sequence[str]) -> None:
+    show(diagnostics)
+    for line in summary:
+        say(line)
+    errors = _errors(diagnostics)
+    counts = [counted(n, noun) for n, noun in ((errors, "error"), (len(diagnostics) - errors, "warning")) if n]
+    say(f"{game}: {', '.join(counts) or 'no problems found'}", "red" if errors else "yellow" if counts else "green")
 
 
 def _diagnose(
     game: str, players: int | None, options: list[str] | None, variants: list[str] | None
-) -> list[Diagnostic]:
+) -> tuple[list[Diagnostic], list[Game]]:
+    """Also gives the game at each number of players for which it loads."""
     try:
         chosen, book = settings(options), read_rulebook(game, variants)
     except Faulty as error:
-        return error.diagnostics
+        return error.diagnostics, []
     counts = range(book.rules.fewest_players, book.rules.most_players + 1) if players is None else [players]
     found: dict[object, tuple[Diagnostic, list[int]]] = {}
+    loaded = []
     for count in counts:
         try:
             bound = book.game(count, chosen)
-            # Only sizes depend on the players beyond the constants, and sizes are largest at an end.
-            diagnostics = bound.warnings if count == counts[-1] else list(bound._warnings)
+            # Compiling finds only what is too large, which shows with the most players, and constants that fail.
+            compiles = count == counts[-1] or some_constant_fails(bound._machine.engine.binding)
+            diagnostics = bound.warnings if compiles else list(bound._warnings)
+            loaded.append(bound)
         except Faulty as error:
             diagnostics = error.diagnostics
         for diagnostic in diagnostics:
             found.setdefault((diagnostic.span, diagnostic.code), (diagnostic, []))[1].append(count)
     return [
-        diagnostic if len(seen) == len(counts) else diagnostic.noting(f"this is with {counted(seen[0], 'player')}")
+        diagnostic if len(seen) == len(counts) or diagnostic in book.rules.warnings else diagnostic.noting(_with(seen))
         for diagnostic, seen in found.values()
-    ]
+    ], loaded
+
+
+def _with(counts: list[int]) -> str:
+    first, *others = counts
+    return f"this is with {counted(first, 'player')}" + (f", and with {listing([*map(str, others)])}" if others else "")
+
+
+def explain(
+    code: Annotated[str | None, typer.Argument(metavar="[CODE]", help="Such as E0201; none lists them all.")] = None,
+) -> None:
+    """Say what a diagnostic's code means, with a wrong and a right example."""
+    if code is None:
+        lines = [f"{entry.code}  {entry.title}" for entry in explanations().values()]
+    elif (wanted := code.strip("[] ").upper()) in list(Code):
+        lines = list(explanations()[Code(wanted)].lines())[:-1]
+    else:
+        raise typer.BadParameter(f"there is no code {code!r}: `bailli explain` lists them all", param_hint="CODE")
+    for line in lines:
+        say(line)
 
 
 def register(app: typer.Typer) -> None:
     app.command()(check)
+    app.command()(explain)

@@ -130,7 +130,11 @@ def _converted_elements(value: model.Expr, source: Collection, target: Collectio
 
 def mismatch(value: model.Expr, wanted: Type) -> Faulty:
     message = f"expected {describe(required(wanted) if wanted != NONE else wanted)}, but this is {describe(value.type)}"
-    return fault(value.span, Code.TYPE, message, _hint(value.type, wanted))
+    hint = _hint(value.type, wanted)
+    if required(wanted) is BUNDLE and isinstance(value, model.Constant) and isinstance(value.type, Domain):
+        group = value.type.parent or value.type
+        hint = f"say how many: `1 {group.members[value.value - 1].name}`" if group.word == "resource" else hint
+    return fault(value.span, Code.TYPE, message, hint)
 
 
 def _hint(given: Type, wanted: Type) -> str:
@@ -148,7 +152,9 @@ def _hint(given: Type, wanted: Type) -> str:
     if as_read(wanted) is NUMBER and isinstance(given, Domain) and given.word == "board":
         return "a space's number reads `space.number`"
     if as_read(wanted) is NUMBER and (isinstance(given, Collection) or given is BUNDLE):
-        return "`count(…)` gives its size"
+        return f"`count(…)` gives its {'total' if given is BUNDLE else 'size'}"
+    if wanted is FLAG and given is BUNDLE:
+        return "to add amounts, write `+`, as in `1 wood + 2 stone`; `or` offers a choice only after `gain`"
     if wanted is FLAG:
         return "compare it with something, as in `… > 0` or `… != none`"
     if isinstance(wanted, Domain) and wanted.shape == "track" and given is NUMBER:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from dsl import model
-from dsl.check import flow, formulas, labels, members, triggers
+from dsl.check import flow, formulas, labels, members, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
 from dsl.check.expressions import check, check_as
@@ -45,8 +45,7 @@ def check_game(path: str, merged: Merged, layers: dict[str, int], report: Report
         Domain("resource", "resource", start),
         model.Local("me", player, start, "me"),
     )
-    broken = [word for node in declarations if isinstance(node, tree.Broken) for word in node.words]
-    context = Context(rules, report, frozenset(broken) if whole else None, postponed=[])
+    context = Context(rules, report, typos.doubtful_names(declarations) if whole else None, postponed=[])
     context.removed, context.layers = merged.removed, layers
     rules.declarations, rules.removed_actions = declarations, merged.removed_actions
     declared = Symbols(context).enter(declarations)

@@ -1,10 +1,11 @@
 """Check expressions. A faulty one is reported once and becomes `Unknown`, which fits anywhere."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from dsl import limits, model
 from dsl.check import functions, names
-from dsl.check.conversion import convert, join, known, present, unify
+from dsl.check.conversion import convert, fits, join, known, present, unify
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
 from dsl.source import Span
@@ -26,6 +27,10 @@ from dsl.types import (
 )
 
 _BUNDLES = Collection(BUNDLE)
+_HABITS = dict.fromkeys(("len", "length", "size"), "write `count`") | {
+    "range": "a range reads `1 to 6`",
+    "random": "chance is a step of its own: `pick roll from 1 to 6 at random`",
+}
 
 
 def check(node: tree.Expr, scope: Scope, expected: Type | None = None) -> model.Expr:
@@ -41,7 +46,18 @@ def check_as(node: tree.Expr, scope: Scope, wanted: Type) -> model.Expr:
     try:
         return convert(value, wanted)
     except Faulty as error:
-        return reported(error, node.span, scope)
+        return reported(_blaming_a_variant(error, value, scope), node.span, scope)
+
+
+def _blaming_a_variant(error: Faulty, value: model.Expr, scope: Scope) -> Faulty:
+    """The base was sound until a variant replaced one of its defines with a value of another type."""
+    layers, define = scope.context.layers, value.formula if isinstance(value, model.Use) else None
+    if not isinstance(define, model.Define) or not define.value or value.span.file not in layers:
+        return error
+    if layers.get(define.span.file, 0) <= layers[value.span.file]:
+        return error
+    at, note = define.value.span, f"`{define.name}` is used at {value.span}"
+    return Faulty(*(replace(found, span=at).noting(note) for found in error.diagnostics))
 
 
 def check_condition(node: tree.Expr | None, scope: Scope) -> model.Expr | None:
@@ -111,8 +127,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
             return _operation(Collection(NUMBER), span, "interval", *bounds)
         case tree.Quantity():
-            amount = check_as(node.amount, scope, NUMBER)
-            return _operation(BUNDLE, span, "quantity", amount, check_as(node.resource, scope, scope.rules.resource))
+            return _quantity(node, scope)
         case tree.Mix():
             ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
             sizes = [check_as(end, scope, NUMBER) for end in ends]
@@ -140,6 +155,21 @@ def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail
     return model.Operation(type, span, name, list(arguments), detail)
 
 
+def _quantity(node: tree.Quantity, scope: Scope) -> model.Expr:
+    wanted = scope.rules.resource
+    amount, resource = check(node.amount, scope, NUMBER), check(node.resource, scope, wanted)
+    if UNKNOWN not in (amount.type, resource.type) and not fits(amount, NUMBER) and not fits(resource, wanted):
+        hint = "put an operator, a comma or a word such as `where` between them"
+        raise fault(node.span, Code.TYPE, "two values stand side by side, and make no amount of a resource", hint)
+    parts = []
+    for value, type in ((amount, NUMBER), (resource, wanted)):
+        try:
+            parts.append(convert(value, type))
+        except Faulty as error:
+            parts.append(reported(_blaming_a_variant(error, value, scope), value.span, scope))
+    return _operation(BUNDLE, node.span, "quantity", *parts)
+
+
 def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
     clauses = []
     for clause in node.clauses:
@@ -158,6 +188,9 @@ def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
 
 def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
     if node.operators[0] in ("and", "or"):
+        # `1 wood and 1 stone` is one mistake, not one on each side.
+        if all(isinstance(operand, tree.Quantity) for operand in node.operands):
+            convert(check(node.operands[0], scope), FLAG)
         return _operation(FLAG, node.span, node.operators[0], *(check_as(o, scope, FLAG) for o in node.operands))
     operands = [present(value) for value in [check(operand, scope) for operand in node.operands]]
     return arithmetic(operands, node.operators, node.span)
@@ -278,6 +311,8 @@ def _call(node: tree.Call, scope: Scope) -> model.Expr:
         if callee.text in functions.BUILT_IN:
             return functions.call(callee.text, [check(a, scope) for a in node.arguments], node.span, scope)
         if not names.is_declared(callee, scope) and callee.text not in scope.rules.routines:
+            if callee.text in _HABITS and not scope.context.is_doubtful(callee.text):
+                raise fault(callee.span, Code.UNKNOWN_NAME, f"unknown function `{callee.text}`", _HABITS[callee.text])
             formulas = [formula.name for formula in scope.rules.formulas if formula.name in scope.rules.values]
             raise scope.context.unknown(callee, "function", [*formulas, *functions.BUILT_IN, *functions.ABOUT_ACTIONS])
     return _apply(callee, node.arguments, scope, node.span)

@@ -113,7 +113,7 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
         # A stage is not called, so it may stand one level above the limit.
         if depths[group] == limits.CALL_DEPTH + 1 and own[0] not in context.rules.stages.values():
             message = f"{own[0]} starts a chain of calls deeper than the limit of {limits.CALL_DEPTH}"
-            context.report.add(own[0].span, Code.LIMIT, message)
+            context.report.add(own[0].span, Code.LIMIT, message, "write some of the inner procedures out in place")
 
 
 # Who acts
@@ -172,7 +172,7 @@ def check_somebody_acts(start: model.Routine, context: Context) -> None:
         needs = list(_needs(path[-1], context.rules))
         if span := next((need for need in needs if isinstance(need, Span)), None):
             notes = [f"it is reached by {' -> '.join(routine.name for routine in path)}"] if path[1:] else []
-            hint = "put it under `each player:`, `take turns:` or `as player:`"
+            hint = "put it under `each player:` or `take turns:`, or say who acts, as in `as players[1]:`"
             context.report.add(
                 span, Code.NOBODY_ACTS, "this needs a player to act as `me`, and there is none", hint, *notes
             )

@@ -34,7 +34,9 @@ def find_what_they_read(context: Context) -> None:
             formula.reads_state, formula.uses_me = reads_state, uses_me
             if depths[group] == limits.CALL_DEPTH + 1:
                 message = f"`{formula.name}` uses definitions nested deeper than the limit of {limits.CALL_DEPTH}"
-                context.report.add(formula.span, Code.LIMIT, message)
+                context.report.add(
+                    formula.span, Code.LIMIT, message, "write some of the inner definitions out in place"
+                )
     check_constants(context)
 
 

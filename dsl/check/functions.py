@@ -40,6 +40,7 @@ BUILT_IN = {
     "previous": "previous(player or space)",
     "ray": "ray(space, columns, rows)",
     "region": "region(space, collection)",
+    "revealed": "revealed(secret)",
     "reversed": "reversed(collection)",
     "shift": "shift(space, columns, rows)",
     "sorted": "sorted(number for x in collection)",
@@ -57,6 +58,9 @@ def call(name: str, arguments: list[model.Expr], span: Span, scope: Scope) -> mo
         message = f"`{name}` takes {counted(wanted, 'argument')}, not {len(arguments)}"
         raise fault(span, Code.ARGUMENTS, message, f"write `{BUILT_IN[name]}`")
     known(*arguments)
+    if name == "revealed":
+        # It only tells dsl/lint that a secret is shown on purpose.
+        return arguments[0]
     type, operation, operands = _signature(name, arguments, scope)
     return model.Operation(type, span, operation, operands)
 

@@ -32,6 +32,7 @@ Meaning = model.Expr | model.Storage | model.Define | model.Thresholds
 _CELL = re.compile(r"([a-z]{1,3})([1-9][0-9]{0,4})")
 _BUILT_IN = ("me", "yes", "no", "none", "nothing", "players")
 _HABITS = {"true": "yes", "false": "no", "null": "none", "nil": "none", "self": "this", "player": "me"}
+_HABITS |= {"vrai": "yes", "oui": "yes", "faux": "no", "non": "no", "aucun": "none", "rien": "nothing", "moi": "me"}
 
 
 def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Meaning:

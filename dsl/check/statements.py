@@ -9,7 +9,7 @@ from dsl.check.annotations import action_parameters, check_move_argument, writte
 from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.expressions import check, check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Choices, Scope, value_of
-from dsl.diagnostics import Code, Faulty, fault, suggestion
+from dsl.diagnostics import Code, Faulty, fault, nearest, suggestion
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -263,7 +263,7 @@ def _declared_type(place: model.Expr, scope: Scope) -> Type:
             local.reassigned = True
             return local.type
         case model.LocalValue(local=local) if local is scope.rules.me:
-            hint = "to act as another player, write `as player:`"
+            hint = "to act as another player, open a block such as `as next(me):`"
         case model.LocalValue(local=local):
             hint = f"`{local.name}` is a {local.word}; copy it with `let` first"
         case model.Use(formula=model.Field() as field):
@@ -350,6 +350,8 @@ def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
             except Faulty as error:
                 context.report.extend(error.diagnostics)
                 action = _implied(name.text, name.span, [], [])
+                if scope.choices and (meant := nearest(name.text, scope.rules.routines)):
+                    scope.choices.offered.add(meant)
             # Moves are told apart by their text alone.
             if any(other.name == action.name for other in actions) or (node.may and action.name == "skip"):
                 hint = "`may` adds a move named `skip`" if action.name == "skip" else "rename or remove one of the two"

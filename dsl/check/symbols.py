@@ -118,7 +118,8 @@ class Symbols:
 
     def _players(self, node: tree.Players) -> None:
         if node.most > limits.PLAYERS:
-            self._report.add(node.span, Code.LIMIT, f"this is more than the limit of {limits.PLAYERS} players")
+            message = f"this is more than the limit of {limits.PLAYERS} players"
+            self._report.add(node.span, Code.LIMIT, message, f"write {limits.PLAYERS} or fewer")
         elif not 1 <= node.fewest <= node.most:
             hint = "start from 1 or more, and put the smaller number first"
             self._report.add(node.span, Code.BAD_CONSTANT, "no number of players fits", hint)
@@ -134,7 +135,8 @@ class Symbols:
             self._value(node.group, group)
         if node.supply and (node.private or node.signed):
             message = "a resource with `up to` cannot be private or signed"
-            self._report.add(node.span, Code.MISPLACED, message, "what is left in the supply would tell, or never end")
+            why = "show what the others hold" if node.private else "grow whenever a player goes below zero"
+            self._report.add(node.span, Code.MISPLACED, message, f"leave out `up to`: the shared supply would {why}")
         for name in node.names:
             number = len(rules.resources) + 1
             resource = model.Resource(name.text, group, name.span, number, private=node.private, signed=node.signed)
@@ -259,7 +261,7 @@ class Symbols:
     def _check_essentials(self) -> None:
         lines = {"game": 'game my_game "My game"', "players": "players 2 to 4", "play": "play:"}
         for word, line in lines.items():
-            misspelt = any(d.hint == f"did you mean `{word}`?" for d in self._report.diagnostics)
+            misspelt = any(f"did you mean `{word}`?" in (d.hint or "") for d in self._report.diagnostics)
             if word not in self._once and not self._context.is_doubtful(word) and not misspelt:
                 message = f"the rules have no `{word}`"
                 self._report.add(self._rules.span, Code.MISSING, message, f"add a line such as `{line}`")

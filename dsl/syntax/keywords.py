@@ -5,6 +5,7 @@ So `move = 3` and `gain 2 move` both work, and a new keyword takes no name away.
 """
 
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,10 @@ from dsl.syntax.lines import Chunk
 # Readings of a line grow with the power of its keywords; a real line needs two or three.
 _MOST_READINGS = 64
 
+# The shortest line that each sort of block can hold.
+_FILLERS = ["NOTHING", "NAME EQUAL NUMBER", "NAME EQUAL STRING", "NAME", "NAME COLON NAME", "VAR NAME COLON NAME"]
+_FILLERS += ["NUMBER COLON NOTHING"]
+
 # The parser's stack as (top, rest), so that going back to an earlier word copies nothing.
 Stack = tuple[int, Any]
 
@@ -28,6 +33,7 @@ class Stuck:
     line: list[Token]
     index: int
     expected: set[str]
+    before: Stack  # where the parser stood when the line began
 
 
 @functools.cache
@@ -52,11 +58,51 @@ def settle(chunk: Chunk, start: str) -> Stuck | None:
     return None
 
 
+def would_parse(line: list[Token], stuck: Stuck, start: str) -> bool:
+    """Whether this line could stand where the stuck one does."""
+    copies = [token.update() for token in line]
+    return not isinstance(_read(copies, stuck.before, start, fixed_opening=False), Stuck)
+
+
+def stuck_again(first: Stuck, chunk: Chunk, start: str) -> Iterator[Stuck]:
+    """The later lines that do not parse. A faulty line is passed over with all that hangs on it."""
+    lines = iter(chunk.lines[[id(line) for line in chunk.lines].index(id(first.line)) + 1 :])
+    stack, depth = _patched(first, start), 0
+    is_skipping = True
+    while stack and (line := next(lines, None)):
+        if is_skipping:
+            opening = [token for token in line if token.type in ("_INDENT", "_DEDENT")]
+            depth += sum(1 if token.type == "_INDENT" else -1 for token in opening)
+            if depth > 0 or (depth == 0 and line[len(opening)] in ("else", "otherwise", ")", "]")):
+                continue
+            line, depth = line[len(opening) + depth :], 0
+        outcome = _read(line, stack, start, fixed_opening=False)
+        is_skipping = isinstance(outcome, Stuck)
+        if not isinstance(outcome, Stuck):
+            stack = outcome
+        elif stack := _patched(outcome, start):
+            yield outcome
+
+
+def _patched(stuck: Stuck, start: str) -> Stack | None:
+    """The stack after a sound line in place of the stuck one, unless the fault is one of indentation."""
+    opening = [token.type for token in stuck.line if token.type in ("_INDENT", "_DEDENT")]
+    if stuck.index < len(opening) or stuck.before[1] is None:
+        return None
+    for filler in _FILLERS:
+        stack: Stack | None = stuck.before
+        for terminal in (*opening, *filler.split(), "_NL"):
+            stack = stack and _feed(stack, terminal, start)
+        if stack:
+            return stack
+    return None
+
+
 def _read(line: list[Token], stack: Stack, start: str, fixed_opening: bool) -> Stack | Stuck:
     soft = _soft()
     types = [token.type for token in line]
     alternatives: list[tuple[int, Stack]] = []
-    furthest = (-1, stack)
+    furthest, before = (-1, stack), stack
     index, readings, as_name = 0, 1, False
     while index < len(line):
         token = line[index]
@@ -76,7 +122,7 @@ def _read(line: list[Token], stack: Stack, start: str, fixed_opening: bool) -> S
             furthest = (index, stack)
         if not alternatives or readings == _MOST_READINGS:
             index, stack = furthest
-            return Stuck(line, index, {t for t in _table().states[stack[0]] if _accepts(stack, t, start)})
+            return Stuck(line, index, {t for t in _table().states[stack[0]] if _accepts(stack, t, start)}, before)
         (index, stack), as_name, readings = alternatives.pop(), True, readings + 1
     for token, settled in zip(line, types, strict=True):
         token.type = settled

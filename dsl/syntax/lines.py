@@ -45,13 +45,17 @@ def chunks(text: str, file: str, comments: list[Token]) -> Iterator[Chunk]:
         first = tokens[0]
         start = first.start_pos or 0
         margin = text[start - (first.column or 1) + 1 : start].replace("\xa0", " ").replace("\u202f", " ")
-        if not margin and chunk.lines:
+        if first in (")", "]") and chunk.lines:
+            # Its opening bracket is lost, and it still belongs to the line above.
+            margin = margins[-1]
+        elif not margin and chunk.lines:
             yield _closed(chunk, margins)
             chunk, margins = Chunk(), [""]
         opening: list[Token] = []
         if not chunk.fault:
             chunk.fault = _indent(margin, margins, opening, chunk, span_of(first, file))
-        if unclosed and not chunk.fault:
+        # A stray sign may be why the bracket looks open: a lost quote, or a terminal's colour code.
+        if unclosed and not chunk.fault and not any(t.type == "STRAY" and t.line == unclosed.line for t in tokens):
             hint = f"add the missing `{_CLOSER[unclosed]}`"
             chunk.fault = Diagnostic(span_of(unclosed, file), Code.SYNTAX, f"this `{unclosed}` is never closed", hint)
         chunk.lines.append([*opening, *tokens, marker("_NL", tokens[-1])])

@@ -1,19 +1,22 @@
-"""Parse rule files, playthroughs, expressions and moves. A syntax error costs one declaration or step."""
+"""Parse rule files, playthroughs, expressions and moves. A syntax error spoils only its declaration or step."""
 
 import hashlib
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from lark import Token
 
-from dsl.diagnostics import Code, Faulty, Report, fault
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.source import Span
 from dsl.syntax import script_tree, tree
 from dsl.syntax.builder import Builder
-from dsl.syntax.errors import explain
+from dsl.syntax.errors import RESERVED_AS_NAME, explain
 from dsl.syntax.grammar import parser
-from dsl.syntax.keywords import settle
+from dsl.syntax.keywords import settle, stuck_again
 from dsl.syntax.lines import Chunk, chunks, span_of
+
+_MOST_FAULTS_IN_A_CHUNK = 10
 
 
 def parse_rules(text: str, file: str, report: Report) -> tree.RuleFile:
@@ -24,7 +27,7 @@ def parse_rules(text: str, file: str, report: Report) -> tree.RuleFile:
         words = chunk.words
         declarations.append(node or tree.Broken(span=span_of(words[0], file), words=tuple(map(str, words))))
         # Saves record this digest, so it follows the words of the rules and not the shape of our tree.
-        if not isinstance(node, tree.Labels):
+        if not isinstance(node, tree.Labels | tree.Looks):
             for line in chunk.lines:
                 digest.update(" ".join(_fingerprinted(token) for token in line).encode() + b"\n")
     return tree.RuleFile(
@@ -62,20 +65,32 @@ def _comments(tokens: list[Token], file: str) -> tuple[tree.Comment, ...]:
 
 
 def _parts(text: str, file: str, start: str, comments: list[Token], report: Report) -> Iterator[tuple[Chunk, Any]]:
+    misused: set[str] = set()
     for chunk in chunks(text, file, comments):
         try:
-            node = _parse_chunk(chunk, file, start)
+            node = _parse_chunk(chunk, file, start, text)
         except Faulty as error:
-            report.extend(error.diagnostics)
+            report.extend(found for found in error.diagnostics if not _is_an_echo(found, chunk, misused))
             node = None
         yield chunk, node
 
 
-def _parse_chunk(chunk: Chunk, file: str, start: str) -> Any:
+def _is_an_echo(found: Diagnostic, chunk: Chunk, misused: set[str]) -> bool:
+    """A reserved word that is declared as a name also breaks each line that uses it."""
+    nearby = [word for word in chunk.words if (word.line or 0, word.column or 0) <= (found.line, found.column)][-2:]
+    if not misused.isdisjoint(nearby):
+        return True
+    if found.message.endswith(RESERVED_AS_NAME):
+        misused.update(nearby[-1:])
+    return False
+
+
+def _parse_chunk(chunk: Chunk, file: str, start: str, text: str = "") -> Any:
     if chunk.fault:
         raise Faulty(chunk.fault)
     if stuck := settle(chunk, start):
-        raise Faulty(explain(stuck, chunk, file))
+        later = islice(stuck_again(stuck, chunk, start), _MOST_FAULTS_IN_A_CHUNK - 1)
+        raise Faulty(*(explain(each, chunk, file, start, text) for each in (stuck, *later)))
     session = parser().parse_interactive("", start=start)
     for line in chunk.lines:
         for token in line:
@@ -88,7 +103,8 @@ def _parse_line(text: str, before: Span, start: str) -> Any:
     found = list(chunks(text.strip(), before.file, []))
     if len(found) != 1:
         at = Span(before.file, before.line, before.column + 1, before.line, before.column + 1)
-        raise fault(at, Code.SYNTAX, f"expected one {'move' if start == 'lone_move' else 'value'}, on one line")
+        what, example = ("move", "its action's name, then its arguments") if start == "lone_move" else ("value", "`3`")
+        raise fault(at, Code.SYNTAX, f"expected one {what}, on one line", f"write one here, such as {example}")
     chunk = found[0]
     shift = before.column + len(text) - len(text.lstrip())
     if chunk.fault:

@@ -65,8 +65,9 @@ def load(text, **settings):
 
 
 def diagnostics_of(text, **settings):
+    """Without the warnings of dsl/lint, since a small case seldom uses all that it declares."""
     try:
-        return load(text, **settings).warnings
+        return [found for found in load(text, **settings).warnings if not re.match("W0[125]", found.code)]
     except bailli.RulesError as error:
         return error.diagnostics
 

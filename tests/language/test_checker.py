@@ -10,8 +10,8 @@ from dsl.diagnostics import Code
 
 CASES = read_cases("checker")
 RUN_TIME_CASES = [case for case in read_cases("behaviour") if case.marks("fails") and "# play:" not in case.text]
-# The others come from variants, playthroughs, the command line, or the tests below.
-CODES = [code.value for code in Code if not re.match("E0105|E0106|E0306|E0505|.07|.08|E1", code)]
+# The others come from variants, playthroughs, the command line, the tests below, or tests/diagnostics.
+CODES = [code.value for code in Code if not re.match("E0105|E0106|E0306|E0505|.07|.08|.1|W0[125]", code)]
 
 
 def marks_of(case):

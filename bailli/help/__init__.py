@@ -1,0 +1,1 @@
+"""What `bailli check` and `bailli explain` need beyond the language itself."""

@@ -1,0 +1,48 @@
+"""Find the game that a file is part of, so that an editor or a hook may hand `check` any rule file."""
+
+import os
+import re
+from pathlib import Path
+
+from dsl import limits
+from dsl.finding import SUFFIX
+from dsl.source import Disk, Unreadable
+
+_HEADER = re.compile(r"^(game|variant)\s", re.MULTILINE)
+_INCLUDE = re.compile(r'^include\s*["“«](.*?)["”»]', re.MULTILINE)
+_FOLDERS_UP = 3
+
+
+def games_of(reference: str) -> list[str]:
+    """The games that include this file, if it has no header of its own; otherwise the reference itself."""
+    if not os.path.isfile(reference) or _HEADER.search(_text(reference)):
+        return [reference]
+    part, folder = os.path.realpath(reference), os.path.dirname(reference)
+    for _ in range(_FOLDERS_UP + 1):
+        beside = (os.path.normpath(path) for path in sorted(Path(folder).glob(f"*{SUFFIX}")))
+        if games := [path for path in beside if _HEADER.search(_text(path)) and part in _included_by(path)]:
+            return games
+        folder = os.path.join(folder, os.pardir)
+    return [reference]
+
+
+def _included_by(game: str) -> set[str]:
+    """Read without the parser, since the file in question may be one that does not parse."""
+    inside = os.path.join(os.path.realpath(os.path.dirname(game)), "")
+    found: set[str] = set()
+    pending = [game]
+    while pending:
+        file = pending.pop()
+        for written in _INCLUDE.findall(_text(file)):
+            path = os.path.join(os.path.dirname(file), written.strip().replace("\\", "/"))
+            if (real := os.path.realpath(path)) not in found and real.startswith(inside):
+                found.add(real)
+                pending.append(path)
+    return found
+
+
+def _text(path: str) -> str:
+    try:
+        return Disk().read(path, limits.RULES_BYTES)
+    except Unreadable:
+        return ""

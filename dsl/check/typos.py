@@ -1,0 +1,94 @@
+"""One typo gives one error, even in a declaration, where it makes every use of the name unknown."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+
+from dsl.diagnostics import Code, Diagnostic, counted, nearest
+from dsl.source import Span, Texts
+from dsl.syntax import tree
+
+_NAMED = (tree.Option, tree.Enum, tree.Storage, tree.Kind, tree.Field, tree.Member, tree.Thresholds, tree.Define)
+_LOCAL = (tree.Parameter, tree.Let, tree.Pick, tree.ForEach, tree.Clause)
+_NAMING_WORDS = frozenset("action board define enum kind option phase procedure resource thresholds var zone".split())
+_LONGEST_NAME = 60
+
+
+def doubtful_names(declarations: Sequence[tree.Declaration]) -> frozenset[str] | None:
+    """The names that a declaration which did not parse may have declared; None if that could be any name."""
+    names: set[str] = set()
+    for words in (node.words for node in declarations if isinstance(node, tree.Broken)):
+        names.update(words)
+        if not words[0].isidentifier():
+            names.update(("game", "players", "play"))
+        for word, name in pairwise((*words, ":")):
+            if word in _NAMING_WORDS and name in (":", "(", "[", "=") and (word is words[0] or word == "var"):
+                return None
+            if word in _NAMING_WORDS:
+                # It may have run into the next word.
+                names.update(name[:length] for length in range(1, min(len(name), _LONGEST_NAME)))
+    return frozenset(names)
+
+
+def without_echoes(found: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """A variant with a faulty line leaves in place some of what it meant to replace or remove."""
+    if any(diagnostic.code in (Code.SYNTAX, Code.NOT_IN_BASE) for diagnostic in found):
+        return [diagnostic for diagnostic in found if diagnostic.code is not Code.STILL_USED]
+    return list(found)
+
+
+def blame_declarations(
+    found: Sequence[Diagnostic], declarations: Sequence[tree.Declaration], texts: Texts
+) -> list[Diagnostic]:
+    """A declaration is blamed when nothing uses it, and its near twin is written more than once but never declared."""
+    unknown: dict[str, list[Diagnostic]] = {}
+    for diagnostic in found:
+        if diagnostic.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD):
+            unknown.setdefault(texts.quote(diagnostic.span), []).append(diagnostic)
+    if not unknown:
+        return list(found)
+    nodes = [node for declaration in declarations for node in declaration.walk()]
+    mentions = Counter(text for text, _ in {(node.text, node.span) for node in nodes if isinstance(node, tree.Name)})
+    lonely = {name.text: name.span for node in nodes for name in _declared_by(node) if mentions[name.text] == 1}
+    # Comments, labels and the files' names tell which spelling the author means.
+    written = Counter(re.findall(r"\w+", " ".join(chain(texts.files, texts.files.values()))))
+    swapped: dict[Diagnostic, Diagnostic | None] = {}
+    for used, (first, *others) in unknown.items():
+        if not (declared := nearest(used, lonely) or _idle_local(unknown[used], declarations, lonely)):
+            continue
+        if others or written[used] > written[declared] == 1:
+            swapped |= dict.fromkeys(others)
+            swapped[first] = _blamed(declared, lonely[declared], used, [first, *others]).quoting(texts)
+        else:
+            swapped[first] = first.noting(f"`{declared}` is declared at {lonely[declared]}, and used nowhere")
+    return list(filter(None, (swapped.get(diagnostic, diagnostic) for diagnostic in found)))
+
+
+def _idle_local(
+    uses: list[Diagnostic], declarations: Sequence[tree.Declaration], lonely: dict[str, Span]
+) -> str | None:
+    """Short names are never near each other, but the only unused one above all the uses must be what they mean."""
+    first, last = uses[0].span, uses[-1].span
+    for node in declarations if uses[1:] and first.file == last.file else ():
+        if node.span.file == first.file and node.span.line <= first.line and last.line <= node.span.end_line:
+            names = [part.name for part in node.walk() if isinstance(part, _LOCAL)]
+            idle = [name.text for name in names if name.text in lonely and name.span.line <= first.line]
+            return idle[0] if len(idle) == 1 else None
+    return None
+
+
+def _blamed(declared: str, at: Span, used: str, uses: list[Diagnostic]) -> Diagnostic:
+    message = f"this declares `{declared}`, but the rules use `{used}`"
+    hint = f"did you mean `{used}`?{' Capital and small letters differ.' if used.lower() == declared.lower() else ''}"
+    note = f"`{used}` is unknown in {counted(len(uses), 'place')}, the first at {uses[0].span}"
+    return Diagnostic(at, uses[0].code, message, hint, (note,))
+
+
+def _declared_by(node: tree.Node) -> Iterator[tree.Name]:
+    if isinstance(node, (*_NAMED, *_LOCAL, tree.Routine, tree.Header)):
+        yield node.name
+    if isinstance(node, tree.Resources | tree.Enum | tree.ChangeGroup | tree.Target | tree.FieldBlock):
+        yield from node.names
+    if isinstance(node, tree.Resources) and node.group:
+        yield node.group

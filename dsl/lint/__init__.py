@@ -1,0 +1,22 @@
+"""Warn of what is legal but suspect. Takes rules that have no error, and changes nothing in them.
+
+A warning that is often wrong gets ignored, so each of these stays silent when in doubt.
+"""
+
+from collections.abc import Collection, Iterator
+
+from dsl import model
+from dsl.diagnostics import Diagnostic
+from dsl.lint import labels, secrets, unused
+from dsl.lint.economy import Economy
+from dsl.lint.exits import Exits
+
+
+def warnings(rules: model.Rules, top_files: Collection[str]) -> Iterator[Diagnostic]:
+    """`top_files` are those of the last layer: what a variant leaves idle in its base is nobody's mistake."""
+    exits, economy = Exits(), Economy(rules)
+    idle = [*unused.declarations(rules, economy.gained), *unused.routines(rules), *exits.unreachable(rules)]
+    yield from (found for found in idle if found.file in top_files)
+    yield from economy.never_gained()
+    yield from labels.missing(rules)
+    yield from secrets.leaks(rules, exits)

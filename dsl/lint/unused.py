@@ -1,0 +1,82 @@
+"""Declarations that nothing uses. What only they use is left out, so that one cause gives one warning."""
+
+from collections.abc import Collection, Iterator
+
+from dsl import model
+from dsl.check.flow import callees
+from dsl.diagnostics import Code, Diagnostic
+from dsl.source import Span
+from dsl.syntax import tree
+from dsl.types import Domain, is_runnable
+
+
+def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagnostic]:
+    used = _used(rules)
+    for symbol in rules.values.values():
+        if symbol.span in used:
+            continue
+        match symbol:
+            case Domain() if symbol.word != "group" and not any(member.span in used for member in symbol.members):
+                yield _unused(symbol.word, symbol.name, symbol.span)
+            case model.Resource() if symbol.number not in gained and symbol.type.span not in used:
+                yield _unused("resource", symbol.name, symbol.span)
+            case model.Option() | model.Define() | model.Thresholds():
+                yield _unused(type(symbol).__name__.lower(), symbol.name, symbol.span)
+            case model.Storage():
+                yield _unused_part(symbol)
+    for owner in (rules.player, *rules.domains):
+        if owner is rules.player or any(part.span in used for part in (owner, *owner.members)):
+            yield from (_unused_part(part) for part in owner.fields.values() if part.span not in used)
+    for routine in rules.all_routines:
+        for step in model.statements_in(routine.head + routine.body) if routine.word != "original" else ():
+            if isinstance(step, model.Let) and step.value and step.local.span not in used:
+                yield _unused("value", step.local.name, step.local.span)
+
+
+def _used(rules: model.Rules) -> set[Span]:
+    """Giving a kind a member, a field a value or a phase a trigger does not put it to use."""
+    idle: set[Span] = set()
+    for node in rules.declarations:
+        parts = node.parts if isinstance(node, tree.Member) else ()
+        if isinstance(node, tree.Member) and not any(isinstance(part, tree.Trigger) for part in parts):
+            idle.add(node.kind.span)
+        for part in (node, *parts):
+            if isinstance(part, tree.Trigger):
+                idle.update(target.name.span for target in part.targets)
+            elif isinstance(part, tree.FieldValue | tree.FieldBlock):
+                idle.add(part.name.span)
+    return {declared for use, declared in rules.declared_at.items() if use not in idle}
+
+
+def _unused(word: str, name: str, span: Span) -> Diagnostic:
+    return Diagnostic(span, Code.UNUSED, f"the {word} `{name}` is never used", "use it, or remove it")
+
+
+def _unused_part(part: model.Field | model.Storage) -> Diagnostic:
+    if isinstance(part, model.Storage):
+        return _unused("zone" if part.is_zone else "var", part.name, part.span)
+    if is_runnable(part.type):
+        hint = f"run it with `do`, as in `do x.{part.name}`, or remove it"
+        return Diagnostic(part.span, Code.NEVER_RUN, f"the field `{part.name}` is never run", hint)
+    return _unused("field", part.name, part.span)
+
+
+def routines(rules: model.Rules) -> Iterator[Diagnostic]:
+    called = {
+        callee
+        for routine in rules.all_routines
+        if not routine.in_place
+        for callee in callees(routine)
+        if not routine.cycle or callee.cycle is not routine.cycle
+    }
+    used = _used(rules)
+    for routine in rules.routines.values():
+        # An action that is named but never offered serves `can`.
+        if routine in called or (routine.word == "action" and routine.span in used and not routine.cycle):
+            continue
+        if not called.isdisjoint(routine.cycle):
+            continue
+        called.update(routine.cycle)
+        verb, how = ("offered", "choose") if routine.word == "action" else ("run", "do")
+        hint = f"write `{how} {routine.name}` where it belongs, or remove it"
+        yield Diagnostic(routine.span, Code.NEVER_RUN, f"the {routine} is never {verb}", hint)
