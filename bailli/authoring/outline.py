@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from bailli.authoring.quoting import block, members_in_order, one_line, without_comments
+from bailli.authoring.quoting import members_in_order, one_line, spelt_out, steps_spelt_out
 from dsl import model
 from dsl.loading import Setting
 from dsl.sheets.meaning import meaning
@@ -204,11 +204,11 @@ class _Outliner:
         return Aspect([meaning(parameter) for parameter in parameters], [f"({text})"], is_default=not parameters)
 
     def _value(self, node: tree.Node, texts: Texts | None = None) -> Aspect:
-        return Aspect(meaning(node), [one_line(node, texts or self._texts)])
+        return Aspect(meaning(node), [spelt_out(node, texts or self._texts)])
 
     def _steps(self, nodes: Sequence[tree.Node]) -> Aspect:
         """One by one, since variants may have brought them from several files."""
         return Aspect([meaning(node) for node in nodes], [line for node in nodes for line in self._whole(node).lines])
 
     def _whole(self, node: tree.Node) -> Aspect:
-        return Aspect(meaning(node), without_comments(block([node], self._texts)))
+        return Aspect(meaning(node), steps_spelt_out(node, self._texts))

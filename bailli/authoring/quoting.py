@@ -32,6 +32,23 @@ def one_line(node: tree.Node, texts: Texts) -> str:
     return f"({text})" if isinstance(node, tree.Generator) else text
 
 
+def spelt_out(node: tree.Node, texts: Texts) -> str:
+    """On one line, with `original` replaced by the value that it stands for, through every layer."""
+    earlier = next((part.value for part in node.walk() if isinstance(part, tree.EarlierValue)), None)
+    if earlier is None:
+        return one_line(node, texts)
+    text = spelt_out(earlier, texts)
+    return re.sub(r"\boriginal\b", lambda _: f"({text})" if " " in text else text, one_line(node, texts))
+
+
+def steps_spelt_out(node: tree.Node, texts: Texts) -> list[str]:
+    """Its lines, with a `do original` of its own replaced by the steps. An action's would bring back a head."""
+    earlier = node.calls[0] if isinstance(node, tree.Do) and len(node.calls) == 1 else None
+    if isinstance(earlier, tree.EarlierSteps) and earlier.word != "action":
+        return [line for step in earlier.body for line in steps_spelt_out(step, texts)]
+    return without_comments(block([node], texts))
+
+
 def members_in_order(rules: model.Rules) -> list[tree.Member]:
     """Kind by kind, in the order of the game, where `before` and `after` have had their say."""
     nodes = {node.name.text: node for node in rules.declarations if isinstance(node, tree.Member)}

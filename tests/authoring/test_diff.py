@@ -103,7 +103,7 @@ def test_no_change(diff, old, new):
         ("resource fish, salt", "added resource fish, salt"),
         ("link b -> c -> a", "added link b -> c, c -> a"),
         ("replace var round: number = 2", "changed var round: var round: number = 1 -> var round: number = 2"),
-        ("replace define price(n: number) = original * 2", "changed define price: n + 1 -> original * 2"),
+        ("replace define price(n: number) = original * 2", "changed define price: n + 1 -> (n + 1) * 2"),
         ("replace rank by me.coins", "changed rank by: me.points -> me.coins"),
         ('replace invariant "sane": round < 9', 'changed invariant "sane": round > 0 -> round < 9'),
         ('labels fr:\n  inn = "auberge"', 'changed labels fr: adds inn "auberge"'),
@@ -143,7 +143,8 @@ def test_same_words_on_another_original(cli, write, diff):
     write("dear.rules", "variant dear of base\nreplace define price(n: number) = n + 5\n")
     write("one.rules", f"variant one of base\n{doubled}")
     write("two.rules", f"variant two of dear\n{doubled}")
-    assert cli("diff", "one", "two").out == "changed define price: `original` n + 1 -> n + 5\n1 change\n"
+    assert cli("diff", "one", "two").out.startswith("changed define price: (n + 1) * 2 -> (n + 5) * 2")
+    assert cli("diff", "base", "two").out == "changed define price: n + 1 -> (n + 5) * 2\n1 change\n"
 
 
 def test_settings_apply_to_the_second_game(cli, write, diff):
