@@ -1,0 +1,17 @@
+"""Say what to install when an adapter's library is missing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_LIBRARIES = ("gymnasium", "numpy", "pettingzoo", "pyspiel")
+
+
+@contextmanager
+def needing_rl(adapter: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _LIBRARIES:
+            raise
+        message = f'the {adapter} adapter needs the extra `rl`: in bailli\'s folder, run pip install ".[rl]"'
+        raise ModuleNotFoundError(message, name=error.name) from None

@@ -1,0 +1,274 @@
+"""Any game as an OpenSpiel game. Importing this also registers it, as `bailli(game=NAME)`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from bailli.adapters.extra import needing_rl
+
+with needing_rl("OpenSpiel"):
+    import numpy as np
+    import pyspiel
+
+from bailli import bots
+from bailli.adapters import game_strings
+from bailli.adapters.episodes import Episode, Terms, checked_game
+from bailli.adapters.observations import PUBLIC
+from bailli.adapters.recall import Recall
+from bailli.adapters.rewards import Basis, Rewards
+from bailli.game import Game
+from bailli.history import Moved
+from bailli.state import State
+from dsl import limits
+from interpreter import views
+
+__all__ = ["wrap"]
+
+_UNSET = limits.SMALLEST_NUMBER  # OpenSpiel's parameters cannot be None
+_DEFAULTS = game_strings.DEFAULTS | {
+    "rewards": "rank",
+    "lowest_score": _UNSET,
+    "highest_score": _UNSET,
+    "score_sum": _UNSET,
+    "most_decisions": limits.DECISIONS,
+}
+_Kind = pyspiel.GameType
+
+
+def wrap(
+    game: Game,
+    *,
+    rewards: Basis = "rank",
+    score_range: tuple[int, int] | None = None,
+    score_sum: int | None = None,
+    most_decisions: int = limits.DECISIONS,
+) -> pyspiel.Game:
+    """A sequential game with explicit chance, which ends in a draw after `most_decisions` actions of the players.
+
+    Returns go by rank, from -1 to 1, or are the scores, whose range the rules or `score_range` must give.
+    `score_sum` promises that the scores always add up to it, which some solvers require.
+    """
+    return SpielGame(terms=Terms(checked_game(game), Rewards(game, rewards, score_range, score_sum), most_decisions))
+
+
+def _terms_of(parameters: Mapping[str, Any]) -> Terms:
+    given: dict[str, Any] = {**_DEFAULTS, **parameters}
+    game, ends = game_strings.game_of(given), (given["lowest_score"], given["highest_score"])
+    if ends[0] != _UNSET == ends[1]:
+        raise ValueError("lowest_score needs highest_score")
+    score_sum = None if given["score_sum"] == _UNSET else given["score_sum"]
+    rewards = Rewards(game, given["rewards"], None if ends[1] == _UNSET else ends, score_sum)
+    return Terms(game, rewards, given["most_decisions"])
+
+
+def _parameters_of(terms: Terms) -> dict[str, Any]:
+    rewards = terms.rewards
+    own: dict[str, Any] = {"rewards": rewards.basis, "most_decisions": terms.most_decisions}
+    if rewards.basis == "score":
+        own |= {"lowest_score": rewards.low, "highest_score": rewards.high, "score_sum": rewards.total}
+    changed = {name: value for name, value in own.items() if value not in (None, _DEFAULTS[name])}
+    return game_strings.parameters_of(terms.game) | changed
+
+
+def _kind(title: str, players: range, *, has_chance: bool, has_secrets: bool, total: int | None) -> pyspiel.GameType:
+    utility = _Kind.Utility
+    return _Kind(
+        short_name="bailli",
+        long_name=title,
+        dynamics=_Kind.Dynamics.SEQUENTIAL,
+        chance_mode=_Kind.ChanceMode.EXPLICIT_STOCHASTIC if has_chance else _Kind.ChanceMode.DETERMINISTIC,
+        information=_Kind.Information.IMPERFECT_INFORMATION if has_secrets else _Kind.Information.PERFECT_INFORMATION,
+        utility=utility.GENERAL_SUM if total is None else utility.CONSTANT_SUM if total else utility.ZERO_SUM,
+        reward_model=_Kind.RewardModel.TERMINAL,
+        max_num_players=players[-1],
+        min_num_players=players[0],
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_DEFAULTS,
+        default_loadable=False,
+    )
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, params: Mapping[str, Any] | None = None, *, terms: Terms | None = None) -> None:
+        self.terms = terms = terms or _terms_of(params or {})
+        game, rewards, rules = terms.game, terms.rewards, terms.game._rulebook.rules
+        kind = _kind(
+            game.title,
+            range(rules.fewest_players, rules.most_players + 1),
+            has_chance=bool(terms.outcomes.names),
+            has_secrets=terms.has_secrets,
+            total=rewards.total,
+        )
+        sizes = pyspiel.GameInfo(
+            num_distinct_actions=max(1, len(terms.actions.names)),
+            max_chance_outcomes=len(terms.outcomes.names),
+            num_players=game.players,
+            min_utility=rewards.low,
+            max_utility=rewards.high,
+            utility_sum=rewards.total,
+            max_game_length=terms.most_decisions,
+        )
+        super().__init__(kind, sizes, _parameters_of(terms))
+        self.opening = Episode(terms, game.start(chance="manual"))
+
+    def new_initial_state(self) -> SpielState:
+        return SpielState(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return self.terms.most_chance_steps if self.terms.outcomes.names else 0
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None) -> _Observer:
+        if isinstance(iig_obs_type, Mapping):  # OpenSpiel passes the parameters alone when there is no type
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise ValueError(f"an observer takes no parameters, but was given {params}")
+        return _Observer(self.terms, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.terms.game, self.get_parameters())
+
+
+def _unpickle(game: Game, parameters: dict[str, Any]) -> SpielGame:
+    """The game came with its rules, so no file is read."""
+    return SpielGame(parameters | game_strings.parameters_of(game))
+
+
+class _Progress:
+    """Copies share all that it holds. It pickles as empty, since the history is enough to play the game again."""
+
+    def __init__(self, episode: Episode | None = None, recalls: Mapping[int, Recall] | None = None) -> None:
+        self.episode, self.recalls = episode, dict(recalls or {})
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> _Progress:
+        return _Progress(self.episode, self.recalls)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Progress, ()
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: SpielGame) -> None:
+        super().__init__(game)
+        self._progress = _Progress(game.opening)
+
+    @property
+    def _episode(self) -> Episode:
+        if self._progress.episode is None:
+            episode: Episode = self.get_game().opening
+            for action in self.history():
+                episode = episode.after(action)
+            self._progress.episode = episode
+        return self._progress.episode
+
+    def current_player(self) -> int:
+        episode = self._episode
+        return int(pyspiel.PlayerId.TERMINAL) if episode.is_over else episode.seat - 1
+
+    def is_terminal(self) -> bool:
+        return self._episode.is_over
+
+    def returns(self) -> list[float]:
+        return self._episode.returns[:]
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return self._episode.odds()
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self._episode.legal()
+
+    def _apply_action(self, action: int) -> None:
+        self._progress.episode = self._episode.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        terms = self._episode.terms
+        names = (terms.outcomes if player == int(pyspiel.PlayerId.CHANCE) else terms.actions).names
+        if not 0 <= action < len(names):
+            raise ValueError(f"there is no action {action}: the ids go from 0 to {len(names) - 1}")
+        return names[action]
+
+    def __str__(self) -> str:
+        """Every move, secret or not."""
+        episode = self._episode
+        seat = episode.terms.game._machine.wording.seat
+        moves = [f"{seat(e.seat)}: {e.text}" for e in episode.state._history.entries() if isinstance(e, Moved)]
+        return "\n".join([*moves, *(f"begun: {episode.table.names[action]}" for action in episode.spelled)])
+
+    def bailli_state(self) -> State:
+        """A copy of the game as it stands, with every secret."""
+        return self._episode.state.copy()
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
+        """A state that the player to move cannot tell from this one, found as bailli's own bots find theirs."""
+        episode = self._episode
+        if episode.is_over or not episode.seat or player != episode.seat - 1:
+            raise ValueError("only the player to move can resample a state")
+        world = bots.Turn(episode.state, player).sample(int(sampler() * 2**53))
+        if world is None:
+            raise RuntimeError("no state that fits what the player has seen was found within the budget")
+        twin: SpielState = self.get_game().new_initial_state()
+        for entry in world._history.entries():
+            assert isinstance(entry, Moved)
+            for action in twin._episode.steps_of(entry.code(twin._episode.state._position)):
+                twin.apply_action(action)
+        while twin._episode.spelled != episode.spelled:
+            twin.apply_action(episode.spelled[len(twin._episode.spelled)])
+        return twin
+
+    def _information(self, viewer: int) -> str:
+        state, recalls = self._episode.state, self._progress.recalls
+        with state._running():
+            recalls[viewer] = (recalls.get(viewer) or Recall(state, viewer)).up_to(state)
+        return recalls[viewer].text
+
+
+class _Observer:
+    """With perfect recall there is a string and no tensor, since a history has no fixed size."""
+
+    def __init__(self, terms: Terms, wanted: Any) -> None:
+        self._terms, self._recalls, self._is_public = terms, wanted.perfect_recall, wanted.public_info
+        self._is_private = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if wanted.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS or (self._recalls and not self._is_public):
+            raise ValueError(
+                "an observer has the secrets of one player at most, and recalls only with public information"
+            )
+        self.tensor = None if self._recalls else np.zeros(terms.encoder.size, np.float32)
+        self.dict = {} if self.tensor is None else terms.encoder.named(self.tensor)
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        if self.tensor is not None:
+            encoder, episode, viewer = self._terms.encoder, state._episode, self._viewer(state, player)
+            seen = encoder.seen_by(viewer) & ((encoder.audience != PUBLIC) | self._is_public)
+            self.tensor[:] = encoder.encode(episode.state._position, viewer, seen, episode.spelled_by(viewer))
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        episode, viewer = state._episode, self._viewer(state, player)
+        if not self._is_public:
+            return self._secrets(episode, viewer)
+        seen = (
+            state._information(viewer) if self._recalls else json.dumps(episode.state.view(player if viewer else None))
+        )
+        begun = [f"begun: {episode.table.names[action]}" for action in episode.spelled_by(viewer)]
+        return "\n".join([seen, *begun, *["the game is cut short"] * episode.is_cut_short])
+
+    def _secrets(self, episode: Episode, viewer: int) -> str:
+        encoder = self._terms.encoder
+        own = (encoder.audience == viewer) & (encoder.audience != PUBLIC)
+        tensor = encoder.encode(episode.state._position, viewer, own, ())
+        parts = {name: tensor[where][own[where]] for name, where in encoder.slices.items() if own[where].any()}
+        return "\n".join(f"{name} = {values.astype(int).tolist()}" for name, values in parts.items())
+
+    def _viewer(self, state: SpielState, player: int) -> int:
+        return state._episode.state._viewer(player) if self._is_private else views.SPECTATOR
+
+
+pyspiel.register_game(
+    _kind(
+        "A game from bailli's rule files", range(1, limits.PLAYERS + 1), has_chance=True, has_secrets=True, total=None
+    ),
+    SpielGame,
+)

@@ -1,0 +1,141 @@
+"""Observations show what a seat may see, and nothing else."""
+
+import random
+
+import numpy as np
+import pyspiel
+import pytest
+from open_spiel.python.observation import make_observation
+
+import bailli
+from bailli.adapters.openspiel import wrap
+from bailli.adapters.pettingzoo import env
+
+# The ids of both twins, with `a|b` where they differ, and the seats that can tell them apart.
+TWINS = {
+    "a private resource": ("mine; pick 1|pick 3", {0}),
+    "a private var": ("mine; pick 1; scheme; pick ace|pick two", {1}),
+    "a hidden var": ("lock; pick 1|pick 3", set()),
+    "a card in a hand": ("take; draw ace|draw two", {0}),
+    "two hands": ("take; draw ace|draw two; take; draw two|draw ace", {0, 1}),
+    "a card that nobody sees": ("bury; draw ace|draw two", set()),
+    "the line that asks": ("lock; pick 1|pick 2; probe", set()),
+    "half a move": ("hoard; stash 1, _|stash 2, _", {0}),
+}
+
+
+def played(game, names):
+    state = game.new_initial_state()
+    for name in names:
+        state.apply_action(state.string_to_action(name))
+    return state
+
+
+def twins(game, script):
+    steps = [step.split("|") for step in script.split("; ")]
+    return [played(game, [step[side] for step in steps]) for side in (0, -1)]
+
+
+@pytest.mark.parametrize(("script", "knowing"), TWINS.values(), ids=TWINS)
+def test_twins_differ_only_for_those_who_know(vault, script, knowing):
+    game = wrap(vault)
+    one, other = twins(game, script)
+    for view in ("observation_tensor", "observation_string", "information_state_string"):
+        assert {seat for seat in range(3) if getattr(one, view)(seat) != getattr(other, view)(seat)} == knowing, view
+    for recalls in (False, True):
+        public = pyspiel.IIGObservationType(perfect_recall=recalls, private_info=pyspiel.PrivateInfoType.NONE)
+        spectator = make_observation(game, public)
+        assert spectator.string_from(one, 0) == spectator.string_from(other, 0)
+
+
+def test_a_sealed_choice_is_recalled_by_its_maker_alone(vault):
+    one, other = twins(wrap(vault), "meet; vote 1|vote 2")
+    differ = [one.information_state_string(seat) != other.information_state_string(seat) for seat in range(3)]
+    assert differ == [True, False, False]
+    assert [one.observation_tensor(seat) for seat in (1, 2)] == [other.observation_tensor(seat) for seat in (1, 2)]
+
+
+def test_pettingzoo_shows_a_hand_to_its_holder_alone():
+    table, seen = env(bailli.load("kuhn_poker")), {}
+    for seed in range(40):
+        table.reset(seed)
+        hands = tuple(table.bailli_state().evaluate(f"{seat}.hand[1]") for seat in ("p1", "p2"))
+        for agent, hand in zip(table.agents, hands, strict=True):
+            seen.setdefault((agent, hand), set()).add(table.observe(agent)["observation"].tobytes())
+        assert not table.observe("player_1")["action_mask"].any()
+    assert [len(observations) for observations in seen.values()] == [1] * 6
+    assert len(set.union(*seen.values())) == 6
+
+
+def test_the_parts_of_an_observation(vault):
+    game = wrap(vault)
+    observer = make_observation(game)
+    observer.set_from(
+        played(game, ["take", "draw three", "take", "draw two", "mine", "pick 2", "scheme", "pick two"]), 0
+    )
+    parts = {name: part.tolist() for name, part in observer.dict.items() if name != "game.spelled"}
+    nothing = [0, 0, 0]
+    assert parts == {
+        "game.seat": [1, 0, 0],
+        "game.to_move": [0, 1, 0],
+        "game.is_over": [0],
+        "gold": nothing,
+        "code": [0],
+        "deck.size": [1],
+        "player.plan": [[0, 1, 0], nothing, nothing],
+        "player.hand.size": [1, 1, 0],
+        "player.hand.order": [[3, 0, 0], nothing, nothing],
+        "player.hand": [[0, 0, 1], nothing, nothing],
+        "player.blind.size": nothing,
+    }
+
+
+def test_a_number_that_may_be_none_and_half_a_move(market):
+    table = env(market)
+    table.reset(0)
+
+    def parts():
+        return table.observation_parts(table.observe(table.agent_selection)["observation"])
+
+    assert (parts()["last"], parts()["last.is_set"]) == (0, 0)
+    table.step(table.action_names.index("bid ?"))
+    assert [table.action_names[action] for action in np.flatnonzero(parts()["game.spelled"])] == ["bid ?"]
+    table.step(table.action_names.index("? is negative"))
+    assert (parts()["last"], parts()["last.is_set"], parts()["game.spelled"].sum()) == (-100, 1, 0)
+    assert parts()["game.decision"].tolist() == [1, 0]
+
+
+def test_the_private_part_alone(vault):
+    game = wrap(vault)
+    private = make_observation(game, pyspiel.IIGObservationType(public_info=False, perfect_recall=False))
+    state = played(game, ["mine", "pick 2"])
+    assert "gold = [2]" in private.string_from(state, 0) and "gold = [0]" in private.string_from(state, 1)
+    private.set_from(state, 0)
+    assert private.tensor.sum() == 2
+
+
+def assert_recall_is_exact(game, steps):
+    state, generator = wrap(game).new_initial_state(), random.Random(1)
+    while not state.is_terminal() and len(state.history()) < steps:
+        seat = generator.randrange(game.players)
+        # A side branch shares what is cached, and must leave it alone.
+        state.child(generator.choice(state.legal_actions())).information_state_string(seat)
+        state.apply_action(generator.choice(state.legal_actions()))
+        recalled = state.information_state_string(seat).partition("\nbegun: ")[0]
+        assert recalled == state.bailli_state().information(seat)
+
+
+def test_an_information_state_is_the_seats_information(vault):
+    assert_recall_is_exact(vault, 40)
+    assert_recall_is_exact(bailli.load("hamlet"), 40)
+    assert_recall_is_exact(bailli.load("kuhn_poker"), 40)
+
+
+def test_resampling_keeps_what_the_player_knows_and_varies_the_rest(vault):
+    state = played(wrap(vault), ["take", "draw ace", "take", "draw two", "mine", "pick 1", "hoard", "stash 4, _"])
+    generator = random.Random(1)
+    worlds = [state.resample_from_infostate(0, generator.random) for _ in range(12)]
+    assert {world.information_state_string(0) for world in worlds} == {state.information_state_string(0)}
+    assert {world.bailli_state().evaluate("p2.hand[1]") for world in worlds} == {"two", "three"}
+    with pytest.raises(ValueError, match="only the player to move"):
+        state.resample_from_infostate(1, generator.random)
