@@ -93,5 +93,9 @@ def _uses(plan: Plan, index: int, seen: Mapping[Measure, Histogram]) -> Iterator
     base, other = (Uses(plan.versions[side].game, occupants=plan.occupants).members() for side in (0, index))
     labels = base | other
     for measure in sorted(measure for measure in seen if measure[0] in ("action", "member")):
-        member = f" {labels[measure[1], measure[2]]}" if measure[0] == "member" else ""
-        yield _Question(measure, f"uses of {measure[-1]}{member}", USES)
+        member = f" ({labels[measure[1], measure[2]]})" if measure[0] == "member" else ""
+        yield _Question(measure, spaced(f'uses of "{measure[-1]}"{member}'), USES)
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")

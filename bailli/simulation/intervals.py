@@ -54,8 +54,9 @@ def group_rate(groups: Mapping[tuple[int, int], int]) -> Estimate:
         return Estimate()
     wins = sum(won * games for (_, won), games in groups.items())
     scatter = sum(games * (won * players - wins * size) ** 2 for (size, won), games in groups.items())
-    is_varied = scatter and 0 < wins < players
-    independent = min(players, wins * (players - wins) * players**2 / scatter) if is_varied else sum(groups.values())
+    # One player's variance is added, so that a few games which happen to agree do not look certain.
+    variance = wins * (players - wins)
+    independent = variance * players**2 / (scatter + variance) if variance else sum(groups.values())
     interval = rate(wins / players * independent, independent)
     return Estimate(wins / players, interval.low, interval.high)
 

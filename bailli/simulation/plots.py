@@ -77,7 +77,9 @@ def win_rates(names: Sequence[str], series: Sequence[Sequence[Estimate]], even: 
 def histograms(spreads: Sequence[Spread], unit: str) -> str:
     values = [value for spread in spreads for value, _ in spread.histogram]
     least, most = min(values, default=0), max(values, default=0)
-    step = math.ceil((most - least + 1) / _MOST_BARS)
+    # More bars than this would only draw the noise.
+    bars = min(_MOST_BARS, 8 + math.isqrt(max(sum(times for _, times in s.histogram) for s in spreads)) // 2)
+    step = math.ceil((most - least + 1) / bars)
     bins = range((most - least) // step + 1)
     edges = [least - 0.5 + step * number for number in range(len(bins) + 1)]
     with _drawing(_NARROW, 2.5) as (axes, svg):
@@ -104,7 +106,7 @@ def uses(names: Sequence[str], times: Sequence[Estimate], wins: Sequence[Estimat
             _whisker(left, row, used, _INK)
             shade = colour(1) if even is not None and won.excludes(even) else _MUTED
             _whisker(right, row, won, shade)
-            right.plot(won.value, row, "o", color=shade, markersize=5, clip_on=False)
+            right.plot(won.value or 0, row, "o", color=shade, markersize=5, clip_on=False)
         if even:
             right.axvline(even, color=_MUTED, linestyle=(0, (4, 3)), linewidth=1)
         _name_rows(left, names)

@@ -50,11 +50,11 @@ def _single(summary: Summary) -> Iterator[str]:
         return
     scored = telling.is_scored(summary)
     yield '<div class="figures">'
-    yield _key_figure("wins for whoever starts", summary.by_position[0].win_rate, is_rate=True)
+    yield _key_figure("won by the starter", summary.by_position[0].win_rate, is_rate=True)
     yield _key_figure("decisions in a game", summary.length.mean)
     if scored:
         yield _key_figure("top score", summary.top_score.mean)
-        yield _key_figure("lead over the runner-up", summary.margin.mean)
+        yield _key_figure("winning margin", summary.margin.mean)
     else:
         yield _key_figure("games with no lone winner", summary.tie_rate, is_rate=True)
     yield "</div>"
@@ -128,7 +128,7 @@ def _changes(comparison: Comparison) -> Iterator[str]:
         yield _figure("Outcomes", plots.changes(rates, "change, in percentage points", is_rate=True))
     moved = sorted((d for d in judged if d.unit == USES), key=lambda d: (not d.changed, -abs(d.change.value or 0)))
     if shown := sorted(moved[:_MOST_PLOTTED], key=lambda d: d.change.value or 0):
-        uses = {d.label.removeprefix("uses of "): d.change for d in shown}
+        uses = {d.label.removeprefix("uses of ").replace('"', ""): d.change for d in shown}
         yield _figure("The uses that moved most", plots.changes(uses, "change, in uses a game", is_rate=False))
     table = _table(telling.difference_table(comparison.differences))
     yield _folded(f"All {counted(len(comparison.differences), 'comparison')}", table)
@@ -143,17 +143,14 @@ def _uses(summary: Summary, heading: str, *, is_folded: bool = False) -> Iterato
             "in a long list are luck, and a player who is already ahead can afford more.",
             "note",
         )
-    parts = []
-    for title, used, unused in telling.usages(summary):
-        if used:
-            table, shown = _table(telling.usage_table(title, used)), used[:_MOST_PLOTTED]
-            if not is_folded:
-                names, times = [telling.use_name(usage) for usage in shown], [usage.uses_per_game for usage in shown]
-                plot = plots.uses(names, times, [usage.users_win_rate for usage in shown], summary.even_win_rate)
-                parts.append(_figure(title if shown == used else f"{title}: the {len(shown)} most used", plot))
-            parts.append(table if is_folded else _folded(f"The figures, for all {len(used)}", table))
-        if unused:
-            parts.append(_tag("p", f"Never used: {listing(unused, most=200)}.", "note"))
+    parts = [_tag("p", sentence) for sentence in telling.never_used(summary, most=200)]
+    for title, used in telling.usages(summary):
+        table, shown = _table(telling.usage_table(title, used)), used[:_MOST_PLOTTED]
+        if not is_folded:
+            names, times = [telling.use_name(usage) for usage in shown], [usage.uses_per_game for usage in shown]
+            plot = plots.uses(names, times, [usage.users_win_rate for usage in shown], summary.even_win_rate)
+            parts.append(_figure(title if shown == used else f"{title} (the {len(shown)} most used)", plot))
+        parts.append(table if is_folded else _folded("The figures", table))
     yield from [_folded(heading, *parts)] if is_folded else parts
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bailli.simulation import intervals
-from bailli.simulation.comparing import RATE, USES, Comparison, Difference
+from bailli.simulation.comparing import RATE, USES, Comparison, Difference, spaced
 from bailli.simulation.intervals import RISK, Estimate
 from bailli.simulation.summary import Spread, Standing, Summary, Usage
 from dsl.diagnostics import counted, listing
@@ -128,17 +128,27 @@ def spreads(summary: Summary) -> Table:
 
 
 def use_name(usage: Usage) -> str:
-    return " ".join(filter(None, (usage.action, usage.label)))
+    return spaced(usage.label or usage.action or "")
 
 
-def usages(summary: Summary) -> Iterator[tuple[str, list[Usage], list[str]]]:
-    """For the actions and then each kind: a title, what was used, most used first, and the names of what was not."""
-    kinds: dict[str, list[Usage]] = {}
-    for usage in summary.members:
-        kinds.setdefault(usage.kind or "", []).append(usage)
-    for title, rows in [("action", summary.actions), *kinds.items()]:
-        used = sorted((usage for usage in rows if usage.uses), key=lambda usage: -usage.uses)
-        yield title.replace("_", " ").capitalize(), used, [use_name(usage) for usage in rows if not usage.uses]
+def usages(summary: Summary) -> Iterator[tuple[str, list[Usage]]]:
+    """With a title: the actions, and then the members of each kind by the action that used them. Most used first."""
+    tables = {"Action": summary.actions}
+    for kind in dict.fromkeys(usage.kind or "" for usage in summary.members):
+        for action in summary.actions:
+            rows = [usage for usage in summary.members if (usage.kind, usage.action) == (kind, action.action)]
+            tables[f"{spaced(kind).capitalize()}: {use_name(action)}"] = rows
+    for title, rows in tables.items():
+        if used := sorted((usage for usage in rows if usage.uses), key=lambda usage: -usage.uses):
+            yield title, used
+
+
+def never_used(summary: Summary, most: int) -> Iterator[str]:
+    unused: dict[str, list[str]] = {}
+    for usage in (*summary.actions, *summary.members):
+        if not usage.uses:
+            unused.setdefault(usage.kind or "action", []).append(use_name(usage))
+    return (f"{spaced(kind).capitalize()} never used: {listing(names, most=most)}." for kind, names in unused.items())
 
 
 def usage_table(title: str, rows: Sequence[Usage]) -> Table:
@@ -181,8 +191,8 @@ def changes(comparison: Comparison) -> list[Difference]:
 
 
 def verdict(comparison: Comparison) -> str:
-    found = len(changes(comparison))
-    return f"{comparison.name} against {comparison.against}: {counted(found, 'change') if found else 'no change'} beyond noise"
+    found = counted(count, "change") if (count := len(changes(comparison))) else "no change"
+    return f"{comparison.name} against {comparison.against}: {found} beyond noise"
 
 
 def change_sentence(difference: Difference) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from bailli.simulation import telling
 from bailli.simulation.comparing import Comparison
 from bailli.simulation.summary import Summary
-from dsl.diagnostics import counted, listing
+from dsl.diagnostics import counted
 
 _WIDTH = 100
-_MOST_USES = 15
+_MOST_ACTIONS = 25
+_MOST_MEMBERS = 6
 _MOST_PROBLEMS = 3
 
 
@@ -25,12 +26,13 @@ def summary_lines(summary: Summary) -> Iterator[str]:
         if len(summary.by_bot) > 1:
             yield from _table(telling.standings("Bot", summary.by_bot, scored=False))
         yield from _table(telling.spreads(summary))
-        for title, used, unused in telling.usages(summary):
-            yield from _table(telling.usage_table(title, used[:_MOST_USES]))
-            if len(used) > _MOST_USES:
-                yield f"and {len(used) - _MOST_USES} more, which --report and --json list"
-            if unused:
-                yield from _wrapped(f"Never used: {listing(unused)}.")
+        for title, used in telling.usages(summary):
+            most = _MOST_MEMBERS if used[0].kind else _MOST_ACTIONS
+            yield from _table(telling.usage_table(title, used[:most]))
+            if len(used) > most:
+                yield f"and {len(used) - most} more, which --report and --json list"
+        for sentence in telling.never_used(summary, _MOST_ACTIONS):
+            yield from ("", *_wrapped(sentence))
     yield from _saved(summary)
     yield from _footer(summary)
 

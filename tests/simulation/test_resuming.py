@@ -1,0 +1,89 @@
+"""Ctrl-C, crashes and `--resume`."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+FICKLE = "simulate", "fickle.rules", "--most-decisions", 9, "--most-saved", 3
+
+
+def test_a_study_goes_on_from_a_journal_that_a_crash_cut(study):
+    study(*FICKLE, "--games", 40, "--resume", "j", status=1)
+    Path("j").write_bytes(Path("j").read_bytes()[:-20])
+    whole = study(*FICKLE, "--games", 90, "--rows", "whole.csv", status=1)
+    assert study(*FICKLE, "--games", 90, "--resume", "j", "--rows", "resumed.csv", status=1) == whole
+    assert Path("resumed.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+    finished = Path("j").read_bytes()
+    assert study(*FICKLE, "--games", 90, "--resume", "j", status=1) == whole
+    assert Path("j").read_bytes() == finished
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (["--seed", 1], "differs in its seed"),
+        (["--option", "bonus=1"], "differs in its options"),
+        (["--with", "dice_again.rules"], "differs in its rules"),
+        (["--bots", "first", "--no-occupants"], "differs in its bots"),
+        (["--games", 5], "more than 5 games"),
+    ],
+)
+def test_another_study_is_not_mixed_in(study, cli, change, message):
+    arguments = "simulate", "dice.rules", "--games", 10, "--resume", "j"
+    study(*arguments)
+    before, outcome = Path("j").read_bytes(), cli(*arguments, *change)
+    assert outcome.status == 1 and message in outcome.err
+    assert Path("j").read_bytes() == before
+
+
+def test_a_batch_is_never_counted_twice(study, cli):
+    arguments = "simulate", "dice.rules", "--games", 10, "--resume", "j"
+    study(*arguments)
+    header, first, *rest = Path("j").read_text().splitlines(keepends=True)
+    Path("j").write_text("".join([header, first, first, *rest]))
+    assert cli(*arguments).err.startswith("j:3:1: error[E0100]: j is damaged")
+
+
+def test_ctrl_c_reports_what_is_done(study):
+    arguments = ["simulate", "dice.rules", "--resume", "j", "--backend", "python"]
+    command = [sys.executable, "-m", "bailli", *arguments, "--games", "1000000000", "--jobs", "2", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell ignores Ctrl-C in its background jobs, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+        try:
+            signal.signal(signal.SIGINT, before)
+            while process.poll() is None and not (Path("j").exists() and Path("j").read_text().count("\n") > 3):
+                time.sleep(0.02)
+            os.killpg(process.pid, signal.SIGINT)  # to its workers too, as a terminal does
+            out, err = process.communicate(timeout=120)
+        finally:
+            process.kill()
+    done = json.loads(out)
+    assert process.returncode == 130
+    assert err == f"Stopped after {done['games']:,} of 1,000,000,000 games. Run the same command to go on.\n"
+    assert done["wins"] == study("simulate", "dice.rules", "--games", done["games"])["wins"]
+    more = done["games"] + 10
+    assert study(*arguments, "--games", more) == study("simulate", "dice.rules", "--games", more)
+
+
+def test_a_worker_that_dies_is_an_error_not_a_hang(cli, write, monkeypatch):
+    write(
+        "doomed_bot.py",
+        """
+        import os
+        class Bot:
+            def __init__(self, game, seed): pass
+            def choose(self, turn): os._exit(1)
+        """,
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    outcome = cli("simulate", "dice.rules", "--bots", "doomed_bot:Bot", "--jobs", 2)
+    assert outcome.status == 1 and "a worker process died" in outcome.err
