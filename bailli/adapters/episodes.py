@@ -6,6 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from bailli.adapters.actions import ActionTable, Spelling
 from bailli.adapters.observations import Encoder
@@ -33,6 +34,12 @@ class Terms:
         self.has_secrets = keeps_secrets(game)
         spelled_ids = len(self.actions.names) if self.actions.spells_in_parts else 0
         self.encoder = Encoder(game._machine.engine, spelled_ids, has_secrets=self.has_secrets)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Terms:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Terms, (self.game, self.rewards, self.most_decisions)
 
 
 def checked_game(game: Game) -> Game:

@@ -1,5 +1,6 @@
 """Rewards, the cap, chance, loading, and what a solver makes of them."""
 
+import copy
 import importlib
 import os
 import pickle
@@ -138,6 +139,16 @@ def test_a_seed_gives_the_games_own_chance_and_the_seeds_to_come():
         assert one.bailli_state().dump() == other.bailli_state().dump()
         games.add(one.bailli_state().dump())
     assert len(games) == 3
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda table: pickle.loads(pickle.dumps(table))])
+def test_an_environment_can_be_copied_in_the_middle_of_a_move(market, duplicate):
+    table = env(market)
+    table.reset(seed=1)
+    table.step(table.action_names.index("bid ?"))
+    twin = duplicate(table)
+    twin.step(twin.action_names.index("? is negative"))
+    assert (table.bailli_state().evaluate("last"), twin.bailli_state().evaluate("last")) == (None, -100)
 
 
 def test_a_game_string_loads(write):
