@@ -2,32 +2,54 @@
 
 from __future__ import annotations
 
+import copy
 import json
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
-from bailli.narration import Narrator
+from bailli.narration import Line, Narrator
 from interpreter import views
+from interpreter.engine import Position
+from interpreter.records import Observer
 
 if TYPE_CHECKING:
     from bailli.state import State
 
 
-def information(state: State, viewer: int) -> str:
-    machine, notation = state.game._machine, state.game._notation
-    lines: list[str] = []
-    seen = dict(_facts("", views.view(machine, state._position._replace(slots=machine.engine.first_slots), viewer)))
-    for told, position in Narrator(state, viewer, "en").steps():
-        lines += (line.text for line in told)
-        facts = dict(_facts("", views.view(machine, position, viewer)))
-        changed = [path for path in seen | facts if seen.get(path) != facts.get(path)]
-        lines += (f"{path[1:]} = {json.dumps(facts.get(path))}" for path in changed)
-        seen = facts
-        if position.seat and position.seat == viewer:
-            lines.append(f"? {'; '.join(map(str, notation.moves(position)))}")
+class Recall(Narrator):
+    """What one viewer has seen up to a point of a game. It never changes once made, so branches share it."""
+
+    def __init__(self, state: State, viewer: int) -> None:
+        """At the game's start."""
+        super().__init__(state, viewer, "en")
+        *_, self._link = state._history.backwards()
+        self._seen = self._facts_of(state._position._replace(slots=self._machine.engine.first_slots))
+        self.text = "\n".join(self._witness(*self.opening()))
+
+    def up_to(self, state: State) -> Recall:
+        """`state` must follow from the one that this recalls."""
+        links = list(takewhile(lambda link: link is not self._link, state._history.backwards()))
+        later = copy.copy(self)
+        later._link, later._phases, later._observer = state._history, self._phases[:], Observer()
+        entries = [link.entry for link in reversed(links) if link.entry is not None]
+        lines = [line for entry in entries for line in later._witness(*later.step(later._position, entry))]
+        later.text = "\n".join([self.text, *lines])
+        return later
+
+    def _witness(self, told: list[Line], position: Position) -> list[str]:
+        before, now = self._seen, self._facts_of(position)
+        self._position, self._seen = position, now
+        lines = [line.text for line in told]
+        lines += (f"{p[1:]} = {json.dumps(now.get(p))}" for p in before | now if before.get(p) != now.get(p))
+        if position.seat and position.seat == self._viewer:
+            lines.append(f"? {'; '.join(map(str, self._state.game._notation.moves(position)))}")
         elif not position.is_paused:
-            lines.append("the game is over" if position.is_over else f"? {machine.wording.seat(position.seat)}")
-    return "\n".join(lines)
+            lines.append("the game is over" if position.is_over else f"? {self._machine.wording.seat(position.seat)}")
+        return lines
+
+    def _facts_of(self, position: Position) -> dict[str, object]:
+        return dict(_facts("", views.view(self._machine, position, self._viewer)))
 
 
 def _facts(path: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bailli import history
-from bailli.history import Moved
+from bailli.history import Entry, Moved
 from dsl import limits
 from dsl.types import BUNDLE, Type
 from interpreter import views
@@ -55,14 +55,22 @@ class Narrator:
 
     def steps(self) -> Iterator[tuple[list[Line], Position]]:
         """What is told of the opening, then of each entry of the history, with the position that it leads to."""
-        position = history.begin(self._machine, self._state._opening, True, self._observer)
-        yield list(islice(self._events(), limits.LOG_LINES + 1)), position
+        lines, position = self.opening()
+        yield lines, position
         for entry in self._state._history.entries():
-            lines: list[Line] = []
-            if isinstance(entry, Moved) and position.site.kind != "draw":
-                lines += self._told("move", self._move(entry, position), position if entry.seat else None)
-            position = history.apply(self._machine, position, entry, self._observer)
-            yield [*lines, *islice(self._events(), limits.LOG_LINES + 1)], position
+            lines, position = self.step(position, entry)
+            yield lines, position
+
+    def opening(self) -> tuple[list[Line], Position]:
+        position = history.begin(self._machine, self._state._opening, True, self._observer)
+        return list(islice(self._events(), limits.LOG_LINES + 1)), position
+
+    def step(self, position: Position, entry: Entry) -> tuple[list[Line], Position]:
+        lines: list[Line] = []
+        if isinstance(entry, Moved) and position.site.kind != "draw":
+            lines += self._told("move", self._move(entry, position), position if entry.seat else None)
+        position = history.apply(self._machine, position, entry, self._observer)
+        return [*lines, *islice(self._events(), limits.LOG_LINES + 1)], position
 
     def _told(self, kind: str, text: str, before: Position | None = None) -> Iterator[Line]:
         yield from filter(None, self._phases)

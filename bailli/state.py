@@ -126,7 +126,7 @@ class State:
         Compare it and use it as a key, but do not parse it. With no seat, it is a spectator's.
         """
         with self._running():
-            return information.information(self, self._viewer(seat))
+            return information.Recall(self, self._viewer(seat)).up_to(self).text
 
     def _viewer(self, seat: int | None) -> int:
         if seat is not None and not 0 <= operator.index(seat) < self._game.players:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from dsl.diagnostics import Code, fault, suggestion
-from dsl.source import Provider, Span
+from dsl.source import Provider, Span, twin_in_other_case
 from dsl.syntax import tree
 
 SUFFIX = ".rules"
@@ -41,6 +41,10 @@ class Finder:
         for path in (os.path.normpath(os.path.join(place, text + SUFFIX)) for place in folders):
             if self.provider.exists(path) and path != os.path.normpath(reference.span.file):
                 return path
+        for place in folders if text not in self.shipped else ():
+            if twin := twin_in_other_case(os.path.join(place, text + SUFFIX)):
+                hint = suggestion(text, [twin[: -len(SUFFIX)]])
+                raise fault(reference.span, Code.NO_SUCH_GAME, f"there is no game named `{text}`", hint)
         return self._shipped(text, reference.span, f"put {text}{SUFFIX} beside this file, or give a path in quotes")
 
     def typed(self, reference: str) -> str:

@@ -70,19 +70,44 @@ class Provider(Protocol):
         """One spelling for all the paths that lead to the same file."""
 
 
+def _as_on_disk(path: str) -> str:
+    """Texts are read with composed accents, but a file that comes from a Mac may be named with decomposed ones."""
+    if path.isascii() or os.path.lexists(path):
+        return path
+    folder, name = os.path.split(path)
+    if not name:
+        return path
+    folder = _as_on_disk(folder)
+    forms = (os.path.join(folder, unicodedata.normalize(form, name)) for form in ("NFC", "NFD"))
+    return next(filter(os.path.lexists, forms), path)
+
+
+def twin_in_other_case(path: str) -> str | None:
+    """The name of a file beside this missing one that differs from it only in capital and small letters."""
+    folder, name = os.path.split(path)
+    try:
+        names = [normalise(other) for other in sorted(os.listdir(folder or "."))]
+    except (OSError, ValueError):
+        return None
+    return next((other for other in names if other != name and other.casefold() == name.casefold()), None)
+
+
 class Disk:
     def read(self, path: str, most_bytes: int) -> str:
         return decode(self.read_bytes(path, most_bytes))
 
     def read_bytes(self, path: str, most_bytes: int) -> bytes:
         try:
+            path = _as_on_disk(path)
             # Opening a pipe or a device could block for ever.
             if not stat.S_ISREG(os.stat(path).st_mode):
                 raise Unreadable("it is a folder" if os.path.isdir(path) else "it is not an ordinary file")
             with open(path, "rb") as file:
                 data = file.read(most_bytes + 1)
         except FileNotFoundError:
-            raise Unreadable("there is no such file") from None
+            twin = twin_in_other_case(path)
+            other = f', but there is "{twin}": capital and small letters differ' if twin else ""
+            raise Unreadable(f"there is no such file{other}") from None
         except OSError as error:
             raise Unreadable((error.strerror or "the system refused").lower()) from None
         except ValueError:
@@ -92,11 +117,11 @@ class Disk:
         return data
 
     def exists(self, path: str) -> bool:
-        return os.path.isfile(path)
+        return os.path.isfile(_as_on_disk(path))
 
     def identity(self, path: str) -> str:
         try:
-            return os.path.realpath(path)
+            return os.path.realpath(_as_on_disk(path))
         except ValueError:
             return os.path.normpath(path)
 

@@ -16,10 +16,10 @@ from bailli import bots
 from bailli.adapters import game_strings
 from bailli.adapters.episodes import Episode, Terms, checked_game
 from bailli.adapters.observations import PUBLIC
-from bailli.adapters.recall import Recall
 from bailli.adapters.rewards import Basis, Rewards
 from bailli.game import Game
 from bailli.history import Moved
+from bailli.information import Recall
 from bailli.state import State
 from dsl import limits
 from interpreter import views

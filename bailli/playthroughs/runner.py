@@ -175,7 +175,11 @@ class Runner:
         where = f"the decision is at {state._position.site.span}" + (
             f", in phase `{state.phase}`" if state.phase else ""
         )
-        return fault(step.span, Code.ILLEGAL_MOVE, message, expectations.choices(state), where)
+        name, hint = step.move.name.text, expectations.choices(state)
+        actions = {action.name for action in self._game._rulebook.rules.all_routines if action.word == "action"}
+        if name not in actions and (twins := sorted(other for other in actions if other.lower() == name.lower())):
+            hint = f"did you mean `{twins[0]}`? Capital and small letters differ."
+        return fault(step.span, Code.ILLEGAL_MOVE, message, hint, where)
 
     def _try(self, state: State, step: script.Play) -> tuple[State, Attempt]:
         """On a copy, so that asking does not end a halt."""

@@ -96,7 +96,7 @@ _SHAPES = {
     r"^(private |hidden )?var \w+( = .*)?$": "a var needs a type, as in `var score: number = 0`",
     r"^(gain|lose|pay) \w+ \d+$": "the amount comes first, as in `2 wood`",
     r"^(gain|lose|pay) \d+ \w+ , \d": "join the amounts with `+`, as in `1 wood + 2 stone`",
-    r"^repeat \w+ :": "write `repeat N times:` or `repeat until condition:`",
+    r"^repeat \w+ :": "write `repeat 3 times:` or `repeat until condition:`",
     r"^say [^\"“«]": 'the text goes in double quotes, as in `say "{me} wins"`',
     r"^(action|phase|procedure|resource|kind|define|var|zone|game) \w+ (- )?[^\W\d]\w*( :|$)": (
         "a name is one word: join its parts with `_`, or separate several names with commas"

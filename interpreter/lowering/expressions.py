@@ -291,7 +291,7 @@ class Expressions:
     def _present(self, node: model.Operation, env: Env) -> Value:
         lower, value = self._lower, self.value(node.arguments[0], env)
         hint = lower.binding.extent_hint(node) if not node.reads_state else None
-        is_none = lower.fault(node.span, faults.IS_NONE, hint=hint or "test it against `none` first")
+        is_none = lower.fault(node.span, faults.is_none(node), hint=hint or "test it against `none` first")
         if isinstance(value, Maybe):
             self._code.keep(x.guard(value.is_there, 1, 1, is_none))
             return value.value
