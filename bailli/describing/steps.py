@@ -1,0 +1,390 @@
+"""Statements in words. Short procedures are followed, with their arguments filled in; the others are named."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bailli.describing.folding import OPEN, Term, Terms, bare, is_local, uses_beyond_size
+from bailli.describing.values import Values
+from bailli.describing.vocabulary import Vocabulary
+from dsl import model
+from dsl.types import BUNDLE, THRESHOLDS, Domain, required
+
+_MOST_FOLLOWED_STEPS = 3
+_MOST_CASES = 5
+_DEEPEST = 5
+_MOST_FOLLOWED = 60  # in one description, since procedures that call each other twice would double at each level
+
+
+@dataclass(frozen=True)
+class Step:
+    """`parts` are the steps under it, or with `is_choice` the alternatives. `phase` is one that it runs."""
+
+    text: str
+    parts: tuple["Step", ...] = ()
+    is_choice: bool = False
+    phase: model.Routine | None = None
+    condition: Term | None = None  # of a step that only states one
+    is_naming: bool = False
+
+
+class Steps:
+    """With `whole`, an action or a procedure that only one place uses is told there, however long it is."""
+
+    def __init__(self, words: Vocabulary, *, any_count: bool = False) -> None:
+        self.words, self._rules = words, words.rules
+        self.values = Values(words, any_count=any_count)
+        self._following: list[model.Routine] = []
+        self._followed = 0
+
+    def line(self, steps: Sequence[Step]) -> str:
+        """On one line, with brackets wherever the reach of a step would be in doubt."""
+        texts = [self._flat(step, is_alone=len(steps) == 1) for step in steps]
+        return self.words("; ").join(texts) or self.words("nothing")
+
+    def _flat(self, step: Step, *, is_alone: bool) -> str:
+        if not step.parts:
+            return step.text
+        if step.is_choice:
+            options = [
+                self._flat(part, is_alone=len(part.parts) == 1 and not part.parts[0].parts) for part in step.parts
+            ]
+            inside = self.words(", or ").join(options)
+        else:
+            inside = self.line(step.parts)
+        return self.words("{}: {}", step.text, inside) if is_alone else f"{step.text} [{inside}]"
+
+    def routine(self, routine: model.Routine, terms: Terms, *, whole: bool = False) -> Step:
+        """Its name and parameters, over its steps."""
+        self._followed = 0
+        if routine.word == "action":
+            return self._action(routine, terms, whole)
+        for parameter in routine.parameters:
+            terms = self.values.declare(parameter.local, terms)
+        names = ", ".join(terms[parameter.local].text for parameter in routine.parameters)
+        title = self.words.name(routine.name) + (f" ({names})" if names else "")
+        steps = self.block([*routine.head, *routine.body], terms, whole)
+        if routine.condition:
+            steps = [self._over("if {}", steps, self.values.condition(routine.condition, terms).text)]
+        return Step(title, tuple(steps))
+
+    def block(self, block: Sequence[model.Statement], terms: Terms, whole: bool = False) -> list[Step]:
+        steps: list[Step] = []
+        terms = dict(terms)
+        for statement in block:
+            if isinstance(statement, model.Let):
+                steps += self._let(statement, terms)
+            else:
+                steps += self._statement(statement, terms, whole)
+        return steps
+
+    def _over(self, phrase: str, parts: Sequence[Step], *values: str) -> Step:
+        return Step(self.words(phrase, *values), tuple(parts) or (Step(self.words("nothing")),))
+
+    def _let(self, node: model.Let, terms: dict[model.Local, Term]) -> Iterator[Step]:
+        value = node.value and self.values.term(node.value, terms)
+        # Nothing changes in a head, so there a name can give way to what it stands for.
+        in_head = bool(self._following) and self._following[-1].all_head
+        if value and not node.local.reassigned and (value.value is not OPEN or in_head):
+            terms[node.local] = value
+            return
+        terms.update(self.values.declare(node.local, terms))
+        if value:
+            yield Step(self.words("let {} be {}", terms[node.local].text, value.text), is_naming=True)
+
+    def _statement(self, node: model.Statement, terms: Terms, whole: bool) -> list[Step]:
+        values = self.values
+        match node:
+            case model.Say():
+                return []
+            case model.If():
+                return self._branches(node, terms, whole)
+            case model.Choose():
+                return self._choose(node, terms, whole)
+            case model.Do():
+                return self._do(node.routine, node.arguments, terms, whole)
+            case model.DoValue():
+                number = values.folder.value(node.value, terms)
+                if number is not OPEN and required(node.value.type) is THRESHOLDS:
+                    return self._do(self._rules.routine(number), node.arguments, terms, whole)
+                for candidate in node.candidates:
+                    values.mentioned[candidate] = None
+                return [
+                    Step(self.words("apply {}", values.called(values.text(node.value, terms), node.arguments, terms)))
+                ]
+            case model.DoRow():
+                return self.rows(node.table, terms)
+            case model.Nesting():
+                return self._nesting(node, terms, whole)
+            case model.Require():
+                holds = values.condition(node.condition, terms)
+                return [] if holds.value is True else [Step(self.words("only if {}", holds.text), condition=holds)]
+            case model.Gain() | model.Pay() | model.Lose():
+                return self._payment(node, terms)
+        return [Step(self._simple(node, terms))]
+
+    def _payment(self, node: model.Gain | model.Pay | model.Lose, terms: Terms) -> list[Step]:
+        amount = self.values.term(node.bundle, terms)
+        if amount.value is not OPEN and not any(amount.value):
+            return []
+        if isinstance(node, model.Gain):
+            return [Step(self.words("gain {}", amount.text))]
+        if node.receiver:
+            phrase = "pay {} to {}" if isinstance(node, model.Pay) else "give {} to {}"
+            return [Step(self.words(phrase, amount.tight, self.values.text(node.receiver, terms)))]
+        return [Step(self.words("pay {}" if isinstance(node, model.Pay) else "lose {}", amount.text))]
+
+    def _simple(self, node: model.Statement, terms: Terms) -> str:
+        def say(phrase: str, *parts: model.Expr) -> str:
+            return self.words(phrase, *(self.values.text(part, terms) for part in parts))
+
+        match node:
+            case model.Assign(operator="=") if self.values.folder.value(node.value, terms) is None:
+                return say("clear {}", node.place)
+            case model.Assign(operator="="):
+                return say("set {} to {}", node.place, node.value)
+            case model.Assign():
+                total = bare(node.value)
+                assert isinstance(total, model.Operation)
+                return say(
+                    "add {} to {}" if node.operator == "+=" else "take {} from {}", total.arguments[1], node.place
+                )
+            case model.Put() if is_local(node.item, self._rules.me) and not node.on_top:
+                return say("join {}", node.zone)
+            case model.Put():
+                return say("put {} on top of {}" if node.on_top else "put {} in {}", node.item, node.zone)
+            case model.TakeOut():
+                return say("remove {} from {}", node.item, node.zone)
+            case model.Transfer():
+                return say("move {} from {} to the end of {}", node.item, node.source, node.target)
+            case model.Clear():
+                return say("empty {} into {}", node.zone, node.target) if node.target else say("empty {}", node.zone)
+            case model.Draw():
+                text = say("draw {} from {} into {}", node.count, node.source, node.target)
+                return text + (say(", refilling it from {}", node.refill) if node.refill else "")
+            case model.EndGame():
+                return say("the game ends, won by {}", node.winner) if node.winner else say("the game ends")
+            case model.Break():
+                return say("leave the loop")
+            case model.Stop():
+                return say("stop here")
+        return self._rules.texts.quote(node.span)
+
+    def _branches(self, node: model.If, terms: Terms, whole: bool) -> list[Step]:
+        branches: list[tuple[Term | None, list[Step]]] = []
+        for branch in node.branches:
+            holds = branch.condition and self.values.condition(branch.condition, terms)
+            if holds and holds.value is False:
+                continue
+            is_last = holds is None or holds.value is True
+            branches.append((None if is_last else holds, self.block(branch.body, terms, whole)))
+            if is_last:
+                break
+        while branches and not branches[-1][1]:
+            branches.pop()
+        if branches and branches[0][0] is None:
+            return branches[0][1]
+        return [
+            self._over("else if {}" if index else "if {}", body, holds.text) if holds else self._over("else", body)
+            for index, (holds, body) in enumerate(branches)
+        ]
+
+    def _nesting(self, node: model.Nesting, terms: Terms, whole: bool) -> list[Step]:
+        words, values = self.words, self.values
+        match node:
+            case model.ForEach() if node.local is not self._rules.me:
+                over, terms = values.ranging(node.local, node.source, node.where, terms)
+                text = words("for each {}", over)
+            case model.ForEach() | model.TakeTurns():
+                text = words("each player" if isinstance(node, model.ForEach) else "take turns")
+                if not isinstance(bare(node.source), model.Every):
+                    text = words("{} in {}", text, values.tight(node.source, terms))
+                if node.where:
+                    phrase = ", if {}" if isinstance(node, model.ForEach) else ", as long as {}"
+                    text += words(phrase, values.condition(node.where, terms).text)
+                if isinstance(node, model.TakeTurns) and node.until:
+                    text += words(", until {}", values.condition(node.until, terms).text)
+            case model.AllAtOnce():
+                text = words("all at once, in secret")
+                text += words(", if {}", values.condition(node.where, terms).text) if node.where else ""
+            case model.As():
+                text = words("{} acts", values.text(node.player, terms))
+            case model.RepeatTimes():
+                times = values.term(node.count, terms)
+                if times.value == 0:
+                    return []
+                leaves = any(isinstance(inner, model.Break) for inner in model.statements_in(node.body))
+                if times.value == 1 and not leaves:
+                    return self.block(node.body, terms, whole)
+                text = words("{} times", times.text if times.value is not OPEN else f"({times.text})")
+            case model.RepeatUntil():
+                text = words("repeat until {}", values.condition(node.condition, terms).text)
+        body = self.block(node.body, terms, whole)
+        return [Step(text, tuple(body))] if body else []
+
+    def rows(self, table: model.Thresholds, terms: Terms) -> list[Step]:
+        steps = []
+        for _, row in self.words.binding.rows(table):
+            low, high = self.values.text(row.low, terms), row.high and self.values.text(row.high, terms)
+            reach = f"{low}+" if high is None else low if low == high else self.words("{} to {}", low, high)
+            result = [Step(self.values.text(row.value, terms))] if row.value else self.block(row.body, terms)
+            steps.append(self._over("{}", result, reach))
+        return steps
+
+    # Procedures
+
+    def _can_follow(self, routine: model.Routine, whole: bool) -> bool:
+        if routine.triggers or routine.cycle or routine in self._following:
+            return False
+        if len(self._following) >= _DEEPEST or self._followed >= _MOST_FOLLOWED:
+            return False
+        steps = [s for s in model.statements_in([*routine.head, *routine.body]) if not isinstance(s, model.Say)]
+        if routine.word != "action" and any(isinstance(step, model.Stop) for step in steps):
+            return False
+        is_offer = len(routine.body) == 1 and isinstance(routine.body[0], model.Choose)
+        is_short = len(steps) + len(routine.parameters) * (routine.word == "action") <= _MOST_FOLLOWED_STEPS
+        return routine.all_head or is_short or (is_offer and len(steps) < 8) or (whole and routine.uses <= 1)
+
+    def _do(self, routine: model.Routine, arguments: list[model.Expr], terms: Terms, whole: bool) -> list[Step]:
+        name, me = self.words.name(routine.name), self._rules.me
+        if routine.word == "phase":
+            self.values.mentioned[routine] = None
+            return [Step(self.values.called(name, arguments, terms), phase=routine)]
+        # "You" must not come to mean someone else on the way.
+        passes_me = any(me in argument.free for argument in arguments) or any(
+            self.words("you") in self.values.text(argument, terms) for argument in arguments
+        )
+        changes_me = any(
+            isinstance(step, model.As | model.TakeTurns | model.AllAtOnce) or getattr(step, "local", None) is me
+            for step in model.statements_in(routine.body)
+        )
+        if routine.word == "thresholds" or (passes_me and changes_me) or not self._can_follow(routine, whole):
+            self.values.mentioned[routine] = None
+            return [Step(self.values.called(self.words("“{}”", name), arguments, terms))]
+        inner = self.values.passed([parameter.local for parameter in routine.parameters], arguments, terms)
+        self._following.append(routine)
+        self._followed += 1
+        steps = self.block([*routine.head, *routine.body], inner, whole)
+        self._following.pop()
+        return steps
+
+    # Decisions
+
+    def _choose(self, node: model.Choose, terms: Terms, whole: bool) -> list[Step]:
+        words = self.words
+        offered = [action for action in node.actions if not (action.implied and action.name == "skip")]
+        may = len(offered) < len(node.actions)
+        options = [self._offer(action, terms, whole, is_alone=len(offered) == 1) for action in offered]
+        manner = words(" at random") if node.player is None else ""
+        manner += words(" in secret") if node.secret else ""
+        if len(options) == 1:
+            text = options[0].text
+            step = Step((words("may {}", text) if may else text) + manner, options[0].parts, options[0].is_choice)
+        else:
+            step = Step(words("may choose one" if may else "choose one") + manner, tuple(options), is_choice=True)
+        otherwise = self.block(node.otherwise or [], terms, whole)
+        return [step, self._over("if that is impossible", otherwise)] if otherwise else [step]
+
+    def _offer(self, action: model.Routine, terms: Terms, whole: bool, *, is_alone: bool) -> Step:
+        words, values = self.words, self.values
+        if action.implied:
+            (parameter,), (kept,) = action.parameters, action.body
+            assert parameter.source
+            if isinstance(kept, model.Assign):
+                picked = bare(kept.place)
+                assert isinstance(picked, model.LocalValue)
+                others = {local: term for local, term in terms.items() if local is not picked.local}
+                return Step(
+                    words("pick: {}", values.ranging(parameter.local, parameter.source, parameter.where, others)[0])
+                )
+            choices = [self._choices(part, terms) for part in bare(parameter.source).operands()]
+            return Step(words("gain {}", words.listing(choices, "or")))
+        if action.in_place:
+            return self._action(action, terms, whole)
+        # A phase's own actions are what players look up most, so they are told on the spot.
+        is_wanted = not self._following and (whole or (is_alone and not action.triggers))
+        if not is_wanted and not self._can_follow(action, whole):
+            values.mentioned[action] = None
+            return Step(words("“{}”", words.name(action.name)))
+        self._following.append(action)
+        self._followed += 1
+        step = self._action(action, terms, whole)
+        self._following.pop()
+        return step
+
+    def _choices(self, node: model.Expr, terms: Terms) -> str:
+        node = bare(node)
+        if (
+            isinstance(node, model.Operation)
+            and node.name == "mix"
+            and self.values.folder.value(node, terms) is not OPEN
+        ):
+            sizes = self._sizes(node, terms)
+            if sizes and len(sizes) <= _MOST_CASES:
+                return self.words.listing([size.text for size in sizes], "or")
+        return self.values.tight(node, terms)
+
+    def _action(self, action: model.Routine, terms: Terms, whole: bool) -> Step:
+        words, name = self.words, self.words.name(action.name)
+        if cases := self._cases(action, terms):
+            told = [self._deal(action, {**terms, action.parameters[0].local: case}, whole) for case in cases]
+            deals = [deal for deal in told if not any(s.condition and s.condition.value is False for s in deal)]
+            if len(deals) == 1:
+                return Step(name, tuple(deals[0]))
+            if deals:
+                return Step(name, tuple(map(self._case, deals)), is_choice=True)
+        asked = []
+        for parameter in action.parameters:
+            assert parameter.source
+            text, terms = self.values.ranging(parameter.local, parameter.source, parameter.where, terms)
+            asked.append(text)
+        title = f"{name} ({words('; ').join(asked)})" if asked else name
+        return Step(title, tuple(self._deal(action, terms, whole)))
+
+    def _case(self, deal: list[Step]) -> Step:
+        if len(deal) == 2 and deal[0].condition and not deal[1].parts:
+            return Step(f"{deal[1].text} ({deal[0].text})")
+        return deal[0] if len(deal) == 1 else Step(f"[{self.line(deal)}]")
+
+    def _deal(self, action: model.Routine, terms: Terms, whole: bool) -> list[Step]:
+        """An action's steps, with its conditions on one line, and a plain exchange as one step."""
+        words = self.words
+        steps = self.block([*action.head, *action.body], terms, whole)
+        pay, gain = words("pay {}", ""), words("gain {}", "")
+        conditions = [step.condition for step in steps if step.condition]
+        if len(conditions) > 1 and all(condition.value is OPEN for condition in conditions):
+            head = steps[: max(index for index, step in enumerate(steps) if step.condition) + 1]
+            joined = Step(words("only if {}", words(", and ").join(condition.tight for condition in conditions)))
+            payments = [step for step in head if not step.condition and not step.is_naming]
+            steps = [*(step for step in head if step.is_naming), joined, *payments, *steps[len(head) :]]
+        if len(steps) == 2 and steps[0].text.startswith(pay) and steps[1].text.startswith(gain) and not steps[1].parts:
+            return [Step(words("{} for {}", steps[0].text, steps[1].text.removeprefix(gain)))]
+        return steps
+
+    def _cases(self, action: model.Routine, terms: Terms) -> list[Term]:
+        """The few things that its one parameter may stand for, if they can be told one by one."""
+        if len(action.parameters) != 1 or action.parameters[0].where or not action.parameters[0].source:
+            return []
+        local, source = action.parameters[0].local, bare(action.parameters[0].source)
+        steps = [s for s in model.statements_in([*action.head, *action.body]) if not isinstance(s, model.Say)]
+        uses = sum(uses_beyond_size(value, local) for step in steps for value in step.expressions())
+        choices = self.values.folder.value(source, terms)
+        type = required(local.type)
+        if isinstance(source, model.Every) and isinstance(type, Domain) and type.parent and uses == 1:
+            return [Term(self.words.name(type.name))]
+        if choices is OPEN or type is not BUNDLE:
+            return []
+        if isinstance(source, model.Operation) and source.name == "mix" and uses == 1:
+            sizes = self._sizes(source, terms)
+            return sizes if len(sizes) <= _MOST_CASES else []
+        return [self.values.known(choice, local) for choice in choices] if len(choices) <= _MOST_CASES else []
+
+    def _sizes(self, mix: model.Operation, terms: Terms) -> list[Term]:
+        by_size: dict[int, list[tuple[int, ...]]] = {}
+        for bundle in self.values.folder.value(mix, terms):
+            by_size.setdefault(sum(bundle), []).append(bundle)
+        return [
+            Term(self.values.mix(str(size), mix.arguments[2], terms), bundles[0], size_only=True)
+            if len(bundles) > 1
+            else Term(self.words.constant(bundles[0], BUNDLE), bundles[0])
+            for size, bundles in by_size.items()
+        ]
