@@ -1,6 +1,6 @@
 """A bot of your own: it tries each move in many worlds that its seat thinks possible, and plays on at random.
 
-In this folder, `own_bot:Sampler` or `own_bot:Sampler:worlds=50` names it wherever a bot is asked for.
+With this folder on PYTHONPATH, `bots.make` knows it as `own_bot:Sampler` or `own_bot:Sampler:worlds=50`.
 
 It prints:
 

@@ -10,6 +10,7 @@ from bailli.errors import IllegalMove
 from bailli.game import Game
 from bailli.moves import Move
 from bailli.state import CHANCE, State
+from dsl.diagnostics import suggestion
 from interpreter import chance
 
 
@@ -60,7 +61,7 @@ class Bot(Protocol):
 def decide(bot: Bot, state: State) -> Move:
     """The bot's move for the seat whose turn it is. The state stays as it was.
 
-    Raises `IllegalMove` if the bot answers with anything but a legal move, and `ValueError` if no player is to move.
+    Raises `IllegalMove` if the bot answers with anything but a listed move, and `ValueError` if no player is to move.
     """
     seat = state.to_move
     if seat is None or seat == CHANCE:
@@ -68,6 +69,8 @@ def decide(bot: Bot, state: State) -> Move:
     answer = bot.choose(Turn(state, seat))
     if not isinstance(answer, Move | str):
         raise IllegalMove(repr(answer), f"a bot answers with a bailli.Move or its text, not {type(answer).__name__}")
-    notation, position = state.game._notation, state._position
-    with state._running():
-        return notation.move(position, notation.code(position, answer))
+    # Not through `State.play`, which would work out an argument such as `deck[1]` from the true secrets.
+    listed = {str(move): move for move in state.moves()}
+    if (text := str(answer)) not in listed:
+        raise IllegalMove(text, f"it is not one of `turn.moves`: {suggestion(text, listed, 'these are')}")
+    return listed[text]

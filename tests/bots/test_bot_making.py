@@ -82,7 +82,9 @@ def test_a_bad_spec_is_explained(game, plugin, spec, message):
     assert message in str(caught.value)
 
 
-@pytest.mark.parametrize(("answer", "reason"), [("resign", "not on offer"), (None, "not NoneType"), (3, "not int")])
+@pytest.mark.parametrize(
+    ("answer", "reason"), [("resign", "not one of `turn.moves`"), (None, "not NoneType"), (3, "not int")]
+)
 def test_a_wrong_answer_is_refused(game, answer, reason):
     class Wrong:
         def choose(self, turn):

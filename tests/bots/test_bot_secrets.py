@@ -130,6 +130,15 @@ def test_twins_deep_in_a_card_game(harbour, spec):
     assert_twins_get_one_answer(spec, [state, twin])
 
 
+def test_an_answer_cannot_name_a_secret(write):
+    class Sly:
+        def choose(self, turn):
+            return "name face_down[1]"
+
+    with pytest.raises(bailli.IllegalMove, match=r"not one of `turn\.moves`"):
+        bots.decide(Sly(), load(write("guess.rules", GUESS)).start())
+
+
 def test_samples_fit_all_that_the_seat_saw(harbour):
     state, checked = harbour.start(seed=1), 0
     for step in range(1000):
