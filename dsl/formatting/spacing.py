@@ -1,0 +1,42 @@
+"""How each token of a line is written, and whether a space comes before it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lark import Token
+
+_STRAIGHT_TEXT = re.compile(r'"([^"\\]|\\.)*"')
+
+
+def spelling(token: Token) -> str:
+    """Quotes become straight, unless the text would then need an escape: that changes a save's fingerprint."""
+    if token.type != "STRING":
+        return str(token)
+    inside = token[1:-1].strip(" \xa0\u202f") if token[0] == "«" else token[1:-1]
+    return f'"{inside}"' if _STRAIGHT_TEXT.fullmatch(f'"{inside}"') else str(token)
+
+
+def gaps(line: Sequence[Token], in_script: bool) -> Iterator[str]:
+    """What goes before each token of a logical line whose keywords are settled."""
+    move = _move_name(line) if in_script else None
+    is_link = any(token.type == "LINK" for token in line)
+    after_value, binds_next, depth = False, True, 0
+    for index, token in enumerate(line):
+        following = line[index + 1] if index + 1 < len(line) else ""
+        is_open_row = token == "+" and following in (":", "->")
+        is_suffix = token in ("(", "[") and after_value
+        yield "" if binds_next or is_open_row or is_suffix or token in (")", "]", ",", ":", ".", "?") else " "
+        depth += (token in ("(", "[")) - (token in (")", "]"))
+        if token == "-":
+            binds_next = following == "-" if is_link and not depth else not after_value
+        else:
+            binds_next = token in ("(", "[", ".")
+        after_value = index != move and (token.type in ("NAME", "NUMBER") or token in (")", "]"))
+
+
+def _move_name(line: Sequence[Token]) -> int | None:
+    """Arguments follow a move's name as they follow a keyword: `red: bid -1`, `red: gain (n + 1) wood`."""
+    types = [token.type for token in line]
+    start = 3 if types[0] == "SCENARIO" else 0
+    start += types[start : start + 1] in (["REFUSE"], ["ALLOW"])
+    return start + 2 if types[start : start + 3] == ["NAME", "COLON", "NAME"] else None

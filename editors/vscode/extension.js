@@ -1,0 +1,23 @@
+// Starts `bailli lsp` for rule files and playthroughs.
+const { workspace } = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+let client;
+
+exports.activate = (context) => {
+  const settings = workspace.getConfiguration("bailli");
+  const watcher = workspace.createFileSystemWatcher("**/*.{rules,play,csv,tsv,xlsx}");
+  context.subscriptions.push(watcher);
+  client = new LanguageClient(
+    "bailli",
+    { command: settings.get("path"), args: ["lsp"] },
+    {
+      documentSelector: ["bailli", "bailli-play"].map((language) => ({ scheme: "file", language })),
+      initializationOptions: { secondsPerScenario: settings.get("secondsPerScenario") },
+      synchronize: { fileEvents: watcher },
+    },
+  );
+  return client.start();
+};
+
+exports.deactivate = () => client?.stop();
