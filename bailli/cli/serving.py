@@ -1,7 +1,100 @@
 """The command `serve`."""
 
+import os
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
 import typer
+
+from bailli.cli.common import Options, Players, Variants, reporting, say, settings
+from bailli.shipped import disk_finder
+
+if TYPE_CHECKING:
+    from bailli.table.hall import Hall
+
+_WEB_IS_MISSING = 'the table needs the extra `web`: in bailli\'s folder, run pip install ".[web]"'
+_TABLES_LISTED = 5
+
+
+def _stop(message: str) -> NoReturn:
+    say(message, stream=sys.stderr)
+    raise typer.Exit(1)
+
+
+def serve(
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="A game, or a .play file. By default, every shipped game.")
+    ] = None,
+    port: Annotated[int, typer.Option(metavar="P", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
+    folder: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the tables are kept.")] = None,
+    players: Players = None,
+    option: Options = None,
+    variants: Variants = None,
+) -> None:
+    """Play in the browser."""
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        _stop(_WEB_IS_MISSING)
+    if game is None and (players is not None or option or variants):
+        raise typer.BadParameter("--players, --option and --with need a GAME")
+    import platformdirs
+
+    from bailli.playthroughs.library import Library
+    from bailli.playthroughs.script import read_script
+    from bailli.table import running
+    from bailli.table.hall import Hall
+    from bailli.table.table import Refusal
+
+    folder = (folder or platformdirs.user_data_path("bailli") / "tables").absolute()
+    finder, scenario = disk_finder(), None
+    try:
+        listener = running.listen(host, port)
+    except (OSError, UnicodeError, TypeError) as error:
+        _stop(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}; try --port 0")
+    with listener, reporting(False):
+        chosen = settings(option)
+        if game and game.endswith(".play"):
+            scenario = read_script(game, finder.provider)[0]
+            paths = Library(players, chosen, variants or ()).game(scenario)._rulebook.paths
+        else:
+            paths = tuple(finder.typed(name) for name in ([game, *(variants or ())] if game else ()))
+        try:
+            hall = Hall(folder, paths, players, {s.name.text: s.texts.quote(s.value.span) for s in chosen})
+            book = hall.shelf.current(hall.served) if paths else None
+            if book:
+                book.game(players, chosen)
+            claim = running.claim(hall)
+            if scenario:
+                hall.load(scenario, book)
+        except BlockingIOError:
+            _stop(f"another server is using {folder}: stop it, or give this one a --folder of its own")
+        except OSError as error:
+            _stop(f"cannot keep tables in {folder}: {error.strerror}")
+        except Refusal as refusal:
+            _stop(refusal.reason)
+        _welcome(hall, running.address(host, listener))
+        # A thinking bot hands the interpreter to a waiting request sooner.
+        sys.setswitchinterval(0.001)
+        with suppress(KeyboardInterrupt):
+            running.Server(hall, host).run([listener])
+        del claim
+
+
+def _welcome(hall: "Hall", address: str) -> None:
+    from bailli.table import journal
+
+    say(f"The table is at {address}", "bold")
+    say(f"Games are kept in {hall.folder}. Ctrl-C stops the server and loses nothing.")
+    for path in sorted(hall.files(), key=os.path.getmtime, reverse=True)[:_TABLES_LISTED]:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            header = journal.header(path)
+            setup, name = header["setup"], Path(header["rules"]["paths"][-1]).stem
+            say(f"  {name} ({', '.join(setup['names'])}): {address}#{path.stem}/{next(iter(setup['keys']))}")
+    sys.stdout.flush()
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command()(serve)

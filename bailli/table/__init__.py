@@ -1,0 +1,1 @@
+"""The table in the browser: a server for any rule file, and the page that it serves."""

@@ -1,0 +1,193 @@
+"""All the tables of one server: opening them, finding them again, and following their rule files."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+
+from bailli.errors import RulesError
+from bailli.loading import Rulebook, typed_setting
+from bailli.playthroughs.library import seated
+from bailli.playthroughs.script import Scenario
+from bailli.shipped import shipped_games
+from bailli.state import State
+from bailli.table import journal, replaying
+from bailli.table.shelf import Paths, Shelf
+from bailli.table.table import Key, Refusal, Setup, Table, log
+from dsl.diagnostics import Diagnostic, Faulty
+
+MOST_TABLES = 1000
+_NO_TABLE = "This link opens no table."
+
+
+class Hall:
+    """`served` holds the files of the game named on the command line; without it, the shipped games are on offer."""
+
+    def __init__(
+        self, folder: Path, served: Paths = (), players: int | None = None, options: Mapping[str, str] | None = None
+    ) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder, self.players, self.options = folder, players, dict(options or {})
+        self.shelf = Shelf()
+        self.served = tuple(map(os.path.abspath, served))
+        self.offered: dict[str, Paths] = {name: (path,) for name, path in shipped_games().items()}
+        if served:
+            self.offered = {self.shelf.current(self.served).rules.name: self.served}
+        self.tables: dict[str, Table] = {}
+        self._resuming = threading.Lock()
+        self._closing = threading.Event()
+
+    def rulebook(self, name: str) -> Rulebook:
+        if name not in self.offered:
+            raise Refusal(404, "This server does not offer that game.")
+        return self.shelf.current(self.offered[name])
+
+    def files(self) -> list[Path]:
+        return list(self.folder.glob(f"*{journal.SUFFIX}"))
+
+    # Opening
+
+    def create(
+        self,
+        book: Rulebook,
+        names: Sequence[str],
+        bots: Sequence[str | None],
+        options: Mapping[str, str],
+        *,
+        shared: bool,
+        pace: float = 0,
+    ) -> Table:
+        game = book.game(names, [typed_setting(*item) for item in options.items()])
+        people = [seat for seat, bot in enumerate(bots) if not bot]
+        keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
+        keys += [] if shared else [Key(seats=[seat]) for seat in people[1:]]
+        setup = Setup(names=list(game.seats), bots=list(bots), options=dict(options), keys=_tokens(keys), pace=pace)
+        return self._open(setup, game.start(chance="manual"))
+
+    def load(self, scenario: Scenario, book: Rulebook | None = None) -> Table:
+        """Everyone in a playthrough becomes a person at one screen."""
+        header = scenario.header
+        try:
+            game = seated(book or self._named_by(scenario), header, None, list(header.settings.values()))
+        except Faulty as error:
+            raise error.quoting(scenario.texts) from None
+        state, problems = replaying.run(game, scenario)
+        keys = _tokens([Key(seats=list(range(game.players)), is_host=True), Key(seats=[])])
+        options = {name: value for name, value in game._written_options() if name in header.settings}
+        table = self._open(Setup(names=list(game.seats), bots=[None] * game.players, options=options, keys=keys), state)
+        table.failure = [str(problem) for problem in problems]
+        return table
+
+    def _named_by(self, scenario: Scenario) -> Rulebook:
+        """A path in a file from a page is never opened: only its last part counts, among the games known here."""
+        known = shipped_games() | {Path(path).stem: path for path in self.served}
+        references = scenario.header.game.references if scenario.header.game else ()
+        names = [PureWindowsPath(reference.text).stem for reference in references]
+        if not names or not set(names) <= set(known):
+            raise Refusal(422, "This file names a game that is not served here: run `bailli serve FILE.play`.")
+        return self.shelf.current([known[name] for name in names])
+
+    def _open(self, setup: Setup, state: State) -> Table:
+        if len(self.files()) >= MOST_TABLES:
+            raise Refusal(429, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder.")
+        table = Table(self.folder / f"{secrets.token_hex(8)}{journal.SUFFIX}", setup, state)
+        with table.lock:
+            table.store(state)
+        self.tables[table.path.stem] = table
+        return table
+
+    # Finding
+
+    def admit(self, name: str, token: str) -> tuple[Table, Key]:
+        table = self.tables.get(name) or self._resume(name)
+        for known, key in table.setup.keys.items():
+            if secrets.compare_digest(known.encode(), token.encode()):
+                return table, key
+        raise Refusal(404, _NO_TABLE)
+
+    def _resume(self, name: str) -> Table:
+        path = self.folder / f"{name}{journal.SUFFIX}"
+        if not re.fullmatch("[0-9a-f]{16}", name) or not path.is_file():
+            raise Refusal(404, _NO_TABLE)
+        with self._resuming:
+            if name not in self.tables:
+                try:
+                    self.tables[name] = Table.resume(path, self.shelf)
+                except (Faulty, ValueError, KeyError, TypeError, StopIteration) as error:
+                    log.error("cannot resume %s: %s", path, error)
+                    raise Refusal(500, "This table's file is damaged: see the server's terminal.") from None
+                self.tables[name].wake_bots()
+        return self.tables[name]
+
+    # Following the rule files
+
+    def watch(self) -> None:
+        while not self._closing.wait(0.3):
+            try:
+                self.follow_rules()
+            except OSError as error:
+                log.error("cannot keep a table under its new rules: %s", error)
+
+    def close(self) -> None:
+        self._closing.set()
+        for table in list(self.tables.values()):
+            table.is_closed = True
+            table.announce()
+
+    def follow_rules(self) -> None:
+        by_paths: dict[Paths, list[Table]] = {}
+        for table in list(self.tables.values()):
+            if not table.setup.fork:
+                by_paths.setdefault(table.state.game._rulebook.paths, []).append(table)
+        for paths, tables in by_paths.items():
+            try:
+                book = self.shelf.current(paths)
+            except Faulty as error:
+                for table in tables:
+                    _show_faults(table, [str(diagnostic) for diagnostic in error.diagnostics])
+            else:
+                for table in tables:
+                    self._follow(table, book)
+
+    def _follow(self, table: Table, book: Rulebook) -> None:
+        if book is table.state.game._rulebook:
+            table.tried = None
+            _show_faults(table, [])
+        elif book is not table.tried:
+            table.tried = book
+            try:
+                game = table.setup.game(book)
+                game._machine.engine.program(traced=False)
+            except Faulty as error:
+                _show_faults(table, [str(diagnostic) for diagnostic in error.diagnostics])
+                return
+            with table.lock:
+                try:
+                    self._replay(table, *replaying.run(game, replaying.scenarios(table.state.dump())[0]))
+                except (Faulty, RulesError) as error:
+                    _show_faults(table, table.shown(error.diagnostics))
+
+    def _replay(self, table: Table, state: State, problems: Sequence[Diagnostic]) -> None:
+        table.faults = []
+        if not problems:
+            table.store(state)
+            return
+        fork = self._open(table.setup.model_copy(update={"is_fork": True}), state)
+        table.setup = table.setup.model_copy(update={"fork": fork.path.stem})
+        table.store(table.state.copy())
+        _show_faults(table, table.shown(problems))
+
+
+def _tokens(keys: Sequence[Key]) -> dict[str, Key]:
+    return {secrets.token_urlsafe(24): key for key in keys}
+
+
+def _show_faults(table: Table, faults: list[str]) -> None:
+    if faults != table.faults:
+        with table.lock:
+            table.faults = faults
+            table.announce()

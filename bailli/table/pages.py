@@ -1,0 +1,97 @@
+"""All that one page is sent. It is drawn from the seat's view, the seat's log and the seat's own moves."""
+
+import functools
+import os
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from bailli.game import Game
+from bailli.table import choices, replaying
+from bailli.table.palette import Palette
+from bailli.table.scene import Scene
+from bailli.table.table import Key, Refusal, Table
+from bailli.table.telling import Teller
+
+_LOG_LINES = 250
+
+
+@functools.lru_cache(maxsize=128)
+def _palette(game: Game, language: str) -> Palette:
+    return Palette(game, language)
+
+
+def page(table: Table, key: Key, language: str, seat: int | None, step: int | None) -> dict[str, Any]:
+    """Without `seat`, a shared screen shows the player to move, unless that would show their secrets unasked."""
+    if seat is not None and seat not in key.seats:
+        raise Refusal(403, "That seat is not yours.")
+    with table.lock:
+        present, stops = table.state, replaying.stops(table.state)
+        last = len(stops) - 1
+        step = last if step is None else min(max(step, 0), last)
+        state = replaying.back_to(present, stops[step].length)
+        if len(key.seats) == 1:
+            seat = key.seats[0]
+        elif not table.has_secrets and state.to_move in key.seats:
+            seat = state.to_move
+        palette, viewer = _palette(state.game, language), state._viewer(seat)
+        if (viewer, language) not in table.tellers:
+            table.tellers[viewer, language] = Teller(state, viewer, language)
+        lines = table.tellers[viewer, language].lines(state)[-_LOG_LINES:]
+        may_move = step == last and seat is not None and state.to_move == seat
+        results = zip(state.scores(), state.ranks(), strict=True) if state.is_over else ()
+        return {
+            "stamp": table.stamp,
+            "title": palette.wording.label(state.game.name, state.game.title),
+            "seat": seat,
+            "seats": key.seats,
+            "is_host": key.is_host,
+            "has_secrets": table.has_secrets,
+            "bots": table.setup.bots,
+            "to_move": state.to_move,
+            "phase": state.phase and palette.title(state.phase),
+            "results": [{"score": score, "rank": rank} for score, rank in results],
+            "step": step,
+            "steps": last,
+            "no_undo": _no_undo(table, key),
+            "faults": table.faults,
+            "failure": table.failure,
+            "fork": table.setup.fork,
+            "is_fork": table.setup.is_fork,
+            "log": [[line.kind, line.text] for line in lines],
+            "moves": choices.listed(state, palette) if may_move else [],
+            **Scene(palette, state.view(seat)).drawn(),
+        }
+
+
+def _no_undo(table: Table, key: Key) -> str | None:
+    try:
+        table.undo_point(key)
+    except Refusal as refusal:
+        return refusal.reason
+    return None
+
+
+def reason(table: Table, key: Key, language: str, things: Sequence[str]) -> str | None:
+    state = table.state
+    if state.to_move not in key.seats:
+        raise Refusal(403, "It is not your turn.")
+    return choices.why_not(state, _palette(state.game, language), things)
+
+
+def _with_paths(text: str, change: Callable[[str], str]) -> str:
+    def changed(line: re.Match[str]) -> str:
+        return re.sub(r'"((?:[^"\\]|\\.)*)"', lambda path: f'"{change(path[1])}"', line[0])
+
+    return re.sub(r"^game .*", changed, text, count=1, flags=re.MULTILINE)
+
+
+def without_folders(text: str) -> str:
+    """A save that leaves the server says nothing of its folders, and runs beside its rules."""
+    return _with_paths(text, lambda path: re.split(r"[/\\]", path)[-1])
+
+
+def relative_to(folder: Path, text: str) -> str:
+    """A scenario goes on working when its game's folder moves."""
+    return _with_paths(text, lambda path: Path(os.path.relpath(path, folder)).as_posix())

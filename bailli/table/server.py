@@ -1,0 +1,186 @@
+"""The routes. A token travels in a header, and in links after the `#`, so that it reaches no log."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import FastAPI, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+
+from bailli.bots import making
+from bailli.errors import RulesError
+from bailli.shipped import shipped_games, summary
+from bailli.table import journal, pages, replaying
+from bailli.table.guard import Guard
+from bailli.table.hall import Hall
+from bailli.table.table import Key, Refusal, Table, log
+from dsl.diagnostics import Faulty
+
+Language = Literal["en", "fr"]
+_LONGEST_WAIT = 25  # seconds
+
+
+class Seat(BaseModel):
+    name: str = Field(max_length=24)
+    bot: str | None = None
+
+
+class NewTable(BaseModel):
+    game: str
+    seats: list[Seat] = Field(max_length=100)
+    options: dict[str, str] = {}
+    shared: bool = True
+    pace: float = Field(0, ge=0, le=5)
+
+
+class Playthrough(BaseModel):
+    text: str
+    scenario: int | None = Field(None, ge=0)
+
+
+class Click(BaseModel):
+    stamp: str
+    move: str = ""
+
+
+def invitation(table: Table) -> dict[str, Any]:
+    """Only whoever opens a table is ever sent its tokens. The first is the host's."""
+    names = table.setup.names
+    links = [{"token": token, "seats": [names[seat] for seat in key.seats]} for token, key in table.setup.keys.items()]
+    return {"table": table.path.stem, "title": table.state.game.title, "links": links}
+
+
+def _refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        return JSONResponse({"reason": error.reason}, error.status)
+    if isinstance(error, Faulty | RulesError):
+        reason = "\n\n".join(map(str, error.diagnostics))
+        return JSONResponse({"reason": reason.encode(errors="replace").decode()}, 422)
+    if isinstance(error, OSError):
+        log.error("cannot write: %s", error)
+        return JSONResponse({"reason": "The server cannot write to its disk, so nothing has changed."}, 507)
+    return JSONResponse({"reason": "This request is malformed."}, 422)
+
+
+def create_app(hall: Hall, host: str = "127.0.0.1") -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        threading.Thread(target=hall.watch, daemon=True).start()
+        yield
+        hall.close()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_middleware(Guard, host=host)
+    for kind in (Refusal, Faulty, RulesError, OSError, RequestValidationError):
+        app.add_exception_handler(kind, _refused)
+    _table_routes(app, hall)
+    _lobby_routes(app, hall)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return app
+
+
+def _lobby_routes(app: FastAPI, hall: Hall) -> None:
+    @app.get("/api/ping")
+    async def ping() -> Response:
+        return JSONResponse({})
+
+    @app.get("/api/games")
+    def games() -> Response:
+        titles = {name: name if hall.served else summary(name).title for name in hall.offered}
+        return JSONResponse({"games": titles, "bots": making.names()})
+
+    @app.get("/api/games/{name}")
+    def game(name: str) -> Response:
+        book = hall.rulebook(name)
+        rules = book.rules
+        options = dict(book.game(hall.players, [])._written_options())
+        counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": hall.players}
+        return JSONResponse({"title": rules.title, "defaults": options, "options": hall.options, **counts})
+
+    @app.post("/api/tables")
+    def create(new: NewTable) -> Response:
+        names, bots = [seat.name for seat in new.seats], [seat.bot for seat in new.seats]
+        # Only a plain name: the full form of a bot can import any module.
+        if not set(filter(None, bots)) <= set(making.names()):
+            raise Refusal(422, "There is no such bot.")
+        table = hall.create(hall.rulebook(new.game), names, bots, new.options, shared=new.shared, pace=new.pace)
+        return JSONResponse(invitation(table))
+
+    @app.post("/api/load")
+    def load(file: Playthrough) -> Response:
+        found = replaying.scenarios(file.text)
+        if (file.scenario is None and len(found) > 1) or (file.scenario or 0) >= len(found):
+            return JSONResponse({"scenarios": [scenario.title for scenario in found]})
+        return JSONResponse(invitation(hall.load(found[file.scenario or 0])))
+
+
+def _table_routes(app: FastAPI, hall: Hall) -> None:
+    def admit(request: Request) -> tuple[Table, Key]:
+        return hall.admit(request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer "))
+
+    @app.post("/api/tables/{name}/move")
+    async def move(request: Request, click: Click) -> Response:
+        def play() -> str:
+            table, key = admit(request)
+            return table.play(key, click.stamp, click.move)
+
+        return JSONResponse({"stamp": await run_in_threadpool(play)})
+
+    @app.post("/api/tables/{name}/undo")
+    def undo(request: Request, click: Click) -> Response:
+        table, key = admit(request)
+        return JSONResponse({"stamp": table.undo(key, click.stamp)})
+
+    @app.get("/api/tables/{name}")
+    def view(request: Request, language: Language = "en", seat: int | None = None, step: int | None = None) -> Response:
+        return JSONResponse(pages.page(*admit(request), language, seat, step))
+
+    @app.get("/api/tables/{name}/why")
+    def why(request: Request, thing: Annotated[list[str], Query(max_length=8)], language: Language = "en") -> Response:
+        return JSONResponse({"reason": pages.reason(*admit(request), language, thing)})
+
+    @app.get("/api/tables/{name}/wait")
+    async def wait(request: Request, stamp: str) -> Response:
+        table, _ = await run_in_threadpool(admit, request)
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def listener() -> None:
+            loop.call_soon_threadsafe(changed.set)
+
+        table.listeners.add(listener)
+        try:
+            if table.stamp == stamp:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), _LONGEST_WAIT)
+        finally:
+            table.listeners.discard(listener)
+        return JSONResponse({"stamp": table.stamp})
+
+    @app.post("/api/tables/{name}/save")
+    def save(request: Request) -> Response:
+        table, key = admit(request)
+        with table.lock:
+            name, text = table.state.game.name, table.state.dump()
+            if not table.has_secrets:
+                return JSONResponse({"name": f"{name}.play", "text": pages.without_folders(text)})
+        if not key.is_host:
+            raise Refusal(403, "A save holds every secret: wait for the end of the game.")
+        return JSONResponse({"path": str(journal.keep_new(hall.folder / "saves", name, text))})
+
+    @app.post("/api/tables/{name}/scenario")
+    def scenario(request: Request) -> Response:
+        table, key = admit(request)
+        if not key.is_host:
+            raise Refusal(403, "Only the host can keep a scenario.")
+        with table.lock:
+            game, text = table.state.game, table.as_scenario()
+        rules = game._rulebook.paths[-1]
+        folder = (hall.folder if rules in shipped_games().values() else Path(rules).parent) / "scenarios"
+        return JSONResponse({"path": str(journal.keep_new(folder, game.name, pages.relative_to(folder, text)))})

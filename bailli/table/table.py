@@ -1,0 +1,229 @@
+"""One game at one table: who may do what, and each change on disk before anyone hears of it."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from bailli import bots
+from bailli.bots.sightings import keeps_secrets
+from bailli.errors import IllegalMove, RulesError
+from bailli.game import Game
+from bailli.history import Moved
+from bailli.loading import Rulebook, typed_setting
+from bailli.state import State
+from bailli.table import journal, replaying
+from bailli.table.shelf import Shelf, sources
+from bailli.table.telling import Teller
+from dsl import limits
+from dsl.diagnostics import Diagnostic, Faulty
+
+log = logging.getLogger("bailli.table")
+
+
+class Refusal(Exception):
+    """`reason` is a sentence for the page to show."""
+
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status, self.reason = status, reason
+
+
+class Key(BaseModel):
+    """What the holder of a token may do: play these seats, and, as the host, write files beside the server."""
+
+    seats: list[int]
+    is_host: bool = False
+
+
+class Setup(BaseModel):
+    names: list[str]
+    bots: list[str | None]
+    options: dict[str, str]
+    keys: dict[str, Key]
+    pace: float = 0  # seconds that a bot waits, so that people can follow
+    fork: str | None = None  # the table that went on under changed rules
+    is_fork: bool = False
+
+    def game(self, book: Rulebook) -> Game:
+        declared = {option.name for option in book.rules.options}
+        return book.game(self.names, [typed_setting(*item) for item in self.options.items() if item[0] in declared])
+
+
+class Table:
+    """`state` is replaced, never changed. `stamp` names its version, and is random so that it counts nothing."""
+
+    def __init__(self, path: Path, setup: Setup, state: State) -> None:
+        self.path, self.setup, self.state = path, setup, state
+        self.stamp = secrets.token_hex(8)
+        self.lock = threading.RLock()
+        self.listeners: set[Callable[[], object]] = set()
+        self.tellers: dict[tuple[int, str], Teller] = {}
+        self.faults: list[str] = []  # of the rule files as they are on disk
+        self.failure: list[str] = []  # of the game as it ran
+        self.tried: Rulebook | None = None  # the latest rules that it was replayed under
+        self.is_closed = False
+        self._bots: dict[int, bots.Bot] = {}
+        self._is_thinking = False
+
+    @staticmethod
+    def resume(path: Path, shelf: Shelf) -> Table:
+        header = journal.header(path)
+        setup = Setup.model_validate(header["setup"])
+        game = setup.game(shelf.stored(header["rules"]))
+        state, problems = replaying.run(game, replaying.scenarios(header["script"])[0])
+        if problems and state.dump() != header["script"]:
+            raise Faulty(*problems)
+        for change in journal.changes(path):
+            if "back" in change:
+                state = replaying.back_to(state, change["back"])
+            elif not all(replaying.play_listed(state, text) for text in change["moves"]):
+                raise ValueError("one of its moves is not legal")
+        return Table(path, setup, state)
+
+    def store(self, state: State) -> None:
+        """Start the file afresh from this state, with its rules."""
+        replaying.settle(state)
+        rules = sources(state.game._rulebook)
+        journal.begin(self.path, {"setup": self.setup.model_dump(), "rules": rules, "script": state.dump()})
+        self.tellers, self._bots = {}, {}
+        self._become(state)
+
+    @property
+    def has_secrets(self) -> bool:
+        return not self.state.is_over and keeps_secrets(self.state.game)
+
+    def shown(self, diagnostics: Sequence[Diagnostic]) -> list[str]:
+        """A fault at run time may quote a value, so with secrets in play the page learns only where it is."""
+        if not self.has_secrets:
+            return [str(diagnostic) for diagnostic in diagnostics]
+        for diagnostic in diagnostics:
+            log.warning("%s", diagnostic)
+        return [f"{d.file}:{d.line}:{d.column}: error[{d.code}]: see the server's terminal" for d in diagnostics]
+
+    def announce(self) -> None:
+        self.stamp = secrets.token_hex(8)
+        for listener in list(self.listeners):
+            listener()
+
+    def _become(self, state: State) -> None:
+        self.state, self.failure = state, []
+        self.announce()
+        self.wake_bots()
+
+    def _check_stamp(self, stamp: str) -> None:
+        if stamp != self.stamp:
+            raise Refusal(409, "The game has moved on.")
+
+    # Moves
+
+    def play(self, key: Key, stamp: str, text: str) -> str:
+        with self.lock:
+            self._check_stamp(stamp)
+            if self.state.to_move not in key.seats:
+                raise Refusal(403, "It is not your turn.")
+            try:
+                self._advance(text)
+            except RulesError as error:
+                raise Refusal(422, "\n\n".join(self.shown(error.diagnostics))) from None
+            return self.stamp
+
+    def _advance(self, text: str) -> None:
+        state = self.state.copy()
+        if not replaying.play_listed(state, text):
+            raise Refusal(422, "That is not one of the legal moves.")
+        journal.append(self.path, {"moves": [text, *replaying.settle(state)]})
+        self._become(state)
+
+    def undo_point(self, key: Key) -> int:
+        """The length of the history before the holder's latest move. Raises `Refusal` if it must stand."""
+        if keeps_secrets(self.state.game):
+            raise Refusal(403, "No move is taken back in a game with secrets.")
+        for link in self.state._history.backwards():
+            if not isinstance(link.entry, Moved):
+                continue
+            seat = link.entry.seat - 1
+            if seat in key.seats:
+                return link.length - 1
+            if seat < 0 or not self.setup.bots[seat]:
+                break
+        raise Refusal(403, "You can take back only your own move, before chance or another person has moved.")
+
+    def undo(self, key: Key, stamp: str) -> str:
+        with self.lock:
+            self._check_stamp(stamp)
+            length = self.undo_point(key)
+            journal.append(self.path, {"back": length})
+            self.tellers, self._bots = {}, {}
+            self._become(replaying.back_to(self.state, length))
+            return self.stamp
+
+    # Bots
+
+    def _waiting_bot(self) -> tuple[int, str] | None:
+        seat = self.state.to_move
+        if seat is None or self.is_closed or self.failure or self.state._history.length > limits.DECISIONS:
+            return None
+        return (seat, spec) if (spec := self.setup.bots[seat]) else None
+
+    def wake_bots(self) -> None:
+        with self.lock:
+            if not self._is_thinking and self._waiting_bot():
+                self._is_thinking = True
+                threading.Thread(target=self._think, daemon=True).start()
+
+    def _think(self) -> None:
+        """A bot thinks without the lock, and its move is dropped if the game has changed meanwhile."""
+        while True:
+            with self.lock:
+                if (waiting := self._waiting_bot()) is None:
+                    self._is_thinking = False
+                    return
+                state, made, (seat, spec) = self.state, self._bots, waiting
+            due = time.monotonic() + self.setup.pace
+            try:
+                if seat not in made:
+                    made[seat] = bots.make(spec, state.game, secrets.randbits(63))
+                move = bots.decide(made[seat], state)
+                time.sleep(max(0, due - time.monotonic()))
+                with self.lock:
+                    if self.state is state and not self.is_closed:
+                        self._advance(str(move))
+            except Exception as error:  # a bot may be anyone's code
+                self._bot_failed(state, spec, error)
+
+    def _bot_failed(self, state: State, spec: str, error: Exception) -> None:
+        with self.lock:
+            if self.state is not state:
+                return
+            if isinstance(error, RulesError):
+                self.failure = self.shown(error.diagnostics)
+            else:
+                log.error("the bot `%s` failed: %s", spec, error, exc_info=not isinstance(error, IllegalMove | OSError))
+                self.failure = [f"The bot `{spec}` could not move: see the server's terminal."]
+            self.announce()
+
+    # Keeping
+
+    def as_scenario(self) -> str:
+        """The game so far, with what is true now as its expectations."""
+        state, game = self.state, self.state.game
+        lines = [line for line in state.dump().splitlines() if not line.startswith("rules ")]
+        lines.append("")
+        players: list[dict[str, Any]] = state.view(None)["players"]
+        for seat, player in enumerate(players, 1):
+            lines += [f"expect players[{seat}].{name} == {held}" for name, held in player["resources"].items()]
+        if state.to_move is not None:
+            count = len(state.moves())
+            lines += [f"expect {game.seats[state.to_move]} to move", f"expect {count} move{'s' * (count != 1)}"]
+        else:
+            first = [name for name, rank in zip(game.seats, state.ranks(), strict=True) if rank == 1]
+            lines.append(f"expect {', '.join(first)} win{'s' * (len(first) == 1)}")
+        return "\n".join(lines) + "\n"
