@@ -1,9 +1,9 @@
 """One typo gives one error, even in a declaration, where it makes every use of the name unknown."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import islice, pairwise
+from pathlib import PurePath
 
 from dsl.diagnostics import Code, Diagnostic, counted, nearest
 from dsl.source import Span, Texts
@@ -13,6 +13,7 @@ _NAMED = (tree.Option, tree.Enum, tree.Storage, tree.Kind, tree.Field, tree.Memb
 _LOCAL = (tree.Parameter, tree.Let, tree.Pick, tree.ForEach, tree.Clause)
 _NAMING_WORDS = frozenset("action board define enum kind option phase procedure resource thresholds var zone".split())
 _LONGEST_NAME = 60
+_MOST_CANDIDATES = 5000
 
 
 def doubtful_names(declarations: Sequence[tree.Declaration]) -> frozenset[str] | None:
@@ -22,8 +23,8 @@ def doubtful_names(declarations: Sequence[tree.Declaration]) -> frozenset[str] |
         names.update(words)
         if not words[0].isidentifier():
             names.update(("game", "players", "play"))
-        for word, name in pairwise((*words, ":")):
-            if word in _NAMING_WORDS and name in (":", "(", "[", "=") and (word is words[0] or word == "var"):
+        for word, name in pairwise(words):
+            if word in _NAMING_WORDS and name in ("", ":", "(", "[", "=") and (word is words[0] or word == "var"):
                 return None
             if word in _NAMING_WORDS:
                 # It may have run into the next word.
@@ -41,28 +42,32 @@ def without_echoes(found: Sequence[Diagnostic]) -> list[Diagnostic]:
 def blame_declarations(
     found: Sequence[Diagnostic], declarations: Sequence[tree.Declaration], texts: Texts
 ) -> list[Diagnostic]:
-    """A declaration is blamed when nothing uses it, and its near twin is written more than once but never declared."""
+    """A declaration is blamed when nothing uses it, and its near twin is used twice, or is the name of the file."""
     unknown: dict[str, list[Diagnostic]] = {}
     for diagnostic in found:
         if diagnostic.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD):
             unknown.setdefault(texts.quote(diagnostic.span), []).append(diagnostic)
+    stems = {PurePath(file).stem for file in texts.files}
+    unknown = {name: uses for name, uses in unknown.items() if len(uses) > 1 or name in stems}
     if not unknown:
         return list(found)
     nodes = [node for declaration in declarations for node in declaration.walk()]
     mentions = Counter(text for text, _ in {(node.text, node.span) for node in nodes if isinstance(node, tree.Name)})
     lonely = {name.text: name.span for node in nodes for name in _declared_by(node) if mentions[name.text] == 1}
-    # Comments, labels and the files' names tell which spelling the author means.
-    written = Counter(re.findall(r"\w+", " ".join(chain(texts.files, texts.files.values()))))
     swapped: dict[Diagnostic, Diagnostic | None] = {}
-    for used, (first, *others) in unknown.items():
-        if not (declared := nearest(used, lonely) or _idle_local(unknown[used], declarations, lonely)):
-            continue
-        if others or written[used] > written[declared] == 1:
-            swapped |= dict.fromkeys(others)
-            swapped[first] = _blamed(declared, lonely[declared], used, [first, *others]).quoting(texts)
-        else:
-            swapped[first] = first.noting(f"`{declared}` is declared at {lonely[declared]}, and used nowhere")
+    for used, uses in unknown.items():
+        twins = (name for name in islice(lonely, _MOST_CANDIDATES) if _differ_by_one_slip(name, used))
+        if declared := nearest(used, twins) or _idle_local(uses, declarations, lonely):
+            swapped |= dict.fromkeys(uses)
+            swapped[uses[0]] = _blamed(declared, lonely[declared], used, uses).quoting(texts)
     return list(filter(None, (swapped.get(diagnostic, diagnostic) for diagnostic in found)))
+
+
+def _differ_by_one_slip(name: str, other: str) -> bool:
+    if abs(len(name) - len(other)) > 1:
+        return False
+    shared = Counter(name.lower()) & Counter(other.lower())
+    return max(len(name), len(other)) - shared.total() <= 1
 
 
 def _idle_local(

@@ -28,6 +28,9 @@ class Economy:
             for step in model.statements_in(routine.head + routine.body)
         ]
         self._sources = dict(self._local_sources())
+        # In the order written, so that a long chain of `let` makes no deep recursion.
+        for local, source in list(self._sources.items()):
+            self._once(local, [source])
         self.gained = self._merged(filter(None, map(_gain, self._steps))).possible
 
     def never_gained(self) -> Iterator[Diagnostic]:

@@ -22,6 +22,7 @@ NO_EXIT = Exit(0)
 class Exits:
     def __init__(self) -> None:
         self._known: dict[model.Statement, Exit] = {}
+        self._returns: dict[model.Routine, bool] = {}
 
     def unreachable(self, rules: model.Rules) -> Iterator[Diagnostic]:
         for routine in rules.all_routines:
@@ -38,8 +39,6 @@ class Exits:
 
     def of(self, step: model.Statement) -> Exit:
         if step not in self._known:
-            # A call that comes back to this step is taken to return.
-            self._known[step] = Exit.ONWARD
             self._known[step] = self._work_out(step)
         return self._known[step]
 
@@ -60,7 +59,9 @@ class Exits:
             case model.Break():
                 return Exit.BREAK
             case model.Do() if not step.routine.instead and not step.routine.cycle:
-                return Exit.ONWARD if self._of_block(step.routine.body) else NO_EXIT
+                if step.routine not in self._returns:
+                    self._returns[step.routine] = bool(self._of_block(step.routine.body))
+                return Exit.ONWARD if self._returns[step.routine] else NO_EXIT
             case model.Choose():
                 return Exit.ONWARD | self._of_block(step.otherwise or [])
             case model.If():

@@ -32,6 +32,9 @@ _DECLARATION_WORDS = """action after before board change define each enum game h
     thresholds var variant zone""".split()
 # A misspelt keyword is read as a name, so the parser stops a little after it.
 _WORDS_BACK = 6
+# Each guess is tried by parsing again, which a huge line or block is not worth.
+_MOST_WORDS_TRIED = 300
+_MOST_LINES_TRIED = 20
 
 
 def explain(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str = "") -> Diagnostic:
@@ -40,7 +43,7 @@ def explain(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str = "") -
     if token.type == "STRAY":
         return _stray(stuck, file)
     return (
-        (_misspelt_declaration(chunk, file, text) if start == "declaration" else None)
+        (_misspelt_declaration(stuck, chunk, file, text) if start == "declaration" else None)
         or _indentation(stuck, chunk, file)
         or _reserved(stuck, file)
         or _foreign_signs(stuck, file)
@@ -87,7 +90,8 @@ def _reserved(stuck: Stuck, file: str) -> Diagnostic | None:
     elif token not in RESERVED or "NAME" not in stuck.expected:
         return None
     elif not (line[index + 1].type == "_NL" or line[index + 1] in (":", ",", "=", "+=", "-=", ")", ".")):
-        if index != 1 or (line[0] not in _NAMING_WORDS and line[2].type != "STRING"):
+        first, *others = _words(line)
+        if not others or token is not others[0] or (first not in _NAMING_WORDS and line[index + 1].type != "STRING"):
             return None
     elif token is _words(line)[0] and token in ("else", "otherwise", "if"):
         return None
@@ -155,13 +159,15 @@ def _meanings(word: str, known: list[str]) -> Iterator[str]:
             known = [other for other in known if other != near]
 
 
-def _misspelt_declaration(chunk: Chunk, file: str, text: str) -> Diagnostic | None:
+def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> Diagnostic | None:
     """`acton rest:` reads as a member of a kind `acton`, so the parser stops only inside its block."""
     first = chunk.lines[0][0]
+    if not any(stuck.line is line for line in chunk.lines[:2]):
+        return None
     if first in _DECLARATION_WORDS or not first.isidentifier() or re.search(rf"\b(kind|board)\s+{first}\b", text):
         return None
     for meant in _meanings(first, _DECLARATION_WORDS):
-        lines = [[_as_written(token) for token in line] for line in chunk.lines]
+        lines = [[_as_written(token) for token in line[:_MOST_WORDS_TRIED]] for line in chunk.lines[:_MOST_LINES_TRIED]]
         lines[0][0] = _as_keyword(meant, first)
         if not settle(Chunk(lines), "declaration"):
             return _did_you_mean(first, meant, file)
@@ -175,6 +181,8 @@ def _as_written(token: Token) -> Token:
 
 def _misspelt_keyword(stuck: Stuck, file: str, start: str) -> Diagnostic | None:
     line = stuck.line
+    if len(line) > _MOST_WORDS_TRIED:
+        return None
     for index in reversed(range(max(0, stuck.index - _WORDS_BACK), stuck.index + 1)):
         if line[index].type == "NAME" and line[index] not in habits.OPENING_HINTS:
             for meant in _meanings(line[index], sorted(keywords())):
@@ -249,6 +257,9 @@ def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
         return "to give a value, write `=`"
     if token.type == "_NL" and ":" in wanted:
         return "a line that opens a block ends with `:`"
+    before = [word for word in words if (word.start_pos or 0) < (token.start_pos or 0)]
+    if before[-1:] == [":"] and words.count(":") > before.count(":") and "gain" in wanted:
+        return "only a simple statement may follow a colon: put this block on a line of its own, indented"
     if token == "if" and "NUMBER" in wanted:
         return "put `if … then … else …` in brackets here"
     if token.type == "STRING" and "NUMBER" in wanted:

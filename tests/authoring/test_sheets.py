@@ -244,7 +244,8 @@ def test_every_faulty_cell_is_reported_and_nothing_that_follows_from_one(game):
 def test_unread_column_draws_a_warning(cli, game):
     outcome = cli("check", game("name,Set,Designer's notes,# art\na,1,x,y"), "--json")
     assert outcome.status == 0
-    assert [(d["code"], d["line"], d["column"]) for d in json.loads(outcome.out)["diagnostics"]] == [("W0701", 1, 2)]
+    in_sheet = [d for d in json.loads(outcome.out)["diagnostics"] if not d["file"].endswith(".rules")]
+    assert [(d["code"], d["line"], d["column"]) for d in in_sheet] == [("W0701", 1, 2)]
 
 
 def test_copies_triggers_and_merged_cells(game):

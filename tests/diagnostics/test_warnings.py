@@ -1,0 +1,42 @@
+"""What is legal but suspect draws a warning, and what is sound draws none."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from bailli.shipped import disk_finder, shipped_games
+from dsl.loading import bind, read_rules
+
+ROOT = Path(__file__).parents[2]
+_, *BLOCKS = re.split(r"(?m)^# case: ", Path(__file__).with_name("warnings.cases").read_text(encoding="utf-8"))
+CASES = dict(block.split("\n", 1) for block in BLOCKS)
+EXAMPLES = [path for path in ROOT.glob("examples/**/*.rules") if re.search("(?m)^(game|variant) ", path.read_text())]
+MARKS = re.compile(r"#((?: W\d{4})+)$", re.MULTILINE)
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_warnings_are_those_marked(title, check):
+    lines = enumerate(CASES[title].split("\n"), 1)
+    marked = [(number, code) for number, line in lines for marks in MARKS.findall(line) for code in marks.split()]
+    found = check(MARKS.sub("", CASES[title]))
+    assert sorted((d["line"], d["code"]) for d in found) == marked, found
+
+
+def test_a_variant_answers_only_for_what_it_declares(cli, write):
+    write("a.rules", 'game a\nplayers 2\ndefine n = 2\nphase turn: say "{n}"\nplay: do turn')
+    write("b.rules", "variant b of a\nreplace play: nothing\ndefine spare = 1")
+    for arguments in (["b.rules"], ["a.rules", "--with", "b.rules"]):
+        assert re.findall(r"(?m)^(\S+) warning", cli("check", *arguments).out) == ["b.rules:3:8:"]
+
+
+def test_revealed_gives_its_argument(cli, write):
+    write("a.rules", "game a\nplayers 2\nhidden var code: number = 6\nvar n: number\nplay: n = revealed(code) + 1")
+    assert cli("test", write("a.play", "game a\nexpect n == 7")).status == 0
+
+
+@pytest.mark.parametrize("path", [*shipped_games().values(), *map(str, sorted(EXAMPLES))], ids=lambda p: Path(p).stem)
+def test_shipped_games_and_examples_draw_no_warning(path):
+    rules = read_rules([path], disk_finder())
+    for players in range(rules.fewest_players, rules.most_players + 1):
+        assert [str(warning) for warning in bind(rules, players, [])[1]] == []
