@@ -51,8 +51,8 @@ class Exhaustive:
 
     @property
     def may_complete(self) -> bool:
-        """A large tree has no end in sight, and most of what is known of it still waits."""
-        return bool(self._exits) or len(self._waiting) < self.positions / 2
+        """A large tree has no end in sight, and much of what is known of it still waits."""
+        return bool(self._exits) or len(self._waiting) < self.positions / 10
 
     def run(self, clock: Clock) -> None:
         """It goes on from where it stopped."""

@@ -10,6 +10,9 @@ from interpreter.engine import Position
 
 # A back end cannot look at the clock, so a game is cut here until longer ones are known to end.
 _FIRST_CUT = 2000
+_SECONDS_A_BATCH = 0.03
+_LARGEST_BATCH = 10_000
+_SEED = 0
 
 
 class RandomGames:
@@ -26,25 +29,26 @@ class RandomGames:
             start = self._referee.machine.start(traced=False)
         except Faulty:
             return  # the referee has passed this way, and what only the plain program meets cannot be replayed
-        runner = self._referee.game._bulk(is_worth_it=native_is_worth_it)
-        self.backend = runner.name
+        runner = self._referee.game._bulk(is_worth_it=native_is_worth_it, invariants=True)
+        self.backend, batch = runner.name, 1
         while clock.is_running():
-            seed = chance.number(0, self.games)
-            if not self._ends_well(runner, start, seed):
-                self._replay(seed, clock)
-            self.games += 1
+            began = clock.spent
+            self._play(runner, start, batch, clock)
+            batch = min(2 * batch, _LARGEST_BATCH) if clock.spent - began < _SECONDS_A_BATCH else max(1, batch // 2)
 
-    def _ends_well(self, runner: bulk.Bulk, start: Position, seed: int) -> bool:
-        machine = self._referee.machine
+    def _play(self, runner: bulk.Bulk, start: Position, games: int, clock: Clock) -> None:
+        first, failed = self.games, []
+        tally = bulk.Tally(first, 0, [0] * self._referee.game.players, 0)
         try:
-            rollout = runner.rollout(start, seed, self._cut)
-            if rollout.is_over:
-                end = Position(start.program, rollout.slots, [])
-                machine.check_invariants(end)
-                machine.results(end)
-        except (bulk.Failed, Faulty):
-            return False
-        return rollout.is_over
+            runner.playouts(start, tally, first + games, _SEED, self._cut)
+        except bulk.Failed:
+            failed.append(chance.number(_SEED, tally.games))
+        self.games = tally.games + len(failed)
+        if tally.unfinished and not self._referee.has_found_endless:
+            seeds = (chance.number(_SEED, game) for game in range(first, tally.games))
+            failed.append(next(seed for seed in seeds if not runner.rollout(start, seed, self._cut).is_over))
+        for seed in failed:
+            self._replay(seed, clock)
 
     def _replay(self, seed: int, clock: Clock) -> None:
         position, picker = self._start, chance.Picker(seed)

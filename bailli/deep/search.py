@@ -51,7 +51,7 @@ class Search:
         self._follower = Follower(referee, start, whole)
         self._steering = Steering(referee, start, self._follower)
         # The plain program has to be compiled too, which a short search would not win back.
-        self._steering.run(clock.share(0.7 if clock.left > 4 * compiling else 1))
+        self._steering.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
         self._random = RandomGames(referee, start, self._follower)
         is_worth_it = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
         self._random.run(clock, native_is_worth_it=is_worth_it)
