@@ -3,6 +3,7 @@
 Only parsing tells a keyword from a name. These go by the word and its neighbours, so they also colour fragments.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from pygments.lexer import RegexLexer, bygroups, words
@@ -23,6 +24,7 @@ _VALUES = "me no none original this yes".split()
 _TYPES = "bundle effect flag number".split()
 _NAME = r"[^\W\d][\w\u0300-\u036f]*"
 _WORD_END = r"(?![\w\u0300-\u036f])"
+_by_groups: Callable[..., object] = bygroups  # Pygments gives it no type
 
 
 def _states(keywords: list[str], *first: tuple[Any, ...]) -> dict[str, list[Any]]:
@@ -41,7 +43,7 @@ def _states(keywords: list[str], *first: tuple[Any, ...]) -> dict[str, list[Any]
         (r"\s+", Whitespace),
         (r"#.*", Comment.Single),
         *((opener, String, f"text {closer}") for opener, closer in quotes.items()),
-        (rf"(\.)({_NAME})", bygroups(Punctuation, Name.Attribute)),
+        (rf"(\.)({_NAME})", _by_groups(Punctuation, Name.Attribute)),
         (words(sorted(RESERVED), suffix=_WORD_END), Keyword.Reserved),
         *first,
         (words([*BUILT_IN, *ABOUT_ACTIONS], suffix=r"(?=\()"), Name.Builtin),
@@ -63,8 +65,8 @@ class RulesLexer(RegexLexer):
     filenames = ("*.rules",)
     tokens = _states(
         _RULE_WORDS,
-        (rf"(action|procedure|phase|define)( +)({_NAME})", bygroups(Keyword, Whitespace, Name.Function)),
-        (rf"^(kind|board|enum)( +)({_NAME})", bygroups(Keyword, Whitespace, Name.Class)),
+        (rf"(action|procedure|phase|define)( +)({_NAME})", _by_groups(Keyword, Whitespace, Name.Function)),
+        (rf"^(kind|board|enum)( +)({_NAME})", _by_groups(Keyword, Whitespace, Name.Class)),
     )
 
 

@@ -73,7 +73,7 @@ class Project:
     def family(self, path: str, words: Sequence[str]) -> list[str]:
         """The games and variants that share rules with this file, and their playthroughs that have one of `words`."""
         layout, own = self.layout, self._rule_files(path)
-        wanted = re.compile("|".join(re.escape(word).replace("_", "[_ ]") for word in words), re.IGNORECASE)
+        wanted = re.compile("|".join(as_word(word).pattern for word in words))
         files = [
             file
             for file in layout.workspace(path)
@@ -91,6 +91,11 @@ class Project:
         else:
             mains = layout.main_files(path)
         return {file for main in mains for file in layout.files_of(main)}
+
+
+def as_word(name: str) -> re.Pattern[str]:
+    """A name as it is written, or as a message shows it."""
+    return re.compile(rf"(?<!\w){re.escape(name).replace('_', '[_ ]')}(?!\w)")
 
 
 def symbols_at(index: Index, at: Span) -> tuple[Span, list[Symbol]] | None:

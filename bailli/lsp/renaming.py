@@ -1,12 +1,11 @@
 """Rename a symbol everywhere, or refuse. The edited files are read again before any edit is offered."""
 
 import os
-import re
 from collections.abc import Sequence
 
 from bailli.lsp.checking import Checker
 from bailli.lsp.index import Index, Symbol
-from bailli.lsp.project import Project, Uses, symbols_at, uses_of
+from bailli.lsp.project import Project, Uses, as_word, symbols_at, uses_of
 from bailli.lsp.script_index import ScriptIndex
 from dsl.diagnostics import Code, Diagnostic
 from dsl.source import Span, normalise
@@ -61,7 +60,9 @@ def rename(project: Project, at: Span, new: str, checker: Checker) -> Edits:
             if _bindings(before) != _bindings(after):
                 raise Refused(f"`{new}` already means something in {os.path.basename(file)}, and the two would mix")
     for file, found in by_file.items():
-        if reasons := [r for i in found if isinstance(i, ScriptIndex) for r in i.reasons if _word(old).search(r.text)]:
+        if reasons := [
+            r for i in found if isinstance(i, ScriptIndex) for r in i.reasons if as_word(old).search(r.text)
+        ]:
             edits |= _reworded(project, file, reasons, edits, (old, new), checker)
     return edits
 
@@ -119,10 +120,6 @@ def _bindings(index: Index) -> list[int | None]:
     return [symbol and numbers.setdefault(symbol, len(numbers)) for symbol in symbols]
 
 
-def _word(name: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){name.replace('_', '[_ ]')}(?!\w)")
-
-
 def _reworded(
     project: Project, file: str, reasons: list[tree.Text], edits: Edits, names: tuple[str, str], checker: Checker
 ) -> Edits:
@@ -140,7 +137,7 @@ def _reworded(
             if not attempts.get(line):
                 _refuse_errors([diagnostic], "a scenario would fail")
             span, text = attempts[line].pop(0)
-            reworded[span] = _word(old).sub(text, lines[line - 1][span.column - 1 : span.end_column - 1])
+            reworded[span] = as_word(old).sub(text, lines[line - 1][span.column - 1 : span.end_column - 1])
     return reworded
 
 

@@ -1,7 +1,9 @@
 """The Pygments lexers and the TextMate grammars, against the parser's own words and tokens."""
 
 import json
+import pkgutil
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -88,6 +90,12 @@ def test_comments_and_texts_are_found_where_the_parser_finds_them(highlight):
 @highlighters
 def test_an_unclosed_text_ends_with_its_line(highlight):
     assert of_sort("keyword", highlight('say "oops\nstop\n', ".rules")) == ["say", "stop"]
+
+
+def test_the_package_offers_each_lexer_under_its_alias():
+    entries = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["entry-points"]["pygments.lexers"]
+    offered = {alias: pkgutil.resolve_name(target) for alias, target in entries.items()}
+    assert offered == {lexer.aliases[0]: lexer for lexer in (RulesLexer, PlayLexer)}
 
 
 def test_the_extension_names_files_that_exist():

@@ -248,6 +248,11 @@ def test_rename_leaves_a_reason_that_only_has_the_same_word(editor):
     assert changed[GAME] == editor.text(GAME).replace(".keeper", ".owner")
 
 
+def test_a_position_is_read_with_the_game_that_it_is_given_in(editor):
+    editor.type(DAY, editor.text(DAY) + '  given "camp"\nposition "camp": tent.keeper = red\n')
+    assert editor.rename(DAY, '"camp": |tent', "hut") == swapped(editor, "tent", "hut", RAIN, DAY)
+
+
 def test_a_label_for_two_things_is_copied_and_a_look_is_not(editor):
     editor.replace(GAME, "action rest:", "action bakery: nothing\naction rest:")
     with pytest.raises(JsonRpcException, match="the look at fair"):
