@@ -210,10 +210,8 @@ def _versions(
     versions: list[Version] = []
     for key, (_, _, swept) in zip(keys, wanted, strict=True):
         game = books[key].game(players, [*shared, *([typed_setting(*swept)] if swept else [])], backend=backend)
-        name, title = "+".join(PurePath(part).stem or game.name for part in key), game.title
-        if swept:
-            name, title = "=".join(swept), f"{title}, {' = '.join(swept)}"
+        name = "=".join(swept) if swept else "+".join(PurePath(part).stem or game.name for part in key)
         if any(version.name == name for version in versions):
             name = f"{name} ({len(versions) + 1})"
-        versions.append(Version(name, title, game))
+        versions.append(Version(name, game))
     return versions

@@ -13,7 +13,6 @@ class Version:
     """A game, a variant or a value of an option, under the name that the results give it."""
 
     name: str
-    title: str
     game: Game
 
 

@@ -23,6 +23,7 @@ _INK, _MUTED, _RULE = "#1f2933", "#66727f", "#dfe3e8"
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _NARROW, _WIDE = 4.5, 9.3
 _MOST_BARS = 40
+_MOST_TICKS = 10
 _LONGEST_LABEL = 38
 _STYLE: Any = {
     "font.size": 9.5,
@@ -70,6 +71,27 @@ def win_rates(names: Sequence[str], series: Sequence[Sequence[Estimate]], even: 
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.set_ylim(0, 1.12 * max(0.05, axes.get_ylim()[1]))
+        axes.grid(axis="y")
+    return svg.getvalue()
+
+
+def trends(names: Sequence[str], lines: Mapping[str, Sequence[Estimate]], *, is_rate: bool) -> str:
+    """A point of each line for each name."""
+    with _drawing(_NARROW, 3) as (axes, svg):
+        drawn = []
+        for index, estimates in enumerate(lines.values()):
+            places = [place + 0.2 * (index - (len(lines) - 1) / 2) / len(lines) for place in range(len(names))]
+            values = [math.nan if estimate.value is None else estimate.value for estimate in estimates]
+            drawn += axes.plot(places, values, "o-", color=colour(index), markersize=4, linewidth=1.4)
+            for x, estimate in zip(places, estimates, strict=True):
+                if estimate.low is not None and estimate.high is not None:
+                    axes.plot([x, x], [estimate.low, estimate.high], color=colour(index), linewidth=1)
+        if len(lines) > 1:
+            axes.figure.legend(drawn, list(map(_label, lines)), loc="outside upper left", ncols=4)
+        ticks = range(0, len(names), math.ceil(len(names) / _MOST_TICKS))
+        axes.set_xticks(ticks, [_label(names[tick]) for tick in ticks], rotation=30, ha="right")
+        if is_rate:
+            axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y")
     return svg.getvalue()
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from importlib import resources
 
 import bailli
@@ -15,14 +16,18 @@ from dsl.source import printable
 
 _MOST_PLOTTED = 20
 _MOST_FINDINGS = 8
+_MOST_OVERLAID = 3
 _BRACKETED = re.compile(r"(.*) (\([^()]*\))")
 
 
 def page(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str:
     first = summaries[0]
     title = first.title
-    if len(summaries) == 2 and summaries[1].title != title:
-        title = f"{summaries[1].title}, against {title}"
+    if len({summary.title for summary in summaries}) == len(summaries):
+        # A reader knows the titles better than the files' names.
+        summaries = [replace(summary, name=summary.title) for summary in summaries]
+        comparisons = [replace(c, name=s.title, against=title) for c, s in zip(comparisons, summaries[1:], strict=True)]
+        title = f"{summaries[1].title}, against {title}" if len(summaries) == 2 else title
     body = _comparison(summaries, comparisons) if comparisons else _single(first)
     conditions = f"{'Each version: ' if comparisons else ''}{telling.conditions(first)}."
     return "\n".join(
@@ -70,6 +75,11 @@ def _single(summary: Summary) -> Iterator[str]:
 
 
 def _comparison(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
+    is_long = len(summaries) > _MOST_OVERLAID
+    if is_long:
+        yield from _trends(summaries)
+        yield _table(telling.side_by_side(summaries))
+        yield _tag("h2", "What changed")
     for comparison in comparisons:
         changes = [telling.change_sentence(change) for change in telling.changes(comparison)]
         if len(changes) > _MOST_FINDINGS:
@@ -79,9 +89,10 @@ def _comparison(summaries: Sequence[Summary], comparisons: Sequence[Comparison])
         yield _list(changes) if changes else ""
         yield _tag("p", " ".join(telling.noise_sentences(comparison)), "note")
         yield "</div>"
-    yield from _who_wins(summaries)
-    yield from _spreads(summaries)
-    yield _table(telling.side_by_side(summaries))
+    if not is_long:
+        yield from _who_wins(summaries)
+        yield from _spreads(summaries)
+        yield _table(telling.side_by_side(summaries))
     for comparison in comparisons:
         yield from _changes(comparison)
     for summary in summaries:
@@ -117,6 +128,26 @@ def _spreads(summaries: Sequence[Summary]) -> Iterator[str]:
             yield _figure("Winning scores", plots.histograms([s.top_score for s in summaries], "the top score"))
             yield _figure("How close it is", plots.histograms([s.margin for s in summaries], "lead over the runner-up"))
     yield _figure("Length of a game", plots.histograms([s.length for s in summaries], "decisions by the players"))
+    yield "</div>"
+
+
+def _trends(summaries: Sequence[Summary]) -> Iterator[str]:
+    """For more versions than bars and histograms can show."""
+    names = [summary.name for summary in summaries]
+    yield _tag("h2", "From version to version")
+    yield _tag("p", f"Each upright line is a {telling.CONFIDENCE} confidence interval.", "note")
+    yield '<div class="pair">'
+    for caption, standings in (
+        ("Wins by starting position", [summary.by_position for summary in summaries]),
+        ("Wins by seat", [summary.by_seat for summary in summaries]),
+        *([("Wins by bot, for each seat held", [s.by_bot for s in summaries])] if len(summaries[0].by_bot) > 1 else ()),
+    ):
+        lines = {line[0].name: [standing.win_rate for standing in line] for line in zip(*standings, strict=True)}
+        yield _figure(caption, plots.trends(names, lines, is_rate=True))
+    if any(map(telling.is_scored, summaries)):
+        lines = {"top": [s.top_score.mean for s in summaries], "average": [s.scores.mean for s in summaries]}
+        yield _figure("Scores", plots.trends(names, lines, is_rate=False))
+    yield _figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
     yield "</div>"
 
 

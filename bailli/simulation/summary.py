@@ -119,7 +119,7 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         actions_of.setdefault((kind, member), []).append(action)
     return Summary(
         name=version.name,
-        title=version.title,
+        title=game.title,
         players=plan.players,
         options=game.options,
         bots=list(plan.bots),

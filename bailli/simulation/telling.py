@@ -23,7 +23,8 @@ class Table(NamedTuple):
 def number(value: float | None, *, is_rate: bool = False, sign: str = "") -> str:
     if value is None:
         return "-"
-    return f"{value:{sign}.1%}" if is_rate else f"{value:{sign},.{1 if abs(value) >= 10 else 2}f}"
+    decimals = 1 if abs(value) >= 10 else 3 if 0 < abs(value) < 0.01 else 2
+    return f"{value:{sign}.1%}" if is_rate else f"{value:{sign},.{decimals}f}"
 
 
 def interval(estimate: Estimate, *, is_rate: bool = False, sign: str = "") -> str:
@@ -185,9 +186,10 @@ def side_by_side(summaries: Sequence[Summary]) -> Table:
 
 
 def changes(comparison: Comparison) -> list[Difference]:
-    """The outcomes, and then the uses, largest change first."""
+    """The outcomes, then the uses, largest change first. What only one version uses is no news, so it comes last."""
     changed = [difference for difference in comparison.differences if difference.changed]
-    return sorted(changed, key=lambda d: (d.unit == USES, -abs(d.change.value or 0) if d.unit == USES else 0))
+    uses = sorted((d for d in changed if d.unit == USES), key=lambda d: -abs(d.change.value or 0))
+    return [*(d for d in changed if d.unit != USES), *sorted(uses, key=lambda d: not (d.before and d.after))]
 
 
 def verdict(comparison: Comparison) -> str:

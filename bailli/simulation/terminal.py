@@ -9,6 +9,7 @@ from bailli.simulation.summary import Summary
 from dsl.diagnostics import counted
 
 _WIDTH = 100
+_MOST_COLUMNS = 3
 _MOST_ACTIONS = 25
 _MOST_MEMBERS = 6
 _MOST_PROBLEMS = 3
@@ -39,7 +40,10 @@ def summary_lines(summary: Summary) -> Iterator[str]:
 
 def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
     yield f"Each version: {telling.conditions(summaries[0])}"
-    yield from _table(telling.side_by_side(summaries))
+    head, rows = telling.side_by_side(summaries)
+    for first in range(1, len(head), _MOST_COLUMNS):
+        shown, *below = ([cells[0], *cells[first : first + _MOST_COLUMNS]] for cells in (head, *rows))
+        yield from _table(telling.Table(shown, below))
     for comparison in comparisons:
         changes = telling.changes(comparison)
         yield from ("", telling.verdict(comparison))

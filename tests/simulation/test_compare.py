@@ -40,7 +40,7 @@ def test_an_unchanged_variant_plays_the_very_same_games(study, write):
 
 def test_false_alarms_are_no_more_frequent_than_claimed():
     """The variant has the same odds but plays other games, so that there is noise to be fooled by."""
-    versions = tuple(Version(f, f, bailli.load(f, 4, backend="python")) for f in ("dice.rules", "dice_again.rules"))
+    versions = tuple(Version(f, bailli.load(f, 4, backend="python")) for f in ("dice.rules", "dice_again.rules"))
     studies, alarms, careless_alarms = 120, 0, 0
     for seed in range(studies):
         plan = Plan(versions, 100, seed=seed)
@@ -58,7 +58,7 @@ def test_a_sweep_plays_what_simulate_would(study):
     found = study("compare", "dice.rules", "--sweep", "bonus=0..4:2", "--games", 40, "--rows", "r.csv")
     assert [version["options"] for version in found["versions"]] == [{"bonus": 0}, {"bonus": 2}, {"bonus": 4}]
     alone = study("simulate", "dice.rules", "--option", "bonus=4", "--games", 40)
-    assert found["versions"][2] | {"name": "dice", "title": "Dice"} == alone
+    assert found["versions"][2] | {"name": "dice"} == alone
     rows = list(csv.DictReader(Path("r.csv").read_text().splitlines()))
     assert [int(b["score_p1"]) - int(a["score_p1"]) for a, b in zip(rows[::3], rows[2::3], strict=True)] == [4] * 40
 

@@ -35,8 +35,10 @@ def test_a_report_stands_alone_and_shows_text_as_text(study, write):
     assert "Prize never used: relic." in page.texts
 
 
-def test_a_report_of_a_comparison_tells_the_changes(study):
-    study("compare", "dice.rules", "--sweep", "bonus=0,3", "--games", 100, "--report", "r.html")
+@pytest.mark.parametrize(("values", "heading"), [("0,3", "Who wins"), ("0..3", "From version to version")])
+def test_a_report_of_a_comparison_tells_the_changes(study, values, heading):
+    study("compare", "dice.rules", "--sweep", f"bonus={values}", "--games", 100, "--report", "r.html")
+    assert heading in Page("r.html").texts
     assert any(text.startswith("Wins of seat p1 rose") for text in Page("r.html").texts)
 
 
