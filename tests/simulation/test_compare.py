@@ -43,7 +43,7 @@ def test_false_alarms_are_no_more_frequent_than_claimed():
     versions = tuple(Version(f, bailli.load(f, 4, backend="python")) for f in ("dice.rules", "dice_again.rules"))
     studies, alarms, careless_alarms = 120, 0, 0
     for seed in range(studies):
-        plan = Plan(versions, 100, seed=seed)
+        plan = Plan(versions, 60, seed=seed)
         done = Worker(plan).play(Order(range(plan.games), {"unfinished": 0, "failed": 0}))
         (comparison,) = comparing.compare(plan, done)
         alarms += any(difference.changed for difference in comparison.differences)

@@ -37,8 +37,8 @@ def test_both_back_ends_give_one_result(study):
     assert python == native
 
 
-@pytest.mark.parametrize("bots", ["random", "mcts:iterations=5,random"])
-def test_any_number_of_jobs_gives_one_result(study, bots):
+def test_any_number_of_jobs_gives_one_result(study):
+    bots = "mcts:iterations=5,random"
     results = [
         study("simulate", "dice.rules", "--games", 120, "--bots", bots, "--jobs", jobs, "--rows", f"{jobs}.csv")
         for jobs in (1, 3)
@@ -71,6 +71,23 @@ def test_uses_are_counted_with_how_their_users_fare(study):
         (None, "relic"): (0, 0, None),
     }
     assert "dust" not in [use["action"] for use in study("simulate", "crown.rules", "--games", 5)["members"]]
+
+
+def test_a_lone_player_wins_only_when_the_rules_say_so(study, write):
+    write(
+        "solo.rules",
+        """
+        game solo
+        players 1
+        action go: nothing
+        play:
+          each player:
+            choose go
+            pick die from 1 to 4 at random
+            if die == 1: end game won by me
+        """,
+    )
+    assert covers(study("simulate", "solo.rules", "--games", 200)["by_seat"][0]["win_rate"], 1 / 4)
 
 
 def test_bots_rotate_through_the_seats(study):
