@@ -1,7 +1,181 @@
 """The commands `play`, `aid` and `graph`."""
 
+import os
+import secrets
+import shlex
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
 import typer
+
+from bailli.cli.common import (
+    Backend,
+    GameArgument,
+    Json,
+    Options,
+    Players,
+    Variants,
+    print_json,
+    reporting,
+    say,
+    settings,
+)
+from bailli.cli.games import read_rulebook
+from bailli.errors import IllegalMove
+from bailli.game import Game
+from bailli.narration import languages
+from dsl.diagnostics import listing
+from dsl.limits import room_to_recurse
+from dsl.source import printable
+
+Language = Annotated[
+    str, typer.Option("--language", metavar="CODE", help="en, fr, or one that the game has labels for.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")]
 
 
 def register(app: typer.Typer) -> None:
-    pass
+    for command in (play, aid, graph):
+        app.command()(command)
+
+
+def _check_language(language: str, game: Game) -> None:
+    known = sorted({"fr", *languages(game)})
+    if language not in known:
+        raise typer.BadParameter(f"choose {listing(known, 'or')}", param_hint="--language")
+
+
+def _suffix(output: str, allowed: Sequence[str]) -> str:
+    suffix = os.path.splitext(output)[1].lower()
+    if suffix not in allowed:
+        raise typer.BadParameter(f"its name must end in {listing(allowed, 'or')}", param_hint="--output")
+    return suffix
+
+
+def _deliver(text: str, output: str | None, force: bool, wants_json: bool) -> None:
+    from bailli.authoring.sheet_files import write_whole
+
+    if output is not None:
+        write_whole(output, text.encode(), overwrite=force)
+    if wants_json:
+        print_json({"file": output, "text": text})
+    elif output is not None:
+        say(f"Wrote {output}.", "green")
+    else:
+        # As bytes, since the terminal's encoding may lack some letters.
+        typer.echo(text.encode(), nl=False)
+
+
+def aid(
+    game: GameArgument,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="An .html or .md file.")] = None,
+    language: Language = "en",
+    force: Force = False,
+    players: Players = None,
+    options: Options = None,
+    variants: Variants = None,
+    wants_json: Json = False,
+) -> None:
+    """Write the player aid from the rules: Markdown on standard output, or a file to print."""
+    from bailli.aid.as_html import as_html
+    from bailli.aid.as_markdown import as_markdown
+    from bailli.aid.making import make_aid
+
+    is_html = output is not None and _suffix(output, (".html", ".md")) == ".html"
+    with reporting(wants_json), room_to_recurse():
+        chosen = settings(options)
+        loaded = read_rulebook(game, variants).game(players, chosen, backend="python")
+        _check_language(language, loaded)
+        made = make_aid(loaded, language, any_count=players is None)
+        _deliver(as_html(made) if is_html else as_markdown(made), output, force, wants_json)
+
+
+def graph(
+    game: GameArgument,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE", help="An .svg file.")] = None,
+    language: Language = "en",
+    force: Force = False,
+    players: Players = None,
+    options: Options = None,
+    variants: Variants = None,
+    wants_json: Json = False,
+) -> None:
+    """Draw the boards and the flow of play as SVG, on standard output or in a file."""
+    from bailli.aid.graph import graph_as_svg
+
+    if output is not None:
+        _suffix(output, (".svg",))
+    with reporting(wants_json), room_to_recurse():
+        chosen = settings(options)
+        loaded = read_rulebook(game, variants).game(players, chosen, backend="python")
+        _check_language(language, loaded)
+        _deliver(graph_as_svg(loaded, language), output, force, wants_json)
+
+
+def play(
+    game: GameArgument,
+    bots: Annotated[
+        str | None,
+        typer.Option("--bots", metavar="A,B", help="`human` or a bot for each seat; the last fills the rest."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option("--seed", metavar="S", min=0, max=2**63, help="Fix the chance.")] = None,
+    resume: Annotated[str | None, typer.Option("--resume", metavar="FILE", help="Go on with a saved game.")] = None,
+    save: Annotated[str | None, typer.Option("--save", metavar="FILE", help="Where to keep the game.")] = None,
+    language: Language = "en",
+    force: Force = False,
+    players: Players = None,
+    options: Options = None,
+    variants: Variants = None,
+    backend: Backend = "auto",
+) -> None:
+    """Play in the terminal, by default against a random bot. The game is kept in a file as it goes."""
+    from bailli.terminal import keeping
+    from bailli.terminal.sitting import Sitting
+
+    if resume is not None and (players is not None or seed is not None or options):
+        raise typer.BadParameter("a saved game has its own players, options and seed", param_hint="--resume")
+    with reporting(False), room_to_recurse():
+        chosen, book = settings(options), read_rulebook(game, variants)
+        if players is None and bots and resume is None:
+            players = max(bots.count(",") + 1, book.rules.fewest_players)
+        loaded = book.game(players, chosen, backend=backend)
+        _check_language(language, loaded)
+        keeper = keeping.Keeper(save, is_own=force)
+        if resume is None:
+            state = loaded.start(secrets.randbits(62) if seed is None else seed)
+        else:
+            text = keeping.read_save(resume)
+            state, bots = keeping.resumed(loaded, text, resume), bots or keeping.seats_in(text)
+            if keeping.is_kept(text) and book.rules.fingerprint not in text:
+                say(f"The rules have changed since {resume} was saved, but its moves are still legal.", "yellow")
+            elif keeping.is_kept(text) and save in (None, resume):
+                keeper = keeping.Keeper(resume, is_own=True)
+        seats = _seats(bots, state.game.players)
+        try:
+            sitting = Sitting(state, seats, keeper, language)
+        except ValueError as error:
+            raise typer.BadParameter(printable(str(error)), param_hint="--bots") from None
+        if save is not None:
+            keeper.keep(state, seats)
+        try:
+            sitting.run()
+        except IllegalMove as error:
+            say(f"A bot went wrong: {error}", "red", sys.stderr)
+            raise typer.Exit(1) from None
+        finally:
+            if sitting.kept:
+                _say_where(sitting.kept, game, variants or (), is_over=sitting.state.is_over)
+
+
+def _seats(bots: str | None, players: int) -> list[str]:
+    named = [spec.strip() for spec in bots.split(",")] if bots else ["human", "random"][:players]
+    if len(named) > players:
+        raise typer.BadParameter(f"that is {len(named)} seats, and the game has {players}", param_hint="--bots")
+    return named + named[-1:] * (players - len(named))
+
+
+def _say_where(path: str, game: str, variants: Sequence[str], *, is_over: bool) -> None:
+    layers = [part for variant in variants for part in ("--with", variant)]
+    command = ["run", path] if is_over else ["play", game, *layers, "--resume", path]
+    say(f"Kept in {path}. To {'read it' if is_over else 'go on'}: bailli {shlex.join(command)}", "green")

@@ -31,7 +31,7 @@ def fields_of(domain: Domain) -> list[model.Field]:
 
 def field_title(words: Vocabulary, field: model.Field) -> str:
     names = ", ".join(words.name(local.name) for local in field.parameters)
-    return capitalised(words.name(field.name, plural=field.name.endswith("s"))) + (f" ({names})" if names else "")
+    return capitalised(words.part(field.name)) + (f" ({names})" if names else "")
 
 
 def field_in_words(steps: Steps, field: model.Field, member: model.Member) -> str:

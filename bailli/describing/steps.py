@@ -1,10 +1,10 @@
 """Statements in words. Short procedures are followed, with their arguments filled in; the others are named."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bailli.describing.folding import OPEN, Term, Terms, bare, is_local, uses_beyond_size
-from bailli.describing.values import Values
+from bailli.describing.values import Values, is_on_track
 from bailli.describing.vocabulary import Vocabulary
 from dsl import model
 from dsl.types import BUNDLE, THRESHOLDS, Domain, required
@@ -27,6 +27,16 @@ class Step:
     is_naming: bool = False
 
 
+def _moves_just(step: model.Statement, local: model.Local) -> bool:
+    """Whether it pays or gains that very bundle, or 1 of that resource."""
+    match bare(step.bundle) if isinstance(step, model.Gain | model.Pay | model.Lose) else None:
+        case model.Operation(name="quantity", arguments=[model.Constant(value=1), value]) | (
+            model.LocalValue() as value
+        ):
+            return is_local(value, local)
+    return False
+
+
 class Steps:
     """With `whole`, an action or a procedure that only one place uses is told there, however long it is."""
 
@@ -35,6 +45,7 @@ class Steps:
         self.values = Values(words, any_count=any_count)
         self._following: list[model.Routine] = []
         self._followed = 0
+        self.told_in_full: set[model.Routine] = set()
 
     def line(self, steps: Sequence[Step]) -> str:
         """On one line, with brackets wherever the reach of a step would be in doubt."""
@@ -63,7 +74,7 @@ class Steps:
         names = ", ".join(terms[parameter.local].text for parameter in routine.parameters)
         title = self.words.name(routine.name) + (f" ({names})" if names else "")
         steps = self.block([*routine.head, *routine.body], terms, whole)
-        if routine.condition:
+        if routine.condition and steps:
             steps = [self._over("if {}", steps, self.values.condition(routine.condition, terms).text)]
         return Step(title, tuple(steps))
 
@@ -106,8 +117,6 @@ class Steps:
                 number = values.folder.value(node.value, terms)
                 if number is not OPEN and required(node.value.type) is THRESHOLDS:
                     return self._do(self._rules.routine(number), node.arguments, terms, whole)
-                for candidate in node.candidates:
-                    values.mentioned[candidate] = None
                 return [
                     Step(self.words("apply {}", values.called(values.text(node.value, terms), node.arguments, terms)))
                 ]
@@ -123,6 +132,12 @@ class Steps:
         return [Step(self._simple(node, terms))]
 
     def _payment(self, node: model.Gain | model.Pay | model.Lose, terms: Terms) -> list[Step]:
+        match bare(node.bundle):
+            case model.Operation(name="if", arguments=[exempt, free, otherwise]):
+                waived = self.values.folder.value(free, terms)
+                if waived is not OPEN and not any(waived) and self.values.folder.value(exempt, terms) is OPEN:
+                    unless = self.words("unless {}", self.values.condition(exempt, terms).text)
+                    return [Step(unless, (step,)) for step in self._payment(replace(node, bundle=otherwise), terms)]
         amount = self.values.term(node.bundle, terms)
         if amount.value is not OPEN and not any(amount.value):
             return []
@@ -140,6 +155,8 @@ class Steps:
         match node:
             case model.Assign(operator="=") if self.values.folder.value(node.value, terms) is None:
                 return say("clear {}", node.place)
+            case model.Assign(operator="=") if is_on_track(node.place) and isinstance(node.place, model.Read):
+                return say("move {} to {}", node.place, node.value)
             case model.Assign(operator="="):
                 return say("set {} to {}", node.place, node.value)
             case model.Assign():
@@ -189,6 +206,17 @@ class Steps:
         ]
 
     def _nesting(self, node: model.Nesting, terms: Terms, whole: bool) -> list[Step]:
+        times = self.values.folder.value(node.count, terms) if isinstance(node, model.RepeatTimes) else OPEN
+        if times == 0:
+            return []
+        if times == 1 and not any(isinstance(inner, model.Break) for inner in model.statements_in(node.body)):
+            return self.block(node.body, terms, whole)
+        text, terms = self.heading(node, terms)
+        body = self.block(node.body, terms, whole)
+        return [Step(text, tuple(body))] if body else []
+
+    def heading(self, node: model.Nesting, terms: Terms) -> tuple[str, Terms]:
+        """What opens a loop or a block, with the terms that hold inside."""
         words, values = self.words, self.values
         match node:
             case model.ForEach() if node.local is not self._rules.me:
@@ -210,16 +238,10 @@ class Steps:
                 text = words("{} acts", values.text(node.player, terms))
             case model.RepeatTimes():
                 times = values.term(node.count, terms)
-                if times.value == 0:
-                    return []
-                leaves = any(isinstance(inner, model.Break) for inner in model.statements_in(node.body))
-                if times.value == 1 and not leaves:
-                    return self.block(node.body, terms, whole)
                 text = words("{} times", times.text if times.value is not OPEN else f"({times.text})")
             case model.RepeatUntil():
                 text = words("repeat until {}", values.condition(node.condition, terms).text)
-        body = self.block(node.body, terms, whole)
-        return [Step(text, tuple(body))] if body else []
+        return text, terms
 
     def rows(self, table: model.Thresholds, terms: Terms) -> list[Step]:
         steps = []
@@ -257,7 +279,11 @@ class Steps:
             isinstance(step, model.As | model.TakeTurns | model.AllAtOnce) or getattr(step, "local", None) is me
             for step in model.statements_in(routine.body)
         )
-        if routine.word == "thresholds" or (passes_me and changes_me) or not self._can_follow(routine, whole):
+        # Nor may one step change what an argument's words stand for in the next.
+        deeds = [step for step in model.statements_in(routine.body) if not isinstance(step, model.Say)]
+        may_drift = len(deeds) > 1 and any(argument.reads_state for argument in arguments)
+        is_unsafe = may_drift or (passes_me and changes_me)
+        if routine.word == "thresholds" or is_unsafe or not self._can_follow(routine, whole):
             self.values.mentioned[routine] = None
             return [Step(self.values.called(self.words("“{}”", name), arguments, terms))]
         inner = self.values.passed([parameter.local for parameter in routine.parameters], arguments, terms)
@@ -274,8 +300,9 @@ class Steps:
         offered = [action for action in node.actions if not (action.implied and action.name == "skip")]
         may = len(offered) < len(node.actions)
         options = [self._offer(action, terms, whole, is_alone=len(offered) == 1) for action in offered]
-        manner = words(" at random") if node.player is None else ""
-        manner += words(" in secret") if node.secret else ""
+        if node.player is None:
+            options = [Step(words("pick at random: {}", options[0].text.removeprefix(words("pick: {}", ""))))]
+        manner = words(" in secret") if node.secret else ""
         if len(options) == 1:
             text = options[0].text
             step = Step((words("may {}", text) if may else text) + manner, options[0].parts, options[0].is_choice)
@@ -305,6 +332,8 @@ class Steps:
         if not is_wanted and not self._can_follow(action, whole):
             values.mentioned[action] = None
             return Step(words("“{}”", words.name(action.name)))
+        if whole:
+            self.told_in_full.add(action)
         self._following.append(action)
         self._followed += 1
         step = self._action(action, terms, whole)
@@ -367,13 +396,14 @@ class Steps:
         local, source = action.parameters[0].local, bare(action.parameters[0].source)
         steps = [s for s in model.statements_in([*action.head, *action.body]) if not isinstance(s, model.Say)]
         uses = sum(uses_beyond_size(value, local) for step in steps for value in step.expressions())
+        is_one_payment = uses == 1 and any(_moves_just(step, local) for step in [*action.head, *action.body])
         choices = self.values.folder.value(source, terms)
         type = required(local.type)
-        if isinstance(source, model.Every) and isinstance(type, Domain) and type.parent and uses == 1:
+        if isinstance(source, model.Every) and isinstance(type, Domain) and type.parent and is_one_payment:
             return [Term(self.words.name(type.name))]
         if choices is OPEN or type is not BUNDLE:
             return []
-        if isinstance(source, model.Operation) and source.name == "mix" and uses == 1:
+        if isinstance(source, model.Operation) and source.name == "mix" and is_one_payment:
             sizes = self._sizes(source, terms)
             return sizes if len(sizes) <= _MOST_CASES else []
         return [self.values.known(choice, local) for choice in choices] if len(choices) <= _MOST_CASES else []

@@ -9,9 +9,11 @@ from dsl.types import BUNDLE, FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effe
 
 _LONGEST_LIST = 6
 _LARGEST_SPELT_OUT = 9  # nodes of a define; a larger one keeps its name
+_LONGEST_SPELT_OUT = 90  # letters
 _DEEPEST = 3
 
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_MIRRORED = str.maketrans("<>", "><")
 _SIGNS = {
     "==": "=",
     "!=": "≠",
@@ -22,6 +24,7 @@ _SIGNS = {
     "%": "mod",
     "-": "\N{MINUS SIGN}",
 }
+_ALONG = {"<": "{} is before {}", "<=": "{} is not beyond {}", ">": "{} is beyond {}", ">=": "{} is at or beyond {}"}
 _FUNCTIONS = {
     "abs": "{} without its sign",
     "amount": "the amount of {1} in {0}",
@@ -56,6 +59,28 @@ _FUNCTIONS = {
     "total": "the size of {}",
     "touching": "the spaces touching {}",
 }
+
+
+def is_on_track(node: model.Expr) -> bool:
+    return getattr(required(node.type), "shape", None) == "track"
+
+
+def _step_along(node: model.Operation) -> tuple[model.Expr, model.Expr] | None:
+    """The space and the count in `track[space.number + count]`."""
+    match bare(node.arguments[0]), bare(node.arguments[1]):
+        case model.Every(of=track), model.Operation(
+            name="arithmetic", detail=["+"], arguments=[model.Operation(name="ordinal", arguments=[space]), count]
+        ) if is_on_track(space) and required(space.type) is track:
+            return space, count
+    return None
+
+
+def _sieve(formula: model.Formula) -> model.Clause | None:
+    """The clause of a define that only picks out some members, as in `(x for x in kind where …)`."""
+    match formula:
+        case model.Define(reads_state=False, value=model.Generator(element=element, clauses=[clause])):
+            return clause if is_local(element, clause.local) and isinstance(clause.source, model.Every) else None
+    return None
 
 
 class Values:
@@ -130,15 +155,15 @@ class Values:
         return Term(self._rules.texts.quote(node.span), is_compound=True)
 
     def _part_of(self, owner: model.Expr, part: str, terms: Terms) -> str:
-        if is_local(owner, self._rules.me):
-            return self._words("your {}", part)
         whose = self.term(owner, terms)
+        if whose.text == self._words("you"):
+            return self._words("your {}", part)
         is_long = " of " in whose.text or whose.text.endswith(("s", ")"))
         return self._words("{1} of {0}" if is_long else "{}'s {}", whose.tight, part)
 
     def _read(self, node: model.Read, terms: Terms) -> Term:
         storage, keys = node.storage, list(node.keys)
-        name = self._words.name(storage.name, plural=storage.name.endswith("s"))
+        name = self._words.part(storage.name)
         text = self._part_of(keys.pop(0), name, terms) if storage.owner else name
         return Term(self._words("{} for {}", text, ", ".join(self.tight(key, terms) for key in keys)) if keys else text)
 
@@ -161,10 +186,14 @@ class Values:
             self._depth += 1
             term = self.term(*opened)
             self._depth -= 1
-            return term
+            if len(term.text) <= _LONGEST_SPELT_OUT:
+                return term
+        return self._by_name(node, terms)
+
+    def _by_name(self, node: model.Use, terms: Terms) -> Term:
         formula, arguments = node.formula, list(node.arguments)
         self.mentioned[formula] = None
-        name = self._words.name(formula.name)
+        name = self._words.part(formula.name)
         if isinstance(formula, model.Field):
             return Term(self.called(self._part_of(arguments.pop(0), name, terms), arguments, terms))
         return Term(self.called(self._words("“{}”", name), arguments, terms))
@@ -176,27 +205,20 @@ class Values:
         self, local: model.Local, source: model.Expr, where: model.Expr | None, terms: Terms
     ) -> tuple[str, Terms]:
         """As in "building in the stock where…", with the terms that hold inside."""
-        words, use = self._words, bare(source)
-        if isinstance(use, model.Use) and isinstance(use.formula, model.Define) and use.formula.value and not where:
-            sieve = bare(use.formula.value)
-            clause = sieve.clauses[0] if isinstance(sieve, model.Generator) and len(sieve.clauses) == 1 else None
-            is_plain = clause and isinstance(bare(clause.source), model.Every) and not sieve.reads_state
-            if clause and is_plain and is_local(sieve.operands()[-1], clause.local):
-                given = self.passed(use.formula.parameters, use.arguments, terms)
-                text, inside = self.ranging(clause.local, clause.source, clause.where, given)
-                return text, {**terms, local: inside[clause.local]}
-        inner = self.declare(local, terms)
-        text, whole = inner[local].text.removeprefix(words("the {}", "")), bare(source)
+        words, inner, whole = self._words, self.declare(local, terms), bare(source)
+        conditions = [self.condition(where, inner).tight] if where else []
+        if isinstance(whole, model.Use) and (sieve := _sieve(whole.formula)) and sieve.where:
+            given = {**self.passed(whole.formula.parameters, whole.arguments, inner), sieve.local: inner[local]}
+            conditions.insert(0, self.condition(sieve.where, given).tight)
+            whole = bare(sieve.source)
+        text, its = inner[local].text.removeprefix(words("the {}", "")), f"{inner[local].text}'s "
         if not isinstance(whole, model.Every) or not isinstance(whole.of, Domain):
-            text = words("{} in {}", text, self.tight(source, terms))
+            text = words("{} in {}", text, self.tight(whole, terms))
         elif text != words.noun(whole.of) or (whole.of.shape == "track" and text != whole.of.name):
             text = words("{} in {}", text, words.name(whole.of.name))
-        if not where:
-            return text, inner
-        holds, its = self.condition(where, inner).tight, f"{inner[local].text}'s "
-        if holds.startswith(its) and holds.count(its) == 1 and isinstance(whole, model.Every):
-            return f"{text} whose {holds.removeprefix(its)}", inner
-        return words("{} where {}", text, holds), inner
+        elif conditions and all(holds.startswith(its) for holds in conditions):
+            return f"{text} whose {' and whose '.join(holds.removeprefix(its) for holds in conditions)}", inner
+        return words("{} where {}", text, words.listing(conditions)) if conditions else text, inner
 
     def _clauses(self, node: model.Generator, terms: Terms) -> tuple[str, Terms]:
         texts = []
@@ -251,6 +273,10 @@ class Values:
                 return Term(words(_FUNCTIONS["min" if node.name == "least" else "max"], among), is_compound=True)
             case "length" if isinstance(first, model.Every) and first.of is self._rules.player:
                 return Term(words("the number of players"))
+            case "position" if is_local(first, self._rules.me):
+                return Term(words("your place in {}", self.tight(parts[1], terms)))
+            case "item" if step := _step_along(node):
+                return Term(words("the space {} after {}", self.tight(step[1], terms), self.tight(step[0], terms)))
             case "item" if self.folder.value(parts[1], terms) == 1:
                 return Term(words(_FUNCTIONS["first"], self.tight(parts[0], terms)))
             case "best" | "sorted" if isinstance(scored := parts[0], model.Generator):
@@ -268,6 +294,7 @@ class Values:
     def mix(self, size: str, source: model.Expr, terms: Terms) -> str:
         group = bare(source)
         if isinstance(group, model.Every) and isinstance(group.of, Domain):
+            size = size if size[:1].isdigit() or size.startswith("(") else f"({size})"
             return self._words("any {} {}", size, self._words.name(group.of.name, plural=size != "1"))
         return self._words("any {} of {}", size, self.tight(source, terms))
 
@@ -282,10 +309,18 @@ class Values:
             self._depth += 1
             term = self.condition(*opened, holds=holds)
             self._depth -= 1
-            return term
+            if len(term.text) <= _LONGEST_SPELT_OUT:
+                return term
+        if isinstance(node, model.Read) and node.storage.owner and len(node.keys) == 1:
+            owner, mark = self.tight(node.keys[0], terms), words.part(node.storage.name)
+            if owner != words("you"):
+                return Term(words("{} is marked {}" if holds else "{} is not marked {}", owner, mark))
         if isinstance(node, model.Operation) and (clause := self._clause(node, terms, holds)):
             return clause
+        if isinstance(node, model.Read | model.LocalValue):
+            return Term(words("{} is {}", self.tight(node, terms), words("yes" if holds else "no")))
         subject = self._operation(node, terms) if isinstance(node, model.Operation) else self.term(node, terms)
+        subject = self._by_name(node, terms) if isinstance(node, model.Use) else subject
         return Term(words("{} holds" if holds else "{} does not hold", subject.tight))
 
     def _settled(self, holds: bool) -> Term:
@@ -332,17 +367,22 @@ class Values:
         words, subject = self._words, bare(left)
         one, other = self.term(left, terms), self.term(right, terms)
         is_equality = sign in ("==", "!=")
+        if one.value is not OPEN and other.value is OPEN:
+            return self._comparison(right, sign.translate(_MIRRORED), left, terms)
         if is_equality and other.value is None:
             if one.text == words("you"):
                 return self._settled(sign == "!=")
             if isinstance(subject, model.Read) and subject.storage.owner and len(subject.keys) == 1:
                 owner, part = self.tight(subject.keys[0], terms), words.name(subject.storage.name)
                 if owner != words("you"):
-                    return Term(words("{} has no {}" if sign == "==" else "{} has its {}", owner, part))
+                    has = "{} has an {}" if part[:1] in "aeio" else "{} has a {}"
+                    return Term(words("{} has no {}" if sign == "==" else has, owner, part))
             return Term(words("{} is none" if sign == "==" else "{} exists", one.tight))
         if is_equality and other.value == 0 and isinstance(subject, model.Operation) and subject.name == "length":
             within = self.tight(subject.arguments[0], terms)
             return Term(words("{} is empty" if sign == "==" else "{} is not empty", within))
+        if not is_equality and is_on_track(left):
+            return Term(words(_ALONG[sign], one.tight, other.tight))
         if required(left.type) not in (NUMBER, BUNDLE) and is_equality:
             one, other = (other, one) if one.text == words("you") else (one, other)
             return Term(words("{} is {}" if sign == "==" else "{} is not {}", one.tight, other.tight))

@@ -25,6 +25,11 @@ class Vocabulary:
     def name(self, name: str, *, plural: bool = False) -> str:
         return self._wording.label(name, name.replace("_", " "), plural=plural)
 
+    def part(self, name: str) -> str:
+        """A field, a var or a zone. It may share its name, and so its label, with a phase."""
+        text = self.name(name, plural=name.endswith("s"))
+        return text[:1].lower() + text[1:] if name in self.rules.routines else text
+
     def label(self, name: str, default: str) -> str:
         return self._wording.label(name, default)
 

@@ -1,0 +1,80 @@
+"""The file in which a game is kept as it goes, and the way back from it."""
+
+import itertools
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bailli.authoring.sheet_files import write_whole
+from bailli.bots.making import BUILT_IN
+from bailli.errors import RulesError
+from bailli.game import Game
+from bailli.state import State
+from dsl import limits
+from dsl.diagnostics import Code, fault
+from dsl.source import Disk, Span, Unreadable
+
+HUMAN = "human"
+
+_HEADING = "# Kept by `bailli play`. Seats: "
+_PLAIN_SPEC = re.compile(r"(\w+)(:\w+=[\w.]+)*")
+
+
+class Keeper:
+    """It writes over one file only: its own. Until that is named, it takes the first free name."""
+
+    def __init__(self, path: str | None = None, *, is_own: bool = False) -> None:
+        self.path, self._is_own = path, is_own
+        self._written = ""
+
+    def keep(self, state: State, seats: Sequence[str], *, folder: str = "") -> str:
+        """Gives the file's name. Raises `Faulty` if it cannot be written."""
+        text = f"{_HEADING}{','.join(seats)}\n{state.dump()}"
+        path = self.path or _free_name(os.path.join(folder, state.game.name))
+        if text != self._written or not os.path.exists(path):
+            # It holds every secret and the chance to come, so it is for its owner alone.
+            mask = os.umask(0o077)
+            try:
+                write_whole(path, text.encode(), overwrite=self._is_own)
+            finally:
+                os.umask(mask)
+        self.path, self._is_own, self._written = path, True, text
+        return path
+
+
+def _free_name(stem: str) -> str:
+    names = (f"{stem}-{number}.play" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def read_save(path: str) -> str:
+    try:
+        return Disk().read(path, limits.SCRIPT_BYTES)
+    except Unreadable as reason:
+        raise fault(Span(path), Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name") from None
+
+
+def is_kept(text: str) -> bool:
+    return text.startswith(_HEADING)
+
+
+def seats_in(text: str) -> str | None:
+    """Who played, if all are people or built-in bots: a file must not be able to have code imported."""
+    written = text.partition("\n")[0].removeprefix(_HEADING).strip()
+    specs = [_PLAIN_SPEC.fullmatch(spec) for spec in written.split(",")]
+    return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None
+
+
+def resumed(game: Game, text: str, path: str) -> State:
+    try:
+        state = game.restore(text, allow_changed_rules=True)
+    except RulesError as error:
+        named = (
+            replace(d, span=replace(d.span, file=path)) if d.file == "<saved game>" else d for d in error.diagnostics
+        )
+        raise RulesError(list(named)) from None
+    state._manual = False
+    with state._running():
+        state._run_on()
+    return state
