@@ -1,4 +1,4 @@
-"""bailli runs board games from rule files. What this module names is the whole public interface."""
+"""bailli runs board games from rule files. The public interface is what this module names, `bots` and `adapters`."""
 
 from bailli.errors import Diagnostic, IllegalMove, PlayError, RulesError
 from bailli.game import Game, Playouts

@@ -260,7 +260,12 @@ class Evaluator:
 
     def _bundle(self, node: model.Expr, amounts: Iterable[int]) -> tuple[int, ...]:
         self._spend(len(self._binding.rules.resources) // 8, node)
-        return tuple(self._number(amount, node) for amount in amounts)
+        bundle = tuple(amounts)
+        self._number(max(bundle, default=0), node)
+        return bundle
+
+    def _nothing(self) -> list[int]:
+        return [0] * len(self._binding.rules.resources)
 
     def _not_negative(self, node: model.Operation, amount: int) -> None:
         if amount < 0:
@@ -268,7 +273,9 @@ class Evaluator:
 
     def _quantity(self, node: model.Operation, amount: int, resource: int) -> tuple[int, ...]:
         self._not_negative(node, amount)
-        return self._bundle(node, (amount * (r.number == resource) for r in self._binding.rules.resources))
+        amounts = self._nothing()
+        amounts[resource - 1] = amount
+        return self._bundle(node, amounts)
 
     def _scale(self, node: model.Operation, factor: int, bundle: tuple[int, ...]) -> tuple[int, ...]:
         self._not_negative(node, factor)
@@ -296,5 +303,8 @@ class Evaluator:
             self._spend(1 + size // 8, node)
             for taken in combinations_with_replacement(sorted(set(source)), size):
                 self._spend(1 + size // 8, node)
-                bundles.append(self._bundle(node, (taken.count(r.number) for r in self._binding.rules.resources)))
+                amounts = self._nothing()
+                for resource in taken:
+                    amounts[resource - 1] += 1
+                bundles.append(self._bundle(node, amounts))
         return tuple(bundles)

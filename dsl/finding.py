@@ -19,16 +19,17 @@ class Finder:
 
     def written(self, reference: tree.Name | tree.Text) -> str:
         """A reference in a file: a quoted path, or the name of a file beside it or of a shipped game."""
+        path = self._located(reference)
+        # A link could lead to any file, whose lines would then be quoted in syntax errors.
+        if not self.provider.identity(path).lower().endswith(SUFFIX):
+            message = f'"{reference.text}" is not a rule file'
+            raise fault(reference.span, Code.NO_SUCH_GAME, message, f"its name must end in {SUFFIX}")
+        return path
+
+    def _located(self, reference: tree.Name | tree.Text) -> str:
         folder, text = os.path.dirname(reference.span.file), reference.text
         if isinstance(reference, tree.Text):
             path = os.path.normpath(os.path.join(folder, text.replace("\\", "/")))
-            if not path.lower().endswith(SUFFIX):
-                raise fault(
-                    reference.span,
-                    Code.NO_SUCH_GAME,
-                    f'"{text}" is not a rule file',
-                    f"its name must end in {SUFFIX}",
-                )
             # A save names its rules by an absolute path, which is wrong once the two have moved together.
             beside = os.path.join(folder, os.path.basename(path))
             has_moved = (

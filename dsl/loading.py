@@ -10,6 +10,7 @@ from dsl.check.typos import blame_declarations, without_echoes
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
 from dsl.files import Reader, fingerprint
 from dsl.finding import Finder
+from dsl.looks import check_looks
 from dsl.queries import check_query
 from dsl.sizes import check_sizes
 from dsl.source import Span, Texts
@@ -65,6 +66,7 @@ def _read(
         report.extend(lint.warnings(rules, {file for file, height in heights.items() if height == len(stack) - 1}))
     if not report.errors:
         check_sizes(rules)
+        check_looks(rules, report)
     rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
     rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
     asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dsl import model
 from dsl.constants import Evaluator
 from dsl.diagnostics import Code, Diagnostic, Faulty
-from dsl.types import NUMBER, Collection, Optional, Zone, is_single, required
+from dsl.types import NUMBER, Collection, Optional, Type, Zone, required
 from interpreter.ir import expressions as x
 from interpreter.layout import none_code
 from interpreter.lowering.values import NOT_KNOWN, Value, known
@@ -100,9 +100,15 @@ def _fit_in_a_table(results: list[Any], node: model.Expr, varied: model.Local | 
         return True
     if varied is None and type.element is NUMBER:
         return True
-    sizes = (len(items or ()) if is_single(type.element) else _size(items) for items in results)
-    return sum(sizes) <= _STEPS_FOR_ONE
+    return sum(_size(items, type) for items in results) <= _STEPS_FOR_ONE
 
 
-def _size(value: Any) -> int:
-    return len(value) if isinstance(value, range) else sum(map(_size, value)) if isinstance(value, tuple) else 1
+def _size(value: Any, type: Type) -> int:
+    type = required(type)
+    if not isinstance(type, Collection) or value is None:
+        return 1
+    return (
+        sum(_size(item, type.element) for item in value)
+        if isinstance(required(type.element), Collection)
+        else len(value)
+    )

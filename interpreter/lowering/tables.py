@@ -33,7 +33,7 @@ class Tables:
         if isinstance(type, Optional):
             return Maybe(x.constant(value is not None), self.constant(value or self._blank(type.inner), type.inner))
         if not isinstance(type, Collection):
-            return Bundle.of({index + 1: x.constant(amount) for index, amount in enumerate(value)})
+            return Bundle.of({index + 1: x.constant(amount) for index, amount in enumerate(value) if amount})
         if not value:
             return EMPTY
         if isinstance(value, range):
@@ -62,7 +62,9 @@ class Tables:
         if isinstance(type, Collection):
             return self._rows(values, type.element, index)
         columns = enumerate(zip(*values, strict=True))
-        return Bundle.of({resource + 1: x.lookup(x.Table(column), index) for resource, column in columns})
+        return Bundle.of(
+            {resource + 1: x.lookup(x.Table(column), index) for resource, column in columns if any(column)}
+        )
 
     def _rows(self, rows: Sequence[Sequence[Any]], element: Type, index: x.Expr) -> Listed:
         distinct = all(len(set(row)) == len(row) for row in rows)
