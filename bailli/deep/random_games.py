@@ -16,9 +16,10 @@ _SEED = 0
 
 
 class RandomGames:
-    def __init__(self, referee: Referee, start: Position, follower: Follower) -> None:
+    def __init__(self, referee: Referee, start: Position, follower: Follower, affordable: int) -> None:
+        """`affordable` is a number of moves that is known to fit in the time."""
         self._referee, self._start, self._follower = referee, start, follower
-        self._cut = _FIRST_CUT
+        self._cut = max(1, min(_FIRST_CUT, affordable))
         self.games = 0
         self.backend: str | None = None
 

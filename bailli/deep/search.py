@@ -12,6 +12,7 @@ from dsl.diagnostics import Faulty, counted
 # Native code takes about this many times as long to compile as the traced Python does.
 _NATIVE_COMPILE_RATIO = 10
 _FEWEST_NATIVE_SECONDS = 1.0
+_FEWEST_FOLLOWING_SECONDS = 3.0
 
 
 class Search:
@@ -48,11 +49,11 @@ class Search:
         if self.is_exhaustive:
             return
         # A game that may be endless is worth the time of the other searches.
-        self._follower = Follower(referee, start, whole)
+        self._follower = Follower(referee, start, whole.share(1, at_least=_FEWEST_FOLLOWING_SECONDS))
         self._steering = Steering(referee, start, self._follower)
         # The plain program has to be compiled too, which a short search would not win back.
         self._steering.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
-        self._random = RandomGames(referee, start, self._follower)
+        self._random = RandomGames(referee, start, self._follower, self._steering.moves)
         is_worth_it = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
         self._random.run(clock, native_is_worth_it=is_worth_it)
 
@@ -82,7 +83,7 @@ class Search:
         if self._fails_at_once:
             return "the game fails before its first move"
         if not self._exhaustive or not self.referee:
-            return "not played, for lack of time"
+            return "not played"
         positions, faults = counted(self._exhaustive.positions, "position"), len(self.referee.findings)
         if self.is_proved:
             return (
