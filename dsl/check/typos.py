@@ -18,6 +18,9 @@ _MOST_CANDIDATES = 5000
 
 def doubtful_names(declarations: Sequence[tree.Declaration]) -> frozenset[str] | None:
     """The names that a declaration which did not parse may have declared; None if that could be any name."""
+    has_header = any(isinstance(node, tree.Header) for node in declarations)
+    if not has_header and declarations and isinstance(declarations[0], tree.Broken) and "of" in declarations[0].words:
+        return None  # it was to name the base
     names: set[str] = set()
     for words in (node.words for node in declarations if isinstance(node, tree.Broken)):
         names.update(words)

@@ -25,7 +25,7 @@ def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagno
             case model.Storage():
                 yield _unused_part(symbol)
     for owner in (rules.player, *rules.domains):
-        if owner is rules.player or any(part.span in used for part in (owner, *owner.members)):
+        if owner is rules.player or owner.span in used or any(member.span in used for member in owner.members):
             yield from (_unused_part(part) for part in owner.fields.values() if part.span not in used)
     for routine in rules.all_routines:
         for step in model.statements_in(routine.head + routine.body) if routine.word != "original" else ():

@@ -257,8 +257,9 @@ def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
         return "to give a value, write `=`"
     if token.type == "_NL" and ":" in wanted:
         return "a line that opens a block ends with `:`"
-    before = [word for word in words if (word.start_pos or 0) < (token.start_pos or 0)]
-    if before[-1:] == [":"] and words.count(":") > before.count(":") and "gain" in wanted:
+    texts = list(map(str, words))
+    before = [str(word) for word in words if (word.start_pos or 0) < (token.start_pos or 0)]
+    if before[-1:] == [":"] and texts.count(":") > before.count(":") and "gain" in wanted:
         return "only a simple statement may follow a colon: put this block on a line of its own, indented"
     if token == "if" and "NUMBER" in wanted:
         return "put `if … then … else …` in brackets here"
@@ -268,7 +269,7 @@ def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
         return "`else` lines up with its `if`"
     if token in ("<", "<=", ">", ">=", "==") and "and" in wanted:
         return "compare two values at a time: `a < b and b < c`"
-    if token in (")", "]") and words.count(token) > words.count("(" if token == ")" else "["):
+    if token in (")", "]") and texts.count(token) > texts.count("(" if token == ")" else "["):
         return "this bracket closes nothing: remove it, or add the one that opens it"
     if len(words) > 1 and token is words[1] and words[0] in _DECLARATION_WORDS and "+=" in wanted:
         return f"`{words[0]}` starts a declaration, which stands at the margin; inside a block, `let` names a value"
