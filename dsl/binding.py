@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
+from math import prod
 from typing import Any, TypeVar
 
 from dsl import limits, model
@@ -13,6 +14,7 @@ from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, req
 
 T = TypeVar("T")
 _WORKING = object()
+_FULL_BOARDS = 5
 
 
 class Binding:
@@ -32,6 +34,8 @@ class Binding:
         self._settings = settings
         self._known: dict[Hashable, Any] = {}
         self._shared: Evaluator | None = None
+        self._spaces = 0  # on all the boards built so far
+        self._too_many: Span | None = None  # the first board that did not fit
 
     def evaluate(self, value: model.Expr | None, known: Known | None = None) -> Any:
         if value is None:
@@ -158,6 +162,11 @@ class Binding:
 
     def _build(self, domain: Domain) -> Board:
         assert domain.shape
+        self._spaces += prod(self._extent(domain))
+        if self._spaces > _FULL_BOARDS * limits.SPACES:
+            self._too_many = self._too_many or domain.span
+            message = f"the boards together have more than the limit of {_FULL_BOARDS * limits.SPACES:,} spaces"
+            raise fault(self._too_many, Code.LIMIT, message, "use fewer boards, or smaller ones")
         board = Board(domain.shape, *self._extent(domain))
         problems: list[Diagnostic] = []
         for link in (link for link in self.rules.links if link.start.type is domain):

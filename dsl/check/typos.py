@@ -8,6 +8,7 @@ from pathlib import PurePath
 from dsl.diagnostics import Code, Diagnostic, counted, nearest
 from dsl.source import Span, Texts
 from dsl.syntax import tree
+from dsl.syntax.lines import is_too_deep
 
 _NAMED = (tree.Option, tree.Enum, tree.Storage, tree.Kind, tree.Field, tree.Member, tree.Thresholds, tree.Define)
 _LOCAL = (tree.Parameter, tree.Let, tree.Pick, tree.ForEach, tree.Clause)
@@ -23,6 +24,8 @@ def doubtful_names(declarations: Sequence[tree.Declaration]) -> frozenset[str] |
         return None  # it was to name the base
     names: set[str] = set()
     for words in (node.words for node in declarations if isinstance(node, tree.Broken)):
+        if is_too_deep(words):
+            return None
         names.update(words)
         if not words[0].isidentifier():
             names.update(("game", "players", "play"))

@@ -3,7 +3,7 @@
 A fault here spoils only its own chunk. Nothing is kept between calls, so threads share one parser.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lark import Token
@@ -54,6 +54,9 @@ def chunks(text: str, file: str, comments: list[Token]) -> Iterator[Chunk]:
         opening: list[Token] = []
         if not chunk.fault:
             chunk.fault = _indent(margin, margins, opening, chunk, span_of(first, file))
+        if unclosed and is_too_deep(tokens):
+            message = f"brackets are nested deeper than the limit of {limits.NESTING}"
+            chunk.fault = Diagnostic(span_of(tokens[-1], file), Code.LIMIT, message, "name the inner parts with `let`")
         # A stray sign may be why the bracket looks open: a lost quote, or a terminal's colour code.
         if unclosed and not chunk.fault and not any(t.type == "STRAY" and t.line == unclosed.line for t in tokens):
             hint = f"add the missing `{_CLOSER[unclosed]}`"
@@ -61,6 +64,11 @@ def chunks(text: str, file: str, comments: list[Token]) -> Iterator[Chunk]:
         chunk.lines.append([*opening, *tokens, marker("_NL", tokens[-1])])
     if chunk.lines:
         yield _closed(chunk, margins)
+
+
+def is_too_deep(words: Sequence[str]) -> bool:
+    """Whether these words stop at a bracket past the limit, where reading the file ends."""
+    return sum((word in _CLOSER) - (word in (")", "]")) for word in words) > limits.NESTING
 
 
 def _closed(chunk: Chunk, margins: list[str]) -> Chunk:
@@ -118,7 +126,15 @@ def _logical_lines(text: str, comments: list[Token]) -> Iterator[tuple[list[Toke
 
 def _physical_lines(text: str, comments: list[Token]) -> Iterator[list[Token]]:
     line: list[Token] = []
+    depth = 0
     for token in parser().lex(text + "\n"):
+        if token.column == 1 and token.isidentifier():
+            depth = 0
+        depth += (token in _CLOSER) - (depth > 0 and token in (")", "]"))
+        if depth > limits.NESTING:
+            # The rest of the file is left unread, since even getting to the end of such a line can take seconds.
+            yield [*line, token]
+            return
         if token.type == "COMMENT":
             comments.append(token)
         elif token.type != "_NL":

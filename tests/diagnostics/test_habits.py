@@ -130,6 +130,14 @@ def test_several_slips_in_one_block_are_all_reported(check):
     assert [error["line"] for error in found] == [3, 7, 9]
 
 
+def test_brackets_past_the_limit_are_one_error(check):
+    def nested(depth):
+        return f'setup: say "{{n + later}}"\ndefine n = {"(" * depth}1{")" * depth}\ndefine later = 1'
+
+    assert check(nested(64)) == []
+    assert [(found["line"], found["code"]) for found in check(nested(65))] == [(2, "E0901")]
+
+
 def test_a_space_beyond_its_board_is_called_that(check):
     (found,) = check("board road: track 5\nvar at: road = road[6]")
     assert found["message"] == "`road[6]` is beyond the ends of `road`"
