@@ -12,6 +12,7 @@ def mark_changes(aid: Aid, base: Aid, words: Vocabulary) -> None:
         if isinstance(block, Entry):
             block.changed = _mark_items(block.items, old.items if isinstance(old, Entry) else [])
             block.changed |= old is None or old.title != block.title
+            block.changed &= bool(block.title) or not any(item.changed for item in block.items)
         elif isinstance(old, Table):
             gone += _mark_rows(block, old)
         else:

@@ -34,13 +34,13 @@ def member_table(steps: Steps, domain: Domain) -> Table | None:
     for member in members:
         title = capitalised(words.member(member)) + (f" ({copies[member.copy_of]})" if member.copy_of else "")
         cells = {name: title} | {field_title(words, field): told[field][member] for field in own}
-        notes = {
+        unusual = {
             field: words("{}: {}", field_title(words, field), told[field][member] or words(_blank(field)))
             for field in usual
             if told[field][member] != usual[field]
         }
-        cells[words("Also")] = " • ".join(text for field, text in notes.items() if field not in effects)
-        deeds = [told[main][member] if main else "", *(text for field, text in notes.items() if field in effects)]
+        cells[words("Also")] = " • ".join(text for field, text in unusual.items() if field not in effects)
+        deeds = [told[main][member] if main else "", *(text for field, text in unusual.items() if field in effects)]
         cells[last] = " • ".join(filter(None, deeds))
         rows.append(Row(member.copy_of or member.name, cells, capitalised(told[grouping][member]) if grouping else ""))
     columns = [column for column in rows[0].cells if any(row.cells[column] for row in rows)]

@@ -230,6 +230,8 @@ FRENCH = {
     "move {} to {}": "déplacer {} vers {}",
     "unless {}": "sauf si {}",
     "pick at random: {}": "tirer au hasard : {}",
+    "the other {}": "autre {}",
+    "your seat number": "votre numéro de joueur",
     "your place in {}": "votre rang dans {}",
     "Also": "En outre",
     "{}, where {}": "{}, où {}",

@@ -12,6 +12,7 @@ from dsl.types import BUNDLE, THRESHOLDS, Domain, required
 _MOST_FOLLOWED_STEPS = 3
 _MOST_CASES = 5
 _DEEPEST = 5
+_LONGEST_FILLED_IN = 120  # letters
 _MOST_FOLLOWED = 60  # in one description, since procedures that call each other twice would double at each level
 
 
@@ -95,7 +96,11 @@ class Steps:
         value = node.value and self.values.term(node.value, terms)
         # Nothing changes in a head, so there a name can give way to what it stands for.
         in_head = bool(self._following) and self._following[-1].all_head
-        if value and not node.local.reassigned and (value.value is not OPEN or in_head):
+        if (
+            value
+            and not node.local.reassigned
+            and (value.value is not OPEN or (in_head and len(value.text) <= _LONGEST_FILLED_IN))
+        ):
             terms[node.local] = value
             return
         terms.update(self.values.declare(node.local, terms))
@@ -189,7 +194,7 @@ class Steps:
     def _branches(self, node: model.If, terms: Terms, whole: bool) -> list[Step]:
         branches: list[tuple[Term | None, list[Step]]] = []
         for branch in node.branches:
-            holds = branch.condition and self.values.condition(branch.condition, terms)
+            holds = self.values.condition(branch.condition, terms) if branch.condition else None
             if holds and holds.value is False:
                 continue
             is_last = holds is None or holds.value is True
@@ -272,8 +277,9 @@ class Steps:
             self.values.mentioned[routine] = None
             return [Step(self.values.called(name, arguments, terms), phase=routine)]
         # "You" must not come to mean someone else on the way.
+        given = [self.values.text(argument, terms) for argument in arguments]
         passes_me = any(me in argument.free for argument in arguments) or any(
-            self.words("you") in self.values.text(argument, terms) for argument in arguments
+            self.words("you") in text for text in given
         )
         changes_me = any(
             isinstance(step, model.As | model.TakeTurns | model.AllAtOnce) or getattr(step, "local", None) is me
@@ -282,7 +288,7 @@ class Steps:
         # Nor may one step change what an argument's words stand for in the next.
         deeds = [step for step in model.statements_in(routine.body) if not isinstance(step, model.Say)]
         may_drift = len(deeds) > 1 and any(argument.reads_state for argument in arguments)
-        is_unsafe = may_drift or (passes_me and changes_me)
+        is_unsafe = may_drift or (passes_me and changes_me) or any(len(text) > _LONGEST_FILLED_IN for text in given)
         if routine.word == "thresholds" or is_unsafe or not self._can_follow(routine, whole):
             self.values.mentioned[routine] = None
             return [Step(self.values.called(self.words("“{}”", name), arguments, terms))]

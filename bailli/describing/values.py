@@ -91,6 +91,7 @@ class Values:
         self.folder = Folder(words.binding, any_count=any_count)
         self.mentioned: dict[model.Routine | model.Formula | model.Option, None] = {}
         self._depth = 0
+        self._said: dict[object, tuple[Term, Terms]] = {}  # holding the terms keeps their id taken
 
     def text(self, node: model.Expr, terms: Terms) -> str:
         return self.term(node, terms).text
@@ -112,14 +113,24 @@ class Values:
         """A one-letter name says less than its type, unless another value already goes by that."""
         words, type = self._words, required(local.type)
         names = [words.name(local.name)]
-        if isinstance(type, Domain) and (len(local.name) < 3 or words.language != "en" or local.name == "this"):
+        # In another language the type at least has a label. But a graph is named as a whole, not for its spaces.
+        is_foreign = words.language != "en" and getattr(type, "shape", None) != "graph"
+        if isinstance(type, Domain) and (len(local.name) < 3 or local.name == "this" or is_foreign):
             names.insert(0, words.noun(type))
         texts = [words("the {}", name) if len(name) > 2 else name for name in names]
+        texts.append(words("the other {}", names[0]))
         taken = {term.text for term in terms.values()}
-        text = next((text for text in texts if text not in taken), f"{texts[-1]} #{len(terms) + 1}")
+        text = next((text for text in texts if text not in taken), f"{texts[0]} #{len(terms) + 1}")
         return {**terms, local: Term(text)}
 
     def term(self, node: model.Expr, terms: Terms) -> Term:
+        """Remembered, since a phrase may be tried in two ways at each level of a deep expression."""
+        key = (node, id(terms), self._depth)
+        if key not in self._said:
+            self._said[key] = self._term(node, terms), terms
+        return self._said[key][0]
+
+    def _term(self, node: model.Expr, terms: Terms) -> Term:
         words, node = self._words, bare(node)
         if isinstance(node, model.LocalValue):
             if node.local is self._rules.me:
@@ -273,6 +284,8 @@ class Values:
                 return Term(words(_FUNCTIONS["min" if node.name == "least" else "max"], among), is_compound=True)
             case "length" if isinstance(first, model.Every) and first.of is self._rules.player:
                 return Term(words("the number of players"))
+            case "ordinal" if is_local(first, self._rules.me):
+                return Term(words("your seat number"))
             case "position" if is_local(first, self._rules.me):
                 return Term(words("your place in {}", self.tight(parts[1], terms)))
             case "item" if step := _step_along(node):

@@ -31,6 +31,11 @@ def in_columns(cells: Sequence[str], width: int) -> list[str]:
     return list(cells)
 
 
+def _holds_a_piece(storage: model.Storage) -> bool:
+    type = required(storage.type)
+    return isinstance(type, Domain) and type.word == "kind" and not storage.is_zone and len(storage.keys) == 1
+
+
 class Picture:
     def __init__(self, game: Game, words: Vocabulary, view: View, width: int) -> None:
         self._game, self._words, self._view, self._width = game, words, view, max(width, 20)
@@ -44,8 +49,8 @@ class Picture:
             if body:
                 yield capitalised(self._words.name(domain.name)), "bold"
                 yield from ((f"  {line}", None) for line in body)
-        if shared := self._facts(None, self._view["state"]):
-            yield from ((line, None) for line in self._wrapped(" · ".join(shared)))
+        for line in in_columns(self._facts(None, self._view["state"]), self._width):
+            yield from ((part, None) for part in self._wrapped(line))
         has_grid = any(domain.is_grid for domain in self._rules.domains)
         for seat, player in enumerate(self._view["players"]):
             held = [f"{n} {self._words.name(name, plural=n != 1)}" for name, n in player["resources"].items() if n]
@@ -57,14 +62,16 @@ class Picture:
 
     def occupant(self, argument: object) -> str:
         """The members that stand on the space that a move names."""
-        for board in (domain for domain in self._rules.domains if domain.shape and isinstance(argument, str)):
-            state = self._view["kinds"].get(board.name, {}).get(argument, {})
-            pieces = [
-                storage for storage in self._storages(board) if getattr(required(storage.type), "word", "") == "kind"
-            ]
-            if texts := [self._value(state[s.name], s) for s in pieces if state.get(s.name) and not s.is_zone]:
-                return ", ".join(texts)
+        for domain in self._rules.domains if isinstance(argument, str) else ():
+            state = self._view["kinds"].get(domain.name, {}).get(argument, {})
+            if pieces := self._pieces(domain, state):
+                return ", ".join(pieces)
         return ""
+
+    def _pieces(self, domain: Domain, state: View) -> list[str]:
+        return [
+            self._value(state[s.name], s) for s in self._storages(domain) if _holds_a_piece(s) and state.get(s.name)
+        ]
 
     def _wrapped(self, text: str) -> list[str]:
         return textwrap.wrap(text, self._width, subsequent_indent="      ")
@@ -117,7 +124,7 @@ class Picture:
                 text = text or (
                     "0" if as_read(storage.type) is NUMBER else self._words("no" if value is False else "none")
                 )
-            is_piece = getattr(required(storage.type), "word", "") == "kind" and not storage.is_zone
+            is_piece = _holds_a_piece(storage)
             is_drawn = owner is None and getattr(required(storage.type), "shape", None) and not storage.keys
             if text and not (is_drawn and not storage.is_zone):
                 facts.append(name if value is True else text if is_piece and not names_pieces else f"{name} {text}")
@@ -152,7 +159,7 @@ class Picture:
     def _contents(self, domain: Domain, number: int) -> list[str]:
         written = self._wording.written(number, domain)
         state = self._view["kinds"].get(domain.name, {}).get(written, {})
-        pieces = sum(getattr(required(s.type), "word", "") == "kind" and not s.is_zone for s in self._storages(domain))
+        pieces = sum(map(_holds_a_piece, self._storages(domain)))
         facts = self._facts(
             domain, state, number=0 if domain.shape else number, names_pieces=pieces > 1 or not domain.shape
         )
@@ -186,7 +193,7 @@ class Picture:
         return f" -> {', '.join(self._words.constant(end, domain) for end in ends)}" if ends else ""
 
     def _grid(self, domain: Domain) -> list[str]:
-        """A cell that holds more than a pawn or a small number is starred, and spelt out below."""
+        """A cell that holds more than a pawn or a small number has a second sign, and is spelt out below."""
         board, storages = self._words.binding.board(domain), self._storages(domain)
         signs, legend = {}, []
         for number in board.links:
@@ -200,7 +207,7 @@ class Picture:
             is_whole = len(contents) == 1 and sign and sum(s.type == storages[0].type for s in storages) == 1
             if contents and not is_whole:
                 legend.append(f"{written}: {', '.join(contents)}")
-                sign += "*"
+                sign += next((piece[0].lower() for piece in self._pieces(domain, state) if piece[:1].isalpha()), "*")
             signs[number] = sign or "·"
         side = max(len(column_letters(board.columns)), *map(len, signs.values())) + 1
         side += side % 2

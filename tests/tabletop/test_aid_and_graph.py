@@ -1,0 +1,89 @@
+"""`bailli aid` and `bailli graph`."""
+
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+SVG = "{http://www.w3.org/2000/svg}"
+MARKED_UP = """
+    game odd "<script>alert(1)</script>"
+    players 1
+    resource coins
+    board isle: graph:
+      worth: number
+    isle north "<img src=x> | [a](b) *c*": worth = 1
+    isle south: worth = 2
+    link north -> south
+    play:
+      each player: gain north.worth coins
+    rank by me.coins
+"""
+
+
+def svg_texts(text):
+    return [element.text for element in ElementTree.fromstring(text).iter(f"{SVG}text")]
+
+
+def test_the_aid_of_caylus(cli):
+    text = cli("aid", "caylus").out
+    phases = ["Income", "Placement", "Special buildings", "Provost", "Road buildings", "Castle", "End of the turn"]
+    assert re.findall(r"^### \d\\\. (.*)", text, re.MULTILINE) == phases
+    assert "| Church | 1 stone + 1 cloth | 3 | Favours: 1 | may trade: pay 2 deniers for 3 points, or pay 4" in text
+    assert "| 0 | lose 4 points |\n| 1 | nothing |\n| 2 to 3 | “take favours” (1) |" in text
+    assert "Gain (your deniers ÷ 4) points" in text
+    assert "Abridged" in text
+    assert "★" not in text
+    quoted = {name.lower() for name in re.findall(r"“([a-z ]+)”", text)} - {"skip"}
+    assert [name for name in quoted if not re.search(rf"(\*\*|### |- (may )?){name}\b", text.lower())] == []
+
+
+def test_without_players_the_aid_holds_for_any_number(cli):
+    assert "5 if the number of players = 2, else" in cli("aid", "caylus").out
+    assert "gain 5 deniers + 6 workers + 2 food + 1 wood" in cli("aid", "caylus", "--players", 2).out
+
+
+def test_a_variant_marks_what_it_changes_and_nothing_else(cli, write):
+    write("dear.rules", "variant dear of hamlet\nchange building farm: cost = 3 wood\n")
+    marked = [line for line in cli("aid", "dear.rules").out.splitlines() if "★" in line]
+    assert marked == ["★ marks what differs from Hamlet.", "| Farm | owned | ★ 3 wood | 2 | gain 2 wood or 1 stone |"]
+
+
+def test_a_variant_names_what_it_removes(cli):
+    assert re.search(r"No longer here.*Chapel of ease", cli("aid", "hamlet_winter").out)
+
+
+def test_rule_text_stays_text(cli, write):
+    write("odd.rules", MARKED_UP)
+    assert cli("aid", "odd.rules", "-o", "odd.html").status == 0
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag, parser.handle_data = (lambda tag, _: tags.append(tag)), texts.append
+    parser.feed(Path("odd.html").read_text(encoding="utf-8"))
+    assert not {"script", "img", "a", "link"} & set(tags)
+    assert "<script>alert(1)</script>" in texts
+    assert r"| \<img src=x\> \| \[a\](b) \*c\* | 1 |" in cli("aid", "odd.rules").out
+    assert "<img src=x> | [a](b) *c*" in svg_texts(cli("graph", "odd.rules").out)
+
+
+def test_the_graph_has_each_space_and_link(cli, write):
+    write("ring.rules", "game ring\nplayers 1\nboard path: track 4\nlink path[4] -> path[1]\nplay: end game\n")
+    text = cli("graph", "ring.rules").out
+    assert {"1", "2", "3", "4", "Path", "The game ends"} <= set(svg_texts(text))
+    assert text.count("marker-end") == 4
+
+
+@pytest.mark.parametrize(("command", "file"), [("aid", "a.md"), ("aid", "a.html"), ("graph", "a.svg")])
+def test_a_file_is_replaced_only_when_asked(cli, write, command, file):
+    write(file, "mine")
+    refused = cli(command, "pig", "-o", file)
+    assert (refused.status, "--force" in refused.err, Path(file).read_text()) == (1, True, "mine")
+    assert cli(command, "pig", "-o", file, "--force").status == 0
+    assert "Pig" in Path(file).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("arguments", [("aid", "-o", "a.pdf"), ("graph", "-o", "a.png"), ("aid", "--language", "xx")])
+def test_wrong_usage(cli, write, arguments):
+    assert cli(*arguments, "pig").status == 2
+    assert list(Path().iterdir()) == []
