@@ -137,6 +137,10 @@ class Parameter:
     local: Local
     source: Expr | None = None
     where: Expr | None = None
+    reason: Message | None = None  # for an argument that is not among them
+
+    def expressions(self) -> list[Expr]:
+        return [*filter(None, (self.source, self.where)), *(self.reason.values if self.reason else ())]
 
 
 @dataclass(eq=False)
@@ -410,7 +414,7 @@ class Choose(Statement):
 
     def expressions(self) -> list[Expr]:
         own = [p for action in self.actions if action.in_place for p in action.parameters]
-        return [*super().expressions(), *(part for p in own for part in (p.source, p.where) if part)]
+        return [*super().expressions(), *(part for p in own for part in p.expressions())]
 
     def blocks(self) -> list[list[Statement]]:
         own = [block for action in self.actions if action.in_place for block in (action.head, action.body)]

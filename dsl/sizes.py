@@ -20,7 +20,7 @@ def check_sizes(rules: model.Rules) -> None:
         if owner not in sizes:
             sizes[owner] = 0  # fields may use each other in a circle
             if isinstance(owner, model.Routine):
-                sources = [part for p in owner.parameters for part in (p.source, p.where) if part]
+                sources = [part for p in owner.parameters for part in p.expressions()]
                 values = [*sources, *(value for line in owner.head for value in line.expressions())]
                 called = sum(1 + size_of(line.routine) for line in owner.head if isinstance(line, model.Do))
                 sizes[owner] = called + sum(map(expanded, values))

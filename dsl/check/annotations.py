@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dsl import model
-from dsl.check.expressions import check_as, check_collection, check_condition
+from dsl.check.expressions import check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Scope
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.source import Span
@@ -93,7 +93,7 @@ def plain_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[mode
     """Those of a procedure, a define or a field: the caller gives the values."""
     found = []
     for node in nodes:
-        if node.type is None or node.where:
+        if node.type is None or node.where or node.reason:
             message = "only an action's parameter can use `in` or `where`"
             scope.context.report.add(node.span, Code.MISPLACED, message, f"write `{node.name.text}: type`")
         found.append(_declare(node, written_type(node.type, scope) if node.type else UNKNOWN, scope))
@@ -115,7 +115,8 @@ def action_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[mod
             source = check_collection(node.source, scope)
         check_move_argument(element_of(source.type), node.span, scope)
         local = _declare(node, element_of(source.type), scope)
-        found.append(model.Parameter(local, source, check_condition(node.where, scope)))
+        reason = node.reason and check_message(node.reason, scope)
+        found.append(model.Parameter(local, source, check_condition(node.where, scope), reason))
     return found
 
 

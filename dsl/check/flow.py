@@ -122,7 +122,7 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
 def _needs(routine: model.Routine, rules: model.Rules) -> Iterator[Need]:
     yield from _reads_me([routine.condition], rules)
     for parameter in routine.parameters:
-        yield from _reads_me([parameter.source, parameter.where], rules)
+        yield from _reads_me([*parameter.expressions()], rules)
     yield from _needs_in(routine.head + routine.body, rules)
     yield from routine.triggers
 
@@ -199,7 +199,7 @@ def _check_heads(context: Context) -> None:
     for formula in rules.formulas:
         add(formula, formula.expressions())
     for routine in rules.all_routines:
-        add(routine, [part for p in routine.parameters for part in (p.source, p.where) if part])
+        add(routine, [part for p in routine.parameters for part in p.expressions()])
         for statement in routine.head:
             add(routine, statement.expressions())
             graph.add_edges_from((routine, callee) for callee in run_by(statement))

@@ -89,7 +89,7 @@ _SEQUENCES |= {"suite", "targets"}
 _WORDS = {"additive", "arrow", "assign_operator", "at_random", "comparator", "manner", "multiplicative"}
 _WORDS |= {"resource_trait", "secrecy", "stage_word", "timing"}
 _FIRST_CHILD = {"expression", "lone_move", "name", "parameter_names"}
-_SHOWS_VALUES = {"say", "require"}
+_SHOWS_VALUES = {"say", "require", "typed_parameter", "drawn_parameter"}
 _LONGEST_NUMBER = 20
 
 
@@ -209,11 +209,11 @@ class Builder:
     def _parameters(self, span: Span, *parameters: tree.Parameter | None) -> tuple[tree.Parameter, ...]:
         return tuple(parameter for parameter in parameters if parameter)
 
-    def _typed_parameter(self, span: Span, name: tree.Name, type: tree.Type, where: Any) -> tree.Parameter:
-        return tree.Parameter(span=span, name=name, type=type, where=where)
+    def _typed_parameter(self, span: Span, name: tree.Name, type: tree.Type, where: Any, reason: Any) -> tree.Node:
+        return tree.Parameter(span=span, name=name, type=type, where=where, reason=reason)
 
-    def _drawn_parameter(self, span: Span, name: tree.Name, source: tree.Expr, where: Any) -> tree.Parameter:
-        return tree.Parameter(span=span, name=name, source=source, where=where)
+    def _drawn_parameter(self, span: Span, name: tree.Name, source: tree.Expr, where: Any, reason: Any) -> tree.Node:
+        return tree.Parameter(span=span, name=name, source=source, where=where, reason=reason)
 
     # Statements
 

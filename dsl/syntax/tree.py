@@ -167,6 +167,7 @@ class Parameter(Node):
     type: Type | None = None
     source: Expr | None = None
     where: Expr | None = None
+    reason: Text | None = None
 
 
 # Statements

@@ -67,11 +67,11 @@ class Head:
 
     def _require(self, statement: model.Require, env: Env) -> None:
         def explain() -> None:
-            shown = statement.reason.values if statement.reason else []
-            kind, span = ("reason", statement.span) if statement.reason else ("condition", statement.condition.span)
             self.lower.mark("refusal", statement.span)
-            event = Event(kind, span, tuple(value.type for value in shown), statement.reason)
-            self.lower.report(event, *(self.lower.value(value, env) for value in shown))
+            if statement.reason:
+                _give_reason(self.lower, statement.reason, env)
+            else:
+                self.lower.report(Event("condition", statement.condition.span))
 
         if self.refused:
             self.holds(statement.condition, env, explain)
@@ -230,16 +230,28 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
     assert head.refused
     env = own_env(lower, action, env)
     for parameter, argument in zip(action.parameters, arguments, strict=True):
-        local, source, where = parameter.local, parameter.source, parameter.where
+        source, where = parameter.source, parameter.where
         assert source
+        outer, env = env, env.with_(parameter.local, argument)
         with code.block() as offered:
-            lower.collections.visit(source, env, partial(_exit_if_equal, lower, offered, argument))
+            lower.collections.visit(source, outer, partial(_exit_if_equal, lower, offered, argument))
             if head.explains:
-                lower.report(Event("argument", source.span, (local.type,)), argument)
+                _refuse_argument(lower, parameter, "argument", source.span, env)
             code.exit(head.refused)
-        env = env.with_(local, argument)
-        head.holds(where, env, partial(lower.report, Event("where", (where or source).span, (local.type,)), argument))
+        head.holds(where, env, partial(_refuse_argument, lower, parameter, "where", (where or source).span, env))
     head.run(_deciding(action), env)
+
+
+def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: str, span: Span, env: Env) -> None:
+    if parameter.reason:
+        _give_reason(lower, parameter.reason, env)
+    else:
+        lower.report(Event(kind, span, (parameter.local.type,)), env[parameter.local])
+
+
+def _give_reason(lower: Lowerer, reason: model.Message, env: Env) -> None:
+    event = Event("reason", reason.span, tuple(value.type for value in reason.values), reason)
+    lower.report(event, *(lower.value(value, env) for value in reason.values))
 
 
 def _exit_if_equal(lower: Lowerer, label: ir.Label, left: Value, right: Value) -> None:
