@@ -4,10 +4,11 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: help demo test lint bench soak clean
+.PHONY: help demo table browser test lint bench soak clean
 
 help:
 	@echo "make demo    tell a whole game of Caylus"
+	@echo "make table   play in the browser"
 	@echo "make test    run the tests"
 	@echo "make lint    check style, types and the direction of imports"
 	@echo "make bench   measure speed and memory against their targets"
@@ -17,7 +18,17 @@ help:
 demo: $(VENV)/has-bailli
 	@$(BIN)/bailli run examples/caylus_game.play
 
-test: $(VENV)/has-dev
+table: $(VENV)/has-web
+	@$(BIN)/bailli serve $(GAME)
+
+# The table's tests drive a real browser. Without one they fail, and the other tests still run.
+browser:
+	@command -v chromium >/dev/null \
+	  || { command -v apt-get >/dev/null && [ "$$(id -u)" = 0 ] && echo "Installing chromium" >&2 \
+	       && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null; } \
+	  || echo "The table's tests need chromium on PATH: on Debian, run sudo apt-get install chromium" >&2
+
+test: $(VENV)/has-dev browser
 	@$(BIN)/python -m pytest -q -n auto
 
 lint: $(VENV)/has-dev
@@ -46,7 +57,7 @@ $(VENV)/has-bailli: pyproject.toml $(VENV)/has-pip
 	@$(INSTALL) '.[native]'
 	@touch $@
 
-$(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: pyproject.toml $(VENV)/has-pip
+$(VENV)/has-dev $(VENV)/has-bench $(VENV)/has-web: $(VENV)/has-%: pyproject.toml $(VENV)/has-pip
 	@echo "Installing bailli[$*] into $(VENV)" >&2
 	@$(INSTALL) '.[native,$*]'
 	@touch $@ $(VENV)/has-bailli

@@ -78,9 +78,8 @@ def serve(
         _welcome(hall, running.address(host, listener))
         # A thinking bot hands the interpreter to a waiting request sooner.
         sys.setswitchinterval(0.001)
-        with suppress(KeyboardInterrupt):
+        with claim, suppress(KeyboardInterrupt):
             running.Server(hall, host).run([listener])
-        del claim
 
 
 def _welcome(hall: "Hall", address: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bailli.state import State
+from bailli.table.discretion import discreet_refusal
 from bailli.table.palette import Palette
 from dsl import model
 from dsl.diagnostics import Faulty
@@ -38,14 +39,24 @@ def _targets(palette: Palette, action: str, values: Sequence[tuple[Any, Type]]) 
         return [[f"zone:{at}"]]
     board = palette.rules.values.get(at)
     targets = []
-    for value, type in values:
+    for index, (value, type) in enumerate(values):
         type = required(as_read(type))
         if type is NUMBER and isinstance(board, Domain) and board.is_grid:
             grid = palette.binding.board(board)
             targets.append([palette.key(space, board) for space in grid.links if grid.column(space) == value])
-        elif value is not None and (type is NUMBER or isinstance(type, Domain)):
+        elif type is NUMBER:
+            targets.append([f"{zone}:{value}" for zone in _zones_tried(palette.rules, action, index)])
+        elif value is not None and isinstance(type, Domain):
             targets.append([palette.key(value, type)])
     return targets
+
+
+def _zones_tried(rules: model.Rules, action: str, index: int) -> list[str]:
+    """A number is a card only if the action takes it from a zone."""
+    routine = rules.routines.get(action)
+    source = routine.parameters[index].source if routine and index < len(routine.parameters) else None
+    reads = [part for part in source.walk() if isinstance(part, model.Read)] if source else []
+    return [read.storage.name for read in reads if read.storage.is_zone]
 
 
 def why_not(state: State, palette: Palette, things: Sequence[str]) -> str | None:
@@ -53,17 +64,17 @@ def why_not(state: State, palette: Palette, things: Sequence[str]) -> str | None
     machine = copy.copy(state.game._machine)
     machine.wording = palette.wording
     position, reasons = state._position, []
-    for offer in position.site.offers.values():
-        if offer.explanation is None or _reads_secrets(palette.rules, offer.name):
-            continue
-        codes = list(itertools.islice(_attempts(palette, offer, things), _MOST_TRIES))
-        if any(code in position.moves for code in codes):
-            return None
-        for code in codes:
-            try:
-                reasons.append(machine.refusal(position, code))
-            except (Faulty, StopIteration):
-                continue  # the rules never try this argument, and need not make sense of it
+    offers = [offer for offer in position.site.offers.values() if offer.explanation]
+    codes = [code for offer in offers for code in itertools.islice(_attempts(palette, offer, things), _MOST_TRIES)]
+    if any(code in position.moves for code in codes):
+        return None
+    for code in codes:
+        try:
+            if (reason := discreet_refusal(state.game, machine, position, code)) is None:
+                break
+        except (Faulty, StopIteration):
+            continue  # the rules never try this argument, and need not make sense of it
+        reasons.append(reason)
     # A rule's own words say more than a quotation of it.
     return min(reasons, key=lambda reason: "`" in reason, default=None)
 
@@ -98,42 +109,3 @@ def _attempts(palette: Palette, offer: Offer, things: Sequence[str]) -> Iterator
                 offer.number,
                 *(word for pair in typed for word in layout.encode(*pair, len(palette.rules.resources))),
             )
-
-
-def _reads_secrets(rules: model.Rules, action: str) -> bool:
-    """Whether an action's head looks at what the mover may not see. Then even which line refuses could tell it."""
-    pending: list[object] = [routine for routine in rules.all_routines if routine.name == action]
-    seen: set[object] = set()
-    has_private_resources = any(resource.private for resource in rules.resources)
-    while pending:
-        if (node := pending.pop()) in seen:
-            continue
-        seen.add(node)
-        match node:
-            case model.Routine():
-                pending += [part for parameter in node.parameters for part in (parameter.source, parameter.where)]
-                pending += node.head + (node.body if node.all_head else [])
-            case model.Statement():
-                pending += [*node.expressions(), *itertools.chain(*node.blocks())]
-                pending += [getattr(node, "routine", None), *getattr(node, "candidates", ())]
-                if isinstance(node, model.Require) and node.reason:
-                    pending += node.reason.values
-            case model.Read() if node.storage.secrecy != "public":
-                if node.storage.secrecy != "private" or not _is_me(node.keys[0], rules):
-                    return True
-                pending += node.keys
-            case model.Operation(name="holding") if has_private_resources:
-                if not any(_is_me(argument, rules) for argument in node.arguments):
-                    return True
-                pending += node.arguments
-            case model.Use():
-                pending += [*node.arguments, *node.formula.expressions()]
-            case model.Expr():
-                pending += node.operands()
-                if isinstance(node, model.Operation) and isinstance(node.detail, model.Routine):
-                    pending.append(node.detail)
-    return False
-
-
-def _is_me(value: model.Expr, rules: model.Rules) -> bool:
-    return isinstance(value, model.LocalValue) and value.local is rules.me

@@ -129,7 +129,7 @@ class Hall:
         while not self._closing.wait(0.3):
             try:
                 self.follow_rules()
-            except OSError as error:
+            except (OSError, Refusal) as error:
                 log.error("cannot keep a table under its new rules: %s", error)
 
     def close(self) -> None:
@@ -176,7 +176,7 @@ class Hall:
         if not problems:
             table.store(state)
             return
-        fork = self._open(table.setup.model_copy(update={"is_fork": True}), state)
+        fork = self._open(table.setup, state)
         table.setup = table.setup.model_copy(update={"fork": fork.path.stem})
         table.store(table.state.copy())
         _show_faults(table, table.shown(problems))

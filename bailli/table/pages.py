@@ -37,7 +37,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
             seat = state.to_move
         palette, viewer = _palette(state.game, language), state._viewer(seat)
         if (viewer, language) not in table.tellers:
-            table.tellers[viewer, language] = Teller(state, viewer, language)
+            table.tellers[viewer, language] = Teller(state, viewer, palette)
         lines = table.tellers[viewer, language].lines(state)[-_LOG_LINES:]
         may_move = step == last and seat is not None and state.to_move == seat
         results = zip(state.scores(), state.ranks(), strict=True) if state.is_over else ()
@@ -47,7 +47,6 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
             "seat": seat,
             "seats": key.seats,
             "is_host": key.is_host,
-            "has_secrets": table.has_secrets,
             "bots": table.setup.bots,
             "to_move": state.to_move,
             "phase": state.phase and palette.title(state.phase),
@@ -58,7 +57,6 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
             "faults": table.faults,
             "failure": table.failure,
             "fork": table.setup.fork,
-            "is_fork": table.setup.is_fork,
             "log": [[line.kind, line.text] for line in lines],
             "moves": choices.listed(state, palette) if may_move else [],
             **Scene(palette, state.view(seat)).drawn(),

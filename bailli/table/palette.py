@@ -1,14 +1,18 @@
 """How each thing of a game looks and reads, in one language. Nothing here depends on the state."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
-from bailli.describing import member_in_words
+from bailli.describing import members
+from bailli.describing.steps import Steps
+from bailli.describing.vocabulary import Vocabulary
 from bailli.game import Game
 from dsl import model
 from dsl.diagnostics import Faulty
+from dsl.limits import room_to_recurse
 from dsl.looks import read_looks
-from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required
+from dsl.types import BUNDLE, NUMBER, Domain, Effect, Type, as_read, required
 from interpreter.wording import Wording
 
 Drawing = dict[str, Any]
@@ -28,7 +32,9 @@ class Palette:
         self.wording = Wording(self.binding, game.seats, language)
         self.looks = read_looks(self.rules)
         self._numbers: dict[Domain, dict[str, int]] = {}
-        self._faces: dict[tuple[int, Domain], Drawing] = {}
+        self._constants: dict[tuple[int, Domain], list[tuple[str, Any, Type]]] = {}
+        self._faces: dict[tuple[int, Domain, str], Drawing] = {}
+        self._vocabulary = Vocabulary(game, language)
 
     def hint(self, name: str, hint: str, default: Any = None) -> Any:
         """Its first value; True for a hint that takes none."""
@@ -53,10 +59,9 @@ class Palette:
             return f"{self.label(domain.name)} {value}" if domain.shape == "track" else text.replace("_", " ")
         return text
 
-    def key(self, value: int, type: Type) -> str:
+    def key(self, value: int, domain: Domain) -> str:
         """What a click on this thing is known by."""
-        domain = (type.parent or type).name if isinstance(type, Domain) else "number"
-        return f"{domain}:{self.wording.written(value, type)}"
+        return f"{(domain.parent or domain).name}:{self.wording.written(value, domain)}"
 
     def numbers(self, domain: Domain) -> dict[str, int]:
         """From the names that a view uses, to values."""
@@ -70,8 +75,13 @@ class Palette:
         member = (domain.parent or domain).members[value - 1]
         return member.copy_of or member.name
 
-    def constants(self, value: int, domain: Domain) -> Iterator[tuple[str, Any, Type]]:
+    def constants(self, value: int, domain: Domain) -> list[tuple[str, Any, Type]]:
         """A member's fields that no move changes."""
+        if (value, domain) not in self._constants:
+            self._constants[value, domain] = list(self._evaluated(value, domain))
+        return self._constants[value, domain]
+
+    def _evaluated(self, value: int, domain: Domain) -> Iterator[tuple[str, Any, Type]]:
         for name, field in domain.fields.items():
             if isinstance(field, model.Field) and not (field.parameters[1:] or field.reads_state or field.uses_me):
                 type = required(as_read(field.type))
@@ -119,32 +129,64 @@ class Palette:
 
     # Faces
 
-    def face(self, value: int, domain: Domain) -> Drawing:
-        """A member as a card: its name, its colour, what is printed on it, and its rules in words."""
-        if (value, domain) not in self._faces:
-            name, constants = self.member_name(value, domain), list(self.constants(value, domain))
+    def face(self, value: int, domain: Domain, lying_on: str = "") -> Drawing:
+        """A member as a card. `printed` and `brief` are on the table, and `words` has all its rules."""
+        if (value, domain, lying_on) not in self._faces:
+            name, constants = self.member_name(value, domain), self.constants(value, domain)
             inherited = (
                 self.hint(self.member_name(held, type), "colour")
                 for _, held, type in constants
                 if held and isinstance(type, Domain)
             )
-            shown = self.hints(domain.name, "show")
-            member = self.wording.written(value, domain)
-            self._faces[value, domain] = {
+            told = self._told(value, domain)
+            shown = next((self.hints(at, "show") for at in (lying_on, domain.name) if self.hint(at, "show")), None)
+            printed = {field: self._printed(field, *rest) for field, *rest in constants if field in (shown or ())}
+            brief = [
+                text if shown and is_effect else line
+                for field, (line, text, is_effect) in told.items()
+                if shown is None or (field in shown and not printed.get(field))
+            ]
+            self._faces[value, domain, lying_on] = {
                 "key": self.key(value, domain),
                 "name": str(value) if domain.shape == "track" else self.spoken(value, domain),
                 "colour": self.hint(name, "colour") or next(filter(None, inherited), None),
                 "symbol": self.hint(name, "symbol"),
-                "printed": [token for field in constants if field[0] in shown for token in self._printed(*field)],
-                "words": member_in_words(self.game, member, self.wording.language) if name and domain.fields else [],
+                "printed": [token for tokens in printed.values() for token in tokens],
+                "brief": [said] if (said := self.said(name)) else brief,
+                "words": [line for line, _, _ in told.values()],
             }
-        return self._faces[value, domain]
+        return self._faces[value, domain, lying_on]
+
+    def said(self, name: str) -> str | None:
+        texts = self.hints(name, "says")
+        return texts[-1 if self.wording.language == "fr" else 0] if texts else None
+
+    def _told(self, value: int, domain: Domain) -> dict[str, tuple[str, str, bool]]:
+        """By field: its line, the same without its title, and whether it is an effect."""
+        told = {}
+        for field in members.fields_of(domain) if domain.members else ():
+            if not self.hint(field.name, "omit"):
+                with room_to_recurse():
+                    text = members.field_in_words(Steps(self._vocabulary), field, domain.members[value - 1])
+                if text:
+                    line = self.wording.phrase("{}: {}", members.field_title(self._vocabulary, field), text)
+                    told[field.name] = line, text[:1].upper() + text[1:], isinstance(required(field.type), Effect)
+        return told
 
     def _printed(self, name: str, value: Any, type: Type) -> list[Drawing]:
-        if not value:
-            return []
-        if type is BUNDLE:
-            return self.bundle(self.wording.data(value, type))
-        if type is NUMBER and self.hint(name, "symbol"):
-            return [self.token(name, self.label(name, plural=value > 1), 0) | {"count": value}]
-        return [{"text": f"{self.label(name)} {self.spoken(value, type)}"}]
+        sign = self.hint(name, "symbol")
+        if value and type is BUNDLE and any(value):
+            return [{"text": sign}] * bool(sign) + self.bundle(self.wording.data(value, type))
+        if value and type is NUMBER and sign:
+            return [self.token(name, self.label(name, plural=value > 1), 0, "block") | {"count": value}]
+        return []
+
+    @cached_property
+    def icons(self) -> dict[str, Drawing]:
+        """By the words that a card's text may use for them, the resources that have a symbol."""
+        return {
+            self.label(resource.name, plural=plural): self.token(resource.name, self.label(resource.name), 0, "block")
+            for resource in self.rules.resources
+            for plural in (False, True)
+            if self.hint(resource.name, "symbol")
+        }

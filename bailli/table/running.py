@@ -3,6 +3,7 @@
 import socket
 import sys
 from types import FrameType
+from typing import TextIO
 
 import uvicorn
 
@@ -23,8 +24,8 @@ def address(host: str, listener: socket.socket) -> str:
     return f"http://{name}:{listener.getsockname()[1]}/"
 
 
-def claim(hall: Hall) -> object:
-    """Two servers would write over each other's moves. The claim lasts while the result is held.
+def claim(hall: Hall) -> TextIO:
+    """Two servers would write over each other's moves. The claim lasts until the file is closed.
 
     Raises `BlockingIOError` if another server has the folder.
     """

@@ -9,6 +9,8 @@ from dsl import model
 from dsl.types import BUNDLE, FLAG, Bounded, Domain, Type, required
 
 _LONGEST_SCALE = 40
+_NARROWEST_SCALE = 4
+_BLANK: Drawing = {"words": [], "brief": [], "printed": []}
 _SEAT_SHAPES = ("disc", "figure", "hut", "banner")
 
 
@@ -42,13 +44,13 @@ class Scene:
         panels = {domain.name: self._board(domain) for domain in self._boards} | panels
         placed = [name for name in self._palette.looks if name in panels and self._palette.hint(name, "width")]
         ordered = [self._framed(name, panels[name]) for name in dict.fromkeys([*placed, *panels])]
-        return {"panels": ordered, "status": status, "players": players}
+        return {"panels": ordered, "status": status, "players": players, "icons": self._palette.icons}
 
     def _framed(self, name: str, panel: Drawing) -> Drawing:
         palette = self._palette
         return panel | {
             "key": f"zone:{name}",
-            "title": palette.title(name, plural=panel["type"] in ("kind", "grid", "hex")),
+            "title": palette.said(name) or palette.title(name, plural=panel["type"] in ("kind", "grid", "hex")),
             "width": palette.hint(name, "width", 4 if panel["type"] == "zone" else 12),
             "colour": palette.hint(name, "colour"),
         }
@@ -113,7 +115,9 @@ class Scene:
             else:
                 yield {"text": label, "value": str(value)}
 
-    def _piles(self, storage: model.Storage, data: Any) -> Iterator[Drawing]:
+    def _piles(
+        self, storage: model.Storage, data: Any, seat: int | None = None, *, is_nested: bool = False
+    ) -> Iterator[Drawing]:
         palette, type = self._palette, required(storage.type)
         for keys, held in self._entries(storage, data):
             if not storage.is_zone:
@@ -124,9 +128,13 @@ class Scene:
                 if type is self._rules.player:
                     pile["tokens"].append(palette.seat_token(palette.numbers(self._rules.player)[item], storage.name))
                 elif isinstance(type, Domain):
-                    pile["cards"].append(palette.face(palette.numbers(type)[item], type))
+                    # A card in a pile carries what lies on it. One level is enough, and a card may hold itself.
+                    state = {} if is_nested or type.shape else self._view["kinds"].get(type.name, {}).get(item, {})
+                    storages = [s for s in self._storages if s.owner is type and s.name in state]
+                    pile["cards"].append(self._space(palette.numbers(type)[item], type, storages, state))
                 else:
-                    pile["cards"].append({"key": f"number:{item}", "name": str(item), "words": [], "printed": []})
+                    key = f"{storage.name}:{item}" if seat in (None, self._view["seat"]) else ""
+                    pile["cards"].append({"key": key, "name": str(item), "plain": True, **_BLANK})
             yield pile
 
     def _slots(self, name: str, constants: list[tuple[str, Any, Type]]) -> int:
@@ -143,10 +151,12 @@ class Scene:
             if storage.owner is self._rules.player and storage.name in data["state"] and not self._is_scale(storage):
                 value = data["state"][storage.name]
                 if storage.is_zone:
-                    for pile in self._piles(storage, value):
+                    for pile in self._piles(storage, value, seat - 1):
                         piles.append(pile | {"title": f"{self._label(storage)} {pile['title']}".strip()})
                 elif not self._stands(storage, value, palette.seat_token(seat, storage.name, "figure")):
-                    facts += list(self._facts(storage, value))
+                    colour = palette.seat_token(seat)["colour"]
+                    own = {"colour": colour, "symbol": ""} if palette.hint(storage.name, "shape") else {}
+                    facts += [fact | own for fact in self._facts(storage, value)]
         amounts = [
             token | {"named": not palette.hint(name, "symbol")}
             for name, token in zip(held, palette.bundle(held), strict=True)
@@ -166,7 +176,7 @@ class Scene:
             return False
         low, high = self._palette.binding.interval(storage.type)
         fits = high - low <= _LONGEST_SCALE and storage.owner in (None, self._rules.player)
-        return fits and bool(self._palette.hint(storage.name, "width"))
+        return fits and bool(self._palette.hint(storage.name, "width", 0) >= _NARROWEST_SCALE)
 
     def _scale(self, storage: model.Storage) -> Drawing:
         palette = self._palette
@@ -207,15 +217,15 @@ class Scene:
     def _space(self, number: int, domain: Domain, storages: list[model.Storage], state: Drawing) -> Drawing:
         palette, player = self._palette, self._rules.player
         face = palette.face(number, domain)
-        space = face | {"tokens": [], "standing": self._standing.get(face["key"], []), "card": None}
+        space: Drawing = face | {"tokens": [], "standing": self._standing.get(face["key"], []), "card": None}
         if palette.hint(domain.name, "slots"):
-            space["slots"] = self._slots(domain.name, list(palette.constants(number, domain)))
+            space["slots"] = self._slots(domain.name, palette.constants(number, domain))
         seat_vars = [storage for storage in storages if required(storage.type) is player]
         for storage in storages:
             type, data, tokens = required(storage.type), state[storage.name], space["tokens"]
             shape = _SEAT_SHAPES[seat_vars.index(storage) % len(_SEAT_SHAPES)] if storage in seat_vars else "disc"
             if storage.is_zone:
-                for pile in self._piles(storage, data):
+                for pile in self._piles(storage, data, is_nested=True):
                     tokens += pile["tokens"] + [{"text": card["name"], "key": card["key"]} for card in pile["cards"]]
                     if pile["is_hidden"] and pile["size"]:
                         tokens.append({"text": self._label(storage), "value": str(pile["size"])})
@@ -228,7 +238,7 @@ class Scene:
                 if type is player:
                     tokens.append(palette.seat_token(value, storage.name, shape))
                 elif type.word == "kind" and not (space["card"] or domain.is_grid or palette.hint(name, "shape")):
-                    space["card"] = palette.face(value, type)
+                    space["card"] = palette.face(value, type, domain.name)
                 else:
                     tokens.append(self._piece(storage, palette.token(name, palette.spoken(value, type), value), state))
             elif data and not (data == 1 and palette.hint(storage.name, "supply")):

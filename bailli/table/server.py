@@ -25,6 +25,7 @@ from dsl.diagnostics import Faulty
 
 Language = Literal["en", "fr"]
 _LONGEST_WAIT = 25  # seconds
+_NEWS_DELAY = 0.02
 
 
 class Seat(BaseModel):
@@ -152,7 +153,8 @@ def _table_routes(app: FastAPI, hall: Hall) -> None:
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
         def listener() -> None:
-            loop.call_soon_threadsafe(changed.set)
+            # Whoever moved is answered first, and a burst of moves is drawn once.
+            loop.call_soon_threadsafe(loop.call_later, _NEWS_DELAY, changed.set)
 
         table.listeners.add(listener)
         try:

@@ -50,7 +50,6 @@ class Setup(BaseModel):
     keys: dict[str, Key]
     pace: float = 0  # seconds that a bot waits, so that people can follow
     fork: str | None = None  # the table that went on under changed rules
-    is_fork: bool = False
 
     def game(self, book: Rulebook) -> Game:
         declared = {option.name for option in book.rules.options}

@@ -4,20 +4,33 @@ import { h, svg } from "./dom.js";
 import { inkOn, token, tokens } from "./tokens.js";
 import { t } from "./words.js";
 
-const tinted = (colour) => ({ "--tint": colour, "--ink": inkOn(colour) });
+const tinted = (colour) => ({ "--tint": colour ?? "initial", "--ink": inkOn(colour) ?? "initial" });
 
-export function face(card, ...rest) {
+let icons = new Map();
+
+// "3 coins" becomes a 3 and a coin.
+function pictured(line) {
+  return line.split(/(\d+ \p{L}+)/u).map((part, index) => {
+    const [count, word] = part.split(" ");
+    return index % 2 && icons.has(word) ? h("span.amount", {}, count, token(icons.get(word))) : part;
+  });
+}
+
+// On the table a card is brief; `inFull`, it has all its rules in words.
+export function face(card, pieces, inFull = false) {
+  const lines = inFull ? card.words : card.brief.map(pictured);
   return h("div.face", { style: tinted(card.colour) },
-    h("div.name", {}, card.symbol && h("i", {}, card.symbol), card.name),
-    card.printed.length > 0 && h("div.printed", {}, tokens(card.printed)),
-    card.words.length > 0 && h("div.words", {}, card.words.map((line) => h("p", {}, line))),
-    rest);
+    h("div.name", {}, card.name),
+    card.symbol && h("i.emblem", { "aria-hidden": "true" }, card.symbol),
+    !inFull && card.printed.length > 0 && h("div.printed", {}, tokens(card.printed)),
+    lines.length > 0 && h("div.words", {}, lines.map((line) => h("p", {}, line))),
+    pieces);
 }
 
 function space(at, type, thing) {
   const pieces = (at.tokens.length > 0 || at.slots > 0) && h("div.pieces", {}, tokens(at.tokens, at.slots));
   const standing = at.standing.length > 0 && h("div.standing", {}, tokens(at.standing));
-  const isPlot = !at.card && at.words.length === 0 && (type === "track" || at.isPlot);
+  const isPlot = !at.card && at.brief.length === 0 && (type === "track" || at.isPlot);
   const body = at.card
     ? face({ ...at.card, colour: at.card.colour ?? at.colour }, pieces)
     : isPlot ? h("div.plot", { style: tinted(at.colour) }, type !== "track" && h("small", {}, at.name), pieces) : face(at, pieces);
@@ -53,7 +66,10 @@ function cells(panel, thing) {
 }
 
 function pile(held, thing) {
-  const card = (shown) => thing(h(`div.card${shown.words.length ? "" : ".plain"}`, {}, face(shown)), shown.key, shown);
+  const card = (shown) => {
+    const pieces = shown.tokens?.length > 0 && h("div.pieces", {}, tokens(shown.tokens));
+    return thing(h(`div.card${shown.plain ? ".plain" : ""}`, {}, face(shown, pieces)), shown.key, shown);
+  };
   return h("div.pile", {},
     held.title && h("small", {}, held.title),
     held.is_hidden ? h("div.back", { role: "img", "aria-label": t("{} unseen", held.size) }, h("b", {}, held.size))
@@ -76,14 +92,16 @@ const DRAW = {
 };
 
 export function panels(view, thing) {
+  icons = new Map(Object.entries(view.icons));
   return view.panels.map((panel) => {
     const style = { "--width": panel.width, "--ground": panel.colour, "--on-ground": inkOn(panel.colour) };
-    const element = h(`section.panel.of-${panel.type}`, { style }, h("h2", {}, panel.title), (DRAW[panel.type] ?? spaces)(panel, thing));
+    const element = h(`section.panel.of-${panel.type}`, { style }, h(DRAW[panel.type] === cells ? "h2.unseen" : "h2", {}, panel.title), (DRAW[panel.type] ?? spaces)(panel, thing));
     return panel.type === "zone" ? thing(element, panel.key, { name: panel.title, words: [], printed: [], isQuiet: true }) : element;
   });
 }
 
 export function players(view, thing) {
+  icons = new Map(Object.entries(view.icons));
   return view.players.map((player, seat) => {
     const result = view.results[seat];
     const name = h("h2", {}, token(player.token), h("span", {}, player.name),

@@ -296,7 +296,7 @@ class Table {
     if (!about) return inspector.replaceChildren(h("p.advice", {}, t("Point at anything to read it. Arrows go between the choices, and Enter takes one.")));
     const pieces = (about.tokens ?? []).map((piece) => ({ ...piece, large: false, named: true }));
     const distinct = [...new Map(pieces.map((piece) => [piece.title ?? piece.text, piece])).values()];
-    inspector.replaceChildren(face(about, distinct.length > 0 && h("div.pieces", {}, tokens(distinct))));
+    inspector.replaceChildren(face(about, distinct.length > 0 && h("div.pieces", {}, tokens(distinct)), true));
     if (!key || this.view.moves.length === 0 || this.choice.lit.has(key) || this.choice.picked.includes(key)) return;
     const query = new URLSearchParams([["language", language], ...[...this.choice.picked, key].map((thing) => ["thing", thing])]);
     const { reason } = await this.call(`/why?${query}`).catch(() => ({}));

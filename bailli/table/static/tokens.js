@@ -38,6 +38,8 @@ export function token(piece) {
 
 // `slots` is how many places there are, taken or not.
 export function tokens(pieces, slots = 0) {
-  const free = Array.from({ length: Math.max(0, slots - pieces.length) }, () => h("span.slot"));
-  return h("span.tokens", {}, pieces.map(token), free);
+  if (!slots) return h("span.tokens", {}, pieces.map(token));
+  const [placed, facts] = [pieces.filter((piece) => piece.shape), pieces.filter((piece) => !piece.shape)];
+  const free = Array.from({ length: Math.max(0, slots - placed.length) }, () => h("span.slot"));
+  return h("span.tokens", {}, placed.map(token), free, facts.map(token));
 }

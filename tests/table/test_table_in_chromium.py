@@ -1,0 +1,179 @@
+"""The page, as people use it."""
+
+import random
+import re
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import bailli
+
+ORCHARD = Path(__file__).with_name("orchard.rules")
+EXAMPLES = Path(__file__).parents[2] / "examples"
+CHOICES = ".lit, .prompt .move"
+
+
+def start(page, game, players, sharing="screen"):
+    """`players` has a bot's name, or "" for a person."""
+    page.wait_for_selector("#start:enabled")
+    page.select_option("#game", game)
+    page.wait_for_selector("#start:enabled")
+    page.select_option("#count", str(len(players)))
+    for seat, player in enumerate(players, 1):
+        page.get_by_label(f"Who plays seat {seat}").select_option(player)
+    page.select_option("#sharing", sharing)
+    page.select_option("#pace", "0")
+    page.click("#start")
+    page.wait_for_selector(".prompt h2")
+    return page
+
+
+def thing(page, key):
+    return page.locator(f'[data-key="{key}"]')
+
+
+def click(page, key):
+    page.wait_for_selector(f'#app:not([aria-busy]) .lit[data-key="{key}"]').click()
+
+
+def saved(page):
+    with page.expect_download() as download:
+        page.click("#save")
+    return Path(download.value.path()).read_text(encoding="utf-8")
+
+
+def test_a_whole_game_of_caylus_against_bots(serve, browse):
+    page = start(browse(serve().base_url), "caylus", ["", "random", "random"])
+    dice, clicks = random.Random(1), 0
+    while True:
+        # One call finds where to click, since a game takes a hundred clicks or more.
+        found = page.wait_for_function(
+            """([choices, roll]) => {
+              if (document.querySelector("[aria-busy]")) return false;
+              if (document.querySelector(".rank")) return "over";
+              const all = document.querySelectorAll(choices), chosen = all[Math.floor(roll * all.length)];
+              chosen?.scrollIntoView({block: "nearest"});
+              const box = chosen?.getBoundingClientRect();
+              return box && [box.x + box.width / 2, box.y + box.height / 2];
+            }""",
+            arg=[CHOICES, dice.random()],
+            polling=10,
+        ).json_value()
+        if found == "over":
+            break
+        page.mouse.click(*found)
+        clicks += 1
+        assert clicks < 2000
+    text = saved(page)
+    state = bailli.load("caylus").restore(text)
+    assert state.is_over
+    assert len(re.findall(r"^Ada: ", text, re.MULTILINE)) > 20
+    assert [int(rank.split()[-1]) for rank in page.locator(".rank").all_inner_texts()] == state.scores()
+    expect(page.locator(".prompt h2")).to_contain_text(state.game.seats[state.ranks().index(1)])
+
+
+def test_a_game_with_secrets_from_two_browsers(serve, browse):
+    ada = start(browse(serve().base_url), "kuhn_poker", ["", ""], "links")
+    ada.click("#links")
+    ben = browse(ada.locator("dialog").get_by_label("Ben").input_value())
+    ada.keyboard.press("Escape")
+    cards = []
+    for seat, page in enumerate((ada, ben)):
+        own, other = page.locator(".player").nth(seat), page.locator(".player").nth(1 - seat)
+        cards.append(own.locator(".card").get_attribute("data-key").removeprefix("card:"))
+        expect(other.locator(".back")).to_have_text("1")
+    assert cards[1] not in ada.content().lower()
+    assert cards[0] not in ben.content().lower()
+    expect(ben.locator(".prompt h2")).to_contain_text("Waiting for Ada")
+    ben.click("#save")
+    expect(ben.locator(".message")).to_contain_text("holds every secret")
+    ada.click('[data-move="bet"]')
+    ben.click('[data-move="call"]')
+    winner = max(zip(map(["jack", "queen", "king"].index, cards), ["Ada", "Ben"], strict=True))[1]
+    for page in (ada, ben):
+        expect(page.locator(".prompt h2")).to_have_text(f"{winner} wins")
+
+
+def test_a_shared_screen_hides_a_hand_until_its_player_takes_it(serve, browse):
+    page = start(browse(serve().base_url), "kuhn_poker", ["", ""])
+    expect(page.locator(".player .back")).to_have_count(2)
+    page.get_by_text("I am Ada").click()
+    expect(page.locator(".player .card")).to_have_count(1)
+    page.click('[data-move="check"]')
+    expect(page.locator(".prompt h2")).to_contain_text("Pass the screen to Ben")
+    expect(page.locator(".player .card")).to_have_count(0)
+
+
+def test_a_game_never_seen_on_a_phone_and_by_keyboard(serve, browse):
+    page = start(browse(serve(str(ORCHARD)).base_url, width=380), "orchard", ["", ""])
+    expect(page.locator("h1")).to_have_text("Orchard <img src=x onerror=alert(1)>")
+    expect(page.locator(".lit")).to_have_count(3)
+    thing(page, "glade:gate").hover()
+    expect(page.locator(".reason")).to_have_text("nothing grows <i>here</i>")
+    thing(page, "glade:hill").dblclick()
+    expect(page.locator(".prompt h2")).to_contain_text("Your move, Ben")
+    expect(page.locator(".told-move")).to_have_text(["Ada: gather hill"])
+    page.wait_for_selector("#app:not([aria-busy])")
+    page.keyboard.press("ArrowRight")
+    expect(thing(page, "glade:pond")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".told-move").last).to_have_text("Ben: gather <b>pond</b>")
+    page.wait_for_selector("#app:not([aria-busy])")
+    page.keyboard.press("u")
+    expect(page.locator(".told-move")).to_have_count(1)
+    click(page, "glade:pond")
+    click(page, "glade:barn")
+    expect(page.locator(".prompt h2")).to_have_text("Ada wins")
+    assert page.locator("img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    page.click("#language")
+    expect(page.locator(".prompt h2")).to_have_text("Ada l'emporte")
+
+
+def test_a_move_in_two_clicks_and_the_timeline_of_a_file(serve, browse):
+    page = start(browse(serve().base_url), "princes", ["", ""])
+    click(page, "square:d2")
+    click(page, "square:d3")
+    expect(thing(page, "square:d3").locator(".token")).to_have_count(1)
+    page.get_by_role("link", name="New game").click()
+    page.set_input_files("#file", EXAMPLES / "princes_game.play")
+    expect(page.locator(".rank")).to_have_count(2)
+    page.locator("#timeline").fill("0")
+    expect(page.locator(".cell .token")).to_have_count(8)
+    expect(page.locator(".lit")).to_have_count(0)
+    page.click("#later")
+    expect(page.locator(".told-move")).to_have_count(1)
+
+
+def test_the_designers_loop(serve, browse, cli, tmp_path):
+    rules = Path(shutil.copy(ORCHARD, tmp_path))
+    original = rules.read_text(encoding="utf-8")
+    page = start(browse(serve(str(rules)).base_url), "orchard", ["", ""])
+    apples = page.locator(".player .counted b").first
+    click(page, "glade:hill")
+    expect(apples).to_have_text("3")
+
+    rules.write_text(original.replace("fruit = 3", "fruit = 7"), encoding="utf-8")
+    expect(apples).to_have_text("7")
+    page.click("#scenario")
+    expect(page.locator(".message")).to_contain_text("orchard_1.play")
+    assert cli("test", tmp_path / "scenarios").status == 0
+
+    rules.write_text(original.replace("gain g.fruit apples", "gain g.fruit aples"), encoding="utf-8")
+    expect(page.locator(".notice")).to_contain_text("did you mean `apples`?")
+    expect(apples).to_have_text("7")
+
+    rules.write_text(original, encoding="utf-8")
+    expect(apples).to_have_text("3")
+    expect(page.locator(".notice")).to_have_count(0)
+    assert cli("test", tmp_path / "scenarios").status == 1
+
+    rules.write_text(original.replace("fruit = 3", "fruit = 0"), encoding="utf-8")
+    expect(page.locator(".notice")).to_contain_text("Ada cannot play `gather hill`")
+    expect(apples).to_have_text("3")
+    page.click("#fork")
+    expect(apples).to_have_text("0")
+    expect(page.locator(".lit")).to_have_count(2)
+    page.go_back()
+    expect(apples).to_have_text("3")
