@@ -232,6 +232,7 @@ FRENCH = {
     "pick at random: {}": "tirer au hasard : {}",
     "the other {}": "autre {}",
     "your seat number": "votre numéro de joueur",
+    "send {} to the end of {}": "renvoyer {} à la fin de {}",
     "your place in {}": "votre rang dans {}",
     "Also": "En outre",
     "{}, where {}": "{}, où {}",

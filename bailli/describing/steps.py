@@ -176,6 +176,8 @@ class Steps:
                 return say("put {} on top of {}" if node.on_top else "put {} in {}", node.item, node.zone)
             case model.TakeOut():
                 return say("remove {} from {}", node.item, node.zone)
+            case model.Transfer() if say("{}", node.source) == say("{}", node.target):
+                return say("send {} to the end of {}", node.item, node.target)
             case model.Transfer():
                 return say("move {} from {} to the end of {}", node.item, node.source, node.target)
             case model.Clear():
@@ -315,7 +317,7 @@ class Steps:
         else:
             step = Step(words("may choose one" if may else "choose one") + manner, tuple(options), is_choice=True)
         otherwise = self.block(node.otherwise or [], terms, whole)
-        return [step, self._over("if that is impossible", otherwise)] if otherwise else [step]
+        return [step, self._over("if that is impossible", otherwise)] if node.otherwise is not None else [step]
 
     def _offer(self, action: model.Routine, terms: Terms, whole: bool, *, is_alone: bool) -> Step:
         words, values = self.words, self.values

@@ -146,7 +146,8 @@ class Values:
         is_mix = isinstance(node, model.Operation) and node.name == "mix"
         if value is not OPEN and not is_long and not is_mix:
             return self.known(value, node)
-        return replace(self._spelt_out(node, terms), value=value)
+        term = self._spelt_out(node, terms)
+        return term if value is OPEN else replace(term, value=value)
 
     def _spelt_out(self, node: model.Expr, terms: Terms) -> Term:
         match node:
