@@ -17,7 +17,7 @@ from bailli.shipped import shipped_games
 from bailli.state import State
 from bailli.table import journal, replaying
 from bailli.table.shelf import Paths, Shelf
-from bailli.table.table import Key, Refusal, Setup, Table, log
+from bailli.table.table import BACKEND, Key, Refusal, Setup, Table, log
 from dsl.diagnostics import Diagnostic, Faulty
 
 MOST_TABLES = 1000
@@ -61,7 +61,7 @@ class Hall:
         shared: bool,
         pace: float = 0,
     ) -> Table:
-        game = book.game(names, [typed_setting(*item) for item in options.items()])
+        game = book.game(names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
         people = [seat for seat, bot in enumerate(bots) if not bot]
         keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
         keys += [] if shared else [Key(seats=[seat]) for seat in people[1:]]
@@ -72,7 +72,7 @@ class Hall:
         """Everyone in a playthrough becomes a person at one screen."""
         header = scenario.header
         try:
-            game = seated(book or self._named_by(scenario), header, None, list(header.settings.values()))
+            game = seated(book or self._named_by(scenario), header, None, list(header.settings.values()), BACKEND)
         except Faulty as error:
             raise error.quoting(scenario.texts) from None
         state, problems = replaying.run(game, scenario)

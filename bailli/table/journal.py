@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 SUFFIX = ".table"
+_ROOM = b" " * 8192
+_flush = getattr(os, "fdatasync", os.fsync)
 
 
 def _line(record: dict[str, Any]) -> bytes:
@@ -42,31 +44,41 @@ def keep_new(folder: Path, stem: str, text: str) -> Path:
             return path
 
 
-def begin(path: Path, header: dict[str, Any]) -> None:
-    write_private(path, _line(header))
-
-
-def append(path: Path, record: dict[str, Any]) -> None:
-    line = _line(record)
-    with open(path, "r+b", buffering=0) as file:
-        size = file.seek(0, os.SEEK_END)
-        try:
-            if file.write(line) != len(line):
-                raise OSError("the disk is full")
-            os.fsync(file.fileno())
-        except OSError:
-            file.truncate(size)
-            raise
-
-
 def header(path: Path) -> dict[str, Any]:
     with open(path, "rb") as file:
         return dict(json.loads(file.readline()))
 
 
-def changes(path: Path) -> list[dict[str, Any]]:
-    """A last line that a crash cut short was never acknowledged, and is dropped."""
-    whole, _, torn = path.read_bytes().rpartition(b"\n")
-    if torn:
-        os.truncate(path, len(whole) + 1)
-    return [json.loads(line) for line in whole.split(b"\n")[1:]]
+class Journal:
+    """Lines are written over spaces laid down beforehand: a file that does not grow is much quicker to flush."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._end = self._size = 0
+
+    def begin(self, header: dict[str, Any]) -> None:
+        line = _line(header)
+        write_private(self._path, line + _ROOM)
+        self._end, self._size = len(line), len(line) + len(_ROOM)
+
+    def read(self) -> list[dict[str, Any]]:
+        """The changes. A last line that a crash cut short was never acknowledged, and is dropped."""
+        whole = self._path.read_bytes().rpartition(b"\n")[0]
+        changes = [json.loads(line) for line in whole.split(b"\n")[1:]]
+        self._end = self._size = len(whole) + 1
+        os.truncate(self._path, self._end)
+        return changes
+
+    def append(self, record: dict[str, Any]) -> None:
+        line = _line(record)
+        data = line + _ROOM if self._end + len(line) > self._size else line
+        with open(self._path, "r+b", buffering=0) as file:
+            try:
+                file.seek(self._end)
+                if file.write(data) != len(data):
+                    raise OSError("the disk is full")
+                _flush(file.fileno())
+            except OSError:
+                self._size = file.truncate(self._end)
+                raise
+        self._end, self._size = self._end + len(line), max(self._size, self._end + len(data))

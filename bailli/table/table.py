@@ -27,6 +27,10 @@ from dsl.diagnostics import Diagnostic, Faulty
 
 log = logging.getLogger("bailli.table")
 
+# Compiling natively for one bot would hold up every table of that game, so searching bots think by the clock.
+BACKEND = "python"
+_THINKING = {"mcts": "mcts:seconds=1.5", "ismcts": "ismcts:seconds=1.5"}
+
 
 class Refusal(Exception):
     """`reason` is a sentence for the page to show."""
@@ -53,13 +57,15 @@ class Setup(BaseModel):
 
     def game(self, book: Rulebook) -> Game:
         declared = {option.name for option in book.rules.options}
-        return book.game(self.names, [typed_setting(*item) for item in self.options.items() if item[0] in declared])
+        settings = [typed_setting(*item) for item in self.options.items() if item[0] in declared]
+        return book.game(self.names, settings, backend=BACKEND)
 
 
 class Table:
     """`state` is replaced, never changed. `stamp` names its version, and is random so that it counts nothing."""
 
     def __init__(self, path: Path, setup: Setup, state: State) -> None:
+        self._journal = journal.Journal(path)
         self.path, self.setup, self.state = path, setup, state
         self.stamp = secrets.token_hex(8)
         self.lock = threading.RLock()
@@ -80,18 +86,20 @@ class Table:
         state, problems = replaying.run(game, replaying.scenarios(header["script"])[0])
         if problems and state.dump() != header["script"]:
             raise Faulty(*problems)
-        for change in journal.changes(path):
+        table = Table(path, setup, state)
+        for change in table._journal.read():
             if "back" in change:
                 state = replaying.back_to(state, change["back"])
             elif not all(replaying.play_listed(state, text) for text in change["moves"]):
                 raise ValueError("one of its moves is not legal")
-        return Table(path, setup, state)
+        table.state = state
+        return table
 
     def store(self, state: State) -> None:
         """Start the file afresh from this state, with its rules."""
         replaying.settle(state)
         rules = sources(state.game._rulebook)
-        journal.begin(self.path, {"setup": self.setup.model_dump(), "rules": rules, "script": state.dump()})
+        self._journal.begin({"setup": self.setup.model_dump(), "rules": rules, "script": state.dump()})
         self.tellers, self._bots = {}, {}
         self._become(state)
 
@@ -138,7 +146,7 @@ class Table:
         state = self.state.copy()
         if not replaying.play_listed(state, text):
             raise Refusal(422, "That is not one of the legal moves.")
-        journal.append(self.path, {"moves": [text, *replaying.settle(state)]})
+        self._journal.append({"moves": [text, *replaying.settle(state)]})
         self._become(state)
 
     def undo_point(self, key: Key) -> int:
@@ -159,7 +167,7 @@ class Table:
         with self.lock:
             self._check_stamp(stamp)
             length = self.undo_point(key)
-            journal.append(self.path, {"back": length})
+            self._journal.append({"back": length})
             self.tellers, self._bots = {}, {}
             self._become(replaying.back_to(self.state, length))
             return self.stamp
@@ -189,7 +197,7 @@ class Table:
             due = time.monotonic() + self.setup.pace
             try:
                 if seat not in made:
-                    made[seat] = bots.make(spec, state.game, secrets.randbits(63))
+                    made[seat] = bots.make(_THINKING.get(spec, spec), state.game, secrets.randbits(63))
                 move = bots.decide(made[seat], state)
                 time.sleep(max(0, due - time.monotonic()))
                 with self.lock:

@@ -17,6 +17,7 @@ import bailli
 from bailli.bots import making
 from bailli.table import pages, replaying, running
 from bailli.table.hall import Hall
+from bailli.table.journal import Journal
 
 ORCHARD = Path(__file__).with_name("orchard.rules")
 SAFE = """
@@ -215,6 +216,15 @@ def test_a_killed_server_resumes_under_the_rules_that_it_stored(serve, tmp_path)
     ]
     assert ann.play("gather barn") == 200
     assert Hall(tmp_path / "tables").admit(ann.table, ann.token)[0].state.scores() == [4, 2]
+
+
+def test_a_long_game_outgrows_the_room_in_its_file(tmp_path):
+    path, changes = tmp_path / "long.table", [{"moves": [f"pick {number}" * 50]} for number in range(50)]
+    written = Journal(path)
+    written.begin({})
+    for change in changes:
+        written.append(change)
+    assert Journal(path).read() == changes
 
 
 def test_a_move_that_cannot_be_written_is_not_made(serve):
