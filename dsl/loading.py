@@ -63,7 +63,10 @@ def _read(
     merged += merger.declarations
     rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
     if not report.errors:
-        report.extend(lint.warnings(rules, {file for file, height in heights.items() if height == len(stack) - 1}))
+        # A variant that the top one knows nothing of may leave the top one's own rules idle too.
+        knows_all = len(stack[-1].below) == len(stack) - 1
+        top_files = {file for file, height in heights.items() if knows_all and height == len(stack) - 1}
+        report.extend(lint.warnings(rules, top_files))
     if not report.errors:
         check_sizes(rules)
         check_looks(rules, report)

@@ -1,13 +1,26 @@
 """Give back the author's own words for a piece of the tree."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from dsl import model
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 
 _TEXT_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*"|“[^”]*”|«[^»]*»)|#.*')
+_LOOSEST_FIRST: tuple[tuple[object, ...], ...] = (
+    (tree.Conditional,),
+    ("or",),
+    ("and",),
+    ("notx",),
+    (tree.Compare,),
+    (tree.Interval, tree.PlayersFrom),
+    ("+", "-"),
+    (tree.Quantity, tree.Mix),
+    ("*", "/", "%"),
+    ("-x",),
+)
+_TIGHTEST = len(_LOOSEST_FIRST)
 
 
 def block(nodes: Sequence[tree.Node], texts: Texts) -> list[str]:
@@ -34,11 +47,32 @@ def one_line(node: tree.Node, texts: Texts) -> str:
 
 def spelt_out(node: tree.Node, texts: Texts) -> str:
     """On one line, with `original` replaced by the value that it stands for, through every layer."""
-    earlier = next((part.value for part in node.walk() if isinstance(part, tree.EarlierValue)), None)
-    if earlier is None:
-        return one_line(node, texts)
-    text = spelt_out(earlier, texts)
-    return re.sub(r"\boriginal\b", lambda _: f"({text})" if " " in text else text, one_line(node, texts))
+    if isinstance(node, tree.EarlierValue):
+        return spelt_out(node.value, texts)
+    values = _earlier_values(node, texts)
+    return re.sub(r"\boriginal\b", lambda word: next(values, word[0]), one_line(node, texts))
+
+
+def _earlier_values(node: tree.Node, texts: Texts) -> Iterator[str]:
+    """What each `original` stands for, in brackets where it would otherwise come apart."""
+    for place, part in enumerate(node.children()):
+        if not isinstance(part, tree.EarlierValue):
+            yield from _earlier_values(part, texts)
+            continue
+        text, inner, outer = spelt_out(part, texts), _tightness(part), _tightness(node)
+        if outer == _TIGHTEST:
+            is_loose = place == 0 and isinstance(node, tree.Attribute | tree.Index | tree.Call) and inner < outer
+        else:
+            is_loose = inner < outer or (inner == outer and not (place == 0 and isinstance(node, tree.Chain)))
+        yield f"({text})" if is_loose else text
+
+
+def _tightness(node: tree.Node) -> int:
+    if isinstance(node, tree.EarlierValue):
+        return _tightness(node.value)
+    sort = node.operators[0] if isinstance(node, tree.Chain) else type(node)
+    sort = f"{node.operator}x" if isinstance(node, tree.Unary) else sort
+    return next((level for level, sorts in enumerate(_LOOSEST_FIRST) if sort in sorts), _TIGHTEST)
 
 
 def steps_spelt_out(node: tree.Node, texts: Texts) -> list[str]:

@@ -1,6 +1,6 @@
 """Play toward what has not been seen yet.
 
-Uniform play stays near the average. So each game has its own tastes in actions, favours the moves
+Uniform play stays near the average. So each game has its own tastes in actions, prefers the moves
 tried least, and often goes on from a position that reached a new rule or a record for some value.
 """
 

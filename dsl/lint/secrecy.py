@@ -129,7 +129,7 @@ class Secrecy:
     def _of_use(self, use: model.Use, tainted: Tainted) -> Iterator[Secret | None]:
         formula, arguments = use.formula, [self.of(argument, tainted) for argument in use.arguments]
         if own := self._of_formula(formula, None):
-            # Whose it is may depend on an argument, and doubt is in the author's favour.
+            # Whose it is may depend on an argument, and the author gets the benefit of the doubt.
             yield own._replace(is_own=own.is_own or any(map(self._is_me, use.arguments)))
         if not isinstance(formula, model.Define):
             yield closed(worst(arguments))

@@ -104,6 +104,13 @@ def test_no_change(diff, old, new):
         ("link b -> c -> a", "added link b -> c, c -> a"),
         ("replace var round: number = 2", "changed var round: var round: number = 1 -> var round: number = 2"),
         ("replace define price(n: number) = original * 2", "changed define price: n + 1 -> (n + 1) * 2"),
+        ("replace define price(n: number) = original + 2", "changed define price: n + 1 -> n + 1 + 2"),
+        ("replace define price(n: number) = 9 - original", "changed define price: n + 1 -> 9 - (n + 1)"),
+        ("replace define price(n: number) = min(original, 3)", "changed define price: n + 1 -> min(n + 1, 3)"),
+        (
+            "change tile farm: cost = original + 1 coins",
+            "changed tile farm: cost 1 wood + 1 stone -> 1 wood + 1 stone + 1 coins",
+        ),
         ("replace rank by me.coins", "changed rank by: me.points -> me.coins"),
         ('replace invariant "sane": round < 9', 'changed invariant "sane": round > 0 -> round < 9'),
         ('labels fr:\n  inn = "auberge"', 'changed labels fr: adds inn "auberge"'),

@@ -40,3 +40,12 @@ def test_shipped_games_and_examples_draw_no_warning(path):
     rules = read_rules([path], disk_finder())
     for players in range(rules.fewest_players, rules.most_players + 1):
         assert [str(warning) for warning in bind(rules, players, [])[1]] == []
+
+
+def test_what_one_stacked_variant_leaves_unused_in_another_draws_no_warning(cli, write):
+    write("a.rules", 'game a\nplayers 2\ndefine bonus = 1\nplay: say "{bonus}"')
+    write("plain.rules", "variant plain of a\nreplace play: nothing")
+    write("rich.rules", "variant rich of a\ndefine extra = 2\nreplace define bonus = extra")
+    assert cli("check", "plain.rules", "--with", "rich.rules").out == "plain.rules: no problems found\n"
+    idle = write("idle.rules", "variant idle of plain\nreplace define bonus = 2")
+    assert "idle.rules:2:16: warning[W0201]" in cli("check", idle).out
