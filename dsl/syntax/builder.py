@@ -43,12 +43,12 @@ _DIRECT: dict[str, type[tree.Node]] = {
     "for_each": tree.ForEach,
     "given": script.Given,
     "given_position": script.GivenPosition,
+    "gloss": tree.Gloss,
     "header": tree.Header,
     "include": tree.Include,
     "index": tree.Index,
     "invariant": tree.Invariant,
     "label": tree.Label,
-    "labels": tree.Labels,
     "let": tree.Let,
     "looks": tree.Looks,
     "move_step": script.Play,
@@ -282,6 +282,11 @@ class Builder:
     def _member(self, span: Span, *parts: Any) -> tree.Node:
         names = ("kind", "name", "label", "copies", "placing", "parts")
         return tree.Member(span=span, **dict(zip(names, parts, strict=True)))
+
+    def _labels(self, span: Span, language: tree.Name, lines: tuple[tree.Node, ...]) -> tree.Node:
+        labels = tuple(line for line in lines if isinstance(line, tree.Label))
+        glosses = tuple(line for line in lines if isinstance(line, tree.Gloss))
+        return tree.Labels(span=span, language=language, labels=labels, glosses=glosses)
 
     def _remove_instead(self, span: Span, name: tree.Name, title: tree.Text | None) -> tree.Node:
         return tree.Remove(span=span, word=tree.Name(span=span, text="instead"), name=name, title=title)

@@ -513,9 +513,18 @@ class Label(Node):
     plural: Text | None
 
 
+class Gloss(Node):
+    """The author's words for a rule. The player aid uses them for as long as the rule has that seal."""
+
+    name: Name
+    seal: Text
+    lines: tuple[Text, ...]
+
+
 class Labels(Declaration):
     language: Name
     labels: tuple[Label, ...]
+    glosses: tuple[Gloss, ...] = ()
 
 
 class Hint(Node):
