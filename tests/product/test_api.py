@@ -224,7 +224,8 @@ class TestPlaying:
             ("skip", "not on offer"),
             ("", "one move"),
             ("leave\nleave", "one move"),
-            ("buy " + "(" * 5000, "never closed"),
+            ("buy " + "(" * 5000, "limit of 64"),
+            ("buy (", "never closed"),
         ],
         ids=lambda value: value[:20],
     )
