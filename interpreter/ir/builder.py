@@ -16,7 +16,8 @@ class Builder:
     def __init__(self) -> None:
         self._body: ir.Body = []
         self._exited: set[ir.Label] = set()
-        self._passes: list[int | None] = []
+        self._open_loops: list[x.Expr | None] = []
+        self.rows_walked: dict[x.Expr, x.Expr] = {}  # by a loop's variable, if nothing can change which row it walks
 
     @property
     def is_reachable(self) -> bool:
@@ -44,7 +45,7 @@ class Builder:
 
     def keep(self, value: x.Expr) -> x.Expr:
         """The value as it is now, in a form that is cheap to read and that nothing later can change."""
-        if value.is_constant or (isinstance(value, x.Variable) and not value.changes):
+        if x.is_fixed(value):
             return value
         variable = x.Variable(value.low, value.high)
         self.emit(ir.Set(value, variable))
@@ -97,25 +98,27 @@ class Builder:
             self.keep(x.size(sequence))
             return
         variable = x.Variable(sequence.low, sequence.high)
-        with self._repeating(x.room(sequence)) as body:
+        if sequence.op is x.Op.ROW and x.is_fixed(sequence.operands[0]):
+            self.rows_walked[variable] = sequence
+        with self._repeating(sequence) as body:
             visit(x.settled(variable))
         self.emit(ir.For(body, span, variable, sequence))
 
     @contextmanager
-    def _repeating(self, most: int | None) -> Iterator[ir.Body]:
-        self._passes.append(most)
+    def _repeating(self, sequence: x.Expr | None) -> Iterator[ir.Body]:
+        self._open_loops.append(sequence)
         try:
             with self.aside() as body:
                 yield body
         finally:
-            self._passes.pop()
+            self._open_loops.pop()
 
-    def counter(self) -> Callable[[], int | None]:
+    def counter(self, most: Callable[[x.Expr], int | None] = x.room) -> Callable[[], int | None]:
         """A function that tells how often, at most, a later place runs for each run of this one."""
-        depth = len(self._passes)
+        depth = len(self._open_loops)
 
         def passes() -> int | None:
-            bounds = [bound for bound in self._passes[depth:] if bound is not None]
-            return math.prod(bounds) if len(bounds) == len(self._passes) - depth else None
+            bounds = [most(sequence) if sequence else None for sequence in self._open_loops[depth:]]
+            return None if None in bounds else math.prod(bound or 0 for bound in bounds)
 
         return passes

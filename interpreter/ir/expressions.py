@@ -95,6 +95,11 @@ class Variable(Expr):
         )
 
 
+def is_fixed(value: Expr) -> bool:
+    """Whether it is cheap to read, and nothing later can change it."""
+    return value.is_constant or (isinstance(value, Variable) and not value.changes)
+
+
 def in_order(variables: Iterable[Variable]) -> list[Variable]:
     return sorted(set(variables), key=lambda variable: variable.serial)
 

@@ -92,7 +92,7 @@ def _by_index(body: ir.Body) -> ir.Body:
 
 
 def _fixed(value: x.Expr, before: ir.Body) -> x.Expr:
-    if value.is_constant or (isinstance(value, x.Variable) and not value.changes):
+    if x.is_fixed(value):
         return value
     variable = x.Variable(value.low, value.high)
     before.append(ir.Set(value, variable))

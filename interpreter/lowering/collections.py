@@ -296,14 +296,16 @@ class Collections:
 
     def _sum(self, node: model.Operation, env: Env) -> x.Expr:
         total = self._code.variable(0, -(2**62), 2**62)
-        terms = x.Variable(0, 0)
+        # Not by a list's room, which a later `let` may still raise.
+        passes, terms = self._code.counter(lambda sequence: x.size(sequence).high), []
 
         def add(item: Value) -> None:
-            terms.admit(single(item))
+            terms.append((single(item), passes() or x.MOST_PASSES))
             self._code.set(total, x.add(total, single(item)))
 
         self.visit(node.arguments[0], env, add)
-        total.low, total.high = terms.low * x.MOST_PASSES, terms.high * x.MOST_PASSES
+        total.low = sum(min(0, term.low) * min(most, x.MOST_PASSES) for term, most in terms)
+        total.high = sum(max(0, term.high) * min(most, x.MOST_PASSES) for term, most in terms)
         return self._lower.number(total, node.span)
 
     def _extreme(self, node: model.Operation, env: Env) -> x.Expr:

@@ -1,8 +1,9 @@
-"""Work out at load what does not depend on the state: as a constant, or as a table over one local."""
+"""Work out at load what does not depend on the state: as a constant, or as a table over its locals."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from dsl import model
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _STEPS_FOR_ONE = 50_000
 _STEPS_FOR_ALL = 1_000_000
 _WIDEST_TABLE = 400
+_MOST_PAIRS = 20_000
 _CHEAPER_THAN_A_TABLE = {
     "compare",
     "arithmetic",
@@ -31,6 +33,8 @@ _CHEAPER_THAN_A_TABLE = {
     "interval",
     "quantity",
 }
+
+Values = dict[model.Local, Any]
 
 
 class Folder:
@@ -46,31 +50,59 @@ class Folder:
         values = {local: known(env[local], local.type, lower.layout.resources) for local in node.free}
         unknown = [local for local, value in values.items() if value is NOT_KNOWN]
         if not unknown:
-            results = self._evaluate(node, values, None, [None])
+            results = self._evaluate(node, values, (), [()])
             return lower.tables.constant(results[0], node.type) if results else None
-        index = env[unknown[0]]
-        if unknown[1:] or not isinstance(index, x.Expr) or index.high - index.low > _WIDEST_TABLE or _is_cheap(node):
+        indexes = [index for local in unknown if isinstance(index := env[local], x.Expr)]
+        if len(indexes) < len(unknown) or _is_cheap(node):
             return None
-        type = unknown[0].type
-        none = none_code(type) if isinstance(type, Optional) else None
-        low, high = lower.binding.interval(type)
+        if len(unknown) == 1:
+            return self._over_one(node, values, unknown[0], indexes[0])
+        return self._over_pairs(node, values, dict(zip(indexes, unknown, strict=True))) if len(unknown) == 2 else None
+
+    def _over_one(self, node: model.Expr, values: Values, local: model.Local, index: x.Expr) -> Value | None:
+        if index.high - index.low > _WIDEST_TABLE:
+            return None
+        none = none_code(local.type) if isinstance(local.type, Optional) else None
+        low, high = self._lower.binding.interval(local.type)
         codes = [code for code in range(index.low, index.high + 1) if low <= code <= high or code == none]
         if not codes or len(codes) != codes[-1] - codes[0] + 1:
             return None
-        results = self._evaluate(node, values, unknown[0], [None if code == none else code for code in codes])
-        return lower.tables.indexed(results, node.type, index, codes[0]) if results else None
+        results = self._evaluate(node, values, (local,), [(None if code == none else code,) for code in codes])
+        return self._lower.tables.indexed(results, node.type, index, codes[0]) if results else None
+
+    def _over_pairs(self, node: model.Expr, values: Values, locals: dict[x.Expr, model.Local]) -> Value | None:
+        """Where one local walks a fixed collection of the other, such as its neighbours, few pairs can occur."""
+        walked = self._lower.code.rows_walked
+        inner = next((index for index in locals if index in walked and walked[index].operands[0] in locals), None)
+        if inner is None or any(isinstance(local.type, Optional) for local in locals.values()):
+            return None
+        (outer,), rows, width = walked[inner].operands, walked[inner].data.entries, inner.high + 1
+        if min(outer.low, inner.low) < 0 or outer.high >= len(rows) or (outer.high + 1) * width > _MOST_PAIRS:
+            return None
+        pairs = [(first, second) for first in range(outer.low, outer.high + 1) for second in rows[first]]
+        if not (results := self._evaluate(node, values, (locals[outer], locals[inner]), pairs)):
+            return None
+        table = [min(results, key=partial(_size, type=node.type))] * ((outer.high + 1) * width)
+        for (first, second), result in zip(pairs, results, strict=True):
+            table[first * width + second] = result
+        if not _fit_in_a_table(table, node, is_varied=True):
+            return None
+        index = self._lower.code.keep(x.add(x.binary("*", outer, width), inner))
+        return self._lower.tables.indexed(table, node.type, index, 0)
 
     def _evaluate(
-        self, node: model.Expr, values: dict[model.Local, Any], varied: model.Local | None, tried: list[Any]
+        self, node: model.Expr, values: Values, varied: tuple[model.Local, ...], tried: Sequence[tuple[Any, ...]]
     ) -> list[Any] | None:
-        key = (node, frozenset(values.items()), tuple(tried))
+        key = (node, frozenset(values.items()), varied, tuple(tried))
         if key not in self._results and self._steps_left > 0:
             evaluator = Evaluator(self._lower.binding, _STEPS_FOR_ONE)
             try:
-                results = [evaluator.value(node, values | {varied: value} if varied else values) for value in tried]
+                results = [evaluator.value(node, values | dict(zip(varied, each, strict=True))) for each in tried]
                 # A traced build must tell which rows of thresholds it reads.
                 hides_rows = self._lower.traced and evaluator.rows_read
-                self._results[key] = results if _fit_in_a_table(results, node, varied) and not hides_rows else None
+                self._results[key] = (
+                    results if _fit_in_a_table(results, node, bool(varied)) and not hides_rows else None
+                )
             except Faulty as error:
                 # It becomes a run-time error, since the game may never come here.
                 self._results[key] = None
@@ -93,12 +125,12 @@ def _is_cheap(node: model.Expr) -> bool:
     return isinstance(node, model.LocalValue) or not node.free
 
 
-def _fit_in_a_table(results: list[Any], node: model.Expr, varied: model.Local | None) -> bool:
+def _fit_in_a_table(results: list[Any], node: model.Expr, is_varied: bool) -> bool:
     """A range costs nothing until a table spells it out."""
     type = required(node.type)
     if not isinstance(type, Collection):
         return True
-    if varied is None and type.element is NUMBER:
+    if not is_varied and type.element is NUMBER:
         return True
     return sum(_size(items, type) for items in results) <= _STEPS_FOR_ONE
 
