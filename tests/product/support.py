@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import bailli
@@ -19,23 +18,9 @@ BAZAAR = DATA / "bazaar.rules"
 load = functools.cache(bailli.load)
 
 
-@functools.cache
-def _rulebook(name):
-    return Rulebook.read([shipped_games()[name]], disk_finder())
-
-
 def player_counts(name):
-    rules = _rulebook(name).rules
+    rules = Rulebook.read([shipped_games()[name]], disk_finder()).rules
     return range(rules.fewest_players, rules.most_players + 1)
-
-
-def shipped(name, players):
-    """As `bailli.load` gives it, but the rules are read once for all the player counts.
-
-    Only the smallest game is kept for other tests: a heap of compiled games slows the garbage collector.
-    """
-    book = _rulebook(name)
-    return (book if players == book.rules.fewest_players else replace(book, _engines={})).game(players, [])
 
 
 def texts(state):

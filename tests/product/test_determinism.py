@@ -9,7 +9,7 @@ import pytest
 
 import bailli
 from interpreter import chance
-from product.support import BAZAAR, finished, load, played, whole
+from product.support import BAZAAR, ROOT, finished, load, played, whole
 
 # What Sebastiano Vigna's splitmix64.c gives; Rosetta Code's task "Splitmix64" lists the second row.
 SPLITMIX64 = {
@@ -161,9 +161,10 @@ def test_four_threads_get_what_one_gets(write):
         told = [(whole(state), state.log(), state.evaluate("p1.coins")) for state in states]
         return str(error.value), told, shared.playouts(5, seed), whole(shared.restore(states[0].dump()))
 
-    serial = [work(seed, load("hamlet", 3)) for seed in range(4)]
+    hamlet = write("hamlet.rules", (ROOT / "games/hamlet/hamlet.rules").read_text(encoding="utf-8"))
+    serial = [work(seed, bailli.load(hamlet, 3)) for seed in range(4)]
     # A fresh game, so that the threads race to build what it builds on first use.
-    shared, interval, recursion = bailli.load("hamlet", 3), sys.getswitchinterval(), sys.getrecursionlimit()
+    shared, interval, recursion = bailli.load(hamlet, 3), sys.getswitchinterval(), sys.getrecursionlimit()
     sys.setswitchinterval(1e-5)
     try:
         with ThreadPoolExecutor(4) as pool:

@@ -9,7 +9,7 @@ import pytest
 import bailli
 from bailli.shipped import shipped_games
 from interpreter import layout
-from product.support import finished, player_counts, python, shipped, texts, whole
+from product.support import finished, player_counts, python, texts, whole
 
 MOST_DECISIONS = {"random": 600, "first": 120, "last": 120}
 COSTLY_CHECKS_EVERY = 60
@@ -101,7 +101,7 @@ def check_end(state, seen):
 @pytest.mark.parametrize("name", shipped_games())
 def test_sweep(name):
     for players in player_counts(name):
-        game = shipped(name, players)
+        game = bailli.load(name, players)
         state, *_ = [sweep(game, bot, seed=players) for bot in MOST_DECISIONS]
         assert whole(game.restore(state.dump())) == whole(state)
         games = 5 if name == "caylus" else 1
@@ -147,7 +147,7 @@ def test_saves_go_on_alike_in_a_process_with_another_hash_seed(tmp_path):
     """Each of the first decisions is saved, then a few later ones. A variant adds nothing to its base here."""
     games, expected = [], []
     for name in (name for name, path in shipped_games().items() if f"{name}/{name}.rules" in path.replace("\\", "/")):
-        game = shipped(name, player_counts(name)[0])
+        game = bailli.load(name, player_counts(name)[0])
         state, generator, states = game.start(seed=11), random.Random(11), []
         for decision in range(150):
             if decision < 10 or decision % 35 == 0 or state.is_over:

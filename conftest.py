@@ -1,0 +1,30 @@
+"""For the tests and the scenarios alike: each shipped game is read and compiled once in a process.
+
+That takes seconds for a big one, and it never changes. A test that needs a fresh game copies its files.
+"""
+
+import gc
+
+import pytest
+
+from bailli.loading import Rulebook
+from bailli.shipped import shipped_games
+from dsl.source import Disk
+
+
+def pytest_configure(config):
+    read, books = Rulebook.read, {}
+
+    def read_once(paths, finder, wanted_at=None):
+        key = tuple(paths)
+        if type(finder.provider) is not Disk or not set(key) <= set(shipped_games().values()):
+            return read(paths, finder, wanted_at)
+        if key not in books:
+            books[key] = read(paths, finder, wanted_at)
+        return books[key]
+
+    patch = pytest.MonkeyPatch()
+    patch.setattr(Rulebook, "read", staticmethod(read_once))
+    config.add_cleanup(patch.undo)
+    # Each full collection walks all those games.
+    gc.set_threshold(50_000, 20, 100)
