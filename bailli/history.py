@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dsl import limits
+from dsl import limits, model
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.queries import check_given
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from interpreter import layout
 from interpreter.engine import Machine, MoveCode, Position
-from interpreter.program import compile_given
 from interpreter.records import Observer
 
 # Undo replays at most this many entries, and a long game keeps few positions.
@@ -105,17 +104,13 @@ def apply(machine: Machine, position: Position, entry: Entry, observer: Observer
         case StopAfter():
             return machine.with_slots(position, {layout.STOP_AFTER: machine.rules.routines[entry.phase].number})
     texts = machine.rules.texts.plus(entry.texts)
+    seats, somebody_acts = tuple(machine.wording.seats), position.seat > 0
+
+    def check() -> model.Routine:
+        return check_given(entry.body, entry.span, machine.rules, seats, texts, somebody_acts=somebody_acts)
+
     try:
-        with limits.room_to_recurse():
-            given = check_given(
-                entry.body,
-                entry.span,
-                machine.rules,
-                machine.wording.seats,
-                texts,
-                somebody_acts=position.seat > 0,
-            )
-        return machine.give(position, compile_given(machine.engine.layout, given), texts, observer)
+        return machine.give(position, machine.engine.given((entry.body, seats, somebody_acts), check), texts, observer)
     except Faulty as error:
         raise error.quoting(texts) from None
 

@@ -6,7 +6,7 @@ Positions are never changed, so a move that fails leaves the game as it was and 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from dsl import faults, limits, model
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from interpreter.backends.native.driver import Native
 
 T = TypeVar("T")
+_MOST_GIVENS = 64
 
 MoveCode = tuple[int, ...]
 """A move: the number of an offer, then its arguments. Chance lists a move once for each way to get it."""
@@ -68,6 +69,7 @@ class Engine:
         self.layout = Layout(binding)
         self.first_slots = self.layout.first_state()
         self._built: dict[object, Any] = {}
+        self._givens: dict[Hashable, Snippet] = {}
         self._lock = threading.RLock()
 
     def _once(self, key: object, build: Callable[[], T]) -> T:
@@ -103,6 +105,15 @@ class Engine:
         explain = offer.explanation
         assert explain
         return self._once(offer, lambda: program.compile_snippet(self.layout, *explain()))
+
+    def given(self, key: Hashable, check: Callable[[], model.Routine]) -> Snippet:
+        """Many scenarios start from one position, and each replay meets it again."""
+        if (snippet := self._givens.get(key)) is None:
+            if len(self._givens) >= _MOST_GIVENS:
+                self._givens = {}
+            with limits.room_to_recurse():
+                snippet = self._givens[key] = program.compile_given(self.layout, check())
+        return snippet
 
     def ranking(self, slots: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
         """By seat: the scores, and the keys that order the players. It may raise `Trap`."""

@@ -7,8 +7,10 @@ those come first, and one more slot at the zone's end counts them.
 
 import math
 from bisect import bisect_right
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from dsl import limits, model
 from dsl.binding import Binding
@@ -87,6 +89,8 @@ class Layout:
         self.binding = binding
         self.resources = len(binding.rules.resources)
         self.regions: dict[model.Storage, Region] = {}
+        # What was worked out at load, for the builds and snippets of one game to share.
+        self.folded: WeakKeyDictionary[model.Expr, dict[Hashable, Any]] = WeakKeyDictionary()
         self.size = self.holding(self.resources + 1, 1)
         for storage in binding.rules.storages:
             width = self.resources if storage.type is BUNDLE else 1

@@ -38,8 +38,12 @@ class Builder:
             self._body = outer
 
     def capture(self, write: Callable[[], T]) -> tuple[ir.Body, T]:
-        with self.aside() as body:
-            return body, write()
+        # Not through `aside`: this is the lowering's most frequent call, and a context manager doubles its cost.
+        outer, self._body = self._body, []
+        try:
+            return self._body, write()
+        finally:
+            self._body = outer
 
     # Variables
 

@@ -55,8 +55,12 @@ class Expr:
 
     def __init__(self, op: Op, operands: Sequence[Expr], low: int, high: int, data: Any = None) -> None:
         self.op, self.operands, self.low, self.high, self.data = op, tuple(operands), low, high, data
-        self.traps: bool = op is Op.GUARD or any(operand.traps for operand in operands)
-        self.depth: int = 1 + max((operand.depth for operand in operands), default=0)
+        self.traps: bool = op is Op.GUARD
+        self.depth: int = 1
+        for operand in operands:
+            self.traps = self.traps or operand.traps
+            if operand.depth >= self.depth:
+                self.depth = operand.depth + 1
 
     @property
     def is_constant(self) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dsl import model
+from dsl.binding import Binding
 from dsl.constants import Evaluator
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.types import NUMBER, Collection, Optional, Type, Zone, required
@@ -37,11 +38,18 @@ _CHEAPER_THAN_A_TABLE = {
 Values = dict[model.Local, Any]
 
 
+class _Folded(NamedTuple):
+    results: list[Any] | None
+    steps: int
+    reads_rows: bool
+    faults: list[Diagnostic]
+
+
 class Folder:
     def __init__(self, lower: Lowerer) -> None:
         self._lower = lower
         self._steps_left = _STEPS_FOR_ALL
-        self._results: dict[Hashable, list[Any] | None] = {}
+        self._paid_for: set[Hashable] = set()
 
     def fold(self, node: model.Expr, env: Env) -> Value | None:
         if node.reads_state or isinstance(required(node.type), Zone):
@@ -93,23 +101,21 @@ class Folder:
     def _evaluate(
         self, node: model.Expr, values: Values, varied: tuple[model.Local, ...], tried: Sequence[tuple[Any, ...]]
     ) -> list[Any] | None:
-        key = (node, frozenset(values.items()), varied, tuple(tried))
-        if key not in self._results and self._steps_left > 0:
-            evaluator = Evaluator(self._lower.binding, _STEPS_FOR_ONE)
-            try:
-                results = [evaluator.value(node, values | dict(zip(varied, each, strict=True))) for each in tried]
-                # A traced build must tell which rows of thresholds it reads.
-                hides_rows = self._lower.traced and evaluator.rows_read
-                self._results[key] = (
-                    results if _fit_in_a_table(results, node, bool(varied)) and not hides_rows else None
-                )
-            except Faulty as error:
-                # It becomes a run-time error, since the game may never come here.
-                self._results[key] = None
-                if not node.free:
-                    self._warn(error.diagnostics)
-            self._steps_left -= _STEPS_FOR_ONE - evaluator.steps_left
-        return self._results.get(key)
+        key = (frozenset(values.items()), varied, tuple(tried))
+        kept = self._lower.layout.folded.setdefault(node, {})
+        if (node, key) not in self._paid_for:
+            if self._steps_left <= 0:
+                return None
+            if key not in kept:
+                kept[key] = _worked_out(self._lower.binding, node, values, varied, tried)
+            # Paid for even if another lowering did the work, so that the code does not depend on what ran before.
+            self._paid_for.add((node, key))
+            self._steps_left -= kept[key].steps
+            if not node.free:
+                self._warn(kept[key].faults)
+        folded: _Folded = kept[key]
+        # A traced build must tell which rows of thresholds it reads.
+        return None if self._lower.traced and folded.reads_rows else folded.results
 
     def _warn(self, diagnostics: list[Diagnostic]) -> None:
         self._lower.warnings += [
@@ -117,6 +123,23 @@ class Folder:
             for found in diagnostics
             if found.code is Code.BAD_CONSTANT
         ]
+
+
+def _worked_out(
+    binding: Binding,
+    node: model.Expr,
+    values: Values,
+    varied: tuple[model.Local, ...],
+    tried: Sequence[tuple[Any, ...]],
+) -> _Folded:
+    evaluator, results, faults = Evaluator(binding, _STEPS_FOR_ONE), None, []
+    try:
+        found = [evaluator.value(node, values | dict(zip(varied, each, strict=True))) for each in tried]
+        results = found if _fit_in_a_table(found, node, bool(varied)) else None
+    except Faulty as error:
+        # It becomes a run-time error, since the game may never come here.
+        faults = error.diagnostics
+    return _Folded(results, _STEPS_FOR_ONE - evaluator.steps_left, bool(evaluator.rows_read), faults)
 
 
 def _is_cheap(node: model.Expr) -> bool:

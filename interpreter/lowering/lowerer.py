@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Diagnostic
@@ -34,7 +34,7 @@ class Env:
         return value.value if isinstance(value, Holder) else value
 
     def with_(self, local: model.Local, value: Value | Holder) -> Env:
-        return replace(self, values={**self.values, local: value})
+        return Env({**self.values, local: value}, self.stop, self.leave_loop, self.chosen)
 
     def only(self, local: model.Local) -> Env:
         """What a callee inherits."""
