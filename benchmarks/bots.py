@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import bailli
 from bailli import bots
+from bailli.simulation import intervals, telling
 
 
 class Row(NamedTuple):
@@ -49,17 +50,19 @@ class Match:
 
     def row(self, percent: int | None = None) -> Row:
         ours, theirs = (sum(scores) / self.games for scores in (self.scores, self.best_rivals))
-        result = f"won {self.wins} of {self.games}; mean score {ours:.1f}, best rival {theirs:.1f}"
+        rate = telling.interval(intervals.rate(self.wins, self.games), is_rate=True)
+        result = f"won {self.wins} of {self.games} ({rate}); mean score {ours:.1f}, best rival {theirs:.1f}"
         row = Row(self.title, f"{result}; {self.seconds:.2f} s a game")
         return row._replace(target=f"{percent}%", is_met=100 * self.wins >= percent * self.games) if percent else row
 
 
 def caylus(size: float) -> Iterator[Row]:
     game = bailli.load("caylus", players=4)
-    against_random = Match(game, "mcts", "random", _scaled(20, size))
+    against_random = Match(game, "mcts", "random", _scaled(60, size))
     yield against_random.row(95)
-    against_greedy = Match(game, "mcts", "greedy", _scaled(12, size))
+    against_greedy = Match(game, "mcts", "greedy", _scaled(40, size))
     yield against_greedy.row(51)
+    yield Match(game, "greedy", "random", _scaled(100, size)).row()
     games = against_random.actions + against_greedy.actions
     for action in ("build", "deliver"):
         counts = [actions[action] for actions in games]
@@ -126,7 +129,7 @@ def secrets(size: float) -> Iterator[Row]:
 def charterstone(size: float) -> Iterator[Row]:
     game = bailli.load("charterstone", players=3)
     for bot in ("mcts", "ismcts"):
-        yield Match(game, bot, "greedy", _scaled(2, size)).row()
+        yield Match(game, bot, "greedy", _scaled(6, size)).row()
 
 
 def _scaled(count: int, size: float) -> int:

@@ -1,35 +1,60 @@
 """The bot that looks one move ahead."""
 
 import math
+import statistics
+from collections.abc import Mapping
+from contextlib import suppress
 
 from bailli.bots.judging import leads, standings
+from bailli.bots.lookahead import Lookahead
 from bailli.bots.turn import Turn
 from bailli.bots.worlds import Worlds
 from bailli.game import Game
 from bailli.moves import Move
 from dsl.diagnostics import Faulty
+from interpreter import layout
 from interpreter.chance import Picker
 from interpreter.engine import MoveCode, Position
 
 _MOST_CHANCE_MOVES = 100
+# Moves that score alike share so many glances ahead, each of so many random moves.
+_GLANCES = 24
+_MOST_GLANCES_A_MOVE = 4
+_HORIZON = 40
 
 
 class GreedyBot:
-    """It takes a win, avoids a loss, and otherwise takes the best lead. With secrets, it trusts one sampled world."""
+    """It takes a win, avoids a loss, and otherwise takes the best lead. With secrets, it trusts one sampled world.
+
+    In most games most moves score nothing at once, so it breaks ties by the lead after a little random play.
+    """
 
     def __init__(self, game: Game, seed: int) -> None:
         self._machine, self._picker = game._machine, Picker(seed)
-        self._worlds = Worlds(game, self._picker)
+        self._worlds, self._lookahead = Worlds(game, self._picker), Lookahead(game, self._picker, _HORIZON)
 
     def choose(self, turn: Turn) -> Move:
         moves = turn.moves
         if len(moves) > 1 and (world := next(self._worlds.sample(turn._state, 1), None)):
-            values = [self._value(world._position, code) for code in world._position.moves]
-            best = max(values)
-            moves = [move for move, value in zip(moves, values, strict=True) if value == best]
+            moves = [moves[index] for index in self._best(world._position)]
         return moves[self._picker.pick(len(moves))]
 
-    def _value(self, before: Position, move: MoveCode) -> tuple[float, float]:
+    def _best(self, position: Position) -> list[int]:
+        seat, indexes = position.seat - 1, range(len(position.moves))
+        tied = _greatest({index: self._value_now(position, position.moves[index]) for index in indexes})
+        if len(tied) == 1:
+            return tied
+        while len(tied) > _GLANCES:
+            tied.pop(self._picker.pick(len(tied)))
+        glances, later = min(_MOST_GLANCES_A_MOVE, _GLANCES // len(tied)), dict.fromkeys(tied, -math.inf)
+        for index in tied:
+            with suppress(Faulty):
+                after = self._machine.play(position, position.moves[index])
+                if rankings := [*filter(None, (self._lookahead.ranking(after) for _ in range(glances)))]:
+                    later[index] = statistics.fmean(leads(scores)[seat] for scores, _ in rankings)
+        return _greatest(later)
+
+    def _value_now(self, before: Position, move: MoveCode) -> tuple[float, float]:
         seat = before.seat - 1
         try:
             position = self._machine.play(before, move)
@@ -40,5 +65,14 @@ class GreedyBot:
             scores, ranks = self._machine.results(position)
         except Faulty:
             return 0.5, -math.inf
-        standing = standings([(-rank,) for rank in ranks])[seat] if position.is_over and len(ranks) > 1 else 0.5
+        standing = 0.5
+        if position.is_over and len(ranks) > 1:
+            standing = standings([(-rank,) for rank in ranks])[seat]
+        elif position.slots[layout.WINNER] == before.seat:
+            standing = 1
         return standing, leads(scores)[seat]
+
+
+def _greatest(values: Mapping[int, float] | Mapping[int, tuple[float, float]]) -> list[int]:
+    best = max(values.values())
+    return [index for index, value in values.items() if value == best]

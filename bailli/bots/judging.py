@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import statistics
 from collections.abc import Sequence
-from contextlib import suppress
 
+from bailli.bots.lookahead import Lookahead
 from bailli.game import Game
-from dsl.diagnostics import Faulty
-from interpreter import bulk
-from interpreter.backends.python import Trap
 from interpreter.chance import Picker
 from interpreter.engine import Position
 
 _TRIAL_GAMES = 12
 # A lead of this many standard deviations is worth as much as going from last place to first.
 _DEVIATIONS = 2
+# Where the rules name the winner, no heap of points may make up for losing.
+_MOST_BESIDE_A_WINNER = 0.25
 
 
 def leads(scores: Sequence[int]) -> list[float]:
@@ -32,54 +31,37 @@ def standings(keys: Sequence[tuple[int, ...]]) -> list[float]:
     return [(order.index(key) + (order.count(key) - 1) / 2) / others for key in keys]
 
 
-class Judge:
+class Judge(Lookahead):
     """For one decision. A reward is the seat's standing, mixed with its lead if the game has scores.
 
     Standing alone says too little when random play nearly always wins or nearly always loses.
     """
 
     def __init__(self, game: Game, worlds: Sequence[Position], picker: Picker, horizon: int) -> None:
-        self._machine, self._picker, self._horizon = game._machine, picker, horizon
-        self._bulk = None if worlds[0].program.traced else game._bulk()
-        self.decisions = 0
+        super().__init__(game, picker, horizon)
         self.neutral = [0.5] * game.players
         self.has_scores = bool(game._machine.rules.rank)
-        self._usual, self._weight = [0.0] * game.players, 0.0
+        self._usual, self._scale = [0.0] * game.players, 1.0
         if self.has_scores:
             self._calibrate(worlds)
 
     def _calibrate(self, worlds: Sequence[Position]) -> None:
         """Learn what leads are usual from here, so that the size of a game's scores does not matter."""
-        trials = []
-        for trial in range(_TRIAL_GAMES):
-            with suppress(bulk.Failed, Faulty, Trap):
-                trials.append(leads(self._machine.engine.ranking(self._played_on(worlds[trial % len(worlds)]))[0]))
+        rankings = (self.ranking(worlds[trial % len(worlds)]) for trial in range(_TRIAL_GAMES))
+        trials = [leads(ranking[0]) for ranking in rankings if ranking]
         if trials:
             self._usual = [statistics.fmean(column) for column in zip(*trials, strict=True)]
         squares = [(lead - usual) ** 2 for trial in trials for lead, usual in zip(trial, self._usual, strict=True)]
-        self._weight = 1 / (_DEVIATIONS * max(1.0, statistics.fmean(squares or [0]) ** 0.5))
+        self._scale = _DEVIATIONS * max(1.0, statistics.fmean(squares or [0]) ** 0.5)
 
     def rewards(self, position: Position) -> list[float]:
         """By seat, mostly from 0 to 1. A line of play on which the rules fail is neither good nor bad."""
-        try:
-            scores, keys = self._machine.engine.ranking(self._played_on(position))
-        except (bulk.Failed, Faulty, Trap):
+        if (ranking := self.ranking(position)) is None:
             return self.neutral
+        scores, keys = ranking
         if not self.has_scores:
             return standings(keys)
-        terms = zip(standings(keys), leads(scores), self._usual, strict=True)
-        return [(standing + 0.5 + (lead - usual) * self._weight) / 2 for standing, lead, usual in terms]
-
-    def _played_on(self, position: Position) -> list[int]:
-        if position.is_over:
-            return position.slots
-        if self._bulk:
-            slots, decisions, _ = self._bulk.rollout(position, self._picker.pick(2**31), self._horizon)
-            self.decisions += decisions
-            return slots
-        for _ in range(self._horizon):
-            position = self._machine.play(position, position.moves[self._picker.pick(len(position.moves))])
-            self.decisions += 1
-            if position.is_over:
-                break
-        return position.slots
+        gains = [(lead - usual) / self._scale for lead, usual in zip(leads(scores), self._usual, strict=True)]
+        if any(key[0] for key in keys):
+            gains = [max(-_MOST_BESIDE_A_WINNER, min(gain, _MOST_BESIDE_A_WINNER)) for gain in gains]
+        return [(standing + 0.5 + gain) / 2 for standing, gain in zip(standings(keys), gains, strict=True)]

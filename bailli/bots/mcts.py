@@ -10,14 +10,16 @@ from bailli.bots.searching import Searcher, Tally
 from dsl.diagnostics import Faulty
 from interpreter.engine import MoveCode, Position
 
+# Positions are kept, to save playing their moves again, until they hold so many numbers together.
+_ROOM = 2_000_000
+
 
 class _Node:
-    """It keeps no position, as replaying a few moves costs less than holding thousands of states."""
-
-    __slots__ = ("children", "proof", "tally")
+    __slots__ = ("children", "position", "proof", "tally")
 
     def __init__(self) -> None:
         self.children: dict[MoveCode, _Node] = {}
+        self.position: Position | None = None
         self.tally: Tally | None = None
         self.proof: list[float] | None = None  # the rewards, once they are certain
 
@@ -26,8 +28,10 @@ class MctsBot(Searcher):
     """With secrets, it grows a tree in each sampled world as if all were known there, and averages the trees."""
 
     def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
+        if all(world.slots == worlds[0].slots for world in worlds):
+            worlds = worlds[:1]  # nothing is secret just now, and one tree sees further than many
         trees = [(_Node(), world) for world in worlds]
-        growing = trees[:]
+        growing, self._room = trees[:], _ROOM
         for iteration in budget:
             root, world = growing[iteration % len(growing)]
             self._iterate(root, world, judge)
@@ -61,9 +65,14 @@ class MctsBot(Searcher):
                 node.children[moves[index]] = _Node()
             node = node.children[moves[index]]
             try:
-                position = self._machine.play(position, moves[index])
+                position = node.position or self._machine.play(position, moves[index])
             except Faulty:
                 node.proof = judge.neutral
+                continue
+            # Most nodes are met only once.
+            if not (is_new or node.position) and self._room > 0:
+                node.position = position
+                self._room -= len(position.slots) + 10 * len(position.moves)
         judge.decisions += len(path)
         for parent, position, index in reversed(path):
             if tally := parent.tally:

@@ -6,7 +6,7 @@ import pytest
 
 import bailli
 from bailli import bots
-from bailli.bots import searching
+from bailli.bots import greedy, mcts, searching
 
 SEARCHERS = ["mcts", "ismcts"]
 
@@ -81,13 +81,44 @@ action earn: gain 1 points
 rank by me.points
 """
 
+# Nothing counts until the final scoring, which is further off than any bot looks.
+HOARD = """
+game hoard "Hoard"
+players 2
+resource points, gold
+play:
+  as players[1]: choose idle, dig
+  repeat 1000 times:
+    each player: choose idle
+action idle: nothing
+action dig: gain 1 gold
+scoring:
+  each player: gain me.gold points
+rank by me.points
+"""
+
+# Of forty moves, one wins and leaves the winner far behind on points. The rest lose, with no points for anyone.
+GAMBIT = """
+game gambit "Gambit"
+players 2
+resource points
+play:
+  as players[1]:
+    pick n from 1 to 40
+    if n == 7:
+      as players[2]: gain 50 points
+      end game won by me
+  end game won by players[2]
+rank by me.points
+"""
+
 
 def load(name, **settings):
     return bailli.load(name, backend="python", **settings)
 
 
-def choices(spec, state):
-    return {str(bots.decide(bots.make(spec, state.game, seed), state)) for seed in range(3)}
+def choices(spec, state, seeds=3):
+    return {str(bots.decide(bots.make(spec, state.game, seed), state)) for seed in range(seeds)}
 
 
 @pytest.mark.parametrize("bot", SEARCHERS)
@@ -110,6 +141,39 @@ def test_each_player_is_taken_to_play_for_themselves(write, bot):
 def test_greedy_takes_the_points_or_the_win(write):
     assert choices("greedy", load(write("endless.rules", ENDLESS)).start()) == {"earn"}
     assert choices("greedy", load(write("nim.rules", NIM.replace("= 10", "= 3"))).start()) == {"take_away 3"}
+
+
+@pytest.mark.parametrize("spec", ["greedy", "mcts:iterations=20", "ismcts:iterations=20"])
+def test_the_final_scoring_counts_before_the_end(write, spec):
+    assert choices(spec, load(write("hoard.rules", HOARD)).start(), seeds=8) == {"dig"}
+
+
+@pytest.mark.parametrize("spec", ["greedy", "mcts:iterations=20"])
+def test_a_final_scoring_that_fails_when_run_early_is_left_out(write, spec):
+    rules = HOARD.replace("gain me.gold points", "gain (1 / done) points").replace("1 gold", "1 points")
+    rules = rules.replace("action idle:", "  done = 1\nvar done: number = 0\naction idle:")
+    assert choices(spec, load(write("hoard.rules", rules)).start()) == {"dig"}
+
+
+@pytest.mark.parametrize("spec", ["greedy", "mcts:iterations=200", "ismcts:iterations=200"])
+def test_a_named_win_is_worth_more_than_any_points(write, spec):
+    assert choices(spec, load(write("gambit.rules", GAMBIT)).start()) == {"pick 7"}
+
+
+def test_a_lone_greedy_player_takes_the_win(write):
+    rules = ENDLESS.replace("action idle: nothing", "action idle: end game won by me")
+    assert choices("greedy", load(write("endless.rules", rules)).start()) == {"idle"}
+
+
+def test_the_positions_that_a_tree_keeps_do_not_change_its_play(monkeypatch):
+    state = load("connect_four").start()
+
+    def opinions():
+        return [bots.decide(bots.make("mcts:iterations=80", state.game, seed), state) for seed in range(6)]
+
+    kept = opinions()
+    monkeypatch.setattr(mcts, "_ROOM", 0)
+    assert opinions() == kept and len(set(kept)) > 1
 
 
 @pytest.mark.parametrize("bot", SEARCHERS)
@@ -170,7 +234,8 @@ def test_a_seed_fixes_the_play_on_both_back_ends(spec):
 
 
 @pytest.mark.parametrize("name", ["caylus", "charterstone"])
-def test_every_bot_moves_in_a_large_game(name):
+def test_every_bot_moves_in_a_large_game(name, monkeypatch):
+    monkeypatch.setattr(greedy, "_GLANCES", 3)
     game = load(name, players=3)
     state, filler = game.start(seed=2), bots.make("random", game, 0)
     for _ in range(40):
