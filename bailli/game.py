@@ -101,7 +101,7 @@ class Game:
         """
         if min(operator.index(games), operator.index(most_decisions)) < 0:
             raise ValueError("the number of games or of decisions cannot be negative")
-        tally = bulk.Tally(0, 0, [0] * self.players, 0)
+        seed, tally = operator.index(seed), bulk.Tally(0, 0, [0] * self.players, 0)
         runner = self._bulk(is_worth_it=games >= _FEWEST_NATIVE_GAMES, invariants=invariants)
         start = self.start(chance="manual")
         if invariants:

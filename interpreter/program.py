@@ -24,7 +24,8 @@ from interpreter.lowering.lowerer import Env, Lowerer
 def _prepare(functions: Iterable[ir.Function], catalogue: Catalogue) -> None:
     def out_of_steps(span: Span) -> int:
         problem = f"the rules ran for more than the limit of {limits.STEPS_BETWEEN_DECISIONS:,} steps with no decision"
-        return catalogue.fault(Fault(span, problem, code=Code.LIMIT, hint="this may never end: check its condition"))
+        hint = "if this can go on for ever, give it a way out; if it has too much to go through, split it up"
+        return catalogue.fault(Fault(span, problem, code=Code.LIMIT, hint=hint))
 
     functions = list(functions)
     for function in functions:

@@ -1,4 +1,4 @@
-; What every compiled game needs. Each $$NAME is filled in by codegen.py, which also writes
+; What every compiled game needs. Each $$NAME is filled in by module.py, which also writes
 ; @start, @apply, @resume, @rank_keys, @invariants and @widths. A move takes $$STRIDE words of its buffer.
 
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
