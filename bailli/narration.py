@@ -52,6 +52,7 @@ class Narrator:
         self._observer = Observer()
         self._phases: list[Line | None] = []  # a heading waits here until its phase has something to tell
         self._cause: str | None = None  # the kind of line that the next ones follow from
+        self._open_moves = 0  # a move may ask for others, and goes on after them
 
     def steps(self) -> Iterator[tuple[list[Line], Position]]:
         """What is told of the opening, then of each entry of the history, with the position that it leads to."""
@@ -98,8 +99,13 @@ class Narrator:
     def _events(self) -> Iterator[Line]:
         wording = self._wording
         for event, values in self._observer.records(self._machine.engine.layout.resources):
-            if event.kind in ("move end", "phase", "phase end", "scoring"):
-                self._cause = None
+            if event.kind in ("phase", "phase end", "scoring"):
+                self._cause, self._open_moves = None, 0
+            elif event.kind == "move start":
+                self._open_moves += 1
+            elif event.kind == "move end":
+                self._open_moves = max(0, self._open_moves - 1)
+                self._cause = "move" if self._open_moves else None
             if event.message:
                 yield from self._told("say", wording.message(event.message, values))
             elif event.kind == "scoring":

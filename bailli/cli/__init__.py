@@ -1,5 +1,6 @@
 """The `bailli` command. Exit status: 0 fine, 1 the input has a fault or a test failed, 2 wrong usage."""
 
+import gc
 import io
 import os
 import sys
@@ -54,6 +55,8 @@ def main() -> None:
     try:
         app(prog_name="bailli")
     finally:
+        # Python's last collection would take a tenth of a short command's time, to free what the exit frees anyway.
+        gc.freeze()
         try:
             sys.stdout.flush()
         except BrokenPipeError:

@@ -142,6 +142,8 @@ def _arguments(lower: Lowerer, action: model.Routine, variables: Sequence[x.Expr
 
 
 def _take(lower: Lowerer, node: model.Choose, env: Env, action: model.Routine, variables: Sequence[x.Expr]) -> None:
+    if lower.traced:
+        lower.report(Event("move start", node.span))
     lower.routines.run(action, _arguments(lower, action, variables), env)
     if lower.traced:
         lower.report(Event("move end", node.span))
