@@ -26,9 +26,8 @@ PARTS = ("read, check and lint", "constants and boards", "lower", "whole")
 def generated(copies: int) -> str:
     """Resources, tiles, boards, actions, invariants and translations are multiplied. The looks are left out."""
     rules = bailli.load("caylus")._rulebook.rules
-    text = "\n".join(rules.texts.files.values())
-    text = re.sub(r"^(game|players|include|rank by|  caylus =) .*\n", "", text, flags=re.MULTILINE)
-    text = re.sub(r"^looks?\b.*:\n(?:[ #].*\n|\n)*", "", text + "\n", flags=re.MULTILINE)
+    text = "\n".join(text for path, text in rules.texts.files.items() if not path.endswith("looks.rules"))
+    text = re.sub(r"^(game|players|include|rank by|  caylus =) .*\n", "", text + "\n", flags=re.MULTILINE)
     text = re.sub(rf"^({'|'.join(STAGES)}):", r"phase \1:", text, flags=re.MULTILINE)
     labelled = re.findall(r'^  (\w+) = "', text, re.MULTILINE)
     names = {*rules.values, *rules.routines, *(storage.name for storage in rules.storages), *labelled, *STAGES}

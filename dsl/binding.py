@@ -262,16 +262,11 @@ class Binding:
 
     def _check_define(self, define: model.Define) -> None:
         """A define is worked out on each use, so its faults wait until then."""
-        assert self._shared
-        shared, self._shared = self._shared, None
         try:
             self.define(define)
         except Faulty as error:
             if any(diagnostic.code is not Code.BAD_CONSTANT for diagnostic in error.diagnostics):
-                shared.steps_left = -1
                 raise
-        finally:
-            self._shared = shared
 
     def _check_field(self, field: model.Field) -> None:
         for member in range(1, self.interval(field.owner)[1] + 1):

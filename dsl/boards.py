@@ -1,11 +1,12 @@
 """Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from string import ascii_lowercase
 
 import networkx as nx
 
-_HEX_STEPS = ((1, -1),)
+_LINK_STEPS = {"graph": (), "track": ((1, 0),), "grid": ((1, 0), (0, 1)), "hex": ((1, 0), (0, 1), (1, -1))}
 _LINE_STEPS = {"grid": ((1, 0), (0, 1), (1, 1), (1, -1)), "hex": ((1, 0), (0, 1), (1, -1))}
 
 
@@ -30,18 +31,21 @@ class Board:
 
     def __init__(self, shape: str, columns: int, rows: int = 1) -> None:
         self.shape, self.columns, self.rows = shape, columns, rows
-        self.links: nx.DiGraph[int] = nx.DiGraph()
-        self.links.add_nodes_from(range(1, columns * rows + 1))
-        self.forward = self.links
         self._distances: tuple[int, dict[int, int]] = (0, {})
-        if shape == "track":
-            self.forward = nx.path_graph(self.links, create_using=nx.DiGraph)
-            self.links = self.forward.to_undirected().to_directed()
-        elif shape != "graph":
-            steps = ((1, 0), (0, 1), *(_HEX_STEPS if shape == "hex" else ()))
-            for space in list(self.links):
-                for other in filter(None, (self.shift(space, *step) for step in steps)):
-                    self.link(space, other, both_ways=True)
+
+    # Most queries on a large grid are arithmetic, so its graph waits until one needs it.
+
+    @cached_property
+    def links(self) -> "nx.DiGraph[int]":
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        graph.add_nodes_from(spaces := range(1, self.columns * self.rows + 1))
+        pairs = [(space, self.shift(space, *step)) for space in spaces for step in _LINK_STEPS[self.shape]]
+        graph.add_edges_from(edge for start, end in pairs if end for edge in ((start, end), (end, start)))
+        return graph
+
+    @cached_property
+    def forward(self) -> "nx.DiGraph[int]":
+        return nx.path_graph(self.links, create_using=nx.DiGraph) if self.shape == "track" else self.links
 
     def link(self, start: int, end: int, both_ways: bool) -> None:
         for graph in (self.links, self.forward):

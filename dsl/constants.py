@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, Faulty, fault
-from dsl.types import Bounded, Domain, required
+from dsl.types import Bounded, Collection, Domain, Type, element_of, required
 
 if TYPE_CHECKING:
     from dsl.binding import Binding
@@ -36,13 +36,17 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "%": operator.mod,
 }
 _BOARD_QUERIES = {"column", "row", "shift", "ray", "lines", "neighbours", "distance", "onward", "region", "touching"}
+# The steps that a search counts for, for each space of a board that is not small.
+_SEARCHES = {"distance": 2, "onward": 3, "region": 16}
+_SMALL_BOARD = 400
 
 
 class Evaluator:
-    def __init__(self, binding: Binding, steps: int = limits.CONSTANT_STEPS) -> None:
+    def __init__(self, binding: Binding, steps: int | None = None) -> None:
         self._binding = binding
-        self.steps_left = steps
+        self.steps_left = limits.CONSTANT_STEPS if steps is None else steps
         self.rows_read: list[model.Row] = []
+        self._latest_search: tuple[Domain, int] | None = None  # whose distances the board still knows
 
     def value(self, node: model.Expr, known: Known) -> Any:
         self._spend(1, node)
@@ -60,19 +64,20 @@ class Evaluator:
             case model.Every():
                 return self._binding.every(node.of)
             case model.Generator():
-                return tuple(self._each(node, known))
+                return self._weighed(tuple(self._each(node, known)), node.type, node)
         # The checker has reported this expression already.
         raise Faulty
 
     def _spend(self, steps: int, node: model.Expr) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
-            message = f"working out this constant takes more than the limit of {limits.CONSTANT_STEPS:,} steps"
+            message = f"with this one, the constants take more than the limit of {limits.CONSTANT_STEPS:,} steps"
             raise fault(node.span, Code.LIMIT, message, "use smaller ranges, or fewer loops inside each other")
 
     def _fault(self, node: model.Expr, problem: str, value: object = None) -> Faulty:
         quoted = self._binding.texts.quote(node.span)
         hint = self._binding.extent_hint(node) or "change the numbers that it is worked out from"
+        hint = "positions count from 1, so the first is `[1]`" if quoted.endswith("[0]") else hint
         if quoted == str(value):
             return fault(node.span, Code.BAD_CONSTANT, faults.of_literal(problem, quoted), "write another number")
         return fault(node.span, Code.BAD_CONSTANT, f"`{quoted}` {problem.replace('{}', str(value))}", hint)
@@ -157,13 +162,31 @@ class Evaluator:
                 return max(pairs, key=operator.itemgetter(0), default=(0, None))[1]
         values = [self.value(argument, known) for argument in arguments]
         if node.name in _BOARD_QUERIES:
-            board = required(arguments[0].type)
-            assert isinstance(board, Domain)
-            answer = getattr(self._binding.board(board), node.name)(*values)
-            if isinstance(answer, tuple):
-                self._spend(len(answer) * (values[1] if node.name == "lines" else 1) // 8, node)
-            return answer
+            return self._board_query(node, values)
         return getattr(self, f"_{node.name}")(node, *values)
+
+    def _board_query(self, node: model.Operation, values: list[Any]) -> Any:
+        domain = required(node.arguments[0].type)
+        assert isinstance(domain, Domain)
+        board = self._binding.board(domain)
+        spaces = board.columns * board.rows
+        is_repeated = node.name == "distance" and self._latest_search == (domain, values[0])
+        if node.name in _SEARCHES and spaces > _SMALL_BOARD and not is_repeated:
+            self._latest_search = (domain, values[0]) if node.name == "distance" else self._latest_search
+            self._spend(spaces * _SEARCHES[node.name], node)
+        answer = getattr(board, node.name)(*values)
+        if isinstance(answer, tuple):
+            self._spend(len(answer) * (values[1] if node.name == "lines" else 1) // 8, node)
+        return answer
+
+    def _weighed(self, items: Sequence[Any], type: Type, node: model.Expr) -> Sequence[Any]:
+        """A collection of collections shares its parts, but whatever reads it goes through each of them."""
+        element = required(element_of(required(type)))
+        if isinstance(element, Collection):
+            for inner in filter(None, items):
+                self._spend(1 + len(inner) // 64, node)
+                self._weighed(inner, element, node)
+        return items
 
     # One method for each operation whose arguments are all needed.
 
@@ -212,10 +235,11 @@ class Evaluator:
     def _interval(self, node: model.Operation, low: int, high: int) -> range:
         return range(low, high + 1)
 
-    def _list(self, node: model.Operation, *items: Any) -> tuple[Any, ...]:
-        return items
+    def _list(self, node: model.Operation, *items: Any) -> Sequence[Any]:
+        return self._weighed(items, node.type, node)
 
     def _concatenate(self, node: model.Operation, *lists: Sequence[Any]) -> tuple[Any, ...]:
+        self._spend(sum(map(len, lists)) // 8, node)
         return tuple(item for items in lists for item in items)
 
     def _reversed(self, node: model.Operation, items: Sequence[Any]) -> tuple[Any, ...]:
@@ -288,6 +312,7 @@ class Evaluator:
 
     def _gather(self, node: model.Operation, bundles: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
         resources = range(len(self._binding.rules.resources))
+        self._spend(len(bundles) * len(resources) // 8, node)
         return self._bundle(node, (sum(bundle[index] for bundle in bundles) for index in resources))
 
     def _amount(self, node: model.Operation, bundle: tuple[int, ...], resource: int) -> int:

@@ -1,11 +1,12 @@
 """A diagnostic is data, with one renderer."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import islice
+from itertools import islice, zip_longest
 
 from dsl import limits
 from dsl.source import Span, Texts, printable
@@ -69,6 +70,9 @@ class Code(StrEnum):
 
 
 _EXCERPT_WIDTH = 160
+_LONGEST_LINE = 2000
+_MOST_COMPARED = 1000
+_STOPPED = f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,9 @@ class Diagnostic:
         lines += [f"note: {note}" for note in self._all_notes()]
         if self.hint:
             lines.append(f"hint: {self.hint}")
-        return "\n".join(map(printable, lines))
+        return "\n".join(
+            printable(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…") for line in lines
+        )
 
     def _all_notes(self) -> list[str]:
         span = self.span
@@ -185,13 +191,16 @@ class Report:
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
         for diagnostic in diagnostics:
-            if diagnostic.is_allowed(self.texts):
+            is_needless = diagnostic.severity == "warning" and len(self._found) >= limits.DIAGNOSTICS
+            if is_needless or diagnostic.is_allowed(self.texts):
                 continue
+            if len(self._found) == limits.DIAGNOSTICS - 1 and not self.errors and diagnostic.severity == "warning":
+                diagnostic = diagnostic.noting(_STOPPED) if _STOPPED not in diagnostic.notes else diagnostic
             self.errors += diagnostic.severity == "error"
             self._found.setdefault((diagnostic.span, diagnostic.code), diagnostic)
             if len(self._found) >= limits.DIAGNOSTICS and self.errors:
                 *others, last = self.diagnostics
-                raise Faulty(*others, last.noting(f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"))
+                raise Faulty(*others, last.noting(_STOPPED))
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -204,10 +213,31 @@ class Report:
             raise Faulty(*self.diagnostics)
 
 
+def _plain(name: str) -> str:
+    """In small letters, without accents."""
+    name = name[:60].lower()
+    return name if name.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    by_lower = {other.lower(): other for other in islice(known, 5000) if other != name}
-    matches = difflib.get_close_matches(name.lower()[:60], by_lower, n=1, cutoff=0.66)
-    return by_lower[matches[0]] if matches else None
+    by_plain = {_plain(other): other for other in islice(known, 5000) if other != name}
+    if len(by_plain) > _MOST_COMPARED:
+        # Comparing with each would take seconds for a file full of errors.
+        ends = _plain(name)[:2], _plain(name)[-2:]
+        alike = (item for item in by_plain.items() if item[0].startswith(ends[0]) or item[0].endswith(ends[1]))
+        by_plain = dict(islice(alike, _MOST_COMPARED // 4))
+    matches = difflib.get_close_matches(_plain(name), by_plain, n=1, cutoff=0.66)
+    return by_plain[matches[0]] if matches else None
+
+
+def is_a_slip(word: str, meant: str) -> bool:
+    """Whether they differ by one letter that is wrong, lost, added or swapped with the next, accents and case aside."""
+    if word == meant:
+        return False
+    word, meant = _plain(word), _plain(meant)
+    same = next((n for n, (a, b) in enumerate(zip_longest(word, meant)) if a != b), 0)
+    word, meant = word[same:], meant[same:]
+    return word[1:] in (meant, meant[1:]) or word == meant[1:] or word[1::-1] + word[2:] == meant
 
 
 def suggestion(name: str, known: Iterable[str], listed_as: str | None = None) -> str | None:
@@ -216,6 +246,8 @@ def suggestion(name: str, known: Iterable[str], listed_as: str | None = None) ->
     near = nearest(name, names)
     if near and near.lower() == name.lower():
         return f"did you mean `{near}`? Capital and small letters differ."
+    if near and _plain(near) == _plain(name):
+        return f"did you mean `{near}`? Accents count."
     if near:
         return f"did you mean `{near}`?"
     return f"{listed_as} {listing([f'`{other}`' for other in names])}" if listed_as and names else None

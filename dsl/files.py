@@ -64,7 +64,10 @@ class Reader:
             self.report.extend(_too_large(wanted_at).diagnostics)
             return None
         except Unreadable as reason:
-            self.report.add(wanted_at, Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name")
+            hint = (
+                "use a text editor" if self.provider.exists(path) and "text" in str(reason) else "check the file's name"
+            )
+            self.report.add(wanted_at, Code.UNREADABLE, f"cannot read {path}: {reason}", hint)
             return None
         self._bytes_left = max(0, self._bytes_left - len(text.encode()))
         self.report.texts.files[path] = text
@@ -88,6 +91,9 @@ class Reader:
         at, written = include.path.span, include.path.text
         try:
             path = self.locate(include.path, layer)
+            if path.lower().endswith((".csv", ".tsv", ".xlsx")):
+                hint = f'a kind takes its members from a sheet: write `KIND from "{written}"`'
+                raise fault(at, Code.INCLUDE, "`include` reads rule files, and this is a sheet", hint)
             if self.provider.identity(path) in open_files:
                 hint = "remove this line: declarations may come in any order"
                 self.report.add(at, Code.INCLUDE, f'"{written}" ends up including itself', hint)

@@ -53,6 +53,9 @@ class Finder:
         if reference in self.shipped:
             return self.shipped[reference]
         in_folder = os.path.join(reference, os.path.basename(os.path.abspath(reference)) + SUFFIX)
+        if reference.lower().endswith(".play"):
+            hint = f"`bailli test` and `bailli run` take a playthrough; here, give a game's {SUFFIX} file"
+            raise fault(Span(reference), Code.NO_SUCH_GAME, "this is a playthrough, not a game", hint)
         for path in (reference, reference + SUFFIX, in_folder):
             if self.provider.exists(path):
                 return os.path.normpath(path)

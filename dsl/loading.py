@@ -12,7 +12,7 @@ from dsl.files import Reader, fingerprint
 from dsl.finding import Finder
 from dsl.looks import check_looks
 from dsl.queries import check_query
-from dsl.sizes import check_sizes
+from dsl.sizes import check_copies, check_sizes
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.variants.merging import Merger
@@ -61,6 +61,7 @@ def _read(
     heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
     whole = all(stacked.layer.whole for stacked in stack)
     merged += merger.declarations
+    check_copies(merged)
     rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
     if not report.errors:
         # A variant that the top one knows nothing of may leave the top one's own rules idle too.

@@ -1,8 +1,11 @@
-"""Refuse rules that would be huge once their defines, heads and `can`s are written out, before anything writes them."""
+"""Refuse rules that would be huge once their defines, heads, `can`s and copies are written out, before that is done."""
+
+from collections.abc import Iterable
 
 from dsl import limits, model
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.source import Span
+from dsl.syntax import tree
 
 
 def too_large(span: Span) -> Faulty:
@@ -44,3 +47,18 @@ def check_sizes(rules: model.Rules) -> None:
         size_of(formula)
     for routine in rules.all_routines:
         size_of(routine)
+
+
+def check_copies(declarations: Iterable[tree.Declaration]) -> None:
+    """Each copy of a member is checked on its own, so this comes before the checker."""
+    size = 0
+    for node in declarations:
+        if isinstance(node, tree.Member) and node.copies and node.copies <= limits.SPACES:
+            size += node.copies * sum(1 for _ in node.walk())
+            if size > limits.EXPANDED_EXPRESSIONS:
+                message = (
+                    "with every copy written out in full, the rules are larger than "
+                    f"the limit of {limits.EXPANDED_EXPRESSIONS:,} expressions"
+                )
+                hint = "make fewer copies, or move their steps to a procedure"
+                raise fault(node.name.span, Code.LIMIT, message, hint)

@@ -156,8 +156,19 @@ def as_text(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
+_NOT_PLAIN = {
+    b"{\\rtf": "rich text (RTF)",
+    b"PK\x03\x04": "a word processor's or a spreadsheet's document",
+    b"\xd0\xcf\x11\xe0": "a word processor's or a spreadsheet's document",
+    b"%PDF-": "a PDF document",
+}
+
+
 def decode(data: bytes) -> str:
     """Read text as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
+    for opening, sort in _NOT_PLAIN.items():
+        if data.startswith(opening):
+            raise Unreadable(f"it is {sort}, and must be saved as plain text")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif data[1::2].count(0) > len(data) // 4:

@@ -1,5 +1,6 @@
 """The `check` and `explain` commands."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,7 +34,7 @@ _MOST_SECONDS = 7 * 24 * 3600
 
 
 def check(
-    games: Annotated[list[str], typer.Argument(metavar="GAME...", help="Shipped games' names, or paths.")],
+    games: Annotated[list[str], typer.Argument(metavar="GAME...", help="Shipped games' names, files or folders.")],
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
@@ -135,12 +136,18 @@ def explain(
     """Say what a diagnostic's code means, with a wrong and a right example."""
     if code is None:
         lines = [f"{entry.code}  {entry.title}" for entry in explanations().values()]
-    elif (wanted := code.strip("[] ").upper()) in list(Code):
-        lines = list(explanations()[Code(wanted)].lines())[:-1]
+    elif wanted := _codes_like(code):
+        lines = [line for each in wanted for line in explanations()[each].lines()][:-1]
     else:
         raise typer.BadParameter(f"there is no code {code!r}: `bailli explain` lists them all", param_hint="CODE")
     for line in lines:
         say(line)
+
+
+def _codes_like(typed: str) -> list[Code]:
+    """As in a message, in small letters, or without its letter or its first zero."""
+    found = re.fullmatch(r"(?:ERROR|WARNING)?\[?([EW]?)0?([0-9]{3,4})\]?:?", typed.strip().upper())
+    return [code for code in Code if found and code.startswith(found[1]) and int(code[1:]) == int(found[2])]
 
 
 def register(app: typer.Typer) -> None:

@@ -4,17 +4,22 @@ import os
 import re
 from pathlib import Path
 
+from bailli.shipped import disk_finder
 from dsl import limits
 from dsl.finding import SUFFIX
+from dsl.formatting.folders import source_files
 from dsl.source import Disk, Unreadable
 
 _HEADER = re.compile(r"^(game|variant)\s", re.MULTILINE)
-_INCLUDE = re.compile(r'^include\s*["“«](.*?)["”»]', re.MULTILINE)
+_INCLUDE = re.compile(r'^(?:include|(?:replace\s+)?\w+\s+from)\s*["“«](.*?)["”»]', re.MULTILINE)
 _FOLDERS_UP = 3
 
 
 def games_of(reference: str) -> list[str]:
-    """The games that include this file, if it has no header of its own; otherwise the reference itself."""
+    """The games that a part or a sheet belongs to, or those under a folder that is not one game's."""
+    if os.path.isdir(reference) and not os.path.isfile(disk_finder().typed(reference)):
+        files = (path for path in source_files(reference) if path.endswith(SUFFIX))
+        return [path for path in files if _HEADER.search(_text(path))] or [reference]
     if not os.path.isfile(reference) or _HEADER.search(_text(reference)):
         return [reference]
     part, folder = os.path.realpath(reference), os.path.dirname(reference)

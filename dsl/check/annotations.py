@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dsl import model
+from dsl import limits, model
 from dsl.check.expressions import check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Scope
 from dsl.diagnostics import Code, Faulty, fault
@@ -29,6 +29,8 @@ from dsl.types import (
 )
 
 _HABITS = {"int": "number", "integer": "number", "bool": "flag", "boolean": "flag", "players": "player"}
+_HABITS |= {"entier": "number", "nombre": "number", "booléen": "flag", "joueur": "player", "effet": "effect"}
+_TEXTS = ("text", "string", "str", "texte")
 
 
 def written_type(node: tree.Type, scope: Scope) -> Type:
@@ -73,9 +75,16 @@ def _type(node: tree.Expr, scope: Scope) -> Type:
                     f"unknown type `{node.text}`",
                     f"write `{_HABITS[node.text]}`",
                 )
+            if symbol is None and node.text in _TEXTS:
+                hint = 'players see a label, as in `card king "The king":`; for a set of names, declare an `enum`'
+                raise fault(node.span, Code.UNKNOWN_NAME, "there is no type for texts", hint)
             if symbol is None:
                 raise context.unknown(node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are")
     hint = "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
+    if isinstance(node, tree.Number):
+        hint = f"the type comes first, then the value: `number = {node.value}`"
+    elif isinstance(node, tree.Chain) and node.operators == ("-",):
+        hint = "a range reads `1 to 6`"
     raise fault(node.span, Code.TYPE, "this is not a type", hint)
 
 
@@ -101,6 +110,10 @@ def plain_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[mode
 
 
 def action_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[model.Parameter]:
+    if len(nodes) > limits.NESTING:
+        message = f"this action has more parameters than the limit of {limits.NESTING}"
+        hint = "split the move into several smaller decisions"
+        scope.context.report.add(nodes[limits.NESTING].span, Code.LIMIT, message, hint)
     found = []
     for node in nodes:
         if node.type:

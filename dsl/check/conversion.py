@@ -131,10 +131,37 @@ def _converted_elements(value: model.Expr, source: Collection, target: Collectio
 def mismatch(value: model.Expr, wanted: Type) -> Faulty:
     message = f"expected {describe(required(wanted) if wanted != NONE else wanted)}, but this is {describe(value.type)}"
     hint = _hint(value.type, wanted)
-    if required(wanted) is BUNDLE and isinstance(value, model.Constant) and isinstance(value.type, Domain):
-        group = value.type.parent or value.type
-        hint = f"say how many: `1 {group.members[value.value - 1].name}`" if group.word == "resource" else hint
-    return fault(value.span, Code.TYPE, message, hint)
+    return fault(value.span, Code.TYPE, message, _exact_hint(value, required(wanted)) or hint)
+
+
+def resource_named(value: model.Expr) -> str | None:
+    while isinstance(value, model.Operation) and value.name == "widen":
+        value = value.arguments[0]
+    if not isinstance(value, model.Constant) or not isinstance(value.type, Domain):
+        return None
+    group = value.type.parent or value.type
+    return group.members[value.value - 1].name if group.word == "resource" else None
+
+
+def _exact_hint(value: model.Expr, wanted: Type) -> str | None:
+    """One in the author's own words."""
+    is_number = as_read(wanted) is NUMBER
+    if name := resource_named(value):
+        amount = f"what a player has of it reads `me.{name}`, and an amount of it `2 {name}`"
+        return f"say how many: `1 {name}`" if wanted is BUNDLE else amount if is_number else None
+    if isinstance(value, model.Operation) and value.name == "quantity" and (is_number or wanted is FLAG):
+        number, name = value.arguments[0], resource_named(value.arguments[1])
+        if isinstance(number, model.Constant) and name:
+            plain = f"write `{number.value}` alone: what a player has, such as `me.{name}`, is a plain number"
+            return plain if is_number else f"to test what the player has, write `me.{name} >= {number.value}`"
+    if isinstance(value, model.Constant) and value.type is NUMBER:
+        if wanted is BUNDLE and value.value == 0:
+            return "write `nothing`"
+        if wanted is FLAG and value.value in (0, 1):
+            return f"write `{'yes' if value.value else 'no'}`"
+        if isinstance(wanted, Domain) and wanted.word == "player":
+            return f"the player in that seat is `players[{value.value}]`"
+    return None
 
 
 def _hint(given: Type, wanted: Type) -> str:
@@ -153,8 +180,8 @@ def _hint(given: Type, wanted: Type) -> str:
         return "a space's number reads `space.number`"
     if as_read(wanted) is NUMBER and (isinstance(given, Collection) or given is BUNDLE):
         return f"`count(…)` gives its {'total' if given is BUNDLE else 'size'}"
-    if wanted is FLAG and given is BUNDLE:
-        return "to add amounts, write `+`, as in `1 wood + 2 stone`; `or` offers a choice only after `gain`"
+    if isinstance(wanted, Collection) and given is NUMBER:
+        return "to compare its size, write `count(…)` around the collection"
     if wanted is FLAG:
         return "compare it with something, as in `… > 0` or `… != none`"
     if isinstance(wanted, Domain) and wanted.shape == "track" and given is NUMBER:

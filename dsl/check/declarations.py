@@ -180,8 +180,9 @@ def _check_effect_rows(
 
 def _check_companions(declared: Declared, context: Context) -> None:
     actions = {routine.name for routine in context.rules.all_routines if routine.word == "action"}
+    named = actions.union(context.rules.removed_actions)
     for _, node in declared.routines:
-        if node.alongside and node.alongside.text not in (*actions, *context.rules.removed_actions):
+        if node.alongside and node.alongside.text not in named:
             context.report.extend(context.unknown(node.alongside, "action", sorted(actions)).diagnostics)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dsl import limits, model
 from dsl.check import functions, names
-from dsl.check.conversion import convert, fits, join, known, present, unify
+from dsl.check.conversion import convert, fits, join, known, mismatch, present, resource_named, unify
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
 from dsl.source import Span
@@ -18,6 +18,7 @@ from dsl.types import (
     Collection,
     Domain,
     Type,
+    Zone,
     as_read,
     describe,
     element_of,
@@ -42,11 +43,14 @@ def check(node: tree.Expr, scope: Scope, expected: Type | None = None) -> model.
 
 
 def check_as(node: tree.Expr, scope: Scope, wanted: Type) -> model.Expr:
-    value = check(node, scope, wanted)
+    return _converted(check(node, scope, wanted), wanted, scope)
+
+
+def _converted(value: model.Expr, wanted: Type, scope: Scope) -> model.Expr:
     try:
         return convert(value, wanted)
     except Faulty as error:
-        return reported(_blaming_a_variant(error, value, scope), node.span, scope)
+        return reported(_blaming_a_variant(error, value, scope), value.span, scope)
 
 
 def _blaming_a_variant(error: Faulty, value: model.Expr, scope: Scope) -> Faulty:
@@ -66,9 +70,20 @@ def check_condition(node: tree.Expr | None, scope: Scope) -> model.Expr | None:
 
 def check_collection(node: tree.Expr, scope: Scope) -> model.Expr:
     try:
-        return functions.collection(check(node, scope))
+        return functions.collection(_checked_source(node, scope))
     except Faulty as error:
         return reported(error, node.span, scope)
+
+
+def _checked_source(node: tree.Expr, scope: Scope) -> model.Expr:
+    if isinstance(node, tree.Name) and node.text == "player" and not names.is_declared(node, scope):
+        raise fault(node.span, Code.UNKNOWN_NAME, "unknown name `player`", "write `players`")
+    match node:
+        case tree.Chain(operands=(tree.Number(), tree.Number()), operators=("-",)):
+            raise fault(node.span, Code.TYPE, "this is a subtraction, not a range", "write `to` in place of `-`")
+        case tree.Interval(high=tree.Quantity(resource=tree.Name(text="randomly" | "random") as word)):
+            raise fault(word.span, Code.UNKNOWN_NAME, f"`{word.text}` has no meaning here", "write `at random`")
+    return check(node, scope)
 
 
 def reported(error: Faulty, span: Span, scope: Scope) -> model.Expr:
@@ -123,11 +138,19 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             condition = check_as(node.condition, scope, FLAG)
             common, branches = unify([check(node.then, scope, expected), check(node.otherwise, scope, expected)])
             return _operation(common, span, "if", condition, *branches)
+        case tree.Interval() if isinstance(node.low, tree.Quantity):
+            hint = "to give to another player, write `lose 2 wood to next(me)`, or `as next(me): gain 2 wood`"
+            raise fault(span, Code.TYPE, "`to` makes a range of numbers here", hint)
+        case tree.Interval(high=tree.Name(text="play" | "act")) if scope.context.finished:
+            raise fault(span, Code.TYPE, "`to` makes a range of numbers here", "write `expect p1 to move`")
         case tree.Interval():
             bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
             return _operation(Collection(NUMBER), span, "interval", *bounds)
         case tree.Quantity():
             return _quantity(node, scope)
+        case tree.Mix(size=tree.Name(text=part)) if _is_only_a_field(node.size, scope):
+            owner = scope.context.report.texts.quote(node.source.span)
+            raise fault(span, Code.TYPE, f"`{part}` is a field, not a number of resources", f"write `{owner}.{part}`")
         case tree.Mix():
             ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
             sizes = [check_as(end, scope, NUMBER) for end in ends]
@@ -150,6 +173,12 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
     raise AssertionError(node)
 
 
+def _is_only_a_field(name: tree.Expr, scope: Scope) -> bool:
+    assert isinstance(name, tree.Name)
+    owners = (scope.rules.player, *scope.rules.domains)
+    return not names.is_declared(name, scope) and any(name.text in owner.fields for owner in owners)
+
+
 def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None) -> model.Expr:
     known(*arguments)
     return model.Operation(type, span, name, list(arguments), detail)
@@ -157,16 +186,14 @@ def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail
 
 def _quantity(node: tree.Quantity, scope: Scope) -> model.Expr:
     wanted = scope.rules.resource
-    amount, resource = check(node.amount, scope, NUMBER), check(node.resource, scope, wanted)
+    amount = check(node.amount, scope, NUMBER)
+    if amount.type is UNKNOWN and isinstance(node.amount, tree.Name):
+        raise Faulty  # two words of prose, such as `next player`, are one mistake
+    resource = check(node.resource, scope, wanted)
     if UNKNOWN not in (amount.type, resource.type) and not fits(amount, NUMBER) and not fits(resource, wanted):
         hint = "put an operator, a comma or a word such as `where` between them"
         raise fault(node.span, Code.TYPE, "two values stand side by side, and make no amount of a resource", hint)
-    parts = []
-    for value, type in ((amount, NUMBER), (resource, wanted)):
-        try:
-            parts.append(convert(value, type))
-        except Faulty as error:
-            parts.append(reported(_blaming_a_variant(error, value, scope), value.span, scope))
+    parts = _converted(amount, NUMBER, scope), _converted(resource, wanted, scope)
     return _operation(BUNDLE, node.span, "quantity", *parts)
 
 
@@ -188,12 +215,27 @@ def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
 
 def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
     if node.operators[0] in ("and", "or"):
-        # `1 wood and 1 stone` is one mistake, not one on each side.
-        if all(isinstance(operand, tree.Quantity) for operand in node.operands):
-            convert(check(node.operands[0], scope), FLAG)
-        return _operation(FLAG, node.span, node.operators[0], *(check_as(o, scope, FLAG) for o in node.operands))
+        return _operation(FLAG, node.span, node.operators[0], *_conditions(node, scope))
     operands = [present(value) for value in [check(operand, scope) for operand in node.operands]]
     return arithmetic(operands, node.operators, node.span)
+
+
+def _conditions(node: tree.Chain, scope: Scope) -> list[model.Expr]:
+    """`1 wood and 1 stone` is one mistake, not one on each side."""
+    first, word = node.operands[0], node.operators[0]
+    if isinstance(first, tree.Quantity):
+        known(check(first, scope))
+        hint = "to add amounts, write `+`, as in `1 wood + 2 stone`"
+        if word == "or":
+            hint = "only `gain` offers a choice so; for a price, write `action buy(price in [1 wood, 1 stone]):`"
+        raise fault(node.span, Code.TYPE, f"`{word}` joins conditions, not amounts", hint)
+    values = [check(operand, scope, FLAG) for operand in node.operands]
+    bare = next((value for value in values[1:] if isinstance(value, model.Constant) and value.type is not FLAG), None)
+    if bare and isinstance(first, tree.Compare):
+        left, value = (scope.context.report.texts.quote(span) for span in (first.left.span, bare.span))
+        hint = f"say again what is compared: `{word} {left} {first.operator} {value}`"
+        raise fault(bare.span, Code.TYPE, f"`{word}` joins conditions, but this is {describe(bare.type)}", hint)
+    return [_converted(value, FLAG, scope) for value in values]
 
 
 def arithmetic(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
@@ -232,6 +274,8 @@ def _compare(node: tree.Compare, scope: Scope) -> model.Expr:
     right = check(node.right, scope, optional(left.type))
     known(left, right)
     if node.operator in ("==", "!="):
+        if resource_named(left) and right.type is NUMBER:
+            raise mismatch(left, NUMBER)
         if join(left.type, right.type) is None and isinstance(node.left, tree.Name):
             left = check(node.left, scope, optional(right.type))
         common, sides = unify([left, right])
@@ -296,6 +340,12 @@ def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
     if owner.type is scope.rules.player:
         fields += [resource.name for resource in scope.rules.resources]
     hint = suggestion(name.text, fields, "its fields are") or "only players, members of a kind and spaces have fields"
+    if isinstance(owner.type, Collection):
+        whole, element = scope.context.report.texts.quote(owner.span), owner.type.element
+        if isinstance(element, Domain) and name.text in element.fields:
+            hint = f"each of them has its own, as in `sum(x.{name.text} for x in {whole})`"
+        else:
+            hint = f"`count({whole})` gives its size, and `{whole}[1]` its first"
     if owner.type is BUNDLE:
         hint = f"one amount of a bundle reads `bundle[{name.text}]`"
     if owner.type is scope.rules.player and scope.find(name.text):
@@ -356,6 +406,7 @@ def _apply(
         if resource.type is UNKNOWN or join(required(resource.type), scope.rules.resource):
             return _operation(BUNDLE, span, "quantity", present(target), convert(resource, scope.rules.resource))
     hint = "an index goes in square brackets" if isinstance(target.type, Collection) else "leave out the brackets"
+    hint = "to multiply, write `*` before the bracket" if target.type is NUMBER and len(arguments) == 1 else hint
     raise fault(callee.span, Code.ARGUMENTS, f"this is {describe(target.type)}, which takes no arguments", hint)
 
 
@@ -373,6 +424,9 @@ def _index(node: tree.Index, scope: Scope) -> model.Expr:
         hint = "only collections, players, bundles and indexed vars take an index"
         raise fault(node.base.span, Code.TYPE, f"this is {describe(base.type)}, which takes no index", hint)
     element = base.type.element
+    if isinstance(base.type, Zone) and isinstance(node.keys[0], tree.Number) and node.keys[0].value == 0:
+        hint = "positions count from 1, so the first is `[1]`"
+        scope.context.report.add(node.keys[0].span, Code.ALWAYS_FAILS, "the index 0 always gives `none`", hint)
     if isinstance(base, model.Every) and isinstance(element, Domain) and element.is_grid and len(node.keys) > 1:
         keys = check_arguments(node.keys, [NUMBER, NUMBER], scope, f"`{element}`", span)
         return _operation(optional(element), span, "cell", *keys, detail=element)

@@ -177,7 +177,8 @@ def check_somebody_acts(start: model.Routine, context: Context) -> None:
                 span, Code.NOBODY_ACTS, "this needs a player to act as `me`, and there is none", hint, *notes
             )
         for need in needs:
-            if isinstance(need, model.Routine) and need.needs_me and need not in seen:
+            # The `choose` that offers an action is the fault, and has been reported.
+            if isinstance(need, model.Routine) and need.needs_me and need not in seen and need.word != "action":
                 seen.add(need)
                 pending.append([*path, need])
 

@@ -33,6 +33,10 @@ _CELL = re.compile(r"([a-z]{1,3})([1-9][0-9]{0,4})")
 _BUILT_IN = ("me", "yes", "no", "none", "nothing", "players")
 _HABITS = {"true": "yes", "false": "no", "null": "none", "nil": "none", "self": "this", "player": "me"}
 _HABITS |= {"vrai": "yes", "oui": "yes", "faux": "no", "non": "no", "aucun": "none", "rien": "nothing", "moi": "me"}
+_HABITS |= {"my": "me", "you": "me", "joueur": "me", "joueurs": "players", "next": "next(me)"}
+_HABITS |= {"previous": "previous(me)", "opponent": "next(me)", "a": "1", "an": "1", "une": "1", "zero": "0"}
+for _words in ("one two three four five six seven eight nine ten", "un deux trois quatre cinq six sept huit neuf dix"):
+    _HABITS |= {word: str(number) for number, word in enumerate(_words.split(), 1)}
 
 
 def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Meaning:
@@ -129,14 +133,18 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
         hint = "`this` exists only inside a kind or one of its members"
     elif text == "original":
         hint = "`original` exists only in a variant's `replace` or `change`, where the game had a value before"
-    elif text.lower() in _HABITS:
-        hint = f"write `{_HABITS[text.lower()]}`"
     elif text in rules.player.fields:
         hint = f"each player has their own: write `me.{text}`"
+    elif isinstance(scope.this, model.Member) and text in scope.this.type.fields:
+        hint = f"write `this.{text}`; in a variant's `change`, the earlier value is `original`"
     elif owner := next((domain for domain in rules.domains if text in domain.fields), None):
         hint = f"it is a field of `{owner}`: say whose, as in `{'this' if scope.this else 'x'}.{text}`"
     elif text in rules.routines:
         hint = f"{rules.routines[text]} has no value"
+    elif re.fullmatch(r"p[1-9]", text) and not scope.context.seats:
+        hint = f"write `players[{text[1]}]`: seats have names only in a playthrough"
+    elif (habit := _HABITS.get(text.lower())) and (expected is NUMBER or not habit.isdigit()):
+        hint = f"write `{habit}`"
     if hint and not scope.context.is_doubtful(text) and text not in scope.context.removed:
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown name `{text}`", hint)
     names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *_BUILT_IN]

@@ -51,7 +51,9 @@ class Context:
             return Faulty()
         if name.text in self.removed:
             return self.still_used(name)
-        hint = suggestion(name.text, known, listed_as) or "declare it, or check its spelling"
+        is_in_rules = what == "name" and not self.finished
+        how = f"declare it, as in `let {name.text} = 0` or `var {name.text}: number`" if is_in_rules else "declare it"
+        hint = suggestion(name.text, known, listed_as) or f"check its spelling, or {how}"
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown {what} `{name.text}`", hint)
 
     def still_used(self, name: tree.Name) -> Faulty:

@@ -295,6 +295,9 @@ def _zone_statement(
     source = _zone(node.source, scope)
     target = _fed_by(source, _zone(node.target, scope))
     if isinstance(node, tree.Draw):
+        if isinstance(node.count, tree.Quantity):
+            hint = "write the number alone, as in `draw 2 from …`"
+            raise fault(node.count.resource.span, Code.TYPE, "the zone already says what is drawn", hint)
         refill = node.refill and _zone(node.refill, scope)
         _fed_by(refill or source, source)
         return model.Draw(span, check_as(node.count, scope, NUMBER), source, target, refill)

@@ -8,12 +8,9 @@ from dsl.check.calls import called_name, with_originals
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
 from dsl.source import Span
-from dsl.syntax import tree
+from dsl.syntax import habits, tree
+from dsl.syntax.grammar import DECLARATION_WORDS as DECLARATION_WORDS
 from dsl.types import NUMBER, Domain
-
-DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
-    labels link option phase play players private procedure rank remove replace resource scoring
-    setup signed thresholds var variant zone""".split()
 
 
 @dataclass
@@ -37,6 +34,7 @@ class Symbols:
         self._rules = context.rules
         self._report = context.report
         self._once: dict[str, Span] = {}
+        self._may_be_a_variant = False
         self.declared = Declared()
 
     def enter(self, declarations: Sequence[tree.Declaration]) -> Declared:
@@ -96,8 +94,9 @@ class Symbols:
                 | tree.Remove()
                 | tree.RemoveLink()
             ):
-                hint = "in a game, edit the declaration itself"
+                hint = "to make this file one, start it with `variant NAME of GAME`; in a game, edit the rule itself"
                 self._report.add(node.span, Code.MISPLACED, "only a variant can change, replace or remove", hint)
+                self._may_be_a_variant = True
 
     def _only(self, word: str, span: Span) -> bool:
         first = self._once.setdefault(word, span)
@@ -212,7 +211,10 @@ class Symbols:
             context.note_use(node.kind, kind.span)
             self._add_member(kind, node)
             return
-        if kind is None:
+        if kind is None and (meant := habits.declaration_word(node.kind.text)):
+            message = f"`{node.kind.text}` has no meaning here"
+            self._report.add(node.kind.span, Code.UNKNOWN_NAME, message, f"did you mean `{meant}`?")
+        elif kind is None:
             kinds = [domain.name for domain in self._rules.domains if domain.this]
             self._report.extend(context.unknown(node.kind, "kind", [*kinds, *DECLARATION_WORDS]).diagnostics)
         else:
@@ -260,8 +262,11 @@ class Symbols:
 
     def _check_essentials(self) -> None:
         lines = {"game": 'game my_game "My game"', "players": "players 2 to 4", "play": "play:"}
-        for word, line in lines.items():
+        for word, line in {} if self._may_be_a_variant else lines.items():
             misspelt = any(f"did you mean `{word}`?" in (d.hint or "") for d in self._report.diagnostics)
             if word not in self._once and not self._context.is_doubtful(word) and not misspelt:
                 message = f"the rules have no `{word}`"
-                self._report.add(self._rules.span, Code.MISSING, message, f"add a line such as `{line}`")
+                at, hint = self._rules.span, f"add a line such as `{line}`"
+                if word == "play" and (routine := self._rules.routines.get(word)):
+                    at, hint = routine.span, f"write `play:`, without `{routine.word}`"
+                self._report.add(at, Code.MISSING, message, hint)

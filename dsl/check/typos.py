@@ -7,7 +7,8 @@ from pathlib import PurePath
 
 from dsl.diagnostics import Code, Diagnostic, counted, nearest
 from dsl.source import Span, Texts
-from dsl.syntax import tree
+from dsl.syntax import habits, tree
+from dsl.syntax.grammar import DECLARATION_WORDS
 from dsl.syntax.lines import is_too_deep
 
 _NAMED = (tree.Option, tree.Enum, tree.Storage, tree.Kind, tree.Field, tree.Member, tree.Thresholds, tree.Define)
@@ -27,7 +28,10 @@ def doubtful_names(declarations: Sequence[tree.Declaration]) -> frozenset[str] |
         if is_too_deep(words):
             return None
         names.update(words)
-        if not words[0].isidentifier():
+        names.update(filter(None, [habits.declaration_word(words[0])]))
+        if words[0] == "scenario":
+            return None  # the file is a playthrough
+        if words[0] not in DECLARATION_WORDS and (len(words) < 3 or words[1] == ":" or not words[0].isidentifier()):
             names.update(("game", "players", "play"))
         for word, name in pairwise(words):
             if word in _NAMING_WORDS and name in ("", ":", "(", "[", "=") and (word is words[0] or word == "var"):

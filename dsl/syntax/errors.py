@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import pairwise
 
 from lark import Token
 
-from dsl.diagnostics import Code, Diagnostic, listing, nearest
+from dsl.diagnostics import Code, Diagnostic, is_a_slip, listing
 from dsl.source import Span
-from dsl.syntax import habits
-from dsl.syntax.grammar import RESERVED, keywords, spellings
-from dsl.syntax.keywords import Stuck, settle, would_parse
+from dsl.syntax import forms, habits
+from dsl.syntax.grammar import DECLARATION_WORDS, RESERVED, keywords, spellings, token_for
+from dsl.syntax.keywords import Stuck, settle, tried_again
 from dsl.syntax.lines import LAYOUT, Chunk, span_of
+from dsl.syntax.mending import mended, spelt
 
 RESERVED_AS_NAME = "is a reserved word and cannot be a name"
 
@@ -27,9 +29,7 @@ _CONTINUATIONS |= {"and", "or", "not", "in", "of", "to"}
 _NAMING_WORDS = (
     "action board define enum game kind let option phase pick procedure resource thresholds var zone".split()
 )
-_DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
-    labels link option phase play players private procedure rank remove replace resource scoring setup signed
-    thresholds var variant zone""".split()
+_CHANGEABLE = ("action", "board", "change", "enum", "kind", "option", "players", "resource")
 # A misspelt keyword is read as a name, so the parser stops a little after it.
 _WORDS_BACK = 6
 # Each guess is tried by parsing again, which a huge line or block is not worth.
@@ -42,14 +42,18 @@ def explain(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str = "") -
     token = stuck.line[stuck.index]
     if token.type == "STRAY":
         return _stray(stuck, file)
+    in_rules = start == "declaration"
     return (
-        (_misspelt_declaration(stuck, chunk, file, text) if start == "declaration" else None)
+        (_change_of_a_whole(chunk, file) or _misspelt_declaration(stuck, chunk, file, text) if in_rules else None)
         or _indentation(stuck, chunk, file)
         or _reserved(stuck, file)
         or _foreign_signs(stuck, file)
         or _misspelt_keyword(stuck, file, start)
-        or _foreign_opening(stuck, file)
-        or _unexpected(stuck, chunk, file, start)
+        or (_foreign_opening(stuck, chunk, file, start) if start != "lone_move" else None)
+        or _known_mistake(stuck, chunk, file, start)
+        or _mended(stuck, chunk, file, start)
+        or _no_such_opening(stuck, chunk, file, start, text)
+        or _unexpected(stuck, file, _example(stuck, chunk, start))
     )
 
 
@@ -63,7 +67,8 @@ def _indentation(stuck: Stuck, chunk: Chunk, file: str) -> Diagnostic | None:
     above = chunk.lines[[id(line[-1]) for line in chunk.lines].index(id(stuck.line[-1])) - 1]
     if "_INDENT" in stuck.expected:
         message = "this `:` opens a block, but no indented line follows"
-        return Diagnostic(span_of(above[-2], file), Code.INDENTATION, message, "indent the lines that belong to it")
+        hint = "indent the lines that belong to it; a block with no steps yet holds the word `nothing`"
+        return Diagnostic(span_of(above[-2], file), Code.INDENTATION, message, hint)
     if above is chunk.lines[0] and ":" not in above[-2:] and _can_open_a_block(above):
         return _missing_colon(span_of(above[-1], file))
     if above is not chunk.lines[0] and len(_words(above)) == 1 and "NAME" in stuck.expected:
@@ -75,7 +80,7 @@ def _indentation(stuck: Stuck, chunk: Chunk, file: str) -> Diagnostic | None:
 
 def _can_open_a_block(line: list[Token]) -> bool:
     """Kinds, boards and members are whole without a block, so nothing misses their colon until the next line."""
-    return line[0] in ("kind", "board", "change", "replace") or line[0] not in _DECLARATION_WORDS
+    return line[0] in ("kind", "board", "change", "replace") or line[0] not in DECLARATION_WORDS
 
 
 def _missing_colon(at: Span) -> Diagnostic:
@@ -110,6 +115,8 @@ def _stray(stuck: Stuck, file: str) -> Diagnostic:
         return Diagnostic(at, Code.TEXT, "this text is never closed", "end it with a quote on the same line")
     if token[0].isdigit() and token[0].isascii() and token.lstrip("0123456789").isidentifier():
         name = token.lstrip("0123456789")
+        if hint := habits.for_glued(token):
+            return Diagnostic(at, Code.SYNTAX, f"`{token}` has no meaning here", hint)
         if "NUMBER" not in stuck.expected:
             return Diagnostic(at, Code.SYNTAX, "a name cannot start with a digit", "put the digits at its end")
         hint = f"write `{token.removesuffix(name)} {name}`"
@@ -119,7 +126,7 @@ def _stray(stuck: Stuck, file: str) -> Diagnostic:
     if unicodedata.category(sign) == "Cc":
         return Diagnostic(at, Code.SYNTAX, f"the control character U+{ord(sign):04X} has no meaning here", hint)
     shown = f"`{sign}`"
-    if not sign.isascii():
+    if not sign.isascii() or sign == "`":
         shown = f"U+{ord(sign):04X} ({unicodedata.name(sign, 'unnamed').lower()})"
     elif (following := stuck.line[stuck.index + 1]) == token and following.start_pos == token.end_pos:
         shown, at = f"`{sign}{sign}`", at.through(span_of(following, file))
@@ -141,22 +148,25 @@ def _foreign_signs(stuck: Stuck, file: str) -> Diagnostic | None:
     return None
 
 
-def _as_keyword(word: str, like: Token) -> Token:
-    return like.update(next(name for name, written in spellings().items() if written == word), word)
-
-
 def _did_you_mean(token: Token, meant: str, file: str) -> Diagnostic:
     hint = f"did you mean `{meant}`?{' Capital and small letters differ.' if token.lower() == meant else ''}"
     return Diagnostic(span_of(token, file), Code.SYNTAX, f"`{token[:40]}` has no meaning here", hint)
 
 
-def _meanings(word: str, known: list[str]) -> Iterator[str]:
-    if word.lower() in habits.WORDS:
-        yield habits.WORDS[word.lower()]
-    for _ in range(3):
-        if near := nearest(word, known):
-            yield near
-            known = [other for other in known if other != near]
+def _misspellings(word: str, known: Iterable[str]) -> list[str]:
+    return [other for other in known if is_a_slip(word, other)]
+
+
+def _change_of_a_whole(chunk: Chunk, file: str) -> Diagnostic | None:
+    first, word = chunk.lines[0][0], forms.declared_by(_words(chunk.lines[0]))
+    if first != "change" or word in ("", *_CHANGEABLE):
+        return None
+    hint = "write `replace` and the whole of the new one, in which `original` can stand for the old"
+    return Diagnostic(span_of(first, file), Code.SYNTAX, f"`change` cannot alter part of a `{word}`", hint)
+
+
+def _is_a_kind(word: str, text: str) -> bool:
+    return word.isidentifier() and bool(re.search(rf"\b(kind|board)\s+{word}\b", text))
 
 
 def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> Diagnostic | None:
@@ -164,11 +174,11 @@ def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> D
     first = chunk.lines[0][0]
     if not any(stuck.line is line for line in chunk.lines[:2]):
         return None
-    if first in _DECLARATION_WORDS or not first.isidentifier() or re.search(rf"\b(kind|board)\s+{first}\b", text):
+    if first in DECLARATION_WORDS or not first.isidentifier() or _is_a_kind(first, text):
         return None
-    for meant in _meanings(first, _DECLARATION_WORDS):
+    for meant in filter(None, [habits.declaration_word(first), *_misspellings(first, DECLARATION_WORDS)]):
         lines = [[_as_written(token) for token in line[:_MOST_WORDS_TRIED]] for line in chunk.lines[:_MOST_LINES_TRIED]]
-        lines[0][0] = _as_keyword(meant, first)
+        lines[0][0] = token_for(meant)
         if not settle(Chunk(lines), "declaration"):
             return _did_you_mean(first, meant, file)
     return None
@@ -176,7 +186,12 @@ def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> D
 
 def _as_written(token: Token) -> Token:
     """A copy that forgets how the last reading took it."""
-    return _as_keyword(token.value, token) if token.value in keywords() else token.update()
+    return token_for(token.value) if token.value in keywords() else token.update()
+
+
+def _parses_with(stuck: Stuck, start: str, index: int, word: str, *, replacing: bool) -> bool:
+    new = token_for(word)
+    return not tried_again([*stuck.line[:index], new, *stuck.line[index + replacing :]], stuck, start, [new])
 
 
 def _misspelt_keyword(stuck: Stuck, file: str, start: str) -> Diagnostic | None:
@@ -184,16 +199,20 @@ def _misspelt_keyword(stuck: Stuck, file: str, start: str) -> Diagnostic | None:
     if len(line) > _MOST_WORDS_TRIED:
         return None
     for index in reversed(range(max(0, stuck.index - _WORDS_BACK), stuck.index + 1)):
-        if line[index].type == "NAME" and line[index] not in habits.OPENING_HINTS:
-            for meant in _meanings(line[index], sorted(keywords())):
-                if would_parse([*line[:index], _as_keyword(meant, line[index]), *line[index + 1 :]], stuck, start):
-                    return _did_you_mean(line[index], meant, file)
+        word = line[index]
+        is_known = word in habits.OPENING_HINTS or word in habits.WORDS or len(word) < 2
+        if (word.type == "NAME" and not is_known) or word == "players":
+            for meant in _misspellings(word, sorted(keywords())):
+                if _parses_with(stuck, start, index, meant, replacing=True):
+                    return _did_you_mean(word, meant, file)
     return None
 
 
-def _foreign_opening(stuck: Stuck, file: str) -> Diagnostic | None:
+def _foreign_opening(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic | None:
     words = _words(stuck.line)
-    if not words or words[0] in keywords() or not words[0].isidentifier():
+    if not words or not words[0].isidentifier() or _block_of(stuck, chunk, start):
+        return None
+    if words[0] in keywords() and words[0] not in habits.OPENING_HINTS:
         return None
     first, is_stuck_on_second = words[0], len(words) > 1 and stuck.line[stuck.index] is words[1]
     if len(words) > 1 and words[1] in ("=", "+=", "-=", ".", "[", ":") and not is_stuck_on_second:
@@ -201,7 +220,7 @@ def _foreign_opening(stuck: Stuck, file: str) -> Diagnostic | None:
     hint = habits.OPENING_HINTS.get(first)
     if hint is None and first.column != 1 and (len(words) == 1 or (words[1] == "(" and words[-1] == ")")):
         hint = f"to run a procedure or a phase, write `do {first}`" if "+=" in _wanted(stuck) else None
-    if hint is None:
+    if hint is None or (first in habits.WORDS_OF_PHRASES and mended(stuck, start)):
         return None
     return Diagnostic(span_of(first, file), Code.SYNTAX, f"a line cannot start with `{first}` here", hint)
 
@@ -210,24 +229,96 @@ def _wanted(stuck: Stuck) -> set[str]:
     return {spellings().get(terminal, terminal) for terminal in stuck.expected}
 
 
-def _unexpected(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic:
-    line, token, wanted = stuck.line, stuck.line[stuck.index], _wanted(stuck)
-    at = span_of(token, file)
-    with_colon = [*line[: stuck.index], _as_keyword(":", token), *line[stuck.index :]]
-    if token.type == "_NL" and would_parse(with_colon, stuck, start):
-        return _missing_colon(at)
-    found = "the line ends" if token.type in (*LAYOUT, "$END") else f"found `{token[:40]}`"
-    hint = habits.for_shape(" ".join(_words(line)[:40])) or _hint(token, _words(line), wanted)
-    if hint is None and would_parse(with_colon, stuck, start):
+def _known_mistake(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic | None:
+    line, token = stuck.line, stuck.line[stuck.index]
+    lacks_colon = len(line) <= _MOST_WORDS_TRIED and _parses_with(stuck, start, stuck.index, ":", replacing=False)
+    if token.type == "_NL" and lacks_colon:
+        return _missing_colon(span_of(token, file))
+    words = _words(line)
+    hint = habits.for_shape(" ".join(words[:40])) if start == "declaration" or "gain" in _wanted(stuck) else None
+    hint = hint or (None if _block_of(stuck, chunk, start) else _hint(token, words, _wanted(stuck)))
+    is_a_move = start == "script_part" and words[1:] and token is words[1] and words[0] not in keywords()
+    is_a_move = is_a_move and words[0] not in habits.WORDS
+    if hint is None and lacks_colon and (is_a_move or token in forms.STEPS or line[stuck.index + 1] == "="):
         hint = f"put a `:` before `{token[:40]}`"
-    if hint is None and line is chunk.lines[0] and start == "declaration" and _is_a_step(line):
-        hint = "this is a step: indent it under `setup:`, `play:`, a phase or an action"
-    message = f"expected {_describe(wanted)}, but {found}"
-    return Diagnostic(at, Code.SYNTAX, message, hint or "look for a missing or an extra word at this point")
+    if hint is None and is_a_move and {"=", "+=", "-="} & set(map(str, words)):
+        hint = "to set a value in a playthrough, write `given:` before this" if _accepts_a_move(stuck, start) else None
+    if hint is None and line is chunk.lines[0] and start == "declaration":
+        if line[0] == "let" or (line[1] == "=" and line[0] not in keywords()):
+            hint = "write `define goal = 10`, `var round: number = 1`, or in a variant `change option rounds = 4`"
+        elif line[0] in forms.STEPS and line[0] not in DECLARATION_WORDS:
+            hint = "this is a step: indent it under `setup:`, `play:`, a phase or an action"
+    return _unexpected(stuck, file, hint) if hint else None
 
 
-def _is_a_step(line: list[Token]) -> bool:
-    return line[0] in "choose do gain if let lose pay pick put repeat require say take".split()
+def _mended(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic | None:
+    # In a kind, `price = 3` would become `price: 3`, which parses, but names no type.
+    mending = None if _block_of(stuck, chunk, start) is forms.PARTS["kind"] else mended(stuck, start)
+    if mending is None:
+        return None
+    culprit = mending.culprit
+    at = span_of(culprit[0], file).through(span_of(culprit[-1], file))
+    return Diagnostic(at, Code.SYNTAX, f"`{spelt(culprit)}` has no meaning here", f"write `{mending}`")
+
+
+def _no_such_opening(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str) -> Diagnostic | None:
+    """The first word was read as a var to set, or as a kind, only because it is no keyword."""
+    words = _words(stuck.line)
+    if not words or not words[0].isidentifier() or words[0] in DECLARATION_WORDS:
+        return None
+    first, at = words[0], span_of(words[0], file)
+    meant = next(filter(None, habits.WORDS.get(first.lower(), ())), None)
+    if stuck.line is chunk.lines[0] and start == "declaration" and first != "looks":
+        if _is_a_kind(first, text) or ":" in stuck.line[2 : stuck.index]:
+            return None
+        hint = f"start with a word such as `resource` or `action`, or with a kind, as in `{forms.MEMBER[0]}`"
+        hint = f"did you mean `{meant}`?" if meant else f"{hint}; a comment starts with `#`"
+        return Diagnostic(at, Code.SYNTAX, "this line is not a declaration", hint)
+    if "+=" in _wanted(stuck) and words[1:] and stuck.line[stuck.index] is words[1] and words[1][0].isalnum():
+        hint = "a step starts with a word such as `gain`, `if`, `choose` or `do`, or sets a value, as in `total = 3`"
+        hint = f"did you mean `{meant}`?" if meant else hint
+        return Diagnostic(at, Code.SYNTAX, f"no step starts with `{first[:40]}`", hint)
+    return None
+
+
+def _block_of(stuck: Stuck, chunk: Chunk, start: str) -> forms.Examples | None:
+    """What the line could be, if it stands right under a declaration that holds no steps."""
+    words = _words(stuck.line)
+    if start != "declaration" or not words or stuck.line is chunk.lines[0]:
+        return None
+    if words[0].column != _words(chunk.lines[1])[0].column:
+        return None
+    return forms.PARTS.get(forms.declared_by(_words(chunk.lines[0])))
+
+
+def _example(stuck: Stuck, chunk: Chunk, start: str) -> str:
+    before = [str(token) for token in stuck.line[: stuck.index + 1] if token.type not in LAYOUT]
+    steps = [word for last, word in pairwise(before) if last in (":", "otherwise") and word in forms.STEPS]
+    examples = forms.STEPS[steps[-1]] if steps and before[0] != "chance" else _block_of(stuck, chunk, start)
+    examples = examples or (_form_of(before, stuck, chunk, start) if before else None)
+    return forms.reading(examples) if examples else "look for a missing or an extra word at this point"
+
+
+def _form_of(before: list[str], stuck: Stuck, chunk: Chunk, start: str) -> forms.Examples | None:
+    if start == "declaration" and stuck.line is chunk.lines[0]:
+        word = before[0] if before[0] == "change" else forms.declared_by(before)
+        return forms.DECLARATIONS.get(word or before[0], forms.MEMBER if before[0].isidentifier() else None)
+    if start == "script_part" and _accepts_a_move(stuck, start):
+        return forms.SCRIPT_STEPS.get(before[0], forms.SCRIPT_STEPS[""])
+    is_a_step = start in ("declaration", "script_part")
+    return forms.STEPS.get(before[0], forms.SETTING if "+=" in _wanted(stuck) else None) if is_a_step else None
+
+
+def _accepts_a_move(stuck: Stuck, start: str) -> bool:
+    """The lines under `given:` are steps of the rules."""
+    layout = [token for token in stuck.line if token.type in LAYOUT]
+    return not tried_again([*layout[:-1], *map(token_for, ("p1", ":", "rest")), *layout[-1:]], stuck, start, [])
+
+
+def _unexpected(stuck: Stuck, file: str, hint: str) -> Diagnostic:
+    token = stuck.line[stuck.index]
+    found = "the line ends" if token.type in (*LAYOUT, "$END") else f"found `{token[:40]}`"
+    return Diagnostic(span_of(token, file), Code.SYNTAX, f"expected {_describe(_wanted(stuck))}, but {found}", hint)
 
 
 def _describe(wanted: set[str]) -> str:
@@ -251,12 +342,6 @@ def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
         return "to compare two values, write `==`"
     if token == "==" and "=" in wanted:
         return "to set a value, write `=`"
-    if token == "=" and ":" in wanted:
-        return "write `:` here"
-    if token == ":" and "=" in wanted:
-        return "to give a value, write `=`"
-    if token.type == "_NL" and ":" in wanted:
-        return "a line that opens a block ends with `:`"
     texts = list(map(str, words))
     before = [str(word) for word in words if (word.start_pos or 0) < (token.start_pos or 0)]
     if before[-1:] == [":"] and texts.count(":") > before.count(":") and "gain" in wanted:
@@ -271,8 +356,6 @@ def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
         return "compare two values at a time: `a < b and b < c`"
     if token in (")", "]") and texts.count(token) > texts.count("(" if token == ")" else "["):
         return "this bracket closes nothing: remove it, or add the one that opens it"
-    if len(words) > 1 and token is words[1] and words[0] in _DECLARATION_WORDS and "+=" in wanted:
+    if len(words) > 1 and token is words[1] and words[0] in DECLARATION_WORDS and "+=" in wanted and token != "over":
         return f"`{words[0]}` starts a declaration, which stands at the margin; inside a block, `let` names a value"
-    if near := nearest(token, (text for text in sorted(wanted) if text.islower())):
-        return f"did you mean `{near}`?"
     return None

@@ -13,6 +13,9 @@ from dsl import cache
 
 STARTS = ["declaration", "script_part", "expression", "lone_move"]
 RESERVED = frozenset("and or not in if then else for each where until otherwise because".split())
+DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
+    labels link option phase play players private procedure rank remove replace resource scoring setup signed
+    thresholds var variant zone""".split()
 
 
 class _KeepEveryToken(lark.lark.PostLex):
@@ -64,3 +67,13 @@ def spellings() -> dict[str, str]:
 @functools.cache
 def keywords() -> frozenset[str]:
     return frozenset(text for text in spellings().values() if text.isalpha())
+
+
+@functools.cache
+def _terminals() -> dict[str, str]:
+    return {written: name for name, written in spellings().items()}
+
+
+def token_for(word: str) -> lark.Token:
+    """A keyword, a sign, a number or a name that stands nowhere in the file."""
+    return lark.Token(_terminals().get(word, "NUMBER" if word.isdigit() else "NAME"), word)

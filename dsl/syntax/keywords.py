@@ -5,7 +5,7 @@ So `move = 3` and `gain 2 move` both work, and a new keyword takes no name away.
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,10 +58,16 @@ def settle(chunk: Chunk, start: str) -> Stuck | None:
     return None
 
 
-def would_parse(line: list[Token], stuck: Stuck, start: str) -> bool:
-    """Whether this line could stand where the stuck one does."""
+def tried_again(line: list[Token], stuck: Stuck, start: str, meant: Sequence[Token]) -> Stuck | None:
+    """Read this line in place of the stuck one. A keyword among `meant` must not merely pass for a name."""
     copies = [token.update() for token in line]
-    return not isinstance(_read(copies, stuck.before, start, fixed_opening=False), Stuck)
+    outcome = _read(copies, stuck.before, start, fixed_opening=start == "declaration" and stuck.before[1] is None)
+    if isinstance(outcome, Stuck):
+        return outcome
+    for index, (token, copy) in enumerate(zip(line, copies, strict=True)):
+        if token.type != copy.type and any(token is word for word in meant):
+            return Stuck(line, index, set(), stuck.before)
+    return None
 
 
 def stuck_again(first: Stuck, chunk: Chunk, start: str) -> Iterator[Stuck]:

@@ -105,6 +105,9 @@ class Merger:
                 return place, old
         called = f"{word} `{name.text}`" if name.text != word else f"`{word}`"
         if other := next(filter(None, (self._slots[place] for place in places)), None):
+            if _word(other) == word:
+                hint = "write `replace` and the whole of the new one, in which `original` can stand for the old"
+                raise fault(name.span, Code.NOT_IN_BASE, f"`change` cannot alter part of a `{word}`", hint)
             message = f"there is no {called}: that name is declared with `{_word(other)}`, at {other.span}"
             raise fault(name.span, Code.NOT_IN_BASE, message, f"write `{_word(other)} {name.text}`")
         if any(isinstance(node, tree.Broken) and name.text in node.words for node in self._slots):
@@ -298,7 +301,10 @@ class Merger:
             self._drop(self._find(word, node.word, tree.Declaration)[0], node.span, node)
         elif name is None:
             message = f"`remove` needs to know what sort of thing `{word}` is"
-            raise fault(node.word.span, Code.SYNTAX, message, f"write, for example, `remove action {word}`")
+            olds = (self._slots[place] for key, place in self._places.items() if key[1] == word)
+            sort = next((_word(old) for old in olds if old), None)
+            hint = f"write `remove {sort} {word}`" if sort else f"write, for example, `remove action {word}`"
+            raise fault(node.word.span, Code.SYNTAX, message, hint)
         elif word == "action" and isinstance(name, tree.Name):
             places = self._holding_action(name)
             self._touch(("action", name.text), _WHOLE, node)

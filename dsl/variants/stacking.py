@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dsl import limits
-from dsl.diagnostics import Code, Faulty, fault
+from dsl.diagnostics import Code, Faulty, fault, is_a_slip
 from dsl.files import Layer, Reader
 from dsl.finding import Finder
 from dsl.source import Span
@@ -42,9 +42,7 @@ class Stack:
             return self._read[identity]
         layer = self._reader.layer(path, wanted_at)
         header = layer.header
-        is_broken_variant = not header and any(
-            isinstance(d, tree.Broken) and d.words[0] == "variant" for d in layer.declarations
-        )
+        is_broken_variant = not header and any(map(_is_broken_variant_line, layer.declarations))
         if not layer.digests or is_broken_variant:
             raise Faulty
         self._open.append(identity)
@@ -70,3 +68,10 @@ class Stack:
             names = [layer.path, first.path]
         message = f"{names[0]} is another game, so it cannot be stacked on {names[1]}"
         return fault(wanted_at, Code.OTHER_BASE, message, "variants stack only if they are of the same game")
+
+
+def _is_broken_variant_line(node: tree.Declaration) -> bool:
+    if not isinstance(node, tree.Broken):
+        return False
+    first = node.words[0]
+    return first == "variant" or is_a_slip(first, "variant") or (first == "game" and "of" in node.words)

@@ -75,3 +75,24 @@ def test_each_hook_passes_sound_files_and_refuses_a_faulty_one(entry, pattern, c
     assert re.search(pattern, split_game)
     assert cli(*shlex.split(entry), split_game).status == 0
     assert cli(*shlex.split(entry), write(split_game, "define greeting   = = 1\n")).status == 1
+
+
+def test_a_folder_of_games_is_checked_game_by_game(cli, write, split_game):
+    write("other/b.rules", "game b\nplayers 2\nplay: gain 1 wood\n")
+    status, out, _ = cli("check", ".")
+    assert status == 1 and "a.rules: no problems found" in out and out.endswith("b.rules: 1 error\n")
+
+
+def test_a_sheet_is_checked_through_its_game(cli, write):
+    write("a.rules", 'game a\nplayers 2\nkind card: cost: number\ncard from "cards.csv"\nplay: nothing\n')
+    assert "cards.csv:2:2: error[E0301]" in cli("check", write("cards.csv", "name,cost\nace,yes\n")).out
+
+
+def test_a_playthrough_is_not_taken_for_a_game(cli, write):
+    status, out, _ = cli("check", write("a.play", "game a\np1: rest\n"))
+    assert status == 1 and "this is a playthrough" in out and out.endswith("1 error\n")
+
+
+@pytest.mark.parametrize("typed", ["e0301", "E301", "error[E0301]:", "0301"])
+def test_a_code_may_be_typed_loosely(typed, cli):
+    assert cli("explain", typed).out.startswith("E0301: ")

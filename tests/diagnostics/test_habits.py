@@ -1,5 +1,7 @@
 """One slip gives one error, on its own line, that says what to write."""
 
+from pathlib import Path
+
 import pytest
 
 PRELUDE = "resource wood, stone\nvar n: number\nzone pile: player\nprocedure rest: nothing\n"
@@ -11,18 +13,50 @@ STEPS = {
     "if n <> 2: nothing": "write `!=`",
     "if n === 2: nothing": "write `==`",
     "if n ≥ 2: nothing": "write `>=`",
-    "if n is 2: nothing": "did you mean `==`",
+    "if n is 2: nothing": "write `if n == 2: nothing`",
     "if n > 1 && n < 3: nothing": "write `and`",
     "if n > 1 || n < 3: nothing": "write `or`",
     "if !(n > 1): nothing": "write `not`",
-    "if n > 1 et n < 3: nothing": "did you mean `and`",
+    "if n > 1 et n < 3: nothing": "write `if n > 1 and n < 3: nothing`",
     "if 1 < n < 3: nothing": "two values at a time",
     "if n 2: nothing": "`:`",
     "if me me: nothing": "side by side",
     "if true: nothing": "write `yes`",
     "if False: nothing": "write `no`",
     "if vrai: nothing": "write `yes`",
-    "si n > 1: nothing": "did you mean `if`",
+    "si n > 1 alors gagner 2 wood": "write `if n > 1: gain 2 wood`",
+    "répéter 3 fois: perdre 1 wood": "write `repeat 3 times: lose 1 wood`",
+    "pour chaque p dans players: dire « tour »": "write `for each p in players: say « tour »`",
+    "if n is not 2: nothing": "write `if n != 2: nothing`",
+    "me gains 2 wood": "write `gain 2 wood`",
+    "gain 2 wood.": "write `gain 2 wood`",
+    "- gain 2 wood": "write `gain 2 wood`",
+    "put me into pile": "write `put me in pile`",
+    "pick k in 1 to 6 at random": "write `pick k from 1 to 6 at random`",
+    "n = count(p for p in players if p == me)": "write `n = count(p for p in players where p == me)`",
+    "gain 2 wood from bank": "such a line reads `gain 2 wood + 1 stone`",
+    "as me: draw 2 from pile": "such a line reads `draw 2 from deck into me.hand`",
+    "chop 2 wood": "no step starts with `chop`",
+    "gain 1 wood if n > 1": "the condition comes first",
+    "gain 1 wood for each p in players": "the loop comes first",
+    "if me has 2 wood: nothing": "me.wood >= 2",
+    "shuffle pile": "a deck has no order",
+    "let k = 1d6": "at random",
+    "gain deux wood": "write `2`",
+    "gain 2 wood and stone": "write `+`",
+    "gain 2 wood to next(me)": "lose 2 wood to",
+    "me.stone += 2 stone": "write `2` alone",
+    "if stone > 2: nothing": "`me.stone`",
+    "if 2 stone: nothing": "write `me.stone >= 2`",
+    "if n == 1 or 2: nothing": "`or n == 2`",
+    "n = pile.size": "`count(pile)`",
+    "as next player: nothing": "write `next(me)`",
+    "as p1: nothing": "write `players[1]`",
+    "as 2: nothing": "`players[2]`",
+    "pick k from 1-6": "write `to`",
+    "pick k from 1 to 6 randomly": "write `at random`",
+    "draw 2 cards from pile into pile": "the number alone",
+    "n = 2(n + 1)": "write `*`",
     "If n > 1: nothing": "Capital and small letters differ",
     "if n > 1\n      nothing": "a `:` is missing",
     "if n > 1 then gain 1 wood": "no `then`",
@@ -77,7 +111,24 @@ DECLARATIONS = {
     "action if(k: 1 to 2): nothing": "`if` is a reserved word",
     "var score = 0": "needs a type",
     "var score: int": "write `number`",
-    "players 2-4": "`to`",
+    "players 2-4": "write `players 2 to 4`",
+    "joueurs 2 à 4": "write `players 2 to 4`",
+    "resources: iron and gold": "did you mean `resource`",
+    "resource: iron, gold": "write `resource iron, gold`",
+    "enum couleur:\n  rouge\n  vert": "such a line reads `enum colour: red, green, blue`",
+    "Les règles du jeu": "not a declaration",
+    "rounds = 4": "`define goal = 10`",
+    "option rounds = 4": "`option rounds: number = 3`",
+    "var round: 1": "`number = 1`",
+    "var title: text": "no type for texts",
+    "board field: grid 3x3": "write `3 by 3`",
+    "kind card: price: number\ncard king: price: 3": "write `card king: price = 3`",
+    "thresholds bonus: 0+: 1": "write `thresholds bonus: 0+ -> 1`",
+    "after action rest: nothing": "write `after rest: nothing`",
+    "after play: nothing": "`before scoring:`",
+    "setup: n = ete\ndefine été = 1": "did you mean `été`? Accents count.",
+    "setup: choose chop\naction chop: gain 1 wood": "`each player:`",
+    'include "cards.csv"': 'write `KIND from "cards.csv"`',
     "gain 2 wood": "indent it",
     "var each: number\nphase a: each += 1\nphase b: n = each + 1": "`each` is a reserved word",
     "var scoer: number\nphase a: score += 1\nphase b: n = score": "did you mean `score`",
@@ -101,7 +152,7 @@ def test_a_slip_in_a_step(step, check):
 @pytest.mark.parametrize("text", DECLARATIONS)
 def test_a_slip_in_a_declaration(text, check):
     (found,) = check(PRELUDE + text)
-    assert found["line"] == 5 + ("prise" in text)
+    assert found["line"] == 5 + ("prise" in text or "card king" in text)
     assert DECLARATIONS[text] in told(found)
 
 
@@ -147,3 +198,59 @@ def test_a_variant_that_changes_the_type_of_a_define_is_blamed(cli, write):
     write("a.rules", 'game a\nplayers 2\ndefine is_long = no\nplay:\n  if is_long: say "a"\n  if is_long: say "b"')
     out = cli("check", write("b.rules", "variant b of a\nreplace define is_long = 7")).out
     assert out.startswith("b.rules:2:26: error[E0301]") and out.endswith("1 error\n")
+
+
+VARIANTS = {
+    "variante b de a\nchange option rounds = 4": "write `variant b of a`",
+    "game b of a\nchange option rounds = 4": "write `variant b of a`",
+    "variant b\nchange option rounds = 4": "of my_game",
+    "game a\nchange option rounds = 4": "start it with `variant NAME of GAME`",
+    "variant b of a\nchange option rounds: 4": "write `change option rounds = 4`",
+    "variant b of a\nchange farm: price = 2": "`change card king: price = 2`",
+    "variant b of a\nchange phase day:\n  if no: stop\n  if yes: stop": "write `replace`",
+    "variant b of a\nchange phase day: rounds = 1": "write `replace`",
+    "variant b of a\nchange tile farm: price += 1": "`price = original + 1`",
+    "variant b of a\nadd tile mill:\n  price = 1": "write `tile mill:`",
+    "variant b of a\nremove farm": "write `remove tile farm`",
+}
+
+
+@pytest.mark.parametrize("text", VARIANTS)
+def test_a_slip_in_a_variant(text, cli, write):
+    base = "game a\nplayers 2\noption rounds: number = 3\nkind tile: price: number = 1\ntile farm\n"
+    write("a.rules", base + "phase day: nothing\nplay: do day")
+    out = cli("check", write("b.rules", text)).out
+    assert VARIANTS[text] in out and out.endswith("b.rules: 1 error\n")
+
+
+@pytest.mark.parametrize(
+    ("opening", "sort"), [(rb"{\rtf1\ansi game a}", "rich text"), (b"PK\x03\x04\x14\0", "a word processor")]
+)
+def test_a_document_is_told_from_plain_text(opening, sort, cli, write):
+    Path(path := write("a.rules", "")).write_bytes(opening)
+    assert f"cannot read a.rules: it is {sort}" in cli("check", path).out
+
+
+SCRIPT_STEPS = {
+    "p1 rest": "put a `:` before `rest`",
+    "p1.wood = 3": "write `given:` before this",
+    "assert p1.wood == 0": "write `expect p1.wood == 0`",
+    "expect wood == 0": "`me.wood`",
+    "expect p1 to play": "`expect p1 to move`",
+    "expect p1 has 3 wood": "such a line reads `expect p1.wood == 2`",
+    "start day": "such a line reads `start at harvest`",
+    "given:\n  move p1": "such a line reads `move c from",
+}
+
+
+@pytest.mark.parametrize("step", SCRIPT_STEPS)
+def test_a_slip_in_a_playthrough(step, cli, write):
+    write("a.rules", "game a\nplayers 2\nresource wood\naction rest: nothing\nplay:\n  each player: choose rest")
+    _, out, err = cli("test", write("a.play", f"game a\n{step}\n"))
+    assert SCRIPT_STEPS[step] in out + err and (out + err).count("error[") == 1
+
+
+@pytest.mark.parametrize("collection", ["pile", "players"])
+def test_positions_count_from_one(collection, check):
+    (found,) = check(f'zone pile: player\nplay:\n  clear pile\n  as {collection}[0]: say "{{me}}"')
+    assert (found["code"], found["line"]) == ("W0301", 4) and "count from 1" in found["hint"]

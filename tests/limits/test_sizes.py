@@ -157,6 +157,10 @@ HUGE = {
     "constant": "var total: number = sum(1 for k in 1 to 2000000000)",
     "bundles": "resource cube: a, b, c, d\nsetup:\n  each player: gain 1000000 of cube",
     "copies": "kind unit:\n  var health: number\nunit knight times 2000000000:\n  health = 1",
+    "copies of steps": "kind unit: use: effect\nunit knight times 10000:\n  use:\n" + "    n += 1\n" * 50,
+    "copies of triggers": "kind unit\nunit knight times 10000:\n" + "  after setup: n += 1\n" * 20,
+    "copies of many kinds": "\n".join(f"kind unit_{k}\nunit_{k} knight_{k} times 10000" for k in range(300)),
+    "parameters": f"action act({', '.join(f'x{k}: flag' for k in range(65))}): nothing",
     "indexes": "var table[1 to 2000000000, 1 to 2000000000]: number",
     "zone": "zone pile: number up to 2000000000",
     "brackets": "setup: n = " + "(" * 900_000 + "1" + ")" * 900_000,
@@ -173,3 +177,30 @@ def test_a_file_of_errors_gives_the_first_hundred(load):
     with pytest.raises(bailli.RulesError, match="limit of 100 diagnostics") as refusal:
         load("var = ?\n" * 240_000)
     assert [found.line for found in refusal.value.diagnostics] == list(range(4, 104))
+
+
+COSTLY_CONSTANTS = {
+    "distances": "board cell: hex 30\ndefine f = sum(distance(s, a1) for s in cell)",
+    "onward": "board cell: hex 30:\n  reach: number = count(onward(this))",
+    "regions": "board cell: hex 30\ndefine f = sum(count(region(s, [s])) for s in cell)",
+    "lists of lists": doubling("define f0 = [1, 2]", "define f{k} = [f{j}, f{j}]", ""),
+    "many defines": "\n".join(f"define f{k} = sum(1 for j in 1 to 2000)" for k in range(30)),
+}
+
+
+@pytest.mark.parametrize("name", COSTLY_CONSTANTS)
+def test_all_the_work_of_constants_is_counted(load, name, monkeypatch):
+    monkeypatch.setattr(limits, "CONSTANT_STEPS", 50_000)
+    with refused("50,000"):
+        load(f"{COSTLY_CONSTANTS[name]}\nplay: nothing")
+
+
+def test_a_constant_within_the_limit_is_worked_out(load, monkeypatch):
+    monkeypatch.setattr(limits, "CONSTANT_STEPS", 50_000)
+    game = load("board cell: grid 30 by 30\ndefine f = sum(distance(a1, s) for s in cell)\nplay: n = f")
+    assert game.start().evaluate("n") == 2 * 30 * sum(range(30))
+
+
+def test_a_file_of_warnings_gives_the_first_hundred(load):
+    warnings = load(f"resource {', '.join(f'r{k}' for k in range(500))}\nplay: n += 1").warnings
+    assert len(warnings) == 100 and "limit of 100 diagnostics" in str(warnings[-1])
