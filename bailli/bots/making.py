@@ -74,7 +74,9 @@ def _imported(module: str, path: str) -> Maker:
     try:
         found: Any = importlib.import_module(module)
     except Exception as error:  # importing runs the user's code, which may fail in any way
-        raise ValueError(f"cannot import `{module}` for the bot `{module}:{path}`: {error}") from error
+        is_missing = isinstance(error, ModuleNotFoundError) and error.name == module.partition(".")[0]
+        problem = "install it, or put its folder on PYTHONPATH" if is_missing else error
+        raise ValueError(f"cannot import `{module}` for the bot `{module}:{path}`: {problem}") from error
     for attribute in path.split("."):
         if not hasattr(found, attribute):
             hint = suggestion(attribute, dir(found))

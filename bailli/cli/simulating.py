@@ -25,7 +25,7 @@ _SAVE_TO = "saved_games"
 _MOST_VERSIONS = 30
 _MOST_JOBS = 61 if sys.platform == "win32" else 1024
 _RANGE = re.compile(r"(-?\d{1,10}) *\.\. *(-?\d{1,10})(?: *: *([1-9]\d{0,9}))?", re.ASCII)
-_ADDRESS = re.compile(r"(\w+://)?[^\s/]+:\d{1,5}/?", re.ASCII)
+_ADDRESS = re.compile(r"(\w+://)?[^\s/]+:(?P<port>\d{1,5})/?", re.ASCII)
 
 
 def _need(module: str, extra: str) -> None:
@@ -47,17 +47,26 @@ def _checked_report(path: str | None) -> str | None:
     return path
 
 
+def _checked_folder(path: str) -> str:
+    if not path or (os.path.lexists(path) and not os.path.isdir(path)):
+        raise typer.BadParameter(f"{printable(path)!r} is not a folder")
+    return path
+
+
 def _checked_scheduler(address: str | None) -> str | None:
     if address is not None:
-        if not _ADDRESS.fullmatch(address):
-            raise typer.BadParameter("write the scheduler's address as tcp://HOST:PORT")
+        if not (parts := _ADDRESS.fullmatch(address)) or not 0 < int(parts["port"]) < 2**16:
+            raise typer.BadParameter("write the scheduler's address as tcp://HOST:PORT, with a port from 1 to 65535")
         _need("distributed", "cluster")
     return address
 
 
 Games = Annotated[int, typer.Option("--games", metavar="N", min=1, help="How many games to play.")]
 Bots = Annotated[
-    str, typer.Option("--bots", metavar="A,B", help="The bots, such as mcts:iterations=200,greedy. They change seats.")
+    str,
+    typer.Option(
+        "--bots", metavar="A,B", help="Such as mcts:iterations=200,greedy. The last fills the table; all change seats."
+    ),
 ]
 Seed = Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")]
 Jobs = Annotated[
@@ -84,7 +93,9 @@ Rows = Annotated[
     str | None, typer.Option(metavar="FILE", callback=_checked_rows, help="Write a row a game, as .csv or .jsonl.")
 ]
 Resume = Annotated[str | None, typer.Option(metavar="FILE", help="Keep progress in this file, and go on from it.")]
-SaveTo = Annotated[str, typer.Option(metavar="FOLDER", help="Where unfinished and failed games are saved.")]
+SaveTo = Annotated[
+    str, typer.Option(metavar="FOLDER", callback=_checked_folder, help="Where unfinished and failed games are saved.")
+]
 MostSaved = Annotated[int, typer.Option(metavar="N", min=1, help="Save this many unfinished games, and failed ones.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the report and the rows if they exist.")]
 

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from dataclasses import asdict, dataclass
 
 import typer
@@ -42,7 +42,8 @@ def make_plan(
     occupants = set(specs) != {"random"} if occupants is None else occupants
     plan = Plan(tuple(versions), games, specs, seed, most_decisions, occupants)
     try:
-        plan.check_bots()
+        with redirect_stdout(sys.stderr):
+            plan.check_bots()
     except ValueError as error:
         raise typer.BadParameter(printable(str(error)), param_hint="--bots") from None
     return plan
@@ -78,7 +79,7 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
         try:
             # A run that can resume leaves its files for the end, so that the same command can finish it.
             if study.done.games and not (is_cut and outputs.resume):
-                _write(summaries, comparisons, rows, outputs)
+                _write(plan, summaries, comparisons, rows, outputs)
         finally:
             _print(summaries, comparisons, outputs.wants_json)
     if is_cut:
@@ -91,29 +92,32 @@ def _play(study: Study, jobs: int | None, scheduler: str | None) -> None:
     plan = study.plan
     if study.done.games < plan.games:
         workers = cluster(plan, scheduler) if scheduler else crews.local(plan, jobs or crews.cores())
-        with _progress(study.done.games, plan.games) as advance, workers as crew:
+        # What a user's bot prints must not land in the results.
+        with redirect_stdout(sys.stderr), _progress(study) as advance, workers as crew:
             study.run(crew, advance)
 
 
 @contextmanager
-def _progress(done: int, games: int) -> Iterator[Callable[[int], None]]:
+def _progress(study: Study) -> Iterator[Callable[[], None]]:
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda: None
         return
     from rich import progress
     from rich.console import Console
 
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
+    trouble = progress.TextColumn("{task.description}", "yellow")
     # Drawn by hand: a thread that drew it would make forking the workers unsafe.
     bar = progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+        *columns, trouble, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
     )
-    task, drawn_at = bar.add_task("", total=games, completed=done), 0.0
+    task, drawn_at = bar.add_task("", total=study.plan.games, completed=study.done.games), 0.0
 
-    def advance(completed: int) -> None:
+    def advance() -> None:
         nonlocal drawn_at
         if time.monotonic() - drawn_at > _SECONDS_BETWEEN_DRAWINGS:
-            bar.update(task, completed=completed, refresh=True)
+            unended = ", ".join(f"{games:,} {status}" for status, games in study.unended.items())
+            bar.update(task, completed=study.done.games, description=unended, refresh=True)
             drawn_at = time.monotonic()
 
     with bar:
@@ -121,14 +125,19 @@ def _progress(done: int, games: int) -> Iterator[Callable[[int], None]]:
 
 
 def _write(
-    summaries: Sequence[Summary], comparisons: Sequence[comparing.Comparison], rows: RowFile | None, outputs: Outputs
+    plan: Plan,
+    summaries: Sequence[Summary],
+    comparisons: Sequence[comparing.Comparison],
+    rows: RowFile | None,
+    outputs: Outputs,
 ) -> None:
     if rows:
         rows.publish()
     if outputs.report:
         from bailli.simulation.report import page
 
-        write_whole(outputs.report, page(summaries, comparisons).encode(errors="replace"), overwrite=outputs.force)
+        text = page(plan, summaries, comparisons)
+        write_whole(outputs.report, text.encode(errors="replace"), overwrite=outputs.force)
 
 
 def _print(summaries: Sequence[Summary], comparisons: Sequence[comparing.Comparison], wants_json: bool) -> None:

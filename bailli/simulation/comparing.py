@@ -53,7 +53,9 @@ class _Question(NamedTuple):
 def compare(plan: Plan, done: Batch) -> list[Comparison]:
     found = [counts.histograms() for counts in done.counts]
     paired = [counts.histograms() for counts in done.differences]
-    asked = [[*_outcomes(plan), *_uses(plan, index, seen)] for index, seen in enumerate(paired, 1)]
+    # A lone player may be playing only for a score.
+    has_wins = plan.players > 1 or any(side["seat", 0] for side in found)
+    asked = [[*_outcomes(plan, has_wins=has_wins), *_uses(plan, index, seen)] for index, seen in enumerate(paired, 1)]
     sizes = Counter(question.unit == USES for questions in asked for question in questions)
     comparisons = []
     for index, (questions, seen) in enumerate(zip(asked, paired, strict=True), 1):
@@ -62,6 +64,8 @@ def compare(plan: Plan, done: Batch) -> list[Comparison]:
             is_ending = measure[0] in ("unfinished", "failed")
             risk = RISK / len(sizes) / sizes[unit == USES]
             change = intervals.difference(seen[measure], done.games if is_ending else pairs, risk).scaled(scale)
+            if unit == RATE and change.low is not None and change.high is not None:
+                change = Estimate(change.value, max(-1, change.low), min(1, change.high))
             before, after = (
                 intervals.mean(side[measure], done.games if is_ending else total(side["finished",])).scaled(scale).value
                 for side in (found[0], found[index])
@@ -71,21 +75,23 @@ def compare(plan: Plan, done: Batch) -> list[Comparison]:
     return comparisons
 
 
-def _outcomes(plan: Plan) -> Iterator[_Question]:
+def _outcomes(plan: Plan, *, has_wins: bool) -> Iterator[_Question]:
     for place in range(plan.players if plan.players > 1 else 0):
         yield _Question(("position", place), f"wins from {ordinal(place + 1)} in turn order", RATE)
-    for seat, name in enumerate(plan.versions[0].game.seats):
+    for seat, name in enumerate(plan.versions[0].game.seats if has_wins else ()):
         yield _Question(("seat", seat), f"wins of seat {name}", RATE)
     for bot in plan.distinct_bots if len(plan.distinct_bots) > 1 else ():
         yield _Question(("bot", bot), f"games won by {bot}", RATE)
-    yield _Question(("tied",), "games with no lone winner", RATE)
+    if plan.players > 1:
+        yield _Question(("tied",), "games with no lone winner", RATE)
     yield _Question(("unfinished",), "unfinished games", RATE)
     yield _Question(("failed",), "failed games", RATE)
     yield _Question(("length",), "decisions in a game", MEAN)
     if any(version.game._machine.rules.rank for version in plan.versions):
         yield _Question(("total_score",), "average score", MEAN, 1 / plan.players)
-        yield _Question(("top_score",), "top score", MEAN)
-        yield _Question(("margin",), "lead over the runner-up", MEAN)
+        if plan.players > 1:
+            yield _Question(("top_score",), "top score", MEAN)
+            yield _Question(("margin",), "lead over the runner-up", MEAN)
 
 
 def _uses(plan: Plan, index: int, seen: Mapping[Measure, Histogram]) -> Iterator[_Question]:

@@ -67,10 +67,15 @@ def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
         values["seat_score", seat] = values["position_score", place] = played.scores[seat]
     winner = played.winner
     for bot in set(seating):
+        values["bot_score", bot] = sum(
+            score for score, sitter in zip(played.scores, seating, strict=True) if sitter == bot
+        )
         values["bot_seats", bot] = 2 * seating.count(bot) + (winner is not None and seating[winner] == bot)
     winning = 0 if winner is None else 2 << winner
     for use, seats in played.users.items():
         values["users", *use] = 2 * seats.bit_count() + bool(seats & winning)
+        if len(seating) == 1:
+            values["users_score", *use] = played.scores[0]
     return values
 
 

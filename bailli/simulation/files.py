@@ -2,11 +2,13 @@
 
 import contextlib
 import csv
+import io
 import itertools
 import json
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -44,17 +46,18 @@ def _draft(path: str) -> Path:
 
 
 class RowFile:
-    """One row a game. They go to a draft, which takes the file's name only on `publish`."""
+    """One row a game. Until `publish` they wait in a file with no name, so that a killed run leaves nothing behind."""
 
     def __init__(self, path: str, plan: Plan, *, overwrite: bool) -> None:
         check_writable(path, overwrite=overwrite)
-        self._path, self._plan, self._overwrite, self._draft = path, plan, overwrite, _draft(path)
+        self._path, self._plan, self._overwrite = path, plan, overwrite
         is_csv = path.lower().endswith(".csv")
         seats = plan.versions[0].game.seats
         # Without a byte-order mark, Excel misreads accents.
         is_plain = not is_csv or "".join([*plan.bots, *(version.name for version in plan.versions)]).isascii()
         with writing(path):
-            self._file = self._draft.open("x", encoding="utf-8" if is_plain else "utf-8-sig", newline="")
+            nameless = tempfile.TemporaryFile(dir=_draft(path).parent)  # noqa: SIM115
+        self._file = io.TextIOWrapper(nameless, "utf-8" if is_plain else "utf-8-sig", "replace", newline="")
         self._csv = csv.writer(self._file) if is_csv else None
         if self._csv:
             by_seat = [f"{column}_{seat}" for column in ("bot", "position", "score", "rank") for seat in seats]
@@ -78,16 +81,21 @@ class RowFile:
 
     def publish(self) -> None:
         check_writable(self._path, overwrite=self._overwrite)
-        with writing(self._path):
-            self._file.close()
-            if os.path.exists(self._path):
-                shutil.copymode(self._path, self._draft)
-            self._draft.replace(os.path.realpath(self._path))
+        draft = _draft(self._path)
+        try:
+            with writing(self._path):
+                self._file.seek(0)
+                with draft.open("xb") as file:
+                    shutil.copyfileobj(self._file.buffer, file)
+                if os.path.exists(self._path):
+                    shutil.copymode(self._path, draft)
+                draft.replace(os.path.realpath(self._path))
+        finally:
+            draft.unlink(missing_ok=True)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._file.close()
-        self._draft.unlink(missing_ok=True)
 
 
 def save_game(kept: Kept, plan: Plan, folder: str) -> str:

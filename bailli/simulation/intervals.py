@@ -49,16 +49,53 @@ def group_rate(groups: Mapping[tuple[int, int], int]) -> Estimate:
     Players of one game are not independent, so the variance is taken between games. Wilson's interval then gets
     the number of independent players that would vary as much.
     """
-    players = sum(size * games for (size, _), games in groups.items())
-    if not players:
+    if not groups:
         return Estimate()
+    share, independent = _as_independent(groups)
+    interval = rate(share * independent, independent)
+    return Estimate(share, interval.low, interval.high)
+
+
+def is_unlikely(successes: int, trials: int, share: float, risk: float) -> bool:
+    """Whether so many successes, or so few, refute this share.
+
+    The test is exact, since Wilson's interval is too bold far out in the tails of few trials.
+    """
+    if successes < share * trials:
+        successes, share = trials - successes, 1 - share
+    if not 0 < share < 1:
+        return share == 0 < successes
+    failures = trials - successes
+    ways = math.lgamma(trials + 1) - math.lgamma(successes + 1) - math.lgamma(failures + 1)
+    tail = term = math.exp(ways + successes * math.log(share) + failures * math.log1p(-share))
+    for count in range(successes, trials):
+        term *= (trials - count) / (count + 1) * share / (1 - share)
+        if tail + term == tail:
+            break
+        tail += term
+    return 2 * tail < risk
+
+
+def is_unlikely_for_group(groups: Mapping[tuple[int, int], int], share: float, risk: float) -> bool:
+    """The same, for the players of `group_rate`. Rounding favours the share."""
+    if not groups:
+        return False
+    found, independent = _as_independent(groups)
+    trials = int(independent)
+    if found > share:
+        return is_unlikely(wins := math.floor(found * trials), trials, share, risk) and wins > share * trials
+    return is_unlikely(wins := math.ceil(found * trials), trials, share, risk) and wins < share * trials
+
+
+def _as_independent(groups: Mapping[tuple[int, int], int]) -> tuple[float, float]:
+    """The wins per player, and the number of independent players that would vary as much."""
+    players = sum(size * games for (size, _), games in groups.items())
     wins = sum(won * games for (_, won), games in groups.items())
     scatter = sum(games * (won * players - wins * size) ** 2 for (size, won), games in groups.items())
     # One player's variance is added, so that a few games which happen to agree do not look certain.
     variance = wins * (players - wins)
     independent = variance * players**2 / (scatter + variance) if variance else sum(groups.values())
-    interval = rate(wins / players * independent, independent)
-    return Estimate(wins / players, interval.low, interval.high)
+    return wins / players, independent
 
 
 def mean(histogram: Histogram, count: int, risk: float = RISK, *, least_scatter: int = 0) -> Estimate:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import bailli
 from bailli import bots
 from bailli.game import Game
 from dsl import limits
+from dsl.diagnostics import counted
 from interpreter import chance
 
 
@@ -36,6 +38,11 @@ class Plan:
         return set(self.bots) == {"random"}
 
     @property
+    def looks_ahead(self) -> bool:
+        """Whether a built-in bot plays games in its head, which a back end speeds up."""
+        return any(spec.partition(":")[0].strip() in ("greedy", "mcts", "ismcts") for spec in self.bots)
+
+    @property
     def distinct_bots(self) -> list[str]:
         return list(dict.fromkeys(self.bots))
 
@@ -43,13 +50,19 @@ class Plan:
         return chance.number(self.seed, number)
 
     def seating(self, number: int) -> list[str]:
-        """The bots by seat. They move one seat along from each game to the next."""
-        return [self.bots[(seat - number) % len(self.bots)] for seat in range(self.players)]
+        """The bots by seat. The last fills the table, and all move one seat along from each game to the next.
+
+        So every game has the same company, and no seat has weaker rivals than another.
+        """
+        return [self.bots[min((seat - number) % self.players, len(self.bots) - 1)] for seat in range(self.players)]
 
     def check_bots(self) -> None:
         """Raises `ValueError`."""
+        if stray := next((spec for spec in self.bots if "=" in spec.partition(":")[0]), None):
+            raise ValueError(f"`{stray}` is a setting, not a bot: join it to its bot with a colon")
         if len(self.bots) > self.players:
-            raise ValueError(f"there are {len(self.bots)} bots for {self.players} seats: name fewer, or add --players")
+            seats = counted(self.players, "seat")
+            raise ValueError(f"there are {len(self.bots)} bots for {seats}: name fewer, or add --players")
         for version in self.versions:
             for spec in self.distinct_bots:
                 try:
@@ -62,6 +75,7 @@ class Plan:
     def identity(self) -> dict[str, object]:
         """All that decides how game n is played and counted, as JSON data."""
         return {
+            "version of bailli": bailli.__version__,
             "rules": [version.game._rulebook.rules.fingerprint for version in self.versions],
             "options": [version.game.options for version in self.versions],
             "players": self.players,

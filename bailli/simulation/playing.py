@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bailli import bots
+from bailli import bots, saving
 from bailli.errors import PlayError
 from bailli.game import _FEWEST_NATIVE_GAMES, Game
+from bailli.history import Moved
 from bailli.simulation.plan import Plan
 from bailli.simulation.uses import Moves, Use, Uses
 from bailli.state import State
@@ -40,6 +41,8 @@ class Table:
         self._start = game.start(chance="manual")._position
         self._uses = Uses(game, occupants=plan.occupants)
         self._bulk = game._bulk(is_worth_it=plan.games >= _FEWEST_NATIVE_GAMES) if plan.is_random else None
+        if plan.looks_ahead:
+            game._bulk()  # compiled now, so that each process need not
 
     @property
     def backend(self) -> str:
@@ -56,11 +59,16 @@ class Table:
                 rollout = self._bulk.rollout(self._start, seed, most, record=True)
                 if rollout.is_over:
                     return self._finished(Position(self._start.program, rollout.slots, []), rollout.moves)
-                if not keep_unfinished:
-                    return self._cut(rollout.moves, UNFINISHED)
+                return self._cut(rollout.moves, UNFINISHED, self._told(seed, rollout.moves) if keep_unfinished else "")
             except (bulk.Failed, Faulty):
                 pass  # played again below, with a history that can tell what went wrong
         return self._play_with_history(number)
+
+    def _told(self, seed: int, moves: Moves) -> str:
+        """As a playthrough, without playing its many moves again."""
+        made = {(seat, code): self._game._notation.move(self._start, code) for seat, code in set(moves)}
+        entries = {(seat, code): Moved(seat, move.action, code[1:], str(move)) for (seat, code), move in made.items()}
+        return saving.dump(self._game.start(seed, "manual"), *map(entries.__getitem__, moves))
 
     def _play_with_history(self, number: int) -> Played:
         plan, seed = self._plan, self._plan.seed_of(number)
@@ -106,9 +114,8 @@ class Table:
     def _finished(self, end: Position, moves: Moves) -> Played:
         played = Played(FINISHED, len(moves), _length(moves), order=self._turn_order(moves))
         played.scores, played.ranks = self._machine.results(end)
-        # A lone player ranks first whatever happens, and has not won unless the rules rank or name a winner.
-        is_decided = self._game.players > 1 or self._machine.rules.rank or end.slots[layout.WINNER]
-        if is_decided and played.ranks.count(1) == 1:
+        # A lone player ranks first whatever happens, and has not won unless the rules say so.
+        if (self._game.players > 1 or end.slots[layout.WINNER]) and played.ranks.count(1) == 1:
             played.winner = played.ranks.index(1)
         played.times, played.users = self._uses.count(self._start, moves)
         return played

@@ -14,8 +14,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from bailli.simulation import telling
 from bailli.simulation.intervals import Estimate
-from bailli.simulation.summary import Spread
+from bailli.simulation.summary import Spread, Summary, Usage
 from dsl.source import printable
 
 _INK, _MUTED, _RULE = "#1f2933", "#66727f", "#dfe3e8"
@@ -46,6 +47,7 @@ _STYLE: Any = {
     "xtick.major.size": 0,
     "ytick.major.size": 0,
     "legend.frameon": False,
+    "figure.constrained_layout.wspace": 0.05,
 }
 
 
@@ -53,24 +55,36 @@ def colour(index: int) -> str:
     return _COLOURS[index % len(_COLOURS)]
 
 
-def win_rates(names: Sequence[str], series: Sequence[Sequence[Estimate]], even: float | None) -> str:
-    """A group of bars for each name, with a bar for each version."""
+def bars(
+    names: Sequence[str],
+    series: Sequence[Sequence[Estimate]],
+    *,
+    is_rate: bool,
+    top: float = 0,
+    even: float | None = None,
+) -> str:
+    """A group of bars for each name, with a bar for each version. Rates with one `top` have one scale."""
     with _drawing(_NARROW, 2.7) as (axes, svg):
         width = 0.7 / len(series)
         for index, estimates in enumerate(series):
             for place, estimate in enumerate(estimates):
+                if (value := estimate.value) is None:
+                    continue
                 x = place + (index - (len(series) - 1) / 2) * width
-                axes.bar(x, estimate.value or 0, 0.92 * width, color=colour(index), alpha=0.85)
-                axes.plot([x, x], [estimate.low or 0, estimate.high or 0], color=_INK, linewidth=1.2)
+                low, high = (value if end is None else end for end in (estimate.low, estimate.high))
+                axes.bar(x, value, 0.92 * width, color=colour(index), alpha=0.85)
+                axes.plot([x, x], [low, high], color=_INK, linewidth=1.2)
                 if len(names) * len(series) <= 10:
-                    top = (x, estimate.high or 0)
-                    axes.annotate(f"{estimate.value or 0:.0%}", top, (0, 4), textcoords="offset points", ha="center")
+                    text = f"{value:.0%}" if is_rate else f"{value:,.1f}"
+                    axes.annotate(text, (x, max(0, high)), (0, 4), textcoords="offset points", ha="center")
         if even:
             axes.axhline(even, color=_MUTED, linestyle=(0, (4, 3)), linewidth=1)
         axes.set_xticks(range(len(names)), [_label(name).replace(":", "\n") for name in names])
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        axes.set_ylim(0, 1.12 * max(0.05, axes.get_ylim()[1]))
+        axes.margins(y=0.14)
+        if is_rate:
+            axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            axes.set_ylim(0, 1.14 * max(0.05, top))
         axes.grid(axis="y")
     return svg.getvalue()
 
@@ -89,7 +103,12 @@ def trends(names: Sequence[str], lines: Mapping[str, Sequence[Estimate]], *, is_
         if len(lines) > 1:
             axes.figure.legend(drawn, list(map(_label, lines)), loc="outside upper left", ncols=4)
         ticks = range(0, len(names), math.ceil(len(names) / _MOST_TICKS))
-        axes.set_xticks(ticks, [_label(names[tick]) for tick in ticks], rotation=30, ha="right")
+        option = names[0].partition("=")[0]
+        if all(name.startswith(f"{option}=") for name in names):
+            names = [name.partition("=")[2] for name in names]
+            axes.set_xlabel(_label(option))
+        slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if max(map(len, names)) > 4 else {}
+        axes.set_xticks(ticks, [_label(names[tick]) for tick in ticks], **slant)
         if is_rate:
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y")
@@ -100,8 +119,8 @@ def histograms(spreads: Sequence[Spread], unit: str) -> str:
     values = [value for spread in spreads for value, _ in spread.histogram]
     least, most = min(values, default=0), max(values, default=0)
     # More bars than this would only draw the noise.
-    bars = min(_MOST_BARS, 8 + math.isqrt(max(sum(times for _, times in s.histogram) for s in spreads)) // 2)
-    step = math.ceil((most - least + 1) / bars)
+    count = min(_MOST_BARS, 8 + math.isqrt(max(sum(times for _, times in s.histogram) for s in spreads)) // 2)
+    step = math.ceil((most - least + 1) / count)
     bins = range((most - least) // step + 1)
     edges = [least - 0.5 + step * number for number in range(len(bins) + 1)]
     with _drawing(_NARROW, 2.5) as (axes, svg):
@@ -113,29 +132,34 @@ def histograms(spreads: Sequence[Spread], unit: str) -> str:
             axes.stairs(shares, edges, fill=True, color=colour(index), alpha=0.7 if len(spreads) == 1 else 0.15)
             axes.stairs(shares, edges, color=colour(index), linewidth=1.3)
         axes.set_xlabel(unit)
-        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y")
     return svg.getvalue()
 
 
-def uses(names: Sequence[str], times: Sequence[Estimate], wins: Sequence[Estimate], even: float | None) -> str:
+def uses(summary: Summary, rows: Sequence[Usage]) -> str:
+    names, times = [telling.use_name(usage) for usage in rows], [usage.uses_per_game for usage in rows]
+    even = summary.even_win_rate if telling.has_wins(summary) else summary.scores.mean.value
     with _drawing(_WIDE, 0.75 + 0.24 * len(names), columns=2) as (left, svg):
         right = left.figure.axes[1]
         left.barh(range(len(names)), [estimate.value or 0 for estimate in times], 0.62, color=colour(0), alpha=0.85)
-        for row, (used, won) in enumerate(zip(times, wins, strict=True)):
-            _whisker(left, row, used, _INK)
-            shade = colour(1) if even is not None and won.excludes(even) else _MUTED
-            _whisker(right, row, won, shade)
-            right.plot(won.value or 0, row, "o", color=shade, markersize=5, clip_on=False)
+        for row, usage in enumerate(rows):
+            _whisker(left, row, usage.uses_per_game, _INK)
+            faring, shade = telling.how_users_fare(summary, usage), colour(1) if usage.stands_out else _MUTED
+            _whisker(right, row, faring, shade)
+            right.plot(faring.value or 0, row, "o", color=shade, markersize=5, clip_on=False)
         if even:
             right.axvline(even, color=_MUTED, linestyle=(0, (4, 3)), linewidth=1)
         _name_rows(left, names)
         left.set_xlabel("uses a game")
-        right.set_xlabel("how often a player who uses it wins")
-        right.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        right.set_xlim(left=0)
+        if telling.has_wins(summary):
+            right.set_xlabel("how often a player who uses it wins")
+            right.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            right.set_xlim(0, max(0.05, right.get_xlim()[1]))
+        else:
+            right.set_xlabel("the average score in games that use it")
         for axes in (left, right):
             axes.grid(axis="x")
     return svg.getvalue()

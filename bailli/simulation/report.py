@@ -7,20 +7,26 @@ from dataclasses import replace
 from importlib import resources
 
 import bailli
+from bailli.authoring.differences import differences
+from bailli.authoring.outline import outline
 from bailli.simulation import plots, telling
 from bailli.simulation.comparing import RATE, USES, Comparison
 from bailli.simulation.intervals import Estimate
-from bailli.simulation.summary import Summary
-from dsl.diagnostics import counted, listing
+from bailli.simulation.plan import Plan
+from bailli.simulation.summary import Standing, Summary
+from dsl.diagnostics import counted
+from dsl.limits import room_to_recurse
 from dsl.source import printable
 
 _MOST_PLOTTED = 20
 _MOST_FINDINGS = 8
 _MOST_OVERLAID = 3
+_MOST_RULE_LINES = 40
+_FEWEST_USES_PLOTTED = 0.25  # a game, of all the rows of a plot together
 _BRACKETED = re.compile(r"(.*) (\([^()]*\))")
 
 
-def page(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str:
+def page(plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str:
     first = summaries[0]
     title = first.title
     if len({summary.title for summary in summaries}) == len(summaries):
@@ -42,6 +48,7 @@ def page(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str
             _tag("h1", title),
             _tag("p", conditions, "note"),
             *body,
+            *_rules(plan, summaries),
             *_troubles(summaries),
             *_method(summaries, comparisons),
             "</main>\n</body>\n</html>\n",
@@ -55,20 +62,21 @@ def _single(summary: Summary) -> Iterator[str]:
         return
     scored = telling.is_scored(summary)
     yield '<div class="figures">'
-    yield _key_figure("won by the starter", summary.by_position[0].win_rate, is_rate=True)
+    if telling.has_wins(summary):
+        name = "won by the starter" if summary.players > 1 else "of games won"
+        yield _key_figure(name, summary.by_position[0].win_rate, is_rate=True)
     yield _key_figure("decisions in a game", summary.length.mean)
-    if scored:
+    if summary.players == 1:
+        yield _key_figure("average score", summary.scores.mean) if scored else ""
+    elif scored:
         yield _key_figure("top score", summary.top_score.mean)
         yield _key_figure("winning margin", summary.margin.mean)
     else:
         yield _key_figure("games with no lone winner", summary.tie_rate, is_rate=True)
     yield "</div>"
     yield from _who_wins([summary])
-    tables = [telling.standings("Starts", summary.by_position, scored=scored)]
-    tables.append(telling.standings("Seat", summary.by_seat, scored=scored))
-    if len(summary.by_bot) > 1:
-        tables.append(telling.standings("Bot", summary.by_bot, scored=False))
-    yield _folded("The figures", *map(_table, tables))
+    if tables := list(telling.standings(summary)):
+        yield _folded("The figures", *map(_table, tables))
     yield from _spreads([summary])
     yield _table(telling.spreads(summary))
     yield from _uses(summary, "What gets used")
@@ -78,57 +86,86 @@ def _comparison(summaries: Sequence[Summary], comparisons: Sequence[Comparison])
     is_long = len(summaries) > _MOST_OVERLAID
     if is_long:
         yield from _trends(summaries)
+        yield _list(telling.fairness(summaries))
         yield _table(telling.side_by_side(summaries))
         yield _tag("h2", "What changed")
     for comparison in comparisons:
-        changes = [telling.change_sentence(change) for change in telling.changes(comparison)]
+        changes = list(telling.change_sentences(comparison))
         if len(changes) > _MOST_FINDINGS:
-            changes[_MOST_FINDINGS:] = [f"{counted(len(changes) - _MOST_FINDINGS, 'more change')}: see below."]
+            changes[_MOST_FINDINGS:] = ["The rest are listed below."]
         yield '<div class="findings">'
         yield _tag("h3", telling.verdict(comparison))
-        yield _list(changes) if changes else ""
+        yield _list(changes)
         yield _tag("p", " ".join(telling.noise_sentences(comparison)), "note")
         yield "</div>"
     if not is_long:
         yield from _who_wins(summaries)
+        yield _list(telling.fairness(summaries))
         yield from _spreads(summaries)
         yield _table(telling.side_by_side(summaries))
     for comparison in comparisons:
-        yield from _changes(comparison)
+        heading, table = (
+            f"From {comparison.against} to {comparison.name}",
+            telling.difference_table(comparison.differences),
+        )
+        if is_long:
+            yield _folded(heading, _table(table))
+        else:
+            yield from (_tag("h2", heading), *_changes(comparison))
+            yield _folded(f"All {counted(len(comparison.differences), 'comparison')}", _table(table))
     for summary in summaries:
         if summary.finished:
             yield from _uses(summary, f"What gets used in {summary.name}", is_folded=True)
 
 
 def _who_wins(summaries: Sequence[Summary]) -> Iterator[str]:
-    even = summaries[0].even_win_rate if len(summaries) == 1 and summaries[0].players > 1 else None
+    if summaries[0].players == 1:
+        return
+    even = summaries[0].even_win_rate if len(summaries) == 1 else None
     yield _tag("h2", "Who wins")
     dashes = " The dashed line is an even share." if even else ""
     yield _tag("p", f"Games won alone. Each black line is a {telling.CONFIDENCE} confidence interval.{dashes}", "note")
     yield _key(summaries)
     yield '<div class="pair">'
-    for caption, series in (
-        ("By starting position in the turn order", [summary.by_position for summary in summaries]),
-        ("By seat", [summary.by_seat for summary in summaries]),
-        *([("By bot, for each seat held", [s.by_bot for s in summaries])] if len(summaries[0].by_bot) > 1 else ()),
-    ):
-        rates = [[standing.win_rate for standing in standings] for standings in series]
-        yield _figure(caption, plots.win_rates([standing.name for standing in series[0]], rates, even))
+    groupings = _groupings(summaries)
+    top = max(standing.win_rate.high or 0 for series in groupings.values() for row in series for standing in row)
+    for grouping, series in groupings.items():
+        names, rates = [standing.name for standing in series[0]], [[s.win_rate for s in row] for row in series]
+        yield _figure(f"By {grouping}", plots.bars(names, rates, is_rate=True, top=top, even=even))
+    if len(groupings) % 2 and any(map(telling.is_scored, summaries)):
+        names, scores = (
+            [s.name for s in summaries[0].by_position],
+            [[p.mean_score for p in s.by_position] for s in summaries],
+        )
+        yield _figure("Mean score by starting position", plots.bars(names, scores, is_rate=False))
     yield "</div>"
+
+
+def _groupings(summaries: Sequence[Summary]) -> dict[str, list[list[Standing]]]:
+    """The ways to share out the wins that tell something, each with a row for each version."""
+    groupings = {"starting position in the turn order": [summary.by_position for summary in summaries]}
+    if not all(map(telling.follows_seats, summaries)):
+        groupings["seat"] = [summary.by_seat for summary in summaries]
+    if len(summaries[0].by_bot) > 1:
+        groupings["bot, for each seat held"] = [summary.by_bot for summary in summaries]
+    return groupings if any(map(telling.has_wins, summaries)) else {}
 
 
 def _spreads(summaries: Sequence[Summary]) -> Iterator[str]:
     scored = any(map(telling.is_scored, summaries))
+    wanted = [("Final scores", "a player's score", [s.scores for s in summaries])] if scored else []
+    if scored and len(summaries) == 1 and summaries[0].players > 1:
+        wanted.append(("Winning scores", "the top score", [summaries[0].top_score]))
+        wanted.append(("How close it is", "lead over the runner-up", [summaries[0].margin]))
+    wanted.append(("Length of a game", "decisions by the players", [s.length for s in summaries]))
     yield _tag("h2", "Scores and length" if scored else "Length")
-    yield _key(summaries)
-    yield '<div class="pair">'
-    if scored:
-        yield _figure("Final scores", plots.histograms([s.scores for s in summaries], "a player's score"))
-        if len(summaries) == 1:
-            yield _figure("Winning scores", plots.histograms([s.top_score for s in summaries], "the top score"))
-            yield _figure("How close it is", plots.histograms([s.margin for s in summaries], "lead over the runner-up"))
-    yield _figure("Length of a game", plots.histograms([s.length for s in summaries], "decisions by the players"))
-    yield "</div>"
+    figures = [
+        _figure(caption, plots.histograms(spreads, unit))
+        for caption, unit, spreads in wanted
+        if len({value for spread in spreads for value, _ in spread.histogram}) > 1
+    ]
+    if figures:
+        yield from (_key(summaries), '<div class="pair">', *figures, "</div>")
 
 
 def _trends(summaries: Sequence[Summary]) -> Iterator[str]:
@@ -137,52 +174,62 @@ def _trends(summaries: Sequence[Summary]) -> Iterator[str]:
     yield _tag("h2", "From version to version")
     yield _tag("p", f"Each upright line is a {telling.CONFIDENCE} confidence interval.", "note")
     yield '<div class="pair">'
-    for caption, standings in (
-        ("Wins by starting position", [summary.by_position for summary in summaries]),
-        ("Wins by seat", [summary.by_seat for summary in summaries]),
-        *([("Wins by bot, for each seat held", [s.by_bot for s in summaries])] if len(summaries[0].by_bot) > 1 else ()),
-    ):
+    for grouping, standings in _groupings(summaries).items():
         lines = {line[0].name: [standing.win_rate for standing in line] for line in zip(*standings, strict=True)}
-        yield _figure(caption, plots.trends(names, lines, is_rate=True))
+        yield _figure(f"Wins by {grouping}" if len(lines) > 1 else "Wins", plots.trends(names, lines, is_rate=True))
     if any(map(telling.is_scored, summaries)):
         lines = {"top": [s.top_score.mean for s in summaries], "average": [s.scores.mean for s in summaries]}
+        lines = lines if summaries[0].players > 1 else {"average": lines["average"]}
         yield _figure("Scores", plots.trends(names, lines, is_rate=False))
     yield _figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
     yield "</div>"
 
 
 def _changes(comparison: Comparison) -> Iterator[str]:
-    yield _tag("h2", f"From {comparison.against} to {comparison.name}")
     yield _tag("p", "A change is beyond noise, and orange, when its interval does not reach zero.", "note")
-    judged = [difference for difference in comparison.differences if difference.change.low is not None]
+    judged = [difference for difference in telling.distinct(comparison) if difference.change.low is not None]
     if rates := {d.label: d.change for d in judged if d.unit == RATE and (d.before or d.after)}:
         yield _figure("Outcomes", plots.changes(rates, "change, in percentage points", is_rate=True))
     moved = sorted((d for d in judged if d.unit == USES), key=lambda d: (not d.changed, -abs(d.change.value or 0)))
     if shown := sorted(moved[:_MOST_PLOTTED], key=lambda d: d.change.value or 0):
         uses = {d.label.removeprefix("uses of ").replace('"', ""): d.change for d in shown}
         yield _figure("The uses that moved most", plots.changes(uses, "change, in uses a game", is_rate=False))
-    table = _table(telling.difference_table(comparison.differences))
-    yield _folded(f"All {counted(len(comparison.differences), 'comparison')}", table)
 
 
 def _uses(summary: Summary, heading: str, *, is_folded: bool = False) -> Iterator[str]:
+    if not summary.actions:
+        return
     if not is_folded:
         yield _tag("h2", heading)
-        yield _tag(
-            "p",
-            "Orange marks an interval that leaves out an even share of the wins. Take it as a lead to follow: a few "
-            "in a long list are luck, and a player who is already ahead can afford more.",
-            "note",
+        note = (
+            "Orange marks what is beyond noise of an even share of the wins, allowing for the length of these lists. "
+            "Take it as a lead to follow: a player who is already ahead can afford more."
         )
-    parts = [_tag("p", sentence) for sentence in telling.never_used(summary, most=200)]
+        yield _tag("p", note, "note") if summary.players > 1 else ""
+    parts, rare = [], []
     for title, used in telling.usages(summary):
-        table, shown = _table(telling.usage_table(title, used)), used[:_MOST_PLOTTED]
-        if not is_folded:
-            names, times = [telling.use_name(usage) for usage in shown], [usage.uses_per_game for usage in shown]
-            plot = plots.uses(names, times, [usage.users_win_rate for usage in shown], summary.even_win_rate)
-            parts.append(_figure(title if shown == used else f"{title} (the {len(shown)} most used)", plot))
-        parts.append(table if is_folded else _folded("The figures", table))
+        table, shown = _table(telling.usage_table(summary, title, used)), used[:_MOST_PLOTTED]
+        if is_folded:
+            parts.append(table)
+        elif sum(usage.uses for usage in used) < _FEWEST_USES_PLOTTED * summary.finished:
+            rare.append(_folded(f"{title} (seldom used)", table))
+        else:
+            caption = title if shown == used else f"{title} (the {len(shown)} most used)"
+            parts += [_figure(caption, plots.uses(summary, shown)), _folded("The figures", table)]
+    parts += [*rare, *(_tag("p", sentence) for sentence in telling.never_used(summary, most=200))]
     yield from [_folded(heading, *parts)] if is_folded else parts
+
+
+def _rules(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
+    """What `bailli diff` tells, so that the page says what was studied."""
+    base, *others = (version.game._rulebook.rules for version in plan.versions)
+    for rules, summary in zip(others, summaries[1:], strict=True):
+        with room_to_recurse():
+            changes = differences(outline(base), outline(rules)) if rules.fingerprint != base.fingerprint else []
+        if lines := [line for change in changes for line in change.lines()]:
+            yield _tag("h2", f"How the rules of {summary.name} differ")
+            listed = "<pre>" + "\n".join(map(_text, lines)) + "</pre>"
+            yield listed if len(lines) <= _MOST_RULE_LINES else _folded(counted(len(changes), "change"), listed)
 
 
 def _troubles(summaries: Sequence[Summary]) -> Iterator[str]:
@@ -198,9 +245,9 @@ def _method(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> 
     first = summaries[0]
     yield _tag("h2", "How this was measured")
     notes = [
-        f"Bots played every game by its rules: {listing(list(dict.fromkeys(first.bots)))}. "
+        f"Bots played every game by its rules: {telling.players(first)}. "
         + (telling.RANDOM_PLAY if set(first.bots) == {"random"} else "People may find strategies that they missed."),
-        "A player's starting position is their place in the order of first decisions after setup.",
+        *["A starting position is a player's place in the order of first decisions after setup."] * (first.players > 1),
         f"Brackets and lines are {telling.CONFIDENCE} confidence intervals. They allow for luck, not for weak play.",
     ]
     if comparisons:
@@ -225,7 +272,8 @@ def _tag(name: str, text: str, style: str = "") -> str:
 
 
 def _list(items: Iterable[str]) -> str:
-    return f"<ul>{''.join(_tag('li', item) for item in items)}</ul>"
+    listed = "".join(_tag("li", item) for item in items)
+    return listed and f"<ul>{listed}</ul>"
 
 
 def _folded(caption: str, *elements: str) -> str:

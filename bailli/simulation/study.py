@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,7 +11,7 @@ from bailli.simulation.crews import Crew
 from bailli.simulation.files import RowFile, save_game
 from bailli.simulation.journal import Journal
 from bailli.simulation.plan import Plan
-from bailli.simulation.playing import FAILED, UNFINISHED
+from bailli.simulation.playing import FAILED, FINISHED, UNFINISHED
 
 _SECONDS_A_BATCH = 0.25
 _LARGEST_BATCH = 2000
@@ -23,6 +23,8 @@ class Study:
 
     def __init__(self, plan: Plan, save_to: str, most_saved: int, rows: RowFile | None = None) -> None:
         self.plan, self.done = plan, Batch.empty(plan)
+        self.unended: Counter[str] = Counter()
+        """The unfinished and the failed games so far."""
         self._rows, self._save_to = rows, save_to
         self._room = dict.fromkeys((UNFINISHED, FAILED), most_saved)
         self._journal: Journal | None = None
@@ -35,7 +37,7 @@ class Study:
             self._count(batch)
         self._journal = journal
 
-    def run(self, crew: Crew, on_progress: Callable[[int], None] = lambda games: None) -> None:
+    def run(self, crew: Crew, on_progress: Callable[[], None]) -> None:
         """If this is interrupted, `done`, the rows and the journal still agree."""
         waiting: deque[Callable[[], Batch]] = deque()
         handed_out, size = self.done.games, 1
@@ -54,7 +56,7 @@ class Study:
                 if self._journal:
                     self._journal.append(batch)
                 self._count(batch)
-            on_progress(self.done.games)
+            on_progress()
 
     def _save_games(self, batch: Batch) -> None:
         for kept in batch.kept:
@@ -69,6 +71,7 @@ class Study:
             self._rows.write(batch.rows)
         for ours, more in zip([*done.counts, *done.differences], [*batch.counts, *batch.differences], strict=True):
             ours.add(more)
+        self.unended.update(row.status for row in batch.rows if row.status != FINISHED)
         done.games += batch.games
         done.kept += batch.kept
         done.backends = sorted({*done.backends, *batch.backends})

@@ -7,7 +7,7 @@ from typing import Any
 from bailli.simulation import intervals
 from bailli.simulation.batches import Batch
 from bailli.simulation.counting import Measure, groups
-from bailli.simulation.intervals import Estimate, Histogram, total
+from bailli.simulation.intervals import RISK, Estimate, Histogram, total
 from bailli.simulation.plan import Plan
 from bailli.simulation.uses import Uses
 
@@ -26,23 +26,29 @@ class Spread:
 
 @dataclass(frozen=True)
 class Standing:
-    """Of a seat, a starting position or a bot. A bot's win rate is for each seat that it held."""
+    """Of a seat, a starting position or a bot. A bot's figures are for each seat that it held."""
 
     name: str
     wins: int
     win_rate: Estimate
-    mean_score: Estimate | None = None
+    mean_score: Estimate
 
 
 @dataclass(frozen=True)
 class Usage:
-    """`users_win_rate` is how often a player who used it, at least once in a game, won that game alone."""
+    """`users_win_rate` is how often a player who used it, at least once in a game, won that game alone.
+
+    `stands_out` says that this is beyond noise of an even share, allowing for the number of things used.
+    A game for one player also has `users_mean_score`.
+    """
 
     action: str | None
     uses: int
     uses_per_game: Estimate
     games_used: Estimate
     users_win_rate: Estimate
+    stands_out: bool
+    users_mean_score: Estimate | None
     kind: str | None = None
     member: str | None = None
     label: str | None = None
@@ -97,18 +103,29 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
     version, found = plan.versions[index], done.counts[index].histograms()
     game, seats = version.game, range(plan.players)
     finished, unfinished, errors, ties = (total(found[word,]) for word in ("finished", "unfinished", "failed", "tied"))
+    even = (finished - ties) / finished / plan.players if finished else None
+    used = sum(measure[0] == "users" for measure in found)
 
     def standing(name: str, word: str, number: int) -> Standing:
         wins, scores = total(found[word, number]), found[f"{word}_score", number]
         return Standing(name, wins, intervals.rate(wins, finished), intervals.mean(scores, finished))
+
+    def of_bot(bot: str) -> Standing:
+        score = intervals.mean(found["bot_score", bot], finished).scaled(1 / plan.seating(0).count(bot))
+        return Standing(bot, total(found["bot", bot]), intervals.group_rate(groups(found["bot_seats", bot])), score)
 
     def spread(word: str) -> Spread:
         return _spread(found[word,], intervals.mean(found[word,], finished))
 
     def usage(use: Measure, action: str | None, *member: str) -> Usage:
         times, users = found[use], groups(found["users", *use])
-        rates = intervals.rate(sum(times.values()), finished), intervals.group_rate(users)
-        return Usage(action, total(times), _not_negative(intervals.mean(times, finished)), *rates, *member)
+        games_used = intervals.rate(sum(times.values()), finished)
+        per_game = _of_a_count(intervals.mean(times, finished), games_used)
+        stands_out = plan.players > 1 and intervals.is_unlikely_for_group(users, even or 0, RISK / max(1, used))
+        score = intervals.mean(found["users_score", *use], sum(times.values())) if plan.players == 1 else None
+        return Usage(
+            action, total(times), per_game, games_used, intervals.group_rate(users), stands_out, score, *member
+        )
 
     scores: Counter[int] = Counter()
     for seat in seats:
@@ -138,13 +155,10 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         unfinished_rate=intervals.rate(unfinished, done.games),
         error_rate=intervals.rate(errors, done.games),
         tie_rate=intervals.rate(ties, finished),
-        even_win_rate=(finished - ties) / finished / plan.players if finished else None,
+        even_win_rate=even,
         by_seat=[standing(game.seats[seat], "seat", seat) for seat in seats],
         by_position=[standing(ordinal(place + 1), "position", place) for place in seats],
-        by_bot=[
-            Standing(bot, total(found["bot", bot]), intervals.group_rate(groups(found["bot_seats", bot])))
-            for bot in plan.distinct_bots
-        ],
+        by_bot=[of_bot(bot) for bot in plan.distinct_bots],
         scores=_spread(scores, intervals.mean(found["total_score",], finished).scaled(1 / plan.players)),
         top_score=spread("top_score"),
         margin=spread("margin"),
@@ -168,5 +182,8 @@ def _spread(histogram: Histogram, mean: Estimate) -> Spread:
     return Spread(mean, intervals.deviation(histogram), least, lower, median, upper, most, sorted(histogram.items()))
 
 
-def _not_negative(estimate: Estimate) -> Estimate:
-    return Estimate(estimate.value, estimate.low and max(0.0, estimate.low), estimate.high)
+def _of_a_count(mean: Estimate, at_least_once: Estimate) -> Estimate:
+    """A count is never negative. A rare one has too little scatter to go by, but its mean is at least its rate."""
+    if mean.low is None or mean.high is None:
+        return mean
+    return Estimate(mean.value, max(0.0, mean.low), max(mean.high, at_least_once.high or 0))

@@ -1,5 +1,6 @@
 """Results as sentences and tables of plain text, for the terminal and the report alike."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from dsl.diagnostics import counted, listing
 
 CONFIDENCE = f"{1 - RISK:.0%}"
 RANDOM_PLAY = "Random play shows what the rules make likely, not what good players would do."
+_MOST_STRONGEST = 3
 
 
 class Table(NamedTuple):
@@ -30,6 +32,8 @@ def number(value: float | None, *, is_rate: bool = False, sign: str = "") -> str
 def interval(estimate: Estimate, *, is_rate: bool = False, sign: str = "") -> str:
     if estimate.low is None:
         return "too few games"
+    if estimate.low == estimate.high:
+        return "never varied"
     low, high = (number(end, is_rate=is_rate, sign=sign) for end in (estimate.low, estimate.high))
     return f"{low} to {high}"
 
@@ -43,7 +47,14 @@ def estimated(estimate: Estimate, *, is_rate: bool = False, sign: str = "") -> s
 def conditions(summary: Summary) -> str:
     games = counted(summary.games, "game")
     games = games if summary.games == summary.games_asked else f"{summary.games:,} of {summary.games_asked:,} games"
-    return f"{games}, {counted(summary.players, 'player')}, played by {listing(summary.bots)}, seed {summary.seed}"
+    return f"{games}, {counted(summary.players, 'player')}, played by {players(summary)}, seed {summary.seed}"
+
+
+def players(summary: Summary) -> str:
+    seats = Counter([*summary.bots, *summary.bots[-1:] * (summary.players - len(summary.bots))])
+    if len(seats) == 1 or len(seats) == summary.players:
+        return listing(list(seats))
+    return listing([f"{count} {bot}" for bot, count in seats.items()])
 
 
 # One version
@@ -56,16 +67,40 @@ def findings(summary: Summary) -> Iterator[str]:
         yield "No game finished, so there is nothing to measure."
         return
     if summary.players == 1:
-        yield f"The player wins {estimated(summary.by_seat[0].win_rate, is_rate=True)} of games."
-    elif summary.ties < summary.finished:
-        yield _evenness(summary, summary.by_position, "starting position", "whoever starts {}")
-        if not follows_seats(summary):
-            yield _evenness(summary, summary.by_seat, "seat", "{}")
+        if is_scored(summary):
+            yield f"The player scores {estimated(summary.scores.mean)} on average."
+        if has_wins(summary):
+            yield f"The player wins {estimated(summary.by_seat[0].win_rate, is_rate=True)} of games."
+        return
+    yield from _fairness(summary, RISK)
     if len(summary.by_bot) > 1:
         rates = [f"{bot.name} wins {estimated(bot.win_rate, is_rate=True)}" for bot in summary.by_bot]
         yield f"For each seat that it holds, {listing(rates)}."
     if summary.ties:
         yield f"Nobody wins alone in {estimated(summary.tie_rate, is_rate=True)} of games."
+    # Between unequal bots, this would only tell what the stronger one likes.
+    if len(summary.by_bot) == 1 and (strongest := _strongest(summary)):
+        even = number(summary.even_win_rate, is_rate=True)
+        yield f"Some choices go with winning, as cause or as sign: {listing(strongest)}, where {even} would be even."
+
+
+def _strongest(summary: Summary) -> list[str]:
+    ahead = [
+        usage
+        for usage in summary.members
+        if usage.stands_out and (usage.users_win_rate.value or 0) > (summary.even_win_rate or 0)
+    ]
+    ahead.sort(key=lambda usage: -(usage.users_win_rate.low or 0))
+    return [
+        f'users of "{spaced(usage.action or "")}" ({use_name(usage)}) win '
+        + number(usage.users_win_rate.value, is_rate=True)
+        for usage in ahead[:_MOST_STRONGEST]
+    ]
+
+
+def has_wins(summary: Summary) -> bool:
+    """Whether wins are worth telling: a lone player may be playing only for a score."""
+    return summary.players > 1 or summary.wins[0] > 0 or not is_scored(summary)
 
 
 def follows_seats(summary: Summary) -> bool:
@@ -83,33 +118,52 @@ def troubles(summary: Summary) -> str:
         )
         if games
     ]
-    return f"{'; '.join(parts)}. The other figures are of the {summary.finished:,} that finished." if parts else ""
+    rest = f" The other figures are of the {summary.finished:,} that finished." if summary.finished else ""
+    return f"{'; '.join(parts)}.{rest}" if parts else ""
 
 
-def _evenness(summary: Summary, standings: Sequence[Standing], noun: str, subject: str) -> str:
+def _fairness(summary: Summary, risk: float) -> Iterator[str]:
     """Each seat and each position is tested, so each gets its share of the risk."""
-    risk, decided = RISK / (2 * summary.players), summary.finished - summary.ties
-    shares = [intervals.rate(standing.wins, decided, risk) for standing in standings]
+    if summary.players > 1 and summary.ties < summary.finished:
+        risk /= 2 * summary.players
+        yield _evenness(summary, summary.by_position, risk, "starting position", "whoever starts {}")
+        if not follows_seats(summary):
+            yield _evenness(summary, summary.by_seat, risk, "seat", "{}")
+
+
+def _evenness(summary: Summary, standings: Sequence[Standing], risk: float, noun: str, subject: str) -> str:
+    decided = summary.finished - summary.ties
     uneven = [
         f"{subject.format(standing.name)} wins {number(standing.win_rate.value, is_rate=True)}"
-        for standing, share in zip(standings, shares, strict=True)
-        if share.excludes(1 / summary.players)
+        for standing in standings
+        if intervals.is_unlikely(standing.wins, decided, 1 / summary.players, risk)
     ]
     even = number(summary.even_win_rate, is_rate=True)
     if uneven:
         return f"The {noun} matters: {listing(uneven)} of games, where {even} would be even."
-    best = number(max(share.high or 0 for share in shares) * decided / summary.finished, is_rate=True)
+    share = intervals.rate(max(standing.wins for standing in standings), decided, risk)
+    best = number((share.high or 0) * decided / summary.finished, is_rate=True)
     return f"No {noun} stands out from the noise: {even} would be even, and the best may win as much as {best}."
 
 
-def standings(title: str, rows: Sequence[Standing], *, scored: bool) -> Table:
+def standings(summary: Summary) -> Iterator[Table]:
+    """Only the tables that add something."""
+    if summary.players > 1:
+        yield _standings("Seat", summary.by_seat, scored=is_scored(summary))
+    if not follows_seats(summary):
+        yield _standings("Starts", summary.by_position, scored=is_scored(summary))
+    if len(summary.by_bot) > 1:
+        yield _standings("Bot", summary.by_bot, scored=is_scored(summary))
+
+
+def _standings(title: str, rows: Sequence[Standing], *, scored: bool) -> Table:
     table = Table(
         [title, "Wins", "Win rate"], [[r.name, f"{r.wins:,}", estimated(r.win_rate, is_rate=True)] for r in rows]
     )
     if scored:
         table.head.append("Mean score")
         for cells, row in zip(table.rows, rows, strict=True):
-            cells.append(estimated(row.mean_score or Estimate()))
+            cells.append(estimated(row.mean_score))
     return table
 
 
@@ -124,6 +178,7 @@ def spreads(summary: Summary) -> Table:
         return [name, estimated(spread.mean), *("-" if a is None else f"{a:,} to {b:,}" for a, b in ranges)]
 
     scores = [("score", summary.scores), ("top score", summary.top_score), ("lead over the runner-up", summary.margin)]
+    scores = scores if summary.players > 1 else scores[:1]
     shown = [*(scores if is_scored(summary) else ()), ("decisions in a game", summary.length)]
     return Table(["Spread", "Mean", "Middle half", "All"], [row(*entry) for entry in shown])
 
@@ -138,7 +193,7 @@ def usages(summary: Summary) -> Iterator[tuple[str, list[Usage]]]:
     for kind in dict.fromkeys(usage.kind or "" for usage in summary.members):
         for action in summary.actions:
             rows = [usage for usage in summary.members if (usage.kind, usage.action) == (kind, action.action)]
-            tables[f"{spaced(kind).capitalize()}: {use_name(action)}"] = rows
+            tables[f"{use_name(action).capitalize()}, by {spaced(kind)}"] = rows
     for title, rows in tables.items():
         if used := sorted((usage for usage in rows if usage.uses), key=lambda usage: -usage.uses):
             yield title, used
@@ -152,12 +207,17 @@ def never_used(summary: Summary, most: int) -> Iterator[str]:
     return (f"{spaced(kind).capitalize()} never used: {listing(names, most=most)}." for kind, names in unused.items())
 
 
-def usage_table(title: str, rows: Sequence[Usage]) -> Table:
+def usage_table(summary: Summary, title: str, rows: Sequence[Usage]) -> Table:
     def row(usage: Usage) -> list[str]:
-        rates = (estimated(rate, is_rate=True) for rate in (usage.games_used, usage.users_win_rate))
-        return [use_name(usage), estimated(usage.uses_per_game), *rates]
+        faring = estimated(how_users_fare(summary, usage), is_rate=has_wins(summary))
+        return [use_name(usage), estimated(usage.uses_per_game), estimated(usage.games_used, is_rate=True), faring]
 
-    return Table([title, "Uses a game", "Games with a use", "Its users win"], [row(usage) for usage in rows])
+    head = [title, "Uses a game", "Games with a use", "Its users win" if has_wins(summary) else "Its users score"]
+    return Table(head, [row(usage) for usage in rows])
+
+
+def how_users_fare(summary: Summary, usage: Usage) -> Estimate:
+    return usage.users_win_rate if has_wins(summary) else usage.users_mean_score or Estimate()
 
 
 # Several versions
@@ -170,34 +230,64 @@ def side_by_side(summaries: Sequence[Summary]) -> Table:
     def add(name: str, estimates: Sequence[Estimate], *, is_rate: bool = False) -> None:
         rows.append([name, *(estimated(estimate, is_rate=is_rate) for estimate in estimates)])
 
-    for index, place in enumerate(first.by_position):
+    is_contest = first.players > 1
+    if not is_contest and any(map(has_wins, summaries)):
+        add("games won", [s.by_seat[0].win_rate for s in summaries], is_rate=True)
+    for index, place in enumerate(first.by_position if is_contest else ()):
         add(f"wins from {place.name} in turn order", [s.by_position[index].win_rate for s in summaries], is_rate=True)
     for index, seat in enumerate(() if all(map(follows_seats, summaries)) else first.by_seat):
         add(f"wins of seat {seat.name}", [s.by_seat[index].win_rate for s in summaries], is_rate=True)
     for index, bot in enumerate(first.by_bot if len(first.by_bot) > 1 else ()):
         add(f"wins of {bot.name}, a seat", [s.by_bot[index].win_rate for s in summaries], is_rate=True)
-    add("games with no lone winner", [s.tie_rate for s in summaries], is_rate=True)
+    if is_contest:
+        add("games with no lone winner", [s.tie_rate for s in summaries], is_rate=True)
     add("decisions in a game", [s.length.mean for s in summaries])
     if any(map(is_scored, summaries)):
         add("average score", [s.scores.mean for s in summaries])
-        add("top score", [s.top_score.mean for s in summaries])
-        add("lead over the runner-up", [s.margin.mean for s in summaries])
+        if is_contest:
+            add("top score", [s.top_score.mean for s in summaries])
+            add("lead over the runner-up", [s.margin.mean for s in summaries])
     return Table(["", *(summary.name for summary in summaries)], rows)
 
 
-def changes(comparison: Comparison) -> list[Difference]:
-    """The outcomes, then the uses, largest change first. What only one version uses is no news, so it comes last."""
-    changed = [difference for difference in comparison.differences if difference.changed]
+def fairness(summaries: Sequence[Summary]) -> Iterator[str]:
+    """Versions that do not differ may all be unfair."""
+    for summary in summaries:
+        if sentences := list(_fairness(summary, RISK / len(summaries))):
+            yield f"{summary.name}: {' '.join(sentences)}"
+
+
+def distinct(comparison: Comparison) -> list[Difference]:
+    """Without the seats, if they only repeat the starting positions."""
+    seats, places = (
+        [(d.before, d.after, d.change) for d in comparison.differences if d.measure[0] == word]
+        for word in ("seat", "position")
+    )
+    return [d for d in comparison.differences if d.measure[0] != "seat" or seats != places]
+
+
+def change_sentences(comparison: Comparison) -> Iterator[str]:
+    """The outcomes, then the uses, largest change first. What is no longer used is seldom news, so it comes last."""
+    changed = [difference for difference in distinct(comparison) if difference.changed]
     uses = sorted((d for d in changed if d.unit == USES), key=lambda d: -abs(d.change.value or 0))
-    return [*(d for d in changed if d.unit != USES), *sorted(uses, key=lambda d: not (d.before and d.after))]
+    yield from (_change_sentence(d) for d in changed if d.unit != USES)
+    yield from (_change_sentence(d) for d in uses if d.after)
+    actions = {d.measure[1] for d in uses if not d.after and d.measure[0] == "action"}
+    gone = [d for d in uses if not d.after and (d.measure[0] == "action" or d.measure[-1] not in actions)]
+    if gone:
+        names = [f"{d.label.removeprefix('uses of ')} from {number(d.before)}" for d in gone]
+        yield f"No longer used at all: {listing(names)} a game."
 
 
 def verdict(comparison: Comparison) -> str:
-    found = counted(count, "change") if (count := len(changes(comparison))) else "no change"
-    return f"{comparison.name} against {comparison.against}: {found} beyond noise"
+    count = sum(difference.changed for difference in distinct(comparison))
+    found = f"{counted(count, 'change') if count else 'no change'} beyond noise"
+    if not count and any(difference.change.low is None for difference in comparison.differences):
+        found = "too few games to tell"
+    return f"{comparison.name} against {comparison.against}: {found}"
 
 
-def change_sentence(difference: Difference) -> str:
+def _change_sentence(difference: Difference) -> str:
     is_rate, label = difference.unit == RATE, difference.label
     before, after = (number(value, is_rate=is_rate) for value in (difference.before, difference.after))
     verb = "rose" if (difference.change.value or 0) > 0 else "fell"
@@ -213,8 +303,8 @@ def _change(difference: Difference) -> str:
 
 
 def noise_sentences(comparison: Comparison) -> Iterator[str]:
-    steady = [d for d in comparison.differences if not d.changed and d.change.low is not None]
-    if unknown := sum(d.change.low is None for d in comparison.differences):
+    steady = [d for d in distinct(comparison) if not d.changed and d.change.low is not None]
+    if unknown := sum(d.change.low is None for d in distinct(comparison)):
         yield f"Too few games finished under both versions to judge {counted(unknown, 'measure')}."
     words = {"position": "wins by starting position", "seat": "wins by seat", "bot": "wins by bot"}
     split = {d.measure[0] for d in comparison.differences if d.changed}

@@ -3,10 +3,13 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from rich.cells import cell_len
+
 from bailli.simulation import telling
 from bailli.simulation.comparing import Comparison
 from bailli.simulation.summary import Summary
 from dsl.diagnostics import counted
+from dsl.source import printable
 
 _WIDTH = 100
 _MOST_COLUMNS = 3
@@ -21,15 +24,11 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     for finding in telling.findings(summary):
         yield from _wrapped(finding)
     if summary.finished:
-        scored = telling.is_scored(summary)
-        yield from _table(telling.standings("Seat", summary.by_seat, scored=scored))
-        yield from _table(telling.standings("Starts", summary.by_position, scored=scored))
-        if len(summary.by_bot) > 1:
-            yield from _table(telling.standings("Bot", summary.by_bot, scored=False))
-        yield from _table(telling.spreads(summary))
+        for table in (*telling.standings(summary), telling.spreads(summary)):
+            yield from _table(table)
         for title, used in telling.usages(summary):
             most = _MOST_MEMBERS if used[0].kind else _MOST_ACTIONS
-            yield from _table(telling.usage_table(title, used[:most]))
+            yield from _table(telling.usage_table(summary, title, used[:most]))
             if len(used) > most:
                 yield f"and {len(used) - most} more, which --report and --json list"
         for sentence in telling.never_used(summary, _MOST_ACTIONS):
@@ -45,9 +44,12 @@ def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Compari
         shown, *below = ([cells[0], *cells[first : first + _MOST_COLUMNS]] for cells in (head, *rows))
         yield from _table(telling.Table(shown, below))
     for comparison in comparisons:
-        changes = telling.changes(comparison)
         yield from ("", telling.verdict(comparison))
-        for sentence in (*map(telling.change_sentence, changes), *telling.noise_sentences(comparison)):
+        for sentence in (*telling.change_sentences(comparison), *telling.noise_sentences(comparison)):
+            yield from _wrapped(sentence, "  ")
+    if fairness := list(telling.fairness(summaries)):
+        yield from ("", "Is each version fair?")
+        for sentence in fairness:
             yield from _wrapped(sentence, "  ")
     for summary in summaries:
         if trouble := telling.troubles(summary):
@@ -83,7 +85,10 @@ def _wrapped(text: str, indent: str = "") -> list[str]:
 
 
 def _table(table: telling.Table) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(table.head, *table.rows, strict=True)]
+    """Widths are in the terminal's cells, of which some letters take two."""
+    rows = [[printable(cell) for cell in row] for row in (table.head, *table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     yield ""
-    for first, *rest in (table.head, *table.rows):
-        yield "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        yield "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])])

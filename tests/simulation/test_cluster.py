@@ -10,7 +10,9 @@ import time
 from pathlib import Path
 
 import pytest
+import typer
 
+from bailli.cli import simulating
 from bailli.simulation import cluster
 
 # Plays as `random` does. In a worker it leaves its process id, and the first worker to get far stalls in mid-batch.
@@ -99,3 +101,9 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli, monkeypatch):
     assert (outcome.status, outcome.out) == (1, "")
     assert outcome.err.startswith(f"error: cannot reach a Dask scheduler at {address}")
     assert not Path("r.csv").exists()
+
+
+def test_a_port_that_cannot_exist_is_refused():
+    """The system would wrap it round to another port."""
+    with pytest.raises(typer.BadParameter, match="from 1 to 65535"):
+        simulating._checked_scheduler("tcp://127.0.0.1:70000")

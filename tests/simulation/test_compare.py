@@ -26,8 +26,22 @@ def test_a_planted_advantage_is_found_and_measured(study):
 
 def test_the_words_say_what_changed_and_what_is_noise(cli):
     told = " ".join(cli("compare", "dice.rules", "--sweep", "bonus=0,2", "--games", 200, "--jobs", 1).out.split())
-    assert "Wins of seat p1 rose from" in told and "Wins of seat p2 fell from" in told
+    assert "Wins from 1st in turn order rose from" in told and "Wins from 2nd in turn order fell from" in told
+    assert "of seat" not in told  # the seats are the starting positions
+    assert "bonus=0: No starting position stands out" in told and "bonus=2: The starting position matters" in told
     assert "decisions in a game" in told.partition("Within noise:")[2]
+
+
+def test_too_few_games_are_not_called_no_change(cli):
+    assert (
+        "too few games to tell" in cli("compare", "dice.rules", "--sweep", "bonus=0,9", "--games", 3, "--jobs", 1).out
+    )
+
+
+def test_what_a_variant_removes_is_told_once(cli, write):
+    write("bare.rules", "variant bare of crown\nreplace play:\n  nothing\n")
+    told = " ".join(cli("compare", "crown.rules", "bare.rules", "--games", 40, "--jobs", 1).out.split())
+    assert 'No longer used at all: "take" from 3.00 and "dust" from 1.00 a game.' in told and "pebble" not in told
 
 
 def test_an_unchanged_variant_plays_the_very_same_games(study, write):
@@ -67,4 +81,5 @@ def test_a_variant_that_never_ends_is_a_change_not_a_draw(study, write):
     write("endless.rules", "variant endless of dice\nreplace play:\n  take turns: choose throw\n")
     found = study("compare", "dice.rules", "endless.rules", "--games", 30, "--most-decisions", 10, "--most-saved", 1)
     assert list(changes(found["comparisons"][0])) == ["unfinished games"]
+    assert changes(found["comparisons"][0])["unfinished games"]["high"] == 1
     assert (found["comparisons"][0]["pairs"], found["versions"][1]["ties"]) == (0, 0)

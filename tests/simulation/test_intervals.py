@@ -40,6 +40,26 @@ def test_quartiles_and_deviation():
     assert intervals.deviation(histogram) == pytest.approx((32 / 7) ** 0.5)
 
 
+@pytest.mark.parametrize(
+    ("successes", "trials", "share", "chance"),
+    [(2, 2, 0.2, 2 * 0.2**2), (9, 10, 0.5, 2 * 11 / 1024), (1, 10, 0.5, 2 * 11 / 1024), (0, 10, 0.25, 2 * 0.75**10)],
+)
+def test_the_test_of_a_share_is_exact(successes, trials, share, chance):
+    assert intervals.is_unlikely(successes, trials, share, 1.001 * chance)
+    assert not intervals.is_unlikely(successes, trials, share, 0.999 * chance)
+
+
+def test_the_test_of_a_share_copes_with_many_trials():
+    # The standard deviation is 5,000, and 1.96 of them is the edge.
+    assert [intervals.is_unlikely(50_000_000 + more, 10**8, 0.5, 0.05) for more in (9_700, 9_900)] == [False, True]
+
+
+def test_a_few_lucky_users_do_not_stand_out():
+    """Three users who all win, of eight players: 1 time in 512, which a list of a hundred cards often holds."""
+    assert not intervals.is_unlikely_for_group({(1, 1): 3}, 1 / 8, 0.05 / 100)
+    assert intervals.is_unlikely_for_group({(1, 1): 5}, 1 / 8, 0.05 / 100)
+
+
 def test_the_win_rate_of_a_group_is_covered_as_often_as_claimed():
     """Any one to three of four equal players form the group, so each wins a quarter of the time."""
     dice, misses = random.Random(1), 0

@@ -13,6 +13,11 @@ import pytest
 FICKLE = "simulate", "fickle.rules", "--most-decisions", 9, "--most-saved", 3
 
 
+def wait_for_batches(process):
+    while process.poll() is None and not (Path("j").exists() and Path("j").read_text().count("\n") > 3):
+        time.sleep(0.02)
+
+
 def test_a_study_goes_on_from_a_journal_that_a_crash_cut(study):
     study(*FICKLE, "--games", 40, "--resume", "j", status=1)
     Path("j").write_bytes(Path("j").read_bytes()[:-20])
@@ -60,8 +65,7 @@ def test_ctrl_c_reports_what_is_done(study):
     with subprocess.Popen(command, start_new_session=True, **pipes) as process:
         try:
             signal.signal(signal.SIGINT, before)
-            while process.poll() is None and not (Path("j").exists() and Path("j").read_text().count("\n") > 3):
-                time.sleep(0.02)
+            wait_for_batches(process)
             os.killpg(process.pid, signal.SIGINT)  # to its workers too, as a terminal does
             out, err = process.communicate(timeout=120)
         finally:
@@ -72,6 +76,19 @@ def test_ctrl_c_reports_what_is_done(study):
     assert done["wins"] == study("simulate", "dice.rules", "--games", done["games"])["wins"]
     more = done["games"] + 10
     assert study(*arguments, "--games", more) == study("simulate", "dice.rules", "--games", more)
+
+
+def test_a_killed_run_leaves_only_its_journal_and_goes_on(study):
+    arguments = ["simulate", "dice.rules", "--resume", "j", "--rows", "r.csv", "--backend", "python", "--jobs", "1"]
+    before = set(Path().iterdir())
+    with subprocess.Popen([sys.executable, "-m", "bailli", *arguments, "--games", "1000000000"]) as process:
+        wait_for_batches(process)
+        process.kill()
+    assert set(Path().iterdir()) - before == {Path("j")}
+    # The last line may be cut short.
+    games = sum(json.loads(line)["games"] for line in Path("j").read_text().split("\n")[1:-1]) + 10
+    assert study(*arguments, "--games", games) == study("simulate", "dice.rules", "--games", games, "--rows", "s.csv")
+    assert Path("r.csv").read_bytes() == Path("s.csv").read_bytes()
 
 
 def test_a_worker_that_dies_is_an_error_not_a_hang(cli, write, monkeypatch):

@@ -70,6 +70,9 @@ def test_uses_are_counted_with_how_their_users_fare(study):
         ("dust", "pebble"): (30, 1, 0),
         (None, "relic"): (0, 0, None),
     }
+    assert [use["member"] for use in found["members"] if use["stands_out"]] == ["crown", "pebble", "pebble"]
+    # Never seen in 30 games is not never.
+    assert found["members"][-1]["uses_per_game"]["high"] > 0.1
     assert "dust" not in [use["action"] for use in study("simulate", "crown.rules", "--games", 5)["members"]]
 
 
@@ -90,6 +93,24 @@ def test_a_lone_player_wins_only_when_the_rules_say_so(study, write):
     assert covers(study("simulate", "solo.rules", "--games", 200)["by_seat"][0]["win_rate"], 1 / 4)
 
 
+def test_a_lone_player_with_a_score_is_told_of_scores_not_wins(study, cli, write):
+    write("alone.rules", "variant alone of dice\nchange players 1\n")
+    found = study("simulate", "alone.rules", "--games", 200)
+    assert found["wins"] == [0]
+    throw, dawdle = (action["users_mean_score"] for action in found["actions"])
+    assert covers(throw, 3.5) and covers(dawdle, 2)
+    for command in (["simulate"], ["compare", "--sweep", "bonus=0,1"]):
+        told = cli(*command, "alone.rules", "--games", 50, "--jobs", 1).out
+        assert "score" in told and "win" not in told.lower() and "runner-up" not in told
+
+
+def test_unequal_bots_give_no_seat_an_advantage(study):
+    found = study("simulate", "dice.rules", "--players", 3, "--games", 6, "--bots", "first,last", "--rows", "r.jsonl")
+    seatings = [json.loads(line)["bots"] for line in Path("r.jsonl").read_text().splitlines()]
+    assert seatings == [["first", "last", "last"], ["last", "first", "last"], ["last", "last", "first"]] * 2
+    assert found["by_bot"][1]["win_rate"]["value"] == found["by_bot"][1]["wins"] / 12
+
+
 def test_bots_rotate_through_the_seats(study):
     found = study(
         "simulate", "dice.rules", "--players", 3, "--games", 300, "--bots", "first,last,last", "--rows", "r.jsonl"
@@ -101,6 +122,7 @@ def test_bots_rotate_through_the_seats(study):
     first, last = found["by_bot"]
     assert covers(first["win_rate"], (3 + 4 / 9 + 1 / 9) / 6)
     assert last["win_rate"]["value"] == last["wins"] / 600
+    assert covers(first["mean_score"], 3.5) and covers(last["mean_score"], 2)
 
 
 def test_the_words_name_an_advantage_only_where_there_is_one(cli):
@@ -109,7 +131,22 @@ def test_the_words_name_an_advantage_only_where_there_is_one(cli):
 
     assert "No starting position stands out" in told("dice.rules")
     assert "The starting position matters: whoever starts 1st wins" in told("dice.rules", "--option", "bonus=2")
-    assert "No seat stands out" in told("crown.rules")
+    crown = told("crown.rules")
+    assert (
+        "No seat stands out" in crown and 'users of "take" (<b>$\\frac$ & crown</b>) win 100.0%, where 33.3%' in crown
+    )
+
+
+def test_two_wins_in_two_games_show_no_advantage(cli, write):
+    write("five.rules", "variant five of dice\nchange players 5\n")
+    assert "matters" not in cli("simulate", "five.rules", "--option", "bonus=9", "--games", 2, "--jobs", 1).out
+
+
+def test_columns_line_up_under_wide_letters(cli, write):
+    write("wide.rules", Path("crown.rules").read_text().replace("prize pebble:", 'prize pebble "小石":'))
+    lines = cli("simulate", "wide.rules", "--games", 5, "--jobs", 1).out.splitlines()
+    head, wide = (next(line for line in lines if line.startswith(start)) for start in ("Take, by prize", "小石"))
+    assert len(wide) + 2 == len(head)
 
 
 @pytest.mark.parametrize("bots", ["random", "first"])
@@ -144,7 +181,9 @@ def test_a_bot_that_fails_costs_only_its_game(study, write, monkeypatch):
         """
         class Bot:
             def __init__(self, game, seed): pass
-            def choose(self, turn): return "throw" if turn.seat else "cheat"
+            def choose(self, turn):
+                print("this must not reach the JSON")
+                return "throw" if turn.seat else "cheat"
         """,
     )
     monkeypatch.syspath_prepend(".")
@@ -159,6 +198,9 @@ def test_a_bot_that_fails_costs_only_its_game(study, write, monkeypatch):
         ("simulate dice.rules --bots gredy", 2, "greedy"),
         ("simulate dice.rules --bots mcts:iterations=x", 2, "iterations"),
         ("simulate dice.rules --bots random,random,first", 2, "3 bots for 2 seats"),
+        ("simulate dice.rules --bots mcts:iterations=5,worlds=2", 2, "is a setting, not a bot"),
+        ("simulate dice.rules --bots mine:Bot", 2, "PYTHONPATH"),
+        ("simulate dice.rules --save-to dice.rules", 2, "is not a folder"),
         ("simulate dice.rules --games 0", 2, "--games"),
         ("simulate dice.rules --option bonus=10", 1, "bonus"),
         ("simulate dice.rules --scheduler nowhere", 2, "HOST:PORT"),

@@ -27,7 +27,7 @@ def test_a_report_stands_alone_and_shows_text_as_text(study, write):
     write("loud.rules", 'variant loud "<script>alert(1)</script>" of crown\n')
     study("simulate", "loud.rules", "--games", 40, "--report", "r.html")
     page = Page("r.html")
-    assert page.tags.count("svg") >= 5 and "script" not in page.tags
+    assert page.tags.count("svg") == 4 and "script" not in page.tags
     assert all(link.startswith("#") for link in page.links)
     assert not re.search(r"https?:|url\((?!#)", Path("r.html").read_text(encoding="utf-8"))
     assert "<script>alert(1)</script>" in page.texts
@@ -39,7 +39,15 @@ def test_a_report_stands_alone_and_shows_text_as_text(study, write):
 def test_a_report_of_a_comparison_tells_the_changes(study, values, heading):
     study("compare", "dice.rules", "--sweep", f"bonus={values}", "--games", 100, "--report", "r.html")
     assert heading in Page("r.html").texts
-    assert any(text.startswith("Wins of seat p1 rose") for text in Page("r.html").texts)
+    assert any(text.startswith("Wins from 1st in turn order rose") for text in Page("r.html").texts)
+
+
+def test_a_report_shows_how_the_rules_differ_as_text(study, write):
+    write("told.rules", 'variant told of dice\nreplace action throw:\n  say "</pre><script>"\n')
+    study("compare", "dice.rules", "told.rules", "--games", 2, "--most-decisions", 1, "--report", "r.html")
+    page = Page("r.html")
+    assert "script" not in page.tags
+    assert any(text.startswith("changed action throw") and "</pre><script>" in text for text in page.texts)
 
 
 def test_a_report_of_no_finished_game_says_so(study):
