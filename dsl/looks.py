@@ -1,14 +1,19 @@
 """The hints of `looks:` blocks, which tell a table how to draw things. They change no rule."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Report, listing, suggestion
 from dsl.syntax import tree
+from dsl.types import Domain
 
-SHAPES = ("disc", "ring", "block", "figure", "hut", "pillar", "banner", "patch", "star")
+SHAPES = "disc ring block figure hut pillar banner patch star".split()
+PICTURES = (
+    "arch balloon barn boat cart cave cottage crane crops dome fort hall kiln logs manor mill "
+    "plinth rocks spire stall tent tower trees viaduct wall"
+).split()
 
 
 class Form(NamedTuple):
@@ -18,32 +23,38 @@ class Form(NamedTuple):
     fewest: int
     most: int
     example: str
+    subjects: str  # what it may be given to
     largest: int = 100
 
 
 HINTS = {
-    "colour": Form("colour", 1, 1, 'colour "#a63"'),
-    "symbol": Form("symbol", 1, 1, 'symbol "▲"'),
-    "shape": Form("shape", 1, 1, "shape disc"),
-    "tint": Form("name", 1, 1, "tint owner"),
-    "place": Form("number", 2, 2, "place 1 2"),
-    "columns": Form("number", 1, 1, "columns 7"),
-    "width": Form("number", 1, 1, "width 6", 12),
-    "slots": Form("amount", 1, 1, "slots 5"),
-    "show": Form("name", 0, 8, "show cost"),
-    "says": Form("text", 1, 2, 'says "Market" "Marché"'),
-    "captions": Form("text", 1, 100, 'captions "I" "II"'),
-    "at": Form("name", 1, 1, "at discards"),
-    "edges": Form("text", 0, 0, "edges"),
-    "supply": Form("text", 0, 0, "supply"),
-    "omit": Form("text", 0, 0, "omit"),
+    "colour": Form("colour", 1, 1, 'colour "#a63"', "resource member board kind var zone field"),
+    "symbol": Form("symbol", 1, 1, 'symbol "▲"', "resource member var field"),
+    "shape": Form("shape", 1, 1, "shape disc", "resource member var zone field"),
+    "picture": Form("picture", 1, 1, "picture mill", "member var zone"),
+    "tint": Form("field", 1, 1, "tint owner", "var"),
+    "title": Form("text", 1, 1, 'title "Market"', "board kind var zone"),
+    "says": Form("text", 1, 1, 'says "Draw a card"', "member"),
+    "show": Form("field", 0, 8, "show cost", "board kind"),
+    "captions": Form("text", 1, 100, 'captions "I" "II"', "var member"),
+    "width": Form("number", 1, 1, "width 6", "board kind var zone", 12),
+    "columns": Form("number", 1, 1, "columns 7", "board kind"),
+    "place": Form("number", 2, 2, "place 1 2", "member"),
+    "slots": Form("amount", 1, 1, "slots 5", "board kind zone"),
+    "at": Form("panel", 1, 1, "at discards", "action"),
+    "edges": Form("text", 0, 0, "edges", "board"),
+    "supply": Form("text", 0, 0, "supply", "var"),
+    "omit": Form("text", 0, 0, "omit", "resource member board kind var zone field"),
 }
+_WORDS = {"shape": SHAPES, "picture": PICTURES}
+_NAMED = {"field": "var field", "amount": "field", "panel": "board var zone"}
 _WANTED = {
     "colour": "a colour is `#` and 3 or 6 hexadecimal digits, in quotes",
     "symbol": "a symbol is 1 to 3 characters, in quotes",
     "text": "this must be a text, in quotes",
-    "name": "this must be a name",
-    "shape": f"the shapes are {listing([f'`{shape}`' for shape in SHAPES])}",
+    "field": "this must be a name",
+    "panel": "this must be a name",
+    **{sort: f"the {sort}s are {listing([f'`{word}`' for word in words])}" for sort, words in _WORDS.items()},
 }
 
 Looks = dict[str, dict[str, tuple[Any, ...]]]
@@ -52,7 +63,7 @@ Looks = dict[str, dict[str, tuple[Any, ...]]]
 def read_looks(rules: model.Rules) -> Looks:
     """By name, in the order first named, the values of each hint. A later hint wins; a faulty one is left out."""
     looks: Looks = {}
-    for look in _lines(rules):
+    for look in _lines(rules.declarations):
         for hint in look.hints:
             if not _problem(hint):
                 values = tuple(value if isinstance(value, int) else value.text for value in hint.values)
@@ -61,30 +72,71 @@ def read_looks(rules: model.Rules) -> Looks:
     return looks
 
 
+def worded(declarations: Iterable[tree.Declaration]) -> Iterator[str]:
+    """The texts of hints that `labels` may translate, as they do messages."""
+    hints = (hint for look in _lines(declarations) for hint in look.hints)
+    worded_hints = (hint for hint in hints if hint.name.text in ("title", "says", "captions"))
+    return (value.text for hint in worded_hints for value in hint.values if isinstance(value, tree.Text))
+
+
 def check_looks(rules: model.Rules, report: Report) -> None:
-    names = dict.fromkeys([*rules.values, *(routine.name for routine in rules.all_routines)])
-    names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
-    # A variant may have taken away what the layers under it draw.
+    natures = _natures(rules)
     top = rules.span.file
     is_variant = bool(re.search(r"^variant\s", rules.texts.files.get(top, ""), re.MULTILINE))
-    for look in _lines(rules):
-        used = list(look.subjects)
-        for hint in look.hints:
-            if problem := _problem(hint):
-                report.extend([problem])
-            elif hint.name.text != "shape":
-                used += [value for value in hint.values if isinstance(value, tree.Name)]
+    for look in _lines(rules.declarations):
+        report.extend(filter(None, map(_problem, look.hints)))
+        # A variant may have taken away what the layers under it draw.
         if not is_variant or look.span.file == top:
-            report.extend(_unknown(name, names) for name in used if name.text not in names)
+            report.extend(_misnamed(look, natures))
 
 
-def _lines(rules: model.Rules) -> Iterator[tree.Look]:
-    return (look for node in rules.declarations if isinstance(node, tree.Looks) for look in node.looks)
+def _lines(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Look]:
+    return (look for node in declarations if isinstance(node, tree.Looks) for look in node.looks)
 
 
-def _unknown(name: tree.Name, names: Collection[str]) -> Diagnostic:
-    hint = suggestion(name.text, names) or "name a resource, board, kind, member, var, zone or action of the game"
-    return Diagnostic(name.span, Code.UNKNOWN_NAME, f"unknown name `{name.text}`", hint)
+def _natures(rules: model.Rules) -> dict[str, set[str]]:
+    """What each name stands for. It may be several things, such as a resource and a field."""
+    natures: dict[str, set[str]] = {}
+    fields = [field for domain in (rules.player, *rules.domains) for field in domain.fields.items()]
+    for name, symbol in [*rules.values.items(), *fields, *((routine.name, routine) for routine in rules.all_routines)]:
+        natures.setdefault(name, set()).add(_nature(symbol))
+    return natures
+
+
+def _nature(symbol: object) -> str:
+    match symbol:
+        case model.Resource():
+            return "resource"
+        case model.Member() | model.Copies():
+            return "member"
+        case model.Storage():
+            return "zone" if symbol.is_zone else "var"
+        case model.Field():
+            return "field"
+        case Domain() | model.Routine():
+            return symbol.word
+    return "other"
+
+
+def _misnamed(look: tree.Look, natures: dict[str, set[str]]) -> Iterator[Diagnostic]:
+    """A hint that could do nothing is a fault: it would otherwise fail in silence."""
+    hints = [(hint, HINTS[hint.name.text]) for hint in look.hints if not _problem(hint)]
+    named = [
+        (value, f"`{hint.name.text}` names", _NAMED[form.sort])
+        for hint, form in hints
+        for value in hint.values
+        if isinstance(value, tree.Name) and form.sort in _NAMED
+    ]
+    for name in [*look.subjects, *(name for name, _, _ in named)]:
+        if name.text not in natures:
+            near = suggestion(name.text, natures) or "name a resource, board, kind, member, var, zone or action"
+            yield Diagnostic(name.span, Code.UNKNOWN_NAME, f"unknown name `{name.text}`", near)
+    given = [(name, f"`{hint.name.text}` is for", form.subjects) for name in look.subjects for hint, form in hints]
+    for name, claim, wanted in [*given, *named]:
+        if name.text in natures and natures[name.text].isdisjoint(wanted.split()):
+            sorts = ", ".join(wanted.split()).replace(f", {wanted.split()[-1]}", f" or {wanted.split()[-1]}")
+            message = f"{claim} {'an' if sorts == 'action' else 'a'} {sorts}, and `{name.text}` is not one"
+            yield Diagnostic(name.span, Code.TYPE, message, "take the hint away, or give it another name")
 
 
 def _problem(hint: tree.Hint) -> Diagnostic | None:
@@ -107,7 +159,7 @@ def _fits(value: tree.Text | tree.Name | int, form: Form) -> bool:
     if isinstance(value, int):
         return form.sort in ("number", "amount") and 1 <= value <= form.largest
     if isinstance(value, tree.Name):
-        return form.sort in ("name", "amount") or (form.sort == "shape" and value.text in SHAPES)
+        return form.sort in _NAMED or value.text in _WORDS.get(form.sort, ())
     if form.sort == "colour":
         return bool(re.fullmatch(r"#(?:[0-9a-fA-F]{3}){1,2}", value.text))
     return form.sort == "text" or (form.sort == "symbol" and 1 <= len(value.text) <= 3)

@@ -18,7 +18,10 @@ _MOST_TRIES = 12
 
 
 def listed(state: State, palette: Palette) -> list[dict[str, Any]]:
-    """`targets` has, for each argument that can be clicked, the things that stand for it."""
+    """`targets` has, for each argument that can be clicked, the things that stand for it.
+
+    A thing is known by its key, or by `zone/key` if the action takes it from that zone.
+    """
     moves = []
     for move in state.moves():
         values = state.game._notation.values(state._position.offer(move._code).types, move._code[1:])
@@ -45,14 +48,14 @@ def _targets(palette: Palette, action: str, values: Sequence[tuple[Any, Type]]) 
             grid = palette.binding.board(board)
             targets.append([palette.key(space, board) for space in grid.links if grid.column(space) == value])
         elif type is NUMBER:
-            targets.append([f"{zone}:{value}" for zone in _zones_tried(palette.rules, action, index)])
+            targets.append([f"{zone}/number:{value}" for zone in _zones_tried(palette.rules, action, index)])
         elif value is not None and isinstance(type, Domain):
-            targets.append([palette.key(value, type)])
+            key = palette.key(value, type)
+            targets.append([*(f"{zone}/{key}" for zone in _zones_tried(palette.rules, action, index)), key])
     return targets
 
 
 def _zones_tried(rules: model.Rules, action: str, index: int) -> list[str]:
-    """A number is a card only if the action takes it from a zone."""
     routine = rules.routines.get(action)
     source = routine.parameters[index].source if routine and index < len(routine.parameters) else None
     reads = [part for part in source.walk() if isinstance(part, model.Read)] if source else []

@@ -177,8 +177,7 @@ class Hall:
             table.store(state)
             return
         fork = self._open(table.setup, state)
-        table.setup = table.setup.model_copy(update={"fork": fork.path.stem})
-        table.store(table.state.copy())
+        table.store(table.state.copy(), table.setup.model_copy(update={"fork": fork.path.stem}))
         _show_faults(table, table.shown(problems))
 
 

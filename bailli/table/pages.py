@@ -47,6 +47,8 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
             "seat": seat,
             "seats": key.seats,
             "is_host": key.is_host,
+            "may_reseat": table.may_reseat(key),
+            "has_secrets": table.has_secrets,
             "bots": table.setup.bots,
             "to_move": state.to_move,
             "phase": state.phase and palette.title(state.phase),
@@ -57,7 +59,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
             "faults": table.faults,
             "failure": table.failure,
             "fork": table.setup.fork,
-            "log": [[line.kind, line.text] for line in lines],
+            "log": lines,
             "moves": choices.listed(state, palette) if may_move else [],
             **Scene(palette, state.view(seat)).drawn(),
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from bailli.describing import members
 from bailli.describing.steps import Steps
@@ -19,11 +19,22 @@ Drawing = dict[str, Any]
 
 # Okabe and Ito's colours, then Tol's, which stay apart under colour blindness. A piece also bears its seat's number.
 _COLOURS = "#0072b2 #d55e00 #009e73 #f0e442 #cc79a7 #222222 #56b4e9 #e69f00 #882255 #dddddd".split()
+# For what has no colour of its own: paler, so that it is not taken for a player's.
+_PALE = "#d9b45b #a9c48a #c99a86 #9db6cc #c3a8cf #b8b2a4 #8fc7bd #e3a9b4".split()
 _MOST_REPEATED = 40
 
 
-def nth_colour(index: int) -> str:
-    return _COLOURS[index % len(_COLOURS)]
+def _nth(colours: list[str], index: int) -> str:
+    return colours[index % len(colours)]
+
+
+class _Words(NamedTuple):
+    """A field of a member, or one of its triggers."""
+
+    field: str | None
+    line: str
+    bare: str  # without the field's title
+    is_effect: bool
 
 
 class Palette:
@@ -45,6 +56,11 @@ class Palette:
         return self.looks.get(name, {}).get(hint, ())
 
     # Names
+
+    def translated(self, text: str) -> str:
+        """For the text of a hint."""
+        translation = self.rules.translations.get(self.wording.language)
+        return translation.messages.get(text, text) if translation else text
 
     def label(self, name: str, *, plural: bool = False) -> str:
         return self.wording.label(name, name.replace("_", " "), plural=plural)
@@ -97,7 +113,7 @@ class Palette:
         who = self.wording.seat(seat)
         return {
             "shape": self.hint(name, "shape", shape),
-            "colour": nth_colour(seat - 1),
+            "colour": _nth(_COLOURS, seat - 1),
             "symbol": str(seat),
             "title": f"{self.label(name)}: {who}" if name else who,
         }
@@ -105,7 +121,8 @@ class Palette:
     def token(self, name: str, title: str, index: int, shape: str = "disc") -> Drawing:
         return {
             "shape": self.hint(name, "shape", shape),
-            "colour": self.hint(name, "colour", nth_colour(index + 6)),
+            "colour": self.hint(name, "colour", _nth(_PALE, index)),
+            "picture": self.hint(name, "picture"),
             "symbol": self.hint(name, "symbol", title[:1].upper()),
             "title": title,
         }
@@ -124,6 +141,8 @@ class Palette:
         if required(type) is BUNDLE and value and any(value):
             return {"text": self.spoken(value, type), "tokens": self.bundle(self.wording.data(value, type))}
         domain = required(type)
+        if value and isinstance(domain, Domain) and (domain.parent or domain) is self.rules.resource:
+            return {"text": self.spoken(value, type), "tokens": [self.amount(self.member_name(value, domain), 1)]}
         face = self.face(value, domain) if value and isinstance(domain, Domain) and domain.word == "kind" else None
         return {"text": self.spoken(value, type), "face": face}
 
@@ -132,46 +151,56 @@ class Palette:
     def face(self, value: int, domain: Domain, lying_on: str = "") -> Drawing:
         """A member as a card. `printed` and `brief` are on the table, and `words` has all its rules."""
         if (value, domain, lying_on) not in self._faces:
-            name, constants = self.member_name(value, domain), self.constants(value, domain)
-            inherited = (
-                self.hint(self.member_name(held, type), "colour")
-                for _, held, type in constants
-                if held and isinstance(type, Domain)
-            )
-            told = self._told(value, domain)
-            shown = next((self.hints(at, "show") for at in (lying_on, domain.name) if self.hint(at, "show")), None)
-            printed = {field: self._printed(field, *rest) for field, *rest in constants if field in (shown or ())}
-            brief = [
-                text if shown and is_effect else line
-                for field, (line, text, is_effect) in told.items()
-                if shown is None or (field in shown and not printed.get(field))
-            ]
-            self._faces[value, domain, lying_on] = {
-                "key": self.key(value, domain),
-                "name": str(value) if domain.shape == "track" else self.spoken(value, domain),
-                "colour": self.hint(name, "colour") or next(filter(None, inherited), None),
-                "symbol": self.hint(name, "symbol"),
-                "printed": [token for tokens in printed.values() for token in tokens],
-                "brief": [said] if (said := self.said(name)) else brief,
-                "words": [line for line, _, _ in told.values()],
-            }
+            self._faces[value, domain, lying_on] = self._face(value, domain, lying_on)
         return self._faces[value, domain, lying_on]
 
-    def said(self, name: str) -> str | None:
-        texts = self.hints(name, "says")
-        return texts[-1 if self.wording.language == "fr" else 0] if texts else None
+    def _face(self, value: int, domain: Domain, lying_on: str) -> Drawing:
+        name, constants = self.member_name(value, domain), self.constants(value, domain)
+        told = self._told(value, domain)
+        hinted = next((self.hints(at, "show") for at in (lying_on, domain.name) if self.hint(at, "show")), None)
+        shown = [*domain.fields] if hinted is None else hinted
+        printed = {field: self._printed(field, *rest) for field, *rest in constants if field in (hinted or ())}
+        # Triggers and `says` go where effects do.
+        has_text = not hinted or any(
+            isinstance(required(domain.fields[f].type), Effect) for f in shown if f in domain.fields
+        )
+        brief = [w for w in told if (w.field in shown and not printed.get(w.field) if w.field else has_text and shown)]
+        # Room on a card may run out, so effects, which are long, come last. A lone one needs no title.
+        effects = [words for words in brief if words.is_effect]
+        lines = [words.line for words in brief if not words.is_effect]
+        lines += [words.bare if len(effects) == 1 else words.line for words in effects]
+        return {
+            "key": self.key(value, domain),
+            "name": str(value) if domain.shape == "track" else self.spoken(value, domain),
+            "colour": self._colour(name, constants),
+            "symbol": self.hint(name, "symbol"),
+            "picture": self.hint(name, "picture"),
+            "shape": self.hint(name, "shape"),
+            "printed": [tokens for tokens in printed.values() if tokens],
+            "brief": [self.translated(said)] if has_text and (said := self.hint(name, "says")) else lines,
+            "words": [words.line for words in told],
+        }
 
-    def _told(self, value: int, domain: Domain) -> dict[str, tuple[str, str, bool]]:
-        """By field: its line, the same without its title, and whether it is an effect."""
-        told = {}
-        for field in members.fields_of(domain) if domain.members else ():
-            if not self.hint(field.name, "omit"):
-                with room_to_recurse():
-                    text = members.field_in_words(Steps(self._vocabulary), field, domain.members[value - 1])
-                if text:
+    def _colour(self, name: str, constants: list[tuple[str, Any, Type]]) -> str | None:
+        """Its own, or else that of a field's value, or else one for each value of an enum."""
+        held = [(value, type) for _, value, type in constants if value and isinstance(type, Domain)]
+        colours = [self.hint(name, "colour"), *(self.hint(self.member_name(*member), "colour") for member in held)]
+        colours += [_nth(_PALE, value - 1) for value, type in held if type.word == "enum"]
+        return next(filter(None, colours), None)
+
+    def _told(self, value: int, domain: Domain) -> list[_Words]:
+        if not domain.members:
+            return []
+        told, member = [], (domain.parent or domain).members[value - 1]
+        with room_to_recurse():
+            for field in members.fields_of(domain):
+                text = members.field_in_words(Steps(self._vocabulary), field, member)
+                if text and not self.hint(field.name, "omit"):
                     line = self.wording.phrase("{}: {}", members.field_title(self._vocabulary, field), text)
-                    told[field.name] = line, text[:1].upper() + text[1:], isinstance(required(field.type), Effect)
-        return told
+                    is_effect = isinstance(required(field.type), Effect)
+                    told.append(_Words(field.name, line, text[:1].upper() + text[1:], is_effect))
+            triggers = members.triggers_in_words(Steps(self._vocabulary), member)
+        return told + [_Words(None, line, line, is_effect=True) for line in triggers]
 
     def _printed(self, name: str, value: Any, type: Type) -> list[Drawing]:
         sign = self.hint(name, "symbol")
@@ -183,10 +212,19 @@ class Palette:
 
     @cached_property
     def icons(self) -> dict[str, Drawing]:
-        """By the words that a card's text may use for them, the resources that have a symbol."""
-        return {
-            self.label(resource.name, plural=plural): self.token(resource.name, self.label(resource.name), 0, "block")
-            for resource in self.rules.resources
-            for plural in (False, True)
-            if self.hint(resource.name, "symbol")
-        }
+        """What a card's text draws as a token: a resource's name after a number, and the symbol of a token."""
+        resources = [resource.name for resource in self.rules.resources]
+        fields = [
+            name for domain in self.rules.domains for name in domain.fields if self._is_shaped_field(name, domain)
+        ]
+        icons = {}
+        for index, name in enumerate([*resources, *fields]):
+            if symbol := self.hint(name, "symbol"):
+                token = self.token(name, self.label(name), index, "block")
+                words = [self.label(name), self.label(name, plural=True)] if name in resources else []
+                signs = [symbol] if len(symbol) == 1 and not (symbol.isalnum() or symbol.isspace()) else []
+                icons |= dict.fromkeys([*words, *signs], token)
+        return icons
+
+    def _is_shaped_field(self, name: str, domain: Domain) -> bool:
+        return isinstance(domain.fields[name], model.Field) and bool(self.hint(name, "shape"))

@@ -10,6 +10,7 @@ from dsl.types import BUNDLE, FLAG, Bounded, Domain, Type, required
 
 _LONGEST_SCALE = 40
 _NARROWEST_SCALE = 4
+_MOST_RESOURCES = 10  # of a game with more, a player shows only those held
 _BLANK: Drawing = {"words": [], "brief": [], "printed": []}
 _SEAT_SHAPES = ("disc", "figure", "hut", "banner")
 
@@ -47,11 +48,13 @@ class Scene:
         return {"panels": ordered, "status": status, "players": players, "icons": self._palette.icons}
 
     def _framed(self, name: str, panel: Drawing) -> Drawing:
-        palette = self._palette
+        palette, title = self._palette, self._palette.hint(name, "title")
+        is_plural = panel["type"] in ("kind", "grid", "hex")
         return panel | {
             "key": f"zone:{name}",
-            "title": palette.said(name) or palette.title(name, plural=panel["type"] in ("kind", "grid", "hex")),
-            "width": palette.hint(name, "width", 4 if panel["type"] == "zone" else 12),
+            "title": palette.translated(title) if title else palette.title(name, plural=is_plural),
+            "width": palette.hint(name, "width"),
+            "picture": palette.hint(name, "picture"),
             "colour": palette.hint(name, "colour"),
         }
 
@@ -104,14 +107,16 @@ class Scene:
                 label = f"{self._label(storage)} {label}"
             if value is None or value is False or (keys and not value):
                 continue
+            index, domain = keys[0] if len(keys) == 1 else ("", FLAG)
+            piece = palette.member_name(index, domain) if isinstance(index, int) and isinstance(domain, Domain) else ""
             if type is FLAG:
                 yield {"text": f"✓ {label}"}
             elif type is BUNDLE:
                 yield from [{"text": label}, *palette.bundle(value)]
             elif isinstance(type, Domain):
                 yield {"text": label, "value": palette.spoken(palette.numbers(type)[value], type)}
-            elif palette.hint(storage.name, "shape"):
-                yield palette.token(storage.name, label, 0) | {"count": value}
+            elif shaped := next((name for name in (storage.name, piece) if palette.hint(name, "shape")), None):
+                yield palette.token(shaped, label, 0) | {"count": value}
             else:
                 yield {"text": label, "value": str(value)}
 
@@ -124,6 +129,7 @@ class Scene:
                 held = {"size": int(held is not None), "items": [] if held is None else [held]}
             pile: Drawing = {"title": self._indexes(keys), "size": held["size"], "cards": [], "tokens": []}
             pile |= {"is_hidden": held["items"] is None, "slots": self._slots(storage.name, [])}
+            pile["zone"] = storage.name if seat in (None, self._view["seat"]) else f"{storage.name}.{seat}"
             for item in held["items"] or ():
                 if type is self._rules.player:
                     pile["tokens"].append(palette.seat_token(palette.numbers(self._rules.player)[item], storage.name))
@@ -133,8 +139,7 @@ class Scene:
                     storages = [s for s in self._storages if s.owner is type and s.name in state]
                     pile["cards"].append(self._space(palette.numbers(type)[item], type, storages, state))
                 else:
-                    key = f"{storage.name}:{item}" if seat in (None, self._view["seat"]) else ""
-                    pile["cards"].append({"key": key, "name": str(item), "plain": True, **_BLANK})
+                    pile["cards"].append({"key": f"number:{item}", "name": str(item), "is_plain": True, **_BLANK})
             yield pile
 
     def _slots(self, name: str, constants: list[tuple[str, Any, Type]]) -> int:
@@ -145,7 +150,7 @@ class Scene:
     def _player(self, seat: int, data: Drawing) -> Drawing:
         palette = self._palette
         held = {name: count for name, count in data["resources"].items() if not palette.hint(name, "omit")}
-        held = {name: count for name, count in held.items() if count or not palette.hint(name, "supply")}
+        held = {name: count for name, count in held.items() if count or len(held) <= _MOST_RESOURCES}
         facts, piles = [], []
         for storage in self._storages:
             if storage.owner is self._rules.player and storage.name in data["state"] and not self._is_scale(storage):
@@ -194,9 +199,10 @@ class Scene:
                     face, name = None, storage.name
                     if isinstance(index, int) and isinstance(domain, Domain):
                         face, name = palette.face(index, domain), palette.member_name(index, domain)
-                    captions = dict(enumerate(palette.hints(name, "captions"), low))
+                    captions = dict(enumerate(map(palette.translated, palette.hints(name, "captions")), low))
                     steps = [{"caption": captions.get(n, str(n)), "tokens": []} for n in range(low, high + 1)]
-                    rows[title] = {"title": title, "face": face, "steps": steps}
+                    heading = palette.translated(palette.hint(name, "says", title))
+                    rows[title] = {"title": heading, "face": face, "steps": steps}
                 rows[title]["steps"][value - low]["tokens"].append(token)
         return {"type": "scale", "rows": list(rows.values())}
 
@@ -212,7 +218,9 @@ class Scene:
             is_gone = any(palette.hint(field, "supply") and not value for field, value in state.items())
             if not is_gone and not palette.hint(palette.member_name(number, domain), "omit"):
                 spaces[number] = self._space(number, domain, [s for s in storages if s.name in state], state)
-        return geometry.arranged(palette, domain, spaces)
+        held = (required(storage.type) for storage in storages if not storage.is_zone)
+        holds_cards = any(isinstance(type, Domain) and type.word == "kind" for type in held)
+        return geometry.arranged(palette, domain, spaces) | {"holds_cards": holds_cards}
 
     def _space(self, number: int, domain: Domain, storages: list[model.Storage], state: Drawing) -> Drawing:
         palette, player = self._palette, self._rules.player
@@ -226,7 +234,7 @@ class Scene:
             shape = _SEAT_SHAPES[seat_vars.index(storage) % len(_SEAT_SHAPES)] if storage in seat_vars else "disc"
             if storage.is_zone:
                 for pile in self._piles(storage, data, is_nested=True):
-                    tokens += pile["tokens"] + [{"text": card["name"], "key": card["key"]} for card in pile["cards"]]
+                    tokens += pile["tokens"] + [{"text": card["name"]} for card in pile["cards"]]
                     if pile["is_hidden"] and pile["size"]:
                         tokens.append({"text": self._label(storage), "value": str(pile["size"])})
             elif storage.keys[1:] == [player] and all(isinstance(count, int) for count in data.values()):
@@ -239,8 +247,10 @@ class Scene:
                     tokens.append(palette.seat_token(value, storage.name, shape))
                 elif type.word == "kind" and not (space["card"] or domain.is_grid or palette.hint(name, "shape")):
                     space["card"] = palette.face(value, type, domain.name)
-                else:
-                    tokens.append(self._piece(storage, palette.token(name, palette.spoken(value, type), value), state))
+                elif not palette.hint(name, "omit"):
+                    shape = "block" if (type.parent or type) is self._rules.resource else "disc"
+                    token = palette.token(name, palette.spoken(value, type), value - 1, shape)
+                    tokens.append(self._piece(storage, token, state))
             elif data and not (data == 1 and palette.hint(storage.name, "supply")):
                 tokens += self._facts(storage, data)
         return space

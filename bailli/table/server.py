@@ -46,6 +46,10 @@ class Playthrough(BaseModel):
     scenario: int | None = Field(None, ge=0)
 
 
+class Seating(BaseModel):
+    bots: list[str | None]
+
+
 class Click(BaseModel):
     stamp: str
     move: str = ""
@@ -56,6 +60,12 @@ def invitation(table: Table) -> dict[str, Any]:
     names = table.setup.names
     links = [{"token": token, "seats": [names[seat] for seat in key.seats]} for token, key in table.setup.keys.items()]
     return {"table": table.path.stem, "title": table.state.game.title, "links": links}
+
+
+def _check_bots(bots: list[str | None]) -> None:
+    """Only a plain name: the full form of a bot can import any module."""
+    if not set(filter(None, bots)) <= set(making.names()):
+        raise Refusal(422, "There is no such bot.")
 
 
 def _refused(_: Request, error: Exception) -> Response:
@@ -108,9 +118,7 @@ def _lobby_routes(app: FastAPI, hall: Hall) -> None:
     @app.post("/api/tables")
     def create(new: NewTable) -> Response:
         names, bots = [seat.name for seat in new.seats], [seat.bot for seat in new.seats]
-        # Only a plain name: the full form of a bot can import any module.
-        if not set(filter(None, bots)) <= set(making.names()):
-            raise Refusal(422, "There is no such bot.")
+        _check_bots(bots)
         table = hall.create(hall.rulebook(new.game), names, bots, new.options, shared=new.shared, pace=new.pace)
         return JSONResponse(invitation(table))
 
@@ -138,6 +146,12 @@ def _table_routes(app: FastAPI, hall: Hall) -> None:
     def undo(request: Request, click: Click) -> Response:
         table, key = admit(request)
         return JSONResponse({"stamp": table.undo(key, click.stamp)})
+
+    @app.post("/api/tables/{name}/seats")
+    def reseat(request: Request, seating: Seating) -> Response:
+        table, key = admit(request)
+        _check_bots(seating.bots)
+        return JSONResponse({"stamp": table.reseat(key, seating.bots)})
 
     @app.get("/api/tables/{name}")
     def view(request: Request, language: Language = "en", seat: int | None = None, step: int | None = None) -> Response:

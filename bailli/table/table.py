@@ -95,12 +95,12 @@ class Table:
         table.state = state
         return table
 
-    def store(self, state: State) -> None:
+    def store(self, state: State, setup: Setup | None = None) -> None:
         """Start the file afresh from this state, with its rules."""
         replaying.settle(state)
-        rules = sources(state.game._rulebook)
-        self._journal.begin({"setup": self.setup.model_dump(), "rules": rules, "script": state.dump()})
-        self.tellers, self._bots = {}, {}
+        setup, rules = setup or self.setup, sources(state.game._rulebook)
+        self._journal.begin({"setup": setup.model_dump(), "rules": rules, "script": state.dump()})
+        self.setup, self.tellers, self._bots = setup, {}, {}
         self._become(state)
 
     @property
@@ -173,6 +173,25 @@ class Table:
             return self.stamp
 
     # Bots
+
+    def may_reseat(self, key: Key) -> bool:
+        """A seat that has a link of its own stays with its holder."""
+        return key.is_host and not any(other.seats for other in self.setup.keys.values() if not other.is_host)
+
+    def reseat(self, key: Key, seated: list[str | None]) -> str:
+        """Hand seats to bots, or take them back for the host's screen."""
+        with self.lock:
+            if not self.may_reseat(key):
+                raise Refusal(403, "Seats change hands only at a shared screen.")
+            if len(seated) != len(self.setup.bots):
+                raise Refusal(422, "This request is malformed.")
+            people = [seat for seat, bot in enumerate(seated) if not bot]
+            if self.has_secrets and any(self.setup.bots[seat] for seat in people):
+                raise Refusal(403, "Taking a bot's seat would show its secrets.")
+            host = Key(seats=people, is_host=True)
+            keys = {token: host if held.is_host else held for token, held in self.setup.keys.items()}
+            self.store(self.state.copy(), self.setup.model_copy(update={"bots": seated, "keys": keys}))
+            return self.stamp
 
     def _waiting_bot(self) -> tuple[int, str] | None:
         seat = self.state.to_move

@@ -54,7 +54,10 @@ def browse(serve, chromium):
     contexts, problems = [], []
 
     def open_page(url, width=1400):
-        context = chromium.new_context(viewport={"width": width, "height": 1000}, locale="en")
+        # Painting is most of a browser's work here, and nobody looks at the result.
+        cheaply = {"device_scale_factor": 0.25, "reduced_motion": "reduce"}
+        viewport = {"width": width, "height": 1000}
+        context = chromium.new_context(viewport=viewport, has_touch=width < 500, locale="en", **cheaply)
         context.set_default_timeout(PATIENCE)
         contexts.append(context)
         page, home = context.new_page(), str(url).partition("#")[0]

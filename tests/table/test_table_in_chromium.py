@@ -34,7 +34,11 @@ def thing(page, key):
 
 
 def click(page, key):
-    page.wait_for_selector(f'#app:not([aria-busy]) .lit[data-key="{key}"]').click()
+    page.click(f'#app:not([aria-busy]) .lit[data-key="{key}"]')
+
+
+def settled(page):
+    page.wait_for_selector("#app:not([aria-busy])")
 
 
 def saved(page):
@@ -81,13 +85,13 @@ def test_a_game_with_secrets_from_two_browsers(serve, browse):
     cards = []
     for seat, page in enumerate((ada, ben)):
         own, other = page.locator(".player").nth(seat), page.locator(".player").nth(1 - seat)
-        cards.append(own.locator(".card").get_attribute("data-key").removeprefix("card:"))
+        cards.append(own.locator(".card").get_attribute("data-key").removeprefix("hand/card:"))
         expect(other.locator(".back")).to_have_text("1")
-    assert cards[1] not in ada.content().lower()
-    assert cards[0] not in ben.content().lower()
+    for page, unseen in ((ada, cards[1]), (ben, cards[0])):
+        assert not re.search(rf"\b{unseen}\b", page.content(), re.IGNORECASE)
     expect(ben.locator(".prompt h2")).to_contain_text("Waiting for Ada")
     ben.click("#save")
-    expect(ben.locator(".message")).to_contain_text("holds every secret")
+    expect(ben.locator("#message")).to_contain_text("holds every secret")
     ada.click('[data-move="bet"]')
     ben.click('[data-move="call"]')
     winner = max(zip(map(["jack", "queen", "king"].index, cards), ["Ada", "Ben"], strict=True))[1]
@@ -103,32 +107,73 @@ def test_a_shared_screen_hides_a_hand_until_its_player_takes_it(serve, browse):
     page.click('[data-move="check"]')
     expect(page.locator(".prompt h2")).to_contain_text("Pass the screen to Ben")
     expect(page.locator(".player .card")).to_have_count(0)
+    page.click("#open-hands")
+    page.click('#app:not([aria-busy]) [data-move="bet"]')
+    expect(page.locator(".prompt h2")).to_contain_text("Your move, Ada")
 
 
 def test_a_game_never_seen_on_a_phone_and_by_keyboard(serve, browse):
     page = start(browse(serve(str(ORCHARD)).base_url, width=380), "orchard", ["", ""])
     expect(page.locator("h1")).to_have_text("Orchard <img src=x onerror=alert(1)>")
     expect(page.locator(".lit")).to_have_count(3)
-    thing(page, "glade:gate").hover()
+    thing(page, "glade:gate").tap(force=True)
     expect(page.locator(".reason")).to_have_text("nothing grows <i>here</i>")
     thing(page, "glade:hill").dblclick()
     expect(page.locator(".prompt h2")).to_contain_text("Your move, Ben")
     expect(page.locator(".told-move")).to_have_text(["Ada: gather hill"])
-    page.wait_for_selector("#app:not([aria-busy])")
+    settled(page)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator('[data-move="gather barn"]')).to_be_focused()
     page.keyboard.press("ArrowRight")
     expect(thing(page, "glade:pond")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator(".told-move").last).to_have_text("Ben: gather <b>pond</b>")
-    page.wait_for_selector("#app:not([aria-busy])")
+    settled(page)
+    expect(thing(page, "glade:barn")).to_be_focused()
     page.keyboard.press("u")
     expect(page.locator(".told-move")).to_have_count(1)
-    click(page, "glade:pond")
+    settled(page)
+    thing(page, "glade:pond").tap()
+    expect(page.locator(".inspector")).to_contain_text("Fruit: 2")
+    expect(page.locator(".told-move")).to_have_count(1)
+    page.tap("#choose")
+    expect(page.locator(".told-move")).to_have_count(2)
     click(page, "glade:barn")
     expect(page.locator(".prompt h2")).to_have_text("Ada wins")
     assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
     page.click("#language")
     expect(page.locator(".prompt h2")).to_have_text("Ada l'emporte")
+
+
+def test_a_press_outlives_a_redrawing(serve, browse):
+    client = serve()
+    page = start(browse(client.base_url), "tic_tac_toe", ["", ""])
+    thing(page, "cell:b2").hover()
+    page.mouse.down()
+    (table,) = client.hall.tables.values()
+    table.failure = ["news"]
+    table.announce()
+    expect(page.locator(".notice")).to_contain_text("news")
+    thing(page, "cell:b2").hover()
+    page.mouse.up()
+    expect(page.locator(".told-move")).to_have_text(["Ada: mark b2"])
+
+    settled(page)
+    page.click("#seats")
+    page.get_by_label("Who plays seat 2").select_option("first")
+    page.click("#reseat")
+    expect(page.locator(".told-move")).to_have_text(["Ada: mark b2", "Ben: mark a1"])
+    expect(page.locator(".changed")).to_have_attribute("data-key", "cell:a1")
+
+
+def test_a_card_is_lit_only_in_the_zone_that_it_is_taken_from(serve, browse):
+    page = start(
+        browse(serve(str(EXAMPLES / "deck_builder" / "deck_builder.rules")).base_url), "deck_builder", ["", "first"]
+    )
+    page.locator('.lit[data-key="hand/card:penny"]').first.click()
+    expect(thing(page, "table/card:penny")).to_have_attribute("aria-disabled", "true")
+    expect(page.locator('.lit[data-key="hand/card:penny"]')).to_have_count(3)
 
 
 def test_a_move_in_two_clicks_and_the_timeline_of_a_file(serve, browse):
@@ -157,7 +202,7 @@ def test_the_designers_loop(serve, browse, cli, tmp_path):
     rules.write_text(original.replace("fruit = 3", "fruit = 7"), encoding="utf-8")
     expect(apples).to_have_text("7")
     page.click("#scenario")
-    expect(page.locator(".message")).to_contain_text("orchard_1.play")
+    expect(page.locator("#message")).to_contain_text("orchard_1.play")
     assert cli("test", tmp_path / "scenarios").status == 0
 
     rules.write_text(original.replace("gain g.fruit apples", "gain g.fruit aples"), encoding="utf-8")

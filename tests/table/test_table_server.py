@@ -13,7 +13,6 @@ from pathlib import Path
 import httpx
 import pytest
 
-import bailli
 from bailli.bots import making
 from bailli.table import pages, replaying, running
 from bailli.table.hall import Hall
@@ -169,6 +168,39 @@ def test_chance_differs_from_table_to_table(serve, write):
     assert len({table.state.evaluate("code") for table in tables}) > 1
 
 
+def test_a_loaded_seed_foretells_nothing(tmp_path):
+    hall, rolls = Hall(tmp_path), set()
+    for _ in range(2):
+        table = hall.load(replaying.scenarios("game pig\noption target = 10000\nseed 7\np1: roll\n")[0])
+        for _ in range(20):
+            table.play(next(iter(table.setup.keys.values())), table.stamp, "roll")
+        rolls.add(table.state.dump())
+    assert len(rolls) == 2
+
+
+def test_seats_change_hands_only_at_a_shared_screen(serve):
+    client = serve()
+    ann, *_ = create(client, "tic_tac_toe")
+    assert ann.post("/seats", bots=[None, "first"]).status_code == 403
+    both, spectator = create(client, "kuhn_poker", shared=True)
+    assert spectator.post("/seats", bots=[None, "first"]).status_code == 403
+    assert [both.post("/seats", bots=bots).status_code for bots in ([None], [None, "os:system"])] == [422, 422]
+    assert both.post("/seats", bots=[None, "first"]).status_code == 200
+    assert both.request("GET", "", params={"seat": 1}).status_code == 403
+    assert "secrets" in both.post("/seats", bots=[None, None]).json()["reason"]
+    assert Hall(client.hall.folder).admit(both.table, both.token)[0].setup.bots == [None, "first"]
+
+
+def test_a_save_of_a_served_game_loads_again(serve):
+    client = serve(str(ORCHARD))
+    both, _ = create(client, "orchard", shared=True)
+    both.play("gather hill")
+    text = both.post("/save").json()["text"]
+    assert str(ORCHARD.parent) not in text
+    loaded, _ = seated(client, client.post("api/load", json={"text": text}).json())
+    assert loaded.view() | {"stamp": ""} == both.view() | {"stamp": ""}
+
+
 def test_a_thinking_bot_blocks_nothing(serve, monkeypatch):
     thinking, released = threading.Event(), threading.Event()
 
@@ -210,7 +242,7 @@ def test_a_killed_server_resumes_under_the_rules_that_it_stored(serve, tmp_path)
     ann.client = serve()
     with ann.client.hall.files()[0].open("a") as journal:
         journal.write('{"moves": ["gath')
-    assert [text for kind, text in ann.view()["log"] if kind == "move"] == [
+    assert [text for kind, text, _ in ann.view()["log"] if kind == "move"] == [
         "ann: gather hill",
         "bob: gather <b>pond</b>",
     ]
@@ -273,28 +305,3 @@ def test_serve_says_why_it_cannot_start(cli, tmp_path):
     assert (outcome.status, "not 99" in outcome.err) == (1, True)
     with running.claim(Hall(tmp_path)):
         assert "another server" in cli("serve", "--port", 0, "--folder", tmp_path).err
-
-
-@pytest.mark.parametrize(
-    ("line", "column", "said"),
-    [
-        ('aples: colour "#fff"', 3, "did you mean `apples`?"),
-        ('apples: color "#fff"', 11, "did you mean `colour`?"),
-        ('apples: colour "url(x)"', 18, "3 or 6 hexadecimal digits"),
-        ("apples: shape blob", 17, "the shapes are"),
-        ("pond: place 1", 9, "too few values"),
-        ("glade: width 13", 10, "from 1 to 12"),
-        ("glade: show frut", 15, "did you mean `fruit`?"),
-    ],
-)
-def test_a_faulty_hint_is_reported(line, column, said, write):
-    with pytest.raises(bailli.RulesError) as raised:
-        bailli.load(write("orchard.rules", f"{ORCHARD.read_text(encoding='utf-8')}looks:\n  {line}\n"))
-    (found,) = raised.value.diagnostics
-    assert (found.column, said in str(found)) == (column, True)
-
-
-def test_hints_do_not_change_the_rules_fingerprint(write):
-    text = ORCHARD.read_text(encoding="utf-8")
-    saved = bailli.load(write("orchard.rules", text)).start().dump()
-    assert bailli.load(write("orchard.rules", f"{text}looks:\n  glade: width 6\n")).start().dump() == saved

@@ -2,35 +2,44 @@
 
 const MOST_BUTTONS = 6;
 
+// A card in a zone is known as `zone/key`.
+export const withoutZone = (key) => key.split("/").at(-1);
+
 export class Choice {
-  // `drawn` holds the keys of everything on the table.
-  constructor(moves, drawn) {
-    this.picked = [];
-    this.moves = moves.map((move) => ({ ...move, targets: move.targets.filter((keys) => keys.some((key) => drawn.has(key))) }));
+  // `drawn` has the keys of everything on the table, and `picked` those clicked so far.
+  constructor(moves, drawn, picked) {
+    const anywhere = new Map();
+    for (const key of new Set(drawn)) anywhere.set(withoutZone(key), [...(anywhere.get(withoutZone(key)) ?? []), key]);
+    const inItsZone = (key) => key.includes("/") && anywhere.get(withoutZone(key))?.includes(key);
+    const found = (keys) =>
+      keys.some(inItsZone) ? keys.filter(inItsZone) : keys.flatMap((key) => anywhere.get(key) ?? []);
+    this.moves = moves.map((move) => ({ ...move, targets: move.targets.map(found).filter((keys) => keys.length > 0) }));
+    this.picked = picked;
+    this.candidates = this.after(picked);
+    const next = this.candidates.map((move) => move.targets[picked.length] ?? []);
+    this.lit = new Set(next.flat());
+    this.litTogether = new Set(next.filter((keys) => keys.length > 1).flat());
   }
 
-  get candidates() {
-    return this.moves.filter((move) => this.picked.every((key, index) => move.targets[index]?.includes(key)));
-  }
-
-  get lit() {
-    return new Set(this.candidates.flatMap((move) => move.targets[this.picked.length] ?? []));
+  after(clicks) {
+    return this.moves.filter((move) => clicks.every((key, index) => move.targets[index]?.includes(key)));
   }
 
   get buttons() {
-    const candidates = this.candidates;
-    const complete = (move) => move.targets.length === this.picked.length || move.arguments.length === 0;
-    return candidates.length <= MOST_BUTTONS ? candidates : candidates.filter(complete);
+    const isComplete = (move) => move.targets.length === this.picked.length || move.arguments.length === 0;
+    return this.candidates.length <= MOST_BUTTONS ? this.candidates : this.candidates.filter(isComplete);
   }
 
-  startsWith(key) {
-    return this.moves.some((move) => move.targets[0]?.includes(key));
+  // The clicks after one more: it goes on with this move, takes a click back or begins another move. Or else null.
+  clicking(key) {
+    if (this.lit.has(key)) return [...this.picked, key];
+    if (this.picked.includes(key)) return [];
+    return this.after([key]).length > 0 ? [key] : null;
   }
 
-  // Gives the move, once the clicks leave only one.
-  pick(key) {
-    this.picked = this.lit.has(key) ? [...this.picked, key] : [key];
-    const [only, other] = this.candidates;
-    return !other && only.targets.length === this.picked.length ? only : null;
+  // The move that these clicks make, if they leave only one.
+  decidedBy(clicks) {
+    const [only, other] = this.after(clicks);
+    return clicks.length > 0 && !other && only.targets.length === clicks.length ? only : null;
   }
 }

@@ -1,11 +1,13 @@
 import { showLobby } from "./lobby.js";
-import { showTable } from "./table.js";
+import { Table } from "./table.js";
+import { loadPictures } from "./tokens.js";
 import { language } from "./words.js";
 
 document.documentElement.lang = language;
 addEventListener("hashchange", () => location.reload());
+await loadPictures();
 
 const root = document.getElementById("app");
-const [table, token] = location.hash.slice(1).split("/");
-if (token) showTable(root, encodeURIComponent(table), encodeURIComponent(token));
+const [name, token] = location.hash.slice(1).split("/");
+if (token) new Table(root, encodeURIComponent(name), encodeURIComponent(token)).open();
 else showLobby(root);

@@ -41,8 +41,14 @@ const FRENCH = {
   "Choose something that is lit.": "Choisissez un élément éclairé.",
   "Back": "Retour",
   "All {} moves": "Les {} coups",
-  "Point at anything to read it. Arrows go between the choices, and Enter takes one.":
-    "Pointez un élément pour le lire. Les flèches parcourent les choix, Entrée en prend un.",
+  "Choose": "Choisir",
+  "Close": "Fermer",
+  "Seats": "Places",
+  "Apply": "Appliquer",
+  "Stop asking": "Ne plus demander",
+  "yes": "oui",
+  "no": "non",
+  "That did not get through.": "La demande n'est pas passée.",
   "The rule files have faults. This is the last good game.":
     "Les règles ont des erreurs. Voici la dernière partie valable.",
   "The new rules cannot replay every move, so this game keeps its old rules.":
@@ -58,6 +64,21 @@ const FRENCH = {
     "Vous ne pouvez reprendre que votre coup, avant que le hasard ou une autre personne ait joué.",
   "A save holds every secret: wait for the end of the game.":
     "Une sauvegarde contient tous les secrets : attendez la fin de la partie.",
+  "That is not one of the legal moves.": "Ce coup n'est pas permis.",
+  "That seat is not yours.": "Cette place n'est pas la vôtre.",
+  "Seats change hands only at a shared screen.": "Les places ne changent de mains que sur un écran partagé.",
+  "Taking a bot's seat would show its secrets.": "Prendre la place d'un robot montrerait ses secrets.",
+  "Only the host can keep a scenario.": "Seul l'hôte peut garder un scénario.",
+  "There is no such bot.": "Ce robot n'existe pas.",
+  "This request is malformed.": "Cette demande est mal formée.",
+  "This request is too large.": "Cette demande est trop grande.",
+  "This server does not offer that game.": "Ce serveur ne propose pas ce jeu.",
+  "This file names a game that is not served here: run `bailli serve FILE.play`.":
+    "Ce fichier nomme un jeu qui n'est pas servi ici : lancez `bailli serve FICHIER.play`.",
+  "This table's file is damaged: see the server's terminal.":
+    "Le fichier de cette table est abîmé : voyez le terminal du serveur.",
+  "The server cannot write to its disk, so nothing has changed.":
+    "Le serveur ne peut pas écrire sur son disque : rien n'a changé.",
   "{} unseen": "{} face cachée",
 };
 
