@@ -1,13 +1,16 @@
 """A player aid as one HTML file, with no script and nothing to fetch."""
 
 import html
+import re
 from collections.abc import Iterator
 from importlib import resources
+from itertools import groupby
 
 from bailli.aid.document import MARK, Aid, Entry, Item, Section, Table
 from dsl.source import printable
 
-_LONGEST_UNBROKEN = 24
+_LONGEST_UNBROKEN = 24  # letters
+_MOST_UNBROKEN_ROWS = 10
 
 
 def as_html(aid: Aid) -> str:
@@ -19,25 +22,35 @@ def as_html(aid: Aid) -> str:
         f"<title>{_text(aid.title)}</title><style>\n{style}</style></head><body>",
         f"<header><h1>{_text(aid.title)}</h1><p>{_text(aid.subtitle)}</p></header>",
         *([f'<p class="changes">{_text(aid.changes)}</p>'] if aid.changes else []),
-        f'<p class="note">{_text(" ".join(aid.notes))}</p>',
         '<div class="columns">',
         *(line for section in aid.sections if not section.is_wide for line in _section(section)),
         "</div>",
         *(line for section in aid.sections if section.is_wide for line in _section(section)),
+        f'<p class="note closing">{_text(" ".join(aid.notes))}</p>',
         "</body></html>",
     ]
     return "\n".join(lines) + "\n"
 
 
 def _text(text: str, changed: bool = False) -> str:
-    safe = html.escape(printable(text))
+    # A line must not break after a number, nor at the spaces that French puts beside some signs.
+    safe = re.sub(
+        r"(?<=«) | (?=[:;»])|(?<=\b\d) (?=\w)|(?<=\b\d\.) ", "\N{NO-BREAK SPACE}", html.escape(printable(text))
+    )
     return f"<mark>{MARK} {safe}</mark>" if changed else safe
 
 
 def _section(section: Section) -> Iterator[str]:
     yield f"<section><h2>{_text(section.title)}</h2>"
-    for block in section.blocks:
-        yield from _entry(block) if isinstance(block, Entry) else _table(block)
+
+    def shares_a_row(block: Entry | Table) -> bool:
+        return isinstance(block, Table) and (not block.is_wide if section.is_wide else not block.has_headings)
+
+    for is_small, blocks in groupby(section.blocks, key=shares_a_row):
+        yield from ['<div class="small-tables">'] * is_small
+        for block in blocks:
+            yield from _entry(block) if isinstance(block, Entry) else _table(block)
+        yield from ["</div>"] * is_small
     yield "</section>"
 
 
@@ -65,15 +78,12 @@ def _items(items: list[Item], *, is_choice: bool) -> Iterator[str]:
 def _table(table: Table) -> Iterator[str]:
     title = _text(table.title, table.changed)
     if table.has_headings:
-        headings = "".join(f"<th>{_text(column)}</th>" for column in table.columns[1:])
-        yield f'<table><thead><tr><th class="title">{title}</th>{headings}</tr></thead><tbody>'
+        headings = "".join(f'<th class="short">{_text(column)}</th>' for column in table.columns[1:])
+        look = ' class="whole"' if len(table.rows) <= _MOST_UNBROKEN_ROWS else ""
+        yield f'<table{look}><thead><tr><th class="title">{title}</th>{headings}</tr></thead><tbody>'
     else:
         yield f'<table class="steps"><caption>{title}</caption><tbody>'
-    group = ""
     for row in table.rows:
-        if row.group != group:
-            group = row.group
-            yield f'<tr class="group"><th colspan="{len(table.columns)}">{_text(group)}</th></tr>'
         yield "<tr>"
         for index, column in enumerate(table.columns):
             tag, text = "td" if index else "th", row.cells[column]

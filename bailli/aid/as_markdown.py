@@ -45,11 +45,8 @@ def _items(items: list[Item], indent: str) -> Iterator[str]:
 
 def _table(table: Table) -> Iterator[str]:
     yield f"### {_text(table.title, table.changed)}"
-    lines, group = [[_text(column) for column in table.columns], ["---"] * len(table.columns)], ""
+    lines = [[_text(column) for column in table.columns], ["---"] * len(table.columns)]
     for row in table.rows:
-        if row.group != group:
-            group = row.group
-            lines.append([f"**{_text(group)}**", *[""] * (len(table.columns) - 1)])
         lines.append([_text(row.cells[column], column in row.changed) for column in table.columns])
     yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
     yield from map(_text, table.notes)

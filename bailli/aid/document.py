@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+_WIDEST_IN_A_COLUMN = 64  # letters
+
 
 @dataclass
 class Item:
@@ -26,9 +28,11 @@ class Entry:
 
 @dataclass
 class Row:
+    """`facts` has what its cells say, by field, since a field may have a column in one aid and none in another."""
+
     key: str
     cells: dict[str, str]
-    group: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
     changed: set[str] = field(default_factory=set)
 
 
@@ -45,9 +49,10 @@ class Table:
     changed: bool = False
 
     @property
-    def width(self) -> int:
-        """In letters."""
-        return sum(max(len(column), *(len(row.cells[column]) for row in self.rows)) for column in self.columns)
+    def is_wide(self) -> bool:
+        """Whether it needs the width of the page, and not of a column."""
+        letters = sum(max(len(column), *(len(row.cells[column]) for row in self.rows)) for column in self.columns)
+        return len(self.columns) > 3 and letters > _WIDEST_IN_A_COLUMN
 
 
 @dataclass

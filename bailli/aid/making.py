@@ -7,7 +7,7 @@ from bailli.describing.vocabulary import Vocabulary
 from bailli.game import Game
 from bailli.loading import Rulebook
 from bailli.shipped import disk_finder
-from dsl.diagnostics import Report
+from dsl.diagnostics import Diagnostic, Report
 from dsl.files import Reader
 from dsl.source import Texts
 from dsl.variants.stacking import Stack
@@ -18,6 +18,13 @@ def make_aid(game: Game, language: str, *, any_count: bool) -> Aid:
     if base := _base(game):
         mark_changes(aid, gather(base, language, any_count=any_count), Vocabulary(game, language))
     return aid
+
+
+def unused_glosses(game: Game, language: str) -> list[Diagnostic]:
+    """Those of the layers that were asked for. A variant is free to outdate the glosses of its base."""
+    words = Vocabulary(game, language)
+    own = (gloss for gloss in words.glossary.unused if gloss.span.file in words.rules.own_files)
+    return [words.glossary.why_unused(gloss).quoting(words.rules.texts) for gloss in own]
 
 
 def _base(game: Game) -> Game | None:

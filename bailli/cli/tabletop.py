@@ -20,6 +20,7 @@ from bailli.cli.common import (
     reporting,
     say,
     settings,
+    show,
 )
 from bailli.cli.games import read_rulebook
 from bailli.errors import IllegalMove
@@ -80,13 +81,14 @@ def aid(
     """Write the player aid from the rules: Markdown on standard output, or a file to print."""
     from bailli.aid.as_html import as_html
     from bailli.aid.as_markdown import as_markdown
-    from bailli.aid.making import make_aid
+    from bailli.aid.making import make_aid, unused_glosses
 
     is_html = output is not None and _suffix(output, (".html", ".md")) == ".html"
     with reporting(wants_json), room_to_recurse():
         chosen = settings(options)
         loaded = read_rulebook(game, variants).game(players, chosen, backend="python")
         _check_language(language, loaded)
+        show(unused_glosses(loaded, language), sys.stderr)
         made = make_aid(loaded, language, any_count=players is None)
         _deliver(as_html(made) if is_html else as_markdown(made), output, force, wants_json)
 

@@ -24,6 +24,7 @@ class Term:
     value: Any = OPEN
     is_compound: bool = False
     size_only: bool = False
+    joined_by: str = ""  # "and", "or" or "arithmetic", which spares it brackets among its like
 
     @property
     def tight(self) -> str:
@@ -50,6 +51,16 @@ def bare(node: model.Expr) -> model.Expr:
 def is_local(node: model.Expr, local: model.Local) -> bool:
     node = bare(node)
     return isinstance(node, model.LocalValue) and node.local is local
+
+
+def operation(node: model.Expr, name: str) -> list[model.Expr] | None:
+    """Its arguments, if it is that operation."""
+    node = bare(node)
+    return node.arguments if isinstance(node, model.Operation) and node.name == name else None
+
+
+def is_on_track(node: model.Expr) -> bool:
+    return getattr(required(node.type), "shape", None) == "track"
 
 
 def uses_beyond_size(node: model.Expr, local: model.Local) -> int:

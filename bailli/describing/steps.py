@@ -1,18 +1,21 @@
 """Statements in words. Short procedures are followed, with their arguments filled in; the others are named."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bailli.describing.folding import OPEN, Term, Terms, bare, is_local, uses_beyond_size
-from bailli.describing.values import Values, is_on_track
+from bailli.describing.folding import OPEN, Term, Terms, bare, is_local, is_on_track, operation, uses_beyond_size
+from bailli.describing.glosses import BLANK, Gloss
+from bailli.describing.values import Values
 from bailli.describing.vocabulary import Vocabulary
 from dsl import model
-from dsl.types import BUNDLE, THRESHOLDS, Domain, required
+from dsl.types import BUNDLE, NUMBER, THRESHOLDS, Domain, as_read, required
 
 _MOST_FOLLOWED_STEPS = 3
 _MOST_CASES = 5
 _DEEPEST = 5
 _LONGEST_FILLED_IN = 120  # letters
+_LONGEST_REPEATED = 30
 _MOST_FOLLOWED = 60  # in one description, since procedures that call each other twice would double at each level
 
 
@@ -26,6 +29,8 @@ class Step:
     phase: model.Routine | None = None
     condition: Term | None = None  # of a step that only states one
     is_naming: bool = False
+    is_pick: bool = False  # its text is what is picked
+    is_glossed: bool = False  # in the author's words, whose lines are kept apart
 
 
 def _moves_just(step: model.Statement, local: model.Local) -> bool:
@@ -36,6 +41,20 @@ def _moves_just(step: model.Statement, local: model.Local) -> bool:
         ):
             return is_local(value, local)
     return False
+
+
+def _uses(block: Sequence[model.Statement], local: model.Local) -> int:
+    steps = (step for step in model.statements_in(list(block)) if not isinstance(step, model.Say))
+    return sum(local in value.free for step in steps for value in step.expressions())
+
+
+def _is_used_before_any_change(local: model.Local, rest: Sequence[model.Statement]) -> bool:
+    """Only then can a name give way to what it stands for."""
+    harmless = model.Let | model.Require | model.Pay | model.Say
+    changing = next((index for index, step in enumerate(rest) if not isinstance(step, harmless)), len(rest))
+    is_simple = changing < len(rest) and isinstance(rest[changing], model.Assign | model.Gain | model.Lose | model.Put)
+    has_paid = any(isinstance(step, model.Pay) for step in rest[:changing])
+    return not _uses(rest[changing + (is_simple and not has_paid) :], local)
 
 
 class Steps:
@@ -68,23 +87,76 @@ class Steps:
     def routine(self, routine: model.Routine, terms: Terms, *, whole: bool = False) -> Step:
         """Its name and parameters, over its steps."""
         self._followed = 0
+        if gloss := self.values.filler.gloss(routine):
+            # A procedure's first line stands where it is called, and its entry has the details.
+            is_called = routine.word in ("action", "procedure") and len(gloss.lines) > 1
+            return Step(self.words.name(routine.name), tuple(self.glossed(gloss, terms, start=is_called)))
         if routine.word == "action":
             return self._action(routine, terms, whole)
-        for parameter in routine.parameters:
+        # A trigger need not name the arguments of its target.
+        shown = [p for p in routine.parameters if routine.word != "trigger" or p.local.name != "argument"]
+        for parameter in shown:
             terms = self.values.declare(parameter.local, terms)
-        names = ", ".join(terms[parameter.local].text for parameter in routine.parameters)
+        names = ", ".join(terms[parameter.local].text for parameter in shown)
         title = self.words.name(routine.name) + (f" ({names})" if names else "")
         steps = self.block([*routine.head, *routine.body], terms, whole)
         if routine.condition and steps:
             steps = [self._over("if {}", steps, self.values.condition(routine.condition, terms).text)]
         return Step(title, tuple(steps))
 
+    def glossed(self, gloss: Gloss, terms: Terms, *, start: int = 0) -> list[Step]:
+        """A line that opens with "- " goes under the one before. One that only names a routine tells all of it."""
+        steps: list[Step] = []
+        is_dropped = False
+        for written in gloss.lines[start:]:
+            line = written.removeprefix("- ")
+            named = gloss.named[blank[1]] if (blank := BLANK.fullmatch(line)) and not blank[2] else None
+            if isinstance(named, model.Routine):
+                told = self._in_full(named)
+            else:
+                told = [Step(text, is_glossed=True)] if (text := self.values.filler.line(gloss, line, terms)) else []
+            if line == written or not (steps or is_dropped):
+                steps += told
+                is_dropped = not told
+            elif not is_dropped:
+                steps[-1] = replace(steps[-1], parts=(*steps[-1].parts, *told))
+        phases = (rule for rule in gloss.reach.apart if isinstance(rule, model.Routine) and rule.word == "phase")
+        return steps + [step for phase in phases for step in self._in_full(phase)]
+
+    def _in_full(self, routine: model.Routine) -> list[Step]:
+        if routine.word == "phase":
+            return self._do(routine, [], {}, True)
+        if routine in self._following or len(self._following) >= _DEEPEST or self._followed >= _MOST_FOLLOWED:
+            self.values.mentioned[routine] = None
+            return [Step(self.words("“{}”", self.words.name(routine.name)))]
+        if routine.word == "action":
+            return [self._offer(routine, {}, True, is_alone=False)]
+        self.told_in_full.add(routine)
+        terms = self.values.declare_all([parameter.local for parameter in routine.parameters])
+        with self._inside(routine):
+            gloss = self.values.filler.gloss(routine)
+            return [self._headed(gloss, terms)] if gloss else self.block([*routine.head, *routine.body], terms, True)
+
+    def _headed(self, gloss: Gloss, terms: Terms) -> Step:
+        heading = self.values.filler.line(gloss, gloss.lines[0], terms)
+        details = self.glossed(gloss, terms, start=1)
+        if details and details[0].text.startswith(self.words("only if {}", "")):
+            heading = f"{heading}, {details.pop(0).text}"
+        return Step(heading, tuple(details), is_glossed=True)
+
+    @contextmanager
+    def _inside(self, routine: model.Routine) -> Iterator[None]:
+        self._following.append(routine)
+        self._followed += 1
+        yield
+        self._following.pop()
+
     def block(self, block: Sequence[model.Statement], terms: Terms, whole: bool = False) -> list[Step]:
         steps: list[Step] = []
         terms = dict(terms)
-        for statement in block:
+        for index, statement in enumerate(block):
             if isinstance(statement, model.Let):
-                steps += self._let(statement, terms)
+                steps += self._let(statement, terms, block[index + 1 :])
             else:
                 steps += self._statement(statement, terms, whole)
         return steps
@@ -92,20 +164,17 @@ class Steps:
     def _over(self, phrase: str, parts: Sequence[Step], *values: str) -> Step:
         return Step(self.words(phrase, *values), tuple(parts) or (Step(self.words("nothing")),))
 
-    def _let(self, node: model.Let, terms: dict[model.Local, Term]) -> Iterator[Step]:
+    def _let(self, node: model.Let, terms: dict[model.Local, Term], rest: Sequence[model.Statement]) -> Iterator[Step]:
         value = node.value and self.values.term(node.value, terms)
-        # Nothing changes in a head, so there a name can give way to what it stands for.
-        in_head = bool(self._following) and self._following[-1].all_head
-        if (
-            value
-            and not node.local.reassigned
-            and (value.value is not OPEN or (in_head and len(value.text) <= _LONGEST_FILLED_IN))
-        ):
-            terms[node.local] = value
-            return
+        if value and not node.local.reassigned:
+            is_short = len(value.text) <= (_LONGEST_FILLED_IN if _uses(rest, node.local) <= 1 else _LONGEST_REPEATED)
+            if value.value is not OPEN or (is_short and _is_used_before_any_change(node.local, rest)):
+                terms[node.local] = value
+                return
         terms.update(self.values.declare(node.local, terms))
         if value:
-            yield Step(self.words("let {} be {}", terms[node.local].text, value.text), is_naming=True)
+            phrase = "{} starts as {}" if node.local.reassigned else "{} here means {}"
+            yield Step(self.words(phrase, terms[node.local].text, value.text), is_naming=True)
 
     def _statement(self, node: model.Statement, terms: Terms, whole: bool) -> list[Step]:
         values = self.values
@@ -122,9 +191,10 @@ class Steps:
                 number = values.folder.value(node.value, terms)
                 if number is not OPEN and required(node.value.type) is THRESHOLDS:
                     return self._do(self._rules.routine(number), node.arguments, terms, whole)
-                return [
-                    Step(self.words("apply {}", values.called(values.text(node.value, terms), node.arguments, terms)))
-                ]
+                effect = values.text(node.value, terms)
+                if len(node.arguments) == 1:
+                    return [Step(self.words("resolve {} for {}", effect, values.text(node.arguments[0], terms)))]
+                return [Step(self.words("resolve {}", values.called(effect, node.arguments, terms)))]
             case model.DoRow():
                 return self.rows(node.table, terms)
             case model.Nesting():
@@ -162,11 +232,36 @@ class Steps:
                 return say("clear {}", node.place)
             case model.Assign(operator="=") if is_on_track(node.place) and isinstance(node.place, model.Read):
                 return say("move {} to {}", node.place, node.value)
+            case model.Assign(operator="=", place=model.Read(keys=[]) as place) if (
+                type(flag := self.values.folder.value(node.value, terms)) is bool
+            ):
+                return self.words("from now on, {}", self.values.condition(place, terms, holds=flag).text)
+            case model.Assign(operator="=", place=model.Read(storage=storage, keys=[owner])) if (
+                storage.owner and self.values.folder.value(node.value, terms) is True
+            ):
+                self.values.touched.add(storage)
+                return self.words("mark {} “{}”", self.values.text(owner, terms), self.words.part(storage.name))
+            case model.Assign(operator="=", place=model.Read(storage=storage, keys=[owner])) if (
+                storage.owner and storage.owner.shape and getattr(required(storage.type), "word", "") == "kind"
+            ):
+                self.values.touched.add(storage)
+                return say("put {} on {}", node.value, owner)
+            case model.Assign(operator="=", place=model.Read(storage=model.Storage(is_zone=True))):
+                return say("fill {} with {}", node.place, node.value)
+            case model.Assign(operator="=") if is_local(node.value, self._rules.me):
+                return say("you become {}", node.place)
             case model.Assign(operator="="):
                 return say("set {} to {}", node.place, node.value)
             case model.Assign():
                 total = bare(node.value)
                 assert isinstance(total, model.Operation)
+                held = operation(node.place, "holding")
+                which = self.values.folder.value(held[1], terms) if held else OPEN
+                if held and which is not OPEN and is_local(held[0], self._rules.me):
+                    count, name = self.values.term(total.arguments[1], terms), self._rules.resources[which - 1].name
+                    return self.words(
+                        "gain {}" if node.operator == "+=" else "give up {}", self.values.counted(count, name)
+                    )
                 return say(
                     "add {} to {}" if node.operator == "+=" else "take {} from {}", total.arguments[1], node.place
                 )
@@ -179,7 +274,7 @@ class Steps:
             case model.Transfer() if say("{}", node.source) == say("{}", node.target):
                 return say("send {} to the end of {}", node.item, node.target)
             case model.Transfer():
-                return say("move {} from {} to the end of {}", node.item, node.source, node.target)
+                return say("move {} from {} to {}", node.item, node.source, node.target)
             case model.Clear():
                 return say("empty {} into {}", node.zone, node.target) if node.target else say("empty {}", node.zone)
             case model.Draw():
@@ -188,7 +283,7 @@ class Steps:
             case model.EndGame():
                 return say("the game ends, won by {}", node.winner) if node.winner else say("the game ends")
             case model.Break():
-                return say("leave the loop")
+                return say("stop repeating")
             case model.Stop():
                 return say("stop here")
         return self._rules.texts.quote(node.span)
@@ -218,8 +313,14 @@ class Steps:
             return []
         if times == 1 and not any(isinstance(inner, model.Break) for inner in model.statements_in(node.body)):
             return self.block(node.body, terms, whole)
-        text, terms = self.heading(node, terms)
-        body = self.block(node.body, terms, whole)
+        text, inner = self.heading(node, terms)
+        body = self.block(node.body, inner, whole)
+        match node, [step for step in node.body if not isinstance(step, model.Say)]:
+            case model.As(player=player), [model.Gain(bundle=bundle)] if body and self._rules.me not in bundle.free:
+                who, what = self.values.text(player, terms), self.values.text(bundle, terms)
+                return [Step(self.words("{} gains {}", who, what))]
+            case model.RepeatUntil(condition=model.Operation(name="chose", detail="skip")), _:
+                text = self.words("again and again, until you stop")
         return [Step(text, tuple(body))] if body else []
 
     def heading(self, node: model.Nesting, terms: Terms) -> tuple[str, Terms]:
@@ -227,7 +328,7 @@ class Steps:
         words, values = self.words, self.values
         match node:
             case model.ForEach() if node.local is not self._rules.me:
-                over, terms = values.ranging(node.local, node.source, node.where, terms)
+                over, terms = values.ranging(node.local, node.source, node.where, terms, is_loop=True)
                 text = words("for each {}", over)
             case model.ForEach() | model.TakeTurns():
                 text = words("each player" if isinstance(node, model.ForEach) else "take turns")
@@ -245,7 +346,7 @@ class Steps:
                 text = words("{} acts", values.text(node.player, terms))
             case model.RepeatTimes():
                 times = values.term(node.count, terms)
-                text = words("{} times", times.text if times.value is not OPEN else f"({times.text})")
+                text = words("{} times" if times.value is not OPEN else "as many times as {}", times.text)
             case model.RepeatUntil():
                 text = words("repeat until {}", values.condition(node.condition, terms).text)
         return text, terms
@@ -278,6 +379,14 @@ class Steps:
         if routine.word == "phase":
             self.values.mentioned[routine] = None
             return [Step(self.values.called(name, arguments, terms), phase=routine)]
+        if gloss := self.values.filler.gloss(routine):
+            if whole and routine.uses <= 1 and not arguments and routine not in self._following:
+                self.told_in_full.add(routine)
+                with self._inside(routine):
+                    step = self._headed(gloss, terms)
+            else:
+                step = Step(self.values.filler.call(routine, arguments, terms), is_glossed=True)
+            return [step] if step.text else list(step.parts)
         # "You" must not come to mean someone else on the way.
         given = [self.values.text(argument, terms) for argument in arguments]
         passes_me = any(me in argument.free for argument in arguments) or any(
@@ -295,11 +404,8 @@ class Steps:
             self.values.mentioned[routine] = None
             return [Step(self.values.called(self.words("“{}”", name), arguments, terms))]
         inner = self.values.passed([parameter.local for parameter in routine.parameters], arguments, terms)
-        self._following.append(routine)
-        self._followed += 1
-        steps = self.block([*routine.head, *routine.body], inner, whole)
-        self._following.pop()
-        return steps
+        with self._inside(routine):
+            return self.block([*routine.head, *routine.body], inner, whole)
 
     # Decisions
 
@@ -308,16 +414,28 @@ class Steps:
         offered = [action for action in node.actions if not (action.implied and action.name == "skip")]
         may = len(offered) < len(node.actions)
         options = [self._offer(action, terms, whole, is_alone=len(offered) == 1) for action in offered]
-        if node.player is None:
-            options = [Step(words("pick at random: {}", options[0].text.removeprefix(words("pick: {}", ""))))]
+        if options and options[0].is_pick:
+            phrase = "pick one {}" if node.player else "pick at random one {}"
+            options = [Step(words(phrase, options[0].text))]
         manner = words(" in secret") if node.secret else ""
         if len(options) == 1:
-            text = options[0].text
-            step = Step((words("may {}", text) if may else text) + manner, options[0].parts, options[0].is_choice)
+            only = self._as_exchange(options[0])
+            step = replace(only, text=(words("you may {}", only.text) if may else only.text) + manner)
         else:
-            step = Step(words("may choose one" if may else "choose one") + manner, tuple(options), is_choice=True)
+            step = Step(words("you may choose one" if may else "choose one") + manner, tuple(options), is_choice=True)
         otherwise = self.block(node.otherwise or [], terms, whole)
-        return [step, self._over("if that is impossible", otherwise)] if node.otherwise is not None else [step]
+        if node.otherwise is not None and not otherwise:
+            return [replace(step, text=words("{}, if you can", step.text))]
+        return [step, self._over("if you cannot", otherwise)] if otherwise else [step]
+
+    def _as_exchange(self, offer: Step) -> Step:
+        """An action that only pays or gains needs no name: "pay 2 coins for 1 gem, or 5 coins for 3 gems"."""
+        if offer.parts and (offer.is_choice or len(offer.parts) == 1) and not any(part.parts for part in offer.parts):
+            for verb in (self.words("pay {}", ""), self.words("gain {}", "")):
+                if all(part.text.startswith(verb) for part in offer.parts):
+                    *others, last = (part.text.removeprefix(verb) for part in offer.parts)
+                    return Step(verb + (", ".join(others) + self.words(", or ") if others else "") + last)
+        return offer
 
     def _offer(self, action: model.Routine, terms: Terms, whole: bool, *, is_alone: bool) -> Step:
         words, values = self.words, self.values
@@ -328,25 +446,27 @@ class Steps:
                 picked = bare(kept.place)
                 assert isinstance(picked, model.LocalValue)
                 others = {local: term for local, term in terms.items() if local is not picked.local}
-                return Step(
-                    words("pick: {}", values.ranging(parameter.local, parameter.source, parameter.where, others)[0])
-                )
+                return Step(values.ranging(parameter.local, parameter.source, parameter.where, others)[0], is_pick=True)
             choices = [self._choices(part, terms) for part in bare(parameter.source).operands()]
             return Step(words("gain {}", words.listing(choices, "or")))
+        is_told = action in self.told_in_full
+        if gloss := values.filler.gloss(action):
+            if not whole or is_told:
+                return Step(values.filler.brief(action, terms) or words.name(action.name), is_glossed=True)
+            self.told_in_full.add(action)
+            with self._inside(action):
+                return self._headed(gloss, terms)
         if action.in_place:
             return self._action(action, terms, whole)
         # A phase's own actions are what players look up most, so they are told on the spot.
         is_wanted = not self._following and (whole or (is_alone and not action.triggers))
-        if not is_wanted and not self._can_follow(action, whole):
+        if (is_told and whole) or (not is_wanted and not self._can_follow(action, whole)):
             values.mentioned[action] = None
             return Step(words("“{}”", words.name(action.name)))
         if whole:
             self.told_in_full.add(action)
-        self._following.append(action)
-        self._followed += 1
-        step = self._action(action, terms, whole)
-        self._following.pop()
-        return step
+        with self._inside(action):
+            return self._action(action, terms, whole)
 
     def _choices(self, node: model.Expr, terms: Terms) -> str:
         node = bare(node)
@@ -374,11 +494,11 @@ class Steps:
             assert parameter.source
             text, terms = self.values.ranging(parameter.local, parameter.source, parameter.where, terms)
             asked.append(text)
-        title = f"{name} ({words('; ').join(asked)})" if asked else name
+        title = words("{} (choose one {})", name, words(", and one ").join(asked)) if asked else name
         return Step(title, tuple(self._deal(action, terms, whole)))
 
     def _case(self, deal: list[Step]) -> Step:
-        if len(deal) == 2 and deal[0].condition and not deal[1].parts:
+        if len(deal) == 2 and (deal[0].condition or deal[0].is_glossed) and not deal[1].parts:
             return Step(f"{deal[1].text} ({deal[0].text})")
         return deal[0] if len(deal) == 1 else Step(f"[{self.line(deal)}]")
 
@@ -390,7 +510,7 @@ class Steps:
         conditions = [step.condition for step in steps if step.condition]
         if len(conditions) > 1 and all(condition.value is OPEN for condition in conditions):
             head = steps[: max(index for index, step in enumerate(steps) if step.condition) + 1]
-            joined = Step(words("only if {}", words(", and ").join(condition.tight for condition in conditions)))
+            joined = Step(words("only if {}", self.values.conditions.joined(conditions, needs_all=True).text))
             payments = [step for step in head if not step.condition and not step.is_naming]
             steps = [*(step for step in head if step.is_naming), joined, *payments, *steps[len(head) :]]
         if len(steps) == 2 and steps[0].text.startswith(pay) and steps[1].text.startswith(gain) and not steps[1].parts:
@@ -408,8 +528,11 @@ class Steps:
         choices = self.values.folder.value(source, terms)
         type = required(local.type)
         if isinstance(source, model.Every) and isinstance(type, Domain) and type.parent and is_one_payment:
-            return [Term(self.words.name(type.name))]
-        if choices is OPEN or type is not BUNDLE:
+            return [Term(self.words.noun(type))]
+        is_price_list = as_read(type) is NUMBER and all(
+            isinstance(s, model.Pay | model.Gain | model.Require) for s in steps
+        )
+        if choices is OPEN or not (type is BUNDLE or is_price_list):
             return []
         if isinstance(source, model.Operation) and source.name == "mix" and is_one_payment:
             sizes = self._sizes(source, terms)

@@ -1,30 +1,24 @@
 """Expressions in words."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
-from bailli.describing.folding import OPEN, Folder, Term, Terms, bare, is_local
+from bailli.describing.conditions import Conditions
+from bailli.describing.filling import Filler
+from bailli.describing.folding import OPEN, Folder, Term, Terms, bare, is_local, is_on_track, operation
 from bailli.describing.vocabulary import Vocabulary
 from dsl import model
-from dsl.types import BUNDLE, FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required
+from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required
 
 _LONGEST_LIST = 6
-_LARGEST_SPELT_OUT = 9  # nodes of a define; a larger one keeps its name
-_LONGEST_SPELT_OUT = 90  # letters
+_LARGEST_SPELT_OUT = 12  # nodes of a define; a larger one keeps its name
+_LONGEST_SPELT_OUT = 70  # letters
 _DEEPEST = 3
 
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-_MIRRORED = str.maketrans("<>", "><")
-_SIGNS = {
-    "==": "=",
-    "!=": "≠",
-    "<=": "≤",
-    ">=": "≥",
-    "*": "\N{MULTIPLICATION SIGN}",
-    "/": "÷",
-    "%": "mod",
-    "-": "\N{MINUS SIGN}",
-}
-_ALONG = {"<": "{} is before {}", "<=": "{} is not beyond {}", ">": "{} is beyond {}", ">=": "{} is at or beyond {}"}
+_SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "/": "÷", "%": "mod", "-": "\N{MINUS SIGN}"}
+# A local with such a name is not a noun by itself: "the rolled die", and not "the rolled".
+_NO_NOUN = re.compile(r"\w+[^e]ed|given|taken|chosen|kept|held|from|to|near|what|best|last|new|old|other")
 _FUNCTIONS = {
     "abs": "{} without its sign",
     "amount": "the amount of {1} in {0}",
@@ -35,7 +29,7 @@ _FUNCTIONS = {
     "gather": "the total of {}",
     "interval": "{} to {}",
     "item": "number {1} of {0}",
-    "length": "the count of {}",
+    "length": "the length of {}",
     "lines": "the lines of {1} through {0}",
     "max": "the highest of {}",
     "min": "the lowest of {}",
@@ -61,10 +55,6 @@ _FUNCTIONS = {
 }
 
 
-def is_on_track(node: model.Expr) -> bool:
-    return getattr(required(node.type), "shape", None) == "track"
-
-
 def _step_along(node: model.Operation) -> tuple[model.Expr, model.Expr] | None:
     """The space and the count in `track[space.number + count]`."""
     match bare(node.arguments[0]), bare(node.arguments[1]):
@@ -75,21 +65,30 @@ def _step_along(node: model.Operation) -> tuple[model.Expr, model.Expr] | None:
     return None
 
 
+def _is_sifting(node: model.Generator) -> bool:
+    return len(node.clauses) == 1 and is_local(node.element, node.clauses[0].local)
+
+
 def _sieve(formula: model.Formula) -> model.Clause | None:
     """The clause of a define that only picks out some members, as in `(x for x in kind where …)`."""
     match formula:
-        case model.Define(reads_state=False, value=model.Generator(element=element, clauses=[clause])):
+        case model.Define(value=model.Generator(element=element, clauses=[clause])):
             return clause if is_local(element, clause.local) and isinstance(clause.source, model.Every) else None
     return None
 
 
 class Values:
-    """`mentioned` gathers what was only named, for whoever wants to explain it elsewhere."""
+    """`mentioned` gathers what was only named, for whoever wants to explain it elsewhere.
+
+    `touched` has the vars and zones that have appeared in the words.
+    """
 
     def __init__(self, words: Vocabulary, *, any_count: bool) -> None:
-        self._words, self._rules = words, words.rules
+        self.words, self._rules = words, words.rules
         self.folder = Folder(words.binding, any_count=any_count)
         self.mentioned: dict[model.Routine | model.Formula | model.Option, None] = {}
+        self.touched: set[model.Storage] = set()
+        self.conditions, self.filler = Conditions(self), Filler(self)
         self._depth = 0
         self._said: dict[object, tuple[Term, Terms]] = {}  # holding the terms keeps their id taken
 
@@ -104,24 +103,33 @@ class Values:
         if value is not None and (isinstance(type, Effect) or type is THRESHOLDS):
             assert isinstance(value, int)
             if not value:
-                return Term(self._words("nothing"), value)
+                return Term(self.words("nothing"), value)
             self.mentioned[self._rules.routine(value)] = None
-            return Term(self._words("“{}”", self._words.name(self._rules.routine(value).name)), value)
-        return Term(self._words.constant(value, type), value)
+            return Term(self.words("“{}”", self.words.name(self._rules.routine(value).name)), value)
+        return Term(self.words.constant(value, type), value)
 
     def declare(self, local: model.Local, terms: Terms) -> dict[model.Local, Term]:
         """A one-letter name says less than its type, unless another value already goes by that."""
-        words, type = self._words, required(local.type)
+        words, type = self.words, required(local.type)
         names = [words.name(local.name)]
         # In another language the type at least has a label. But a graph is named as a whole, not for its spaces.
         is_foreign = words.language != "en" and getattr(type, "shape", None) != "graph"
-        if isinstance(type, Domain) and (len(local.name) < 3 or local.name == "this" or is_foreign):
-            names.insert(0, words.noun(type))
+        if isinstance(type, Domain) and not words.has_label(local.name):
+            if _NO_NOUN.fullmatch(local.name) and not is_foreign:
+                names = [words.noun(type), f"{names[0]} {words.noun(type)}"][local.name in ("from", "to") :]
+            elif len(local.name) < 3 or local.name == "this" or is_foreign:
+                names.insert(0, words.noun(type))
         texts = [words("the {}", name) if len(name) > 2 else name for name in names]
-        texts.append(words("the other {}", names[0]))
+        texts.insert(len(texts) - (len(names) > 1 and len(names[-1]) < 3), words("the other {}", names[0]))
         taken = {term.text for term in terms.values()}
         text = next((text for text in texts if text not in taken), f"{texts[0]} #{len(terms) + 1}")
         return {**terms, local: Term(text)}
+
+    def declare_all(self, locals_: list[model.Local]) -> Terms:
+        terms: Terms = {}
+        for local in locals_:
+            terms = self.declare(local, terms)
+        return terms
 
     def term(self, node: model.Expr, terms: Terms) -> Term:
         """Remembered, since a phrase may be tried in two ways at each level of a deep expression."""
@@ -131,7 +139,7 @@ class Values:
         return self._said[key][0]
 
     def _term(self, node: model.Expr, terms: Terms) -> Term:
-        words, node = self._words, bare(node)
+        words, node = self.words, bare(node)
         if isinstance(node, model.LocalValue):
             if node.local is self._rules.me:
                 return Term(words("you"))
@@ -141,7 +149,7 @@ class Values:
             if node.of is self._rules.player:
                 return Term(words("the players"), value)
             if isinstance(node.of, Domain):
-                return Term(words("all of “{}”", words.name(node.of.name)), value)
+                return Term(words("all the {}", words.noun(node.of, plural=True)), value)
         is_long = isinstance(node.type, Collection) and isinstance(value, tuple) and len(value) > _LONGEST_LIST
         is_mix = isinstance(node, model.Operation) and node.name == "mix"
         if value is not OPEN and not is_long and not is_mix:
@@ -158,98 +166,135 @@ class Values:
             case model.Generator():
                 return self._generator(node, terms)
             case model.Operation() if node.type is FLAG:
-                return Term(self._words("whether {}", self.condition(node, terms).tight), is_compound=True)
+                return Term(self.words("whether {}", self.condition(node, terms).tight), is_compound=True)
             case model.Operation():
-                return self._operation(node, terms)
+                return self.operation(node, terms)
             case model.OptionValue():
                 self.mentioned[node.option] = None
-                return Term(self._words.name(node.option.name))
+                return Term(self.words.name(node.option.name))
         return Term(self._rules.texts.quote(node.span), is_compound=True)
 
     def _part_of(self, owner: model.Expr, part: str, terms: Terms) -> str:
         whose = self.term(owner, terms)
-        if whose.text == self._words("you"):
-            return self._words("your {}", part)
+        if whose.text == self.words("you"):
+            return self.words("your {}", part)
         is_long = " of " in whose.text or whose.text.endswith(("s", ")"))
-        return self._words("{1} of {0}" if is_long else "{}'s {}", whose.tight, part)
+        return self.words("{1} of {0}" if is_long else "{}'s {}", whose.tight, part)
 
     def _read(self, node: model.Read, terms: Terms) -> Term:
         storage, keys = node.storage, list(node.keys)
-        name = self._words.part(storage.name)
-        text = self._part_of(keys.pop(0), name, terms) if storage.owner else name
-        return Term(self._words("{} for {}", text, ", ".join(self.tight(key, terms) for key in keys)) if keys else text)
+        name = self.words.part(storage.name)
+        self.touched.add(storage)
+        owner = keys.pop(0) if storage.owner else None
+        if owner and len(keys) == 1 and is_local(keys[0], self._rules.me):
+            return Term(self.words("your {} in {}", name, self.tight(owner, terms)))
+        text = self._part_of(owner, name, terms) if owner else self.words("the {}", name) if len(name) > 2 else name
+        return Term(self.called(text, keys, terms))
 
-    def _opened(self, node: model.Use, terms: Terms) -> tuple[model.Expr, Terms] | None:
+    def opened(self, node: model.Use, terms: Terms, tell: Callable[[model.Expr, Terms], Term]) -> Term | None:
         """A small define says more than its name."""
         define = node.formula
         if not isinstance(define, model.Define) or not define.value or self._depth >= _DEEPEST:
             return None
         parts = [part for part in define.value.walk() if bare(part) is part]
-        if len(parts) > _LARGEST_SPELT_OUT or any(isinstance(part, model.Generator) for part in parts):
+        if len(parts) > _LARGEST_SPELT_OUT and define.name != "original":
             return None
-        return define.value, self.passed(define.parameters, node.arguments, terms)
+        self._depth += 1
+        term = tell(define.value, self.passed(define.parameters, node.arguments, terms))
+        self._depth -= 1
+        return term if len(term.text) <= _LONGEST_SPELT_OUT or define.name == "original" else None
+
+    def glossed(self, node: model.Use, terms: Terms) -> Term | None:
+        define = node.formula
+        if not isinstance(define, model.Define) or define not in self.words.glossary.by_rule:
+            return None
+        return Term(self.filler.call(define, node.arguments, terms))
 
     def passed(self, parameters: list[model.Local], arguments: list[model.Expr], terms: Terms) -> Terms:
         given = {local: self.term(argument, terms) for local, argument in zip(parameters, arguments, strict=True)}
         return {**terms, **given}
 
     def _use(self, node: model.Use, terms: Terms) -> Term:
-        if opened := self._opened(node, terms):
-            self._depth += 1
-            term = self.term(*opened)
-            self._depth -= 1
-            if len(term.text) <= _LONGEST_SPELT_OUT:
-                return term
-        return self._by_name(node, terms)
+        return self.glossed(node, terms) or self.opened(node, terms, self.term) or self.by_name(node, terms)
 
-    def _by_name(self, node: model.Use, terms: Terms) -> Term:
+    def by_name(self, node: model.Use, terms: Terms) -> Term:
         formula, arguments = node.formula, list(node.arguments)
         self.mentioned[formula] = None
-        name = self._words.part(formula.name)
+        name = self.words.part(formula.name)
         if isinstance(formula, model.Field):
             return Term(self.called(self._part_of(arguments.pop(0), name, terms), arguments, terms))
-        return Term(self.called(self._words("“{}”", name), arguments, terms))
+        return Term(self.called(self.words("“{}”", name), arguments, terms))
 
     def called(self, name: str, arguments: list[model.Expr], terms: Terms) -> str:
         return f"{name} ({', '.join(self.text(value, terms) for value in arguments)})" if arguments else name
 
     def ranging(
-        self, local: model.Local, source: model.Expr, where: model.Expr | None, terms: Terms
+        self,
+        local: model.Local,
+        source: model.Expr,
+        where: model.Expr | None,
+        terms: Terms,
+        *,
+        plural: bool = False,
+        is_loop: bool = False,
     ) -> tuple[str, Terms]:
-        """As in "building in the stock where…", with the terms that hold inside."""
-        words, inner, whole = self._words, self.declare(local, terms), bare(source)
-        conditions = [self.condition(where, inner).tight] if where else []
-        if isinstance(whole, model.Use) and (sieve := _sieve(whole.formula)) and sieve.where:
+        """As in "building in the stock that has…", with the terms that hold inside."""
+        words, inner, whole = self.words, self.declare(local, terms), bare(source)
+        tests = [self.condition(where, inner)] if where else []
+        if isinstance(whole, model.Use) and (glossed := self.glossed(whole, terms)):
+            return self._narrowed(glossed.text, inner[local].text, tests, plural), inner
+        # A loop's collection is fixed when it starts, but its `where` is tested on the way.
+        is_steady = not (is_loop and whole.reads_state)
+        if isinstance(whole, model.Use) and is_steady and (sieve := _sieve(whole.formula)) and sieve.where:
             given = {**self.passed(whole.formula.parameters, whole.arguments, inner), sieve.local: inner[local]}
-            conditions.insert(0, self.condition(sieve.where, given).tight)
+            tests.insert(0, self.condition(sieve.where, given))
             whole = bare(sieve.source)
-        text, its = inner[local].text.removeprefix(words("the {}", "")), f"{inner[local].text}'s "
-        if not isinstance(whole, model.Every) or not isinstance(whole.of, Domain):
+        text, kind = inner[local].text.removeprefix(words("the {}", "")), required(local.type)
+        if plural and isinstance(kind, Domain):
+            text = words.noun(kind, plural=True) if text.endswith(words.noun(kind)) else f"{text}s"
+        listed = self.folder.value(whole, terms)
+        if isinstance(whole, model.Every) and isinstance(whole.of, Domain):
+            if whole.of.shape and whole.of.name not in text:
+                text = words("{} of the {}", text, words.name(whole.of.name))
+        elif operation(whole, "mix"):
+            text = words("{}, being {}", text, self.text(whole, terms))
+        elif kind is NUMBER or listed is not OPEN:
+            is_range = kind is NUMBER and (listed is OPEN or (isinstance(listed, range) and len(listed) > 2))
+            text = words("{} from {}" if is_range else "{} among {}", text, self.text(whole, terms))
+        else:
             text = words("{} in {}", text, self.tight(whole, terms))
-        elif text != words.noun(whole.of) or (whole.of.shape == "track" and text != whole.of.name):
-            text = words("{} in {}", text, words.name(whole.of.name))
-        elif conditions and all(holds.startswith(its) for holds in conditions):
-            return f"{text} whose {' and whose '.join(holds.removeprefix(its) for holds in conditions)}", inner
-        return words("{} where {}", text, words.listing(conditions)) if conditions else text, inner
+        return self._narrowed(text, inner[local].text, tests, plural), inner
 
-    def _clauses(self, node: model.Generator, terms: Terms) -> tuple[str, Terms]:
+    def _narrowed(self, text: str, subject: str, tests: list[Term], plural: bool) -> str:
+        tests = [test for test in tests if test.value is not True]
+        if not tests:
+            return text
+        test = self.conditions.joined(tests, needs_all=True).text
+        clauses = re.split(r"(?<= and )(?!is |has )|(?<= or )(?!is |has )", test)
+        opening = re.compile(rf"{re.escape(subject)}(?:('s)|(?= is | has ))")
+        if self.words.language != "en" or not all(map(opening.match, clauses)) or test.count(subject) > len(clauses):
+            return self.words("{} where {}", text, test)
+        test = opening.sub(lambda found: "whose" if found[1] else "that", test)
+        return f"{text} {test.replace('that is', 'that are').replace('that has', 'that have') if plural else test}"
+
+    def clauses(self, node: model.Generator, terms: Terms) -> tuple[str, Terms]:
         texts = []
         for clause in node.clauses:
             text, terms = self.ranging(clause.local, clause.source, clause.where, terms)
             texts.append(text)
-        return self._words.listing(texts), terms
+        return self.words.listing(texts), terms
 
     def _generator(self, node: model.Generator, terms: Terms) -> Term:
         if all(clause.local.name == "each" and not clause.where for clause in node.clauses):
             choices = {clause.local: self.term(clause.source, terms) for clause in node.clauses}
             return self.term(node.element, {**terms, **{k: replace(t, value=OPEN) for k, t in choices.items()}})
-        over, inner = self._clauses(node, terms)
-        if len(node.clauses) == 1 and is_local(node.element, node.clauses[0].local):
-            return Term(self._words("each {}", over), is_compound=True)
-        return Term(self._words("{} for each {}", self.tight(node.element, inner), over), is_compound=True)
+        over, inner = self.clauses(node, terms)
+        if _is_sifting(node):
+            return Term(self.words("each {}", over), is_compound=True)
+        return Term(self.words("{} for each {}", self.tight(node.element, inner), over), is_compound=True)
 
-    def _operation(self, node: model.Operation, terms: Terms) -> Term:
-        words, parts = self._words, node.arguments
+    def operation(self, node: model.Operation, terms: Terms) -> Term:
+        words, parts = self.words, node.arguments
         first = bare(parts[0]) if parts else node
         match node.name:
             case "holding":
@@ -259,11 +304,7 @@ class Values:
                 name = words.name(self._rules.resources[which.value - 1].name, plural=True)
                 return Term(self._part_of(parts[0], name, terms))
             case "quantity":
-                amount, which = self.term(parts[0], terms), self.term(parts[1], terms)
-                if which.value is OPEN:
-                    return Term(f"{amount.tight} {which.tight.removeprefix(words('the {}', ''))}")
-                name = words.name(self._rules.resources[which.value - 1].name, plural=amount.value != 1)
-                return Term(f"{amount.text} {name}" if amount.value is not OPEN else f"({amount.text}) {name}")
+                return self._quantity(parts[0], parts[1], terms)
             case "mix":
                 low, high = self.tight(parts[0], terms), self.tight(parts[1], terms)
                 return Term(self.mix(low if low == high else words("{} to {}", low, high), parts[2], terms))
@@ -271,7 +312,7 @@ class Values:
                 text = self.tight(parts[0], terms)
                 for sign, part in zip(node.detail, parts[1:], strict=True):
                     text += f" {_SIGNS.get(sign, sign)} {self.tight(part, terms)}"
-                return Term(text, is_compound=len(parts) > 1)
+                return Term(text, is_compound=len(parts) > 1, joined_by="arithmetic")
             case "if":
                 holds = self.condition(parts[0], terms)
                 if holds.value is not OPEN:
@@ -279,12 +320,25 @@ class Values:
                 then, otherwise = self.tight(parts[1], terms), self.text(parts[2], terms)
                 return Term(words("{} if {}, else {}", then, holds.text, otherwise), is_compound=True)
             case "list" | "concatenate":
-                return Term(" / ".join(self.tight(part, terms) for part in parts), is_compound=len(parts) > 1)
+                return Term(words.listing([self.tight(part, terms) for part in parts]), is_compound=len(parts) > 1)
             case "least" | "greatest":
                 among = words.listing([self.tight(part, terms) for part in parts])
                 return Term(words(_FUNCTIONS["min" if node.name == "least" else "max"], among), is_compound=True)
             case "length" if isinstance(first, model.Every) and first.of is self._rules.player:
                 return Term(words("the number of players"))
+            case "length" if isinstance(kind := required(element_of(first.type)), Domain):
+                return Term(words("the number of {} in {}", words.noun(kind, plural=True), self.tight(first, terms)))
+            case "first" if isinstance(first, model.Generator) and _is_sifting(first):
+                return Term(words("the first {}", self.clauses(first, terms)[0]), is_compound=True)
+            case "sum" if group := self._group_held(node):
+                return Term(words("the number of your {}", words.noun(group, plural=True)))
+            case "amount" if (which := self.folder.value(parts[1], terms)) is not OPEN:
+                name = words.unit(self._rules.resources[which - 1].name, plural=True)
+                return Term(words("the {} in {}", name, self.tight(first, terms)))
+            case "players_from" if (after := operation(first, "next_player")) and is_local(after[0], self._rules.me):
+                return Term(words("the players, ending with you"), is_compound=True)
+            case "next_player" if is_local(first, self._rules.me):
+                return Term(words("your opponent" if self._rules.most_players == 2 else "the next player"))
             case "ordinal" if is_local(first, self._rules.me):
                 return Term(words("your seat number"))
             case "position" if is_local(first, self._rules.me):
@@ -294,110 +348,99 @@ class Values:
             case "item" if self.folder.value(parts[1], terms) == 1:
                 return Term(words(_FUNCTIONS["first"], self.tight(parts[0], terms)))
             case "best" | "sorted" if isinstance(scored := parts[0], model.Generator):
-                over, inner = self._clauses(scored, terms)
+                over, inner = self.clauses(scored, terms)
                 phrase = "the first {} with the highest {}" if node.name == "best" else "each {}, by rising {}"
                 return Term(words(phrase, over, f"({self.text(scored.element, inner)})"), is_compound=True)
             case "sum" if isinstance(first, model.Generator) and element_of(first.type) is FLAG:
-                over, inner = self._clauses(first, terms)
+                clause, *others = first.clauses
+                if not others and not clause.where:
+                    over, _ = self.ranging(clause.local, clause.source, first.element, terms, plural=True)
+                    return Term(words("the number of {}", over), is_compound=True)
+                over, inner = self.clauses(first, terms)
                 text = words("1 for each {} if {}", over, self.condition(first.element, inner).tight)
                 return Term(text, is_compound=True)
+            case "sum" if isinstance(first, model.Generator):
+                over, inner = self.clauses(first, terms)
+                text = words("{}, added up for each {}", self.tight(first.element, inner), over)
+                return Term(text, is_compound=True)
+            case "sum" if (flags := operation(first, "list")) and element_of(first.type) is FLAG:
+                ones = [words("1 if {}", self.condition(flag, terms).tight) for flag in flags]
+                return Term(words(", plus ").join(ones), is_compound=True)
         if node.name not in _FUNCTIONS:
             return Term(self._rules.texts.quote(node.span), is_compound=True)
         return Term(words(_FUNCTIONS[node.name], *(self.tight(part, terms) for part in parts)))
 
-    def mix(self, size: str, source: model.Expr, terms: Terms) -> str:
-        group = bare(source)
-        if isinstance(group, model.Every) and isinstance(group.of, Domain):
-            size = size if size[:1].isdigit() or size.startswith("(") else f"({size})"
-            return self._words("any {} {}", size, self._words.name(group.of.name, plural=size != "1"))
-        return self._words("any {} of {}", size, self.tight(source, terms))
+    def _quantity(self, amount: model.Expr, resource: model.Expr, terms: Terms) -> Term:
+        words, count, which = self.words, self.term(amount, terms), self.term(resource, terms)
+        if which.value is OPEN:
+            noun = which.tight.removeprefix(words("the {}", ""))
+            kind = required(bare(resource).type)
+            if isinstance(kind, Domain) and noun == words.noun(kind) and count.value != 1:
+                noun = words("{} of one kind", words.noun(kind, plural=True))
+            return Term(f"{count.tight} {noun}")
+        name = self._rules.resources[which.value - 1].name
+        total = bare(amount)
+        is_sum = isinstance(total, model.Operation) and total.name == "arithmetic" and set(total.detail) == {"+"}
+        rates = [self._rate(part, name, terms) for part in (total.operands() if is_sum else [total])]
+        text = " + ".join(filter(None, rates)) if all(rates) else self.counted(count, name)
+        return Term(text, is_compound=not text.endswith(words.unit(name, plural=count.value != 1)))
 
-    # Conditions
-
-    def condition(self, node: model.Expr, terms: Terms, *, holds: bool = True) -> Term:
-        """A clause that says that it holds, or that it does not."""
-        words, node = self._words, bare(node)
-        if (value := self.folder.value(node, terms)) is not OPEN:
-            return self._settled(bool(value) == holds)
-        if isinstance(node, model.Use) and (opened := self._opened(node, terms)):
-            self._depth += 1
-            term = self.condition(*opened, holds=holds)
-            self._depth -= 1
-            if len(term.text) <= _LONGEST_SPELT_OUT:
-                return term
-        if isinstance(node, model.Read) and node.storage.owner and len(node.keys) == 1:
-            owner, mark = self.tight(node.keys[0], terms), words.part(node.storage.name)
-            if owner != words("you"):
-                return Term(words("{} is marked {}" if holds else "{} is not marked {}", owner, mark))
-        if isinstance(node, model.Operation) and (clause := self._clause(node, terms, holds)):
-            return clause
-        if isinstance(node, model.Read | model.LocalValue):
-            return Term(words("{} is {}", self.tight(node, terms), words("yes" if holds else "no")))
-        subject = self._operation(node, terms) if isinstance(node, model.Operation) else self.term(node, terms)
-        subject = self._by_name(node, terms) if isinstance(node, model.Use) else subject
-        return Term(words("{} holds" if holds else "{} does not hold", subject.tight))
-
-    def _settled(self, holds: bool) -> Term:
-        return Term(self._words("always" if holds else "never"), holds)
-
-    def _clause(self, node: model.Operation, terms: Terms, holds: bool) -> Term | None:
-        words, parts = self._words, node.arguments
-        match node.name:
-            case "not":
-                return self.condition(parts[0], terms, holds=not holds)
-            case "and" | "or":
-                needs_all = (node.name == "and") == holds
-                clauses = [self.condition(part, terms, holds=holds) for part in parts]
-                if any(clause.value is not OPEN and clause.value != needs_all for clause in clauses):
-                    return self._settled(not needs_all)
-                clauses = [clause for clause in clauses if clause.value is OPEN]
-                if len(clauses) < 2:
-                    return clauses[0] if clauses else self._settled(needs_all)
-                return Term(f" {words('and' if needs_all else 'or')} ".join(c.tight for c in clauses), is_compound=True)
-            case "compare":
-                return self._comparison(parts[0], node.detail if holds else _OPPOSITES[node.detail], parts[1], terms)
-            case "contains" if is_local(parts[0], self._rules.me):
-                return Term(words("you are in {}" if holds else "you are not in {}", self.tight(parts[1], terms)))
-            case "contains":
-                item, within = self.tight(parts[0], terms), self.tight(parts[1], terms)
-                return Term(words("{} is among {}" if holds else "{} is not among {}", item, within))
-            case "chose":
-                name = words.label(node.detail, words("skip")) if node.detail == "skip" else words.name(node.detail)
-                return Term(words("the choice was “{}”" if holds else "the choice was not “{}”", name))
-            case "can":
-                self.mentioned[node.detail] = None
-                return Term(words("you can “{}”" if holds else "you cannot “{}”", words.name(node.detail.name)))
-            case "any" | "all" if isinstance(each := parts[0], model.Generator):
-                over, inner = self._clauses(each, terms)
-                phrase = "for some {}, {}" if (node.name == "any") == holds else "for every {}, {}"
-                text = words(phrase, over, self.condition(each.element, inner, holds=holds).tight)
-                return Term(text, is_compound=True)
-            case "any" | "all":
-                phrase = "one of {} is {}" if (node.name == "any") == holds else "each of {} is {}"
-                return Term(words(phrase, self.tight(parts[0], terms), words("true" if holds else "false")))
+    def _rate(self, amount: model.Expr, name: str, terms: Terms) -> str | None:
+        """`3 * me.gold points` reads as "3 points per gold that you have"."""
+        words = self.words
+        match bare(amount):
+            case model.Operation(name="arithmetic", detail=[sign], arguments=[left, right]):
+                one, other = self.term(left, terms), self.term(right, terms)
+                if sign == "*" and other.value is not OPEN:
+                    left, right, one, other = right, left, other, one
+                if sign == "*" and one.value is not OPEN and (held := self._held(right, terms, plural=False)):
+                    return words("{} per {}", self.counted(one, name), held)
+                if sign == "/" and other.value is not OPEN and (held := self._held(left, terms, plural=True)):
+                    return words("{} per {}", self.counted(Term("1", 1), name), f"{other.text} {held}")
         return None
 
-    def _comparison(self, left: model.Expr, sign: str, right: model.Expr, terms: Terms) -> Term:
-        words, subject = self._words, bare(left)
-        one, other = self.term(left, terms), self.term(right, terms)
-        is_equality = sign in ("==", "!=")
-        if one.value is not OPEN and other.value is OPEN:
-            return self._comparison(right, sign.translate(_MIRRORED), left, terms)
-        if is_equality and other.value is None:
-            if one.text == words("you"):
-                return self._settled(sign == "!=")
-            if isinstance(subject, model.Read) and subject.storage.owner and len(subject.keys) == 1:
-                owner, part = self.tight(subject.keys[0], terms), words.name(subject.storage.name)
-                if owner != words("you"):
-                    has = "{} has an {}" if part[:1] in "aeio" else "{} has a {}"
-                    return Term(words("{} has no {}" if sign == "==" else has, owner, part))
-            return Term(words("{} is none" if sign == "==" else "{} exists", one.tight))
-        if is_equality and other.value == 0 and isinstance(subject, model.Operation) and subject.name == "length":
-            within = self.tight(subject.arguments[0], terms)
-            return Term(words("{} is empty" if sign == "==" else "{} is not empty", within))
-        if not is_equality and is_on_track(left):
-            return Term(words(_ALONG[sign], one.tight, other.tight))
-        if required(left.type) not in (NUMBER, BUNDLE) and is_equality:
-            one, other = (other, one) if one.text == words("you") else (one, other)
-            return Term(words("{} is {}" if sign == "==" else "{} is not {}", one.tight, other.tight))
-        return Term(f"{one.tight} {_SIGNS.get(sign, sign)} {other.tight}")
+    def _held(self, node: model.Expr, terms: Terms, *, plural: bool) -> str | None:
+        """For an amount of something that you have, what it counts."""
+        words, node = self.words, bare(node)
+        held, kind = operation(node, "holding"), self._group_held(node)
+        if kind:
+            return words("{} that you have", words.noun(kind, plural=plural))
+        if held and is_local(held[0], self._rules.me) and (which := self.folder.value(held[1], terms)) is not OPEN:
+            return words("{} that you have", words.unit(self._rules.resources[which - 1].name, plural=plural))
+        return None
+
+    def _group_held(self, node: model.Expr) -> Domain | None:
+        """The group in `sum(me[r] for r in group)`."""
+        match operation(node, "sum"):
+            case [model.Generator(element=element, clauses=[model.Clause(local=local, source=source, where=None)])]:
+                held, group = operation(element, "holding"), bare(source)
+                if held and is_local(held[0], self._rules.me) and is_local(held[1], local):
+                    return group.of if isinstance(group, model.Every) and isinstance(group.of, Domain) else None
+        return None
+
+    def counted(self, count: Term, name: str) -> str:
+        unit = self.words.unit(name, plural=count.value != 1)
+        if count.value is not OPEN or len(count.text) == 1:
+            return f"{count.text} {unit}"
+        if count.is_compound or count.text.endswith((")", "”", "»")):
+            return f"({count.text}) {unit}"
+        return self.words("as many {} as {}", unit, count.text)
+
+    def mix(self, size: str, source: model.Expr, terms: Terms) -> str:
+        words, group = self.words, required(element_of(source.type))
+        size = size if size[:1].isdigit() or size.startswith("(") else f"({size})"
+        offered = self.folder.value(source, terms)
+        if offered is OPEN or not isinstance(group, Domain) or not offered:
+            return words("any {} of {}", size, self.tight(source, terms))
+        if len(offered) == 1:
+            return f"{size} {words.unit(self._rules.resources[offered[0] - 1].name, plural=size != '1')}"
+        for domain in (group, *(domain for domain in self._rules.domains if domain.parent is group)):
+            every = [number for number in words.binding.every(domain) if number]
+            left_out = [number for number in every if number not in offered]
+            if set(offered) <= set(every) and len(left_out) <= 1 < len(offered) - len(left_out):
+                text = words("any {} {}", size, words.noun(domain, plural=size != "1"))
+                return words("{} (not {})", text, words.constant(left_out[0], domain)) if left_out else text
+        return words("any {} of {}", size, words.constant(offered, source.type))
+
+    def condition(self, node: model.Expr, terms: Terms, *, holds: bool = True) -> Term:
+        return self.conditions.told(node, terms, holds)

@@ -31,18 +31,27 @@ def test_the_aid_of_caylus(cli):
     text = cli("aid", "caylus").out
     phases = ["Income", "Placement", "Special buildings", "Provost", "Road buildings", "Castle", "End of the turn"]
     assert re.findall(r"^### \d\\\. (.*)", text, re.MULTILINE) == phases
-    assert "| Church | 1 stone + 1 cloth | 3 | Favours: 1 | may trade: pay 2 deniers for 3 points, or pay 4" in text
-    assert "| 0 | lose 4 points |\n| 1 | nothing |\n| 2 to 3 | “take favours” (1) |" in text
-    assert "Gain (your deniers ÷ 4) points" in text
-    assert "Abridged" in text
+    assert "| Church | 1 stone + 1 cloth | 3 |  | you may pay 2 deniers for 3 points, or 4 deniers for 5 points" in text
+    assert "| 0 | lose 4 points |\n| 1 | nothing |\n| 2 to 3 | take 1 royal favour |" in text
+    assert "1 point for every 4 deniers" in text
     assert "★" not in text
-    quoted = {name.lower() for name in re.findall(r"“([a-z ]+)”", text)} - {"skip"}
-    assert [name for name in quoted if not re.search(rf"(\*\*|### |- (may )?){name}\b", text.lower())] == []
+    assert set(re.findall(r"“([a-z ]+)”", text)) == {"dungeon count", "walls count", "towers count"}
 
 
-def test_without_players_the_aid_holds_for_any_number(cli):
-    assert "5 if the number of players = 2, else" in cli("aid", "caylus").out
-    assert "gain 5 deniers + 6 workers + 2 food + 1 wood" in cli("aid", "caylus", "--players", 2).out
+def test_without_players_the_aid_holds_for_any_number(cli, write):
+    write("g.rules", "game g\nplayers 2 to 4\nresource coins\nplay:\n  each player: gain (9 - count(players)) coins\n")
+    assert "gain (9 \N{MINUS SIGN} the number of players) coins" in cli("aid", "g.rules").out
+    assert "gain 6 coins" in cli("aid", "g.rules", "--players", 3).out
+
+
+def test_a_new_member_marks_its_own_row_though_the_columns_shift(cli):
+    marked = [line.split(" | ")[0] for line in cli("aid", "caylus_jeweller").out.splitlines() if "★" in line]
+    assert marked[1:] == ["| ★ Jeweller"]
+
+
+def test_a_value_that_a_variant_takes_away_is_marked(cli, write):
+    write("free.rules", "variant free of hamlet\nchange building farm: cost = nothing\n")
+    assert "| Farm | owned | ★ No longer: Cost (1 wood) |" in cli("aid", "free.rules").out
 
 
 def test_a_variant_marks_what_it_changes_and_nothing_else(cli, write):

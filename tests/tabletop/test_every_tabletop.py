@@ -10,6 +10,7 @@ from bailli.aid.as_html import as_html
 from bailli.aid.as_markdown import as_markdown
 from bailli.aid.gathering import gather
 from bailli.aid.graph import graph_as_svg
+from bailli.aid.making import unused_glosses
 from bailli.describing.vocabulary import Vocabulary
 from bailli.shipped import shipped_games
 from bailli.terminal.picture import Picture
@@ -24,6 +25,7 @@ def game(request):
 def test_its_aid_has_no_blank_left_unfilled(game, language, heading):
     aid = gather(game, language, any_count=True)
     assert heading in as_html(aid)
+    assert [str(warning) for warning in unused_glosses(game, language)] == []
     assert not re.search(r"\{\d?\}|object at|\bNone\b", as_markdown(aid))
 
 
