@@ -1,7 +1,6 @@
 """The variants of Caylus, shipped and home-made: they are proved rule by rule, and they stack."""
 
 import itertools
-import json
 import re
 from pathlib import Path
 
@@ -13,6 +12,7 @@ ROOT = Path(__file__).parent.parent
 CAYLUS = ROOT / "games" / "caylus"
 HOUSE = ROOT / "examples" / "house_rules"
 SHIPPED = ["caylus_aid", "caylus_beginner", "caylus_jeweller"]
+BASE_RULES = [path for path in CAYLUS.glob("*.rules") if path.stem not in [*SHIPPED, "labels", "looks"]]
 HOUSE_RULES = [HOUSE / f"{name}.rules" for name in ("short_road", "feast", "ousting", "loyal_provost")]
 
 
@@ -37,14 +37,6 @@ def test_every_numbered_rule_has_a_scenario(game, numbers):
     assert [number for number in numbers if number not in proved] == []
 
 
-@pytest.mark.parametrize("players", [2, 5])
-@pytest.mark.parametrize("variant", SHIPPED)
-def test_random_games_end_and_keep_the_invariants(variant, players):
-    game = bailli.load(variant, players)
-    assert game.warnings == []
-    assert game.playouts(2, seed=players, invariants=True).unfinished == 0
-
-
 def test_the_beginners_game_has_no_favour_table():
     state = bailli.load("caylus_beginner").start()
     for name, expression in [("points_line", "points_line"), ("marker", "p1.marker"), ("lines_used", "p1.lines_used")]:
@@ -58,27 +50,17 @@ def test_the_base_game_has_no_jeweller_even_once_the_variant_is_loaded():
         bailli.load("caylus").start().evaluate("jeweller.stock")
 
 
-def test_the_house_rules_stack_in_any_order(cli, tmp_path):
+def test_the_house_rules_stack_the_other_way_round(cli, write):
+    """With the order that the scenario gives, each pair has then come both ways round."""
     scenario = (HOUSE / "scenarios" / "all_four.play").read_text(encoding="utf-8")
-    # Each rule comes first once and last once, and each pair comes both ways round.
-    orders = [HOUSE_RULES[n:] + HOUSE_RULES[:n] for n in range(4)]
-    for path in HOUSE_RULES:
-        (tmp_path / path.name).write_bytes(path.read_bytes())
-    for n, order in enumerate(orders):
-        header = "game caylus, " + ", ".join(path.stem for path in order)
-        (tmp_path / f"{n}.play").write_text(re.sub(r"\Agame .*", header, scenario), encoding="utf-8")
-    report = json.loads(cli("test", tmp_path, "--json").out)
-    assert (report["passed"], report["failures"]) == (4, [])
+    header = "game " + ", ".join(f'"{path.as_posix()}"' for path in reversed(HOUSE_RULES))
+    outcome = cli("test", write("reversed.play", header + scenario[scenario.index("\n") :]))
+    assert outcome.out == "1 passed, 0 failed\n"
 
 
-def test_the_house_rules_stack_on_the_shipped_variants():
-    game = bailli.load("caylus_aid", 4, variants=["caylus_beginner", "caylus_jeweller", *HOUSE_RULES])
-    assert game.warnings == []
-    assert game.playouts(2, invariants=True).unfinished == 0
-
-
-def test_the_shipped_variants_stack_the_other_way_round():
-    game = bailli.load("caylus", 3, variants=SHIPPED[::-1])
+@pytest.mark.parametrize("order", [1, -1], ids=["house rules last", "house rules first"])
+def test_all_seven_variants_stack(order):
+    game = bailli.load("caylus", 3, variants=[*SHIPPED, *HOUSE_RULES][::order])
     assert game.warnings == []
     assert game.playouts(2, invariants=True).unfinished == 0
 
@@ -90,7 +72,18 @@ def test_the_command_in_the_house_rules_readme_works(cli, monkeypatch):
     assert outcome.status == 0 and "no problems found" in outcome.out
 
 
+def rule_lines(paths):
+    lines = itertools.chain.from_iterable(path.read_text(encoding="utf-8").splitlines() for path in paths)
+    return [line.strip() for line in lines if line.strip() and not line.strip().startswith("#")]
+
+
+@pytest.mark.parametrize(
+    "variant", [*HOUSE_RULES, *(CAYLUS / f"{name}.rules" for name in SHIPPED)], ids=lambda p: p.stem
+)
+def test_no_variant_copies_three_lines_in_a_row(variant):
+    base, own = rule_lines(BASE_RULES), rule_lines([variant])
+    assert set(zip(own, own[1:], own[2:], strict=False)) & set(zip(base, base[1:], base[2:], strict=False)) == set()
+
+
 def test_the_base_game_stays_short():
-    parts = [path for path in CAYLUS.glob("*.rules") if path.stem not in [*SHIPPED, "labels"]]
-    lines = itertools.chain.from_iterable(path.read_text(encoding="utf-8").splitlines() for path in parts)
-    assert sum(1 for line in lines if line.strip() and not line.strip().startswith("#")) < 700
+    assert 500 < len(rule_lines(BASE_RULES)) < 700

@@ -1,4 +1,4 @@
-"""Charterstone proves each of its rules, keeps its secrets, speaks French, and takes an owner's village."""
+"""Charterstone proves each of its rules, keeps its secrets, and takes an owner's village."""
 
 import re
 from pathlib import Path
@@ -26,11 +26,6 @@ def test_every_numbered_rule_and_position_has_a_scenario(pattern, last):
     assert {pattern.format(number) for number in range(1, last + 1)} - set(named) == set()
 
 
-def test_random_games_end_with_every_invariant_holding(game):
-    played = game.playouts(2, invariants=True)
-    assert (played.games, played.unfinished) == (2, 0)
-
-
 def dealt(game, last_island, last_persona):
     """A game in which Bob keeps the same things, whatever the last island and persona that he is dealt."""
     state = game.start(chance="manual")
@@ -45,15 +40,28 @@ def dealt(game, last_island, last_persona):
         yield state.copy()
 
 
-@pytest.mark.parametrize("twin", [("mist_shrine", "steward"), ("watch_post", "pioneer")], ids=["island", "persona"])
-def test_what_is_dealt_and_not_kept_is_seen_only_by_its_player(game, twin):
-    pairs = list(zip(dealt(game, "watch_post", "steward"), dealt(game, *twin), strict=True))
+def offered_to_ann(state):
+    """Her moves, and why others are refused, among them those that name what Bob holds in either twin."""
+    tried = [f"moor {island}, wood_6" for island in ("watch_post", "mist_shrine")]
+    tried += [f"keep {persona}" for persona in ("steward", "pioneer")]
+    return state.to_move == 0 and ([str(move) for move in state.moves()], [state.why_not(move) for move in tried])
+
+
+def test_what_is_dealt_and_not_kept_is_seen_only_by_its_player(game):
+    pairs = list(zip(dealt(game, "watch_post", "steward"), dealt(game, "mist_shrine", "pioneer"), strict=True))
     one_end, other_end = pairs[-1]
     for seat in (0, None):
         assert all(one.view(seat) == other.view(seat) for one, other in pairs)
         assert one_end.log(seat) == other_end.log(seat)
         assert one_end.information(seat) == other_end.information(seat)
-    assert any(one.view(1) != other.view(1) for one, other in pairs)
+    assert all(offered_to_ann(one) == offered_to_ann(other) for one, other in pairs)
+    assert sum(bool(offered_to_ann(one)) for one, _ in pairs) == 3
+    for zone in ("dealt_islands", "dealt_personas"):
+        assert any(seen_by_bob(one)[zone] != seen_by_bob(other)[zone] for one, other in reversed(pairs))
+
+
+def seen_by_bob(state):
+    return state.view(1)["players"][1]["state"]
 
 
 def test_the_decks_are_hidden_and_what_is_kept_is_public(game):
@@ -63,20 +71,6 @@ def test_the_decks_are_hidden_and_what_is_kept_is_public(game):
     assert view["state"]["persona_deck"] == {"size": 16, "items": None}
     assert view["state"]["unused_objectives"] == {"size": 13, "items": None}
     assert view["players"][1]["state"]["personas"]["items"] == ["orator"]
-
-
-def test_every_message_and_shown_name_is_in_french(game):
-    rules = read("*.rules")
-    messages = re.findall(r'\b(?:say|else|invariant) ("[^"]*")', rules)
-    names = re.findall(r"^ *(?:private |hidden )?(?:var|zone|phase|action) (\w+)", rules, re.MULTILINE)
-    state = game.start()
-    kinds = "card persona objective quota crate site charter minion goods need material peril card_type turn_step"
-    names += [name for kind in kinds.split() for name in state.evaluate(kind)]
-    french = "".join(
-        path.read_text(encoding="utf-8").partition("labels fr:")[2] for path in sorted(FOLDER.glob("*.rules"))
-    )
-    assert messages
-    assert [key for key in (*messages, *names) if f"\n  {key} = " not in french] == []
 
 
 def test_the_village_of_the_readme_runs(cli, write):

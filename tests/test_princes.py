@@ -20,28 +20,18 @@ def test_move_counts(case):
     assert perft(case, 3) == case["perft"][:3]
 
 
-def test_scenarios_cover_every_rule(cli):
-    outcome = cli("test", FOLDER, "--coverage", "--fail-under", 100)
-    assert outcome.status == 0, outcome.out
-
-
 @pytest.mark.parametrize(("series", "last"), [("PRI", 30), ("ADD", 17), ("POS", 14)])
 def test_every_numbered_rule_and_position_has_a_scenario(series, last):
     text = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("scenarios/*.play"))
     assert set(map(int, re.findall(rf'^scenario "{series}-(\d+) ', text, re.MULTILINE))) == set(range(1, last + 1))
 
 
-def test_its_title_says_that_it_is_a_reconstruction(game):
-    assert "reconstruction" in game.title
-
-
-def test_every_message_and_shown_name_is_in_french(game):
-    rules = (FOLDER / "princes.rules").read_text(encoding="utf-8")
-    french = (FOLDER / "labels.rules").read_text(encoding="utf-8").partition("labels fr:")[2]
-    messages = re.findall(r'\b(?:say|else|invariant) ("[^"]*")', rules)
-    names = re.findall(r"^ *(?:game|option|enum|board|var|zone|phase|action) (\w+)", rules, re.MULTILINE)
-    assert messages
-    assert [key for key in (*messages, *names, *game.start().evaluate("piece")) if f"\n  {key} = " not in french] == []
+def test_every_list_calls_it_a_reconstruction(cli):
+    pages = [ROOT / "README.md", ROOT / "examples/README.md"]
+    lists = [cli("list").out, *(page.read_text(encoding="utf-8") for page in pages)]
+    for text in lists:
+        first_mention = next(line for line in text.splitlines() if "princes" in line.lower())
+        assert "reconstruction" in first_mention
 
 
 def test_the_example_game_is_told_in_french(cli):

@@ -2,11 +2,12 @@
 
 import json
 from collections import defaultdict
+from math import perm
 
 import pytest
 
 import bailli
-from product.support import load, oracle, played, texts
+from product.support import ROOT, load, oracle, played, texts
 
 SPECTATOR = None
 
@@ -64,6 +65,7 @@ SAFE = """
       gain 1 fame
     """
 TRIED = ["boast", "spend", "dig 3", "vote 1", "vote 3", "pick 3", "draw ace", "nonsense"]
+TRIED += ["bid 1", "bid 2", "call", "play purse", "buy manor", "offer p1, purse, 1", "accept"]
 
 # The moves of both twins, with `a|b` where they differ, and the seats that can tell them apart.
 SAFE_TWINS = {
@@ -91,6 +93,28 @@ KUHN_TWINS = {
     "the second card": ("draw queen; draw jack|draw king; check; bet", {1}),
     "a folded hand": ("draw queen; draw jack|draw king; bet; fold", {1}),
     "the bet": ("draw queen; draw jack; check|bet", {0, 1, SPECTATOR}),
+}
+GOOFSPIEL_TWINS = {
+    "a bid, before the next seat's": ("pick 2; bid 1|bid 2", {0}),
+    "a bid, before the last seat's": ("pick 2; bid 1; bid 1|bid 2", {1}),
+    "a bid in a later round": ("pick 2; bid 4; bid 3; bid 2; pick 1; bid 1|bid 2; bid 1", {0}),
+    "bids, once all are made": ("pick 2; bid 1|bid 2; bid 1; bid 1", {0, 1, 2, SPECTATOR}),
+}
+
+# The first player buys a purse, keeps a coin, and draws a new hand. Its last card is the first that can differ.
+PENNIES = "; ".join(["draw penny"] * 4)
+A_PURSE_IS_BOUGHT = (
+    f"{PENNIES}; {PENNIES}; draw purse; draw manor; draw broom; draw porter; {PENNIES.replace('draw', 'play')}; "
+    "buy purse; draw courier; finish; draw penny; draw penny; draw penny"
+)
+DECK_BUILDER_TWINS = {
+    "a card drawn after the reshuffle": (f"{A_PURSE_IS_BOUGHT}; draw penny|draw purse", {0}),
+    "the hand of a buyer": (f"{A_PURSE_IS_BOUGHT}; draw penny|draw purse; offer p1, penny, 1; decline", {0}),
+    "a sealed bid": (f"{A_PURSE_IS_BOUGHT}; draw penny; finish; {PENNIES}; bid 0|bid 1", {0}),
+    "bids, once both are made": (
+        f"{A_PURSE_IS_BOUGHT}; draw penny; finish; {PENNIES}; bid 0|bid 1; bid 0",
+        {0, 1, SPECTATOR},
+    ),
 }
 
 
@@ -137,6 +161,16 @@ def test_twins_in_kuhn_poker(case):
     check_twins(load("kuhn_poker"), *KUHN_TWINS[case])
 
 
+@pytest.mark.parametrize("case", GOOFSPIEL_TWINS)
+def test_twins_in_goofspiel(case):
+    check_twins(load("goofspiel", 3), *GOOFSPIEL_TWINS[case])
+
+
+@pytest.mark.parametrize("case", DECK_BUILDER_TWINS)
+def test_twins_in_the_deck_builder(case):
+    check_twins(load(ROOT / "examples/deck_builder"), *DECK_BUILDER_TWINS[case])
+
+
 def test_seeds_that_deal_a_player_the_same_card_look_the_same_to_that_player():
     outputs, deals = defaultdict(set), set()
     for state in map(load("kuhn_poker").start, range(40)):
@@ -164,16 +198,28 @@ def test_information_survives_undo_and_saves(safe):
         assert [same.information(seat) for seat in (0, 1, 2, SPECTATOR)] == before
 
 
-@pytest.mark.parametrize("name", ["kuhn_poker", "goofspiel"])
-def test_information_states_are_as_many_as_in_openspiel(name):
-    case = oracle(name)
-    found = [{}, {}]
-    pending = [(bailli.load(name, 2, case["options"]).start(chance="manual"), 1)]
+def information_states(game):
+    """How many each seat has. A seat must have the same moves wherever it has the same information."""
+    found, pending = [{}, {}], [game.start(chance="manual")]
     while pending:
-        state, length = pending.pop()
+        state = pending.pop()
         if (seat := state.to_move) in (0, 1):
             assert found[seat].setdefault(state.information(seat), texts(state)) == texts(state)
-        # No decision follows the last move of the longest game.
-        if length < case["depth"]:
-            pending += [(played(state.copy(), move), length + 1) for move in state.moves()]
-    assert [len(states) for states in found] == case["tree"]["information_states"]
+        pending += [played(state.copy(), move) for move in state.moves()]
+    return [len(states) for states in found]
+
+
+def test_kuhn_poker_has_as_many_information_states_as_in_openspiel():
+    assert information_states(load("kuhn_poker")) == oracle("kuhn_poker")["tree"]["information_states"]
+
+
+def goofspiel_decisions(cards):
+    """A bidder knows the prize, and each earlier prize with both its bids. The last round asks nothing."""
+    return sum(perm(cards, played) ** 3 * (cards - played) for played in range(cards - 1))
+
+
+def test_goofspiel_has_as_many_information_states_as_its_rules_give():
+    """OpenSpiel's count is for four cards, which benchmarks/classics.py walks. Here it vouches for the formula."""
+    case = oracle("goofspiel")
+    assert [goofspiel_decisions(case["options"]["cards"])] * 2 == case["tree"]["information_states"]
+    assert information_states(bailli.load("goofspiel", 2, {"cards": 3})) == [goofspiel_decisions(3)] * 2

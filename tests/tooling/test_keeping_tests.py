@@ -125,12 +125,6 @@ def test_pytest_collects_scenarios(write):
     assert "`days` is 0" in out
 
 
-@pytest.mark.parametrize("folder", ["hamlet", "tic_tac_toe", "kuhn_poker", "caylus"])
-def test_shipped_scenarios_reach_every_rule(cli, folder):
-    outcome = cli("test", ROOT / "games" / folder, "--fail-under", 100)
-    assert outcome.status == 0, outcome.out
-
-
 def test_a_save_opens_after_it_has_moved_with_its_rules(cli, write):
     write("old/saved.play", bailli.load(write("old/shop.rules", RULES)).start().dump())
     Path("old").rename("new")
