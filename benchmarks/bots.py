@@ -123,13 +123,13 @@ def secrets(size: float) -> Iterator[Row]:
     yield Match(bailli.load("kuhn_poker"), "ismcts:iterations=200", "random", _scaled(400, size)).row()
     goofspiel = bailli.load("goofspiel", options={"cards": 8})
     yield Match(goofspiel, "ismcts:iterations=500", "random", _scaled(40, size)).row()
-    yield Match(bailli.load("examples/deck_builder/deck_builder.rules"), "ismcts", "greedy", _scaled(6, size)).row()
+    yield Match(bailli.load("examples/deck_builder/deck_builder.rules"), "ismcts", "greedy", _scaled(4, size)).row()
 
 
 def charterstone(size: float) -> Iterator[Row]:
     game = bailli.load("charterstone", players=3)
     for bot in ("mcts", "ismcts"):
-        yield Match(game, bot, "greedy", _scaled(6, size)).row()
+        yield Match(game, bot, "greedy", _scaled(3, size)).row()
 
 
 def _scaled(count: int, size: float) -> int:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 _LEAST_SPEEDUP = 1.7
 _MOST_GROWTH = 1.1
+_GAMES_TO_COMPILE = 500
 
 
 class Run(NamedTuple):
@@ -47,24 +48,25 @@ def main() -> None:
     parser.add_argument("--game", default="caylus")
     parser.add_argument("--players", default="4")
     parser.add_argument("--backend", default="auto")
-    parser.add_argument("--games", type=int, default=100_000, help="the larger run; the smaller is a tenth of it")
+    parser.add_argument("--games", type=int, default=100_000, help="for memory: these, and a tenth of them")
+    parser.add_argument("--timed-games", type=int, default=40_000, help="in each of the timed runs")
     parser.add_argument("--repeats", type=int, default=1, help="pairs of timed runs")
     given = parser.parse_args()
+    if min(given.games // 10, given.timed_games, given.repeats) < 1:
+        parser.error("every run needs a game, and there must be a pair of timed runs")
     arguments = [given.game, "--players", given.players, "--backend", given.backend, "--json"]
 
-    # The small run comes first, and twice, so that no measured run has to compile.
-    simulate(arguments, given.games // 10, 2)
-    small = simulate(arguments, given.games // 10, 2)
-    pairs = [[simulate(arguments, given.games, jobs) for jobs in (1, 2)] for _ in range(given.repeats)]
+    simulate(arguments, _GAMES_TO_COMPILE, 2)  # so that no measured run has to
+    pairs = [[simulate(arguments, given.timed_games, jobs) for jobs in (1, 2)] for _ in range(given.repeats)]
     one, two = (statistics.median(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
-    large = max(pair[1].megabytes for pair in pairs)
+    small, large = (simulate(arguments, games, 2).megabytes for games in (given.games // 10, given.games))
 
     print(f"{given.game}, {given.players} players, random bots, {pairs[0][0].result['backend']} back end")
     checks = {
-        f"{given.games:,} games: {one:.1f} s with one job, {two:.1f} s with two: {one / two:.2f}x, "
+        f"{given.timed_games:,} games: {one:.1f} s with one job, {two:.1f} s with two: {one / two:.2f}x, "
         f"target at least {_LEAST_SPEEDUP}x": one / two >= _LEAST_SPEEDUP,
-        f"peak memory: {small.megabytes:.1f} MB for {given.games // 10:,} games, {large:.1f} MB for {given.games:,}: "
-        f"{large / small.megabytes:.2f}x, target at most {_MOST_GROWTH}x": large / small.megabytes <= _MOST_GROWTH,
+        f"peak memory: {small:.1f} MB for {given.games // 10:,} games, {large:.1f} MB for {given.games:,}: "
+        f"{large / small:.2f}x, target at most {_MOST_GROWTH}x": large / small <= _MOST_GROWTH,
         "one job and two give the same result": all(first.result == second.result for first, second in pairs),
     }
     for line, is_met in checks.items():

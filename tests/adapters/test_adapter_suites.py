@@ -1,7 +1,10 @@
 """PettingZoo's and OpenSpiel's own tests, on every shipped game."""
 
+import unittest
+
 import pyspiel
 import pytest
+from open_spiel.integration_tests import api_test
 from pettingzoo import test as pettingzoo_test
 
 import bailli
@@ -26,6 +29,13 @@ def pass_the_suites(game, **settings):
 @pytest.mark.parametrize("name", shipped_games())
 def test_shipped_game(name):
     pass_the_suites(bailli.load(name, backend="python"), most_decisions=SHORTENED.get(name, 1000))
+
+
+def test_openspiels_second_suite():
+    poker = wrap(bailli.load("kuhn_poker"))
+    suite = type("Suite", (api_test.EnforceAPIOnPartialTreeBase,), {"game": poker, "game_name": "bailli"})
+    result = unittest.defaultTestLoader.loadTestsFromTestCase(suite).run(unittest.TestResult())
+    assert result.testsRun and result.errors + result.failures == []
 
 
 def test_more_players_and_scores():
