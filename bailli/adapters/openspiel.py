@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -35,6 +36,10 @@ _DEFAULTS = game_strings.DEFAULTS | {
     "most_decisions": limits.DECISIONS,
 }
 _Kind = pyspiel.GameType
+# Solvers walk the same tree thousands of times, so its first nodes are kept. A node is charged for its slots and,
+# since its players' information grows with it, for its depth.
+_ROOM = 500_000
+_CHARGE_FOR_DEPTH = 20
 
 
 def wrap(
@@ -93,6 +98,15 @@ def _kind(title: str, players: range, *, has_chance: bool, has_secrets: bool, to
     )
 
 
+class _Node:
+    """A point of the game's tree, with what each viewer recalls there, once that has been asked."""
+
+    def __init__(self, episode: Episode, *, is_kept: bool) -> None:
+        self.episode, self.is_kept = episode, is_kept
+        self.children: dict[int, _Node] = {}
+        self.recalls: dict[int, Recall] = {}
+
+
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None, *, terms: Terms | None = None) -> None:
         self.terms = terms = terms or _terms_of(params or {})
@@ -114,7 +128,15 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=terms.most_decisions,
         )
         super().__init__(kind, sizes, _parameters_of(terms))
-        self.opening = Episode(terms, game.start(chance="manual"))
+        self.opening, self._room = _Node(Episode(terms, game.start(chance="manual")), is_kept=True), _ROOM
+
+    def after(self, node: _Node, action: int) -> _Node:
+        if not (child := node.children.get(action)):
+            child = _Node(node.episode.after(action), is_kept=node.is_kept and self._room > 0)
+            if child.is_kept:
+                node.children[action], state = child, child.episode.state
+                self._room -= len(state._position.slots) + _CHARGE_FOR_DEPTH * state._history.length
+        return child
 
     def new_initial_state(self) -> SpielState:
         return SpielState(self)
@@ -139,13 +161,13 @@ def _unpickle(game: Game, parameters: dict[str, Any]) -> SpielGame:
 
 
 class _Progress:
-    """Copies share all that it holds. It pickles as empty, since the history is enough to play the game again."""
+    """A node, and the latest recalls on the way to it. It pickles as empty, since the history can be played again."""
 
-    def __init__(self, episode: Episode | None = None, recalls: Mapping[int, Recall] | None = None) -> None:
-        self.episode, self.recalls = episode, dict(recalls or {})
+    def __init__(self, node: _Node | None = None, recalls: Mapping[int, Recall] | None = None) -> None:
+        self.node, self.recalls = node, dict(recalls or {})
 
     def __deepcopy__(self, memo: dict[int, Any]) -> _Progress:
-        return _Progress(self.episode, self.recalls)
+        return _Progress(self.node, self.recalls)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Progress, ()
@@ -157,13 +179,15 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         self._progress = _Progress(game.opening)
 
     @property
+    def _node(self) -> _Node:
+        if self._progress.node is None:
+            game: SpielGame = self.get_game()
+            self._progress.node = functools.reduce(game.after, self.history(), game.opening)
+        return self._progress.node
+
+    @property
     def _episode(self) -> Episode:
-        if self._progress.episode is None:
-            episode: Episode = self.get_game().opening
-            for action in self.history():
-                episode = episode.after(action)
-            self._progress.episode = episode
-        return self._progress.episode
+        return self._node.episode
 
     def current_player(self) -> int:
         episode = self._episode
@@ -182,7 +206,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._episode.legal()
 
     def _apply_action(self, action: int) -> None:
-        self._progress.episode = self._episode.after(action)
+        self._progress.node = self.get_game().after(self._node, action)
 
     def _action_to_string(self, player: int, action: int) -> str:
         terms = self._episode.terms
@@ -220,10 +244,13 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return twin
 
     def _information(self, viewer: int) -> str:
-        state, recalls = self._episode.state, self._progress.recalls
-        with state._running():
-            recalls[viewer] = (recalls.get(viewer) or Recall(state, viewer)).up_to(state)
-        return recalls[viewer].text
+        node, latest = self._node, self._progress.recalls
+        if viewer not in node.recalls:
+            state = node.episode.state
+            with state._running():
+                node.recalls[viewer] = (latest.get(viewer) or Recall(state, viewer)).up_to(state)
+        latest[viewer] = node.recalls[viewer]
+        return latest[viewer].text
 
 
 class _Observer:

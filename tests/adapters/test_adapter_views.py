@@ -125,7 +125,9 @@ def assert_recall_is_exact(game, steps):
         assert recalled == state.bailli_state().information(seat)
 
 
-def test_an_information_state_is_the_seats_information(vault):
+@pytest.mark.parametrize("room", [300, 500_000], ids=["past the kept nodes", "within them"])
+def test_an_information_state_is_the_seats_information(vault, monkeypatch, room):
+    monkeypatch.setattr("bailli.adapters.openspiel._ROOM", room)
     assert_recall_is_exact(vault, 40)
     assert_recall_is_exact(bailli.load("hamlet"), 40)
     assert_recall_is_exact(bailli.load("kuhn_poker"), 40)
