@@ -47,7 +47,7 @@ class Reader:
             return
         identity = self.provider.identity(path)
         seen.add(identity)
-        parsed = parse_rules(text, path, self.report)
+        parsed = self.parse(text, path)
         layer.digests.append(parsed.digest)
         for declaration in parsed.declarations:
             if not isinstance(declaration, tree.Include):
@@ -56,6 +56,10 @@ class Reader:
             included = self._resolve(declaration, layer, [*open_files, identity])
             if included and self.provider.identity(included) not in seen:
                 self._splice(layer, included, declaration.path.span, [*open_files, identity], seen)
+
+    def parse(self, text: str, path: str) -> tree.RuleFile:
+        """A subclass may keep the files that have not changed."""
+        return parse_rules(text, path, self.report)
 
     def _read(self, path: str, wanted_at: Span) -> str | None:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dsl import model
 from dsl.check.scope import Context
 from dsl.diagnostics import Code, Faulty, fault, nearest
+from dsl.looks import worded
 from dsl.syntax import tree
 from dsl.syntax.texts import placeholders
 
@@ -14,6 +15,7 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
     names = dict.fromkeys([rules.name, "scoring", *rules.values, *rules.stages, *(r.name for r in rules.all_routines)])
     names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
     messages = dict.fromkeys([*(m.text for m in context.messages), *(i.title for i in rules.invariants)])
+    messages |= dict.fromkeys(worded(declarations))
     # A message may have been lost with a faulty line.
     faultless = not context.report.errors
     for node in declarations:
