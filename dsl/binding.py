@@ -291,3 +291,12 @@ class Binding:
                 member = domain.members[space - 1]
                 message = f"no link joins `{member.name}` to the rest of `{domain}`"
                 report.add(member.span, Code.UNLINKED, message, f"add a line such as `link … -> {member.name}`")
+            # Play may start on the first space, or on one that the rules name; several such are the roots of a tree.
+            sources = [domain.members[space - 1] for space in board.only_left() if space > 1]
+            if len(sources) == 1 and not self._is_named_outside_links(member := sources[0]):
+                hint = f"add a line such as `link … -> {member.name}`, or write `--` for a link that goes both ways"
+                report.add(member.span, Code.UNLINKED, f"links lead from `{member.name}`, but none leads to it", hint)
+
+    def _is_named_outside_links(self, member: model.Member) -> bool:
+        ends = {end.span for link in self.rules.links for end in (link.start, link.end)}
+        return any(use not in ends for use, declared in self.rules.declared_at.items() if declared == member.span)

@@ -56,6 +56,10 @@ class Board:
         parts = sorted(nx.weakly_connected_components(self.links), key=lambda part: (-len(part), min(part)))
         return sorted(min(part) for part in parts[1:])
 
+    def only_left(self) -> list[int]:
+        """The spaces that links lead from, but not to."""
+        return [space for space in self.links if self.links.out_degree(space) and not self.links.in_degree(space)]
+
     def column(self, space: int) -> int:
         return (space - 1) % self.columns + 1
 

@@ -1,7 +1,6 @@
 """A diagnostic is data, with one renderer."""
 
 import difflib
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from enum import StrEnum
 from itertools import islice, zip_longest
 
 from dsl import limits
-from dsl.source import Span, Texts, printable
+from dsl.source import Span, Texts, printable, without_accents
 
 
 class Code(StrEnum):
@@ -214,9 +213,7 @@ class Report:
 
 
 def _plain(name: str) -> str:
-    """In small letters, without accents."""
-    name = name[:60].lower()
-    return name if name.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+    return without_accents(name[:60].lower())
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

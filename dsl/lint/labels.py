@@ -6,6 +6,8 @@ from dsl import model
 from dsl.diagnostics import Code, Diagnostic, listing
 from dsl.syntax import tree
 
+_SHARE_OF_REPEATS = 0.5
+
 
 def missing(rules: model.Rules) -> Iterator[Diagnostic]:
     if len(rules.translations) < 2:
@@ -20,25 +22,30 @@ def missing(rules: model.Rules) -> Iterator[Diagnostic]:
                 # A variant may have removed what its base translates.
                 if key.text in (names if isinstance(key, tree.Name) else messages):
                     written.setdefault(_shown(key), (node.language.text, key))
+    own = _language_of_the_rules(rules)
     for language, translation in rules.translations.items():
         absent = [
             (other, key)
             for other, key in written.values()
             if key.text not in (translation.names if isinstance(key, tree.Name) else translation.messages)
         ]
-        if absent and not _is_the_rules_own(language, translation):
+        if absent and (language != own or translation.messages):
             (other, key), *rest = absent
             message = f"{_shown(key)} has a label in `{other}`, but none in `{language}`"
             notes = (f"`{language}` also lacks {listing([_shown(key) for _, key in rest])}",) if rest else ()
             yield Diagnostic(key.span, Code.LABEL_MISSING, message, f"add it under `labels {language}:`", notes)
 
 
-def _is_the_rules_own(language: str, translation: model.Translation) -> bool:
-    """Labels in the language of the rules only add plurals and capitals, so they need not be complete."""
-    repeats_a_name = any(
-        name.replace("_", " ").casefold() in map(str.casefold, forms) for name, forms in translation.names.items()
-    )
-    return not translation.messages and (language == "en" or repeats_a_name)
+def _language_of_the_rules(rules: model.Rules) -> str:
+    """Its labels only add plurals and capitals to the names, so they need not be complete."""
+
+    def repeats(language: str) -> float:
+        names = rules.translations[language].names
+        same = sum(name.replace("_", " ").casefold() in map(str.casefold, forms) for name, forms in names.items())
+        return same / max(1, len(names))
+
+    likeliest = max(rules.translations, key=lambda language: (repeats(language), language == "en"))
+    return likeliest if repeats(likeliest) >= _SHARE_OF_REPEATS else "en"
 
 
 def _shown(key: tree.Name | tree.Text) -> str:

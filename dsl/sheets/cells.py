@@ -6,18 +6,26 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, Literal
 
-from dsl.diagnostics import Code, Faulty, Report, fault
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.sheets.header import Part
 from dsl.source import Span, Texts
 from dsl.syntax import tree
+from dsl.syntax.forms import STEPS
 from dsl.syntax.lines import chunks
 from dsl.syntax.parser import parse_expression, parse_rules
 
 Form = Literal["value", "steps", "parts"]
 
 # A spreadsheet writes a flag in the language of its menus.
-_FLAGS = dict.fromkeys("yes true vrai wahr verdadero vero waar 1".split(), "yes")
-_FLAGS |= dict.fromkeys("no false faux falsch falso onwaar 0".split(), "no")
+_FLAGS = dict.fromkeys("yes true oui vrai wahr verdadero vero waar 1".split(), "yes")
+_FLAGS |= dict.fromkeys("no false non faux falsch falso onwaar 0".split(), "no")
+_NO_VALUE = ("n/a", "n.a.", "?", "tbd")
+_CONTENTS = {
+    "number": "a whole number, such as `2`, with no unit",
+    "flag": "`yes` or `no`",
+    "bundle": "amounts, such as `1 wood + 2 stone`",
+    "effect": "steps in the language, such as `gain 2 wood`; put prose in a column of notes",
+}
 # Three zeros may be thousands.
 _WHOLE = re.compile(r"(?:\+|([-\u2212]))?([0-9]+)(?:[.,](?:0{1,2}|0{4,}))?")
 _OTHER_NUMBER = re.compile(r"[-+\u2212]?[0-9]*(?:[.,'\u2019 \xa0\u202f][0-9]+)+%?|[0-9]+%")
@@ -32,6 +40,10 @@ def in_the_language(text: str, part: Part | None, at: Span) -> str:
     """A number or a flag as a spreadsheet writes it, as the language does."""
     if part and type_name(part) == "flag" and text.casefold() in _FLAGS:
         return _FLAGS[text.casefold()]
+    if part and type_name(part) == "bundle" and text == "0":
+        return "nothing"
+    if part and text.casefold() in _NO_VALUE:
+        raise fault(at, Code.SHEET, f"`{text}` is not a value", "to keep the default, leave the cell empty")
     if whole := _WHOLE.fullmatch(text):
         return f"-{whole[2]}" if whole[1] else whole[2]
     if _SCIENTIFIC.fullmatch(text):
@@ -48,6 +60,23 @@ def in_the_language(text: str, part: Part | None, at: Span) -> str:
 
 
 def field_from(text: str, part: Part, at: Span) -> tree.FieldValue | tree.FieldBlock:
+    try:
+        return _field_from(text, part, at)
+    except Faulty as error:
+        contents = _CONTENTS.get(type_name(part) or "")
+        first, *others = error.diagnostics
+        # Whoever fills in a sheet may never have seen the language.
+        is_far = type_name(part) != "effect" or text.split()[0] not in STEPS
+        if contents and first.code is Code.SYNTAX and is_far and "\n" not in text and not _is_mended(first):
+            first = replace(first, hint=f"the column `{part.name.text}` holds {contents}")
+        raise Faulty(first, *others) from None
+
+
+def _is_mended(found: Diagnostic) -> bool:
+    return (found.hint or "").startswith(("write `", "did you mean"))
+
+
+def _field_from(text: str, part: Part, at: Span) -> tree.FieldValue | tree.FieldBlock:
     name = tree.Name(span=at, text=part.name.text)
     if not isinstance(part, tree.Field) or type_name(part) != "effect":
         return tree.FieldValue(span=at, name=name, value=parsed(text, "value", at))

@@ -2,18 +2,21 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
 
-from dsl.diagnostics import Code, Diagnostic, Faulty, listing
+from dsl.diagnostics import Code, Diagnostic, Faulty, is_a_slip, listing
 from dsl.sheets.table import TOP_ROWS, Table
+from dsl.source import without_accents
 from dsl.syntax import tree
 
 Part = tree.Field | tree.Storage
 
 _NOTES = frozenset("note notes comment comments remark remarks description todo".split())
+_NOTES |= frozenset("commentaire commentaires remarque remarques".split())
 
 
 class Own(Enum):
@@ -23,6 +26,9 @@ class Own(Enum):
     LABEL = "label"
     TIMES = "times"
     EXTRA = "extra rules"
+
+
+_IN_FRENCH = {"nom": Own.NAME, "libellé": Own.LABEL, "exemplaires": Own.TIMES}
 
 
 @dataclass
@@ -42,7 +48,10 @@ class Titles:
     def __init__(self, kind: str, parts: Mapping[str, Part]) -> None:
         self.kind, self.parts = kind, parts
         self._by_key: dict[str, Part | Own] = {key: own for own in Own for key in (own.value, f"member {own.value}")}
-        self._by_key |= {_key(name): part for name, part in parts.items()}
+        self._by_key |= _IN_FRENCH | {_key(name): part for name, part in parts.items()}
+        # Capitals are often typed without their accents, which is clear unless two titles differ only in those.
+        alike = Counter(map(without_accents, self._by_key))
+        self._by_letters = {bare: c for key, c in self._by_key.items() if alike[bare := without_accents(key)] == 1}
 
     def of(self, column: Part | Own) -> str:
         """A field may be called `name` or `label`; the member's own then gives way."""
@@ -51,7 +60,8 @@ class Titles:
         return column.value if self._by_key[column.value] is column else f"member {column.value}"
 
     def column(self, title: str) -> Part | Own | None:
-        return self.parts.get(title) or self._by_key.get(_key(title))
+        key = _key(title)
+        return self.parts.get(title) or self._by_key.get(key) or self._by_letters.get(without_accents(key))
 
     def likeness(self, table: Table) -> int:
         """How well the table's best row serves as a header; 0 if none does."""
@@ -103,18 +113,12 @@ class Titles:
         words = " ".join(re.findall(r"\w+", key))
         for other, name in known.items():
             # A slip leaves a short name little likeness. "cost (in coins)" means `cost`, if that has no column.
-            if _one_slip(key, other) or (name in self.parts and name not in seen and f" {other} " in f" {words} "):
+            if (len(key) == len(other) > 2 and is_a_slip(key, other)) or (
+                name in self.parts and name not in seen and f" {other} " in f" {words} "
+            ):
                 return name
         return None
 
     def _example(self) -> str:
         titles = [f"`{title}`" for title in (self.of(Own.NAME), *self.parts)]
         return f"above the members, a row gives the titles {listing(titles)}"
-
-
-def _one_slip(first: str, second: str) -> bool:
-    """One wrong letter, or two swapped."""
-    if len(first) != len(second) or len(first) < 3:
-        return False
-    wrong = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
-    return len(wrong) == 1 or (len(wrong) == 2 and wrong[0] == wrong[1][::-1])

@@ -328,3 +328,44 @@ def test_variants_with_sheets_stack(write, game):
     write("dear.rules", "variant dear of deck\nchange card b:\n  base_value = 9\n")
     state = bailli.load("deck", variants=["taxed", "dear"]).start()
     assert [state.evaluate(text) for text in ("a.base_value", "a.tax", "b.base_value")] == [5, 7, 9]
+
+
+FRENCH = """
+game marché
+players 1
+resource écus
+kind étal:
+  coût: bundle = 1 écus
+  valeur: number = 0
+  ouvert: flag = no
+  effet: effect = nothing
+étal from "étals.csv"
+play: nothing
+"""
+
+
+def test_a_sheet_may_be_filled_in_french(write):
+    write("étals.csv", "Nom;Libellé;COUT;Ouvert;Exemplaires;Remarques\nthé;Le thé;0;Oui;2;à revoir\npain;;2 écus;non;;")
+    game = bailli.load(write("marché.rules", FRENCH))
+    assert not [found for found in game.warnings if found.code == "W0701"]
+    facts = "count(thé) == 2 and thé[1].coût == nothing and thé[1].ouvert and pain.coût == 2 écus and not pain.ouvert"
+    assert game.start().evaluate(facts) is True
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "told"),
+    [
+        ("valeur", "environ 3", "the column `valeur` holds a whole number"),
+        ("valeur", "3 €", "with no unit"),
+        ("valeur", "N/A", "leave the cell empty"),
+        ("coût", "2 écus, 1 écus", "`1 wood + 2 stone`"),
+        ("effet", "+1 écus", "the column `effet` holds steps"),
+        ("effet", "Gagnez 2 écus", "write `gain 2 écus`"),
+    ],
+)
+def test_a_cell_of_prose_is_told_what_its_column_holds(write, title, cell, told):
+    write("étals.csv", f"name;{title}\nthé;{cell}")
+    with pytest.raises(bailli.RulesError) as refusal:
+        bailli.load(write("marché.rules", FRENCH))
+    (found,) = refusal.value.diagnostics
+    assert (found.line, found.column) == (2, 2) and told in found.hint

@@ -49,3 +49,16 @@ def test_what_one_stacked_variant_leaves_unused_in_another_draws_no_warning(cli,
     assert cli("check", "plain.rules", "--with", "rich.rules").out == "plain.rules: no problems found\n"
     idle = write("idle.rules", "variant idle of plain\nreplace define bonus = 2")
     assert "idle.rules:2:16: warning[W0201]" in cli("check", idle).out
+
+
+def test_rules_in_french_want_their_english_labels_whole(check):
+    (found,) = check("""
+        resource vin, écus
+        setup:
+          each player: gain 1 vin + 1 écus
+        labels fr:
+          écus = "écu", "écus"
+        labels en:
+          vin = "wine"
+    """)
+    assert found["message"] == "`écus` has a label in `fr`, but none in `en`"
