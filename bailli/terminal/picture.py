@@ -3,14 +3,17 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 from typing import Any
 
 from rich.cells import cell_len
 
+from bailli.describing.members import fields_of
 from bailli.describing.vocabulary import Vocabulary, capitalised
 from bailli.game import Game
 from dsl import model
 from dsl.boards import column_letters
+from dsl.looks import read_looks
 from dsl.types import BUNDLE, NUMBER, Domain, as_read, required
 
 _PAWNS = "XOABCDEFGHJKLMNPQRSTUVWYZ"
@@ -40,6 +43,8 @@ class Picture:
     def __init__(self, game: Game, words: Vocabulary, view: View, width: int) -> None:
         self._game, self._words, self._view, self._width = game, words, view, max(width, 20)
         self._rules, self._wording = words.rules, game._machine.wording
+        looks = read_looks(self._rules)
+        self._omitted = {name for name, hints in looks.items() if "omit" in hints or "supply" in hints}
         self._markers = self._find_markers()
 
     def lines(self) -> Iterator[tuple[str, str | None]]:
@@ -51,6 +56,9 @@ class Picture:
                 yield from ((f"  {line}", None) for line in body)
         for line in in_columns(self._facts(None, self._view["state"]), self._width):
             yield from ((part, None) for part in self._wrapped(line))
+        yield from self.players()
+
+    def players(self) -> Iterator[tuple[str, str | None]]:
         has_grid = any(domain.is_grid for domain in self._rules.domains)
         for seat, player in enumerate(self._view["players"]):
             held = [f"{n} {self._words.name(name, plural=n != 1)}" for name, n in player["resources"].items() if n]
@@ -116,6 +124,8 @@ class Picture:
         """With a member's `number`, what is still as it started is left out."""
         facts = []
         for storage in (storage for storage in self._storages(owner) if storage.name in state):
+            if storage.name in self._omitted and not (owner and owner.is_grid):
+                continue
             value = state[storage.name]
             text, name = self._value(value, storage), self._words.part(storage.name)
             if number and len(storage.keys) == 1 and not storage.is_zone:
@@ -127,7 +137,8 @@ class Picture:
             is_piece = _holds_a_piece(storage)
             is_drawn = owner is None and getattr(required(storage.type), "shape", None) and not storage.keys
             if text and not (is_drawn and not storage.is_zone):
-                facts.append(name if value is True else text if is_piece and not names_pieces else f"{name} {text}")
+                is_clear = (is_piece and not names_pieces) or name in text.split()
+                facts.append(name if value is True else text if is_clear else f"{name} {text}")
         return facts
 
     # Boards
@@ -154,14 +165,22 @@ class Picture:
             for holder, state in holders.items():
                 if state.get(storage.name):
                     markers[board, state[storage.name]].append(holder)
+        for domain in self._rules.domains:
+            for field in fields_of(domain):
+                board = required(field.type)
+                is_fixed = not (field.reads_state or field.uses_me or field.parameters)
+                if isinstance(board, Domain) and board.shape == "track" and is_fixed:
+                    for member in (member for member in domain.members if member.number in field.by_member):
+                        space = self._wording.written(self._words.binding.field(field, member.number), board)
+                        markers[board, space].append(f"{self._words.part(field.name)} {self._words.member(member)}")
         return markers
 
     def _contents(self, domain: Domain, number: int) -> list[str]:
         written = self._wording.written(number, domain)
         state = self._view["kinds"].get(domain.name, {}).get(written, {})
-        pieces = sum(map(_holds_a_piece, self._storages(domain)))
+        sorts = [required(storage.type) for storage in self._storages(domain) if _holds_a_piece(storage)]
         facts = self._facts(
-            domain, state, number=0 if domain.shape else number, names_pieces=pieces > 1 or not domain.shape
+            domain, state, number=0 if domain.shape else number, names_pieces=len(set(sorts)) < len(sorts)
         )
         return [*facts, *(f"<{marker}>" for marker in self._markers.get((domain, written), ()))]
 
@@ -180,7 +199,10 @@ class Picture:
                 cells.append(f"{name}{f' ({contents})' if contents else ''}{self._exits(domain, number)}")
             elif contents:
                 alike[contents].append(self._named(self._wording.written(number, domain)))
-        cells += [f"{', '.join(names)}: {contents}" for contents, names in alike.items()]
+        for contents, names in alike.items():
+            # A place may be called after what stands on it.
+            is_named = len(names) == 1 and contents.partition(", ")[0] == names[0]
+            cells.append(contents if is_named else f"{', '.join(names)}: {contents}")
         return [part for line in in_columns(cells, self._width - 2) for part in self._fitted(line)]
 
     def _fitted(self, line: str) -> list[str]:
@@ -193,22 +215,32 @@ class Picture:
         return f" -> {', '.join(self._words.constant(end, domain) for end in ends)}" if ends else ""
 
     def _grid(self, domain: Domain) -> list[str]:
-        """A cell that holds more than a pawn or a small number has a second sign, and is spelt out below."""
+        """A cell has its player's pawn, then a letter for each piece. One that holds more has "*", and is spelt out."""
         board, storages = self._words.binding.board(domain), self._storages(domain)
+        letters = self._letters(storages)
         signs, legend = {}, []
+        used: dict[str, str] = {}
         for number in board.links:
             written = self._wording.written(number, domain)
             state = self._view["kinds"].get(domain.name, {}).get(written, {})
-            contents = self._contents(domain, number)
-            values = [state[s.name] for s in storages if s.name in state and self._value(state[s.name], s)]
-            sign = next((self._pawn(value) for value in values if value in self._game.seats), "")
-            if len(storages) == len(values) == 1 and type(values[0]) is int and len(str(values[0])) <= _WIDEST_CELL:
-                sign = str(values[0])
-            is_whole = len(contents) == 1 and sign and sum(s.type == storages[0].type for s in storages) == 1
-            if contents and not is_whole:
+            held = {s: state[s.name] for s in storages if s.name in state and self._value(state[s.name], s)}
+            seats = [
+                s for s in storages if required(s.type) is self._rules.player and len(s.keys) == 1 and not s.is_zone
+            ]
+            pawns = [self._pawn(held[storage]) for storage in seats if storage in held]
+            pieces = [
+                value for s, value in held.items() if isinstance(value, str) and s not in seats and value in letters
+            ]
+            sign = "".join([*pawns[:1], *(letters[piece] for piece in pieces)])
+            used |= {letters[piece]: self._named(piece) for piece in pieces}
+            drawn = len(pieces) + (len(pawns) if len(seats) == 1 else 0)
+            if len(storages) == len(held) == 1 and type(n := held[storages[0]]) is int and len(str(n)) <= _WIDEST_CELL:
+                sign, drawn = str(n), 1
+            if len(contents := self._contents(domain, number)) > drawn:
                 legend.append(f"{written}: {', '.join(contents)}")
-                sign += next((piece[0].lower() for piece in self._pieces(domain, state) if piece[:1].isalpha()), "*")
+                sign += "*"
             signs[number] = sign or "·"
+        key = self._wrapped("   ".join(f"{letter} {name}" for letter, name in sorted(used.items())))
         side = max(len(column_letters(board.columns)), *map(len, signs.values())) + 1
         side += side % 2
         lines = ["   " + "".join(f"{column_letters(column):>{side}}" for column in range(1, board.columns + 1))]
@@ -216,4 +248,16 @@ class Picture:
             slant = " " * ((row - 1) * side // 2 if board.shape == "hex" else 0)
             cells = (signs[(row - 1) * board.columns + column] for column in range(1, board.columns + 1))
             lines.append(f"{slant}{row:>3}" + "".join(f"{sign:>{side}}" for sign in cells))
-        return [*lines, *in_columns(legend, self._width - 2)]
+        return [*lines, *key, *in_columns(legend, self._width - 2)]
+
+    def _letters(self, storages: list[model.Storage]) -> dict[str, str]:
+        """By the name of each piece that may stand in a cell, a letter of its own: its initial, if that is free."""
+        letters: dict[str, str] = {}
+        by_text: dict[str, str] = {}
+        for kind in (required(storage.type) for storage in storages):
+            for member in kind.members if isinstance(kind, Domain) and kind.word in ("enum", "kind") else ():
+                text = self._words.member(member)
+                free = (c for c in text.lower() + ascii_lowercase if c in ascii_lowercase and c not in by_text.values())
+                if letter := by_text.get(text) or next(free, ""):
+                    letters[member.name] = by_text[text] = letter
+        return letters

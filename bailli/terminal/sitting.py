@@ -17,12 +17,14 @@ from bailli.state import State
 from bailli.terminal import keyboard
 from bailli.terminal.keeping import HUMAN, Keeper
 from bailli.terminal.picture import Picture, in_columns
+from bailli.terminal.spelling import Speller
 from dsl import limits, model
 from dsl.diagnostics import Faulty, nearest
 from interpreter import views
 
 _MOST_LISTED = 40
 _MOST_TOLD = 80
+_MOST_REDRAWN = 24  # lines of a picture that is drawn again though nobody else has moved
 _HINT_SECONDS = 1
 _HELP = {
     "moves [TEXT]": "every legal move, or those with TEXT in them",
@@ -63,6 +65,7 @@ class Sitting:
         self._told: dict[int | None, int] = {}
         self._first_history = state._history
         self._has_warned = False
+        self._has_seen: tuple[int, str | None] | None = None  # the seat and the phase of the latest picture
         self.kept: str | None = None
         self._commands: dict[str, Callable[[str], bool]] = {
             "moves": self._list_moves,
@@ -98,6 +101,7 @@ class Sitting:
                     say(self._words("The bots stop here, after {} moves in a row.", limits.DECISIONS))
                     return
                 self.state.play(bots.decide(self._bots[seat], self.state))
+                self._has_seen = None
             else:
                 bot_moves = 0
                 self._turn(seat)
@@ -117,6 +121,9 @@ class Sitting:
 
     def _picture(self) -> Picture:
         return Picture(self._game, self._words, self.state.view(self._viewer), self._width())
+
+    def _speller(self) -> Speller:
+        return Speller(self.state, self._words, self._picture().occupant)
 
     def _story(self) -> list[narration.Line]:
         viewer = views.SPECTATOR if self._viewer is None else self._viewer + 1
@@ -139,21 +146,23 @@ class Sitting:
         self._tell(news)
         self._told[self._viewer] = len(story)
 
-    def _draw(self) -> None:
+    def _draw(self, *, briefly: bool = False) -> None:
+        picture = self._picture()
+        lines = list(picture.lines())
         say()
-        for text, style in self._picture().lines():
+        for text, style in picture.players() if briefly and len(lines) > _MOST_REDRAWN else lines:
             say(text, style)
         say()
 
     def _show_moves(self, numbered: Sequence[tuple[int, Move]], most: int | None = _MOST_LISTED) -> None:
-        picture, cells = self._picture(), []
-        for number, move in numbered[:most]:
-            standing = ", ".join(filter(None, map(picture.occupant, move.arguments)))
-            cells.append(f"{number:>2}. {move}" + (f" ({standing})" if standing else ""))
+        speller = self._speller()
+        cells = [f"{number:>2}. {speller.shown(move)}" for number, move in numbered[:most]]
         for line in in_columns(cells, self._width()):
             say(line)
         if len(numbered) > len(cells):
-            actions = ", ".join(dict.fromkeys(move.action for _, move in numbered[len(cells) :]))
+            actions = ", ".join(
+                dict.fromkeys(self._words.label(move.action, move.action) for _, move in numbered[len(cells) :])
+            )
             say(self._words("… and {} more ({}): `moves` lists them all.", len(numbered) - len(cells), actions), "dim")
 
     def _end(self) -> None:
@@ -177,9 +186,11 @@ class Sitting:
             keyboard.ask(self._words("Pass the keyboard to {}, who presses Enter. ", name), forgets=True)
         self._at_keyboard = seat
         self._tell_news()
-        self._look("")
+        self._draw(briefly=self._has_seen == (seat, self.state.phase))
+        self._has_seen = seat, self.state.phase
+        self._show_moves(list(enumerate(self.state.moves(), 1)))
         phase = f" ({self._words.name(self.state.phase)})" if self.state.phase else ""
-        choices = [*map(str, self.state.moves()), *self._commands]
+        choices = [*map(self._speller().spoken, self.state.moves()), *self._commands]
         choices += [
             f"look {member.name}" for kind in self._words.rules.domains if kind.fields for member in kind.members
         ]
@@ -200,17 +211,24 @@ class Sitting:
                 return self._try(moves[int(typed) - 1])
             say(self._words("The moves go from 1 to {}.", len(moves)), "red")
             return False
-        started = [(number, move) for number, move in enumerate(moves, 1) if str(move).startswith(typed)]
-        if started and all(str(move) != typed for _, move in started) and not rest:
-            self._show_moves(started)
+        speller = self._speller()
+        if typed in map(str, moves):
+            return self._try(typed)
+        if len(meant := speller.meant(typed)) == 1:
+            return self._try(meant[0])
+        started = (
+            move for move in moves if not rest and any(t.startswith(typed) for t in (str(move), speller.spoken(move)))
+        )
+        if candidates := set(meant or started):
+            self._show_moves([(number, move) for number, move in enumerate(moves, 1) if move in candidates])
             return False
         return self._try(typed)
 
     def _try(self, move: Move | str) -> bool:
         try:
             self.state.play(move)
-        except IllegalMove as refusal:
-            say(self._words("Refused: {}", refusal.reason), "red")
+        except IllegalMove:
+            say(self._words("Refused: {}", self._speller().reason(str(move))), "red")
         except PlayError as error:
             show(error.diagnostics, sys.stderr)
             say(self._words("The rules failed, so that move was not made."), "red")
@@ -221,7 +239,9 @@ class Sitting:
     # Commands, which say whether the game has changed
 
     def _list_moves(self, text: str) -> bool:
-        numbered = [(number, move) for number, move in enumerate(self.state.moves(), 1) if text in str(move)]
+        speller, wanted = self._speller(), text.casefold()
+        moves = enumerate(self.state.moves(), 1)
+        numbered = [(number, move) for number, move in moves if wanted in f"{move} {speller.shown(move)}".casefold()]
         self._show_moves(numbered, most=None)
         if not numbered:
             say(self._words("No legal move has “{}” in it.", text))
@@ -251,8 +271,13 @@ class Sitting:
     def _hint(self, _: str) -> bool:
         adviser = bots.make(f"{'ismcts' if self._has_secrets else 'mcts'}:seconds={_HINT_SECONDS}", self._game)
         say(self._words("Thinking…"), "dim")
-        move = bots.decide(adviser, self.state)
-        say(self._words("A bot would play {}: {}", self.state.moves().index(move) + 1, move), "green")
+        try:
+            move = bots.decide(adviser, self.state)
+        except KeyboardInterrupt:
+            say()
+            return False
+        number = self.state.moves().index(move) + 1
+        say(self._words("A bot would play {}: {}", number, self._speller().shown(move)), "green")
         return False
 
     def _undo(self, _: str) -> bool:
@@ -266,7 +291,7 @@ class Sitting:
         earlier.undo()
         while earlier.to_move not in self._people:
             earlier.undo()
-        self.state = earlier
+        self.state, self._has_seen = earlier, None
         self._told = {self._viewer: len(self._story())}
         say(self._words("Taken back."), "green")
         return True

@@ -49,6 +49,39 @@ def test_wrong_input_is_explained_and_changes_nothing(play):
     assert moves_in("tic_tac_toe-1.play") == [f"p1: {mark('a1')[0]}"]
 
 
+def test_a_move_may_be_typed_loosely_but_never_in_part(play):
+    play("princes", "--bots", "human", typed=["move d1", "Move D2 d4", "sow d7"])
+    assert moves_in("princes-1.play") == ["p1: move d2, d4", "p2: sow d7"]
+
+
+def test_a_space_goes_by_its_number_or_its_tile_and_french_is_spoken(play, write):
+    write("road.play", "game hamlet\nchance: pick quarry\nchance: pick forest\nchance: pick workshop\n")
+    typed = ["place foret", "place 1", "place road[1]", "place road[5]"]
+    output = play("hamlet", "--resume", "road.play", "--bots", "human", "--language", "fr", typed=typed).output
+    assert moves_in("hamlet-1.play") == ["p1: place road[2]", "p2: place road[1]"]
+    assert "2. place case 2 (Forêt)" in output
+
+
+def test_a_refusal_is_in_the_chosen_language(play):
+    output = play("princes", "--language", "fr", typed=["build d1"]).output
+    assert "Refusé : il n'y a pas de Champ en d1" in output
+
+
+def test_each_piece_on_a_grid_has_its_letter(play):
+    output = play("princes", "--bots", "human", typed=["sow d1"]).output
+    assert [*map(str.split, output.splitlines())].count(["1", "·", "Xp", "·", "Xqf", "·", "Xp", "·"]) == 1
+    assert "f Field   p Prince   q Queen" in output
+
+
+def test_ctrl_c_only_gives_up_a_hint(play, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bailli.bots.decide", interrupt)
+    play(*PEOPLE, typed=["hint", *mark("b2")])
+    assert moves_in("tic_tac_toe-1.play") == ["p1: mark b2"]
+
+
 def test_undo_takes_back_the_bots_answer_too(play):
     output = play("tic_tac_toe", "--bots", "human,first", typed=["undo", *mark("b2", "c3"), "undo"]).output
     assert "There is no move to undo." in output
