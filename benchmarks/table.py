@@ -62,6 +62,12 @@ def measure(address: str, game: str, count: int, rounds: int) -> dict[str, list[
             page.send(f"{path}/wait?stamp={view['stamp']}", token)
             client.timed([], "ping")  # lets the server take that in, outside the timings
             client.timed([], "ping")
+    # Two searching bots play each other from now on, while people go on moving at the other tables.
+    bots = [{"name": f"p{seat}", "bot": "mcts"} for seat in (1, 2)]
+    client.timed([], "tables", body={"game": "othello", "seats": bots})
+    for path, token, _, view in tables:
+        click = {"stamp": view["stamp"], "move": dice.choice(view["moves"])["text"]}
+        client.timed(times.setdefault("move, bot thinking", []), f"{path}/move", token, click)
     return times
 
 
@@ -82,7 +88,7 @@ def main() -> int:
     print(f"{arguments.tables} tables of four-player Caylus, {arguments.moves} moves each")
     worst = {name: statistics.quantiles(values, n=20)[-1] for name, values in times.items()}
     for name, values in times.items():
-        print(f"{name:18}median {statistics.median(values):6.2f} ms   95th percentile {worst[name]:6.2f} ms")
+        print(f"{name:20}median {statistics.median(values):6.2f} ms   95th percentile {worst[name]:6.2f} ms")
     ratio = worst["move"] / worst["empty request"]
     print(f"a move takes {ratio:.1f} times an empty request (target: {MOST_TIMES})")
     print(f"the server's memory peaks at {megabytes:.0f} MB (target: {MOST_MEGABYTES})")

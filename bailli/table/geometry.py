@@ -48,12 +48,24 @@ def _places(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int, P
         graph = palette.binding.board(domain).links.subgraph(numbers)
         return laid_out(tuple(numbers), tuple(sorted({(min(edge), max(edge)) for edge in graph.edges})))
     if domain.shape == "track":
+        if not columns and len(numbers) > 3 and palette.binding.board(domain).links.has_edge(numbers[-1], numbers[0]):
+            return _circuit(numbers)
         columns = columns or min(len(numbers), _WIDEST_TRACK, max(_COLUMNS, math.ceil(len(numbers) / 4)))
     columns = columns or max([_COLUMNS, *(x for x, _ in hinted.values())])
     places = _flowing(numbers, hinted, columns)
     if domain.shape and not hinted:
         return {n: (x if y % 2 else columns + 1 - x, y) for n, (x, y) in places.items()}
     return places
+
+
+def _circuit(numbers: list[int]) -> dict[int, Place]:
+    """Clockwise round the edge of a rectangle."""
+    half = math.ceil(len(numbers) / 2)
+    rows = max(2, (half + 2) // 3, half + 2 - _WIDEST_TRACK)
+    columns = half + 2 - rows
+    there = [(x, 1) for x in range(1, columns)] + [(columns, y) for y in range(1, rows)]
+    back = [(columns + 1 - x, rows + 1 - y) for x, y in there]
+    return dict(zip(numbers, there + back, strict=False))
 
 
 def _flowing(numbers: list[int], hinted: dict[int, Place], columns: int) -> dict[int, Place]:

@@ -131,6 +131,8 @@ class Hall:
                 self.follow_rules()
             except (OSError, Refusal) as error:
                 log.error("cannot keep a table under its new rules: %s", error)
+            except Exception:  # one table's trouble must not end the watch for all
+                log.exception("cannot follow the rule files")
 
     def close(self) -> None:
         self._closing.set()

@@ -93,7 +93,7 @@ class Scene:
                 for number in palette.numbers(domain).values():
                     for name, value, type in palette.constants(number, domain):
                         if value and isinstance(type, Domain) and type.shape and (sign := palette.hint(name, "symbol")):
-                            post = {"text": f"{sign} {palette.spoken(number, domain)}"}
+                            post = {"text": sign, "value": palette.spoken(number, domain)}
                             self._standing.setdefault(palette.key(value, type), []).append(post)
 
     # Values
@@ -102,9 +102,7 @@ class Scene:
         """A var as a label and its value."""
         palette, type = self._palette, required(storage.type)
         for keys, value in self._entries(storage, data):
-            label = self._indexes(keys) if keys else self._label(storage)
-            if keys and not isinstance(keys[0][1], Domain):
-                label = f"{self._label(storage)} {label}"
+            label = f"{self._label(storage)} {self._indexes(keys)}".strip()
             if value is None or value is False or (keys and not value):
                 continue
             index, domain = keys[0] if len(keys) == 1 else ("", FLAG)
@@ -114,7 +112,8 @@ class Scene:
             elif type is BUNDLE:
                 yield from [{"text": label}, *palette.bundle(value)]
             elif isinstance(type, Domain):
-                yield {"text": label, "value": palette.spoken(palette.numbers(type)[value], type)}
+                spoken = palette.spoken(palette.numbers(type)[value], type)
+                yield {"text": "" if label.lower() in spoken.lower().split() else label, "value": spoken}
             elif shaped := next((name for name in (storage.name, piece) if palette.hint(name, "shape")), None):
                 yield palette.token(shaped, label, 0) | {"count": value}
             else:
@@ -251,7 +250,9 @@ class Scene:
                     shape = "block" if (type.parent or type) is self._rules.resource else "disc"
                     token = palette.token(name, palette.spoken(value, type), value - 1, shape)
                     tokens.append(self._piece(storage, token, state))
-            elif data and not (data == 1 and palette.hint(storage.name, "supply")):
+            elif isinstance(data, int) and palette.hint(storage.name, "supply"):
+                tokens += [{"text": f"\N{MULTIPLICATION SIGN}{data}"}] * (data > 1)
+            elif data:
                 tokens += self._facts(storage, data)
         return space
 

@@ -26,6 +26,7 @@ from dsl.diagnostics import Faulty
 Language = Literal["en", "fr"]
 _LONGEST_WAIT = 25  # seconds
 _NEWS_DELAY = 0.02
+_LONGEST_BURST = 15  # in such delays
 
 
 class Seat(BaseModel):
@@ -163,11 +164,11 @@ def _table_routes(app: FastAPI, hall: Hall) -> None:
 
     @app.get("/api/tables/{name}/wait")
     async def wait(request: Request, stamp: str) -> Response:
-        table, _ = await run_in_threadpool(admit, request)
+        table = (await run_in_threadpool(admit, request))[0]
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
         def listener() -> None:
-            # Whoever moved is answered first, and a burst of moves is drawn once.
+            # Whoever moved is answered first.
             loop.call_soon_threadsafe(loop.call_later, _NEWS_DELAY, changed.set)
 
         table.listeners.add(listener)
@@ -177,6 +178,10 @@ def _table_routes(app: FastAPI, hall: Hall) -> None:
                     await asyncio.wait_for(changed.wait(), _LONGEST_WAIT)
         finally:
             table.listeners.discard(listener)
+        for _ in range(_LONGEST_BURST if stamp else 0):
+            if not table.is_in_a_burst:
+                break
+            await asyncio.sleep(_NEWS_DELAY)
         return JSONResponse({"stamp": table.stamp})
 
     @app.post("/api/tables/{name}/save")

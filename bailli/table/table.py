@@ -199,6 +199,11 @@ class Table:
             return None
         return (seat, spec) if (spec := self.setup.bots[seat]) else None
 
+    @property
+    def is_in_a_burst(self) -> bool:
+        """Bots that play at once are still at it, so a page had better wait and draw all their moves together."""
+        return not self.setup.pace and self._waiting_bot() is not None
+
     def wake_bots(self) -> None:
         with self.lock:
             if not self._is_thinking and self._waiting_bot():

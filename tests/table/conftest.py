@@ -1,5 +1,7 @@
 """A real server on a free loopback port, and a real Chromium."""
 
+import contextlib
+import functools
 import os
 import shutil
 import threading
@@ -12,6 +14,7 @@ from bailli.table import running
 from bailli.table.hall import Hall
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+THRIFTY = ["--disable-site-isolation-trials", "--process-per-site", "--disable-lcd-text"]
 PATIENCE = 60_000  # milliseconds; only a failure waits this long
 
 
@@ -45,28 +48,43 @@ def chromium():
         pytest.fail("these tests need `chromium` on PATH, or its path in BAILLI_CHROMIUM", pytrace=False)
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET + THRIFTY)
+
+
+@pytest.fixture(scope="module")
+def profile(chromium):
+    """Gives a browser profile by name. Making one is dear, and each test's server is a new site to it anyway."""
+
+    @functools.cache
+    def made(name):
+        # Painting is much of a browser's work, and nobody looks at the result.
+        cheaply = {"device_scale_factor": 0.25, "reduced_motion": "reduce"}
+        context = chromium.new_context(has_touch=name == "phone", locale="en", **cheaply)
+        context.set_default_timeout(PATIENCE)
+        return context.new_page()
+
+    return made
 
 
 @pytest.fixture
-def browse(serve, chromium):
-    """Open an address in a browser of its own. An error in the page, or a request to elsewhere, fails the test."""
-    contexts, problems = [], []
+def browse(serve, profile):
+    """Open an address in the browser of this name. An error in the page, or a request to elsewhere, fails the test."""
+    problems = []
 
-    def open_page(url, width=1400):
-        # Painting is most of a browser's work here, and nobody looks at the result.
-        cheaply = {"device_scale_factor": 0.25, "reduced_motion": "reduce"}
-        viewport = {"width": width, "height": 1000}
-        context = chromium.new_context(viewport=viewport, has_touch=width < 500, locale="en", **cheaply)
-        context.set_default_timeout(PATIENCE)
-        contexts.append(context)
-        page, home = context.new_page(), str(url).partition("#")[0]
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("request", lambda request: home in request.url or problems.append(request.url))
+    def on_error(error):
+        problems.append(str(error))
+
+    def open_page(url, name="desk"):
+        page, home = profile(name), str(url).partition("#")[0]
+        for event, listener in (("pageerror", on_error), ("request", lambda sent: home in sent.url or on_error(sent))):
+            page.on(event, listener)
+            cleanup.callback(page.remove_listener, event, listener)
+        cleanup.callback(page.goto, "about:blank")
+        page.set_viewport_size({"width": 380 if name == "phone" else 1400, "height": 1000})
         page.goto(str(url))
+        cleanup.callback(page.evaluate, "localStorage.clear()")
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with contextlib.ExitStack() as cleanup:
+        yield open_page
     assert problems == []

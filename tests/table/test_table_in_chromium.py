@@ -29,6 +29,13 @@ def start(page, game, players, sharing="screen"):
     return page
 
 
+def seat(client, game, bots=(None, None)):
+    """The host's link to a new table, which spares a test the lobby."""
+    seats = [{"name": name, "bot": bot} for name, bot in zip(("Ada", "Ben"), bots, strict=True)]
+    made = client.post("api/tables", json={"game": game, "seats": seats}).json()
+    return f"{client.base_url}#{made['table']}/{made['links'][0]['token']}"
+
+
 def thing(page, key):
     return page.locator(f'[data-key="{key}"]')
 
@@ -80,7 +87,7 @@ def test_a_whole_game_of_caylus_against_bots(serve, browse):
 def test_a_game_with_secrets_from_two_browsers(serve, browse):
     ada = start(browse(serve().base_url), "kuhn_poker", ["", ""], "links")
     ada.click("#links")
-    ben = browse(ada.locator("dialog").get_by_label("Ben").input_value())
+    ben = browse(ada.locator("dialog").get_by_label("Ben").input_value(), "phone")
     ada.keyboard.press("Escape")
     cards = []
     for seat, page in enumerate((ada, ben)):
@@ -100,7 +107,7 @@ def test_a_game_with_secrets_from_two_browsers(serve, browse):
 
 
 def test_a_shared_screen_hides_a_hand_until_its_player_takes_it(serve, browse):
-    page = start(browse(serve().base_url), "kuhn_poker", ["", ""])
+    page = browse(seat(serve(), "kuhn_poker"))
     expect(page.locator(".player .back")).to_have_count(2)
     page.get_by_text("I am Ada").click()
     expect(page.locator(".player .card")).to_have_count(1)
@@ -113,7 +120,7 @@ def test_a_shared_screen_hides_a_hand_until_its_player_takes_it(serve, browse):
 
 
 def test_a_game_never_seen_on_a_phone_and_by_keyboard(serve, browse):
-    page = start(browse(serve(str(ORCHARD)).base_url, width=380), "orchard", ["", ""])
+    page = browse(seat(serve(str(ORCHARD)), "orchard"), "phone")
     expect(page.locator("h1")).to_have_text("Orchard <img src=x onerror=alert(1)>")
     expect(page.locator(".lit")).to_have_count(3)
     thing(page, "glade:gate").tap(force=True)
@@ -148,7 +155,7 @@ def test_a_game_never_seen_on_a_phone_and_by_keyboard(serve, browse):
 
 def test_a_press_outlives_a_redrawing(serve, browse):
     client = serve()
-    page = start(browse(client.base_url), "tic_tac_toe", ["", ""])
+    page = browse(seat(client, "tic_tac_toe"))
     thing(page, "cell:b2").hover()
     page.mouse.down()
     (table,) = client.hall.tables.values()
@@ -168,16 +175,15 @@ def test_a_press_outlives_a_redrawing(serve, browse):
 
 
 def test_a_card_is_lit_only_in_the_zone_that_it_is_taken_from(serve, browse):
-    page = start(
-        browse(serve(str(EXAMPLES / "deck_builder" / "deck_builder.rules")).base_url), "deck_builder", ["", "first"]
-    )
+    client = serve(str(EXAMPLES / "deck_builder" / "deck_builder.rules"))
+    page = browse(seat(client, "deck_builder", (None, "first")))
     page.locator('.lit[data-key="hand/card:penny"]').first.click()
     expect(thing(page, "table/card:penny")).to_have_attribute("aria-disabled", "true")
     expect(page.locator('.lit[data-key="hand/card:penny"]')).to_have_count(3)
 
 
 def test_a_move_in_two_clicks_and_the_timeline_of_a_file(serve, browse):
-    page = start(browse(serve().base_url), "princes", ["", ""])
+    page = browse(seat(serve(), "princes"))
     click(page, "square:d2")
     click(page, "square:d3")
     expect(thing(page, "square:d3").locator(".token")).to_have_count(1)
@@ -194,7 +200,7 @@ def test_a_move_in_two_clicks_and_the_timeline_of_a_file(serve, browse):
 def test_the_designers_loop(serve, browse, cli, tmp_path):
     rules = Path(shutil.copy(ORCHARD, tmp_path))
     original = rules.read_text(encoding="utf-8")
-    page = start(browse(serve(str(rules)).base_url), "orchard", ["", ""])
+    page = browse(seat(serve(str(rules)), "orchard"))
     apples = page.locator(".player .counted b").first
     click(page, "glade:hill")
     expect(apples).to_have_text("3")

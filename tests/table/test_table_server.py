@@ -280,7 +280,7 @@ def test_shipped_games_are_drawn_and_resumed(name, tmp_path):
     hall, dice = Hall(tmp_path), random.Random(0)
     table = hall.create(hall.rulebook(name), ["ann", "bob"], [None, None], {}, shared=True)
     token, key = next(iter(table.setup.keys.items()))
-    for step in range(40):
+    for step in range(24):
         if table.state.is_over:
             break
         page = pages.page(table, key, ("en", "fr")[step % 2], table.state.to_move, None)

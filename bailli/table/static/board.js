@@ -14,11 +14,10 @@ const percent = (part, whole) => `${(100 * part) / whole}%`;
 // Spaces: of a track, a graph or a kind
 
 function body(at, panel, scene) {
-  const pieces = piecesOn(at);
-  if (at.card) return face({ ...at.card, colour: at.colour ?? at.card.colour }, pieces, scene);
-  if (at.brief.length > 0 || at.picture || !(panel.holds_cards || panel.type === "track"))
-    return face(at, pieces, scene);
-  return h("div.plot", { style: tinted(at.colour) }, panel.type !== "track" && h("small", {}, at.name), pieces);
+  if (at.card)
+    return face({ ...at.card, colour: at.colour ?? at.card.colour, tokens: at.tokens, slots: at.slots }, scene);
+  if (at.brief.length > 0 || at.picture || !(panel.holds_cards || panel.type === "track")) return face(at, scene);
+  return h("div.plot", { style: tinted(at.colour) }, panel.type !== "track" && h("small", {}, at.name), piecesOn(at));
 }
 
 function space(at, panel, scene) {

@@ -1,6 +1,6 @@
 // Cards, tiles and piles. Here and on the board, `scene.thing` makes an element answer to the pointer and the keys.
 
-import { h } from "./dom.js";
+import { h, stamped } from "./dom.js";
 import { picture, tinted, token, tokens } from "./tokens.js";
 import { t } from "./words.js";
 
@@ -27,12 +27,12 @@ function art(card) {
   return card.symbol && h("i.emblem", { "aria-hidden": "true" }, card.symbol);
 }
 
-function laidOut(card, printed, lines, pieces) {
+function laidOut(card, printed, lines) {
   return h(
     "div.face",
     { style: tinted(card.colour), is: { illustrated: card.picture } },
     h("div.name", {}, card.name),
-    h("div.middle", {}, art(card), pieces),
+    h("div.middle", {}, art(card), piecesOn(card)),
     printed.length > 0 &&
       h(
         "div.printed",
@@ -49,23 +49,19 @@ function laidOut(card, printed, lines, pieces) {
 }
 
 // As it lies on the table.
-export function face(card, pieces, { icons }) {
-  return laidOut(
-    card,
-    card.printed,
-    card.brief.map((line) => pictured(line, icons)),
-    pieces,
-  );
+export function face(card, { icons, edition }) {
+  const lines = () => card.brief.map((line) => pictured(line, icons));
+  return stamped([card, edition], () => laidOut(card, card.printed, lines()));
 }
 
 // With all its rules in words.
-export function fullFace(card, pieces) {
-  return laidOut(card, [], card.words ?? [], pieces);
+export function fullFace(card) {
+  return laidOut(card, [], card.words ?? []);
 }
 
 export function pile(held, scene) {
   const card = (shown) => {
-    const element = h("div.card", { is: { plain: shown.is_plain } }, face(shown, piecesOn(shown), scene));
+    const element = h("div.card", { is: { plain: shown.is_plain } }, face(shown, scene));
     return scene.thing(element, `${held.zone}/${shown.key}`, shown);
   };
   const content = () => {

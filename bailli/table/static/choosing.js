@@ -10,9 +10,11 @@ export class Choice {
   constructor(moves, drawn, picked) {
     const anywhere = new Map();
     for (const key of new Set(drawn)) anywhere.set(withoutZone(key), [...(anywhere.get(withoutZone(key)) ?? []), key]);
-    const inItsZone = (key) => key.includes("/") && anywhere.get(withoutZone(key))?.includes(key);
+    const isDrawn = (key) => anywhere.get(withoutZone(key))?.includes(key);
+    // In the zone that the move names; or else on the board; or else in any zone.
     const found = (keys) =>
-      keys.some(inItsZone) ? keys.filter(inItsZone) : keys.flatMap((key) => anywhere.get(key) ?? []);
+      [keys.filter((key) => key.includes("/") && isDrawn(key)), keys.filter(isDrawn)].find((some) => some.length > 0) ??
+      keys.flatMap((key) => anywhere.get(key) ?? []);
     this.moves = moves.map((move) => ({ ...move, targets: move.targets.map(found).filter((keys) => keys.length > 0) }));
     this.picked = picked;
     this.candidates = this.after(picked);

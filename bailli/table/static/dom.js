@@ -1,6 +1,9 @@
 // Elements are only ever made here, and a string only ever becomes a text node: nothing is read as markup.
 
+const MOST_TEMPLATES = 2000;
 const handlers = new WeakMap();
+const templates = new Map();
+const copiedFrom = new WeakMap();
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -32,6 +35,16 @@ export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// For what has no handlers and depends on `data` alone: it is built once, and `patch` need not look inside it.
+export function stamped(data, build) {
+  const key = JSON.stringify(data);
+  if (templates.size > MOST_TEMPLATES) templates.clear();
+  if (!templates.has(key)) templates.set(key, build());
+  const copy = templates.get(key).cloneNode(true);
+  copiedFrom.set(copy, key);
+  return copy;
+}
+
 // Give `parent` these children, keeping the elements that are there already.
 // What is under a finger, in focus or scrolled then outlives a redrawing.
 export function patch(parent, ...children) {
@@ -52,6 +65,9 @@ function identity({ nodeName, id, dataset }) {
 }
 
 function update(old, element) {
+  if (copiedFrom.has(old) && copiedFrom.get(old) === copiedFrom.get(element)) return;
+  if (copiedFrom.has(element)) copiedFrom.set(old, copiedFrom.get(element));
+  else copiedFrom.delete(old);
   for (const name of old.getAttributeNames()) if (!element.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of element.attributes) {
     if (old.getAttribute(name) === value) continue;

@@ -69,7 +69,11 @@ export function notices({ faults, failure, fork }, follower) {
   ];
 }
 
+// French sets a space inside its quotation marks and before a colon, where a line must not break.
+const unbroken = (text) => text.replace(/(«) | ([»:])/g, "$1\u00a0$2");
+
 export function logLines({ log, players }) {
-  const line = ([kind, text, seat]) => h(`p.told-${kind}`, { style: { "--tint": players[seat]?.token.colour } }, text);
+  const line = ([kind, text, seat]) =>
+    h(`p.told-${kind}`, { style: { "--tint": players[seat]?.token.colour } }, unbroken(text));
   return log.map(line);
 }

@@ -2,7 +2,7 @@
 
 import { Refused } from "./api.js";
 import { board, isRoomy, narrow, players } from "./board.js";
-import { fullFace, piecesOn } from "./cards.js";
+import { fullFace } from "./cards.js";
 import { Choice, withoutZone } from "./choosing.js";
 import { h, listen, patch } from "./dom.js";
 import { Follower } from "./following.js";
@@ -168,7 +168,8 @@ export class Table {
       elements.push(this.#wired(element, key, about));
       return element;
     };
-    const scene = { thing, icons: new Map(Object.entries(this.view.icons)) };
+    // `edition` tells one set of icons from another, since a reload of the rules may change them.
+    const scene = { thing, icons: new Map(Object.entries(this.view.icons)), edition: JSON.stringify(this.view.icons) };
     const drawn = [players(this.view, scene), board(this.view, scene)];
     if (before) {
       const differs = (key) => before.has(key) && contents(before.get(key)) !== contents(this.#things.get(key));
@@ -259,7 +260,7 @@ export class Table {
     const choose =
       lit.has(key) && h("button.primary", { id: "choose", onclick: () => this.#click(key, about) }, t("Choose"));
     const close = h("button", { onclick: () => this.inspect(null) }, t("Close"));
-    const card = fullFace(about, piecesOn({ tokens: [...pieces.values()] }));
+    const card = fullFace({ ...about, tokens: [...pieces.values()], slots: 0 });
     const shown = [card, ...(this.#input === "touch" ? [h("div.moves", {}, choose, close)] : [])];
     inspector.replaceChildren(...(about.words?.length > 0 || pieces.size > 0 ? shown : []));
     if (!key || this.view.moves.length === 0 || lit.has(key) || picked.includes(key)) return;

@@ -1,6 +1,6 @@
 // Pieces and pictures. Each piece bears a number or a symbol, so colour is never the only way to tell two apart.
 
-import { h, svg } from "./dom.js";
+import { h, stamped, svg } from "./dom.js";
 
 // In a box of 24 by 24: the outline, the middle of the symbol, and any lines inside.
 const SHAPES = {
@@ -41,7 +41,7 @@ export function inkOn(colour) {
   if (!colour) return null;
   const hex = colour.length === 4 ? colour.replace(/\w/g, "$&$&") : colour;
   const [r, g, b] = [1, 3, 5].map((at) => (parseInt(hex.slice(at, at + 2), 16) / 255) ** 2.2);
-  return 0.2126 * r + 0.7152 * g + 0.0722 * b > 0.2 ? "#211a12" : "#ffffff";
+  return 0.2126 * r + 0.7152 * g + 0.0722 * b > 0.23 ? "#211a12" : "#ffffff";
 }
 
 export const tinted = (colour) => ({ "--tint": colour ?? "initial", "--ink": inkOn(colour) ?? "initial" });
@@ -71,7 +71,7 @@ function drawing(piece) {
 }
 
 // A piece with `text` is a fact in words, and has no shape.
-export function token(piece) {
+function drawnToken(piece) {
   const { text, value, count, title } = piece;
   if (text !== undefined) return h("span.fact", {}, text, value !== undefined && h("b", {}, value));
   const is = { large: piece.large, nil: count === 0, counted: count !== undefined };
@@ -83,6 +83,8 @@ export function token(piece) {
     piece.named && h("small", {}, title),
   );
 }
+
+export const token = (piece) => stamped(piece, () => drawnToken(piece));
 
 // `slots` is how many places there are, taken or not.
 export function tokens(pieces, slots = 0) {
