@@ -56,18 +56,19 @@ class Match:
         return row._replace(target=f"{percent}%", is_met=100 * self.wins >= percent * self.games) if percent else row
 
 
-def caylus(size: float) -> Iterator[Row]:
+def caylus_random(size: float) -> Iterator[Row]:
+    yield Match(bailli.load("caylus", players=4), "mcts", "random", _scaled(60, size)).row(95)
+
+
+def caylus_greedy(size: float) -> Iterator[Row]:
     game = bailli.load("caylus", players=4)
-    against_random = Match(game, "mcts", "random", _scaled(60, size))
-    yield against_random.row(95)
-    against_greedy = Match(game, "mcts", "greedy", _scaled(40, size))
-    yield against_greedy.row(51)
     yield Match(game, "greedy", "random", _scaled(100, size)).row()
-    games = against_random.actions + against_greedy.actions
+    match = Match(game, "mcts", "greedy", _scaled(40, size))
+    yield match.row(51)
     for action in ("build", "deliver"):
-        counts = [actions[action] for actions in games]
-        result = f"{sum(counts) / len(games):.1f} a game; in {sum(map(bool, counts))} of {len(games)} games"
-        yield Row(f"caylus: `{action}` by `mcts`", result, "1 a game", sum(counts) >= len(games))
+        counts = [actions[action] for actions in match.actions]
+        result = f"{sum(counts) / match.games:.1f} a game; in {sum(map(bool, counts))} of {match.games} games"
+        yield Row(f"caylus: `{action}` by `mcts` in that match", result, "1 a game", sum(counts) >= match.games)
 
 
 def tic_tac_toe(size: float) -> Iterator[Row]:
@@ -137,7 +138,8 @@ def _scaled(count: int, size: float) -> int:
 
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Row]]] = {
-    benchmark.__name__: benchmark for benchmark in (caylus, tic_tac_toe, connect_four, secrets, charterstone)
+    benchmark.__name__: benchmark
+    for benchmark in (caylus_random, caylus_greedy, tic_tac_toe, connect_four, secrets, charterstone)
 }
 
 

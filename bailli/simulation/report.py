@@ -1,29 +1,25 @@
-"""A study as one page of HTML, with no script and nothing to fetch. Every text goes through `_tag` or `_text`."""
+"""A study as one page of HTML, with no script and nothing to fetch."""
 
-import html
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import resources
 
 import bailli
 from bailli.authoring.differences import differences
 from bailli.authoring.outline import outline
-from bailli.simulation import plots, telling
+from bailli.simulation import contrasting, plots, telling
 from bailli.simulation.comparing import RATE, USES, Comparison
-from bailli.simulation.intervals import Estimate
+from bailli.simulation.elements import bullets, escaped, figure, folded, key, key_figure, tabled, tag
 from bailli.simulation.plan import Plan
 from bailli.simulation.summary import Standing, Summary
 from dsl.diagnostics import counted
 from dsl.limits import room_to_recurse
-from dsl.source import printable
 
 _MOST_PLOTTED = 20
 _MOST_FINDINGS = 8
 _MOST_OVERLAID = 3
 _MOST_RULE_LINES = 40
 _FEWEST_USES_PLOTTED = 0.25  # a game, of all the rows of a plot together
-_BRACKETED = re.compile(r"(.*) (\([^()]*\))")
 
 
 def page(plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str:
@@ -41,12 +37,12 @@ def page(plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[Compari
             '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-            _tag("title", f"{title}: balance study"),
+            tag("title", f"{title}: balance study"),
             f"<style>\n{resources.files('bailli.simulation').joinpath('report.css').read_text('utf-8')}</style>",
             "</head>\n<body>\n<main>",
-            _tag("p", "Balance study", "kicker"),
-            _tag("h1", title),
-            _tag("p", conditions, "note"),
+            tag("p", "Balance study", "kicker"),
+            tag("h1", title),
+            tag("p", conditions, "note"),
             *body,
             *_rules(plan, summaries),
             *_troubles(summaries),
@@ -57,28 +53,28 @@ def page(plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[Compari
 
 
 def _single(summary: Summary) -> Iterator[str]:
-    yield f'<div class="findings">{_list(telling.findings(summary))}</div>'
+    yield f'<div class="findings">{bullets(telling.findings(summary))}</div>'
     if not summary.finished:
         return
     scored = telling.is_scored(summary)
     yield '<div class="figures">'
     if telling.has_wins(summary):
         name = "won by the starter" if summary.players > 1 else "of games won"
-        yield _key_figure(name, summary.by_position[0].win_rate, is_rate=True)
-    yield _key_figure("decisions in a game", summary.length.mean)
+        yield key_figure(name, summary.by_position[0].win_rate, is_rate=True)
+    yield key_figure("decisions in a game", summary.length.mean)
     if summary.players == 1:
-        yield _key_figure("average score", summary.scores.mean) if scored else ""
+        yield key_figure("average score", summary.scores.mean) if scored else ""
     elif scored:
-        yield _key_figure("top score", summary.top_score.mean)
-        yield _key_figure("winning margin", summary.margin.mean)
+        yield key_figure("top score", summary.top_score.mean)
+        yield key_figure("winning margin", summary.margin.mean)
     else:
-        yield _key_figure("games with no lone winner", summary.tie_rate, is_rate=True)
+        yield key_figure("games with no lone winner", summary.tie_rate, is_rate=True)
     yield "</div>"
     yield from _who_wins([summary])
     if tables := list(telling.standings(summary)):
-        yield _folded("The figures", *map(_table, tables))
+        yield folded("The figures", *map(tabled, tables))
     yield from _spreads([summary])
-    yield _table(telling.spreads(summary))
+    yield tabled(telling.spreads(summary))
     yield from _uses(summary, "What gets used")
 
 
@@ -86,33 +82,31 @@ def _comparison(summaries: Sequence[Summary], comparisons: Sequence[Comparison])
     is_long = len(summaries) > _MOST_OVERLAID
     if is_long:
         yield from _trends(summaries)
-        yield _list(telling.fairness(summaries))
-        yield _table(telling.side_by_side(summaries))
-        yield _tag("h2", "What changed")
+        yield bullets(contrasting.fairness(summaries))
+        yield tabled(contrasting.side_by_side(summaries))
+        yield tag("h2", "What changed")
     for comparison in comparisons:
-        changes = list(telling.change_sentences(comparison))
+        changes = list(contrasting.change_sentences(comparison))
         if len(changes) > _MOST_FINDINGS:
             changes[_MOST_FINDINGS:] = ["The rest are listed below."]
         yield '<div class="findings">'
-        yield _tag("h3", telling.verdict(comparison))
-        yield _list(changes)
-        yield _tag("p", " ".join(telling.noise_sentences(comparison)), "note")
+        yield tag("h3", contrasting.verdict(comparison))
+        yield bullets(changes)
+        yield tag("p", " ".join(contrasting.noise_sentences(comparison)), "note")
         yield "</div>"
     if not is_long:
         yield from _who_wins(summaries)
-        yield _list(telling.fairness(summaries))
+        yield bullets(contrasting.fairness(summaries))
         yield from _spreads(summaries)
-        yield _table(telling.side_by_side(summaries))
+        yield tabled(contrasting.side_by_side(summaries))
     for comparison in comparisons:
-        heading, table = (
-            f"From {comparison.against} to {comparison.name}",
-            telling.difference_table(comparison.differences),
-        )
+        heading = f"From {comparison.against} to {comparison.name}"
+        table = contrasting.difference_table(comparison.differences)
         if is_long:
-            yield _folded(heading, _table(table))
+            yield folded(heading, tabled(table))
         else:
-            yield from (_tag("h2", heading), *_changes(comparison))
-            yield _folded(f"All {counted(len(comparison.differences), 'comparison')}", _table(table))
+            yield from (tag("h2", heading), *_changes(comparison))
+            yield folded(f"All {counted(len(comparison.differences), 'comparison')}", tabled(table))
     for summary in summaries:
         if summary.finished:
             yield from _uses(summary, f"What gets used in {summary.name}", is_folded=True)
@@ -122,22 +116,20 @@ def _who_wins(summaries: Sequence[Summary]) -> Iterator[str]:
     if summaries[0].players == 1:
         return
     even = summaries[0].even_win_rate if len(summaries) == 1 else None
-    yield _tag("h2", "Who wins")
+    yield tag("h2", "Who wins")
     dashes = " The dashed line is an even share." if even else ""
-    yield _tag("p", f"Games won alone. Each black line is a {telling.CONFIDENCE} confidence interval.{dashes}", "note")
-    yield _key(summaries)
+    yield tag("p", f"Games won alone. Each black line is a {telling.CONFIDENCE} confidence interval.{dashes}", "note")
+    yield key(summaries)
     yield '<div class="pair">'
     groupings = _groupings(summaries)
     top = max(standing.win_rate.high or 0 for series in groupings.values() for row in series for standing in row)
     for grouping, series in groupings.items():
         names, rates = [standing.name for standing in series[0]], [[s.win_rate for s in row] for row in series]
-        yield _figure(f"By {grouping}", plots.bars(names, rates, is_rate=True, top=top, even=even))
+        yield figure(f"By {grouping}", plots.bars(names, rates, is_rate=True, top=top, even=even))
     if len(groupings) % 2 and any(map(telling.is_scored, summaries)):
-        names, scores = (
-            [s.name for s in summaries[0].by_position],
-            [[p.mean_score for p in s.by_position] for s in summaries],
-        )
-        yield _figure("Mean score by starting position", plots.bars(names, scores, is_rate=False))
+        names = [place.name for place in summaries[0].by_position]
+        scores = [[place.mean_score for place in summary.by_position] for summary in summaries]
+        yield figure("Mean score by starting position", plots.bars(names, scores, is_rate=False))
     yield "</div>"
 
 
@@ -158,66 +150,66 @@ def _spreads(summaries: Sequence[Summary]) -> Iterator[str]:
         wanted.append(("Winning scores", "the top score", [summaries[0].top_score]))
         wanted.append(("How close it is", "lead over the runner-up", [summaries[0].margin]))
     wanted.append(("Length of a game", "decisions by the players", [s.length for s in summaries]))
-    yield _tag("h2", "Scores and length" if scored else "Length")
+    yield tag("h2", "Scores and length" if scored else "Length")
     figures = [
-        _figure(caption, plots.histograms(spreads, unit))
+        figure(caption, plots.histograms(spreads, unit))
         for caption, unit, spreads in wanted
         if len({value for spread in spreads for value, _ in spread.histogram}) > 1
     ]
     if figures:
-        yield from (_key(summaries), '<div class="pair">', *figures, "</div>")
+        yield from (key(summaries), '<div class="pair">', *figures, "</div>")
 
 
 def _trends(summaries: Sequence[Summary]) -> Iterator[str]:
     """For more versions than bars and histograms can show."""
     names = [summary.name for summary in summaries]
-    yield _tag("h2", "From version to version")
-    yield _tag("p", f"Each upright line is a {telling.CONFIDENCE} confidence interval.", "note")
+    yield tag("h2", "From version to version")
+    yield tag("p", f"Each upright line is a {telling.CONFIDENCE} confidence interval.", "note")
     yield '<div class="pair">'
     for grouping, standings in _groupings(summaries).items():
         lines = {line[0].name: [standing.win_rate for standing in line] for line in zip(*standings, strict=True)}
-        yield _figure(f"Wins by {grouping}" if len(lines) > 1 else "Wins", plots.trends(names, lines, is_rate=True))
+        yield figure(f"Wins by {grouping}" if len(lines) > 1 else "Wins", plots.trends(names, lines, is_rate=True))
     if any(map(telling.is_scored, summaries)):
         lines = {"top": [s.top_score.mean for s in summaries], "average": [s.scores.mean for s in summaries]}
         lines = lines if summaries[0].players > 1 else {"average": lines["average"]}
-        yield _figure("Scores", plots.trends(names, lines, is_rate=False))
-    yield _figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
+        yield figure("Scores", plots.trends(names, lines, is_rate=False))
+    yield figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
     yield "</div>"
 
 
 def _changes(comparison: Comparison) -> Iterator[str]:
-    yield _tag("p", "A change is beyond noise, and orange, when its interval does not reach zero.", "note")
-    judged = [difference for difference in telling.distinct(comparison) if difference.change.low is not None]
+    yield tag("p", "A change is beyond noise, and orange, when its interval does not reach zero.", "note")
+    judged = [difference for difference in contrasting.distinct(comparison) if difference.change.low is not None]
     if rates := {d.label: d.change for d in judged if d.unit == RATE and (d.before or d.after)}:
-        yield _figure("Outcomes", plots.changes(rates, "change, in percentage points", is_rate=True))
+        yield figure("Outcomes", plots.changes(rates, "change, in percentage points", is_rate=True))
     moved = sorted((d for d in judged if d.unit == USES), key=lambda d: (not d.changed, -abs(d.change.value or 0)))
     if shown := sorted(moved[:_MOST_PLOTTED], key=lambda d: d.change.value or 0):
         uses = {d.label.removeprefix("uses of ").replace('"', ""): d.change for d in shown}
-        yield _figure("The uses that moved most", plots.changes(uses, "change, in uses a game", is_rate=False))
+        yield figure("The uses that moved most", plots.changes(uses, "change, in uses a game", is_rate=False))
 
 
 def _uses(summary: Summary, heading: str, *, is_folded: bool = False) -> Iterator[str]:
     if not summary.actions:
         return
     if not is_folded:
-        yield _tag("h2", heading)
+        yield tag("h2", heading)
         note = (
             "Orange marks what is beyond noise of an even share of the wins, allowing for the length of these lists. "
             "Take it as a lead to follow: a player who is already ahead can afford more."
         )
-        yield _tag("p", note, "note") if summary.players > 1 else ""
+        yield tag("p", note, "note") if summary.players > 1 else ""
     parts, rare = [], []
     for title, used in telling.usages(summary):
-        table, shown = _table(telling.usage_table(summary, title, used)), used[:_MOST_PLOTTED]
+        table, shown = tabled(telling.usage_table(summary, title, used)), used[:_MOST_PLOTTED]
         if is_folded:
             parts.append(table)
         elif sum(usage.uses for usage in used) < _FEWEST_USES_PLOTTED * summary.finished:
-            rare.append(_folded(f"{title} (seldom used)", table))
+            rare.append(folded(f"{title} (seldom used)", table))
         else:
             caption = title if shown == used else f"{title} (the {len(shown)} most used)"
-            parts += [_figure(caption, plots.uses(summary, shown)), _folded("The figures", table)]
-    parts += [*rare, *(_tag("p", sentence) for sentence in telling.never_used(summary, most=200))]
-    yield from [_folded(heading, *parts)] if is_folded else parts
+            parts += [figure(caption, plots.uses(summary, shown)), folded("The figures", table)]
+    parts += [*rare, *(tag("p", sentence) for sentence in telling.never_used(summary, most=200))]
+    yield from [folded(heading, *parts)] if is_folded else parts
 
 
 def _rules(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
@@ -227,23 +219,23 @@ def _rules(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
         with room_to_recurse():
             changes = differences(outline(base), outline(rules)) if rules.fingerprint != base.fingerprint else []
         if lines := [line for change in changes for line in change.lines()]:
-            yield _tag("h2", f"How the rules of {summary.name} differ")
-            listed = "<pre>" + "\n".join(map(_text, lines)) + "</pre>"
-            yield listed if len(lines) <= _MOST_RULE_LINES else _folded(counted(len(changes), "change"), listed)
+            yield tag("h2", f"How the rules of {summary.name} differ")
+            listed = "<pre>" + "\n".join(map(escaped, lines)) + "</pre>"
+            yield listed if len(lines) <= _MOST_RULE_LINES else folded(counted(len(changes), "change"), listed)
 
 
 def _troubles(summaries: Sequence[Summary]) -> Iterator[str]:
     for summary in summaries:
         if trouble := telling.troubles(summary):
-            yield _tag("h2", f"Games of {summary.name} that did not end")
-            yield _tag("p", trouble)
+            yield tag("h2", f"Games of {summary.name} that did not end")
+            yield tag("p", trouble)
             for problem in dict.fromkeys(saved.problem.split("\n")[0] for saved in summary.saved):
-                yield _tag("pre", problem)
+                yield tag("pre", problem)
 
 
 def _method(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
     first = summaries[0]
-    yield _tag("h2", "How this was measured")
+    yield tag("h2", "How this was measured")
     notes = [
         f"Bots played every game by its rules: {telling.players(first)}. "
         + (telling.RANDOM_PLAY if set(first.bots) == {"random"} else "People may find strategies that they missed."),
@@ -251,56 +243,10 @@ def _method(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> 
         f"Brackets and lines are {telling.CONFIDENCE} confidence intervals. They allow for luck, not for weak play.",
     ]
     if comparisons:
-        notes.append(f"Every version played the same seeds. {telling.correction(comparisons)}")
+        notes.append(f"Every version played the same seeds. {contrasting.correction(comparisons)}")
     for summary in summaries:
         if summary.options:
             options = ", ".join(f"{name} = {value}" for name, value in summary.options.items())
             notes.append(f"Options of {summary.name}: {options}.")
-    yield _list(notes)
-    yield _tag("footer", f"Made with bailli {bailli.__version__}, on the {first.backend} back end, seed {first.seed}.")
-
-
-# Elements
-
-
-def _text(text: str) -> str:
-    return html.escape(printable(text))
-
-
-def _tag(name: str, text: str, style: str = "") -> str:
-    return f'<{name} class="{style}">{_text(text)}</{name}>' if style else f"<{name}>{_text(text)}</{name}>"
-
-
-def _list(items: Iterable[str]) -> str:
-    listed = "".join(_tag("li", item) for item in items)
-    return listed and f"<ul>{listed}</ul>"
-
-
-def _folded(caption: str, *elements: str) -> str:
-    return f"<details>{_tag('summary', caption)}{''.join(elements)}</details>"
-
-
-def _figure(caption: str, svg: str) -> str:
-    return f"<figure>{_tag('figcaption', caption)}{svg}</figure>"
-
-
-def _key(summaries: Sequence[Summary]) -> str:
-    entries = [
-        f'<span><i style="background:{plots.colour(n)}"></i>{_text(s.name)}</span>' for n, s in enumerate(summaries)
-    ]
-    return f'<div class="key">{"".join(entries)}</div>' if len(entries) > 1 else ""
-
-
-def _key_figure(name: str, estimate: Estimate, *, is_rate: bool = False) -> str:
-    value, interval = telling.number(estimate.value, is_rate=is_rate), telling.interval(estimate, is_rate=is_rate)
-    return f"<div>{_tag('b', value)}{_text(name)}{_tag('small', interval)}</div>"
-
-
-def _table(table: telling.Table) -> str:
-    def cell(text: str) -> str:
-        parts = _BRACKETED.fullmatch(text)
-        return f"<td>{_text(parts[1])} {_tag('small', parts[2])}</td>" if parts else _tag("td", text)
-
-    head = "".join(_tag("th", text) for text in table.head)
-    rows = "\n".join(f"<tr>{_tag('th', name)}{''.join(map(cell, rest))}</tr>" for name, *rest in table.rows)
-    return f'<div class="table"><table><thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table></div>'
+    yield bullets(notes)
+    yield tag("footer", f"Made with bailli {bailli.__version__}, on the {first.backend} back end, seed {first.seed}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from bailli.simulation import telling
+from bailli.simulation import contrasting, telling
 from bailli.simulation.comparing import Comparison
 from bailli.simulation.summary import Summary
 from dsl.diagnostics import counted
@@ -39,15 +39,15 @@ def summary_lines(summary: Summary) -> Iterator[str]:
 
 def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
     yield f"Each version: {telling.conditions(summaries[0])}"
-    head, rows = telling.side_by_side(summaries)
+    head, rows = contrasting.side_by_side(summaries)
     for first in range(1, len(head), _MOST_COLUMNS):
         shown, *below = ([cells[0], *cells[first : first + _MOST_COLUMNS]] for cells in (head, *rows))
         yield from _table(telling.Table(shown, below))
     for comparison in comparisons:
-        yield from ("", telling.verdict(comparison))
-        for sentence in (*telling.change_sentences(comparison), *telling.noise_sentences(comparison)):
+        yield from ("", contrasting.verdict(comparison))
+        for sentence in (*contrasting.change_sentences(comparison), *contrasting.noise_sentences(comparison)):
             yield from _wrapped(sentence, "  ")
-    if fairness := list(telling.fairness(summaries)):
+    if fairness := list(contrasting.fairness(summaries)):
         yield from ("", "Is each version fair?")
         for sentence in fairness:
             yield from _wrapped(sentence, "  ")
@@ -55,7 +55,7 @@ def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Compari
         if trouble := telling.troubles(summary):
             yield from ("", *_wrapped(f"{summary.name}: {trouble}"))
             yield from _saved(summary)
-    yield from _footer(summaries[0], telling.correction(comparisons))
+    yield from _footer(summaries[0], contrasting.correction(comparisons))
 
 
 def _saved(summary: Summary) -> Iterator[str]:
