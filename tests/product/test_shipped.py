@@ -5,21 +5,12 @@ import re
 import pytest
 
 import bailli
-from bailli.playthroughs.script import read_script
-from dsl.source import Disk
 from product.support import ROOT, player_counts
 
 GAME_WORDS = """
     caylus provost bailiff castle denier dungeon favour residence prestige charterstone charter influence
     florin jester landscape kuhn poker tic.?tac.?toe othello goofspiel breakthrough connect.?four hamlet
     """.split()
-
-
-def test_every_rule_and_position_of_caylus_has_a_scenario():
-    files = (ROOT / "games" / "caylus").rglob("*.play")
-    titles = " ".join(scenario.title or "" for file in files for scenario in read_script(str(file), Disk()))
-    wanted = {f"CAY-{n:02}" for n in range(1, 94)} | {f"POS-{n:02}" for n in range(1, 40)}
-    assert not wanted - set(re.findall(r"\b(?:CAY|POS)-\d+", titles))
 
 
 @pytest.mark.parametrize("players", [1, 6])

@@ -102,6 +102,7 @@ def check_end(state, seen):
 def test_sweep(name):
     for players in player_counts(name):
         game = bailli.load(name, players)
+        assert game.warnings == []
         state, *_ = [sweep(game, bot, seed=players) for bot in MOST_DECISIONS]
         assert whole(game.restore(state.dump())) == whole(state)
         games = 5 if name == "caylus" else 1
