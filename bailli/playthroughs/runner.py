@@ -1,5 +1,6 @@
 """Run the steps of one scenario."""
 
+import re
 from collections.abc import Sequence
 
 from bailli import bots, history
@@ -194,7 +195,7 @@ class Runner:
         move = self._texts.quote(step.attempt.move.span)
         if attempt.code is not None:
             raise fault(step.span, Code.EXPECTATION, f"`{move}` should be refused, but it is legal")
-        if step.reason and step.reason.text not in attempt.reason:
+        if step.reason and _plainly_spaced(step.reason.text) not in _plainly_spaced(attempt.reason):
             message = f"`{move}` is refused, but for another reason"
             raise fault(step.reason.span, Code.EXPECTATION, message, None, f"the reason is: {attempt.reason}")
 
@@ -257,3 +258,8 @@ class Runner:
             return bots.decide(self._bots[key], state)._code
         except IllegalMove as error:
             raise fault(name.span, Code.ILLEGAL_MOVE, f"the bot `{name.text}` {error}") from None
+
+
+def _plainly_spaced(text: str) -> str:
+    """French editors put in spaces that do not break, and nobody can see the difference."""
+    return re.sub(r"\s", " ", text)

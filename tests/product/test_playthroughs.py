@@ -85,6 +85,7 @@ HOLDING = {
         expect ann.coins == 3
         """,
     "allow plays nothing": "allow ann: buy 1\nexpect ann.coins == 3\nexpect ann to move",
+    "a space that does not break is a space": 'refuse ann: buy 2 because "pay\u00a04\u202fcoins"',
     "the number of moves": "expect 3 moves\ngiven: ann.coins = 0\ngiven: ann.wish = 1\nexpect 1 move",
     "a winner": 'ann: buy 1\nautoplay last\nexpect game over\nexpect ann wins\nrefuse ann: leave because "over"',
     "a shared win": "autoplay last\nexpect ann, bob win",
