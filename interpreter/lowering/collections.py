@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -24,12 +25,15 @@ OPERATIONS |= {"first", "best", "sum", "min", "max", "reversed", "sorted", "play
 _LONGEST_UNROLLED = 9
 _MOST_COPIES = 16
 _LONGEST_COPIES = 100  # in statements, all together
+# A failed try is thrown away, so nested loops would otherwise be lowered over and over.
+_MOST_FAILURES = 2
 
 
 class Collections:
     def __init__(self, lower: Lowerer) -> None:
         self._lower, self._code = lower, lower.code
         self._copies = 1
+        self._failures: Counter[Span] = Counter()
 
     # Visiting
 
@@ -42,19 +46,20 @@ class Collections:
             items.each(visit)
             return
         assert isinstance(items, Listed)
-        constants = items.constant if items.constant is not None and self._may_unroll(len(items.constant)) else None
-        if constants is None or not self._unroll(
-            [partial(self._lower.tables.constant, c, element) for c in constants], visit
-        ):
-            self.loop(items, span, visit)
+        if items.constant is not None and self._may_unroll(len(items.constant), span):
+            constants = [partial(self._lower.tables.constant, value, element) for value in items.constant]
+            if self._unroll(constants, span, visit):
+                return
+        self.loop(items, span, visit)
 
     def loop(self, items: Listed, span: Span, visit: Visit) -> None:
         self._code.each(items.sequence, span, lambda key: visit(items.element(key) if items.element else key))
 
-    def _may_unroll(self, length: int) -> bool:
-        return length <= _LONGEST_UNROLLED and length * self._copies <= _MOST_COPIES
+    def _may_unroll(self, length: int, span: Span) -> bool:
+        is_short = length <= _LONGEST_UNROLLED and length * self._copies <= _MOST_COPIES
+        return length <= 1 or (is_short and self._failures[span] < _MOST_FAILURES)
 
-    def _unroll(self, items: Sequence[Callable[[], Value]], visit: Visit) -> bool:
+    def _unroll(self, items: Sequence[Callable[[], Value]], span: Span, visit: Visit) -> bool:
         """Write nothing, and say so, if the copies turn out long."""
         is_long = False
         outer, self._copies = self._copies, self._copies * max(1, len(items))
@@ -65,6 +70,7 @@ class Collections:
                     break
         self._copies = outer
         if is_long:
+            self._failures[span] += 1
             return False
         self._code.emit(*copies)
         return True
@@ -150,7 +156,7 @@ class Collections:
 
     def _each_written(self, node: model.Operation, env: Env, visit: Visit) -> None:
         items = [partial(self._lower.value, item, env) for item in node.arguments]
-        if self._may_unroll(len(items)) and self._unroll(items, visit):
+        if self._may_unroll(len(items), node.span) and self._unroll(items, node.span, visit):
             return
         pile = Pile(self._lower, element_of(node.type), node.span, anything=False)
         pile.clear()
