@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 CAYLUS = ROOT / "games" / "caylus"
 HOUSE = ROOT / "examples" / "house_rules"
 SHIPPED = ["caylus_aid", "caylus_beginner", "caylus_jeweller"]
-BASE_RULES = [path for path in CAYLUS.glob("*.rules") if path.stem not in [*SHIPPED, "labels", "looks"]]
+BASE_RULES = [path for path in CAYLUS.glob("*.rules") if not path.stem.startswith(("caylus_", "labels", "looks"))]
 HOUSE_RULES = [HOUSE / f"{name}.rules" for name in ("short_road", "feast", "ousting", "loyal_provost")]
 
 
