@@ -70,6 +70,8 @@ class _Outliner:
                 yield rule
         for language, blocks in labels.items():
             aspects = dict(self._label(label) for node in blocks for label in node.labels)
+            glosses = (gloss for node in blocks for gloss in node.glosses)
+            aspects |= {f"gloss of {gloss.name.text}": self._whole(gloss) for gloss in glosses}
             yield Rule("labels", language, blocks[-1].span, aspects)
 
     def _rules_of(self, node: tree.Declaration) -> Iterator[Rule]:
@@ -116,10 +118,15 @@ class _Outliner:
                 name, title = _names(target.name for target in node.targets), node.title and quoted(node.title.text)
                 yield Rule(node.timing, name, at, {"": self._whole(node)}, queues, title or "")
             case tree.Rank():
-                keys = ", ".join(one_line(key, self._texts) for key in node.keys)
+                keys = ", ".join(spelt_out(key, self._texts) for key in node.keys)
                 yield Rule("rank by", "", at, {"": Aspect(meaning(node), [keys])})
             case tree.Invariant():
                 yield Rule("invariant", quoted(node.title.text), at, {"": self._value(node.condition)})
+            case tree.Looks():
+                for look in node.looks:
+                    hints = ", ".join(one_line(hint, self._texts) for hint in look.hints)
+                    aspect = Aspect([meaning(hint) for hint in look.hints], [hints])
+                    yield Rule("look", _names(look.subjects), look.span, {"": aspect})
             case _:
                 yield Rule("declaration", "", at, {"": self._whole(node)})
 

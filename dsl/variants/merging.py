@@ -34,6 +34,7 @@ class _Touch:
     by: Stacked
     part: str
     span: Span
+    builds_on_original: bool
 
 
 class Merger:
@@ -126,9 +127,13 @@ class Merger:
             if earlier.by not in self._by.below and (is_gone or (overlaps and not originals.builds_on_original(node))):
                 message = f"this changes what {earlier.span} {'removes' if is_gone else 'changes too'}"
                 hint = "keep one of the two, build on the other with `original`, or make one a variant of the other"
+                if is_gone or isinstance(node, tree.Remove | tree.RemoveLink):
+                    hint = "keep one of the two lines, or use only one of the two variants"
+                elif earlier.builds_on_original:
+                    hint = "stack the two variants in the other order, since that line builds on `original`"
                 quoted = self._report.texts.line(earlier.span.file, earlier.span.line).strip()
                 raise fault(node.span, Code.CONFLICT, message, hint, f"that line reads: {quoted}")
-        touches.append(_Touch(self._by, part, node.span))
+        touches.append(_Touch(self._by, part, node.span, originals.builds_on_original(node)))
 
     # Adding and replacing
 

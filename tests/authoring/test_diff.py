@@ -111,6 +111,8 @@ def test_no_change(diff, old, new):
             "change tile farm: cost = original + 1 coins",
             "changed tile farm: cost 1 wood + 1 stone -> 1 wood + 1 stone + 1 coins",
         ),
+        ("replace rank by original, me.coins", "changed rank by: me.points -> me.points, me.coins"),
+        ('looks:\n  inn: colour "#a63"', 'added look inn: colour "#a63"'),
         ("replace rank by me.coins", "changed rank by: me.points -> me.coins"),
         ('replace invariant "sane": round < 9', 'changed invariant "sane": round > 0 -> round < 9'),
         ('labels fr:\n  inn = "auberge"', 'changed labels fr: adds inn "auberge"'),

@@ -292,3 +292,12 @@ def test_variants_stack_sixteen_deep(load, tmp_path, depth, fits):
     else:
         with pytest.raises(bailli.RulesError, match="limit of 16"):
             bailli.load(tmp_path / f"v{depth}.rules")
+
+
+def test_a_conflict_that_the_other_order_avoids_says_so(write):
+    base = write("base.rules", BASE)
+    more = write("more.rules", "variant more of base\nchange option bonus = original + 1")
+    five = write("five.rules", "variant five of base\nchange option bonus = 5")
+    with pytest.raises(bailli.RulesError, match="in the other order"):
+        bailli.load(base, variants=[more, five])
+    assert bailli.load(base, variants=[five, more]).start().evaluate("bonus") == 6
