@@ -70,8 +70,9 @@ class _Outliner:
                 yield rule
         for language, blocks in labels.items():
             aspects = dict(self._label(label) for node in blocks for label in node.labels)
-            glosses = (gloss for node in blocks for gloss in node.glosses)
-            aspects |= {f"gloss of {gloss.name.text}": self._whole(gloss) for gloss in glosses}
+            for gloss in (gloss for node in blocks for gloss in node.glosses):
+                lines = [quoted(line.text) for line in gloss.lines]
+                aspects[f"gloss of {gloss.name.text}"] = Aspect(lines, lines)
             yield Rule("labels", language, blocks[-1].span, aspects)
 
     def _rules_of(self, node: tree.Declaration) -> Iterator[Rule]:

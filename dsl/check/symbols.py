@@ -9,7 +9,7 @@ from dsl.check.scope import Context
 from dsl.diagnostics import Code
 from dsl.source import Span
 from dsl.syntax import habits, tree
-from dsl.syntax.grammar import DECLARATION_WORDS as DECLARATION_WORDS
+from dsl.syntax.grammar import DECLARATION_WORDS
 from dsl.types import NUMBER, Domain
 
 

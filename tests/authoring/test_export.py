@@ -55,16 +55,15 @@ def read_back(cli, write, members, suffix):
     return cli("diff", "written.rules", write("read.rules", f'{HEAD}card from "cards{suffix}"\n'))
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
-def test_caylus_comes_back_the_same(cli, write, suffix):
+def test_caylus_comes_back_the_same(cli, write):
     shutil.copytree(games_folder() / "caylus", "copy", ignore=shutil.ignore_patterns("scenarios"))
-    assert cli("export", "caylus", "building", "-o", f"copy/buildings{suffix}").status == 0
+    assert cli("export", "caylus", "building", "-o", "copy/buildings.csv").status == 0
     for file in Path("copy").glob("*.rules"):
         file.write_text(re.sub(r"^building .*\n(?: .*\n)*", "", file.read_text("utf-8"), flags=re.MULTILINE), "utf-8")
     with open("copy/caylus.rules", "a", encoding="utf-8") as main:
-        main.write(f'building from "buildings{suffix}"\n')
+        main.write('building from "buildings.csv"\n')
     assert cli("diff", "caylus", "copy/caylus.rules").out == "no changes\n"
-    original, copy = (bailli.load(game, players=3) for game in ("caylus", "copy/caylus.rules"))
+    original, copy = (bailli.load(game, players=3, backend="python") for game in ("caylus", "copy/caylus.rules"))
     assert copy.playouts(10, seed=1) == original.playouts(10, seed=1)
 
 

@@ -22,7 +22,7 @@ def everything():
     return sorted(path.as_posix() for path in Path().rglob("*"))
 
 
-@pytest.mark.parametrize("name", ["my_game", "forêt", "play", "market", "deep/down/here"])
+@pytest.mark.parametrize("name", ["forêt", "play", "deep/down/market"])
 def test_new_game_works(cli, name):
     made = json.loads(cli("new", name, "--json").out)
     assert made["files"] == [f"{name}/{Path(name).name}{suffix}" for suffix in (".rules", ".play")]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from bailli.loading import Rulebook
 from bailli.shipped import disk_finder, shipped_games
-from dsl.loading import bind, read_rules
+from dsl.loading import bind
 
 ROOT = Path(__file__).parents[2]
 _, *BLOCKS = re.split(r"(?m)^# case: ", Path(__file__).with_name("warnings.cases").read_text(encoding="utf-8"))
@@ -37,7 +38,7 @@ def test_revealed_gives_its_argument(cli, write):
 
 @pytest.mark.parametrize("path", [*shipped_games().values(), *map(str, sorted(EXAMPLES))], ids=lambda p: Path(p).stem)
 def test_shipped_games_and_examples_draw_no_warning(path):
-    rules = read_rules([path], disk_finder())
+    rules = Rulebook.read([path], disk_finder()).rules
     for players in range(rules.fewest_players, rules.most_players + 1):
         assert [str(warning) for warning in bind(rules, players, [])[1]] == []
 

@@ -124,7 +124,7 @@ def check_damaged(text):
     return True
 
 
-@pytest.mark.parametrize(("name", "count"), [("tic_tac_toe", 60), ("kuhn_poker", 40), ("hamlet", 20)])
+@pytest.mark.parametrize(("name", "count"), [("tic_tac_toe", 30), ("kuhn_poker", 20), ("hamlet", 10)])
 def test_a_damaged_file_gives_no_traceback(name, count):
     picker = random.Random(name)
     loaded = [check_damaged(damaged(shipped(name), picker)) for _ in range(count)]

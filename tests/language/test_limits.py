@@ -6,6 +6,7 @@ import pytest
 from rule_cases import completed, load, load_files, start
 
 import bailli
+from dsl import limits
 
 OPENINGS = {
     "if": "if n >= 0:",
@@ -149,10 +150,11 @@ def test_moves_tried_at_one_decision():
         game(1001).start()
 
 
-def test_the_budget_of_steps_starts_afresh_at_each_decision():
-    loop = "repeat 1500000 times: n += 1"
+def test_the_budget_of_steps_starts_afresh_at_each_decision(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_BETWEEN_DECISIONS", 100_000)
+    loop = "repeat 15000 times: n += 1"
     state = load(f"{STATE}play:\n  repeat 7 times:\n    pick k from [1] at random\n    {loop}").start()
-    assert state.evaluate("n") == 10_500_000
+    assert state.evaluate("n") == 105_000
 
 
 def test_lines_in_a_log():

@@ -168,7 +168,10 @@ HUGE = {
 
 
 @pytest.mark.parametrize("name", HUGE)
-def test_a_request_for_something_huge_is_refused(load, name):
+def test_a_request_for_something_huge_is_refused(load, name, monkeypatch):
+    # Each of these asks for far more than any limit, so lower ones prove the same, and sooner.
+    for limit in ("CONSTANT_STEPS", "STEPS_BETWEEN_DECISIONS", "MOVES_TRIED"):
+        monkeypatch.setattr(limits, limit, 100_000)
     with pytest.raises(bailli.RulesError, match=r"trial.rules:\d+:\d+: error\[E0901\]"):
         load(f"{HUGE[name]}\nplay: nothing").start()
 
@@ -204,3 +207,23 @@ def test_a_constant_within_the_limit_is_worked_out(load, monkeypatch):
 def test_a_file_of_warnings_gives_the_first_hundred(load):
     warnings = load(f"resource {', '.join(f'r{k}' for k in range(500))}\nplay: n += 1").warnings
     assert len(warnings) == 100 and "limit of 100 diagnostics" in str(warnings[-1])
+
+
+def test_the_parameters_of_an_action_may_reach_the_limit(load):
+    parameters = ", ".join(f"x{k} in [1, 1]" for k in range(64))
+    game = load(f"action act({parameters}): n += x0\nplay:\n  as players[1]: choose act")
+    assert [str(move) for move in game.start().moves()] == [f"act {', '.join('1' * 64)}"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"play: n = sum(n {' '.join(f'for x{k} in [1, 2]' for k in range(60))})",
+        f"action act({', '.join(f'x{k}: flag' for k in range(60))}): nothing\nplay:\n  each player: choose act",
+    ],
+    ids=["clauses", "parameters"],
+)
+def test_many_short_loops_inside_each_other_compile_and_are_stopped(load, monkeypatch, text):
+    monkeypatch.setattr(limits, "STEPS_BETWEEN_DECISIONS", 100_000)
+    with refused("100,000"):
+        load(text).start()
