@@ -1,11 +1,13 @@
-"""For the tests and the scenarios alike: each shipped game is read and compiled once in a process.
+"""Each shipped game is read and compiled once in a process.
 
 That takes seconds for a big one, and it never changes. A test that needs a fresh game copies its files.
 """
 
+import functools
 import gc
 
 import pytest
+from typer.main import get_command
 
 from bailli.loading import Rulebook
 from bailli.shipped import shipped_games
@@ -25,6 +27,8 @@ def pytest_configure(config):
 
     patch = pytest.MonkeyPatch()
     patch.setattr(Rulebook, "read", staticmethod(read_once))
+    # Typer would build all the commands again for each call.
+    patch.setattr("typer.testing._get_command", functools.cache(get_command), raising=False)
     config.add_cleanup(patch.undo)
     # Each full collection walks all those games.
     gc.set_threshold(50_000, 20, 100)
