@@ -1,6 +1,7 @@
 """Refuse rules that would be huge once their defines, heads, `can`s and copies are written out, before that is done."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from dsl import limits, model
 from dsl.diagnostics import Code, Faulty, fault
@@ -49,16 +50,30 @@ def check_sizes(rules: model.Rules) -> None:
         size_of(routine)
 
 
+class Repeats:
+    """Counts what the checker will go through again for each copy, each target and each `original`."""
+
+    def __init__(self) -> None:
+        self._left = limits.EXPANDED_EXPRESSIONS
+
+    def count(self, node: tree.Node, times: int, at: Span, what: str) -> None:
+        self._left -= times * sum(1 for _ in islice(node.walk(), self._left // times + 1))
+        if self._left < 0:
+            message = (
+                f"with {what} written out in full, the rules are larger than "
+                f"the limit of {limits.EXPANDED_EXPRESSIONS:,} expressions"
+            )
+            raise fault(at, Code.LIMIT, message, "repeat it less often, or move it to a procedure or a define")
+
+
 def check_copies(declarations: Iterable[tree.Declaration]) -> None:
-    """Each copy of a member is checked on its own, so this comes before the checker."""
-    size = 0
+    repeats, seen = Repeats(), set()
     for node in declarations:
-        if isinstance(node, tree.Member) and node.copies and node.copies <= limits.SPACES:
-            size += node.copies * sum(1 for _ in node.walk())
-            if size > limits.EXPANDED_EXPRESSIONS:
-                message = (
-                    "with every copy written out in full, the rules are larger than "
-                    f"the limit of {limits.EXPANDED_EXPRESSIONS:,} expressions"
-                )
-                hint = "make fewer copies, or move their steps to a procedure"
-                raise fault(node.name.span, Code.LIMIT, message, hint)
+        # A line that names several things has become one declaration for each.
+        if node.span in seen:
+            repeats.count(node, 1, node.span, "this line, for each of its names,")
+        seen.add(node.span)
+        if isinstance(node, tree.Member) and (copies := node.copies or 1) <= limits.SPACES:
+            targets = max((len(part.targets) for part in node.parts if isinstance(part, tree.Trigger)), default=1)
+            if copies * targets > 1:
+                repeats.count(node, copies * targets, node.name.span, "every copy")

@@ -6,6 +6,7 @@ nothing of sheets. The spans of those nodes name a row and a column, and `Texts`
 
 from collections.abc import Sequence
 
+from dsl import limits
 from dsl.diagnostics import Code, Faulty, fault, suggestion
 from dsl.files import Layer, Reader
 from dsl.sheets.header import Part, Titles
@@ -18,11 +19,15 @@ from dsl.syntax import tree
 def expand(layer: Layer, inherited: Sequence[tree.Declaration], reader: Reader) -> None:
     """Replace each sheet in the layer by its members. `inherited` is what lies under a variant."""
     expanded: list[tree.Declaration] = []
+    sheets = 0
     for node in layer.declarations:
         sheet = node.part if isinstance(node, tree.Replace) else node
         if not isinstance(sheet, tree.Sheet):
             expanded.append(node)
             continue
+        if (sheets := sheets + 1) > limits.SHEETS:
+            message = f"this is more than the limit of {limits.SHEETS} sheets"
+            raise fault(node.span, Code.LIMIT, message, "put the members of one kind together in one sheet")
         try:
             if sheet is not node and not inherited:
                 raise fault(node.span, Code.MISPLACED, "only a variant can replace", "take away the word `replace`")

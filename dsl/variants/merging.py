@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from dsl.diagnostics import Code, Faulty, Report, fault, suggestion
+from dsl.sizes import Repeats
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.variants import originals
@@ -44,6 +45,7 @@ class Merger:
         self._places: dict[Key, int] = {}
         self._touches: dict[object, list[_Touch]] = {}
         self._merged = Merged()
+        self._repeats, self._latest = Repeats(), 0  # the place that was touched last
         for place, node in enumerate(self._slots):
             if node and (found := identify(node)):
                 self._places.setdefault(found[1], place)
@@ -66,6 +68,9 @@ class Merger:
                 self._apply(node)
             except Faulty as error:
                 self._report.extend(error.diagnostics)
+                continue
+            if originals.builds_on_original(node) and (changed := self._slots[self._latest]):
+                self._repeats.count(changed, 1, node.span, "every `original`")
         for place, base in enumerate(self._slots):
             if isinstance(base, tree.Header):
                 self._slots[place] = header
@@ -121,6 +126,7 @@ class Merger:
 
     def _touch(self, thing: object, part: str, node: tree.Node) -> None:
         touches = self._touches.setdefault(thing, [])
+        self._latest = thing if isinstance(thing, int) else self._latest
         is_gone = isinstance(thing, int) and self._slots[thing] is None
         for earlier in touches:
             overlaps = part == _WHOLE or (part != _ADDS and earlier.part in (part, _WHOLE))

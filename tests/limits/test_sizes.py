@@ -160,6 +160,9 @@ HUGE = {
     "copies of steps": "kind unit: use: effect\nunit knight times 10000:\n  use:\n" + "    n += 1\n" * 50,
     "copies of triggers": "kind unit\nunit knight times 10000:\n" + "  after setup: n += 1\n" * 20,
     "copies of many kinds": "\n".join(f"kind unit_{k}\nunit_{k} knight_{k} times 10000" for k in range(300)),
+    "targets": "".join(f"phase p{k}: nothing\n" for k in range(400))
+    + f"after {', '.join(f'p{k}' for k in range(400))}:\n"
+    + "  n += 1\n" * 400,
     "parameters": f"action act({', '.join(f'x{k}: flag' for k in range(65))}): nothing",
     "indexes": "var table[1 to 2000000000, 1 to 2000000000]: number",
     "zone": "zone pile: number up to 2000000000",
@@ -170,7 +173,7 @@ HUGE = {
 @pytest.mark.parametrize("name", HUGE)
 def test_a_request_for_something_huge_is_refused(load, name, monkeypatch):
     # Each of these asks for far more than any limit, so lower ones prove the same, and sooner.
-    for limit in ("CONSTANT_STEPS", "STEPS_BETWEEN_DECISIONS", "MOVES_TRIED"):
+    for limit in ("CONSTANT_STEPS", "STEPS_BETWEEN_DECISIONS", "MOVES_TRIED", "EXPANDED_EXPRESSIONS"):
         monkeypatch.setattr(limits, limit, 100_000)
     with pytest.raises(bailli.RulesError, match=r"trial.rules:\d+:\d+: error\[E0901\]"):
         load(f"{HUGE[name]}\nplay: nothing").start()
@@ -227,3 +230,34 @@ def test_many_short_loops_inside_each_other_compile_and_are_stopped(load, monkey
     monkeypatch.setattr(limits, "STEPS_BETWEEN_DECISIONS", 100_000)
     with refused("100,000"):
         load(text).start()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "replace define f = original + original",
+        "replace phase day: do original, original",
+        "change option size = original + original",
+        "change card ace: price = original + original",
+    ],
+)
+def test_a_variant_that_doubles_its_original(write, monkeypatch, line):
+    def game(lines):
+        return bailli.load(write("more.rules", "variant more of trial\n" + f"{line}\n" * lines + "remove action rest"))
+
+    monkeypatch.setattr(limits, "EXPANDED_EXPRESSIONS", 10_000)
+    base = "define f = 1\nphase day: n += 1\noption size: number = 1\nkind card: price: number = 1\ncard ace\n"
+    write("trial.rules", f"{HEADER}{base}action rest: nothing\nplay: do day")
+    assert game(5).start().evaluate("f * n * size * ace.price") == 32
+    with pytest.raises(bailli.RulesError, match=r"more.rules:\d+:1: error\[E0901\].*every `original`"):
+        game(60)
+
+
+def test_number_of_sheets(load, write):
+    def game(sheets):
+        write("none.csv", "name\n")
+        return load("kind card\ncard ace\n" + 'card from "none.csv"\n' * sheets + "play: n = count(card)")
+
+    assert game(64).start().evaluate("n") == 1
+    with refused(64):
+        game(65)
