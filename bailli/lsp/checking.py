@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from bailli.lsp.buffers import Buffers
+from bailli.lsp.sealing import stale_glosses
 from bailli.playthroughs.library import Library
 from bailli.playthroughs.outcomes import outcome
 from bailli.playthroughs.script import Scenario, read_script
@@ -135,7 +136,7 @@ def _check_rules(path: str, buffers: Buffers) -> Iterator[Findings]:
         diagnostic if len(seen) == len(counts) else diagnostic.noting(f"this is with {counted(seen[0], 'player')}")
         for diagnostic, seen in found.values()
     ]
-    yield Findings(noted, buffers.consulted)
+    yield Findings([*noted, *stale_glosses(rules)], buffers.consulted)
 
 
 class _Games:

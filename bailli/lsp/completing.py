@@ -8,7 +8,8 @@ from lsprotocol.types import CompletionItem
 from lsprotocol.types import CompletionItemKind as Kind
 
 from bailli.bots import making
-from bailli.lsp.index import Errors, Index
+from bailli.lsp.index import Index
+from bailli.lsp.parsing import Errors
 from bailli.lsp.project import Project
 from bailli.lsp.scopes import path_to, scope_at
 from bailli.shipped import shipped_games
@@ -16,13 +17,12 @@ from dsl import model
 from dsl.check.expressions import check
 from dsl.check.functions import ABOUT_ACTIONS, BUILT_IN
 from dsl.check.scope import Scope
-from dsl.check.symbols import DECLARATION_WORDS
 from dsl.diagnostics import Faulty
 from dsl.formatting import is_script
 from dsl.source import Span, Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
-from dsl.syntax.grammar import keywords
+from dsl.syntax.grammar import DECLARATION_WORDS, keywords
 from dsl.syntax.parser import parse_expression, parse_rules, parse_script
 from dsl.types import UNKNOWN, Domain, required
 
@@ -47,9 +47,9 @@ def completions(project: Project, at: Span) -> list[CompletionItem]:
     opened = re.search(r'#|["“«]', code.replace('""', "  "))
     if opened and (opened[0] == "#" or not re.search(r"\{[^{}]*$", code[opened.end() :])):
         return []
-    mended, column = _mended(lines, at, before, after)
+    text, column = _mended(lines, at, before, after)
     hole = replace(at, column=column, end_column=column)
-    index = project.edited({at.file: mended}).index_at(hole)
+    index = project.edited({at.file: text}).mended().index_at(hole)
     items: dict[str, CompletionItem] = {}
     for item in _candidates(index, hole, code):
         item.sort_text = f"{len(items):05}"
@@ -100,7 +100,9 @@ def _candidates(index: Index, at: Span, before: str) -> Iterator[CompletionItem]
         yield from _words(DECLARATION_WORDS)
         yield from _words([domain.name for domain in rules.domains if domain.this], Kind.Class)
     elif re.search(rf"\b(choose|alongside){_LIST}|\b(can|chose)\($|^(change|remove|replace) action\s+$", before):
-        yield from _routines(rules, "action")
+        # `chose` may also name an action that is written in place.
+        offered = _routines(rules, "action")
+        yield from (item for item in offered if item.label in rules.routines or before.endswith("chose("))
     elif re.match(rf"\s*(remove\s+|replace\s+)?(before|after|instead of){_LIST}", before):
         yield from _routines(rules, "phase", "procedure", "action")
         yield from _words(["setup", "scoring"])
@@ -109,6 +111,8 @@ def _candidates(index: Index, at: Span, before: str) -> Iterator[CompletionItem]
     else:
         runs = re.search(rf"\bdo{_LIST}|^(remove|replace) (phase|procedure)\s+$", before)
         yield from _routines(rules, "phase", "procedure") if runs else ()
+        if re.search(r"\b(gain|pay|lose)\b.*[\d)]\s+$", before):
+            yield from (_value(resource.name, resource) for resource in rules.resources)
         yield from _values(scope)
         yield from _words(_BUILT_IN_TYPES, Kind.Class) if re.search(r":\s*$", before) else ()
         yield from _words(sorted(keywords())) if not runs else ()

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from bailli.lsp.buffers import Buffers
 from bailli.lsp.layout import beside
+from bailli.lsp.parsing import Errors, KeepingReader, parsed_expression
+from bailli.lsp.sealing import blanks_in
 from dsl import model, sheets
 from dsl.check.declarations import check_game
 from dsl.diagnostics import Diagnostic, Faulty, Report
-from dsl.files import Reader
 from dsl.source import Span, Texts
 from dsl.syntax import tree
-from dsl.syntax.parser import parse_expression
 from dsl.syntax.texts import text_with_values
 from dsl.variants.merging import Merger
 from dsl.variants.stacking import Stack
@@ -81,18 +81,6 @@ class Index:
                 self.errors += error.diagnostics
 
 
-class Errors(Report):
-    """Never stops at the limit of diagnostics: a very faulty game needs its index too."""
-
-    def __init__(self, texts: Texts) -> None:
-        super().__init__(texts)
-        self.found: list[Diagnostic] = []
-
-    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self.found += (diagnostic for diagnostic in diagnostics if diagnostic.severity == "error")
-        self.errors = len(self.found)
-
-
 VALUE, ROUTINE, PLAYER_FIELD = ("value", ""), ("routine", ""), ("field", "player")
 
 
@@ -121,6 +109,7 @@ def index_game(paths: Sequence[str], buffers: Buffers) -> Index:
         if heights.get(use.file, 0) >= heights.get(declared_at.file, 0) or not _is_local(index, declared_at):
             index.follow(use, declared_at)
     _label(nodes, index)
+    _gloss(nodes, index)
     return index
 
 
@@ -130,7 +119,7 @@ def _is_local(index: Index, span: Span) -> bool:
 
 def _read(paths: Sequence[str], buffers: Buffers, report: Report, index: Index) -> dict[str, int]:
     """The front end's passes, keeping each layer as it was written. Gives how high each file lies."""
-    reader = Reader(buffers, report)
+    reader = KeepingReader(buffers, report)
     stack = Stack(reader, buffers.finder).build(paths, None)
     merger = None
     for stacked in stack:
@@ -245,6 +234,23 @@ def _label(nodes: Sequence[tree.Node], index: Index) -> None:
                 index.labelled[name.span] = label, shown.get(key, set())
 
 
+def _gloss(nodes: Sequence[tree.Node], index: Index) -> None:
+    """The names mean what they do to `bailli.describing.glosses`."""
+    parameters: dict[str, dict[str, Span]] = {}
+    for rule in (node for node in nodes if isinstance(node, tree.Routine | tree.Define)):
+        own = parameters.setdefault(rule.name.text, {})
+        own |= {parameter.name.text: parameter.name.span for parameter in rule.parameters}
+    values = index.rules.values if index.rules else {}
+    for gloss in (node for node in nodes if isinstance(node, tree.Gloss)):
+        index.use(gloss.name, ROUTINE, VALUE)
+        for name, is_noun in blanks_in(gloss, index.texts):
+            is_value = isinstance(values.get(name.text), model.Define | model.Option | model.Thresholds)
+            if not is_noun and (declared := parameters.get(gloss.name.text, {}).get(name.text)):
+                index.meanings[name.span] = index.meanings[declared]
+            else:
+                index.use(name, *([VALUE] if is_noun or is_value else []), ROUTINE)
+
+
 def _names_in(value: tree.Expr) -> list[tree.Name]:
     return [node for node in value.walk() if isinstance(node, tree.Name)]
 
@@ -254,7 +260,7 @@ def _placeholders(text: tree.Text, texts: Texts) -> list[list[tree.Name]]:
 
     def names(written: str, brace: Span) -> tree.Expr:
         moved = []
-        for name in _names_in(parse_expression(written, brace.file)):
+        for name in _names_in(parsed_expression(written, brace.file)):
             start, end = (brace.column + column for column in (name.span.column, name.span.end_column))
             moved.append(tree.Name(span=Span(brace.file, brace.line, start, brace.line, end), text=name.text))
         return tree.ListOf(span=brace, items=tuple(moved))

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Iterator
 from lsprotocol.types import DocumentSymbol
 from lsprotocol.types import SymbolKind as Kind
 
-from bailli.lsp.index import Errors
+from bailli.lsp.parsing import mended, parsed_rules, parsed_script
 from bailli.lsp.positions import Positions
 from dsl.formatting import is_script
 from dsl.source import Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
-from dsl.syntax.parser import parse_rules, parse_script
 
 
 def outline(text: str, file: str, positions: Positions) -> list[DocumentSymbol]:
-    report = Errors(Texts({file: text}))
-    parts = parse_script(text, file, report).parts if is_script(file) else parse_rules(text, file, report).declarations
-    return _Outline(report.texts, positions).of(parts)
+    text = mended(text, file)
+    parts = parsed_script(text, file)[0].parts if is_script(file) else parsed_rules(text, file)[0].declarations
+    return _Outline(Texts({file: text}), positions).of(parts)
 
 
 class _Outline:

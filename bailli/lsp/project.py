@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bailli.lsp.buffers import Buffers
-from bailli.lsp.index import Errors, Index, Symbol, index_game
+from bailli.lsp.index import Index, Symbol, index_game
 from bailli.lsp.layout import Layout
+from bailli.lsp.parsing import mended, parsed_script
 from bailli.lsp.positions import holds
 from bailli.lsp.script_index import index_script
 from dsl.formatting import is_script
-from dsl.source import Span, Texts
+from dsl.source import Span
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
-from dsl.syntax.parser import parse_script
 
 _MOST_KEPT = 24
 _GAME_LINE = re.compile(r"^\s*(game\b.*)", re.MULTILINE)
@@ -48,6 +48,11 @@ class Project:
     def edited(self, texts: dict[str, str]) -> "Project":
         return Project(Buffers(self.buffers.texts | texts), self.folders, self.kept)
 
+    def mended(self) -> "Project":
+        """For finding one's way while a line is half typed. Never for edits, which could miss a use on that line."""
+        texts = {path: self.buffers.text(path) for path in self.buffers.texts}
+        return self.edited({path: whole for path, text in texts.items() if (whole := mended(text, path)) != text})
+
     def game(self, paths: tuple[str, ...]) -> Index:
         paths = tuple(map(self.buffers.identity, paths))
         known = self.kept.get(paths)
@@ -73,7 +78,7 @@ class Project:
     def family(self, path: str, words: Sequence[str]) -> list[str]:
         """The games and variants that share rules with this file, and their playthroughs that have one of `words`."""
         layout, own = self.layout, self._rule_files(path)
-        wanted = re.compile("|".join(as_word(word).pattern for word in words))
+        wanted = re.compile("|".join(as_word(word).pattern for word in words) or "(?!)")
         files = [
             file
             for file in layout.workspace(path)
@@ -86,7 +91,7 @@ class Project:
         layout = self.layout
         if is_script(path):
             lines = "\n".join(_GAME_LINE.findall(self.buffers.text(path)))
-            parts = parse_script(lines, path, Errors(Texts())).parts
+            parts = parsed_script(lines, path)[0].parts
             mains = [file for p in parts if isinstance(p, script.SetGame) for file in layout.games(p.references)]
         else:
             mains = layout.main_files(path)

@@ -7,6 +7,7 @@ from bailli.lsp.checking import Checker
 from bailli.lsp.index import Index, Symbol
 from bailli.lsp.project import Project, Uses, as_word, symbols_at, uses_of
 from bailli.lsp.script_index import ScriptIndex
+from bailli.lsp.sealing import new_seals
 from dsl.diagnostics import Code, Diagnostic
 from dsl.source import Span, normalise
 from dsl.syntax import tree
@@ -43,7 +44,9 @@ def rename(project: Project, at: Span, new: str, checker: Checker) -> Edits:
         raise Refused(f"`{new}` cannot be a name: it must be one word, and not a reserved one")
     if new == old:
         return {}
-    family = [at.file] if symbol.space == "seat" else project.family(at.file, [old, new])
+    # No playthrough can name a local of the rules.
+    words = [] if symbol.space == "local" else [old, new]
+    family = [at.file] if symbol.space == "seat" else project.family(at.file, words)
     by_file = {file: project.indexes(file) for file in family}
     indexes = [index for found in by_file.values() for index in found]
     uses = uses_of(symbol, home, indexes)
@@ -54,11 +57,15 @@ def rename(project: Project, at: Span, new: str, checker: Checker) -> Edits:
     _refuse_out_of_reach(project, at.file, uses)
     edits = _edits(project, uses, new)
     renamed = _applied(project, edits)
+    seals: Edits = {}
     for file, found in by_file.items():
         for before, after in zip(found, renamed.indexes(file), strict=False):
             _refuse_errors(after.errors[len(before.errors) :], f"`{new}` would make an error")
             if _bindings(before) != _bindings(after):
                 raise Refused(f"`{new}` already means something in {os.path.basename(file)}, and the two would mix")
+            if before.rules and after.rules and not isinstance(before, ScriptIndex):
+                seals |= new_seals(before.rules, after.rules)
+    edits |= seals
     for file, found in by_file.items():
         if reasons := [
             r for i in found if isinstance(i, ScriptIndex) for r in i.reasons if as_word(old).search(r.text)

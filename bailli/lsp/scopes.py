@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bailli.lsp.index import Errors, Index
+from bailli.lsp.index import Index
+from bailli.lsp.parsing import Errors
 from bailli.lsp.positions import holds
 from bailli.lsp.script_index import ScriptIndex
 from dsl import model

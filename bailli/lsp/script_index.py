@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from bailli.lsp.buffers import Buffers
-from bailli.lsp.index import ROUTINE, VALUE, Errors, Index
+from bailli.lsp.index import ROUTINE, VALUE, Index
+from bailli.lsp.parsing import Errors, parsed_script
 from dsl import model
 from dsl.check.expressions import check
 from dsl.check.scope import Context, Scope
@@ -13,7 +14,6 @@ from dsl.diagnostics import Code
 from dsl.source import Span, Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
-from dsl.syntax.parser import parse_script
 
 
 @dataclass
@@ -76,12 +76,14 @@ def _scene(parts: Sequence[tree.Node], outer: Scene) -> Scene:
 
 def index_script(path: str, buffers: Buffers, game_index: Callable[[tuple[str, ...]], Index]) -> Iterator[ScriptIndex]:
     text = buffers.text(path)
-    syntax = Errors(Texts({path: text}))
-    for scene in scenes(parse_script(text, path, syntax).parts):
-        named = Index(syntax.texts)
+    parsed, syntax_errors = parsed_script(text, path)
+    for scene in scenes(parsed.parts):
+        named = Index(Texts({path: text}))
         named.link(scene.game.references if scene.game else (), buffers)
         game = game_index(tuple(named.files.values())) if named.files and not named.errors else named
-        index = ScriptIndex(game.texts.plus(syntax.texts), game.rules, [*syntax.found, *game.errors], scene.parts)
+        index = ScriptIndex(
+            game.texts.plus(Texts({path: text})), game.rules, [*syntax_errors, *game.errors], scene.parts
+        )
         index.meanings, index.labelled, index.files = dict(game.meanings), game.labelled, named.files
         index.game, index.declared = game, dict(game.declared)
         _resolve(scene, index, path)

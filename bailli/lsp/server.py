@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,20 +18,21 @@ import bailli
 from bailli.lsp import renaming
 from bailli.lsp.buffers import LINE_END, Buffers
 from bailli.lsp.checking import Checker
+from bailli.lsp.colouring import LEGEND, colours
 from bailli.lsp.completing import completions
 from bailli.lsp.hovering import hover
-from bailli.lsp.index import Errors
+from bailli.lsp.index import Index
 from bailli.lsp.layout import beside
 from bailli.lsp.outline import outline
+from bailli.lsp.parsing import parsed_rules
 from bailli.lsp.positions import Positions, holds
 from bailli.lsp.project import Kept, Project, symbols_at, uses_of
 from bailli.lsp.publishing import Publisher
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.formatting import formatted, is_script
-from dsl.source import Span, Texts
+from dsl.source import Span
 from dsl.syntax import tree
-from dsl.syntax.parser import parse_rules
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
@@ -55,36 +57,45 @@ class _Request:
     def cursor(self, position: types.Position) -> Span:
         return self.positions.cursor(self.path, position)
 
+    def sought(self, position: types.Position) -> tuple[Index, Span]:
+        """On a line that does not parse, a word can only be taken for the global of that name, where it is declared."""
+        at, project = self.cursor(position), self.project.mended()
+        index, typed = project.index_at(at), self.project.buffers.text(at.file).split("\n")[at.line - 1 : at.line]
+        if typed != project.buffers.text(at.file).split("\n")[at.line - 1 : at.line]:
+            words = [word[0] for word in re.finditer(r"\w+", typed[0]) if word.start() < at.column <= word.end() + 1]
+            named = (spans for symbol, spans in index.declared.items() if symbol.name in words and not symbol.owner)
+            at = next(named, [at])[-1]
+        return index, at
+
     def complete(self, params: types.CompletionParams) -> types.CompletionList:
         return types.CompletionList(is_incomplete=False, items=completions(self.project, self.cursor(params.position)))
 
     def hover(self, params: types.HoverParams) -> types.Hover | None:
-        at = self.cursor(params.position)
-        if found := hover(self.project.index_at(at), at):
-            return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, found[1]), self.positions.range(found[0]))
+        index, at = self.sought(params.position)
+        if found := hover(index, at):
+            where = self.positions.range(found[0]) if at == self.cursor(params.position) else None
+            return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, found[1]), where)
         return None
 
     def definition(self, params: types.DefinitionParams) -> list[types.Location]:
         """What a variant replaces has several; the one in force comes first."""
-        at = self.cursor(params.position)
-        index = self.project.index_at(at)
+        index, at = self.sought(params.position)
         if found := symbols_at(index, at):
             return [self.location(span) for symbol in found[1] for span in reversed(index.declared[symbol])]
         files = dict(index.files)
         if not is_script(self.path):
-            parsed = parse_rules(self.project.buffers.text(self.path), self.path, Errors(Texts()))
+            parsed, _ = parsed_rules(self.project.buffers.text(self.path), self.path)
             files |= {n.path.span: beside(n.path) for n in parsed.declarations if isinstance(n, tree.Include)}
         named = [file for span, file in files.items() if span.file == at.file and holds(span, at)]
         return [self.location(Span(file)) for file in named if self.project.buffers.exists(file)]
 
     def references(self, params: types.ReferenceParams) -> list[types.Location]:
-        at = self.cursor(params.position)
-        home = self.project.index_at(at)
+        (home, at), project = self.sought(params.position), self.project.mended()
         if not (found := symbols_at(home, at)):
             return []
         symbol = found[1][0]
-        family = self.project.family(self.path, [symbol.name])
-        uses = uses_of(symbol, home, [index for file in family for index in self.project.indexes(file)])
+        family = project.family(self.path, [] if symbol.space == "local" else [symbol.name])
+        uses = uses_of(symbol, home, [index for file in family for index in project.indexes(file)])
         spans = {*uses.spans, *uses.labels} - (set() if params.context.include_declaration else uses.declarations)
         return [self.location(span) for span in sorted(spans)]
 
@@ -93,10 +104,7 @@ class _Request:
         return self.positions.range(renaming.renameable(self.project.index_at(at), at)[0])
 
     def rename(self, params: types.RenameParams) -> types.WorkspaceEdit:
-        try:
-            edits = renaming.rename(self.project, self.cursor(params.position), params.new_name, self.checker)
-        finally:
-            self.checker.close()
+        edits = renaming.rename(self.project, self.cursor(params.position), params.new_name, self.checker)
         changes: dict[str, list[types.TextEdit]] = {}
         for span in sorted(edits):
             edit, in_file = types.TextEdit(self.positions.range(span), edits[span]), self.uri(span.file)
@@ -107,6 +115,9 @@ class _Request:
 
     def outline(self, _: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
         return outline(self.project.buffers.text(self.path), self.path, self.positions)
+
+    def colours(self, _: types.SemanticTokensParams) -> types.SemanticTokens:
+        return colours(self.project.buffers.text(self.path), self.path, self.positions)
 
     def format(self, _: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
         """A file with syntax errors is left as it is, since its diagnostics already say why."""
@@ -138,6 +149,10 @@ class _Session:
         seconds = options.get("secondsPerScenario") if isinstance(options, dict) else None
         if isinstance(seconds, int | float) and seconds > 0:
             self._checker.seconds = self.publisher.checker.seconds = seconds
+
+    def close(self) -> None:
+        self.publisher.close()
+        self._checker.close()
 
     def opened(self, params: types.DidOpenTextDocumentParams) -> None:
         self._set(params.text_document.uri, params.text_document.text)
@@ -211,7 +226,7 @@ def serve() -> None:
         types.TEXT_DOCUMENT_DID_CHANGE: session.edited,
         types.TEXT_DOCUMENT_DID_CLOSE: session.closed,
         types.WORKSPACE_DID_CHANGE_WATCHED_FILES: session.changed_on_disk,
-        types.SHUTDOWN: lambda _: session.publisher.close(),
+        types.SHUTDOWN: lambda _: session.close(),
     }
     requests: dict[str, Callable[[_Request, Any], object]] = {
         types.TEXT_DOCUMENT_COMPLETION: _Request.complete,
@@ -222,8 +237,12 @@ def serve() -> None:
         types.TEXT_DOCUMENT_RENAME: _Request.rename,
         types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: _Request.outline,
         types.TEXT_DOCUMENT_FORMATTING: _Request.format,
+        types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: _Request.colours,
     }
-    options = {types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=["."])}
+    options = {
+        types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=["."]),
+        types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: LEGEND,
+    }
     for method, notify in notifications.items():
         server.feature(method)(_as_function(notify))
     for method, answer in requests.items():
@@ -231,7 +250,7 @@ def serve() -> None:
     try:
         server.start_io()
     finally:
-        session.publisher.close()
+        session.close()
 
 
 def _as_function(method: Callable[[Any], None]) -> Callable[[Any], None]:

@@ -170,6 +170,18 @@ class Editor:
     def outline(self, name):
         return self._ask(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolParams(self._document(name)))
 
+    def colours(self, name):
+        """Each coloured piece of the file, with its sort."""
+        data = self._ask(
+            types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensParams(self._document(name))
+        ).data
+        sorts, line, start, found = self.capabilities.semantic_tokens_provider.legend.token_types, 0, 0, []
+        for down, across, length, sort, _ in zip(*[iter(data)] * 5, strict=True):
+            line, start = line + down, across + (0 if down else start)
+            where = types.Range(types.Position(line, start), types.Position(line, start + length))
+            found.append((self.quote(name, where), sorts[sort]))
+        return found
+
     def format(self, name):
         params = types.DocumentFormattingParams(self._document(name), types.FormattingOptions(4, insert_spaces=False))
         return self._edited(name, self._ask(types.TEXT_DOCUMENT_FORMATTING, params) or [])

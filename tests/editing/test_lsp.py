@@ -131,6 +131,28 @@ def test_a_faulty_game_still_has_definitions(editor):
     assert editor.definition(GAME, "do |market") == [(GAME, "phase <market>:")]
 
 
+def test_a_half_typed_line_takes_nothing_else_away(editor):
+    editor.replace(GAME, "  me.visits += 1\n", "  me.visits += 1\n  if fee(place.\n")
+    declared = editor.definition(GAME, "pay |fee")
+    assert [file for file, _ in declared] == [PART]
+    assert editor.definition(GAME, "if f|ee(place.") == declared
+    assert editor.definition(GAME, "choose |visit") == [(GAME, "action <visit>(place: stall):")]
+    assert editor.hover(GAME, "|place.keeper = me")[-1] == "# place: stall"
+    assert "visit" in [symbol.name for symbol in editor.outline(GAME)]
+
+
+def test_a_stale_gloss_is_shown_and_a_rename_keeps_a_gloss_sealed(editor):
+    editor.type(GAME, editor.text(GAME) + '  visit for "": "visiter {place} pour {fee coins}"\n')
+    (stale,) = editor.diagnostics(GAME, 1)
+    editor.replace(GAME, 'for ""', "for " + re.search(r'"\w+"', stale.message)[0])
+    assert editor.diagnostics(GAME, 0) == []
+    assert editor.definition(GAME, "pour {|fee") == editor.definition(GAME, "pay |fee")
+    renamed = editor.rename(GAME, "visit(|place", "spot")[GAME]
+    assert '"visiter {spot} pour {fee coins}"' in renamed
+    editor.type(GAME, renamed)
+    assert editor.diagnostics(GAME, 0) == []
+
+
 def test_references_cross_includes_variants_labels_and_scenarios(editor):
     assert editor.references(GAME, "option |rounds") == [
         (GAME, "option <rounds>: 1 to 3 = 1"),
@@ -179,6 +201,12 @@ def test_formatting(editor, file):
     assert editor.format(file) == tidy
     editor.type(file, broken := tidy + "a  (")
     assert editor.format(file) == broken
+
+
+def test_colours(editor):
+    editor.type(PART, 'action go:\n  say "🎲" # é\n')
+    names = [("action", "keyword"), ("go", "function"), ("say", "keyword")]
+    assert editor.colours(PART) == [*names, ('"', "string"), ("🎲", "string"), ('"', "string"), ("# é", "comment")]
 
 
 # Completion
