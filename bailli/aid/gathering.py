@@ -7,7 +7,8 @@ from bailli.aid.tables import field_remarks, member_tables, remark
 from bailli.describing.folding import OPEN, Terms, bare, is_local
 from bailli.describing.members import TIMINGS, moment, triggers_of
 from bailli.describing.seals import upkeep
-from bailli.describing.steps import Step, Steps
+from bailli.describing.step import Step
+from bailli.describing.steps import Steps
 from bailli.describing.vocabulary import Vocabulary, capitalised, is_blank
 from bailli.game import Game
 from dsl import model

@@ -21,10 +21,7 @@ def make_aid(game: Game, language: str, *, any_count: bool) -> Aid:
 
 
 def unused_glosses(game: Game, language: str) -> list[Diagnostic]:
-    """Those of the layers that were asked for. A variant is free to outdate the glosses of its base."""
-    words = Vocabulary(game, language)
-    own = (gloss for gloss in words.glossary.unused if gloss.span.file in words.rules.own_files)
-    return [words.glossary.why_unused(gloss).quoting(words.rules.texts) for gloss in own]
+    return Vocabulary(game, language).glossary.warnings()
 
 
 def _base(game: Game) -> Game | None:

@@ -29,7 +29,8 @@ def member_tables(steps: Steps, domain: Domain) -> list[Table]:
             told[storage] = {member: steps.values.text(value, {}) if value else "" for member, value in first.items()}
     triggers = {member: triggers_in_words(steps, member) for member in members}
     told = {part: texts for part, texts in told.items() if any(texts.values())}
-    if not told and not any(triggers.values()):
+    exits = _exits(words, domain)
+    if not told and not exits and not any(triggers.values()):
         return []
     title = capitalised(words.name(domain.name) if domain.shape else words.noun(domain, plural=True))
     sorts = {title: members}
@@ -39,7 +40,22 @@ def member_tables(steps: Steps, domain: Domain) -> list[Table]:
         plurals = {words.member(value): words.label(value.name, words.member(value), plural=True) for value in values}
         for member in members:
             sorts.setdefault(capitalised(plurals.get(names[member], names[member])) or title, []).append(member)
-    return [_table(words, domain, name, some, told, triggers) for name, some in sorts.items()]
+    tables = [_table(words, domain, name, some, told, triggers) for name, some in sorts.items()]
+    for table in tables if exits else ():
+        table.columns.insert(1, words("Leads to"))
+        for row in table.rows:
+            row.cells[words("Leads to")] = row.facts[words("Leads to")] = exits[row.key]
+    return tables
+
+
+def _exits(words: Vocabulary, domain: Domain) -> dict[str, str]:
+    """Where each space of a graph leads. None are needed if each only leads to the one declared after it."""
+    links = words.binding.board(domain).links if domain.shape == "graph" else None
+    if links is None or all(end == start + 1 for start, end in links.edges):
+        return {}
+    return {
+        m.copy_of or m.name: ", ".join(words.constant(end, domain) for end in links[m.number]) for m in domain.members
+    }
 
 
 def field_remarks(steps: Steps, domain: Domain) -> list[str]:
@@ -90,7 +106,9 @@ def _table(
     notes = [words("Unless noted: {}.", " • ".join(defaults))] if defaults else []
     if len(effects) > 1 and set(effects) <= {main, *own}:
         columns.sort(key=lambda column: [title, *(field_title(words, part) for part in parts), last].index(column))
-    return Table(f"members {domain.name} {title}", title, columns, _shared(rows, title), notes)
+    return Table(
+        f"members {domain.name} {title}", title, columns, rows if domain.shape else _shared(rows, title), notes
+    )
 
 
 def _shared(rows: list[Row], name: str) -> list[Row]:

@@ -66,7 +66,7 @@ class Filler:
 
     def _blank(self, gloss: Gloss, blank: re.Match[str], terms: Terms) -> str:
         term = self._term(gloss.named[blank[1]], terms)
-        return self._values.counted(term, blank[2]) if blank[2] else term.text
+        return self._values.amounts.counted(term, blank[2]) if blank[2] else term.text
 
     def _term(self, meaning: Named, terms: Terms) -> Term:
         if isinstance(meaning, model.Local):
@@ -91,7 +91,7 @@ class Filler:
                 terms = values.declare_all(meaning.parameters)
                 fixed, brief = values.folder.value(value, terms), self.brief(meaning, terms)
                 if brief is not None and (fixed is OPEN or not isinstance(fixed, int) or meaning.type is FLAG):
-                    return Term(brief, fixed)
+                    return Term(brief, bool(fixed) if meaning.type is FLAG and fixed is not OPEN else fixed)
                 if meaning.type is FLAG:
                     return values.condition(value, terms)
                 # A formula would run into the words around it.

@@ -57,7 +57,13 @@ class Glossary:
                 reach = reach_of(subject.rule, set(named.values()), self._detailed, self._binding)
                 yield subject, Gloss(lines, named, reach)
 
-    def why_unused(self, written: tree.Gloss) -> Diagnostic:
+    def warnings(self) -> list[Diagnostic]:
+        """For the unused glosses of the layers that were asked for. A variant is free to outdate those of its base."""
+        own = (written for written in self.unused if written.span.file in self._rules.own_files)
+        found = (self._why_unused(written).quoting(self._rules.texts) for written in own)
+        return [warning for warning in found if not warning.is_allowed(self._rules.texts)]
+
+    def _why_unused(self, written: tree.Gloss) -> Diagnostic:
         name, subjects = written.name.text, list(self._subjects(written.name.text))
         if seals := {gloss.reach.seal: subject.title for subject, gloss in self.candidates(written)}:
             choices = [f'"{seal}"' + (f" for {title}" if len(seals) > 1 else "") for seal, title in seals.items()]

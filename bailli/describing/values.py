@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from bailli.describing.amounts import Amounts
 from bailli.describing.conditions import Conditions
 from bailli.describing.filling import Filler
 from bailli.describing.folding import OPEN, Folder, Term, Terms, bare, is_local, is_on_track, operation
@@ -19,6 +20,7 @@ _DEEPEST = 3
 _SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "/": "÷", "%": "mod", "-": "\N{MINUS SIGN}"}
 # A local with such a name is not a noun by itself: "the rolled die", and not "the rolled".
 _NO_NOUN = re.compile(r"\w+[^e]ed|given|taken|chosen|kept|held|from|to|near|what|best|last|new|old|other")
+_ENDS = {"from": "starting", "to": "target"}
 _FUNCTIONS = {
     "abs": "{} without its sign",
     "amount": "the amount of {1} in {0}",
@@ -88,7 +90,7 @@ class Values:
         self.folder = Folder(words.binding, any_count=any_count)
         self.mentioned: dict[model.Routine | model.Formula | model.Option, None] = {}
         self.touched: set[model.Storage] = set()
-        self.conditions, self.filler = Conditions(self), Filler(self)
+        self.amounts, self.conditions, self.filler = Amounts(self), Conditions(self), Filler(self)
         self._depth = 0
         self._said: dict[object, tuple[Term, Terms]] = {}  # holding the terms keeps their id taken
 
@@ -116,7 +118,8 @@ class Values:
         is_foreign = words.language != "en" and getattr(type, "shape", None) != "graph"
         if isinstance(type, Domain) and not words.has_label(local.name):
             if _NO_NOUN.fullmatch(local.name) and not is_foreign:
-                names = [words.noun(type), f"{names[0]} {words.noun(type)}"][local.name in ("from", "to") :]
+                end = _ENDS.get(local.name)
+                names = [f"{end} {words.noun(type)}"] if end else [words.noun(type), f"{names[0]} {words.noun(type)}"]
             elif len(local.name) < 3 or local.name == "this" or is_foreign:
                 names.insert(0, words.noun(type))
         texts = [words("the {}", name) if len(name) > 2 else name for name in names]
@@ -304,10 +307,10 @@ class Values:
                 name = words.name(self._rules.resources[which.value - 1].name, plural=True)
                 return Term(self._part_of(parts[0], name, terms))
             case "quantity":
-                return self._quantity(parts[0], parts[1], terms)
+                return self.amounts.quantity(parts[0], parts[1], terms)
             case "mix":
                 low, high = self.tight(parts[0], terms), self.tight(parts[1], terms)
-                return Term(self.mix(low if low == high else words("{} to {}", low, high), parts[2], terms))
+                return Term(self.amounts.mix(low if low == high else words("{} to {}", low, high), parts[2], terms))
             case "arithmetic" | "combine":
                 text = self.tight(parts[0], terms)
                 for sign, part in zip(node.detail, parts[1:], strict=True):
@@ -330,7 +333,7 @@ class Values:
                 return Term(words("the number of {} in {}", words.noun(kind, plural=True), self.tight(first, terms)))
             case "first" if isinstance(first, model.Generator) and _is_sifting(first):
                 return Term(words("the first {}", self.clauses(first, terms)[0]), is_compound=True)
-            case "sum" if group := self._group_held(node):
+            case "sum" if group := self.amounts.group_held(node):
                 return Term(words("the number of your {}", words.noun(group, plural=True)))
             case "amount" if (which := self.folder.value(parts[1], terms)) is not OPEN:
                 name = words.unit(self._rules.resources[which - 1].name, plural=True)
@@ -369,78 +372,6 @@ class Values:
         if node.name not in _FUNCTIONS:
             return Term(self._rules.texts.quote(node.span), is_compound=True)
         return Term(words(_FUNCTIONS[node.name], *(self.tight(part, terms) for part in parts)))
-
-    def _quantity(self, amount: model.Expr, resource: model.Expr, terms: Terms) -> Term:
-        words, count, which = self.words, self.term(amount, terms), self.term(resource, terms)
-        if which.value is OPEN:
-            noun = which.tight.removeprefix(words("the {}", ""))
-            kind = required(bare(resource).type)
-            if isinstance(kind, Domain) and noun == words.noun(kind) and count.value != 1:
-                noun = words("{} of one kind", words.noun(kind, plural=True))
-            return Term(f"{count.tight} {noun}")
-        name = self._rules.resources[which.value - 1].name
-        total = bare(amount)
-        is_sum = isinstance(total, model.Operation) and total.name == "arithmetic" and set(total.detail) == {"+"}
-        rates = [self._rate(part, name, terms) for part in (total.operands() if is_sum else [total])]
-        text = " + ".join(filter(None, rates)) if all(rates) else self.counted(count, name)
-        return Term(text, is_compound=not text.endswith(words.unit(name, plural=count.value != 1)))
-
-    def _rate(self, amount: model.Expr, name: str, terms: Terms) -> str | None:
-        """`3 * me.gold points` reads as "3 points per gold that you have"."""
-        words = self.words
-        match bare(amount):
-            case model.Operation(name="arithmetic", detail=[sign], arguments=[left, right]):
-                one, other = self.term(left, terms), self.term(right, terms)
-                if sign == "*" and other.value is not OPEN:
-                    left, right, one, other = right, left, other, one
-                if sign == "*" and one.value is not OPEN and (held := self._held(right, terms, plural=False)):
-                    return words("{} per {}", self.counted(one, name), held)
-                if sign == "/" and other.value is not OPEN and (held := self._held(left, terms, plural=True)):
-                    return words("{} per {}", self.counted(Term("1", 1), name), f"{other.text} {held}")
-        return None
-
-    def _held(self, node: model.Expr, terms: Terms, *, plural: bool) -> str | None:
-        """For an amount of something that you have, what it counts."""
-        words, node = self.words, bare(node)
-        held, kind = operation(node, "holding"), self._group_held(node)
-        if kind:
-            return words("{} that you have", words.noun(kind, plural=plural))
-        if held and is_local(held[0], self._rules.me) and (which := self.folder.value(held[1], terms)) is not OPEN:
-            return words("{} that you have", words.unit(self._rules.resources[which - 1].name, plural=plural))
-        return None
-
-    def _group_held(self, node: model.Expr) -> Domain | None:
-        """The group in `sum(me[r] for r in group)`."""
-        match operation(node, "sum"):
-            case [model.Generator(element=element, clauses=[model.Clause(local=local, source=source, where=None)])]:
-                held, group = operation(element, "holding"), bare(source)
-                if held and is_local(held[0], self._rules.me) and is_local(held[1], local):
-                    return group.of if isinstance(group, model.Every) and isinstance(group.of, Domain) else None
-        return None
-
-    def counted(self, count: Term, name: str) -> str:
-        unit = self.words.unit(name, plural=count.value != 1)
-        if count.value is not OPEN or len(count.text) == 1:
-            return f"{count.text} {unit}"
-        if count.is_compound or count.text.endswith((")", "”", "»")):
-            return f"({count.text}) {unit}"
-        return self.words("as many {} as {}", unit, count.text)
-
-    def mix(self, size: str, source: model.Expr, terms: Terms) -> str:
-        words, group = self.words, required(element_of(source.type))
-        size = size if size[:1].isdigit() or size.startswith("(") else f"({size})"
-        offered = self.folder.value(source, terms)
-        if offered is OPEN or not isinstance(group, Domain) or not offered:
-            return words("any {} of {}", size, self.tight(source, terms))
-        if len(offered) == 1:
-            return f"{size} {words.unit(self._rules.resources[offered[0] - 1].name, plural=size != '1')}"
-        for domain in (group, *(domain for domain in self._rules.domains if domain.parent is group)):
-            every = [number for number in words.binding.every(domain) if number]
-            left_out = [number for number in every if number not in offered]
-            if set(offered) <= set(every) and len(left_out) <= 1 < len(offered) - len(left_out):
-                text = words("any {} {}", size, words.noun(domain, plural=size != "1"))
-                return words("{} (not {})", text, words.constant(left_out[0], domain)) if left_out else text
-        return words("any {} of {}", size, words.constant(offered, source.type))
 
     def condition(self, node: model.Expr, terms: Terms, *, holds: bool = True) -> Term:
         return self.conditions.told(node, terms, holds)

@@ -54,6 +54,17 @@ def test_a_value_that_a_variant_takes_away_is_marked(cli, write):
     assert "| Farm | owned | ★ No longer: Cost (1 wood) |" in cli("aid", "free.rules").out
 
 
+def test_a_graph_tells_its_links_and_a_crop_that_is_looked_up(cli, write):
+    rules = """game g\nplayers 1\nresource fruit: figs, pears\nboard lane: graph:\n  crop: fruit\n  var is_bare: flag
+lane gate: crop = figs\nlane pond: crop = pears\nlink gate -- pond\nvar cart: lane = gate
+play:\n  each player:\n    gain me.figs cart.crop\n    cart.is_bare = yes\n    cart = pond\n"""
+    write("g.rules", rules)
+    text = cli("aid", "g.rules").out
+    assert "| Pond | gate | pears |" in text
+    for step in ("as many of the cart's crop as your figs", "now on, the cart is bare", "ove the cart to pond"):
+        assert step in text
+
+
 def test_a_variant_marks_what_it_changes_and_nothing_else(cli, write):
     write("dear.rules", "variant dear of hamlet\nchange building farm: cost = 3 wood\n")
     marked = [line for line in cli("aid", "dear.rules").out.splitlines() if "★" in line]

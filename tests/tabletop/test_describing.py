@@ -81,6 +81,8 @@ kind tile:\n  use: effect\ntile t:\n  use:{body}\nplay:\n  each player: do t.use
         ),
         ("as next(me): gain 1 coins", "your opponent gains 1 coin"),
         ("as next(me): gain me.fish coins", "your opponent acts: gain as many coins as your fish"),
+        ("a = no", "from now on, “a” does not hold"),
+        ("gain n first(good)", "gain n fish"),
         ("let k = me.fish\ngain k coins", "gain as many coins as your fish"),
         ("let k = n\nn = 0\ngain k coins", "k here means n; set n to 0; gain k coins"),
         (
