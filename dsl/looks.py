@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from dsl import model
-from dsl.diagnostics import Code, Diagnostic, Report, listing, suggestion
+from dsl.diagnostics import Code, Diagnostic, Report, suggestion
 from dsl.syntax import tree
 from dsl.types import Domain
 
@@ -52,9 +52,7 @@ _WANTED = {
     "colour": "a colour is `#` and 3 or 6 hexadecimal digits, in quotes",
     "symbol": "a symbol is 1 to 3 characters, in quotes",
     "text": "this must be a text, in quotes",
-    "field": "this must be a name",
-    "panel": "this must be a name",
-    **{sort: f"the {sort}s are {listing([f'`{word}`' for word in words])}" for sort, words in _WORDS.items()},
+    **dict.fromkeys(("field", "panel", "shape", "picture"), "this must be a name"),
 }
 
 Looks = dict[str, dict[str, tuple[Any, ...]]]
@@ -151,6 +149,9 @@ def _problem(hint: tree.Hint) -> Diagnostic | None:
     for value in hint.values:
         if not _fits(value, form):
             wanted = _WANTED.get(form.sort, f"`{name}` takes a number from 1 to {form.largest}")
+            if isinstance(value, tree.Name) and form.sort in _WORDS:
+                near = suggestion(value.text, _WORDS[form.sort], f"the {form.sort}s are")
+                return Diagnostic(value.span, Code.UNKNOWN_NAME, f"unknown {form.sort} `{value.text}`", near)
             return Diagnostic(hint.span if isinstance(value, int) else value.span, Code.TYPE, wanted, example)
     return None
 

@@ -14,7 +14,7 @@ from bailli.table import running
 from bailli.table.hall import Hall
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-THRIFTY = ["--disable-site-isolation-trials", "--process-per-site", "--disable-lcd-text"]
+THRIFTY = ["--disable-site-isolation-trials", "--process-per-site", "--force-device-scale-factor=0.5"]
 PATIENCE = 60_000  # milliseconds; only a failure waits this long
 
 

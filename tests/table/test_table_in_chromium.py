@@ -11,7 +11,22 @@ import bailli
 
 ORCHARD = Path(__file__).with_name("orchard.rules")
 EXAMPLES = Path(__file__).parents[2] / "examples"
-CHOICES = ".lit, .prompt .move"
+PATIENCE = 120_000  # milliseconds
+# Where to click next, or null at the end. It waits without polling, since a game takes a hundred clicks or more.
+NEXT_CLICK = """([roll, patience]) => new Promise((resolve, reject) => {
+  const look = () => {
+    const all = document.querySelectorAll(".lit, .prompt .move"), chosen = all[Math.floor(roll * all.length)];
+    if (document.querySelector("[aria-busy]") || !(chosen || document.querySelector(".rank"))) return;
+    observer.disconnect();
+    chosen?.scrollIntoView({block: "nearest"});
+    const box = chosen?.getBoundingClientRect();
+    resolve(box ? [box.x + box.width / 2, box.y + box.height / 2] : null);
+  };
+  const observer = new MutationObserver(look);
+  observer.observe(document.body, {subtree: true, childList: true, attributes: true});
+  setTimeout(() => reject(new Error("the page offers no move")), patience);
+  look();
+})"""
 
 
 def start(page, game, players, sharing="screen"):
@@ -57,22 +72,7 @@ def saved(page):
 def test_a_whole_game_of_caylus_against_bots(serve, browse):
     page = start(browse(serve().base_url), "caylus", ["", "random", "random"])
     dice, clicks = random.Random(1), 0
-    while True:
-        # One call finds where to click, since a game takes a hundred clicks or more.
-        found = page.wait_for_function(
-            """([choices, roll]) => {
-              if (document.querySelector("[aria-busy]")) return false;
-              if (document.querySelector(".rank")) return "over";
-              const all = document.querySelectorAll(choices), chosen = all[Math.floor(roll * all.length)];
-              chosen?.scrollIntoView({block: "nearest"});
-              const box = chosen?.getBoundingClientRect();
-              return box && [box.x + box.width / 2, box.y + box.height / 2];
-            }""",
-            arg=[CHOICES, dice.random()],
-            polling=10,
-        ).json_value()
-        if found == "over":
-            break
+    while found := page.evaluate(NEXT_CLICK, [dice.random(), PATIENCE]):
         page.mouse.click(*found)
         clicks += 1
         assert clicks < 2000
@@ -147,6 +147,7 @@ def test_a_game_never_seen_on_a_phone_and_by_keyboard(serve, browse):
     expect(page.locator(".told-move")).to_have_count(2)
     click(page, "glade:barn")
     expect(page.locator(".prompt h2")).to_have_text("Ada wins")
+    expect(page.locator(".standings li b")).to_have_text(["4", "2"])
     assert page.locator("img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
     page.click("#language")

@@ -131,19 +131,30 @@ def test_undo_takes_back_only_ones_own_move_and_the_bots_answers(serve):
     assert (roller.play("roll"), roller.post("/undo").status_code) == (200, 403)
 
 
-def test_games_that_differ_in_a_secret_send_a_seat_the_same_bytes(tmp_path):
+@pytest.mark.parametrize(
+    ("script", "twins"),
+    [
+        ("game kuhn_poker\nchance: draw {}\nchance: draw queen\np1: check\np2: bet\n", ("jack", "king")),
+        ("game goofspiel\nchance: pick 7\np1: bid {}\n", (1, 13)),
+    ],
+    ids=["a hand", "a sealed bid"],
+)
+def test_games_that_differ_in_a_secret_send_the_others_the_same_bytes(script, twins, tmp_path):
     hall = Hall(tmp_path)
 
-    def sent(second_card, seat):
-        script = f"game kuhn_poker\nchance: draw queen\nchance: draw {second_card}\np1: check\np2: bet\n"
-        table = hall.load(replaying.scenarios(script)[0])
+    def sent(secret, seats):
+        table = hall.load(replaying.scenarios(script.format(secret))[0])
         assert not table.failure
-        key = next(iter(table.setup.keys.values())).model_copy(update={"seats": seat})
+        key = next(iter(table.setup.keys.values())).model_copy(update={"seats": seats})
         return json.dumps([pages.page(table, key, "en", None, step) | {"stamp": ""} for step in (0, 1, 2)])
 
-    assert sent("jack", [0]) == sent("king", [0])
-    assert sent("jack", []) == sent("king", [])
-    assert sent("jack", [1]) != sent("king", [1])
+    # The other player, a spectator, a shared screen that nobody has taken, and the secret's owner.
+    assert [sent(twins[0], seats) == sent(twins[1], seats) for seats in ([1], [], [0, 1], [0])] == [
+        True,
+        True,
+        True,
+        False,
+    ]
 
 
 def test_no_move_text_reason_undo_or_save_reaches_a_secret(serve, write):

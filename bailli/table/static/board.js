@@ -157,7 +157,7 @@ export function players(view, scene) {
       token(player.token),
       h("span.who", {}, player.name),
       bot && h("small", {}, t("Bot: {}", bot)),
-      result && h("b.rank", {}, `${result.rank === 1 ? "♛" : `#${result.rank}`} ${result.score}`),
+      result && h("b.rank", {}, `${result.rank === 1 ? "♛" : ""} ${result.score}`),
     );
     return h(
       "section.player",

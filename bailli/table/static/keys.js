@@ -9,11 +9,15 @@ function middle(element) {
   return { element, x: (left + right) / 2, y: (top + bottom) / 2, top: Math.round(top / 10) };
 }
 
-const inReadingOrder = (elements) =>
-  elements
-    .map(middle)
-    .sort((a, b) => a.top - b.top || a.x - b.x)
-    .map(({ element }) => element);
+// Panel by panel, then row by row.
+function inReadingOrder(elements) {
+  const panels = all(".player, .panel");
+  const placed = elements.map((element) => ({
+    ...middle(element),
+    panel: panels.indexOf(element.closest(".player, .panel")),
+  }));
+  return placed.sort((a, b) => a.panel - b.panel || a.top - b.top || a.x - b.x).map(({ element }) => element);
+}
 
 export const choices = () => [...inReadingOrder(all(".lit")), ...all(".prompt .move, .prompt .next")];
 

@@ -38,6 +38,13 @@ function latest({ log }) {
   );
 }
 
+function standings({ results, players }) {
+  const placed = results.map((result, seat) => ({ ...result, ...players[seat] })).sort((a, b) => a.rank - b.rank);
+  const row = (player) =>
+    h("li", { value: player.rank }, token(player.token), ` ${player.name}`, h("b", {}, player.score));
+  return h("ol.standings", {}, placed.map(row));
+}
+
 function moveButton(move, table) {
   const lying = move.targets.map(([key]) => table.about(key)).find((about) => about?.where);
   const card = move.arguments.find((argument) => argument.face)?.face;
@@ -84,7 +91,7 @@ export function prompt(view, table) {
     "section.sheet.prompt",
     { is: { mine: view.moves.length > 0 } },
     h("h2", {}, mover && token(mover.token), headline(view)),
-    latest(view),
+    view.results.length > 0 ? standings(view) : latest(view),
     h("p.advice", {}, table.choice.lit.size > 0 && t("Choose something that is lit.")),
     buttons(view, table),
   );

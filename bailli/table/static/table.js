@@ -13,6 +13,14 @@ import { language, t } from "./words.js";
 
 const contents = (about) => JSON.stringify([about.name, about.tokens]);
 
+// On a tall board, all that is lit may be off the screen or under the phone's dock.
+function bringIntoSight(elements) {
+  const lit = elements.filter((element) => element.matches(".lit"));
+  const bottom = narrow.matches ? document.querySelector(".dock").getBoundingClientRect().top : innerHeight;
+  const isInSight = ({ top, height }) => top + height / 2 > 0 && top + height / 2 < bottom;
+  if (!lit.some((element) => isInSight(element.getBoundingClientRect()))) lit[0]?.scrollIntoView({ block: "center" });
+}
+
 export class Table {
   view = null;
   choice = null;
@@ -127,6 +135,7 @@ export class Table {
   }
 
   setCutOff(isCutOff) {
+    if (this.parts.cutOff.textContent && !isCutOff) this.parts.message.textContent = "";
     this.parts.cutOff.textContent = isCutOff ? t("The server does not answer. Trying again…") : "";
   }
 
@@ -182,6 +191,7 @@ export class Table {
     patch(this.parts.prompt, prompt(this.view, this));
     const isOnAChoice = document.activeElement.matches(".lit, button, a, input, select, .log");
     if (this.#input === "keys" && !isOnAChoice) choices()[0]?.focus();
+    else if (this.choice.buttons.length < this.choice.candidates.length) bringIntoSight(choices());
   }
 
   #mark(element) {
