@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dsl import limits, model
-from dsl.check import functions, names
+from dsl.check import functions, names, prose
 from dsl.check.conversion import convert, fits, join, known, mismatch, present, resource_named, unify
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
@@ -70,20 +70,10 @@ def check_condition(node: tree.Expr | None, scope: Scope) -> model.Expr | None:
 
 def check_collection(node: tree.Expr, scope: Scope) -> model.Expr:
     try:
-        return functions.collection(_checked_source(node, scope))
+        prose.refuse_as_collection(node, scope)
+        return functions.collection(check(node, scope))
     except Faulty as error:
         return reported(error, node.span, scope)
-
-
-def _checked_source(node: tree.Expr, scope: Scope) -> model.Expr:
-    if isinstance(node, tree.Name) and node.text == "player" and not names.is_declared(node, scope):
-        raise fault(node.span, Code.UNKNOWN_NAME, "unknown name `player`", "write `players`")
-    match node:
-        case tree.Chain(operands=(tree.Number(), tree.Number()), operators=("-",)):
-            raise fault(node.span, Code.TYPE, "this is a subtraction, not a range", "write `to` in place of `-`")
-        case tree.Interval(high=tree.Quantity(resource=tree.Name(text="randomly" | "random") as word)):
-            raise fault(word.span, Code.UNKNOWN_NAME, f"`{word.text}` has no meaning here", "write `at random`")
-    return check(node, scope)
 
 
 def reported(error: Faulty, span: Span, scope: Scope) -> model.Expr:
@@ -138,20 +128,14 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             condition = check_as(node.condition, scope, FLAG)
             common, branches = unify([check(node.then, scope, expected), check(node.otherwise, scope, expected)])
             return _operation(common, span, "if", condition, *branches)
-        case tree.Interval() if isinstance(node.low, tree.Quantity):
-            hint = "to give to another player, write `lose 2 wood to next(me)`, or `as next(me): gain 2 wood`"
-            raise fault(span, Code.TYPE, "`to` makes a range of numbers here", hint)
-        case tree.Interval(high=tree.Name(text="play" | "act")) if scope.context.finished:
-            raise fault(span, Code.TYPE, "`to` makes a range of numbers here", "write `expect p1 to move`")
         case tree.Interval():
+            prose.refuse_range(node, scope)
             bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
             return _operation(Collection(NUMBER), span, "interval", *bounds)
         case tree.Quantity():
             return _quantity(node, scope)
-        case tree.Mix(size=tree.Name(text=part)) if _is_only_a_field(node.size, scope):
-            owner = scope.context.report.texts.quote(node.source.span)
-            raise fault(span, Code.TYPE, f"`{part}` is a field, not a number of resources", f"write `{owner}.{part}`")
         case tree.Mix():
+            prose.refuse_mix(node, scope)
             ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
             sizes = [check_as(end, scope, NUMBER) for end in ends]
             return _operation(
@@ -171,12 +155,6 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
         case tree.Generator():
             return _generator(node, scope)
     raise AssertionError(node)
-
-
-def _is_only_a_field(name: tree.Expr, scope: Scope) -> bool:
-    assert isinstance(name, tree.Name)
-    owners = (scope.rules.player, *scope.rules.domains)
-    return not names.is_declared(name, scope) and any(name.text in owner.fields for owner in owners)
 
 
 def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None) -> model.Expr:

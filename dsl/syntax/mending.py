@@ -31,7 +31,7 @@ class Mending:
 
 
 def spelt(words: Sequence[Token]) -> str:
-    text = words[0].value
+    text: str = words[0].value
     for last, word in pairwise(words):
         touches = last.end_pos == word.start_pos is not None or last in ("(", "[") or word in (",", ":", ")", "]")
         text += word if touches else f" {word}"
