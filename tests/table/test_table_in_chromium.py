@@ -12,7 +12,7 @@ import bailli
 ORCHARD = Path(__file__).with_name("orchard.rules")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PATIENCE = 120_000  # milliseconds
-# Where to click next, or null at the end. It waits without polling, since a game takes a hundred clicks or more.
+# Where to click next, or null at the end. It waits without polling, since a game takes many clicks.
 NEXT_CLICK = """([roll, patience]) => new Promise((resolve, reject) => {
   const look = () => {
     const all = document.querySelectorAll(".lit, .prompt .move"), chosen = all[Math.floor(roll * all.length)];
@@ -72,7 +72,8 @@ def saved(page):
 def test_a_whole_game_of_caylus_against_bots(serve, browse):
     page = start(browse(serve().base_url), "caylus", ["", "random", "random"])
     dice, clicks = random.Random(1), 0
-    while found := page.evaluate(NEXT_CLICK, [dice.random(), PATIENCE]):
+    # The last choice is mostly to pass or skip. Taking it half of the time keeps the game short.
+    while found := page.evaluate(NEXT_CLICK, [min(2 * dice.random(), 0.999), PATIENCE]):
         page.mouse.click(*found)
         clicks += 1
         assert clicks < 2000
@@ -188,6 +189,8 @@ def test_a_move_in_two_clicks_and_the_timeline_of_a_file(serve, browse):
     click(page, "square:d2")
     click(page, "square:d3")
     expect(thing(page, "square:d3").locator(".token")).to_have_count(1)
+    square, piece = thing(page, "square:d3"), thing(page, "square:d3").locator(".token")
+    assert 0.5 < piece.bounding_box()["width"] / square.bounding_box()["width"] < 1
     page.get_by_role("link", name="New game").click()
     page.set_input_files("#file", EXAMPLES / "princes_game.play")
     expect(page.locator(".rank")).to_have_count(2)
