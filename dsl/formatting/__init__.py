@@ -17,9 +17,12 @@ def formatted(text: str, file: str) -> str:
     """The file's name tells which kind of text it is. Raises `Faulty` with its syntax errors."""
     text = normalise(text)
     with limits.room_to_recurse():
-        before = _parsed(text, file)
         result = laid_out(text, file, "script_part" if is_script(file) else "declaration")
-        if result != text and not _means(result, before):
+        # Building a tree takes most of the time, and a text that stays as it is needs none.
+        if result == text:
+            return text
+        before = _parsed(text, file)
+        if result is None or not _means(result, before):
             raise fault(Span(file), Code.SYNTAX, "the canonical layout would change the meaning of this file")
     return result
 

@@ -34,12 +34,14 @@ class _Comment:
     gap: int
 
 
-def laid_out(text: str, file: str, start: str) -> str:
+def laid_out(text: str, file: str, start: str) -> str | None:
+    """None if some line does not fit the grammar."""
     written = text.split("\n")
     tokens: list[Token] = []
     code: dict[int, _Code] = {}
     for chunk in chunks(text, file, tokens):
-        settle(chunk, start)
+        if chunk.fault or settle(chunk, start):
+            return None
         blocks: tuple[int, ...] = ()
         for line in chunk.lines:
             if words := [token for token in line if token.type not in (*LAYOUT, "$END")]:

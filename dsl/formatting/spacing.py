@@ -21,17 +21,18 @@ def gaps(line: Sequence[Token], in_script: bool) -> Iterator[str]:
     move = _move_name(line) if in_script else None
     is_link = any(token.type == "LINK" for token in line)
     after_value, binds_next, depth = False, True, 0
-    for index, token in enumerate(line):
-        following = line[index + 1] if index + 1 < len(line) else ""
-        is_open_row = token == "+" and following in (":", "->")
-        is_suffix = token in ("(", "[") and after_value
-        yield "" if binds_next or is_open_row or is_suffix or token in (")", "]", ",", ":", ".", "?") else " "
-        depth += (token in ("(", "[")) - (token in (")", "]"))
-        if token == "-":
+    words = [*map(str, line), ""]  # a token is slow to compare
+    for index, word in enumerate(words[:-1]):
+        following = words[index + 1]
+        is_open_row = word == "+" and following in (":", "->")
+        is_suffix = word in ("(", "[") and after_value
+        yield "" if binds_next or is_open_row or is_suffix or word in (")", "]", ",", ":", ".", "?") else " "
+        depth += (word in ("(", "[")) - (word in (")", "]"))
+        if word == "-":
             binds_next = following == "-" if is_link and not depth else not after_value
         else:
-            binds_next = token in ("(", "[", ".")
-        after_value = index != move and (token.type in ("NAME", "NUMBER") or token in (")", "]"))
+            binds_next = word in ("(", "[", ".")
+        after_value = index != move and (line[index].type in ("NAME", "NUMBER") or word in (")", "]"))
 
 
 def _move_name(line: Sequence[Token]) -> int | None:
