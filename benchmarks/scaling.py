@@ -47,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="caylus")
     parser.add_argument("--players", default="4")
-    parser.add_argument("--backend", default="auto")
+    parser.add_argument("--backend", default="native")
     parser.add_argument("--games", type=int, default=100_000, help="for memory: these, and a tenth of them")
     parser.add_argument("--timed-games", type=int, default=40_000, help="in each of the timed runs")
     parser.add_argument("--repeats", type=int, default=1, help="pairs of timed runs")
