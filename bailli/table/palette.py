@@ -217,7 +217,7 @@ class Palette:
         fields = [
             name for domain in self.rules.domains for name in domain.fields if self._is_shaped_field(name, domain)
         ]
-        icons = {}
+        icons: dict[str, Drawing] = {}
         for index, name in enumerate([*resources, *fields]):
             if symbol := self.hint(name, "symbol"):
                 token = self.token(name, self.label(name), index, "block")
