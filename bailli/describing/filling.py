@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from bailli.describing.folding import OPEN, Term, Terms, bare
+from bailli.describing.folding import OPEN, Term, Terms
 from bailli.describing.glosses import BLANK, Gloss, Named
 from bailli.describing.seals import Rule
 from dsl import model
@@ -46,7 +46,7 @@ class Filler:
         text = self.brief(rule, values.passed(parameters, arguments, terms)) or ""
         said = {gloss.named[blank[1]] for blank in BLANK.finditer(gloss.lines[0])}
         unsaid = [value for local, value in zip(parameters, arguments, strict=True) if local not in said]
-        unsaid = [value for value in unsaid if getattr(getattr(bare(value), "local", None), "name", "") not in _OBVIOUS]
+        unsaid = [value for value in unsaid if self._words.rules.texts.quote(value.span) not in _OBVIOUS]
         return text and values.called(text, unsaid, terms)
 
     def line(self, gloss: Gloss, line: str, terms: Terms) -> str:

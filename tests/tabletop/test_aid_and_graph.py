@@ -33,6 +33,7 @@ def test_the_aid_of_caylus(cli):
     assert re.findall(r"^### \d\\\. (.*)", text, re.MULTILINE) == phases
     assert "| Church | 1 stone + 1 cloth | 3 |  | you may pay 2 deniers for 3 points, or 4 deniers for 5 points" in text
     assert "| 0 | lose 4 points |\n| 1 | nothing |\n| 2 to 3 | take 1 royal favour |" in text
+    assert "| Points line | gain 1 point (column 1), 2 points (column 2), " in text
     assert "1 point for every 4 deniers" in text
     assert "★" not in text
     assert set(re.findall(r"“([a-z ]+)”", text)) == {"dungeon count", "walls count", "towers count"}
