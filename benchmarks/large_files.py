@@ -16,6 +16,7 @@ from pathlib import Path
 import bailli
 from bailli.loading import Rulebook
 from bailli.shipped import disk_finder
+from dsl.check.functions import BUILT_IN
 
 COPIES = 10
 TARGET = 12
@@ -39,7 +40,11 @@ def generated(copies: int) -> str:
 
 
 def _renamed(text: str, names: set[str], copy: int) -> str:
-    text = re.sub(r"take turns|\w+", lambda word: f"{word[0]}_{copy}" if word[0] in names else word[0], text)
+    text = re.sub(
+        rf"take turns|(?<!\.)(?:{'|'.join(BUILT_IN)})\(|\w+",
+        lambda word: f"{word[0]}_{copy}" if word[0] in names else word[0],
+        text,
+    )
     if copy:
         text = re.sub(r'^  (gain|pick|skip|draw) = ".*\n', "", text, flags=re.MULTILINE)
     return re.sub(r'"([^"\n]*)"', rf'"\1 {copy}"', text)

@@ -307,7 +307,8 @@ class Evaluator:
 
     def _combine(self, node: model.Operation, total: tuple[int, ...], *others: tuple[int, ...]) -> tuple[int, ...]:
         for sign, other in zip(node.detail, others, strict=True):
-            total = self._bundle(node, (max(0, ARITHMETIC[sign](a, b)) for a, b in zip(total, other, strict=True)))
+            amounts = map(ARITHMETIC[sign], total, other)
+            total = self._bundle(node, amounts if sign == "+" else [n if n > 0 else 0 for n in amounts])
         return total
 
     def _gather(self, node: model.Operation, bundles: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
