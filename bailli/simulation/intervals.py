@@ -77,7 +77,7 @@ def is_unlikely(successes: int, trials: int, share: float, risk: float) -> bool:
 
 
 def is_unlikely_for_group(groups: Mapping[tuple[int, int], int], share: float, risk: float) -> bool:
-    """The same, for the players of `group_rate`. Rounding favours the share."""
+    """The same, for the players of `group_rate`. It rounds towards the share."""
     if not groups:
         return False
     found, independent = _as_independent(groups)
