@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import threading
 
@@ -173,12 +174,13 @@ def test_threads_share_a_native_game():
 
 
 def test_machine_code_is_cached_and_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch):
+    rules = shutil.copy(shipped_games()["tic_tac_toe"], tmp_path)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
     compilations, real = [], jit._compile
     monkeypatch.setattr(jit, "_compile", lambda text: compilations.append(text) or real(text))
 
     def counts():
-        return bailli.load("tic_tac_toe", backend="native").perft(3), len(compilations)
+        return bailli.load(rules, backend="native").perft(3), len(compilations)
 
     assert counts() == counts() == ([9, 72, 504], 1)
     (entry,) = (tmp_path / "cache").glob("native-*")

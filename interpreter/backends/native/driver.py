@@ -109,10 +109,12 @@ class Native:
         )
         if status not in (context.ASKS, context.GAME_OVER):
             return None
-        moves, place = [], 0
-        for _ in range(found[context.DECISIONS] if record else 0):
-            moves.append((space.record.words[place], self._move(space.record.words, place + 1)))
-            place += 1 + len(moves[-1][1])
+        moves, place, widths = [], 0, self._widths
+        recorded = tuple(space.record.words[: (found[context.RECORD_AT] - space.record.address) // 8]) if record else ()
+        while place < len(recorded):
+            seat, first = recorded[place], place + 1
+            place = first + widths[recorded[first]]
+            moves.append((seat, recorded[first:place]))
         return space.state.words[: found[context.TOP]].tolist(), found[context.DECISIONS], moves
 
     def playouts(
