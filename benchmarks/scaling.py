@@ -1,6 +1,7 @@
 """How `simulate` scales: two jobs against one, and memory from some games to ten times as many.
 
 `python -m benchmarks.scaling`. It fails if a target is missed. It times the clock, so it needs two idle cores.
+Virtual cores often share a real one, so it also measures the most that two processes can gain on this machine.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 _LEAST_SPEEDUP = 1.7
@@ -43,6 +45,12 @@ def simulate(arguments: list[str], games: int, jobs: int) -> Run:
     return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, result)
 
 
+def side_by_side(arguments: list[str], games: int) -> float:
+    """The seconds that two separate commands take, started together, each with one job and half of the games."""
+    with ThreadPoolExecutor(2) as pool:
+        return max(run.seconds for run in pool.map(lambda _: simulate(arguments, games // 2, 1), range(2)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="caylus")
@@ -52,12 +60,15 @@ def main() -> None:
     parser.add_argument("--timed-games", type=int, default=40_000, help="in each of the timed runs")
     parser.add_argument("--repeats", type=int, default=1, help="pairs of timed runs")
     given = parser.parse_args()
-    if min(given.games // 10, given.timed_games, given.repeats) < 1:
+    if min(given.games // 10, given.timed_games // 2, given.repeats) < 1:
         parser.error("every run needs a game, and there must be a pair of timed runs")
     arguments = [given.game, "--players", given.players, "--backend", given.backend, "--json"]
 
     simulate(arguments, _GAMES_TO_COMPILE, 2)  # so that no measured run has to
-    pairs = [[simulate(arguments, given.timed_games, jobs) for jobs in (1, 2)] for _ in range(given.repeats)]
+    pairs, apart = [], []
+    for _ in range(given.repeats):
+        pairs.append([simulate(arguments, given.timed_games, jobs) for jobs in (1, 2)])
+        apart.append(side_by_side(arguments, given.timed_games))
     one, two = (statistics.median(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
     small, large = (simulate(arguments, games, 2).megabytes for games in (given.games // 10, given.games))
 
@@ -71,6 +82,8 @@ def main() -> None:
     }
     for line, is_met in checks.items():
         print(f"{'met   ' if is_met else 'MISSED'}  {line}")
+    ceiling = statistics.median(apart)
+    print(f"        two separate commands, half of the games each: {ceiling:.1f} s: {one / ceiling:.2f}x")
     sys.exit(not all(checks.values()))
 
 
