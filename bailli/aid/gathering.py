@@ -218,11 +218,10 @@ class _Gatherer:
             items.append(Item(words("Whoever a rule names as the winner comes first")))
         for index, key in enumerate(self._rules.rank):
             items.append(Item(words("On a tie, {}" if index else "The player with {}", self._best(key))))
-        items.append(
-            Item(
-                words("Players who are still tied share their place" if self._rules.rank else "Otherwise it is a draw")
-            )
-        )
+        if self._rules.rank:
+            items.append(Item(words("Players who are still tied share their place")))
+        else:
+            items.append(Item(words("Otherwise it is a draw" if items else "Every game is a draw")))
         yield Entry("ranking", words("Who wins"), items)
 
     def _best(self, key: model.Expr) -> str:

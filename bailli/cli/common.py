@@ -33,7 +33,10 @@ def _checked_backend(name: str) -> str:
 
 
 Backend = Annotated[
-    str, typer.Option(metavar="NAME", callback=_checked_backend, help="python, native, or auto: native if installed.")
+    str,
+    typer.Option(
+        metavar="NAME", callback=_checked_backend, help="python, native, or auto: native for large jobs, if installed."
+    ),
 ]
 
 _DIAGNOSTIC_STYLES = {"error": "bold red", "warning": "bold yellow"}

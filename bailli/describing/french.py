@@ -242,6 +242,7 @@ FRENCH = {
     "Components": "Matériel",
     "Course of play": "Déroulement",
     "Decision": "Décision",
+    "Every game is a draw": "Toute partie est nulle",
     "Final scoring": "Décompte final",
     "In detail": "En détail",
     "Leads to": "Mène à",

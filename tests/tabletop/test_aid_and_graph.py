@@ -108,3 +108,7 @@ def test_a_file_is_replaced_only_when_asked(cli, write, command, file):
 def test_wrong_usage(cli, write, arguments):
     assert cli(*arguments, "pig").status == 2
     assert list(Path().iterdir()) == []
+
+
+def test_a_game_that_nobody_can_win_says_so(cli, write):
+    assert "Every game is a draw" in cli("aid", write("idle.rules", "game idle\nplayers 2\nplay: nothing\n")).out
