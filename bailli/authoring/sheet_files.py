@@ -1,17 +1,11 @@
 """Write rows as CSV, TSV or xlsx, in such a way that no text becomes a formula."""
 
-import contextlib
 import csv
 import io
-import os
 import re
-import secrets
-import shutil
 from collections.abc import Sequence
 
-from dsl.diagnostics import Code, fault
 from dsl.sheets.table import guarded
-from dsl.source import Span
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _WIDEST_COLUMN = 70
@@ -61,25 +55,3 @@ def _workbook(rows: Rows, tab_name: str) -> bytes:
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
-
-
-def write_whole(path: str, data: bytes, *, overwrite: bool) -> None:
-    """The file is never seen half written, and a failure leaves what was there."""
-    if os.path.lexists(path) and not overwrite:
-        raise fault(Span(path), Code.UNWRITABLE, f"{path} exists already", "add `--force` to replace it")
-    target = os.path.realpath(path)
-    if os.path.exists(target) and not os.path.isfile(target):
-        raise fault(Span(path), Code.UNWRITABLE, f"{path} is not an ordinary file", "choose another name")
-    draft = os.path.join(os.path.dirname(target), f".bailli-{secrets.token_hex(8)}")
-    try:
-        with open(draft, "xb") as file:
-            file.write(data)
-        if os.path.exists(target):
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
-    except OSError as error:
-        message = f"cannot write {path}: {(error.strerror or 'the system refused').lower()}"
-        raise fault(Span(path), Code.UNWRITABLE, message, "check its folder, and close it if it is open") from None
-    finally:
-        with contextlib.suppress(OSError):
-            os.remove(draft)

@@ -8,6 +8,7 @@ import typer
 
 from bailli.cli.common import GameArgument, Json, Options, Players, Variants, print_json, reporting, say, settings
 from bailli.cli.games import read_rulebook
+from bailli.writing import write_whole
 from dsl.diagnostics import counted, listing
 from dsl.limits import room_to_recurse
 from dsl.source import normalise
@@ -110,7 +111,7 @@ def export(
         kind = normalise(kind)
         rows = sheet_rows(book.rules, kind)
         if output:
-            sheet_files.write_whole(output, sheet_files.encoded(rows, suffix, kind), overwrite=force)
+            write_whole(output, sheet_files.encoded(rows, suffix, kind), overwrite=force)
     if wants_json:
         print_json({"file": output, "columns": rows[0], "rows": rows[1:]})
     elif output:

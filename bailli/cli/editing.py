@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bailli.authoring.sheet_files import write_whole
 from bailli.cli.common import Json, as_json, print_json, say, show
+from bailli.writing import write_whole
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, counted, fault
 from dsl.formatting import formatted, is_script

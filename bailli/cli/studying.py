@@ -8,15 +8,15 @@ from dataclasses import asdict, dataclass
 
 import typer
 
-from bailli.authoring.sheet_files import write_whole
 from bailli.cli.common import print_json, say
 from bailli.simulation import comparing, crews, terminal
 from bailli.simulation.cluster import cluster
-from bailli.simulation.files import RowFile, check_writable
+from bailli.simulation.files import RowFile
 from bailli.simulation.journal import Journal
 from bailli.simulation.plan import Plan, Version
 from bailli.simulation.study import Study
 from bailli.simulation.summary import Summary, summarise
+from bailli.writing import check_writable, write_whole
 from dsl.source import printable
 
 _INTERRUPTED = 130

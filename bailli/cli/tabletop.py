@@ -55,7 +55,7 @@ def _suffix(output: str, allowed: Sequence[str]) -> str:
 
 
 def _deliver(text: str, output: str | None, force: bool, wants_json: bool) -> None:
-    from bailli.authoring.sheet_files import write_whole
+    from bailli.writing import write_whole
 
     if output is not None:
         write_whole(output, text.encode(), overwrite=force)

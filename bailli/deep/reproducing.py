@@ -2,13 +2,13 @@
 
 import contextlib
 import os
-import secrets
 from itertools import count
 from pathlib import Path
 
 from bailli.deep.referee import Finding
 from bailli.errors import PlayError
 from bailli.state import State
+from bailli.writing import draft_in
 from dsl.diagnostics import Code, fault
 from dsl.source import Span, printable
 
@@ -20,19 +20,16 @@ def save(finding: Finding, folder: Path) -> Path:
     """Under a name that is free, or that holds this very text already. Raises `Faulty` if it cannot."""
     data, diagnostic = _text(finding).encode(), finding.diagnostic
     stem = f"{finding.game.name[:_LONGEST_STEM]}_{_NAMES.get(diagnostic.code, 'error')}"
-    draft = folder / f".bailli-{secrets.token_hex(8)}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
-            file.write(data)
-        paths = (folder / (f"{stem}.play" if n == 1 else f"{stem}_{n}.play") for n in count(1))
-        return next(path for path in paths if _holds(path, data) or _claim(path, draft))
+        with draft_in(folder) as draft:
+            with draft.open("xb") as file:
+                file.write(data)
+            paths = (folder / (f"{stem}.play" if n == 1 else f"{stem}_{n}.play") for n in count(1))
+            return next(path for path in paths if _holds(path, data) or _claim(path, draft))
     except OSError as error:
         message = f"cannot write a playthrough in {folder}: {(error.strerror or 'the system refused').lower()}"
         raise fault(Span(str(folder)), Code.UNWRITABLE, message, "name another folder with `--out`") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -6,43 +6,14 @@ import io
 import itertools
 import json
 import os
-import secrets
-import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from bailli.authoring.sheet_files import write_whole
 from bailli.simulation.batches import Kept, Row
 from bailli.simulation.plan import Plan
-from dsl.diagnostics import Code, fault
+from bailli.writing import check_writable, replace_with, write_whole, writing
 from dsl.sheets.table import guarded
-from dsl.source import Span
-
-
-@contextlib.contextmanager
-def writing(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = f"cannot write {path}: {(error.strerror or 'the system refused').lower()}"
-        raise fault(Span(path), Code.UNWRITABLE, message, "check its folder, and close it if it is open") from None
-
-
-def check_writable(path: str, *, overwrite: bool) -> None:
-    """So that a long run does not end in a refusal."""
-    if os.path.lexists(path) and not overwrite:
-        raise fault(Span(path), Code.UNWRITABLE, f"{path} exists already", "add `--force` to replace it")
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise fault(Span(path), Code.UNWRITABLE, f"{path} is not an ordinary file", "choose another name")
-    with writing(path):
-        draft = _draft(path)
-        draft.touch(exist_ok=False)
-        draft.unlink()
-
-
-def _draft(path: str) -> Path:
-    return Path(os.path.realpath(path)).with_name(f".bailli-{secrets.token_hex(8)}")
 
 
 class RowFile:
@@ -56,7 +27,7 @@ class RowFile:
         # Without a byte-order mark, Excel misreads accents.
         is_plain = not is_csv or "".join([*plan.bots, *(version.name for version in plan.versions)]).isascii()
         with writing(path):
-            nameless = tempfile.TemporaryFile(dir=_draft(path).parent)  # noqa: SIM115
+            nameless = tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path)))  # noqa: SIM115
         self._file = io.TextIOWrapper(nameless, "utf-8" if is_plain else "utf-8-sig", "replace", newline="")
         self._csv = csv.writer(self._file) if is_csv else None
         if self._csv:
@@ -81,17 +52,9 @@ class RowFile:
 
     def publish(self) -> None:
         check_writable(self._path, overwrite=self._overwrite)
-        draft = _draft(self._path)
-        try:
-            with writing(self._path):
-                self._file.seek(0)
-                with draft.open("xb") as file:
-                    shutil.copyfileobj(self._file.buffer, file)
-                if os.path.exists(self._path):
-                    shutil.copymode(self._path, draft)
-                draft.replace(os.path.realpath(self._path))
-        finally:
-            draft.unlink(missing_ok=True)
+        with writing(self._path):
+            self._file.seek(0)
+            replace_with(self._path, self._file.buffer)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):

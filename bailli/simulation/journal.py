@@ -8,11 +8,10 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from bailli.authoring.sheet_files import write_whole
 from bailli.simulation.batches import Batch, Kept, Row
 from bailli.simulation.counting import Counts
-from bailli.simulation.files import writing
 from bailli.simulation.plan import Plan
+from bailli.writing import write_whole, writing
 from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bailli.authoring.sheet_files import write_whole
 from bailli.bots.making import BUILT_IN
 from bailli.errors import RulesError
 from bailli.game import Game
 from bailli.state import State
+from bailli.writing import write_whole
 from dsl import limits
 from dsl.diagnostics import Code, fault
 from dsl.source import Disk, Span, Unreadable
