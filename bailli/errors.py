@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.source import printable
 
-__all__ = ["Diagnostic", "IllegalMove", "PlayError", "RulesError", "as_text", "raising"]
+__all__ = ["Diagnostic", "IllegalMove", "PlayError", "RulesError", "as_text", "needs_extra", "raising"]
 
 
 class RulesError(ValueError):
@@ -52,3 +52,7 @@ def raising(*, running: bool = False) -> Iterator[None]:
         yield
     except Faulty as error:
         raise (PlayError if running else RulesError)(error.diagnostics) from None
+
+
+def needs_extra(what: str, extra: str) -> str:
+    return f'{what} needs the extra `{extra}`: in bailli\'s folder, run pip install ".[{extra}]"'

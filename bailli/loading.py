@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bailli.errors import as_text, raising
+from bailli.errors import as_text, needs_extra, raising
 from bailli.shipped import disk_finder
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault
@@ -28,7 +28,7 @@ GameName = str | os.PathLike[str]
 OptionValue = int | bool | str | Mapping[str, int] | None
 
 BACKENDS = ("auto", "python", "native")
-NATIVE_IS_MISSING = 'the native back end needs the extra `native`: in bailli\'s folder, run pip install ".[native]"'
+NATIVE_IS_MISSING = needs_extra("the native back end", "native")
 
 
 def load(

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bailli.errors import needs_extra
+
 _LIBRARIES = ("gymnasium", "numpy", "pettingzoo", "pyspiel")
 
 
@@ -13,5 +15,5 @@ def needing_rl(adapter: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _LIBRARIES:
             raise
-        message = f'the {adapter} adapter needs the extra `rl`: in bailli\'s folder, run pip install ".[rl]"'
+        message = needs_extra(f"the {adapter} adapter", "rl")
         raise ModuleNotFoundError(message, name=error.name) from None

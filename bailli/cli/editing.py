@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from bailli.cli.common import Json, as_json, print_json, say, show
+from bailli.errors import needs_extra
 from bailli.writing import write_whole
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, counted, fault
@@ -15,7 +16,7 @@ from dsl.formatting import formatted, is_script
 from dsl.formatting.folders import SUFFIXES, source_files
 from dsl.source import Disk, Span, TooLarge, Unreadable, decode
 
-_LSP_IS_MISSING = 'the language server needs the extra `lsp`: in bailli\'s folder, run pip install ".[lsp]"'
+_LSP_IS_MISSING = needs_extra("the language server", "lsp")
 
 
 def fmt(

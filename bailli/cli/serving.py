@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from bailli.cli.common import Options, Players, Variants, reporting, say, settings
+from bailli.errors import needs_extra
 from bailli.shipped import disk_finder
 
 if TYPE_CHECKING:
     from bailli.table.hall import Hall
 
-_WEB_IS_MISSING = 'the table needs the extra `web`: in bailli\'s folder, run pip install ".[web]"'
+_WEB_IS_MISSING = needs_extra("the table", "web")
 _TABLES_LISTED = 5
 
 

@@ -12,6 +12,7 @@ import typer
 
 from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Variants, reporting, settings
 from bailli.cli.games import read_rulebook
+from bailli.errors import needs_extra
 from bailli.loading import typed_setting
 from dsl import limits
 from dsl.source import printable
@@ -30,7 +31,7 @@ _ADDRESS = re.compile(r"(\w+://)?[^\s/]+:(?P<port>\d{1,5})/?", re.ASCII)
 
 def _need(module: str, extra: str) -> None:
     if importlib.util.find_spec(module) is None:
-        raise typer.BadParameter(f'this needs the extra `{extra}`: in bailli\'s folder, run pip install ".[{extra}]"')
+        raise typer.BadParameter(needs_extra("this", extra))
 
 
 def _checked_rows(path: str | None) -> str | None:
