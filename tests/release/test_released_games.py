@@ -1,0 +1,38 @@
+"""A shipped game keeps its names, moves and meaning, since users' variants, scenarios and programs rely on them."""
+
+import pytest
+import release_facts as facts
+
+import bailli
+
+
+def each(file):
+    entries = facts.recorded(file)
+    return pytest.mark.parametrize(("release", "name", "pinned"), entries, ids=[f"{r.name}-{n}" for r, n, _ in entries])
+
+
+@each("games.json")
+def test_a_shipped_game_is_as_it_was_released(release, name, pinned):
+    game = bailli.load(name, backend="python")
+    assert facts.names(game) == pinned["names"], "no name may be added, removed or changed: new content is a variant"
+    assert facts.answers(game, pinned["answers"]) == pinned["answers"]
+    assert facts.seeded_games(game) == pinned["seeded games"]
+
+
+@each("games.json")
+def test_its_routines_run_when_they_did(release, name, pinned, tmp_path):
+    watched = pinned["watched"]
+    game = facts.watched(name, watched["routines"], watched["players"], tmp_path)
+    assert facts.seeded_games(game) == watched["games"]
+
+
+@each("users_files.json")
+def test_a_users_file_plays_as_it_did(release, name, pinned):
+    assert facts.seeded_games(bailli.load(release / "user" / name, backend="python")) == pinned
+
+
+@pytest.mark.parametrize("release", facts.RELEASES, ids=lambda release: release.name)
+@pytest.mark.parametrize(("file", "glosses"), [("market.rules", 6), ("glossed_caylus.rules", 2)])
+def test_a_users_sealed_glosses_still_fit(release, file, glosses, cli):
+    status, aid, warnings = cli("aid", release / "user" / file)
+    assert (status, warnings, aid.count("My words for")) == (0, "", glosses)
