@@ -4,6 +4,7 @@ from bailli.errors import Diagnostic, IllegalMove, PlayError, RulesError
 from bailli.game import Game, Playouts
 from bailli.loading import load
 from bailli.moves import Move
+from bailli.playthroughs.restoring import restore
 from bailli.state import CHANCE, State
 
 __version__ = "0.1.0"
@@ -19,4 +20,5 @@ __all__ = [
     "RulesError",
     "State",
     "load",
+    "restore",
 ]

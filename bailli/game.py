@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NoReturn
 
-from bailli.errors import as_text, raising
+from bailli.errors import raising
 from bailli.loading import Rulebook, typed_setting
 from bailli.moves import Notation
 from bailli.state import State
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Report
 from dsl.finding import Finder
-from dsl.source import Memory
+from dsl.source import Stored
 from interpreter import bulk, chance
 from interpreter.engine import Engine, Machine
 
@@ -85,12 +85,13 @@ class Game:
     def restore(self, text: str, *, allow_changed_rules: bool = False) -> State:
         """The state at the end of a playthrough, such as `State.dump` gives. Its players and options apply.
 
-        Raises `RulesError` if a move is illegal, or if it was saved under other rules and that is not allowed.
+        A save opens under the rules that it was played with, and `allow_changed_rules=True` replays it under this
+        game's instead. Raises `RulesError` if a move is illegal, or if those rules are lost.
         """
-        from bailli.playthroughs.restoring import restore
+        from bailli.playthroughs import restoring
 
         with raising():
-            return restore(self, as_text(text, "a saved game"), allow_changed_rules)
+            return restoring.resumed(restoring.read_text(text), self, current_rules=allow_changed_rules)
 
     def playouts(
         self, games: int, seed: int = 0, *, invariants: bool = False, most_decisions: int = limits.DECISIONS
@@ -157,7 +158,7 @@ class Game:
         """The rules travel as text, so a pickle does not need their files."""
         book = self._rulebook
         texts = tuple(book.rules.texts.files.items())
-        sources = (book.paths, book.absolute_paths, texts, tuple(book.shipped.items()))
+        sources = (book.paths, book.absolute_paths, texts, tuple(book.shipped.items()), tuple(book.names.items()))
         return _unpickle, (sources, self._seats, tuple(self._written_options()), self._backend)
 
 
@@ -165,8 +166,8 @@ class Game:
 def _unpickle(
     sources: tuple[Any, ...], seats: tuple[str, ...], options: tuple[tuple[str, str], ...], backend: str
 ) -> Game:
-    paths, absolute_paths, texts, shipped = sources
+    paths, absolute_paths, texts, shipped, names = sources
     with raising():
-        book = Rulebook.read(paths, Finder(Memory(dict(texts)), dict(shipped)))
-        book.absolute_paths = absolute_paths
+        book = Rulebook.read(paths, Finder(Stored(dict(texts)), dict(shipped)))
+        book.absolute_paths, book.names = absolute_paths, dict(names)
         return book.game(seats, [typed_setting(name, value) for name, value in options], backend=backend)

@@ -18,7 +18,7 @@ _RULE_WORDS = """action add after all alongside as at before board break by chan
     private procedure put random rank refilling remove repeat replace require resource say
     scoring secretly setup sheet signed stop take thresholds times to top track turns up var
     variant won zone""".split()
-_STEP_WORDS = """allow autoplay chance expect format given manual moves over position refuse rules scenario seed
+_STEP_WORDS = """allow autoplay chance expect file format given manual moves over position refuse rules scenario seed
     start win wins""".split()
 _VALUES = "me no none original this yes".split()
 _TYPES = "bundle effect flag number".split()
@@ -74,4 +74,4 @@ class PlayLexer(RegexLexer):
     name = "bailli playthrough"
     aliases = ("bailli-play",)
     filenames = ("*.play",)
-    tokens = _states(_RULE_WORDS + _STEP_WORDS)
+    tokens = _states(_RULE_WORDS + _STEP_WORDS, (r"\|.*", String.Heredoc))

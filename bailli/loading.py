@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from bailli.editions import portable_names
 from bailli.errors import as_text, needs_extra, raising
 from bailli.shipped import disk_finder
 from dsl import model
@@ -76,18 +77,23 @@ def typed_setting(name: str, value: OptionValue) -> Setting:
 
 @dataclass(eq=False)
 class Rulebook:
-    """Checked rules, the files that they were asked for by, and the engines built from them so far."""
+    """Checked rules, the files that they were asked for by, and the engines built from them so far.
+
+    `names` gives each file that was read the name that it has in a save.
+    """
 
     rules: model.Rules
     paths: tuple[str, ...]
     shipped: Mapping[str, str]
     absolute_paths: tuple[str, ...]
+    names: Mapping[str, str]
     _engines: dict[object, tuple[Engine, list[Diagnostic]]] = field(default_factory=dict)
 
     @staticmethod
     def read(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
         rules = read_rules(paths, finder, wanted_at)
-        return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)))
+        names = portable_names([*paths, *rules.texts.files, *rules.texts.extracts], finder.shipped)
+        return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)), names)
 
     def game(
         self,

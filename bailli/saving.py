@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import functools
+import re
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from bailli.editions import carried_files
 from bailli.history import Entry, Given, Moved, StopAfter
+from dsl.syntax.carried import carried
 from dsl.syntax.texts import quoted
 
 if TYPE_CHECKING:
-    from bailli.game import Game
+    from bailli.loading import Rulebook
     from bailli.state import State
 
-FORMAT = 1
+# The latest format. A save that carries no file is still written in format 1, which every version reads.
+FORMAT = 2
+_BEFORE_THE_FILES = "\n# The rules that this game was played with.\n"
 
 
-def dump(state: State, *pending: Entry) -> str:
-    lines = [*_header(state), ""]
+def dump(state: State, *pending: Entry, path_of: Callable[[str], str] | None = None) -> str:
+    """`path_of` gives the path to write for each of the user's rule files, in place of its absolute one."""
+    lines = [*_header(state, path_of), ""]
     opening = state._opening
     for given in opening.givens:
         lines += _given(given)
@@ -34,13 +41,25 @@ def dump(state: State, *pending: Entry) -> str:
                 lines += _given(entry)
             case StopAfter():
                 lines.append(f"stop after {entry.phase}")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n" + _files(state.game._rulebook)
 
 
-def _header(state: State) -> Iterator[str]:
+def as_scenario(save: str) -> str:
+    """The same steps, with no rules of their own: they follow the rule files."""
+    steps = save.partition(_BEFORE_THE_FILES)[0]
+    return re.sub(r"\Aformat .*\n(game .*\n)rules .*\n", r"format 1\n\1", steps)
+
+
+@functools.lru_cache(maxsize=8)
+def _files(book: Rulebook) -> str:
+    files = "".join(f"\n{carried(name, text)}" for name, text in carried_files(book).items())
+    return files and _BEFORE_THE_FILES + files
+
+
+def _header(state: State, path_of: Callable[[str], str] | None) -> Iterator[str]:
     game = state.game
-    yield f"format {FORMAT}"
-    yield f"game {', '.join(_references(game))}"
+    yield f"format {FORMAT if _files(game._rulebook) else 1}"
+    yield f"game {', '.join(_references(game._rulebook, path_of))}"
     yield f"rules {quoted(game._rulebook.rules.fingerprint)}"
     yield f"players {', '.join(game.seats)}"
     yield from (f"option {name} = {value}" for name, value in game._written_options())
@@ -49,9 +68,10 @@ def _header(state: State) -> Iterator[str]:
         yield "chance manual"
 
 
-def _references(game: Game) -> Iterator[str]:
-    names = {path: name for name, path in game._rulebook.shipped.items()}
-    return (names.get(path) or quoted(path) for path in game._rulebook.absolute_paths)
+def _references(book: Rulebook, path_of: Callable[[str], str] | None) -> Iterator[str]:
+    names = {path: name for name, path in book.shipped.items()}
+    for path, absolute in zip(book.paths, book.absolute_paths, strict=True):
+        yield names.get(path) or names.get(absolute) or quoted(path_of(path) if path_of else absolute)
 
 
 def _given(given: Given) -> list[str]:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +19,18 @@ def games_folder() -> Path:
     return package / "games" if (package / "games").is_dir() else package.parent / "games"
 
 
-@functools.cache
-def shipped_games() -> dict[str, str]:
+def games_among(files: Mapping[str, str]) -> dict[str, str]:
     """The path of each game and variant, by name. The other rule files are parts that they include."""
     return {
-        path.stem: str(path)
-        for path in sorted(games_folder().glob(f"*/*{SUFFIX}"), key=lambda path: path.stem)
-        if re.search(rf"^(game|variant) {path.stem}\b", path.read_text(encoding="utf-8"), re.MULTILINE)
+        stem: path
+        for stem, path in sorted((Path(path).stem, path) for path in files if path.endswith(SUFFIX))
+        if re.search(rf"^(game|variant) {re.escape(stem)}\b", files[path], re.MULTILINE)
     }
+
+
+@functools.cache
+def shipped_games() -> dict[str, str]:
+    return games_among({str(path): path.read_text(encoding="utf-8") for path in games_folder().glob(f"*/*{SUFFIX}")})
 
 
 class Summary(NamedTuple):

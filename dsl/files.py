@@ -85,7 +85,7 @@ class Reader:
 
     def locate(self, written: tree.Text, layer: Layer) -> str:
         """The file that a quoted path stands for. Raises `Faulty` if it leaves the layer's folder."""
-        path = os.path.normpath(os.path.join(os.path.dirname(written.span.file), written.text.replace("\\", "/")))
+        path = self.provider.locate(written.text, written.span.file)
         if not is_inside(path, layer.path, self.provider):
             hint = "move the file into the game's folder"
             raise fault(written.span, Code.INCLUDE, f'"{written.text}" lies outside the game\'s folder', hint)

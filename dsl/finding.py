@@ -29,7 +29,7 @@ class Finder:
     def _located(self, reference: tree.Name | tree.Text) -> str:
         folder, text = os.path.dirname(reference.span.file), reference.text
         if isinstance(reference, tree.Text):
-            path = os.path.normpath(os.path.join(folder, text.replace("\\", "/")))
+            path = self.provider.locate(text, reference.span.file)
             # A save names its rules by an absolute path, which is wrong once the two have moved together.
             beside = os.path.join(folder, os.path.basename(path))
             has_moved = (

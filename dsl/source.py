@@ -69,6 +69,13 @@ class Provider(Protocol):
     def identity(self, path: str) -> str:
         """One spelling for all the paths that lead to the same file."""
 
+    def locate(self, written: str, file: str) -> str:
+        """The path that `written` stands for, when it is quoted in `file`."""
+
+
+def _beside(written: str, file: str) -> str:
+    return os.path.normpath(os.path.join(os.path.dirname(file), written.replace("\\", "/")))
+
 
 def _as_on_disk(path: str) -> str:
     """Texts are read with composed accents, but a file that comes from a Mac may be named with decomposed ones."""
@@ -125,6 +132,9 @@ class Disk:
         except ValueError:
             return os.path.normpath(path)
 
+    def locate(self, written: str, file: str) -> str:
+        return _beside(written, file)
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -150,6 +160,35 @@ class Memory:
 
     def identity(self, path: str) -> str:
         return os.path.normpath(path)
+
+    def locate(self, written: str, file: str) -> str:
+        return _beside(written, file)
+
+
+class Stored(Memory):
+    """A game's files, away from the folders where they were read. A quoted path may still name those folders."""
+
+    def locate(self, written: str, file: str) -> str:
+        """If nothing is there, the file whose path ends most like it."""
+        path = _beside(written, file)
+        known = [_EXTRACT.sub("", other) for other in self.files if other != file]
+        if path in known or path == file:
+            return path
+        wanted = path.split(os.sep)[::-1]
+
+        def likeness(other: str) -> tuple[int, int]:
+            parts = other.split(os.sep)[::-1]
+            return len(os.path.commonprefix([wanted, parts])), -len(parts)
+
+        return max((other for other in known if likeness(other)[0]), key=likeness, default=path)
+
+
+_EXTRACT = re.compile(r" \[[^\[\]]*\]$")
+
+
+def extract_name(sheet: str, kind: str, tab: str | None) -> str:
+    """The path under which a save keeps the cells that one kind reads from a sheet."""
+    return f"{sheet} [{tab}, {kind}]" if tab else f"{sheet} [{kind}]"
 
 
 def as_text(data: bytes) -> str:
@@ -215,13 +254,17 @@ Grid = dict[int, dict[int, str]]
 
 
 class Texts:
-    """The files that were read, for excerpts. A spreadsheet also has its cells in `grids`, by file and tab."""
+    """The files that were read, for excerpts. A spreadsheet also has its cells in `grids`, by file and tab.
+
+    `extracts` has, as CSV, only the cells that the rules read, by `extract_name`.
+    """
 
     def __init__(
         self, files: Mapping[str, str] | None = None, grids: Mapping[str, dict[str, Grid]] | None = None
     ) -> None:
         self.files = dict(files or {})
         self.grids = dict(grids or {})
+        self.extracts: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
 
     def line(self, file: str, number: int) -> str:

@@ -21,6 +21,9 @@ Options = Annotated[list[str] | None, typer.Option("--option", metavar="NAME=VAL
 Variants = Annotated[
     list[str] | None, typer.Option("--with", metavar="VARIANT", help="Lay a variant on top; repeatable.")
 ]
+CurrentRules = Annotated[
+    bool, typer.Option("--current-rules", help="Replay a saved game under the rule files as they are now.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 
 
@@ -38,6 +41,10 @@ Backend = Annotated[
         metavar="NAME", callback=_checked_backend, help="python, native, or auto: native for large jobs, if installed."
     ),
 ]
+
+OLDER_RULES = (
+    "The rule files have changed since this game was saved. It keeps its own rules, unless you add --current-rules."
+)
 
 _DIAGNOSTIC_STYLES = {"error": "bold red", "warning": "bold yellow"}
 

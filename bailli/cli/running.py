@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bailli import explaining
-from bailli.cli.common import Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
+from bailli.cli.common import OLDER_RULES, CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
 from bailli.history import Moved
 from bailli.narration import Line, languages, narrate
 from bailli.playthroughs.library import Library, rules_changed
@@ -39,13 +39,14 @@ def run(
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
+    current_rules: CurrentRules = False,
     wants_json: Json = False,
 ) -> None:
     """Play a playthrough, and tell it move by move."""
     if step and (wants_json or explain):
         raise typer.BadParameter("it cannot go with --json or --explain", param_hint="--step")
     with reporting(wants_json):
-        library = Library(players, settings(options), variants or ())
+        library = Library(players, settings(options), variants or (), current_rules)
         scenarios = _chosen(read_script(file, library.finder.provider), title)
         teller = None if wants_json else _Teller(language, step)
         results = [_run(scenario, library, language, teller, explain) for scenario in scenarios]
@@ -82,6 +83,9 @@ def _run(
             teller.changes(state, scenario, explain, changes)
     elif state and teller:
         teller.game(state, scenario)
+    if teller and library.has_older_rules(scenario):
+        sys.stdout.flush()
+        say(OLDER_RULES, "yellow", sys.stderr)
     if failure or not state:
         raise failure or Faulty()
     if teller:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bailli.cli.common import Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
+from bailli.cli.common import CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
 from bailli.playthroughs.coverage import Coverage
 from bailli.playthroughs.library import Library
 from bailli.playthroughs.outcomes import Outcome, outcome, scenarios_in
@@ -16,6 +16,7 @@ from dsl.diagnostics import Diagnostic, Faulty, counted, listing
 class _Results:
     wants_json: bool
     passed: int = 0
+    under_older_rules: int = 0
     failures: list[dict[str, object]] = field(default_factory=list)
     changes: list[dict[str, object]] = field(default_factory=list)
     shown: set[Diagnostic] = field(default_factory=set)
@@ -52,11 +53,13 @@ def test(
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
+    current_rules: CurrentRules = False,
     wants_json: Json = False,
 ) -> None:
     """Run every scenario, and show the ones that fail. With --with, show which outcomes the variant changes."""
     with reporting(wants_json):
-        library, base = Library(players, settings(options), variants or ()), Library(players, settings(options))
+        library = Library(players, settings(options), variants or (), current_rules)
+        base = Library(players, settings(options), current_rules=True)
         for variant in variants or ():
             library.finder.typed(variant)
     coverage = Coverage() if wants_coverage or fail_under is not None else None
@@ -66,10 +69,13 @@ def test(
             results.add(file, None, Outcome(scenario.diagnostics), None)
             continue
         result = outcome(scenario, library, coverage)
+        results.under_older_rules += result.ran and library.has_older_rules(scenario)
         results.add(file, scenario.title, result, _change(outcome(scenario, base), result) if variants else None)
     too_low = coverage is not None and fail_under is not None and coverage.percent() < fail_under
     if wants_json:
         document = {"passed": results.passed, "failed": len(results.failures), "failures": results.failures}
+        if results.under_older_rules:
+            document["under_older_rules"] = results.under_older_rules
         if variants:
             document["changed"] = results.changes
         if coverage:
@@ -79,6 +85,8 @@ def test(
     else:
         if coverage:
             _show_coverage(coverage, fail_under if too_low else None)
+        if older := results.under_older_rules:
+            say(f"{counted(older, 'saved game')} ran under older rules: --current-rules uses the files", "yellow")
         if variants:
             say(f"With {listing(variants)}: {counted(len(results.changes), 'outcome')} changed")
         say(

@@ -1,4 +1,4 @@
-"""Write the playthrough that reproduces a finding."""
+"""Write the scenario that reproduces a finding. It follows the rule files, so it passes once they are mended."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bailli.deep.referee import Finding
 from bailli.errors import PlayError
+from bailli.saving import as_scenario
 from bailli.state import State
 from bailli.writing import draft_in
 from dsl.diagnostics import Code, fault
@@ -63,4 +64,4 @@ def _text(finding: Finding) -> str:
     except PlayError as error:
         steps = error.playthrough
     heading = printable(f"# {os.path.basename(diagnostic.file)}:{diagnostic.line}: {diagnostic.message}")
-    return f"{heading}\n{steps}" + ("autoplay random\n" if diagnostic.code is Code.ENDLESS else "")
+    return f"{heading}\n{as_scenario(steps)}" + ("autoplay random\n" if diagnostic.code is Code.ENDLESS else "")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bailli.errors import RulesError
@@ -34,6 +34,10 @@ def outcome(scenario: Scenario, library: Library, coverage: Coverage | None = No
     try:
         game = library.game(scenario)
         warnings = [] if library.variants else rules_changed(game, scenario)
+        if coverage and game._rulebook is not library.current(scenario):
+            # Coverage is of the files on disk, so a save under older rules counts as far as it replays under those.
+            outcome(scenario, replace(library, current_rules=True), coverage)
+            coverage = None
         state = Runner(game, scenario, coverage.observer(game) if coverage else None).run()
         return Outcome(warnings, state.scores() if state.is_over else None, ran=True)
     except (Faulty, RulesError) as error:

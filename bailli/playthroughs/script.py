@@ -1,5 +1,6 @@
 """Read a playthrough into scenarios, each with its whole header and all its steps."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -23,6 +24,7 @@ class Header:
     settings: dict[str, Setting] = field(default_factory=dict)
     seed: int = 0
     manual_chance: bool = False
+    files: dict[str, str] = field(default_factory=dict)  # that a save carries, by name
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,9 @@ def read_script(path: str, provider: Provider) -> list[Scenario]:
     # A file from a later version may not parse, and its version says more than its syntax errors.
     for part in parts:
         if isinstance(part, script.SetFormat) and not 1 <= part.version <= FORMAT:
-            message = f"this file has format {part.version}, but this version of bailli reads format {FORMAT}"
+            message = f"this file has format {part.version}, but this version of bailli reads up to format {FORMAT}"
             raise fault(
-                part.span, Code.SCRIPT, message, "upgrade bailli" if part.version else f"write `format {FORMAT}`"
+                part.span, Code.SCRIPT, message, "upgrade bailli" if part.version else "write `format 1`"
             ).quoting(report.texts)
     report.stop_on_errors()
     scenarios = _Reader(path, report).scenarios(parts)
@@ -64,13 +66,14 @@ class _Reader:
         self._path, self._report = path, report
         self._positions: dict[str, script.Position] = {}
 
-    def scenarios(
-        self, parts: Sequence[script.Setting | script.Step | script.Scenario | script.Position]
-    ) -> list[Scenario]:
+    def scenarios(self, parts: Sequence[script.Part]) -> list[Scenario]:
         opening: list[script.Setting | script.Step] = []
         blocks: dict[str, script.Scenario] = {}
+        files: dict[str, str] = {}
         for part in parts:
-            if isinstance(part, script.Position):
+            if isinstance(part, script.CarriedFile):
+                self._carry(part, files)
+            elif isinstance(part, script.Position):
                 self._titled(part, self._positions.setdefault(part.title.text, part))
             elif isinstance(part, script.Scenario):
                 self._titled(part, blocks.setdefault(part.title.text, part))
@@ -81,11 +84,20 @@ class _Reader:
                 )
             else:
                 opening.append(part)
-        common = self._extended(Scenario(None, Span(self._path), Header(), (), self._report.texts), opening)
+        common = self._extended(Scenario(None, Span(self._path), Header(files=files), (), self._report.texts), opening)
         titled = (replace(common, title=title, span=block.span) for title, block in blocks.items())
         return [self._extended(start, block.parts) for start, block in zip(titled, blocks.values(), strict=True)] or [
             common
         ]
+
+    def _carry(self, file: script.CarriedFile, files: dict[str, str]) -> None:
+        name = file.name.text
+        if name in files:
+            self._report.add(file.name.span, Code.DUPLICATE, f'"{name}" is carried twice', "remove one of the two")
+        elif {"", ".", ".."} & set(re.split(r"[/\\]", name)):
+            message = "a carried file's name cannot lead out of the save"
+            self._report.add(file.name.span, Code.SCRIPT, message, "write it as the save had it")
+        files[name] = file.text
 
     def _titled(self, part: script.Scenario | script.Position, first: script.Scenario | script.Position) -> None:
         if part is not first:

@@ -9,6 +9,8 @@ from dataclasses import replace
 from bailli.bots.making import BUILT_IN
 from bailli.errors import RulesError
 from bailli.game import Game
+from bailli.playthroughs import restoring
+from bailli.playthroughs.script import Scenario
 from bailli.state import State
 from bailli.writing import write_whole
 from dsl import limits
@@ -48,13 +50,6 @@ def _free_name(stem: str) -> str:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def read_save(path: str) -> str:
-    try:
-        return Disk().read(path, limits.SCRIPT_BYTES)
-    except Unreadable as reason:
-        raise fault(Span(path), Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name") from None
-
-
 def is_kept(text: str) -> bool:
     return text.startswith(_HEADING)
 
@@ -66,14 +61,9 @@ def seats_in(text: str) -> str | None:
     return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None
 
 
-def resumed(game: Game, text: str, path: str) -> State:
-    try:
-        state = game.restore(text, allow_changed_rules=True)
-    except RulesError as error:
-        named = (
-            replace(d, span=replace(d.span, file=path)) if d.file == "<saved game>" else d for d in error.diagnostics
-        )
-        raise RulesError(list(named)) from None
+def resumed(saved: Scenario, game: Game) -> State:
+    """Under this game's rules, and with chance moving by itself."""
+    state = restoring.resumed(saved, game, current_rules=True)
     state._manual = False
     with state._running():
         state._run_on()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from lark import Token
 
 from dsl.formatting.spacing import gaps, spelling
+from dsl.syntax.carried import set_aside
 from dsl.syntax.keywords import settle
 from dsl.syntax.lines import LAYOUT, chunks
 
@@ -36,6 +37,7 @@ class _Comment:
 
 def laid_out(text: str, file: str, start: str) -> str | None:
     """None if some line does not fit the grammar."""
+    text, files = set_aside(text) if start == "script_part" else (text, {})
     written = text.split("\n")
     tokens: list[Token] = []
     code: dict[int, _Code] = {}
@@ -54,7 +56,8 @@ def laid_out(text: str, file: str, start: str) -> str | None:
     for token in tokens:
         before = _before(token, written)
         comments[token.line or 1] = _Comment(token.rstrip(), _width(before), _width(before) - _width(before.rstrip()))
-    return _joined(_with_comments(code, comments))
+    untouched = {number: line for heading, lines in files.items() for number, line in enumerate(lines, heading + 1)}
+    return _joined(_with_comments(code, comments) | untouched)
 
 
 def _before(token: Token, written: Sequence[str]) -> str:

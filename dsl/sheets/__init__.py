@@ -13,6 +13,7 @@ from dsl.sheets.header import Part, Titles
 from dsl.sheets.opening import open_table
 from dsl.sheets.replacing import replacements
 from dsl.sheets.rows import Rows
+from dsl.source import extract_name
 from dsl.syntax import tree
 
 
@@ -40,13 +41,16 @@ def expand(layer: Layer, inherited: Sequence[tree.Declaration], reader: Reader) 
 
 
 def _members(sheet: tree.Sheet, titles: Titles, layer: Layer, reader: Reader) -> list[tree.Member | tree.Broken]:
-    table = open_table(sheet, titles, layer, reader)
+    path = reader.locate(sheet.path, layer)
+    extract = extract_name(path, sheet.kind.text, sheet.tab.text if sheet.tab else None)
+    table = open_table(sheet, path, extract, titles, reader)
     header = titles.header(table)
     reader.report.extend(header.warnings)
     rows = Rows(sheet.kind, table, titles, header)
     reader.spend(rows.size, sheet.path.span)
     members = rows.members(reader.report)
     layer.digests.append(rows.digest)
+    reader.report.texts.extracts[extract] = rows.extract
     return members
 
 

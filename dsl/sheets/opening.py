@@ -3,7 +3,7 @@
 import os
 
 from dsl.diagnostics import Code, fault
-from dsl.files import Layer, Reader
+from dsl.files import Reader
 from dsl.sheets.delimited import SUFFIXES, read_delimited
 from dsl.sheets.header import Titles
 from dsl.sheets.table import MOST_BYTES, Table, too_large
@@ -11,9 +11,12 @@ from dsl.source import TooLarge, Unreadable, as_text
 from dsl.syntax import tree
 
 
-def open_table(sheet: tree.Sheet, titles: Titles, layer: Layer, reader: Reader) -> Table:
-    path, at, texts = reader.locate(sheet.path, layer), sheet.path.span, reader.report.texts
-    suffix = os.path.splitext(path)[1].lower()
+def open_table(sheet: tree.Sheet, path: str, extract: str, titles: Titles, reader: Reader) -> Table:
+    """In a saved game, the `extract` stands in for the file at `path`."""
+    at, texts = sheet.path.span, reader.report.texts
+    suffix, tab = os.path.splitext(path)[1].lower(), sheet.tab
+    if not reader.provider.exists(path) and reader.provider.exists(extract):
+        path, suffix, tab = extract, ".csv", None
     try:
         if suffix in (".xlsx", ".xlsm"):
             from dsl.sheets.workbook import read_workbook
@@ -23,10 +26,8 @@ def open_table(sheet: tree.Sheet, titles: Titles, layer: Layer, reader: Reader) 
             texts.files[path] = as_text(data)
         elif suffix not in SUFFIXES:
             raise fault(at, Code.SHEET, f"{path} is not a CSV file or an xlsx workbook", "save it as .csv or .xlsx")
-        elif sheet.tab:
-            raise fault(
-                sheet.tab.span, Code.SHEET, "only a workbook has named sheets", "take away `sheet` and its name"
-            )
+        elif tab:
+            raise fault(tab.span, Code.SHEET, "only a workbook has named sheets", "take away `sheet` and its name")
         else:
             text = reader.provider.read(path, MOST_BYTES)
             table = read_delimited(text, path, titles.likeness)

@@ -1,6 +1,8 @@
 """Turn the rows below a header into members."""
 
+import csv
 import hashlib
+import io
 import json
 import re
 from typing import Any
@@ -8,7 +10,7 @@ from typing import Any
 from dsl.diagnostics import Faulty, Report
 from dsl.sheets import cells
 from dsl.sheets.header import Header, Own, Part, Titles
-from dsl.sheets.table import Table
+from dsl.sheets.table import Table, guarded
 from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
 
@@ -40,6 +42,16 @@ class Rows:
     def digest(self) -> str:
         """Follows the words of the members that were read, and not the layout or the format of the file."""
         return self._digest.hexdigest()
+
+    @property
+    def extract(self) -> str:
+        """The titles and the cells that are read, as CSV. It gives the same members, and holds no notes."""
+        text, grid = io.StringIO(), self._table.grid
+        csv.writer(text, lineterminator="\n").writerows(
+            [guarded(grid[row].get(n, ""), typed=False) for n in self._header.columns]
+            for row in (self._header.row, *self._rows)
+        )
+        return text.getvalue()
 
     def _is_aside(self, row: int) -> bool:
         """A row that starts with `#`, or the header over again."""

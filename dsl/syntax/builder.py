@@ -346,6 +346,9 @@ class Builder:
     def _set_fingerprint(self, span: Span, digest: tree.Text) -> tree.Node:
         return script.SetFingerprint(span=span, digest=digest.text)
 
+    def _carried_file(self, span: Span, name: tree.Text) -> tree.Node:
+        return script.CarriedFile(span=span, name=name)
+
     def _set_seed(self, span: Span, seed: int) -> tree.Node:
         return script.SetSeed(span=span, seed=seed)
 

@@ -9,7 +9,7 @@ from lark import Token
 
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.source import Span
-from dsl.syntax import script_tree, tree
+from dsl.syntax import carried, script_tree, tree
 from dsl.syntax.builder import Builder
 from dsl.syntax.errors import RESERVED_AS_NAME, explain
 from dsl.syntax.grammar import parser
@@ -46,7 +46,14 @@ def _fingerprinted(token: Token) -> str:
 
 def parse_script(text: str, file: str, report: Report) -> script_tree.ScriptFile:
     comments: list[Token] = []
-    parts = tuple(node for _, node in _parts(text, file, "script_part", comments, report) if node)
+    text, files = carried.set_aside(text)
+    parts = tuple(
+        node.model_copy(update={"text": carried.contents(files.get(node.span.line, []))})
+        if isinstance(node, script_tree.CarriedFile)
+        else node
+        for _, node in _parts(text, file, "script_part", comments, report)
+        if node
+    )
     return script_tree.ScriptFile(span=Span(file), parts=parts, comments=_comments(comments, file))
 
 

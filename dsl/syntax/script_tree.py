@@ -114,6 +114,16 @@ class Position(Node):
     body: Block
 
 
+class CarriedFile(Node):
+    """A rule file or a sheet that a saved game was played with."""
+
+    name: Text
+    text: str = ""
+
+
+Part = Setting | Step | Scenario | Position | CarriedFile
+
+
 class ScriptFile(Node):
-    parts: tuple[Setting | Step | Scenario | Position, ...]
+    parts: tuple[Part, ...]
     comments: tuple[Comment, ...]
