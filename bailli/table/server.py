@@ -11,7 +11,6 @@ from fastapi import FastAPI, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
-from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
 from bailli.bots import making
@@ -20,6 +19,7 @@ from bailli.shipped import shipped_games, summary
 from bailli.table import journal, pages, replaying
 from bailli.table.guard import Guard
 from bailli.table.hall import Hall
+from bailli.table.static_files import PageFiles
 from bailli.table.table import Key, Refusal, Table, log
 from dsl.diagnostics import Faulty
 
@@ -94,7 +94,7 @@ def create_app(hall: Hall, host: str = "127.0.0.1") -> FastAPI:
         app.add_exception_handler(kind, _refused)
     _table_routes(app, hall)
     _lobby_routes(app, hall)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", PageFiles())
     return app
 
 
