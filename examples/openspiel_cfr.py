@@ -1,4 +1,4 @@
-"""Solve Kuhn poker with OpenSpiel's CFR+. It needs the extra `rl`.
+"""Solve Kuhn poker with OpenSpiel's CFR+. It needs the extra `openspiel`.
 
 The first player is known to lose 1/18 of a chip a hand. It prints:
 

@@ -1,4 +1,4 @@
-"""Learn tic-tac-toe against a random player, through PettingZoo. It needs the extra `rl`.
+"""Learn tic-tac-toe against a random player, through PettingZoo. It needs the extra `pettingzoo`.
 
 A random first player wins 58% of games. This one averages the rewards that followed each of its moves. It prints:
 

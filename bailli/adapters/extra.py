@@ -9,11 +9,11 @@ _LIBRARIES = ("gymnasium", "numpy", "pettingzoo", "pyspiel")
 
 
 @contextmanager
-def needing_rl(adapter: str) -> Iterator[None]:
+def needing_extra(adapter: str, extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in _LIBRARIES:
             raise
-        message = needs_extra(f"the {adapter} adapter", "rl")
+        message = needs_extra(f"the {adapter} adapter", extra)
         raise ModuleNotFoundError(message, name=error.name) from None

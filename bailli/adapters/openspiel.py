@@ -7,9 +7,9 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bailli.adapters.extra import needing_rl
+from bailli.adapters.extra import needing_extra
 
-with needing_rl("OpenSpiel"):
+with needing_extra("OpenSpiel", "openspiel"):
     import numpy as np
     import pyspiel
 

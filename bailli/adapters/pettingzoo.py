@@ -6,9 +6,9 @@ import operator
 import secrets
 from typing import Any
 
-from bailli.adapters.extra import needing_rl
+from bailli.adapters.extra import needing_extra
 
-with needing_rl("PettingZoo"):
+with needing_extra("PettingZoo", "pettingzoo"):
     import numpy as np
     from gymnasium import spaces
     from pettingzoo import AECEnv

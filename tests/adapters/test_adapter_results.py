@@ -180,5 +180,5 @@ def test_a_pickled_game_needs_no_file(race):
 def test_a_missing_extra_is_named(monkeypatch, adapter, library):
     monkeypatch.setitem(sys.modules, library, None)
     monkeypatch.delitem(sys.modules, f"bailli.adapters.{adapter}")
-    with pytest.raises(ImportError, match=r'needs the extra `rl`: in bailli\'s folder, run pip install "\.\[rl\]"'):
+    with pytest.raises(ImportError, match=rf'needs the extra `{adapter}`: .* run pip install "\.\[{adapter}\]"'):
         importlib.import_module(f"bailli.adapters.{adapter}")
