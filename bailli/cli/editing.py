@@ -80,7 +80,7 @@ def lsp(
         raise typer.Exit(1)
     from bailli.lsp.server import serve
 
-    serve()
+    raise typer.Exit(serve())
 
 
 def register(app: typer.Typer) -> None:

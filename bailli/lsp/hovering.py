@@ -1,7 +1,5 @@
 """What is shown when the pointer rests on a name."""
 
-import re
-
 from bailli.lsp.index import Index, Symbol
 from bailli.lsp.positions import holds
 from bailli.lsp.project import symbols_at
@@ -17,15 +15,15 @@ _MOST_LINES = 12
 
 
 def hover(index: Index, at: Span) -> tuple[Span, str] | None:
-    """The name's place, and Markdown. All of the author's text stays inside the fence."""
+    """The name's place, and the lines of rules to show for it."""
     if found := symbols_at(index, at):
         span, (symbol, *_) = found
         if isinstance(index, ScriptIndex) and index.game and symbol in index.game.declared:
             index = index.game
-        return span, _fenced([*_declaration(symbol, index), *_type(symbol, index), *_labels(symbol, index)])
+        return span, "\n".join([*_declaration(symbol, index), *_type(symbol, index), *_labels(symbol, index)])
     for span, name in index.names.items():
         if span.file == at.file and holds(span, at) and name.text in BUILT_IN:
-            return span, _fenced([BUILT_IN[name.text], "# built in"])
+            return span, f"{BUILT_IN[name.text]}\n# built in"
     return None
 
 
@@ -63,9 +61,3 @@ def _type(symbol: Symbol, index: Index) -> list[str]:
 def _labels(symbol: Symbol, index: Index) -> list[str]:
     translations = index.rules.translations if index.rules and symbol.space not in ("local", "seat") else {}
     return [f'# {code}: "{t.names[symbol.name][0]}"' for code, t in translations.items() if symbol.name in t.names]
-
-
-def _fenced(lines: list[str]) -> str:
-    text = "\n".join(lines)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}bailli\n{text}\n{fence}"

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls import uris
@@ -17,6 +17,7 @@ from pygls.lsp.server import LanguageServer
 import bailli
 from bailli.lsp import renaming
 from bailli.lsp.buffers import LINE_END, Buffers
+from bailli.lsp.capabilities import Capabilities
 from bailli.lsp.checking import Checker
 from bailli.lsp.colouring import LEGEND, colours
 from bailli.lsp.completing import completions
@@ -31,6 +32,8 @@ from bailli.lsp.publishing import Publisher
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.formatting import formatted, is_script
+from dsl.formatting.folders import SUFFIXES
+from dsl.sheets.opening import SHEET_SUFFIXES
 from dsl.source import Span
 from dsl.syntax import tree
 
@@ -46,6 +49,7 @@ class _Request:
     positions: Positions
     uris: dict[str, str]
     checker: Checker
+    client: Capabilities
 
     def uri(self, path: str) -> str:
         path = self.project.buffers.identity(path)
@@ -68,13 +72,14 @@ class _Request:
         return index, at
 
     def complete(self, params: types.CompletionParams) -> types.CompletionList:
-        return types.CompletionList(is_incomplete=False, items=completions(self.project, self.cursor(params.position)))
+        items = completions(self.project, self.cursor(params.position))
+        return types.CompletionList(is_incomplete=False, items=self.client.completions(items))
 
     def hover(self, params: types.HoverParams) -> types.Hover | None:
         index, at = self.sought(params.position)
         if found := hover(index, at):
             where = self.positions.range(found[0]) if at == self.cursor(params.position) else None
-            return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, found[1]), where)
+            return types.Hover(self.client.code(found[1]), where)
         return None
 
     def definition(self, params: types.DefinitionParams) -> list[types.Location]:
@@ -113,11 +118,12 @@ class _Request:
                 changes[in_file].append(edit)
         return types.WorkspaceEdit(changes=changes)
 
-    def outline(self, _: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-        return outline(self.project.buffers.text(self.path), self.path, self.positions)
+    def outline(self, params: types.DocumentSymbolParams) -> types.DocumentSymbolResult:
+        symbols = outline(self.project.buffers.text(self.path), self.path, self.positions)
+        return self.client.outline(symbols, params.text_document.uri)
 
     def colours(self, _: types.SemanticTokensParams) -> types.SemanticTokens:
-        return colours(self.project.buffers.text(self.path), self.path, self.positions)
+        return colours(self.project.buffers.text(self.path), self.path, self.positions, self.client.token_types)
 
     def format(self, _: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
         """A file with syntax errors is left as it is, since its diagnostics already say why."""
@@ -140,15 +146,34 @@ class _Session:
         # Requests are answered off the event loop, so that edits keep coming in while one takes long.
         self._thread = ThreadPoolExecutor(1)
         self._checker = Checker()
+        self._client = Capabilities(types.ClientCapabilities())
+        self._is_shut_down = False
+        self.status = 0
         self.publisher = Publisher(
             self._texts, self._publish, lambda error: server.report_server_error(error, PyglsError)
         )
 
     def initialize(self, params: types.InitializeParams) -> None:
+        self._client = Capabilities(params.capabilities)
         options = params.initialization_options
         seconds = options.get("secondsPerScenario") if isinstance(options, dict) else None
         if isinstance(seconds, int | float) and seconds > 0:
             self._checker.seconds = self.publisher.checker.seconds = seconds
+
+    def initialized(self, _: types.InitializedParams) -> None:
+        if self._client.watches_files:
+            method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+            watchers = [types.FileSystemWatcher(f"**/*{suffix}") for suffix in (*SUFFIXES, *SHEET_SUFFIXES)]
+            watching = types.Registration(method, method, types.DidChangeWatchedFilesRegistrationOptions(watchers))
+            self._server.client_register_capability(types.RegistrationParams([watching]))
+
+    def shutdown(self, _: None) -> None:
+        self._is_shut_down = True
+        self.close()
+
+    def exit(self, _: None) -> None:
+        """pygls works out the same status, but does not pass it on."""
+        self.status = 0 if self._is_shut_down else 1
 
     def close(self) -> None:
         self.publisher.close()
@@ -180,7 +205,7 @@ class _Session:
         roots = [folder.uri for folder in workspace.folders.values()] or filter(None, [workspace.root_uri])
         project = Project(buffers, list(map(_path, roots)), self._kept)
         positions = Positions(buffers, workspace.position_encoding or "utf-16")
-        return _Request(path, project, positions, dict(self._uris), self._checker)
+        return _Request(path, project, positions, dict(self._uris), self._checker, self._client)
 
     def answering(self, answer: Callable[[_Request, Any], object]) -> Callable[[Any], Any]:
         def work(request: _Request, params: Any) -> object:
@@ -216,17 +241,32 @@ def _path(uri: str) -> str:
     return os.path.realpath(uris.to_fs_path(uri) or uri)
 
 
-def serve() -> None:
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the editor's pipes from the checking processes, which get no input, and print to standard error.
+
+    On Windows, a new Python stalls for as long as its parent waits to read from a pipe that they share.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def serve() -> int:
+    """Gives the exit status."""
     # Whole texts are asked for, as pygls would also end a line at a form feed when it applies a partial change.
     server = LanguageServer("bailli", bailli.__version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
     session = _Session(server)
     notifications: dict[str, Callable[[Any], None]] = {
         types.INITIALIZE: session.initialize,
+        types.INITIALIZED: session.initialized,
         types.TEXT_DOCUMENT_DID_OPEN: session.opened,
         types.TEXT_DOCUMENT_DID_CHANGE: session.edited,
         types.TEXT_DOCUMENT_DID_CLOSE: session.closed,
         types.WORKSPACE_DID_CHANGE_WATCHED_FILES: session.changed_on_disk,
-        types.SHUTDOWN: lambda _: session.close(),
+        types.SHUTDOWN: session.shutdown,
+        types.EXIT: session.exit,
     }
     requests: dict[str, Callable[[_Request, Any], object]] = {
         types.TEXT_DOCUMENT_COMPLETION: _Request.complete,
@@ -248,9 +288,10 @@ def serve() -> None:
     for method, answer in requests.items():
         server.feature(method, options.get(method))(session.answering(answer))
     try:
-        server.start_io()
+        server.start_io(*_take_standard_streams())
     finally:
         session.close()
+    return session.status
 
 
 def _as_function(method: Callable[[Any], None]) -> Callable[[Any], None]:

@@ -10,6 +10,9 @@ from dsl.sheets.table import MOST_BYTES, Table, too_large
 from dsl.source import TooLarge, Unreadable, as_text
 from dsl.syntax import tree
 
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+SHEET_SUFFIXES = (*SUFFIXES, *_WORKBOOK_SUFFIXES)
+
 
 def open_table(sheet: tree.Sheet, path: str, extract: str, titles: Titles, reader: Reader) -> Table:
     """In a saved game, the `extract` stands in for the file at `path`."""
@@ -18,7 +21,7 @@ def open_table(sheet: tree.Sheet, path: str, extract: str, titles: Titles, reade
     if not reader.provider.exists(path) and reader.provider.exists(extract):
         path, suffix, tab = extract, ".csv", None
     try:
-        if suffix in (".xlsx", ".xlsm"):
+        if suffix in _WORKBOOK_SUFFIXES:
             from dsl.sheets.workbook import read_workbook
 
             data = reader.provider.read_bytes(path, MOST_BYTES)

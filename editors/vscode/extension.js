@@ -4,17 +4,14 @@ const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
-exports.activate = (context) => {
+exports.activate = () => {
   const settings = workspace.getConfiguration("bailli");
-  const watcher = workspace.createFileSystemWatcher("**/*.{rules,play,csv,tsv,xlsx}");
-  context.subscriptions.push(watcher);
   client = new LanguageClient(
     "bailli",
     { command: settings.get("path"), args: ["lsp"] },
     {
       documentSelector: ["bailli", "bailli-play"].map((language) => ({ scheme: "file", language })),
       initializationOptions: { secondsPerScenario: settings.get("secondsPerScenario") },
-      synchronize: { fileEvents: watcher },
     },
   );
   return client.start();

@@ -12,14 +12,44 @@ from pygls.lsp.client import LanguageClient
 PATIENCE = 120
 
 
+def modern(encoding):
+    """The capabilities of an editor that supports all that the server uses."""
+    return types.ClientCapabilities(
+        general=types.GeneralClientCapabilities(position_encodings=[encoding]),
+        workspace=types.WorkspaceClientCapabilities(
+            did_change_watched_files=types.DidChangeWatchedFilesClientCapabilities(dynamic_registration=True)
+        ),
+        text_document=types.TextDocumentClientCapabilities(
+            hover=types.HoverClientCapabilities(content_format=[types.MarkupKind.Markdown]),
+            completion=types.CompletionClientCapabilities(
+                completion_item_kind=types.ClientCompletionItemOptionsKind(list(types.CompletionItemKind))
+            ),
+            document_symbol=types.DocumentSymbolClientCapabilities(
+                symbol_kind=types.ClientSymbolKindOptions(list(types.SymbolKind)),
+                hierarchical_document_symbol_support=True,
+            ),
+            semantic_tokens=types.SemanticTokensClientCapabilities(
+                types.ClientSemanticTokensRequestOptions(full=True),
+                token_types=[sort.value for sort in types.SemanticTokenTypes],
+                token_modifiers=[],
+                formats=[types.TokenFormat.Relative],
+            ),
+        ),
+    )
+
+
 class Editor:
-    def __init__(self, root, encoding="utf-16", **options):
+    def __init__(self, root, encoding="utf-16", capabilities=None, **options):
         self.root, self.texts, self.published = root, {}, {}
         self._codec, self._unit = {"utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}[encoding]
         self._loop = asyncio.new_event_loop()
         self._client = LanguageClient("tests", "1")
         self._news = asyncio.Event()
-        self.complaints = []
+        self.complaints, self.registrations = [], []
+
+        @self._client.feature(types.CLIENT_REGISTER_CAPABILITY)
+        def registered(params):
+            self.registrations += params.registrations
 
         @self._client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         def published(params):
@@ -31,7 +61,7 @@ class Editor:
             self.complaints.append(params.message)
 
         self._run(self._client.start_io(sys.executable, "-m", "bailli", "lsp"))
-        capabilities = types.ClientCapabilities(general=types.GeneralClientCapabilities(position_encodings=[encoding]))
+        capabilities = capabilities or modern(encoding)
         params = types.InitializeParams(capabilities, root_uri=root.as_uri(), initialization_options=options)
         self.capabilities = self._ask(types.INITIALIZE, params).capabilities
         self._tell(types.INITIALIZED, types.InitializedParams())
@@ -143,13 +173,19 @@ class Editor:
 
     # Features
 
+    def completion_items(self, name, marked):
+        return self._ask(types.TEXT_DOCUMENT_COMPLETION, types.CompletionParams(**self._at(name, marked))).items
+
     def complete(self, name, marked):
-        params = types.CompletionParams(**self._at(name, marked))
-        return [item.label for item in self._ask(types.TEXT_DOCUMENT_COMPLETION, params).items]
+        return [item.label for item in self.completion_items(name, marked)]
+
+    def hover_contents(self, name, marked):
+        found = self._ask(types.TEXT_DOCUMENT_HOVER, types.HoverParams(**self._at(name, marked)))
+        return found and found.contents
 
     def hover(self, name, marked):
-        found = self._ask(types.TEXT_DOCUMENT_HOVER, types.HoverParams(**self._at(name, marked)))
-        return found and found.contents.value.split("\n")[1:-1]
+        contents = self.hover_contents(name, marked)
+        return contents and contents.value.split("\n")[1:-1]
 
     def definition(self, name, marked):
         return self._lines(self._ask(types.TEXT_DOCUMENT_DEFINITION, types.DefinitionParams(**self._at(name, marked))))
