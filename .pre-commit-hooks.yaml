@@ -1,9 +1,9 @@
 - id: bailli-check
   name: bailli check
-  description: Find the mistakes in rule files. For an included file, check the game that includes it.
-  entry: bailli check
+  description: Find the mistakes in rule files. For an included file or a sheet, check the games that read it.
+  entry: bailli check --skip-unused-sheets
   language: python
-  files: \.rules$
+  files: (?i)\.(rules|csv|tsv|tab|txt|xlsx|xlsm)$
   require_serial: true
 
 - id: bailli-fmt

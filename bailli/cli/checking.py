@@ -45,6 +45,9 @@ def check(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where --deep saves a playthrough of each finding.")
     ] = None,
+    skip_unused_sheets: Annotated[
+        bool, typer.Option("--skip-unused-sheets", help="Pass over a sheet that no game reads.")
+    ] = False,
     wants_json: Json = False,
     wants_sarif: Annotated[bool, typer.Option("--sarif", help="Print one SARIF document, and nothing else.")] = False,
 ) -> None:
@@ -58,7 +61,8 @@ def check(
     is_text = not wants_json and not wants_sarif
     found: list[Diagnostic] = []
     searches: list[object] = []
-    for game in dict.fromkeys(whole for given in games for whole in games_of(given)):
+    wholes = (whole for given in games for whole in games_of(given, skip_unused_sheets=skip_unused_sheets))
+    for game in dict.fromkeys(wholes):
         diagnostics, loaded = _diagnose(game, players, options, variants)
         summary: list[str] = []
         if deep and not _errors(diagnostics):

@@ -8,12 +8,13 @@ from urllib.parse import quote
 import bailli
 from bailli.help.codes import explanations
 from dsl.diagnostics import Diagnostic
+from dsl.source import Disk, Span
 
 
 def sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, object]:
     codes, known = sorted({diagnostic.code for diagnostic in diagnostics}), explanations()
     rules = [
-        {"id": code, "shortDescription": {"text": known[code].title}, "help": {"text": known[code].text}}
+        {"id": code, "shortDescription": _message(known[code].title), "help": _message(known[code].text)}
         for code in codes
     ]
     run = {
@@ -25,19 +26,30 @@ def sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, object]:
 
 
 def _result(diagnostic: Diagnostic, rule: int) -> dict[str, object]:
-    span = diagnostic.span
-    region = {"startLine": span.line, "startColumn": span.column}
-    if not span.in_cell and (span.end_line, span.end_column) > (span.line, span.column):
-        region |= {"endLine": span.end_line, "endColumn": span.end_column}
     lines = [diagnostic.message, *(f"note: {note}" for note in diagnostic.notes)]
     lines += [f"hint: {diagnostic.hint}"] if diagnostic.hint else []
     return {
         "ruleId": diagnostic.code,
         "ruleIndex": rule,
         "level": diagnostic.severity,
-        "message": {"text": "\n".join(lines)},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(span.file)}, "region": region}}],
+        "message": _message("\n".join(lines)),
+        "locations": [_location(diagnostic.span)],
     }
+
+
+def _message(text: str) -> dict[str, str]:
+    """A single brace would start a placeholder (section 3.11.5 of the standard)."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _location(span: Span) -> dict[str, object]:
+    """A fault in an option, or in a name that leads to no file, has no URI."""
+    if not Disk().exists(span.file):
+        return {"logicalLocations": [{"name": span.file}]}
+    region = {"startLine": span.line, "startColumn": span.column}
+    if not span.in_cell and (span.end_line, span.end_column) > (span.line, span.column):
+        region |= {"endLine": span.end_line, "endColumn": span.end_column}
+    return {"physicalLocation": {"artifactLocation": {"uri": _uri(span.file)}, "region": region}}
 
 
 def _uri(file: str) -> str:

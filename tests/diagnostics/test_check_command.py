@@ -7,6 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from bailli.help.codes import explanations
+from bailli.help.sarif import sarif
+from dsl.diagnostics import Code, Diagnostic
+from dsl.sheets.opening import SHEET_SUFFIXES
+from dsl.source import Span
+
 HOOKS = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8")
 DEAD_END = "game a\nplayers 2\naction go: require no\nplay:\n  each player: choose go\n"
 
@@ -32,6 +38,30 @@ def test_sarif_places_each_finding(cli, write):
         "artifactLocation": {"uri": "%C3%A9%20b/a.rules"},
         "region": {"startLine": 5, "startColumn": 23, "endLine": 5, "endColumn": 26},
     }
+
+
+def test_sarif_doubles_braces(cli, write):
+    file = write("a.rules", 'game a\nplayers 2\nplay: say "{1"\n')
+    (found,) = json.loads(cli("check", file, "--json").out)["diagnostics"]
+    (result,) = json.loads(cli("check", file, "--sarif").out)["runs"][0]["results"]
+    assert "{" in found["message"]
+    assert result["message"]["text"].format().startswith(found["message"])
+
+
+def test_sarif_doubles_braces_in_the_help_too():
+    rules = sarif([Diagnostic(Span("a.rules"), code, "wrong") for code in Code])["runs"][0]["tool"]["driver"]["rules"]
+    texts = [explanations()[code].text for code in sorted(Code)]
+    assert any("{" in text for text in texts)
+    assert [rule["help"]["text"].format() for rule in rules] == texts
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"),
+    [("--option=rounds=(", "<option rounds>"), ("--with=nowhere", "nowhere")],
+)
+def test_sarif_invents_no_uri_for_an_option(cli, flag, name):
+    (result,) = json.loads(cli("check", "hamlet", flag, "--sarif").out)["runs"][0]["results"]
+    assert result["locations"] == [{"logicalLocations": [{"name": name}]}]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +116,29 @@ def test_a_folder_of_games_is_checked_game_by_game(cli, write, split_game):
 def test_a_sheet_is_checked_through_its_game(cli, write):
     write("a.rules", 'game a\nplayers 2\nkind card: cost: number\ncard from "cards.csv"\nplay: nothing\n')
     assert "cards.csv:2:2: error[E0301]" in cli("check", write("cards.csv", "name,cost\nace,yes\n")).out
+
+
+def hook(cli, *files):
+    """As pre-commit runs `bailli-check`."""
+    entry, pattern = re.search(r"entry: bailli (check.*)\n.*\n  files: (.*)", HOOKS).groups()
+    assert all(re.search(pattern, file) for file in files)
+    return cli(*shlex.split(entry), *files)
+
+
+def test_the_hook_checks_every_game_that_reads_a_sheet(cli, write):
+    rules = 'game {}\nplayers 2\nkind card: cost: number\ncard from "{}"\nplay: nothing\n'
+    write("a.rules", rules.format("a", "data/cartés.tsv"))
+    write("data/b.rules", rules.format("b", "cartés.tsv"))
+    # A Mac may store the accent apart, and a row may start like a rule file.
+    status, out, _ = hook(cli, write("data/carte\u0301s.tsv", "name\tcost\ngame\tyes\n"))
+    assert (status, re.findall(r"(\S+): 1 error", out)) == (1, [str(Path("data/b.rules")), "a.rules"])
+
+
+def test_only_the_hook_passes_over_a_sheet_of_no_game(cli, write):
+    files = [write(f"results{suffix.upper()}", "game\twinner\n1\tred\n") for suffix in SHEET_SUFFIXES]
+    assert hook(cli, *files) == (0, "", "")
+    assert cli("check", files[0]).status == 1
+    assert hook(cli, write("stray.rules", "define n = 1\n")).status == 1
 
 
 def test_a_playthrough_is_not_taken_for_a_game(cli, write):
