@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -10,6 +9,7 @@ import typer
 
 import bailli
 from bailli.cli import authoring, checking, editing, games, running, serving, simulating, tabletop, testing
+from bailli.cli.output import checked_output
 
 app = typer.Typer(
     help="Check, test and play board games whose rules are written in .rules files.",
@@ -53,12 +53,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="bailli")
+        with checked_output():
+            app(prog_name="bailli")
     finally:
         # Python's last collection would take a tenth of a short command's time, to free what the exit frees anyway.
         gc.freeze()
-        try:
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader has gone, and Python would complain of it again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -312,12 +312,24 @@ def test_a_real_terminal_gets_colour_but_no_users_codes_or_markup(nasty):
 
 
 @pytest.mark.parametrize("depth", [1, 5000], ids=["at exit", "while printing"])
-def test_a_closed_pipe_is_quiet(depth):
+def test_a_closed_pipe_gives_one_line(depth):
     reader, writer = os.pipe()
     os.close(reader)
     done = python("-m", "bailli", "perft", "kuhn_poker", depth, "--json", stdout=writer, env={"PYTHONUNBUFFERED": ""})
     os.close(writer)
-    assert done.stderr == ""
+    assert (done.returncode, done.stderr) == (1, "error: cannot write to standard output: broken pipe\n")
+
+
+@pytest.mark.parametrize("line", ["list", "--help", "graph pig", "check no.rules --json", "play pig"])
+def test_a_full_disk_gives_one_line(line, tmp_path):
+    with open("/dev/full", "w") as full:
+        done = python("-m", "bailli", *line.split(), stdout=full, input="quit\n", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (1, "error: cannot write to standard output: no space left on device\n")
+
+
+def test_a_closed_output_gives_one_line():
+    done = python("-m", "bailli", "list", preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (1, "error: cannot write to standard output: it is closed\n")
 
 
 def test_a_terminal_without_accents_is_no_obstacle(script):
