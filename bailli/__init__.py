@@ -1,5 +1,6 @@
 """bailli runs board games from rule files. The public interface is what this module names, `bots` and `adapters`."""
 
+from bailli import shadowing  # noqa: F401 (it must run before anything imports `dsl`)
 from bailli.errors import Diagnostic, IllegalMove, PlayError, RulesError
 from bailli.game import Game, Playouts
 from bailli.loading import load
