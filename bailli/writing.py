@@ -5,6 +5,7 @@ import io
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -20,6 +21,9 @@ def draft_in(folder: Path) -> Iterator[Path]:
     try:
         yield draft
     finally:
+        with contextlib.suppress(OSError):
+            # Windows removes no file that is read-only, as the draft for a read-only file is.
+            draft.chmod(draft.stat().st_mode | stat.S_IWUSR)
         with contextlib.suppress(OSError):
             draft.unlink()
 

@@ -14,6 +14,7 @@ from bailli.game import Game
 from bailli.playthroughs.library import Library
 from bailli.playthroughs.runner import Runner
 from bailli.playthroughs.script import read_script
+from bailli.portable import relative_path
 from bailli.shipped import shipped_games
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.finding import SUFFIX, Finder
@@ -141,7 +142,7 @@ def variant_files(draft: Draft, base: Game, settings: Sequence[Setting]) -> dict
 def _variant_lines(draft: Draft, base: Game, settings: Sequence[Setting]) -> Iterator[str]:
     book = base._rulebook
     shipped = {path: name for name, path in book.shipped.items()}
-    bases = ", ".join(shipped.get(path) or quoted(_relative(path, draft.folder)) for path in book.absolute_paths)
+    bases = ", ".join(shipped.get(path) or quoted(relative_path(path, draft.folder)) for path in book.absolute_paths)
     yield f"# A variant says only what differs from {base.name}."
     yield f"variant {draft.name} {quoted(draft.title)} of {bases}"
     for name, setting in {setting.name.text: setting for setting in settings}.items():
@@ -152,13 +153,6 @@ def _variant_lines(draft: Draft, base: Game, settings: Sequence[Setting]) -> Ite
     for example in _examples(base, {setting.name.text for setting in settings}):
         yield ""
         yield from (f"# {line}" for line in example)
-
-
-def _relative(path: str, folder: str) -> str:
-    # Windows has no relative path from one drive to another.
-    with contextlib.suppress(ValueError):
-        path = os.path.relpath(path, folder)
-    return path.replace(os.sep, "/")
 
 
 def _examples(base: Game, changed_options: set[str]) -> Iterator[list[str]]:

@@ -1,13 +1,13 @@
 """The commands that help to write a game: `new`, `diff` and `export`."""
 
 import os
-import shlex
 from typing import Annotated
 
 import typer
 
 from bailli.cli.common import GameArgument, Json, Options, Players, Variants, print_json, reporting, say, settings
 from bailli.cli.games import read_rulebook
+from bailli.portable import shell_argument
 from bailli.writing import write_whole
 from dsl.diagnostics import counted, listing
 from dsl.limits import room_to_recurse
@@ -40,10 +40,10 @@ def new(
             chosen = settings(options)
             files = variant_files(draft, read_rulebook(base, variants).game(players, chosen), chosen)
         draft.write(files)
-    folder = _argument(draft.folder)
-    steps = [f"bailli test {folder}", f"bailli run {_argument(draft.play_file)}", f"bailli check {folder}"]
+    folder = shell_argument(draft.folder)
+    steps = [f"bailli test {folder}", f"bailli run {shell_argument(draft.play_file)}", f"bailli check {folder}"]
     if base is not None:
-        steps.append(f"bailli diff {_argument(base)} {folder}")
+        steps.append(f"bailli diff {shell_argument(base)} {folder}")
     if wants_json:
         print_json({"name": draft.name, "folder": draft.folder, "files": list(files), "next": steps})
         return
@@ -51,11 +51,6 @@ def new(
     say("Edit them, and try:")
     for step in steps:
         say(f"  {step}")
-
-
-def _argument(path: str) -> str:
-    path = os.path.join(os.curdir, path) if path.startswith("-") else path
-    return path if all(sign.isalnum() or sign in f"_-./{os.sep}" for sign in path) else shlex.quote(path)
 
 
 def diff(

@@ -3,7 +3,6 @@
 import importlib.util
 import os
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +13,7 @@ from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Var
 from bailli.cli.games import read_rulebook
 from bailli.errors import needs_extra
 from bailli.loading import typed_setting
+from bailli.portable import MOST_JOBS
 from dsl import limits
 from dsl.source import printable
 
@@ -24,7 +24,6 @@ _GAMES = 1000
 _MOST_SAVED = 100
 _SAVE_TO = "saved_games"
 _MOST_VERSIONS = 30
-_MOST_JOBS = 61 if sys.platform == "win32" else 1024
 _RANGE = re.compile(r"(-?\d{1,10}) *\.\. *(-?\d{1,10})(?: *: *([1-9]\d{0,9}))?", re.ASCII)
 _ADDRESS = re.compile(r"(\w+://)?[^\s/]+:(?P<port>\d{1,5})/?", re.ASCII)
 
@@ -72,7 +71,7 @@ Bots = Annotated[
 Seed = Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")]
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", metavar="J", min=1, max=_MOST_JOBS, help="Processes to use; by default, one a core."),
+    typer.Option("--jobs", metavar="J", min=1, max=MOST_JOBS, help="Processes to use; by default, one a core."),
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", callback=_checked_scheduler, help="Play on a Dask cluster.")

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shlex
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -26,6 +25,7 @@ from bailli.cli.games import read_rulebook
 from bailli.errors import IllegalMove
 from bailli.game import Game
 from bailli.narration import languages
+from bailli.portable import shell_argument
 from dsl.diagnostics import listing
 from dsl.limits import room_to_recurse
 from dsl.source import printable
@@ -178,6 +178,6 @@ def _seats(bots: str | None, players: int) -> list[str]:
 
 
 def _say_where(path: str, game: str, variants: Sequence[str], *, is_over: bool) -> None:
-    layers = [part for variant in variants for part in ("--with", variant)]
-    command = ["run", path] if is_over else ["play", game, *layers, "--resume", path]
-    say(f"Kept in {path}. To {'read it' if is_over else 'go on'}: bailli {shlex.join(command)}", "green")
+    layers, file = "".join(f" --with {shell_argument(variant)}" for variant in variants), shell_argument(path)
+    command = f"run {file}" if is_over else f"play {shell_argument(game)}{layers} --resume {file}"
+    say(f"Kept in {path}. To {'read it' if is_over else 'go on'}: bailli {command}", "green")

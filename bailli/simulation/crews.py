@@ -11,6 +11,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
+from bailli.portable import MOST_JOBS
 from bailli.simulation.batches import Batch, Order, Worker
 from bailli.simulation.plan import Plan
 
@@ -34,7 +35,7 @@ def cores() -> int:
 
 @contextmanager
 def local(plan: Plan, jobs: int) -> Iterator[Crew]:
-    worker, jobs = Worker(plan), min(jobs, plan.games)  # compiled here, once, for all the processes
+    worker, jobs = Worker(plan), min(jobs, plan.games, MOST_JOBS)  # compiled here, once, for all the processes
     if jobs == 1:
         yield Crew(lambda order: functools.partial(worker.play, order), lambda: 1)
         return

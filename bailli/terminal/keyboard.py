@@ -1,5 +1,6 @@
 """Read a line, with completion where Python has readline."""
 
+import os
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -40,5 +41,10 @@ def ask(prompt: str, choices: Sequence[str] = (), *, forgets: bool = False) -> s
 
 def wipe() -> None:
     """The screen, and what has scrolled off it where the terminal allows."""
-    if sys.stdout.isatty():
+    if not sys.stdout.isatty():
+        return
+    if sys.platform == "win32":
+        # The classic console would print the codes below, and leave a player's secrets on the screen.
+        os.system("cls")
+    else:
         print("\x1b[H\x1b[2J\x1b[3J", end="", flush=True)
