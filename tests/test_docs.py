@@ -9,6 +9,7 @@ A fenced block's first word says how it runs:
 - `console` runs each `$` line and compares what it prints, where `...` stands for anything.
 - `pycon` is a doctest. The blocks of a page share their variables.
 - `sh` installs or takes minutes, so only the make targets and modules that it names are checked.
+- `bat` is for Windows. test_packaging.py compares it with the README's first `sh` block, and runs that.
 - `text` is a diagram.
 """
 
@@ -113,8 +114,15 @@ class Reader:
                     assert f"\n{target}:" in read("Makefile")
                 case [".venv/bin/python", "-m", module, *_]:
                     assert importlib.util.find_spec(module)
+                case ["python3", "-m", "venv", ".venv"]:
+                    pass
+                case [".venv/bin/bailli", command, *_]:
+                    assert command in typer.main.get_command(app).commands
                 case words:
                     assert words[0] in ("pip", "source"), f"`{line}` could run: put it in a console block"
+
+    def bat(self, text):
+        assert text in read("README.md"), "only the README's is tested"
 
     def text(self, text):
         assert not HEADER.search(text) and "$ " not in text, "an example belongs in a block that runs"

@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from importlib import metadata
 
@@ -67,3 +70,29 @@ def test_a_wheel_runs_caylus_from_another_directory(repository, tmp_path):
 
 def test_an_install_from_a_git_url_runs_caylus_from_another_directory(repository, tmp_path):
     check_install(f"git+{repository.as_uri()}", tmp_path)
+
+
+def way_in(language):
+    """The README's first block in that language."""
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+
+
+def test_the_readme_s_way_in_needs_no_make(repository, tmp_path):
+    clone = shutil.copytree(repository, tmp_path / "clone")
+    create, install, play = map(shlex.split, way_in("sh").splitlines())
+    assert create[0] == "python3"
+    run(sys.executable, *create[1:], cwd=clone)
+    # The dependencies are lent by this interpreter, so that they need not be fetched.
+    (site,) = clone.glob(".venv/lib/*/site-packages")
+    (site / "lent.pth").write_text(sysconfig.get_path("purelib"))
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    run(*install, cwd=clone, env=environment | {"PIP_COMPILE": "0"})
+    (distribution,) = metadata.distributions(name="bailli", path=[str(site)])
+    assert Requirement("bailli" + install[-1].removeprefix(".")).extras <= set(
+        distribution.metadata.get_all("Provides-Extra")
+    )
+    assert "wins" in run(*play, cwd=clone, env=environment)
+
+
+def test_the_readme_s_way_in_is_the_same_on_windows():
+    assert way_in("bat") == way_in("sh").replace("python3", "py").replace("/bin/", "/Scripts/").replace("/", "\\")
