@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 # The latest format. A save that carries no file is still written in format 1, which every version reads.
 FORMAT = 2
-_BEFORE_THE_FILES = "\n# The rules that this game was played with.\n"
 
 
 def dump(state: State, *pending: Entry, path_of: Callable[[str], str] | None = None) -> str:
@@ -41,19 +39,19 @@ def dump(state: State, *pending: Entry, path_of: Callable[[str], str] | None = N
                 lines += _given(entry)
             case StopAfter():
                 lines.append(f"stop after {entry.phase}")
-    return "\n".join(lines) + "\n" + _files(state.game._rulebook)
+    return "\n".join(lines) + "\n"
 
 
 def as_scenario(save: str) -> str:
     """The same steps, with no rules of their own: they follow the rule files."""
-    steps = save.partition(_BEFORE_THE_FILES)[0]
-    return re.sub(r"\Aformat .*\n(game .*\n)rules .*\n", r"format 1\n\1", steps)
+    header, blank, steps = save.partition("\n\n")
+    kept = (line for line in header.split("\n")[1:] if not line.startswith(("rules ", "file ", " ")))
+    return "\n".join(["format 1", *kept]) + blank + steps
 
 
 @functools.lru_cache(maxsize=8)
-def _files(book: Rulebook) -> str:
-    files = "".join(f"\n{carried(name, text)}" for name, text in carried_files(book).items())
-    return files and _BEFORE_THE_FILES + files
+def _files(book: Rulebook) -> list[str]:
+    return [carried(name, text) for name, text in carried_files(book).items()]
 
 
 def _header(state: State, path_of: Callable[[str], str] | None) -> Iterator[str]:
@@ -66,6 +64,7 @@ def _header(state: State, path_of: Callable[[str], str] | None) -> Iterator[str]
     yield f"seed {state._seed}"
     if state._manual:
         yield "chance manual"
+    yield from _files(game._rulebook)
 
 
 def _references(book: Rulebook, path_of: Callable[[str], str] | None) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 import base64
 import codecs
+import itertools
 import os
 import re
 import stat
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -178,9 +179,14 @@ class Stored(Memory):
 
         def likeness(other: str) -> tuple[int, int]:
             parts = other.split(os.sep)[::-1]
-            return len(os.path.commonprefix([wanted, parts])), -len(parts)
+            return shared_parts([wanted, parts]), -len(parts)
 
         return max((other for other in known if likeness(other)[0]), key=likeness, default=path)
+
+
+def shared_parts(paths: Sequence[Sequence[str]]) -> int:
+    """How many of their first parts these paths have in common."""
+    return len([*itertools.takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))])
 
 
 _EXTRACT = re.compile(r" \[[^\[\]]*\]$")

@@ -163,7 +163,7 @@ def test_script_prints_what_its_docstring_shows(script, clone, capsys):
 
 def test_links_lead_somewhere():
     broken = []
-    for page in {*PAGES, *DOCS, *ROOT.glob("games/*/README.md")}:
+    for page in {*PAGES, *DOCS, *ROOT.glob("games/*/*.md")}:
         for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)", FENCE.sub("", read(page))):
             target = page.parent / file if file else page
             if not target.exists() or (anchor and anchor not in anchors(target)):

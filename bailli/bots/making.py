@@ -1,5 +1,6 @@
 """From the text that names a bot, such as `mcts:iterations=500`, to the bot."""
 
+import hashlib
 import importlib
 import inspect
 import operator
@@ -32,6 +33,9 @@ BUILT_IN: dict[str, Maker] = {
     "ismcts": IsmctsBot,
 }
 
+# Raise a bot's number when the same seed gives it other moves: a stored study must not mix the two.
+REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 1, "mcts": 1, "ismcts": 1}
+
 # Keeps a bot's numbers apart from those of a game that was given the same seed.
 _STREAM = 0x626F7473
 
@@ -46,14 +50,9 @@ def make(spec: str, game: Game, seed: int = 0) -> Bot:
 
     Raises `ValueError` for an unknown bot or a bad setting.
     """
-    name, *parts = (part.strip() for part in as_text(spec, "the name of a bot").split(":"))
     own_seed = chance.number(operator.index(seed) ^ _STREAM, 0)
     try:
-        if parts and "=" not in parts[0] and name not in BUILT_IN:
-            maker = _imported(name, parts[0])
-            name = f"{name}:{parts.pop(0)}"
-        else:
-            maker = BUILT_IN.get(name) or _installed(name)
+        name, maker, parts = _found(as_text(spec, "the name of a bot"))
         settings = _settings(name, parts)
         _check_call(name, maker, settings)
     except ValueError as error:
@@ -62,6 +61,25 @@ def make(spec: str, game: Game, seed: int = 0) -> Bot:
     if not callable(getattr(bot, "choose", None)):
         raise ValueError(printable(f"`{name}` is not a bot: what it gives has no method `choose`"))
     return bot
+
+
+def revision(spec: str) -> int | str:
+    """It differs when the bot may play differently. For a user's bot, it is a digest of the file that defines it."""
+    name, maker, _ = _found(spec)
+    if name in REVISIONS:
+        return REVISIONS[name]
+    try:
+        return hashlib.sha256(inspect.getsource(inspect.getmodule(maker) or maker).encode()).hexdigest()[:16]
+    except (OSError, TypeError):
+        return "unknown"
+
+
+def _found(spec: str) -> tuple[str, Maker, list[str]]:
+    """Its name, its maker and its settings as written."""
+    name, *parts = (part.strip() for part in spec.split(":"))
+    if parts and "=" not in parts[0] and name not in BUILT_IN:
+        return f"{name}:{parts[0]}", _imported(name, parts[0]), parts[1:]
+    return name, BUILT_IN.get(name) or _installed(name), parts
 
 
 def _installed(name: str) -> Maker:

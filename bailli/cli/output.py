@@ -1,4 +1,4 @@
-"""End a command with one line if its standard output cannot be written, as on a full disk or a closed pipe."""
+"""End a command with one line if its standard output cannot be written, as on a full disk."""
 
 import io
 import sys
@@ -11,6 +11,9 @@ class _Output(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does, which is no news to anyone.
+            raise SystemExit(1) from None
         except OSError as error:
             # As an OSError, it would be taken for a failure of whichever file the command has open.
             raise _stopped((error.strerror or "the system refused").lower()) from None

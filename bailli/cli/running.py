@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 from bailli import explaining
-from bailli.cli.common import OLDER_RULES, CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
+from bailli.cli.common import (
+    OLDER_RULES,
+    CurrentRules,
+    Json,
+    Options,
+    Players,
+    Variants,
+    as_json,
+    print_json,
+    reporting,
+    say,
+    settings,
+    show,
+)
 from bailli.history import Moved
 from bailli.narration import Line, languages, narrate
 from bailli.playthroughs.library import Library, rules_changed

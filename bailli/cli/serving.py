@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from bailli.cli.common import Options, Players, Variants, reporting, say, settings
+from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, reporting, say, settings
 from bailli.errors import needs_extra
 from bailli.shipped import disk_finder
 
@@ -35,6 +35,7 @@ def serve(
     players: Players = None,
     option: Options = None,
     variants: Variants = None,
+    current_rules: CurrentRules = False,
 ) -> None:
     """Play in the browser."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
@@ -50,7 +51,7 @@ def serve(
     from bailli.table.table import Refusal
 
     folder = (folder or platformdirs.user_data_path("bailli") / "tables").absolute()
-    finder, scenario = disk_finder(), None
+    finder, scenario, older = disk_finder(), None, None
     try:
         listener = running.listen(host, port)
     except (OSError, UnicodeError, TypeError) as error:
@@ -59,7 +60,11 @@ def serve(
         chosen = settings(option)
         if game and game.endswith(".play"):
             scenario = read_script(game, finder.provider)[0]
-            paths = Library(players, chosen, variants or ()).game(scenario)._rulebook.paths
+            library = Library(players, chosen, variants or (), current_rules)
+            played, current = library.game(scenario)._rulebook, library.current(scenario)
+            paths, older = current.paths if current else (), None if played is current else played
+            if library.has_older_rules(scenario):
+                say(OLDER_RULES, "yellow", sys.stderr)
         else:
             paths = tuple(finder.typed(name) for name in ([game, *(variants or ())] if game else ()))
         try:
@@ -69,9 +74,7 @@ def serve(
                 book.game(players, chosen)
             claim = running.claim(hall)
             if scenario:
-                hall.load(scenario, book)
-        except BlockingIOError:
-            _stop(f"another server is using {folder}: stop it, or give this one a --folder of its own")
+                hall.load(scenario, older or book)
         except OSError as error:
             _stop(f"cannot keep tables in {folder}: {error.strerror}")
         except Refusal as refusal:

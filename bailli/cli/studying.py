@@ -54,12 +54,17 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
     if outputs.report:
         check_writable(outputs.report, overwrite=outputs.force)
     with ExitStack() as stack:
-        rows = None
+        rows = journal = None
+        if outputs.resume:
+            journal = stack.enter_context(closing(Journal(outputs.resume, plan)))
+            plan = journal.plan
+            if journal.news:
+                say(journal.news, "yellow", sys.stderr)
         if outputs.rows:
             rows = stack.enter_context(closing(RowFile(outputs.rows, plan, overwrite=outputs.force)))
         study = Study(plan, outputs.save_to, outputs.most_saved, rows)
-        if outputs.resume:
-            study.resume(Journal(outputs.resume, plan))
+        if journal:
+            study.resume(journal)
         try:
             _play(study, jobs, scheduler)
         except KeyboardInterrupt:

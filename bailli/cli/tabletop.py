@@ -9,7 +9,9 @@ from typing import Annotated
 import typer
 
 from bailli.cli.common import (
+    OLDER_RULES,
     Backend,
+    CurrentRules,
     GameArgument,
     Json,
     Options,
@@ -24,11 +26,15 @@ from bailli.cli.common import (
 from bailli.cli.games import read_rulebook
 from bailli.errors import IllegalMove
 from bailli.game import Game
+from bailli.loading import Rulebook
 from bailli.narration import languages
+from bailli.playthroughs import restoring
+from bailli.playthroughs.library import Library, rules_changed
+from bailli.playthroughs.script import Scenario
 from bailli.portable import shell_argument
-from dsl.diagnostics import listing
+from dsl.diagnostics import Faulty, listing
 from dsl.limits import room_to_recurse
-from dsl.source import printable
+from dsl.source import Disk, printable
 
 Language = Annotated[
     str, typer.Option("--language", metavar="CODE", help="en, fr, or one that the game has labels for.")
@@ -116,7 +122,9 @@ def graph(
 
 
 def play(
-    game: GameArgument,
+    game: Annotated[
+        str | None, typer.Argument(metavar="[GAME]", help="A shipped game's name, or a path. --resume needs none.")
+    ] = None,
     bots: Annotated[
         str | None,
         typer.Option("--bots", metavar="A,B", help="`human` or a bot for each seat; the last fills the rest."),
@@ -129,6 +137,7 @@ def play(
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
+    current_rules: CurrentRules = False,
     backend: Backend = "auto",
 ) -> None:
     """Play in the terminal, by default against a random bot. The game is kept in a file as it goes."""
@@ -137,22 +146,24 @@ def play(
 
     if resume is not None and (players is not None or seed is not None or options):
         raise typer.BadParameter("a saved game has its own players, options and seed", param_hint="--resume")
+    if game is None and resume is None:
+        raise typer.BadParameter("name a game, or give --resume a saved one", param_hint="GAME")
     with reporting(False), room_to_recurse():
-        chosen, book = settings(options), read_rulebook(game, variants)
-        if players is None and bots and resume is None:
-            players = max(bots.count(",") + 1, book.rules.fewest_players)
-        loaded = book.game(players, chosen, backend=backend)
-        _check_language(language, loaded)
         keeper = keeping.Keeper(save, is_own=force)
         if resume is None:
-            state = loaded.start(secrets.randbits(62) if seed is None else seed)
+            chosen, book = settings(options), read_rulebook(game or "", variants)
+            if players is None and bots:
+                players = max(bots.count(",") + 1, book.rules.fewest_players)
+            state = book.game(players, chosen, backend=backend).start(secrets.randbits(62) if seed is None else seed)
         else:
-            text = keeping.read_save(resume)
-            state, bots = keeping.resumed(loaded, text, resume), bots or keeping.seats_in(text)
-            if keeping.is_kept(text) and book.rules.fingerprint not in text:
+            saved = restoring.read_save(resume, Disk())
+            book, text = _rules_to_resume(saved, game, variants or (), current_rules), saved.texts.files[resume]
+            state, bots = keeping.resumed(saved, book.game(None, (), backend=backend)), bots or keeping.seats_in(text)
+            if rules_changed(state.game, saved):
                 say(f"The rules have changed since {resume} was saved, but its moves are still legal.", "yellow")
             elif keeping.is_kept(text) and save in (None, resume):
                 keeper = keeping.Keeper(resume, is_own=True)
+        _check_language(language, state.game)
         seats = _seats(bots, state.game.players)
         try:
             sitting = Sitting(state, seats, keeper, language)
@@ -170,6 +181,24 @@ def play(
                 _say_where(sitting.kept, game, variants or (), is_over=sitting.state.is_over)
 
 
+def _rules_to_resume(saved: Scenario, game: str | None, variants: Sequence[str], current_rules: bool) -> Rulebook:
+    library = Library(variants=() if game else variants, current_rules=current_rules)
+    if game is None:
+        book, is_older = library.rulebook(saved), library.has_older_rules(saved)
+    else:
+        try:
+            given = read_rulebook(game, variants)
+        except Faulty:
+            if current_rules or not saved.header.files:
+                raise
+            return library.rulebook(saved)
+        book = restoring.rules_for(saved, given, current_rules=current_rules)
+        is_older = bool(saved.header.files) and book is not given
+    if is_older:
+        say(OLDER_RULES, "yellow")
+    return book
+
+
 def _seats(bots: str | None, players: int) -> list[str]:
     named = [spec.strip() for spec in bots.split(",")] if bots else ["human", "random"][:players]
     if len(named) > players:
@@ -177,7 +206,8 @@ def _seats(bots: str | None, players: int) -> list[str]:
     return named + named[-1:] * (players - len(named))
 
 
-def _say_where(path: str, game: str, variants: Sequence[str], *, is_over: bool) -> None:
+def _say_where(path: str, game: str | None, variants: Sequence[str], *, is_over: bool) -> None:
     layers, file = "".join(f" --with {shell_argument(variant)}" for variant in variants), shell_argument(path)
-    command = f"run {file}" if is_over else f"play {shell_argument(game)}{layers} --resume {file}"
+    rules = f"{shell_argument(game)}{layers} " if game else ""
+    command = f"run {file}" if is_over else f"play {rules}--resume {file}"
     say(f"Kept in {path}. To {'read it' if is_over else 'go on'}: bailli {command}", "green")

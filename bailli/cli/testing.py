@@ -5,7 +5,19 @@ from typing import Annotated
 
 import typer
 
-from bailli.cli.common import CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, say, settings, show
+from bailli.cli.common import (
+    CurrentRules,
+    Json,
+    Options,
+    Players,
+    Variants,
+    as_json,
+    print_json,
+    reporting,
+    say,
+    settings,
+    show,
+)
 from bailli.playthroughs.coverage import Coverage
 from bailli.playthroughs.library import Library
 from bailli.playthroughs.outcomes import Outcome, outcome, scenarios_in

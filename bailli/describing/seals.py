@@ -18,6 +18,35 @@ Rule = model.Routine | model.Define | model.Expr | Domain
 _SEAL_LETTERS = 6
 _WRITES = (model.Assign, model.Clear, model.Put, model.TakeOut, model.Transfer)
 
+# Users' files hold seals that were made from these words, so a word stays as it is when its class is renamed.
+STATEMENT_WORDS: dict[type[model.Statement], str] = {
+    model.AllAtOnce: "AllAtOnce",
+    model.As: "As",
+    model.Assign: "Assign",
+    model.Break: "Break",
+    model.Choose: "Choose",
+    model.Clear: "Clear",
+    model.Do: "Do",
+    model.DoRow: "DoRow",
+    model.DoValue: "DoValue",
+    model.Draw: "Draw",
+    model.EndGame: "EndGame",
+    model.ForEach: "ForEach",
+    model.Gain: "Gain",
+    model.If: "If",
+    model.Let: "Let",
+    model.Lose: "Lose",
+    model.Pay: "Pay",
+    model.Put: "Put",
+    model.RepeatTimes: "RepeatTimes",
+    model.RepeatUntil: "RepeatUntil",
+    model.Require: "Require",
+    model.Stop: "Stop",
+    model.TakeOut: "TakeOut",
+    model.TakeTurns: "TakeTurns",
+    model.Transfer: "Transfer",
+}
+
 
 @dataclass
 class Reach:
@@ -101,7 +130,12 @@ class _Sealer:
 
     def _block(self, block: list[model.Statement]) -> None:
         for step in (step for step in block if not isinstance(step, model.Say)):
-            self._note(type(step).__name__, *(getattr(step, name, "") for name in ("operator", "on_top", "secret")))
+            self._note(
+                STATEMENT_WORDS[type(step)],
+                step.operator if isinstance(step, model.Assign) else "",
+                step.on_top if isinstance(step, model.Put) else "",
+                step.secret if isinstance(step, model.Choose) else "",
+            )
             if isinstance(step, model.Choose):
                 self._note("chance" if step.player is None else "player", step.otherwise is None)
                 for action in step.actions:

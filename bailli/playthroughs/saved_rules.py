@@ -45,7 +45,7 @@ def played_with(scenario: Scenario, current: Rulebook | None) -> Rulebook | None
         raise error.quoting(scenario.texts) from None
     if header.files and not book:
         message = "the files that this save carries are not those that it was played with"
-        hint = "it was cut short or edited, or it needs a later bailli; `--current-rules` replays it under your files"
+        hint = "it has been edited, or it needs a later bailli; `--current-rules` replays it under your files"
         raise fault(header.fingerprint.span, Code.RULES_CHANGED, message, hint).quoting(scenario.texts)
     return current if is_current else book
 
@@ -93,7 +93,7 @@ def _paths(references: Sequence[tree.Name | tree.Text], own: Mapping[str, str], 
         path = stored.locate(reference.text, os.path.join(_SAVE, "")) if is_path else edition.games.get(reference.text)
         if not path or not stored.exists(path):
             message = f"this save does not carry {reference.text}"
-            raise fault(reference.span, Code.RULES_CHANGED, message, "it was cut short, or it needs a later bailli")
+            raise fault(reference.span, Code.RULES_CHANGED, message, "it has been edited, or it needs a later bailli")
         paths.append(path)
     return tuple(paths)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bailli.simulation import counting
 from bailli.simulation.counting import Counts
 from bailli.simulation.plan import Plan
-from bailli.simulation.playing import FINISHED, UNFINISHED, Table
+from bailli.simulation.playing import FAILED, FINISHED, UNFINISHED, Played, Table
 
 
 class Row(NamedTuple):
@@ -59,6 +59,27 @@ class Batch:
     @staticmethod
     def empty(plan: Plan) -> "Batch":
         return Batch(0, [Counts() for _ in plan.versions], [Counts() for _ in plan.versions[1:]])
+
+
+def adds_up(batch: Batch, plan: Plan) -> bool:
+    """Whether a stored batch could have been played: its counts are those of its rows, and each use has its users."""
+    for version, counts in enumerate(batch.counts):
+        recount, stored = Counts(), counts.histograms()
+        for row in batch.rows[version :: len(plan.versions)]:
+            game = Played(row.status, row.decisions, row.length, "", "", row.scores, row.ranks, row.order, row.winner)
+            recount.count(counting.measures(game, plan.seating(row.number)))
+            recount.count(counting.details(game, plan.seating(row.number)))
+        for use in [measure for measure in stored if measure[0] in ("action", "member")]:
+            times, users = stored.pop(use), stored.pop(("users", *use), {})
+            stored.pop(("users_score", *use), None)
+            are_seats = all(2 <= value <= 2 * plan.players + 1 for value in users)
+            if not (are_seats and sum(times.values()) == sum(users.values()) <= batch.games):
+                return False
+        if stored != recount.histograms():
+            return False
+    differences = (histogram for counts in batch.differences for histogram in counts.histograms().values())
+    are_pairs = all(min(each.values()) > 0 and sum(each.values()) <= batch.games for each in differences)
+    return are_pairs and all(kept.status in (UNFINISHED, FAILED) for kept in batch.kept)
 
 
 class Worker:

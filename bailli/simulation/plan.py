@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import bailli
 from bailli import bots
 from bailli.game import Game
 from dsl import limits
@@ -75,7 +74,6 @@ class Plan:
     def identity(self) -> dict[str, object]:
         """All that decides how game n is played and counted, as JSON data."""
         return {
-            "version of bailli": bailli.__version__,
             "rules": [version.game._rulebook.rules.fingerprint for version in self.versions],
             "options": [version.game.options for version in self.versions],
             "players": self.players,

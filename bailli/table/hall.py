@@ -9,16 +9,17 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 
-from bailli.errors import RulesError
 from bailli.loading import Rulebook, typed_setting
-from bailli.playthroughs.library import seated
+from bailli.playthroughs.library import rules_changed, seated
+from bailli.playthroughs.saved_rules import played_with
 from bailli.playthroughs.script import Scenario
 from bailli.shipped import shipped_games
 from bailli.state import State
 from bailli.table import journal, replaying
+from bailli.table.following import follow
 from bailli.table.shelf import Paths, Shelf
 from bailli.table.table import BACKEND, Key, Refusal, Setup, Table, log
-from dsl.diagnostics import Diagnostic, Faulty
+from dsl.diagnostics import Faulty
 
 MOST_TABLES = 1000
 _NO_TABLE = "This link opens no table."
@@ -72,7 +73,7 @@ class Hall:
         """Everyone in a playthrough becomes a person at one screen."""
         header = scenario.header
         try:
-            game = seated(book or self._named_by(scenario), header, None, list(header.settings.values()), BACKEND)
+            game = seated(book or self._rules_for(scenario), header, None, list(header.settings.values()), BACKEND)
         except Faulty as error:
             raise error.quoting(scenario.texts) from None
         state, problems = replaying.run(game, scenario)
@@ -80,7 +81,17 @@ class Hall:
         options = {name: value for name, value in game._written_options() if name in header.settings}
         table = self._open(Setup(names=list(game.seats), bots=[None] * game.players, options=options, keys=keys), state)
         table.failure = [str(problem) for problem in problems]
+        table.has_lost_its_rules = bool(rules_changed(game, scenario))
         return table
+
+    def _rules_for(self, scenario: Scenario) -> Rulebook:
+        try:
+            current = self._named_by(scenario)
+        except (Refusal, Faulty):
+            if book := played_with(scenario, None):
+                return book
+            raise
+        return played_with(scenario, current) or current
 
     def _named_by(self, scenario: Scenario) -> Rulebook:
         """A path in a file from a page is never opened: only its last part counts, among the games known here."""
@@ -91,23 +102,29 @@ class Hall:
             raise Refusal(422, "This file names a game that is not served here: run `bailli serve FILE.play`.")
         return self.shelf.current([known[name] for name in names])
 
-    def _open(self, setup: Setup, state: State) -> Table:
+    def _open(self, setup: Setup, state: State, name: str | None = None) -> Table:
         if len(self.files()) >= MOST_TABLES:
             raise Refusal(429, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder.")
-        table = Table(self.folder / f"{secrets.token_hex(8)}{journal.SUFFIX}", setup, state)
-        with table.lock:
-            table.store(state)
+        table = Table.begin(self.folder / f"{name or secrets.token_hex(8)}{journal.SUFFIX}", setup, state)
         self.tables[table.path.stem] = table
+        table.wake_bots()
         return table
 
     # Finding
 
     def admit(self, name: str, token: str) -> tuple[Table, Key]:
-        table = self.tables.get(name) or self._resume(name)
-        for known, key in table.setup.keys.items():
-            if secrets.compare_digest(known.encode(), token.encode()):
-                return table, key
-        raise Refusal(404, _NO_TABLE)
+        table = self.tables.get(name) or self._fork(name, token) or self._resume(name)
+        return table, _key(table, token)
+
+    def _fork(self, name: str, token: str) -> Table | None:
+        for table in list(self.tables.values()):
+            if (reload := table.reload) and reload.fork == name:
+                _key(table, token)
+                with self._resuming, table.lock:
+                    return self.tables.get(name) or self._open(
+                        table.setup, replaying.again(table.kept, reload.game)[0], name
+                    )
+        return None
 
     def _resume(self, name: str) -> Table:
         path = self.folder / f"{name}{journal.SUFFIX}"
@@ -116,11 +133,13 @@ class Hall:
         with self._resuming:
             if name not in self.tables:
                 try:
-                    self.tables[name] = Table.resume(path, self.shelf)
-                except (Faulty, ValueError, KeyError, TypeError, StopIteration) as error:
+                    table = Table.resume(path, self.shelf)
+                except (Faulty, ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
                     log.error("cannot resume %s: %s", path, error)
                     raise Refusal(500, "This table's file is damaged: see the server's terminal.") from None
-                self.tables[name].wake_bots()
+                follow(table, self.shelf)
+                self.tables[name] = table
+                table.wake_bots()
         return self.tables[name]
 
     # Following the rule files
@@ -129,8 +148,6 @@ class Hall:
         while not self._closing.wait(0.3):
             try:
                 self.follow_rules()
-            except (OSError, Refusal) as error:
-                log.error("cannot keep a table under its new rules: %s", error)
             except Exception:  # one table's trouble must not end the watch for all
                 log.exception("cannot follow the rule files")
 
@@ -141,54 +158,16 @@ class Hall:
             table.announce()
 
     def follow_rules(self) -> None:
-        by_paths: dict[Paths, list[Table]] = {}
         for table in list(self.tables.values()):
-            if not table.setup.fork:
-                by_paths.setdefault(table.state.game._rulebook.paths, []).append(table)
-        for paths, tables in by_paths.items():
-            try:
-                book = self.shelf.current(paths)
-            except Faulty as error:
-                for table in tables:
-                    _show_faults(table, [str(diagnostic) for diagnostic in error.diagnostics])
-            else:
-                for table in tables:
-                    self._follow(table, book)
+            follow(table, self.shelf)
 
-    def _follow(self, table: Table, book: Rulebook) -> None:
-        if book is table.state.game._rulebook:
-            table.tried = None
-            _show_faults(table, [])
-        elif book is not table.tried:
-            table.tried = book
-            try:
-                game = table.setup.game(book)
-                game._machine.engine.program(traced=False)
-            except Faulty as error:
-                _show_faults(table, [str(diagnostic) for diagnostic in error.diagnostics])
-                return
-            with table.lock:
-                try:
-                    self._replay(table, *replaying.run(game, replaying.scenarios(table.state.dump())[0]))
-                except (Faulty, RulesError) as error:
-                    _show_faults(table, table.shown(error.diagnostics))
 
-    def _replay(self, table: Table, state: State, problems: Sequence[Diagnostic]) -> None:
-        table.faults = []
-        if not problems:
-            table.store(state)
-            return
-        fork = self._open(table.setup, state)
-        table.store(table.state.copy(), table.setup.model_copy(update={"fork": fork.path.stem}))
-        _show_faults(table, table.shown(problems))
+def _key(table: Table, token: str) -> Key:
+    for known, key in table.setup.keys.items():
+        if secrets.compare_digest(known.encode(), token.encode()):
+            return key
+    raise Refusal(404, _NO_TABLE)
 
 
 def _tokens(keys: Sequence[Key]) -> dict[str, Key]:
     return {secrets.token_urlsafe(24): key for key in keys}
-
-
-def _show_faults(table: Table, faults: list[str]) -> None:
-    if faults != table.faults:
-        with table.lock:
-            table.faults = faults
-            table.announce()

@@ -1,4 +1,8 @@
-"""A table on disk: one JSON line that sets it up, then one line for each change. Only its owner may read it."""
+"""A table on disk: one JSON line that sets it up, then one line for each change. Only its owner may read it.
+
+No line is ever changed or removed. The first has `setup`, `rules` and `script`. Each later one has `moves`; or `back`,
+the length of the history after an undo; or a new `setup`; or new `rules`, with the game so far as their `script`.
+"""
 
 import json
 import os
@@ -62,12 +66,10 @@ class Journal:
         self._end, self._size = len(line), len(line) + len(_ROOM)
 
     def read(self) -> list[dict[str, Any]]:
-        """The changes. A last line that a crash cut short was never acknowledged, and is dropped."""
+        """Every line. A last one that a crash cut short was never acknowledged, and the next is written over it."""
         whole = self._path.read_bytes().rpartition(b"\n")[0]
-        changes = [json.loads(line) for line in whole.split(b"\n")[1:]]
         self._end = self._size = len(whole) + 1
-        os.truncate(self._path, self._end)
-        return changes
+        return [json.loads(line) for line in whole.split(b"\n")]
 
     def append(self, record: dict[str, Any]) -> None:
         line = _line(record)

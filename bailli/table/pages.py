@@ -1,10 +1,7 @@
 """All that one page is sent. It is drawn from the seat's view, the seat's log and the seat's own moves."""
 
 import functools
-import os
-import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from bailli.game import Game
@@ -58,7 +55,9 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
             "no_undo": _no_undo(table, key),
             "faults": table.faults,
             "failure": table.failure,
-            "fork": table.setup.fork,
+            "fork": table.reload.fork if table.reload else table.setup.fork,
+            "reloaded": table.reload and {"changes": table.reload.changes},
+            "has_lost_its_rules": table.has_lost_its_rules,
             "log": lines,
             "moves": choices.listed(state, palette) if may_move else [],
             **Scene(palette, state.view(seat)).drawn(),
@@ -78,20 +77,3 @@ def reason(table: Table, key: Key, language: str, things: Sequence[str]) -> str 
     if state.to_move not in key.seats:
         raise Refusal(403, "It is not your turn.")
     return choices.why_not(state, _palette(state.game, language), things)
-
-
-def _with_paths(text: str, change: Callable[[str], str]) -> str:
-    def changed(line: re.Match[str]) -> str:
-        return re.sub(r'"((?:[^"\\]|\\.)*)"', lambda path: f'"{change(path[1])}"', line[0])
-
-    return re.sub(r"^game .*", changed, text, count=1, flags=re.MULTILINE)
-
-
-def without_folders(text: str) -> str:
-    """A save that leaves the server says nothing of its folders, and runs beside its rules."""
-    return _with_paths(text, lambda path: re.split(r"[/\\]", path)[-1])
-
-
-def relative_to(folder: Path, text: str) -> str:
-    """A scenario goes on working when its game's folder moves."""
-    return _with_paths(text, lambda path: Path(os.path.relpath(path, folder)).as_posix())

@@ -3,13 +3,15 @@
 import secrets
 from dataclasses import replace
 
+from bailli import saving
 from bailli.game import Game
 from bailli.history import Link, Moved
 from bailli.playthroughs.runner import Runner
 from bailli.playthroughs.script import Scenario, read_script
 from bailli.state import State
-from dsl.diagnostics import Diagnostic, Faulty
+from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.source import Memory
+from dsl.syntax.script_tree import Play
 
 FILE = "<playthrough>"
 
@@ -21,7 +23,7 @@ def scenarios(text: str) -> list[Scenario]:
 def run(game: Game, scenario: Scenario) -> tuple[State, list[Diagnostic]]:
     """As far as it goes, with what stopped it."""
     if scenario.header.manual_chance:
-        # Changed rules may ask for a draw that the script does not give.
+        # A script may leave a draw out, and its seed is no secret.
         scenario = replace(scenario, header=replace(scenario.header, seed=secrets.randbits(64)))
     runner = Runner(game, scenario, traced=False)
     try:
@@ -33,6 +35,27 @@ def run(game: Game, scenario: Scenario) -> tuple[State, list[Diagnostic]]:
     state._seed = 0
     state._run_on()
     return state, problems
+
+
+def again(state: State, game: Game) -> tuple[State, list[Diagnostic]]:
+    """The same moves under other rules, as far as they fit, with what stopped them. It adds no chance move."""
+    script = scenarios(saving.as_scenario(state.dump()))[0]
+    replayed, problems = run(game, script)
+    lines = (step for step in script.steps if isinstance(step, Play))
+    stored = (entry for entry in state._history.entries() if isinstance(entry, Moved))
+    at, waiting = script.span, zip(lines, stored, strict=True)
+    for link in reversed([*replayed._history.backwards()]):
+        if isinstance(link.entry, Moved):
+            line, move = next(waiting, (None, None))
+            at = line.span if line else at
+            if move is None or move.seat != link.entry.seat:
+                replayed = back_to(replayed, link.length - 1)
+                break
+    else:
+        if problems or not replayed._position.waits_for_chance:
+            return replayed, problems
+    message = "here the new rules call for chance, such as a roll or a draw, that this game did not have"
+    return replayed, [Diagnostic(at, Code.RULES_CHANGED, message).quoting(script.texts)]
 
 
 def play_listed(state: State, text: str) -> bool:

@@ -1,15 +1,16 @@
 """Listen on a port, and serve until interrupted."""
 
 import socket
-import sys
+from contextlib import AbstractContextManager
 from types import FrameType
-from typing import TextIO
 
 import uvicorn
+from filelock import FileLock, Timeout
 
 from bailli.table.guard import is_everywhere
 from bailli.table.hall import Hall
 from bailli.table.server import create_app
+from bailli.table.table import Refusal
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -24,17 +25,13 @@ def address(host: str, listener: socket.socket) -> str:
     return f"http://{name}:{listener.getsockname()[1]}/"
 
 
-def claim(hall: Hall) -> TextIO:
-    """Two servers would write over each other's moves. The claim lasts until the file is closed.
-
-    Raises `BlockingIOError` if another server has the folder.
-    """
-    file = (hall.folder / "lock").open("w")
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    return file
+def claim(hall: Hall) -> AbstractContextManager[object]:
+    """Two servers would write over each other's moves. The claim lasts until the end of a `with` on the result."""
+    try:
+        return FileLock(hall.folder / "lock", timeout=0).acquire()
+    except Timeout:
+        message = f"another server is using {hall.folder}: stop it, or give this one a --folder of its own"
+        raise Refusal(409, message) from None
 
 
 class Server(uvicorn.Server):

@@ -13,9 +13,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, Field
 
+from bailli import saving
 from bailli.bots import making
 from bailli.errors import RulesError
-from bailli.shipped import shipped_games, summary
+from bailli.portable import relative_path
+from bailli.shipped import summary
 from bailli.table import journal, pages, replaying
 from bailli.table.guard import Guard
 from bailli.table.hall import Hall
@@ -188,12 +190,14 @@ def _table_routes(app: FastAPI, hall: Hall) -> None:
     def save(request: Request) -> Response:
         table, key = admit(request)
         with table.lock:
-            name, text = table.state.game.name, table.state.dump()
+            state, name = table.state, table.state.game.name
             if not table.has_secrets:
-                return JSONResponse({"name": f"{name}.play", "text": pages.without_folders(text)})
+                # A save that leaves the server says nothing of its folders.
+                text = saving.dump(state, path_of=state.game._rulebook.names.__getitem__)
+                return JSONResponse({"name": f"{name}.play", "text": text})
         if not key.is_host:
             raise Refusal(403, "A save holds every secret: wait for the end of the game.")
-        return JSONResponse({"path": str(journal.keep_new(hall.folder / "saves", name, text))})
+        return JSONResponse({"path": str(journal.keep_new(hall.folder / "saves", name, state.dump()))})
 
     @app.post("/api/tables/{name}/scenario")
     def scenario(request: Request) -> Response:
@@ -201,7 +205,13 @@ def _table_routes(app: FastAPI, hall: Hall) -> None:
         if not key.is_host:
             raise Refusal(403, "Only the host can keep a scenario.")
         with table.lock:
-            game, text = table.state.game, table.as_scenario()
-        rules = game._rulebook.paths[-1]
-        folder = (hall.folder if rules in shipped_games().values() else Path(rules).parent) / "scenarios"
-        return JSONResponse({"path": str(journal.keep_new(folder, game.name, pages.relative_to(folder, text)))})
+            state, expectations = table.state, table.expectations()
+        book = state.game._rulebook
+        own = [Path(path) for path in book.paths if path not in book.shipped.values()]
+        if all(path.is_absolute() and path.exists() for path in own):
+            folder = (own[-1].parent if own else hall.folder) / "scenarios"
+            text = saving.as_scenario(saving.dump(state, path_of=lambda path: relative_path(path, folder)))
+        else:
+            # With no rule file to follow, it must carry its rules.
+            folder, text = hall.folder / "scenarios", state.dump()
+        return JSONResponse({"path": str(journal.keep_new(folder, state.game.name, text + expectations))})

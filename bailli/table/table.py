@@ -7,12 +7,13 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from bailli import bots
+from bailli import bots, saving
 from bailli.bots.sightings import keeps_secrets
 from bailli.errors import IllegalMove, RulesError
 from bailli.game import Game
@@ -53,7 +54,7 @@ class Setup(BaseModel):
     options: dict[str, str]
     keys: dict[str, Key]
     pace: float = 0  # seconds that a bot waits, so that people can follow
-    fork: str | None = None  # the table that went on under changed rules
+    fork: str | None = None  # set only by the first release, when it cut a table off from its rule files
 
     def game(self, book: Rulebook) -> Game:
         declared = {option.name for option in book.rules.options}
@@ -61,47 +62,86 @@ class Setup(BaseModel):
         return book.game(self.names, settings, backend=BACKEND)
 
 
+@dataclass(frozen=True)
+class Reload:
+    """The user's rule files differ from the table's rules. With a `fork`, they do not fit the moves made so far.
+
+    That is the name of a table that goes on under them, from the last move that fits. It exists once it is opened.
+    """
+
+    game: Game
+    changes: list[str]
+    fork: str | None = None
+
+
 class Table:
-    """`state` is replaced, never changed. `stamp` names its version, and is random so that it counts nothing."""
+    """`kept` is the game as it is stored. `state` is the one shown: the same, or its moves under edited rules.
+
+    A state is replaced, never changed. `stamp` names its version, and is random so that it counts nothing.
+    """
 
     def __init__(self, path: Path, setup: Setup, state: State) -> None:
         self._journal = journal.Journal(path)
-        self.path, self.setup, self.state = path, setup, state
+        self.path, self.setup, self.kept, self.state = path, setup, state, state
         self.stamp = secrets.token_hex(8)
         self.lock = threading.RLock()
         self.listeners: set[Callable[[], object]] = set()
         self.tellers: dict[tuple[int, str], Teller] = {}
         self.faults: list[str] = []  # of the rule files as they are on disk
         self.failure: list[str] = []  # of the game as it ran
-        self.tried: Rulebook | None = None  # the latest rules that it was replayed under
+        self.reload: Reload | None = None
+        self.tried: object = None  # the rules and the moves that were last put together
+        self.has_lost_its_rules = False  # it comes from a save that was played under others
         self.is_closed = False
         self._bots: dict[int, bots.Bot] = {}
         self._is_thinking = False
 
     @staticmethod
-    def resume(path: Path, shelf: Shelf) -> Table:
-        header = journal.header(path)
-        setup = Setup.model_validate(header["setup"])
-        game = setup.game(shelf.stored(header["rules"]))
-        state, problems = replaying.run(game, replaying.scenarios(header["script"])[0])
-        if problems and state.dump() != header["script"]:
-            raise Faulty(*problems)
+    def begin(path: Path, setup: Setup, state: State) -> Table:
+        replaying.settle(state)
         table = Table(path, setup, state)
-        for change in table._journal.read():
-            if "back" in change:
-                state = replaying.back_to(state, change["back"])
-            elif not all(replaying.play_listed(state, text) for text in change["moves"]):
-                raise ValueError("one of its moves is not legal")
-        table.state = state
+        table._journal.begin({"setup": setup.model_dump(), **_with_rules(state)})
         return table
 
-    def store(self, state: State, setup: Setup | None = None) -> None:
-        """Start the file afresh from this state, with its rules."""
-        replaying.settle(state)
-        setup, rules = setup or self.setup, sources(state.game._rulebook)
-        self._journal.begin({"setup": setup.model_dump(), "rules": rules, "script": state.dump()})
-        self.setup, self.tellers, self._bots = setup, {}, {}
-        self._become(state)
+    @staticmethod
+    def resume(path: Path, shelf: Shelf) -> Table:
+        stored = journal.Journal(path)
+        lines = stored.read()
+        setup = Setup.model_validate([line for line in lines if "setup" in line][-1]["setup"])
+        start, *changes = lines[max(number for number, line in enumerate(lines) if "rules" in line) :]
+        game = setup.game(shelf.stored(start["rules"]))
+        state, problems = replaying.run(game, replaying.scenarios(start["script"])[0])
+        # A playthrough may have been opened at the very step at which it fails.
+        if problems and _steps(saving.as_scenario(state.dump())) != _steps(start["script"]):
+            raise Faulty(*problems)
+        for change in changes:
+            if "back" in change:
+                state = replaying.back_to(state, change["back"])
+            elif "setup" not in change and not all(replaying.play_listed(state, text) for text in change["moves"]):
+                raise ValueError("one of its moves is not legal")
+        table = Table(path, setup, state)
+        table._journal = stored
+        return table
+
+    def show(self, state: State, reload: Reload | None, faults: list[str]) -> None:
+        """Nothing is stored, so showing `kept` again undoes it."""
+        if (state, reload, faults) == (self.state, self.reload, self.faults):
+            return
+        if state is not self.state:
+            self.state, self.failure, self.tellers, self._bots = state, [], {}, {}
+        self.reload, self.faults = reload, faults
+        self.announce()
+        self.wake_bots()
+
+    def _store(self, change: dict[str, Any], state: State) -> None:
+        """Playing on under edited rules makes them the table's own."""
+        if self.state is not self.kept:
+            self._journal.append(_with_rules(self.state))
+            self.kept, self.reload = self.state, None
+        self._journal.append(change)
+        self.kept, self.state, self.failure, self.has_lost_its_rules = state, state, [], False
+        self.announce()
+        self.wake_bots()
 
     @property
     def has_secrets(self) -> bool:
@@ -119,11 +159,6 @@ class Table:
         self.stamp = secrets.token_hex(8)
         for listener in list(self.listeners):
             listener()
-
-    def _become(self, state: State) -> None:
-        self.state, self.failure = state, []
-        self.announce()
-        self.wake_bots()
 
     def _check_stamp(self, stamp: str) -> None:
         if stamp != self.stamp:
@@ -146,8 +181,7 @@ class Table:
         state = self.state.copy()
         if not replaying.play_listed(state, text):
             raise Refusal(422, "That is not one of the legal moves.")
-        self._journal.append({"moves": [text, *replaying.settle(state)]})
-        self._become(state)
+        self._store({"moves": [text, *replaying.settle(state)]}, state)
 
     def undo_point(self, key: Key) -> int:
         """The length of the history before the holder's latest move. Raises `Refusal` if it must stand."""
@@ -167,9 +201,8 @@ class Table:
         with self.lock:
             self._check_stamp(stamp)
             length = self.undo_point(key)
-            self._journal.append({"back": length})
             self.tellers, self._bots = {}, {}
-            self._become(replaying.back_to(self.state, length))
+            self._store({"back": length}, replaying.back_to(self.state, length))
             return self.stamp
 
     # Bots
@@ -190,7 +223,11 @@ class Table:
                 raise Refusal(403, "Taking a bot's seat would show its secrets.")
             host = Key(seats=people, is_host=True)
             keys = {token: host if held.is_host else held for token, held in self.setup.keys.items()}
-            self.store(self.state.copy(), self.setup.model_copy(update={"bots": seated, "keys": keys}))
+            setup = self.setup.model_copy(update={"bots": seated, "keys": keys})
+            self._journal.append({"setup": setup.model_dump()})
+            self.setup, self.failure, self._bots = setup, [], {}
+            self.announce()
+            self.wake_bots()
             return self.stamp
 
     def _waiting_bot(self) -> tuple[int, str] | None:
@@ -211,7 +248,7 @@ class Table:
                 threading.Thread(target=self._think, daemon=True).start()
 
     def _think(self) -> None:
-        """A bot thinks without the lock, and its move is dropped if the game has changed meanwhile."""
+        """A bot thinks without the lock, and its move is dropped if the game or the seats have changed meanwhile."""
         while True:
             with self.lock:
                 if (waiting := self._waiting_bot()) is None:
@@ -225,7 +262,7 @@ class Table:
                 move = bots.decide(made[seat], state)
                 time.sleep(max(0, due - time.monotonic()))
                 with self.lock:
-                    if self.state is state and not self.is_closed:
+                    if self.state is state and self._waiting_bot() == waiting:
                         self._advance(str(move))
             except Exception as error:  # a bot may be anyone's code
                 self._bot_failed(state, spec, error)
@@ -243,11 +280,9 @@ class Table:
 
     # Keeping
 
-    def as_scenario(self) -> str:
-        """The game so far, with what is true now as its expectations."""
-        state, game = self.state, self.state.game
-        lines = [line for line in state.dump().splitlines() if not line.startswith("rules ")]
-        lines.append("")
+    def expectations(self) -> str:
+        """What is true now, as the last lines of a scenario."""
+        state, game, lines = self.state, self.state.game, [""]
         players: list[dict[str, Any]] = state.view(None)["players"]
         for seat, player in enumerate(players, 1):
             lines += [f"expect players[{seat}].{name} == {held}" for name, held in player["resources"].items()]
@@ -258,3 +293,11 @@ class Table:
             first = [name for name, rank in zip(game.seats, state.ranks(), strict=True) if rank == 1]
             lines.append(f"expect {', '.join(first)} win{'s' * (len(first) == 1)}")
         return "\n".join(lines) + "\n"
+
+
+def _with_rules(state: State) -> dict[str, Any]:
+    return {"rules": sources(state.game._rulebook), "script": saving.as_scenario(state.dump())}
+
+
+def _steps(script: str) -> str:
+    return script.partition("\n\n")[2]

@@ -4,18 +4,13 @@ import itertools
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bailli.bots.making import BUILT_IN
-from bailli.errors import RulesError
 from bailli.game import Game
 from bailli.playthroughs import restoring
 from bailli.playthroughs.script import Scenario
 from bailli.state import State
 from bailli.writing import write_whole
-from dsl import limits
-from dsl.diagnostics import Code, fault
-from dsl.source import Disk, Span, Unreadable
 
 HUMAN = "human"
 

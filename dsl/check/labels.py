@@ -40,7 +40,9 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
                 elif faultless and is_top:
                     near = nearest(key.text, messages)
                     hint = f'did you mean "{near}"?' if near else "copy the message exactly as the rules write it"
-                    raise fault(key.span, Code.UNKNOWN_NAME, "the rules have no such message", hint)
+                    # A variant must still load after its base has been reworded.
+                    code = Code.LABEL_MISSING if context.layers.get(node.span.file) else Code.UNKNOWN_NAME
+                    raise fault(key.span, code, "the rules have no such message", hint)
             except Faulty as error:
                 context.report.extend(error.diagnostics)
 

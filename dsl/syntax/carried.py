@@ -13,7 +13,7 @@ _MARGIN = re.compile(r"\s*\| ?")
 
 def carried(name: str, text: str) -> str:
     lines = (f"  | {line}" if line else "  |" for line in text.removesuffix("\n").split("\n"))
-    return "\n".join([f"file {quoted(name)}:", *lines, ""])
+    return "\n".join([f"file {quoted(name)}:", *lines])
 
 
 def set_aside(script: str) -> tuple[str, dict[int, list[str]]]:

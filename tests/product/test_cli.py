@@ -312,12 +312,12 @@ def test_a_real_terminal_gets_colour_but_no_users_codes_or_markup(nasty):
 
 
 @pytest.mark.parametrize("depth", [1, 5000], ids=["at exit", "while printing"])
-def test_a_closed_pipe_gives_one_line(depth):
+def test_a_closed_pipe_is_quiet(depth):
     reader, writer = os.pipe()
     os.close(reader)
     done = python("-m", "bailli", "perft", "kuhn_poker", depth, "--json", stdout=writer, env={"PYTHONUNBUFFERED": ""})
     os.close(writer)
-    assert (done.returncode, done.stderr) == (1, "error: cannot write to standard output: broken pipe\n")
+    assert (done.returncode, done.stderr) == (1, "")
 
 
 @pytest.mark.parametrize("line", ["list", "--help", "graph pig", "check no.rules --json", "play pig"])

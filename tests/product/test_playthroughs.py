@@ -159,7 +159,7 @@ FAILING = {
     "a step after the scenarios": 'scenario "a":\n  ann: leave\nbob: leave',
     "a title twice": 'scenario "a":\n  ann: leave\nscenario "a":\n  ann: leave',
     "two syntax errors": "ann leave\nexpect day ==",
-    "a later format": "format 2\nsomething new",
+    "a later format": "format 3\nsomething new",
 }
 
 

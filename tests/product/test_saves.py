@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import textwrap
 from pathlib import Path
 
@@ -117,9 +118,11 @@ def test_a_save_finds_rules_in_any_folder(cli, write, folder):
     assert cli("test", write("elsewhere/saved.play", state.dump())).out == "1 passed, 0 failed\n"
 
 
-def test_changed_rules_give_a_clear_error_but_comments_and_layout_do_not(cli, write):
+def test_a_save_whose_rules_are_lost_says_so_but_comments_and_layout_change_nothing(cli, write):
     rules = BAZAAR.read_text(encoding="utf-8")
-    save = write("saved.play", played(bailli.load(write("bazaar.rules", rules)).start(), "buy 1").dump())
+    text = played(bailli.load(write("bazaar.rules", rules)).start(), "buy 1").dump()
+    # As the first release wrote it, with a fingerprint and no files.
+    save = write("saved.play", re.sub(r"(?m)^(file |  \|).*\n", "", text).replace("format 2", "format 1"))
     write("bazaar.rules", "# A new comment.\n\n" + rules.replace("  ", "    ").replace("2 * n", "2*n"))
     assert cli("run", save)[::2] == (0, "")
     write("bazaar.rules", rules.replace("2 * n", "3 * n"))
@@ -144,7 +147,7 @@ def test_changed_rules_give_a_clear_error_but_comments_and_layout_do_not(cli, wr
         ("", "not a saved game"),
         ('{"moves": []}', "E0101"),
         ("game hamlet", "a game of hamlet, not of bazaar"),
-        ("format 2\ngame bazaar", "format 2"),
+        ("format 3\ngame bazaar", "format 3"),
         ("game bazaar\nbob: leave", "<saved game>:2:1: .* ann's turn"),
         ("game bazaar\nann: bu", "<saved game>:2:1: "),
         ("game bazaar\nplayers 9", "2 to 4 players"),
@@ -159,7 +162,8 @@ def test_a_bad_save(bazaar, text, said):
 
 def test_a_save_cut_anywhere_restores_or_gives_a_diagnostic(bazaar):
     save, refused = played(bazaar.start(), "buy 1", "dream").dump(), 0
-    for length in range(len(save)):
+    # Reading the carried rules is slow, so they are cut in fewer places.
+    for length in [*range(150), *range(150, len(save) - 100, 61), *range(len(save) - 100, len(save))]:
         try:
             assert bazaar.restore(save[:length]).moves()
         except bailli.RulesError as error:

@@ -1,9 +1,10 @@
-"""Keep the shipped games as they are now in games/editions/latest.zip. Run it after editing one."""
+"""Keep the shipped games as they are now in bailli/editions/latest.zip. Run it after editing one."""
 
 import zipfile
 from pathlib import Path
 
-GAMES = Path(__file__).parents[2] / "games"
+ROOT = Path(__file__).parents[2]
+EDITIONS = ROOT / "bailli" / "editions"
 
 
 def keep(games, archive):
@@ -16,4 +17,4 @@ def keep(games, archive):
 
 
 if __name__ == "__main__":
-    keep(GAMES, GAMES / "editions" / "latest.zip")
+    keep(ROOT / "games", EDITIONS / "latest.zip")

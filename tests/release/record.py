@@ -145,4 +145,4 @@ if __name__ == "__main__":
         with contextlib.chdir(designs):
             Recorder(release, designs).record()
     surface.record(release / "surface.json")
-    keep_games.keep(SHIPPED, keep_games.GAMES / "editions" / f"{release.name}.zip")
+    keep_games.keep(SHIPPED, keep_games.EDITIONS / f"{release.name}.zip")

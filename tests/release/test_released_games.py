@@ -1,9 +1,13 @@
 """A shipped game keeps its names, moves and meaning, since users' variants, scenarios and programs rely on them."""
 
+import functools
+
 import pytest
 import release_facts as facts
 
 import bailli
+from bailli.describing.seals import STATEMENT_WORDS
+from dsl import model
 
 
 def each(file):
@@ -36,3 +40,23 @@ def test_a_users_file_plays_as_it_did(release, name, pinned):
 def test_a_users_sealed_glosses_still_fit(release, file, glosses, cli):
     status, aid, warnings = cli("aid", release / "user" / file)
     assert (status, warnings, aid.count("My words for")) == (0, "", glosses)
+
+
+def test_every_statement_has_a_word_for_seals():
+    def kinds(parent):
+        return {leaf for child in parent.__subclasses__() for leaf in kinds(child)} or {parent}
+
+    assert set(STATEMENT_WORDS) == kinds(model.Statement) - {model.Say}
+
+
+def test_a_seal_does_not_depend_on_the_names_of_our_classes(cli, request):
+    for statement in STATEMENT_WORDS:
+        request.addfinalizer(functools.partial(setattr, statement, "__name__", statement.__name__))
+        statement.__name__ += "Renamed"
+    assert cli("aid", facts.RELEASES[0] / "user" / "market.rules").out.count("My words for") == 6
+
+
+def test_a_variant_that_translates_a_reworded_message_still_loads(write):
+    rules = 'variant german of hamlet\nlabels de:\n  "the road was full" = "die Straße ist voll"\n'
+    warnings = bailli.load(write("german.rules", rules)).warnings
+    assert ("W0101", 'did you mean "the road is full"?') in [(found.code, found.hint) for found in warnings]

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from bailli.bots import making
+
 FICKLE = "simulate", "fickle.rules", "--most-decisions", 9, "--most-saved", 3
 
 
@@ -104,3 +106,59 @@ def test_a_worker_that_dies_is_an_error_not_a_hang(cli, write, monkeypatch):
     monkeypatch.syspath_prepend(Path.cwd())
     outcome = cli("simulate", "dice.rules", "--bots", "doomed_bot:Bot", "--jobs", 2)
     assert outcome.status == 1 and "a worker process died" in outcome.err
+
+
+def changed_characters(data, step):
+    """Each is one slip of the finger, in a digit, a letter or a sign. The last newline only marks a whole line."""
+    for place in range(0, len(data) - 1, step):
+        yield place, data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
+def test_one_changed_character_is_always_noticed(study, cli):
+    arguments = "simulate", "dice.rules", "--games", 3, "--resume", "j", "--jobs", 1
+    study(*arguments)
+    for place, damaged in changed_characters(Path("j").read_bytes(), 13):
+        Path("j").write_bytes(damaged)
+        outcome = cli(*arguments)
+        assert (outcome.status, "j is damaged" in outcome.err) == (1, True), place
+        assert Path("j").read_bytes() == damaged
+
+
+def test_a_file_with_no_checksums_is_never_a_traceback(cli, write):
+    stored = (Path(__file__).parents[1] / "release/5c7505f/studies/hamlet_winter.resume").read_bytes()
+    statuses = []
+    for _, damaged in changed_characters(stored, 131):
+        Path("j").write_bytes(damaged)
+        statuses.append(cli("compare", "hamlet", "hamlet_winter", "--games", 4, "--resume", "j").status)
+    assert statuses.count(1) > len(statuses) / 2
+
+
+def test_a_second_run_on_one_file_is_refused(study, cli):
+    arguments = ["simulate", "dice.rules", "--resume", "j", "--backend", "python", "--jobs", "1", "--games", str(10**9)]
+    with subprocess.Popen([sys.executable, "-m", "bailli", *arguments]) as process:
+        try:
+            wait_for_batches(process)
+            second = cli(*arguments[:3], Path("j").absolute(), *arguments[4:])
+        finally:
+            process.kill()
+    assert (second.status, "is in use by another run" in second.err) == (1, True)
+
+
+def test_a_study_starts_again_if_a_built_in_bot_has_changed(study, cli, monkeypatch):
+    arguments = "simulate", "dice.rules", "--bots", "first,random", "--games", 10, "--resume", "j"
+    whole, before = study(*arguments), Path("j").read_bytes()
+    monkeypatch.setitem(making.REVISIONS, "first", 2)
+    assert "(first), so it starts again from its seed" in cli(*arguments).err
+    assert Path("j.old").read_bytes() == before != Path("j").read_bytes()
+    assert (study(*arguments), cli(*arguments).err) == (whole, "")
+
+
+def test_a_study_starts_again_if_a_users_bot_has_changed(study, cli, write, monkeypatch):
+    bot = "class Bot:\n    def __init__(self, game, seed): pass\n    def choose(self, turn): return turn.moves[{}]\n"
+    monkeypatch.syspath_prepend(Path.cwd())
+    for index, said in ((0, False), (0, False), (-1, True)):
+        write("changing_bot.py", bot.format(index))
+        outcome = cli(
+            "simulate", "dice.rules", "--bots", "changing_bot:Bot", "--games", 2, "--resume", "j", "--jobs", 1
+        )
+        assert (outcome.status, "starts again" in outcome.err) == (0, said)

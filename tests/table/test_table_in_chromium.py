@@ -211,6 +211,7 @@ def test_the_designers_loop(serve, browse, cli, tmp_path):
 
     rules.write_text(original.replace("fruit = 3", "fruit = 7"), encoding="utf-8")
     expect(apples).to_have_text("7")
+    expect(page.locator(".notice")).to_contain_text(re.compile("reloaded.*fruit 3 -> 7"))
     page.click("#scenario")
     expect(page.locator("#message")).to_contain_text("orchard_1.play")
     assert cli("test", tmp_path / "scenarios").status == 0

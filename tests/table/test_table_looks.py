@@ -59,8 +59,9 @@ def test_a_faulty_hint_is_reported(line, column, said, write):
 
 
 def test_hints_do_not_change_the_rules_fingerprint(write):
-    saved = bailli.load(write("orchard.rules", ORCHARD)).start().dump()
-    assert bailli.load(write("orchard.rules", f"{ORCHARD}looks:\n  glade: width 6\n")).start().dump() == saved
+    texts = ORCHARD, f"{ORCHARD}looks:\n  glade: width 6\n"
+    (line,) = {bailli.load(write("orchard.rules", text)).start().dump().splitlines()[2] for text in texts}
+    assert line.startswith("rules ")
 
 
 def test_labels_translate_the_texts_of_hints(spaces):

@@ -267,7 +267,7 @@ def test_a_long_game_outgrows_the_room_in_its_file(tmp_path):
     written.begin({})
     for change in changes:
         written.append(change)
-    assert Journal(path).read() == changes
+    assert Journal(path).read() == [{}, *changes]
 
 
 def test_a_move_that_cannot_be_written_is_not_made(serve):
@@ -305,7 +305,7 @@ def test_shipped_games_are_drawn_and_resumed(name, tmp_path):
         table.play(key, table.stamp, dice.choice(page["moves"])["text"])
     hall.tables.clear()
     assert hall.admit(table.path.stem, token)[0].state.dump() == table.state.dump()
-    assert table.state.game.restore(table.as_scenario()).dump() == table.state.dump()
+    assert table.state.game.restore(table.state.dump() + table.expectations()).dump() == table.state.dump()
 
 
 def test_serve_says_why_it_cannot_start(cli, tmp_path):

@@ -106,11 +106,10 @@ def test_a_save_under_changed_rules_says_so_and_names_the_first_illegal_move(cli
     state = bailli.load("shop.rules").restore(Path("day.play").read_text())
     write("saved.play", state.dump())
     write("shop.rules", RULES.replace("me.coins > 1", f"me.coins > {least}"))
-    outcome = cli("run", "saved.play")
+    outcome = cli("run", "saved.play", "--current-rules")
     assert (outcome.status, "have changed" in outcome.err, outcome.out.count("p1: work")) == (status, True, 2)
     assert ("p1 cannot play `buy`: too poor" in outcome.err) == bool(status)
-    with pytest.raises(bailli.RulesError, match="have changed"):
-        bailli.load("shop.rules").restore(state.dump())
+    assert bailli.load("shop.rules").restore(state.dump()).dump() == state.dump()
     if not status:
         assert bailli.load("shop.rules").restore(state.dump(), allow_changed_rules=True).scores() == [2]
 

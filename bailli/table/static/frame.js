@@ -49,7 +49,7 @@ export function bar(view, table) {
   ];
 }
 
-export function notices({ faults, failure, fork }, follower) {
+export function notices({ faults, failure, fork, reloaded, has_lost_its_rules }, follower) {
   const notice = (title, lines, action) =>
     h("div.notice", { role: "alert" }, h("b", {}, title), action, lines.length > 0 && h("pre", {}, lines.join("\n\n")));
   const rememberFork = () => {
@@ -57,11 +57,18 @@ export function notices({ faults, failure, fork }, follower) {
     if (invitation) remember({ ...invitation, table: fork });
   };
   const toFork = { id: "fork", href: link(fork, follower.token), onclick: rememberFork };
+  const changes = reloaded?.changes.length > 0 ? [reloaded.changes.join("\n")] : [];
+  const applied = changes.length
+    ? t("The rules were reloaded, and your moves replayed with these changes:")
+    : t("The rules were reloaded. Only their words or looks have changed.");
   return [
+    reloaded && !fork && !faults.length && notice(applied, changes),
+    has_lost_its_rules &&
+      notice(t("This game was saved under other rules, and is replayed under the present ones."), []),
     fork &&
       notice(
         t("The new rules cannot replay every move, so this game keeps its old rules."),
-        faults,
+        [...changes, ...faults],
         h("a.button", toFork, t("Go on under the new rules")),
       ),
     !fork && faults.length > 0 && notice(t("The rule files have faults. This is the last good game."), faults),

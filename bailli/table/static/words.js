@@ -53,6 +53,12 @@ const FRENCH = {
     "Les règles ont des erreurs. Voici la dernière partie valable.",
   "The new rules cannot replay every move, so this game keeps its old rules.":
     "Les nouvelles règles ne rejouent pas tous les coups : cette partie garde les anciennes.",
+  "The rules were reloaded, and your moves replayed with these changes:":
+    "Les règles ont été rechargées, et vos coups rejoués avec ces changements :",
+  "The rules were reloaded. Only their words or looks have changed.":
+    "Les règles ont été rechargées. Seuls leurs textes ou leur apparence ont changé.",
+  "This game was saved under other rules, and is replayed under the present ones.":
+    "Cette partie a été enregistrée avec d’autres règles ; elle est rejouée avec les règles actuelles.",
   "Go on under the new rules": "Continuer avec les nouvelles règles",
   "The game stopped here.": "La partie s'est arrêtée ici.",
   "The server does not answer. Trying again…": "Le serveur ne répond pas. Nouvel essai…",
