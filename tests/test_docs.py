@@ -116,7 +116,9 @@ class Reader:
                     assert importlib.util.find_spec(module)
                 case ["python3", "-m", "venv", ".venv"]:
                     pass
-                case [".venv/bin/bailli", command, *_]:
+                case [".venv/bin/bailli" | "bailli" as program, command, *_] if (
+                    program != "bailli" or command == "serve"
+                ):
                     assert command in typer.main.get_command(app).commands
                 case words:
                     assert words[0] in ("pip", "source"), f"`{line}` could run: put it in a console block"
