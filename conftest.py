@@ -9,8 +9,8 @@ import gc
 import pytest
 from typer.main import get_command
 
-from bailli.loading import Rulebook
-from bailli.shipped import shipped_games
+from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import shipped_games
 from dsl.source import Disk
 
 

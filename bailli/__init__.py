@@ -1,12 +1,12 @@
 """bailli runs board games from rule files. The public interface is what this module names, `bots` and `adapters`."""
 
-from bailli import shadowing  # noqa: F401 (it must run before anything imports `dsl`)
-from bailli.errors import Diagnostic, IllegalMove, PlayError, RulesError
-from bailli.game import Game, Playouts
-from bailli.loading import load
-from bailli.moves import Move
-from bailli.playthroughs.restoring import restore
-from bailli.state import CHANCE, State
+from bailli.core import import_check  # noqa: F401 (it must run before anything imports `dsl`)
+from bailli.core.errors import Diagnostic, IllegalMove, PlayError, RulesError
+from bailli.core.game import Game, Playouts
+from bailli.core.moves import Move
+from bailli.core.playthroughs.restore import restore
+from bailli.core.rulebook import load
+from bailli.core.state import CHANCE, State
 
 __version__ = "0.1.0"
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import bailli
 from bailli import bots
-from bailli.simulation import intervals, telling
+from bailli.analysis.simulation import intervals, summary_text
 
 
 class Row(NamedTuple):
@@ -50,7 +50,7 @@ class Match:
 
     def row(self, percent: int | None = None) -> Row:
         ours, theirs = (sum(scores) / self.games for scores in (self.scores, self.best_rivals))
-        rate = telling.interval(intervals.rate(self.wins, self.games), is_rate=True)
+        rate = summary_text.interval(intervals.rate(self.wins, self.games), is_rate=True)
         result = f"won {self.wins} of {self.games} ({rate}); mean score {ours:.1f}, best rival {theirs:.1f}"
         row = Row(self.title, f"{result}; {self.seconds:.2f} s a game")
         return row._replace(target=f"{percent}%", is_met=100 * self.wins >= percent * self.games) if percent else row

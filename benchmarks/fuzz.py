@@ -19,16 +19,16 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["bailli", "dsl", "interpreter"], enable_loader_override=False):
-    from bailli.errors import RulesError
-    from bailli.loading import Rulebook
-    from bailli.narration import narrate
-    from bailli.playthroughs.library import Library
-    from bailli.playthroughs.runner import Runner
-    from bailli.playthroughs.script import read_script
-    from bailli.state import State
+    from bailli.core.errors import RulesError
+    from bailli.core.log import narrate
+    from bailli.core.playthroughs.loader import ScenarioLoader
+    from bailli.core.playthroughs.runner import Runner
+    from bailli.core.playthroughs.script import read_script
+    from bailli.core.rulebook import Rulebook
+    from bailli.core.state import State
     from dsl import limits
     from dsl.diagnostics import Faulty
-    from dsl.finding import Finder
+    from dsl.finder import Finder
     from dsl.source import Memory, Unreadable, decode
     from interpreter.views import REFEREE
 
@@ -44,7 +44,7 @@ RULEBOOKS: dict = {}
 def rule_seeds() -> Iterator[str]:
     yield from BASES.values()
     yield (ROOT / "games/hamlet/hamlet_winter.rules").read_text("utf-8")
-    for path in sorted((ROOT / "tests/language/behaviour").glob("*.cases")):
+    for path in sorted((ROOT / "tests/interpreter/behaviour").glob("*.cases")):
         shared, *cases = re.split(r"^(?=# case: )", path.read_text("utf-8"), flags=re.MULTILINE)
         for text in (shared + case for case in cases):
             usual = {"game ": "game trial", "players ": "players 2", "play:": "play: nothing"}
@@ -74,7 +74,7 @@ def try_rules(text: str) -> None:
 def try_playthrough(text: str) -> None:
     finder = Finder(Memory(BASES | {"fuzzed.play": text}), {})
     for scenario in read_script("fuzzed.play", finder.provider)[:3]:
-        game = Library(finder=finder, rulebooks=RULEBOOKS).game(scenario)
+        game = ScenarioLoader(finder=finder, rulebooks=RULEBOOKS).game(scenario)
         list(narrate(Runner(game, scenario).run(), REFEREE, "en"))
 
 

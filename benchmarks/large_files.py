@@ -14,8 +14,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import bailli
-from bailli.loading import Rulebook
-from bailli.shipped import disk_finder
+from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import disk_finder
 from dsl.check.functions import BUILT_IN
 
 COPIES = 10

@@ -17,11 +17,11 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from unittest import mock
 
-from bailli.shipped import shipped_games
+from bailli.core.shipped import shipped_games
 from dsl import files
 from dsl.diagnostics import Diagnostic, Faulty, Report
-from dsl.finding import Finder
-from dsl.loading import bind, read_rules
+from dsl.finder import Finder
+from dsl.front_end import bind, read_rules
 from dsl.source import Disk, Memory
 from dsl.syntax import tree
 from dsl.syntax.grammar import keywords

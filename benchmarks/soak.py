@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 import bailli
 from bailli.cli.games import read_rulebook
-from bailli.errors import raising
-from bailli.shipped import shipped_games
+from bailli.core.errors import raising
+from bailli.core.shipped import shipped_games
 
 
 def at_every_player_count(name: str) -> Iterator[bailli.Game]:

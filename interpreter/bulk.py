@@ -130,7 +130,7 @@ class Bulk:
                     while not moves:
                         moves = code.resumes[slots.pop()](slots)
                 except Trap as trap:
-                    raise self._machine.faulty(trap, start.program.catalogue, slots) from None
+                    raise self._machine.faulty(trap, start.program.codebook, slots) from None
                 slots[layout.STEPS] = 0
                 if moves is not GAME_OVER:
                     pending.append((slots, moves, level + 1))

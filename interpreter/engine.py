@@ -15,7 +15,7 @@ from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.source import Texts
 from interpreter import layout, program
 from interpreter.backends.python import GAME_OVER, Compiled, Trap
-from interpreter.catalogue import Catalogue, Offer, Site
+from interpreter.codebook import Codebook, Offer, Site
 from interpreter.layout import Layout
 from interpreter.program import Program, Snippet
 from interpreter.records import Observer, Record
@@ -43,7 +43,7 @@ class Position(NamedTuple):
 
     @property
     def site(self) -> Site:
-        return self.program.catalogue.sites[self.slots[layout.SITE]]
+        return self.program.codebook.sites[self.slots[layout.SITE]]
 
     @property
     def seat(self) -> int:
@@ -58,7 +58,7 @@ class Position(NamedTuple):
         return not self.slots[layout.TO_MOVE] and not self.is_over and not self.is_paused
 
     def offer(self, move: MoveCode) -> Offer:
-        return self.program.catalogue.offers[move[0]]
+        return self.program.codebook.offers[move[0]]
 
 
 class Engine:
@@ -157,14 +157,14 @@ class Machine:
     def _run(self, position: Position, entry: Compiled, observer: Observer | None, *arguments: object) -> Position:
         running, slots = position.program, position.slots[:]
         context: tuple[object, ...] = (
-            (slots, self._observing(observer, running.catalogue)) if running.traced else (slots,)
+            (slots, self._observing(observer, running.codebook)) if running.traced else (slots,)
         )
         try:
             moves = entry(*context, *arguments)
             while not moves:
                 moves = running.executable.resumes[slots.pop()](*context)
         except Trap as trap:
-            raise self.faulty(trap, running.catalogue, slots) from None
+            raise self.faulty(trap, running.codebook, slots) from None
         return self._reached(position, slots, [] if moves is GAME_OVER else moves)
 
     def _run_natively(self, position: Position, move: MoveCode | None) -> Position | None:
@@ -175,7 +175,7 @@ class Machine:
         try:
             moves = self.engine.native().advance(slots, move)
         except Trap as trap:
-            raise self.faulty(trap, position.program.catalogue, slots) from None
+            raise self.faulty(trap, position.program.codebook, slots) from None
         return None if moves is None else self._reached(position, slots, moves)
 
     def _reached(self, position: Position, slots: list[int], moves: list[MoveCode]) -> Position:
@@ -187,9 +187,9 @@ class Machine:
         return reached
 
     @staticmethod
-    def _observing(observer: Observer | None, catalogue: Catalogue) -> Observer:
+    def _observing(observer: Observer | None, codebook: Codebook) -> Observer:
         observer = Observer() if observer is None else observer
-        observer.catalogue = catalogue
+        observer.codebook = codebook
         return observer
 
     # What only a playthrough does, on a traced position
@@ -205,7 +205,7 @@ class Machine:
         slots = position.slots[:]
         ended = self._call(given, slots, observer, [position.seat or 1], texts)
         if observer is not None:
-            observer.clear()  # the numbers of its events mean nothing to the game's own catalogue
+            observer.clear()  # the numbers of its events mean nothing to the game's own codebook
         slots[layout.STEPS] = 0
         position, code = position._replace(slots=slots), position.program.executable
         if ended:
@@ -225,9 +225,9 @@ class Machine:
         texts: Texts | None = None,
     ) -> Any:
         try:
-            return snippet.run(slots, self._observing(observer, snippet.catalogue), *arguments)
+            return snippet.run(slots, self._observing(observer, snippet.codebook), *arguments)
         except Trap as trap:
-            raise self.faulty(trap, snippet.catalogue, slots, texts) from None
+            raise self.faulty(trap, snippet.codebook, slots, texts) from None
 
     def ask(
         self,
@@ -247,7 +247,7 @@ class Machine:
         try:
             scores, keys = self.engine.ranking(position.slots)
         except Trap as trap:
-            raise self.faulty(trap, self.engine.rank_keys().catalogue, position.slots) from None
+            raise self.faulty(trap, self.engine.rank_keys().codebook, position.slots) from None
         return scores, [1 + sum(other > key for other in keys) for key in keys]
 
     def check_invariants(self, position: Position) -> None:
@@ -280,10 +280,10 @@ class Machine:
 
     # Faults
 
-    def faulty(self, trap: Trap, catalogue: Catalogue, slots: list[int], texts: Texts | None = None) -> Faulty:
+    def faulty(self, trap: Trap, codebook: Codebook, slots: list[int], texts: Texts | None = None) -> Faulty:
         texts = texts or self.rules.texts
         number, value = trap.args
-        found = catalogue.faults[number]
+        found = codebook.faults[number]
         message = found.problem.replace("{}", self.wording.written(value, found.shown) if found.shown else str(value))
         if found.subject and texts.quote(found.subject) == str(value) and ", which" in found.problem:
             message = faults.of_literal(found.problem, str(value))

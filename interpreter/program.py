@@ -9,7 +9,7 @@ from dsl.diagnostics import Code, Diagnostic, fault
 from dsl.source import Span
 from interpreter import layout
 from interpreter.backends.python import Compiled, compile_functions
-from interpreter.catalogue import Catalogue, Event, Fault
+from interpreter.codebook import Codebook, Event, Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.meter import Meter
@@ -21,11 +21,11 @@ from interpreter.lowering.holders import keep
 from interpreter.lowering.lowerer import Env, Lowerer
 
 
-def _prepare(functions: Iterable[ir.Function], catalogue: Catalogue) -> None:
+def _prepare(functions: Iterable[ir.Function], codebook: Codebook) -> None:
     def out_of_steps(span: Span) -> int:
         problem = f"the rules ran for more than the limit of {limits.STEPS_BETWEEN_DECISIONS:,} steps with no decision"
         hint = "if this can go on for ever, give it a way out; if it has too much to go through, split it up"
-        return catalogue.fault(Fault(span, problem, code=Code.LIMIT, hint=hint))
+        return codebook.fault(Fault(span, problem, code=Code.LIMIT, hint=hint))
 
     functions = list(functions)
     for function in functions:
@@ -50,12 +50,12 @@ class Program:
     def __init__(self, state_layout: Layout, *, traced: bool) -> None:
         self.layout, self.traced = state_layout, traced
         lower = Lowerer(state_layout, traced=traced)
-        self.catalogue = lower.catalogue
+        self.codebook = lower.codebook
         self.start = ir.Function([], lower.code.capture(lambda: _write_start(lower))[0])
         self.ending = ir.Function([], lower.code.capture(lambda: _write_ending(lower))[0])
         lower.routines.write_called()
         functions = [self.start, self.ending, *lower.routines.functions.values()]
-        _prepare(functions, self.catalogue)
+        _prepare(functions, self.codebook)
         self.entries: Entries = split(functions, self.ending, retries=traced)
         self.warnings: list[Diagnostic] = lower.warnings
         if state_layout.size + self.entries.stack_slots > limits.STATE_SLOTS + 1000:
@@ -79,7 +79,7 @@ class Program:
         ]
         with limits.room_to_recurse():
             compiled = compile_functions(roots, self.layout.size, observed=self.traced)
-        cases = [compiled[entries.cases[n]] if n in entries.cases else None for n in range(len(self.catalogue.offers))]
+        cases = [compiled[entries.cases[n]] if n in entries.cases else None for n in range(len(self.codebook.offers))]
         retries = {site: compiled[function] for site, function in entries.retries.items()}
         return Executable(
             compiled[self.start],
@@ -131,13 +131,13 @@ class Snippet:
     """Code that runs on a state and an observer, and never waits."""
 
     run: Compiled
-    catalogue: Catalogue
+    codebook: Codebook
     function: ir.Function
 
 
-def compile_snippet(state_layout: Layout, function: ir.Function, catalogue: Catalogue) -> Snippet:
-    _prepare([function], catalogue)
-    return Snippet(compile_functions([function], state_layout.size, observed=True)[function], catalogue, function)
+def compile_snippet(state_layout: Layout, function: ir.Function, codebook: Codebook) -> Snippet:
+    _prepare([function], codebook)
+    return Snippet(compile_functions([function], state_layout.size, observed=True)[function], codebook, function)
 
 
 def _snippet(state_layout: Layout, traced: bool, write: Callable[[Lowerer, Env], None]) -> Snippet:
@@ -149,9 +149,9 @@ def _snippet(state_layout: Layout, traced: bool, write: Callable[[Lowerer, Env],
         lower.routines.write_called()
         main, ending = ir.Function([me], body), ir.Function([], [ir.Return(game_over=True)])
         functions = [main, *lower.routines.functions.values()]
-        _prepare(functions, lower.catalogue)
+        _prepare(functions, lower.codebook)
         split(functions, ending, retries=False)
-        return Snippet(compile_functions([main], state_layout.size, observed=True)[main], lower.catalogue, main)
+        return Snippet(compile_functions([main], state_layout.size, observed=True)[main], lower.codebook, main)
 
 
 def compile_query(state_layout: Layout, values: Sequence[model.Expr]) -> Snippet:

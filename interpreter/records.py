@@ -5,7 +5,7 @@ from typing import Any
 
 from dsl.types import Collection, Optional, Type, required
 from interpreter import layout
-from interpreter.catalogue import Catalogue, Event
+from interpreter.codebook import Codebook, Event
 
 Record = tuple[Event, list[Any]]
 
@@ -13,17 +13,17 @@ Record = tuple[Event, list[Any]]
 class Observer(list[int]):
     """Collects the integers that traced code outputs, and hears of each point that it reaches."""
 
-    catalogue: Catalogue
+    codebook: Codebook
 
     def mark(self, point: int, slots: list[int]) -> None:
-        """`point` is a place in `catalogue.points`."""
+        """`point` is a place in `codebook.points`."""
 
     def records(self, resources: int) -> Iterator[Record]:
         """Takes the finished records out. One that a fault cut short is dropped."""
         words = iter(self[:])
         self.clear()
         for number in words:
-            event = self.catalogue.events[number]
+            event = self.codebook.events[number]
             try:
                 values = [_read(words, type, resources) for type in event.types]
             except StopIteration:

@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bailli.cli import app
+from tests.support import BAZAAR, load
 
 
 class Outcome(NamedTuple):
@@ -38,3 +39,15 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write_file
+
+
+@pytest.fixture
+def bazaar():
+    return load(BAZAAR, ("ann", "bob"))
+
+
+@pytest.fixture
+def script(write):
+    """Write `game.play` beside a copy of bazaar.rules."""
+    write("bazaar.rules", BAZAAR.read_text(encoding="utf-8"))
+    return lambda text, name="game.play": write(name, text)

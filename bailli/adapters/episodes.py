@@ -12,9 +12,9 @@ from bailli.adapters.actions import ActionTable, Spelling
 from bailli.adapters.observations import Encoder
 from bailli.adapters.rewards import Rewards
 from bailli.bots.sightings import keeps_secrets
-from bailli.errors import IllegalMove
-from bailli.game import Game
-from bailli.state import State
+from bailli.core.errors import IllegalMove
+from bailli.core.game import Game
+from bailli.core.state import State
 from dsl import limits
 from interpreter.engine import MoveCode
 

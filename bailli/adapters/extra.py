@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bailli.errors import needs_extra
+from bailli.core.errors import needs_extra
 
 _LIBRARIES = ("gymnasium", "numpy", "pettingzoo", "pyspiel")
 

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import quote, unquote
 from weakref import WeakValueDictionary
 
-from bailli.game import Game
-from bailli.loading import load
-from bailli.shipped import shipped_games
+from bailli.core.game import Game
+from bailli.core.rulebook import load
+from bailli.core.shipped import shipped_games
 
 DEFAULTS = {"game": "", "variants": "", "players": 0, "seats": "", "options": "", "fingerprint": ""}
 

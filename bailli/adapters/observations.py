@@ -100,7 +100,7 @@ def _parts(engine: Engine) -> Iterator[Part]:
 
 def _decision(engine: Engine) -> Part:
     """The compiler may copy a line into several sites, which share an entry."""
-    sites = engine.program(traced=False).catalogue.sites
+    sites = engine.program(traced=False).codebook.sites
     lines = {span: index for index, span in enumerate(dict.fromkeys(site.span for site in sites))}
     entries = np.arange(len(lines))
 

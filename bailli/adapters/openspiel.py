@@ -18,10 +18,10 @@ from bailli.adapters import game_strings
 from bailli.adapters.episodes import Episode, Terms, checked_game
 from bailli.adapters.observations import PUBLIC
 from bailli.adapters.rewards import Basis, Rewards
-from bailli.game import Game
-from bailli.history import Moved
-from bailli.information import Recall
-from bailli.state import State
+from bailli.core.game import Game
+from bailli.core.history import Moved
+from bailli.core.information import Recall
+from bailli.core.state import State
 from dsl import limits
 from interpreter import views
 

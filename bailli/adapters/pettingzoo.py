@@ -17,8 +17,8 @@ with needing_extra("PettingZoo", "pettingzoo"):
 from bailli.adapters.episodes import Episode, Terms, checked_game
 from bailli.adapters.observations import Tensor
 from bailli.adapters.rewards import Basis, Rewards
-from bailli.game import Game
-from bailli.state import State
+from bailli.core.game import Game
+from bailli.core.state import State
 from dsl import limits
 from dsl.source import printable
 from interpreter import chance

@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 from typing import Literal
 
-from bailli.game import Game
-from bailli.state import State
+from bailli.core.game import Game
+from bailli.core.state import State
 from dsl import model
 from dsl.types import Bounded
 from interpreter import layout

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from dsl.sheets.table import guarded
+from dsl.sheets.contents import guarded
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _WIDEST_COLUMN = 70

@@ -5,12 +5,12 @@ import statistics
 from collections.abc import Mapping
 from contextlib import suppress
 
-from bailli.bots.judging import leads, standings
+from bailli.bots.evaluation import leads, standings
 from bailli.bots.lookahead import Lookahead
 from bailli.bots.turn import Turn
 from bailli.bots.worlds import Worlds
-from bailli.game import Game
-from bailli.moves import Move
+from bailli.core.game import Game
+from bailli.core.moves import Move
 from dsl.diagnostics import Faulty
 from interpreter import layout
 from interpreter.chance import Picker

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
-from bailli.bots.judging import Judge
-from bailli.bots.searching import Searcher, Tally
-from bailli.bots.sightings import Eyes
+from bailli.bots.evaluation import Judge
+from bailli.bots.search import Searcher, Tally
+from bailli.bots.sightings import SeatView
 from dsl.diagnostics import Faulty
 from interpreter.engine import Position
 
@@ -16,8 +16,8 @@ class IsmctsBot(Searcher):
     """All the worlds share one table of decisions, told apart by the moves that the mover saw and by their view."""
 
     @cached_property
-    def _eyes(self) -> list[Eyes]:
-        return [Eyes(self._game, seat + 1) for seat in range(self._game.players)]
+    def _eyes(self) -> list[SeatView]:
+        return [SeatView(self._game, seat + 1) for seat in range(self._game.players)]
 
     def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
         root, table = Tally(len(worlds[0].moves)), dict[Hashable, Tally]()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bailli.game import Game
+from bailli.core.game import Game
 from dsl.diagnostics import Faulty
 from interpreter import bulk, layout
 from interpreter.backends.python import Trap

@@ -5,8 +5,8 @@ from __future__ import annotations
 import statistics
 from collections.abc import Iterator
 
-from bailli.bots.judging import Judge
-from bailli.bots.searching import Searcher, Tally
+from bailli.bots.evaluation import Judge
+from bailli.bots.search import Searcher, Tally
 from dsl.diagnostics import Faulty
 from interpreter.engine import MoveCode, Position
 

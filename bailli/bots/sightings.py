@@ -8,10 +8,10 @@ from __future__ import annotations
 from array import array
 from typing import NamedTuple
 
-from bailli import history
-from bailli.game import Game
-from bailli.history import Entry, Given, Link, Moved, Opening
-from bailli.state import State
+from bailli.core import history
+from bailli.core.game import Game
+from bailli.core.history import Entry, Given, Link, Moved, Opening
+from bailli.core.state import State
 from interpreter import layout, views
 from interpreter.engine import Position
 from interpreter.records import Observer
@@ -27,18 +27,18 @@ class Sighting(NamedTuple):
     offered: tuple[tuple[str, tuple[int, ...]], ...]
 
 
-class Record(NamedTuple):
+class SeatRecord(NamedTuple):
     viewer: int
     opening: Opening
     sightings: list[Sighting]
 
-    def follows(self, earlier: Record) -> bool:
+    def follows(self, earlier: SeatRecord) -> bool:
         same_start = (self.viewer, self.opening) == (earlier.viewer, earlier.opening)
         return same_start and self.sightings[: len(earlier.sightings)] == earlier.sightings
 
 
 def keeps_secrets(game: Game) -> bool:
-    sites = game._machine.engine.program(traced=False).catalogue.sites
+    sites = game._machine.engine.program(traced=False).codebook.sites
     return _stores_secrets(game) or any(site.secret for site in sites)
 
 
@@ -47,7 +47,7 @@ def _stores_secrets(game: Game) -> bool:
     return any(r.private for r in rules.resources) or any(s.secrecy != "public" for s in rules.storages)
 
 
-class Eyes:
+class SeatView:
     """Those of one seat, counted from 1."""
 
     def __init__(self, game: Game, viewer: int) -> None:
@@ -112,10 +112,10 @@ class Witness:
     """Follows a game for one seat, replaying only what is new each time."""
 
     def __init__(self, game: Game, viewer: int) -> None:
-        self.eyes, self._game = Eyes(game, viewer), game
+        self.seat_view, self._game = SeatView(game, viewer), game
         self._seen: tuple[Link, Position, list[Sighting]] | None = None
 
-    def record(self, state: State) -> Record | None:
+    def record(self, state: State) -> SeatRecord | None:
         """None if a `given` may have set secrets: replaying it would give them away."""
         entries = self._seen and entries_since(self._seen[0], state._history)
         if self._seen and entries is not None:
@@ -127,10 +127,10 @@ class Witness:
             return None
         sightings = sightings[:]
         for entry in entries:
-            sighting, position = self.eyes.watch(position, entry)
+            sighting, position = self.seat_view.watch(position, entry)
             sightings.append(sighting)
         self._seen = state._history, position, sightings
-        return Record(self.eyes.viewer, state._opening, sightings)
+        return SeatRecord(self.seat_view.viewer, state._opening, sightings)
 
 
 def entries_since(earlier: Link, latest: Link) -> list[Entry] | None:

@@ -6,10 +6,10 @@ import operator
 from typing import Any, Protocol
 
 from bailli.bots.worlds import Worlds
-from bailli.errors import IllegalMove
-from bailli.game import Game
-from bailli.moves import Move
-from bailli.state import CHANCE, State
+from bailli.core.errors import IllegalMove
+from bailli.core.game import Game
+from bailli.core.moves import Move
+from bailli.core.state import CHANCE, State
 from dsl.diagnostics import suggestion
 from interpreter import chance
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator
 
-from bailli.bots.guessing import Guess
-from bailli.bots.sightings import Record, Witness, entries_since, keeps_secrets
-from bailli.game import Game
-from bailli.history import Given, Link, Moved
-from bailli.state import State
+from bailli.bots.guesses import Guess
+from bailli.bots.sightings import SeatRecord, Witness, entries_since, keeps_secrets
+from bailli.core.game import Game
+from bailli.core.history import Given, Link, Moved
+from bailli.core.state import State
 from interpreter.chance import Picker
 
 _MOST_FAILURES = 3
@@ -22,7 +22,7 @@ class Worlds:
         self._game, self._picker = game, picker
         self.are_guessed = keeps_secrets(game)
         self._witness: Witness | None = None
-        self._record: Record | None = None
+        self._record: SeatRecord | None = None
         self._guesses: list[tuple[Guess, _Untracer]] = []
         self._untracer = _Untracer()
 
@@ -35,7 +35,7 @@ class Worlds:
             yield self._untracer.plain(state)
             return
         viewer = state._position.seat
-        if self._witness is None or self._witness.eyes.viewer != viewer:
+        if self._witness is None or self._witness.seat_view.viewer != viewer:
             self._witness = Witness(self._game, viewer)
         with state._running():
             record = self._witness.record(state)
@@ -47,7 +47,7 @@ class Worlds:
         failures, fitting = 0, None
         for index in range(most):
             if index == len(self._guesses):
-                self._guesses.append((Guess(self._game, self._witness.eyes, record, self._picker), _Untracer()))
+                self._guesses.append((Guess(self._game, self._witness.seat_view, record, self._picker), _Untracer()))
             guess, untracer = self._guesses[index]
             if world := guess.explain(record):
                 fitting = guess

@@ -7,8 +7,8 @@ import typer
 
 from bailli.cli.common import GameArgument, Json, Options, Players, Variants, print_json, reporting, say, settings
 from bailli.cli.games import read_rulebook
-from bailli.portable import shell_argument
-from bailli.writing import write_whole
+from bailli.core.files import write_whole
+from bailli.core.platforms import shell_argument
 from dsl.diagnostics import counted, listing
 from dsl.limits import room_to_recurse
 from dsl.source import normalise
@@ -28,7 +28,7 @@ def new(
     wants_json: Json = False,
 ) -> None:
     """Make a folder with a small working game, or a variant, and scenarios that pass."""
-    from bailli.authoring.starting import Draft, game_files, variant_files
+    from bailli.authoring.new_game import Draft, game_files, variant_files
 
     if base is None and (players is not None or options or variants):
         raise typer.BadParameter("--players, --option and --with are for a variant: add --from GAME")
@@ -62,8 +62,8 @@ def diff(
     wants_json: Json = False,
 ) -> None:
     """Tell what differs between two games, rule by rule. --players, --option and --with apply to the second."""
-    from bailli.authoring.differences import differences
-    from bailli.authoring.outline import outline
+    from bailli.text.differences import differences
+    from bailli.text.outline import outline
 
     with reporting(wants_json):
         chosen = settings(options)
@@ -95,7 +95,7 @@ def export(
 ) -> None:
     """Write a kind's members as a sheet that the rules can read back: CSV on standard output, or a file."""
     from bailli.authoring import sheet_files
-    from bailli.authoring.exporting import sheet_rows
+    from bailli.authoring.export import sheet_rows
 
     suffix = os.path.splitext(output or "")[1].lower()
     if output is not None and suffix not in sheet_files.SUFFIXES:

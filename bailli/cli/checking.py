@@ -9,6 +9,9 @@ from typing import Annotated
 
 import typer
 
+from bailli.authoring.codes import explanations
+from bailli.authoring.included_files import games_of
+from bailli.authoring.sarif import sarif
 from bailli.cli.common import (
     Json,
     Options,
@@ -21,13 +24,10 @@ from bailli.cli.common import (
     show,
 )
 from bailli.cli.games import read_rulebook
-from bailli.errors import RulesError
-from bailli.game import Game
-from bailli.help.codes import explanations
-from bailli.help.parts import games_of
-from bailli.help.sarif import sarif
+from bailli.core.errors import RulesError
+from bailli.core.game import Game
 from dsl.diagnostics import Code, Diagnostic, Faulty, counted, listing
-from dsl.lint.failing import some_constant_fails
+from dsl.lint.failing_constants import some_constant_fails
 
 _SECONDS = 10.0
 _MOST_SECONDS = 7 * 24 * 3600
@@ -66,7 +66,7 @@ def check(
         diagnostics, loaded = _diagnose(game, players, options, variants)
         summary: list[str] = []
         if deep and not _errors(diagnostics):
-            from bailli.deep.command import run_deep
+            from bailli.analysis.deep.check import run_deep
 
             try:
                 result = run_deep(loaded, seconds or _SECONDS, out, is_text and sys.stderr.isatty())

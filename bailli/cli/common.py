@@ -8,10 +8,10 @@ from typing import Annotated, TextIO
 
 import typer
 
-from bailli.errors import RulesError
-from bailli.loading import BACKENDS, NATIVE_IS_MISSING, typed_setting
+from bailli.core.errors import RulesError
+from bailli.core.rulebook import BACKENDS, NATIVE_IS_MISSING, typed_setting
 from dsl.diagnostics import Diagnostic, Faulty
-from dsl.loading import Setting
+from dsl.front_end import Setting
 from dsl.source import printable
 from interpreter.bulk import native_is_installed
 

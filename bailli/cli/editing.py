@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from bailli.cli.common import Json, as_json, print_json, say, show
-from bailli.errors import needs_extra
-from bailli.writing import write_whole
+from bailli.core.errors import needs_extra
+from bailli.core.files import write_whole
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, counted, fault
-from dsl.formatting import formatted, is_script
-from dsl.formatting.folders import SUFFIXES, source_files
+from dsl.formatter import formatted, is_script
+from dsl.formatter.folders import SUFFIXES, source_files
 from dsl.source import Disk, Span, TooLarge, Unreadable, decode
 
 _LSP_IS_MISSING = needs_extra("the language server", "lsp")
@@ -78,7 +78,7 @@ def lsp(
     if not importlib.util.find_spec("pygls"):
         say(_LSP_IS_MISSING, stream=sys.stderr)
         raise typer.Exit(1)
-    from bailli.lsp.server import serve
+    from bailli.authoring.lsp.server import serve
 
     raise typer.Exit(serve())
 

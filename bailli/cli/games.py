@@ -18,8 +18,8 @@ from bailli.cli.common import (
     say,
     settings,
 )
-from bailli.loading import Rulebook
-from bailli.shipped import disk_finder, shipped_games, summary
+from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import disk_finder, listing_of, shipped_games
 from dsl import limits
 from dsl.diagnostics import counted
 
@@ -31,7 +31,7 @@ def read_rulebook(game: str, variants: Sequence[str] | None) -> Rulebook:
 
 def list_games(wants_json: Json = False) -> None:
     """List the shipped games and variants."""
-    found = [summary(name) for name in shipped_games()]
+    found = [listing_of(name) for name in shipped_games()]
     if wants_json:
         print_json([{"name": r.name, "title": r.title, "players": [r.fewest_players, r.most_players]} for r in found])
         return

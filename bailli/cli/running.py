@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from bailli import explaining
 from bailli.cli.common import (
     OLDER_RULES,
     CurrentRules,
@@ -20,12 +19,13 @@ from bailli.cli.common import (
     settings,
     show,
 )
-from bailli.history import Moved
-from bailli.narration import Line, languages, narrate
-from bailli.playthroughs.library import Library, rules_changed
-from bailli.playthroughs.runner import Runner
-from bailli.playthroughs.script import Scenario, read_script
-from bailli.state import State
+from bailli.core import value_changes
+from bailli.core.history import Moved
+from bailli.core.log import Line, languages, narrate
+from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
+from bailli.core.playthroughs.runner import Runner
+from bailli.core.playthroughs.script import Scenario, read_script
+from bailli.core.state import State
 from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span
 from interpreter.engine import Position
@@ -59,10 +59,10 @@ def run(
     if step and (wants_json or explain):
         raise typer.BadParameter("it cannot go with --json or --explain", param_hint="--step")
     with reporting(wants_json):
-        library = Library(players, settings(options), variants or (), current_rules)
-        scenarios = _chosen(read_script(file, library.finder.provider), title)
+        loader = ScenarioLoader(players, settings(options), variants or (), current_rules)
+        scenarios = _chosen(read_script(file, loader.finder.provider), title)
         teller = None if wants_json else _Teller(language, step)
-        results = [_run(scenario, library, language, teller, explain) for scenario in scenarios]
+        results = [_run(scenario, loader, language, teller, explain) for scenario in scenarios]
     if wants_json:
         print_json(results[-1] | ({"scenarios": results} if results[1:] else {}))
 
@@ -77,9 +77,9 @@ def _chosen(scenarios: list[Scenario], title: str | None) -> list[Scenario]:
 
 
 def _run(
-    scenario: Scenario, library: Library, language: str, teller: "_Teller | None", explain: str | None
+    scenario: Scenario, loader: ScenarioLoader, language: str, teller: "_Teller | None", explain: str | None
 ) -> dict[str, object]:
-    game = library.game(scenario)
+    game = loader.game(scenario)
     if language not in languages(game):
         raise typer.BadParameter(f"{game.name} has labels for {listing(languages(game))}", param_hint="--language")
     warnings, runner = rules_changed(game, scenario), Runner(game, scenario)
@@ -90,13 +90,13 @@ def _run(
         failure = Faulty(*warnings, *error.diagnostics)
     state, result = runner.state, dict[str, object](title=scenario.title, diagnostics=as_json(warnings))
     if state and explain:
-        changes = explaining.changes(state, explain)
+        changes = value_changes.changes(state, explain)
         result["changes"] = [_change_as_json(change) for change in changes]
         if teller:
             teller.changes(state, scenario, explain, changes)
     elif state and teller:
         teller.game(state, scenario)
-    if teller and library.has_older_rules(scenario):
+    if teller and loader.has_older_rules(scenario):
         sys.stdout.flush()
         say(OLDER_RULES, "yellow", sys.stderr)
     if failure or not state:
@@ -111,7 +111,7 @@ def _run(
     return {**summary, "players": game.seats, **result}
 
 
-def _change_as_json(change: explaining.Change) -> dict[str, object]:
+def _change_as_json(change: value_changes.Change) -> dict[str, object]:
     cause = {"move": change.move or None, "number": change.number, "file": change.span.file, "line": change.span.line}
     return {"before": change.before, "after": change.after, **cause, "rule": change.rule}
 
@@ -159,7 +159,7 @@ class _Teller:
             except Faulty as error:
                 show(error.diagnostics)
 
-    def changes(self, state: State, scenario: Scenario, expression: str, changes: list[explaining.Change]) -> None:
+    def changes(self, state: State, scenario: Scenario, expression: str, changes: list[value_changes.Change]) -> None:
         self._heading(state, scenario)
         say(f"Changes to {expression}:" if changes else f"{expression} never changes.")
         for change in changes:

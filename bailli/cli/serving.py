@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, reporting, say, settings
-from bailli.errors import needs_extra
-from bailli.shipped import disk_finder
+from bailli.core.errors import needs_extra
+from bailli.core.shipped import disk_finder
 
 if TYPE_CHECKING:
-    from bailli.table.hall import Hall
+    from bailli.web.registry import Registry
 
 _WEB_IS_MISSING = needs_extra("the table", "web")
 _TABLES_LISTED = 5
@@ -44,56 +44,56 @@ def serve(
         raise typer.BadParameter("--players, --option and --with need a GAME")
     import platformdirs
 
-    from bailli.playthroughs.library import Library
-    from bailli.playthroughs.script import read_script
-    from bailli.table import running
-    from bailli.table.hall import Hall
-    from bailli.table.table import Refusal
+    from bailli.core.playthroughs.loader import ScenarioLoader
+    from bailli.core.playthroughs.script import read_script
+    from bailli.web import server
+    from bailli.web.registry import Registry
+    from bailli.web.table import Refusal
 
     folder = (folder or platformdirs.user_data_path("bailli") / "tables").absolute()
     finder, scenario, older = disk_finder(), None, None
     try:
-        listener = running.listen(host, port)
+        listener = server.listen(host, port)
     except (OSError, UnicodeError, TypeError) as error:
         _stop(f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}; try --port 0")
     with listener, reporting(False):
         chosen = settings(option)
         if game and game.endswith(".play"):
             scenario = read_script(game, finder.provider)[0]
-            library = Library(players, chosen, variants or (), current_rules)
-            played, current = library.game(scenario)._rulebook, library.current(scenario)
+            loader = ScenarioLoader(players, chosen, variants or (), current_rules)
+            played, current = loader.game(scenario)._rulebook, loader.current(scenario)
             paths, older = current.paths if current else (), None if played is current else played
-            if library.has_older_rules(scenario):
+            if loader.has_older_rules(scenario):
                 say(OLDER_RULES, "yellow", sys.stderr)
         else:
             paths = tuple(finder.typed(name) for name in ([game, *(variants or ())] if game else ()))
         try:
-            hall = Hall(folder, paths, players, {s.name.text: s.texts.quote(s.value.span) for s in chosen})
-            book = hall.shelf.current(hall.served) if paths else None
+            registry = Registry(folder, paths, players, {s.name.text: s.texts.quote(s.value.span) for s in chosen})
+            book = registry.rule_files.current(registry.served) if paths else None
             if book:
                 book.game(players, chosen)
-            claim = running.claim(hall)
+            claim = server.claim(registry)
             if scenario:
-                hall.load(scenario, older or book)
+                registry.load(scenario, older or book)
         except OSError as error:
             _stop(f"cannot keep tables in {folder}: {error.strerror}")
         except Refusal as refusal:
             _stop(refusal.reason)
-        _welcome(hall, running.address(host, listener))
+        _welcome(registry, server.address(host, listener))
         # A thinking bot hands the interpreter to a waiting request sooner.
         sys.setswitchinterval(0.001)
         with claim, suppress(KeyboardInterrupt):
-            running.Server(hall, host).run([listener])
+            server.Server(registry, host).run([listener])
 
 
-def _welcome(hall: "Hall", address: str) -> None:
-    from bailli.table import journal
+def _welcome(registry: "Registry", address: str) -> None:
+    from bailli.web import table_file
 
     say(f"The table is at {address}", "bold")
-    say(f"Games are kept in {hall.folder}. Ctrl-C stops the server and loses nothing.")
-    for path in sorted(hall.files(), key=os.path.getmtime, reverse=True)[:_TABLES_LISTED]:
+    say(f"Games are kept in {registry.folder}. Ctrl-C stops the server and loses nothing.")
+    for path in sorted(registry.files(), key=os.path.getmtime, reverse=True)[:_TABLES_LISTED]:
         with suppress(OSError, ValueError, KeyError, TypeError):
-            header = journal.header(path)
+            header = table_file.header(path)
             setup, name = header["setup"], Path(header["rules"]["paths"][-1]).stem
             say(f"  {name} ({', '.join(setup['names'])}): {address}#{path.stem}/{next(iter(setup['keys']))}")
     sys.stdout.flush()

@@ -11,14 +11,14 @@ import typer
 
 from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Variants, reporting, settings
 from bailli.cli.games import read_rulebook
-from bailli.errors import needs_extra
-from bailli.loading import typed_setting
-from bailli.portable import MOST_JOBS
+from bailli.core.errors import needs_extra
+from bailli.core.platforms import MOST_JOBS
+from bailli.core.rulebook import typed_setting
 from dsl import limits
 from dsl.source import printable
 
 if TYPE_CHECKING:
-    from bailli.simulation.plan import Version
+    from bailli.analysis.simulation.plan import Version
 
 _GAMES = 1000
 _MOST_SAVED = 100
@@ -212,7 +212,7 @@ _Wanted = tuple[str, Sequence[str], tuple[str, str] | None]
 def _versions(
     wanted: Sequence[_Wanted], players: int | None, options: Sequence[str] | None, backend: str
 ) -> list["Version"]:
-    from bailli.simulation.plan import Version
+    from bailli.analysis.simulation.plan import Version
 
     shared = settings(options)
     keys = [(game, *variants) for game, variants, _ in wanted]

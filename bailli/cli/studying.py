@@ -8,15 +8,15 @@ from dataclasses import asdict, dataclass
 
 import typer
 
+from bailli.analysis.simulation import comparison, executors, plain_text
+from bailli.analysis.simulation.cluster import cluster
+from bailli.analysis.simulation.files import RowFile
+from bailli.analysis.simulation.plan import Plan, Version
+from bailli.analysis.simulation.resume_file import ResumeFile
+from bailli.analysis.simulation.study import Study
+from bailli.analysis.simulation.summary import Summary, summarise
 from bailli.cli.common import print_json, say
-from bailli.simulation import comparing, crews, terminal
-from bailli.simulation.cluster import cluster
-from bailli.simulation.files import RowFile
-from bailli.simulation.journal import Journal
-from bailli.simulation.plan import Plan, Version
-from bailli.simulation.study import Study
-from bailli.simulation.summary import Summary, summarise
-from bailli.writing import check_writable, write_whole
+from bailli.core.files import check_writable, write_whole
 from dsl.source import printable
 
 _INTERRUPTED = 130
@@ -54,22 +54,22 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
     if outputs.report:
         check_writable(outputs.report, overwrite=outputs.force)
     with ExitStack() as stack:
-        rows = journal = None
+        rows = resume_file = None
         if outputs.resume:
-            journal = stack.enter_context(closing(Journal(outputs.resume, plan)))
-            plan = journal.plan
-            if journal.news:
-                say(journal.news, "yellow", sys.stderr)
+            resume_file = stack.enter_context(closing(ResumeFile(outputs.resume, plan)))
+            plan = resume_file.plan
+            if resume_file.news:
+                say(resume_file.news, "yellow", sys.stderr)
         if outputs.rows:
             rows = stack.enter_context(closing(RowFile(outputs.rows, plan, overwrite=outputs.force)))
         study = Study(plan, outputs.save_to, outputs.most_saved, rows)
-        if journal:
-            study.resume(journal)
+        if resume_file:
+            study.resume(resume_file)
         try:
             _play(study, jobs, scheduler)
         except KeyboardInterrupt:
             status = _INTERRUPTED
-        except crews.CrewError as error:
+        except executors.ExecutorError as error:
             status = 1
             say(f"error: {error}", "bold red", sys.stderr)
             if not study.done.games:
@@ -79,7 +79,7 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
 
         seconds = time.perf_counter() - began
         summaries = [summarise(plan, study.done, index, seconds) for index in range(len(plan.versions))]
-        comparisons = comparing.compare(plan, study.done)
+        comparisons = comparison.compare(plan, study.done)
         is_cut = study.done.games < plan.games
         try:
             # A run that can resume leaves its files for the end, so that the same command can finish it.
@@ -96,10 +96,10 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
 def _play(study: Study, jobs: int | None, scheduler: str | None) -> None:
     plan = study.plan
     if study.done.games < plan.games:
-        workers = cluster(plan, scheduler) if scheduler else crews.local(plan, jobs or crews.cores())
+        workers = cluster(plan, scheduler) if scheduler else executors.local(plan, jobs or executors.cores())
         # What a user's bot prints must not land in the results.
-        with redirect_stdout(sys.stderr), _progress(study) as advance, workers as crew:
-            study.run(crew, advance)
+        with redirect_stdout(sys.stderr), _progress(study) as advance, workers as executor:
+            study.run(executor, advance)
 
 
 @contextmanager
@@ -132,23 +132,25 @@ def _progress(study: Study) -> Iterator[Callable[[], None]]:
 def _write(
     plan: Plan,
     summaries: Sequence[Summary],
-    comparisons: Sequence[comparing.Comparison],
+    comparisons: Sequence[comparison.Comparison],
     rows: RowFile | None,
     outputs: Outputs,
 ) -> None:
     if rows:
         rows.publish()
     if outputs.report:
-        from bailli.simulation.report import page
+        from bailli.analysis.simulation.report import page
 
         text = page(plan, summaries, comparisons)
         write_whole(outputs.report, text.encode(errors="replace"), overwrite=outputs.force)
 
 
-def _print(summaries: Sequence[Summary], comparisons: Sequence[comparing.Comparison], wants_json: bool) -> None:
+def _print(summaries: Sequence[Summary], comparisons: Sequence[comparison.Comparison], wants_json: bool) -> None:
     if not wants_json:
         lines = (
-            terminal.comparison_lines(summaries, comparisons) if comparisons else terminal.summary_lines(summaries[0])
+            plain_text.comparison_lines(summaries, comparisons)
+            if comparisons
+            else plain_text.summary_lines(summaries[0])
         )
         for line in lines:
             say(line)

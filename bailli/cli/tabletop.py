@@ -24,14 +24,14 @@ from bailli.cli.common import (
     show,
 )
 from bailli.cli.games import read_rulebook
-from bailli.errors import IllegalMove
-from bailli.game import Game
-from bailli.loading import Rulebook
-from bailli.narration import languages
-from bailli.playthroughs import restoring
-from bailli.playthroughs.library import Library, rules_changed
-from bailli.playthroughs.script import Scenario
-from bailli.portable import shell_argument
+from bailli.core.errors import IllegalMove
+from bailli.core.game import Game
+from bailli.core.log import languages
+from bailli.core.platforms import shell_argument
+from bailli.core.playthroughs import restore
+from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
+from bailli.core.playthroughs.script import Scenario
+from bailli.core.rulebook import Rulebook
 from dsl.diagnostics import Faulty, listing
 from dsl.limits import room_to_recurse
 from dsl.source import Disk, printable
@@ -61,7 +61,7 @@ def _suffix(output: str, allowed: Sequence[str]) -> str:
 
 
 def _deliver(text: str, output: str | None, force: bool, wants_json: bool) -> None:
-    from bailli.writing import write_whole
+    from bailli.core.files import write_whole
 
     if output is not None:
         write_whole(output, text.encode(), overwrite=force)
@@ -85,9 +85,9 @@ def aid(
     wants_json: Json = False,
 ) -> None:
     """Write the player aid from the rules: Markdown on standard output, or a file to print."""
-    from bailli.aid.as_html import as_html
-    from bailli.aid.as_markdown import as_markdown
-    from bailli.aid.making import make_aid, unused_glosses
+    from bailli.documents.aid.as_html import as_html
+    from bailli.documents.aid.as_markdown import as_markdown
+    from bailli.documents.aid.build import make_aid, unused_glosses
 
     is_html = output is not None and _suffix(output, (".html", ".md")) == ".html"
     with reporting(wants_json), room_to_recurse():
@@ -110,7 +110,7 @@ def graph(
     wants_json: Json = False,
 ) -> None:
     """Draw the boards and the flow of play as SVG, on standard output or in a file."""
-    from bailli.aid.graph import graph_as_svg
+    from bailli.documents.graph.build import graph_as_svg
 
     if output is not None:
         _suffix(output, (".svg",))
@@ -141,58 +141,58 @@ def play(
     backend: Backend = "auto",
 ) -> None:
     """Play in the terminal, by default against a random bot. The game is kept in a file as it goes."""
-    from bailli.terminal import keeping
-    from bailli.terminal.sitting import Sitting
+    from bailli.terminal.autosave import Autosave, is_kept, resumed, seats_in
+    from bailli.terminal.game_loop import GameLoop
 
     if resume is not None and (players is not None or seed is not None or options):
         raise typer.BadParameter("a saved game has its own players, options and seed", param_hint="--resume")
     if game is None and resume is None:
         raise typer.BadParameter("name a game, or give --resume a saved one", param_hint="GAME")
     with reporting(False), room_to_recurse():
-        keeper = keeping.Keeper(save, is_own=force)
+        autosave = Autosave(save, is_own=force)
         if resume is None:
             chosen, book = settings(options), read_rulebook(game or "", variants)
             if players is None and bots:
                 players = max(bots.count(",") + 1, book.rules.fewest_players)
             state = book.game(players, chosen, backend=backend).start(secrets.randbits(62) if seed is None else seed)
         else:
-            saved = restoring.read_save(resume, Disk())
+            saved = restore.read_save(resume, Disk())
             book, text = _rules_to_resume(saved, game, variants or (), current_rules), saved.texts.files[resume]
-            state, bots = keeping.resumed(saved, book.game(None, (), backend=backend)), bots or keeping.seats_in(text)
+            state, bots = resumed(saved, book.game(None, (), backend=backend)), bots or seats_in(text)
             if rules_changed(state.game, saved):
                 say(f"The rules have changed since {resume} was saved, but its moves are still legal.", "yellow")
-            elif keeping.is_kept(text) and save in (None, resume):
-                keeper = keeping.Keeper(resume, is_own=True)
+            elif is_kept(text) and save in (None, resume):
+                autosave = Autosave(resume, is_own=True)
         _check_language(language, state.game)
         seats = _seats(bots, state.game.players)
         try:
-            sitting = Sitting(state, seats, keeper, language)
+            game_loop = GameLoop(state, seats, autosave, language)
         except ValueError as error:
             raise typer.BadParameter(printable(str(error)), param_hint="--bots") from None
         if save is not None:
-            keeper.keep(state, seats)
+            autosave.keep(state, seats)
         try:
-            sitting.run()
+            game_loop.run()
         except IllegalMove as error:
             say(f"A bot went wrong: {error}", "red", sys.stderr)
             raise typer.Exit(1) from None
         finally:
-            if sitting.kept:
-                _say_where(sitting.kept, game, variants or (), is_over=sitting.state.is_over)
+            if game_loop.kept:
+                _say_where(game_loop.kept, game, variants or (), is_over=game_loop.state.is_over)
 
 
 def _rules_to_resume(saved: Scenario, game: str | None, variants: Sequence[str], current_rules: bool) -> Rulebook:
-    library = Library(variants=() if game else variants, current_rules=current_rules)
+    loader = ScenarioLoader(variants=() if game else variants, current_rules=current_rules)
     if game is None:
-        book, is_older = library.rulebook(saved), library.has_older_rules(saved)
+        book, is_older = loader.rulebook(saved), loader.has_older_rules(saved)
     else:
         try:
             given = read_rulebook(game, variants)
         except Faulty:
             if current_rules or not saved.header.files:
                 raise
-            return library.rulebook(saved)
-        book = restoring.rules_for(saved, given, current_rules=current_rules)
+            return loader.rulebook(saved)
+        book = restore.rules_for(saved, given, current_rules=current_rules)
         is_older = bool(saved.header.files) and book is not given
     if is_older:
         say(OLDER_RULES, "yellow")

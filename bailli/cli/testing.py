@@ -18,9 +18,9 @@ from bailli.cli.common import (
     settings,
     show,
 )
-from bailli.playthroughs.coverage import Coverage
-from bailli.playthroughs.library import Library
-from bailli.playthroughs.outcomes import Outcome, outcome, scenarios_in
+from bailli.core.playthroughs.loader import ScenarioLoader
+from bailli.testing.coverage import Coverage
+from bailli.testing.suites import Outcome, outcome, scenarios_in
 from dsl.diagnostics import Diagnostic, Faulty, counted, listing
 
 
@@ -70,18 +70,18 @@ def test(
 ) -> None:
     """Run every scenario, and show the ones that fail. With --with, show which outcomes the variant changes."""
     with reporting(wants_json):
-        library = Library(players, settings(options), variants or (), current_rules)
-        base = Library(players, settings(options), current_rules=True)
+        loader = ScenarioLoader(players, settings(options), variants or (), current_rules)
+        base = ScenarioLoader(players, settings(options), current_rules=True)
         for variant in variants or ():
-            library.finder.typed(variant)
+            loader.finder.typed(variant)
     coverage = Coverage() if wants_coverage or fail_under is not None else None
     results = _Results(wants_json)
-    for file, scenario in scenarios_in(paths, library.finder.provider):
+    for file, scenario in scenarios_in(paths, loader.finder.provider):
         if isinstance(scenario, Faulty):
             results.add(file, None, Outcome(scenario.diagnostics), None)
             continue
-        result = outcome(scenario, library, coverage)
-        results.under_older_rules += result.ran and library.has_older_rules(scenario)
+        result = outcome(scenario, loader, coverage)
+        results.under_older_rules += result.ran and loader.has_older_rules(scenario)
         results.add(file, scenario.title, result, _change(outcome(scenario, base), result) if variants else None)
     too_low = coverage is not None and fail_under is not None and coverage.percent() < fail_under
     if wants_json:

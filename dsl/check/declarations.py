@@ -29,7 +29,7 @@ from dsl.types import (
     is_single,
     required,
 )
-from dsl.variants.merging import Merged
+from dsl.variants.merge import Merged
 from dsl.variants.originals import LOOKED_UP
 
 

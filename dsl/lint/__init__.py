@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 from dsl import model
 from dsl.diagnostics import Diagnostic
-from dsl.lint import labels, secrets, unused
+from dsl.lint import labels, leaks, unused
 from dsl.lint.economy import Economy
 from dsl.lint.exits import Exits
 
@@ -19,4 +19,4 @@ def warnings(rules: model.Rules, top_files: Collection[str]) -> Iterator[Diagnos
     yield from (found for found in idle if found.file in top_files)
     yield from economy.never_gained()
     yield from labels.missing(rules)
-    yield from secrets.leaks(rules, exits)
+    yield from leaks.leaks(rules, exits)

@@ -10,9 +10,9 @@ from dsl import limits
 from dsl.diagnostics import Code, Faulty, fault, suggestion
 from dsl.files import Layer, Reader
 from dsl.sheets.header import Part, Titles
-from dsl.sheets.opening import open_table
-from dsl.sheets.replacing import replacements
+from dsl.sheets.replacement import replacements
 from dsl.sheets.rows import Rows
+from dsl.sheets.sheet_file import open_table
 from dsl.source import extract_name
 from dsl.syntax import tree
 

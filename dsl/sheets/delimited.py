@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable
 
 from dsl.diagnostics import Faulty
-from dsl.sheets.table import TOP_ROWS, Table
+from dsl.sheets.contents import TOP_ROWS, Contents
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 _SEPARATORS = ",;\t|"
 
 
-def read_delimited(text: str, file: str, likeness: Callable[[Table], int]) -> Table:
+def read_delimited(text: str, file: str, likeness: Callable[[Contents], int]) -> Contents:
     """The separator is the one that gives the best header: effects hold too many commas to go by counts."""
     # Excel obeys this line and does not show it as a row.
     if declared := re.match(r'"?sep=([^\w\s"]|\t)"?\n', text):
@@ -21,19 +21,19 @@ def read_delimited(text: str, file: str, likeness: Callable[[Table], int]) -> Ta
     else:
         separators = sorted(_SEPARATORS, key=lambda sign: sign != "\t") if file.endswith(".tsv") else _SEPARATORS
         separator = max(separators, key=lambda sign: likeness(_top(text, sign)))
-    table = Table(file)
+    table = Contents(file)
     _fill(table, text, separator)
     return table
 
 
-def _top(text: str, separator: str) -> Table:
-    table = Table("")
+def _top(text: str, separator: str) -> Contents:
+    table = Contents("")
     with contextlib.suppress(Faulty):
         _fill(table, text[:1_000_000], separator, only_top=True)
     return table
 
 
-def _fill(table: Table, text: str, separator: str, *, only_top: bool = False) -> None:
+def _fill(table: Contents, text: str, separator: str, *, only_top: bool = False) -> None:
     # Without `strict`, a quote that is never closed would silently swallow the rows below it.
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=not only_top)
     row = 0

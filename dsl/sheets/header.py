@@ -9,7 +9,7 @@ from enum import Enum
 from itertools import islice
 
 from dsl.diagnostics import Code, Diagnostic, Faulty, is_a_slip, listing
-from dsl.sheets.table import TOP_ROWS, Table
+from dsl.sheets.contents import TOP_ROWS, Contents
 from dsl.source import without_accents
 from dsl.syntax import tree
 
@@ -63,7 +63,7 @@ class Titles:
         key = _key(title)
         return self.parts.get(title) or self._by_key.get(key) or self._by_letters.get(without_accents(key))
 
-    def likeness(self, table: Table) -> int:
+    def likeness(self, table: Contents) -> int:
         """How well the table's best row serves as a header; 0 if none does."""
         return max((self._score(cells.values()) for cells in islice(table.grid.values(), TOP_ROWS)), default=0)
 
@@ -71,7 +71,7 @@ class Titles:
         found = {self.of(column) for title in titles if (column := self.column(title))}
         return len(found) + (self.of(Own.NAME) in found)
 
-    def header(self, table: Table) -> Header:
+    def header(self, table: Contents) -> Header:
         """Raises `Faulty` with every title that is wrong."""
         if not table.grid:
             raise table.fault(1, 1, "this sheet is empty", self._example())

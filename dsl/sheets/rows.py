@@ -9,8 +9,8 @@ from typing import Any
 
 from dsl.diagnostics import Faulty, Report
 from dsl.sheets import cells
+from dsl.sheets.contents import Contents, guarded
 from dsl.sheets.header import Header, Own, Part, Titles
-from dsl.sheets.table import Table, guarded
 from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
 
@@ -23,7 +23,7 @@ _DASHES = ("-", "\u2013", "\u2014")
 class Rows:
     """A faulty row costs one member, which becomes `Broken`, as in a rule file."""
 
-    def __init__(self, kind: tree.Name, table: Table, titles: Titles, header: Header) -> None:
+    def __init__(self, kind: tree.Name, table: Contents, titles: Titles, header: Header) -> None:
         self._kind, self._table, self._titles, self._header = kind, table, titles, header
         self._name_column = next(number for number, column in header.columns.items() if column is Own.NAME)
         self._digest = hashlib.sha256()

@@ -13,12 +13,12 @@ import openpyxl
 from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from dsl.diagnostics import Code, Faulty, fault, listing, nearest
-from dsl.sheets.table import MOST_BYTES, TOP_ROWS, Table, too_large
+from dsl.sheets.contents import MOST_BYTES, TOP_ROWS, Contents, too_large
 from dsl.source import normalise
 from dsl.syntax import tree
 
 
-def read_workbook(data: bytes, file: str, wanted: tree.Sheet, likeness: Callable[[Table], int]) -> Table:
+def read_workbook(data: bytes, file: str, wanted: tree.Sheet, likeness: Callable[[Contents], int]) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
@@ -36,7 +36,7 @@ def read_workbook(data: bytes, file: str, wanted: tree.Sheet, likeness: Callable
         raise fault(wanted.path.span, Code.SHEET, message, "open it, and save it again as .xlsx or .csv") from None
 
 
-def _chosen(tabs: list[Any], file: str, wanted: tree.Sheet, likeness: Callable[[Table], int]) -> Any:
+def _chosen(tabs: list[Any], file: str, wanted: tree.Sheet, likeness: Callable[[Contents], int]) -> Any:
     if wanted.tab:
         for tab in tabs:
             if _folded(tab.title) == _folded(wanted.tab.text):
@@ -82,8 +82,8 @@ _FLAWS = {
 }
 
 
-def _read(tab: Any, file: str, *, only_top: bool = False) -> Table:
-    table, book = Table(file, tab.title), tab.parent
+def _read(tab: Any, file: str, *, only_top: bool = False) -> Contents:
+    table, book = Contents(file, tab.title), tab.parent
     with tab._get_source() as source:
         parser = _Parser(source, tab._shared_strings, data_only=True, epoch=book.epoch, date_formats=book._date_formats)
         for _, cells in parser.parse():
@@ -109,7 +109,7 @@ def _text(value: object) -> str:
     return normalise(str(value).replace("_x000D_", ""))
 
 
-def _spread(merged: Any, table: Table) -> None:
+def _spread(merged: Any, table: Contents) -> None:
     """A cell that is merged over several rows is stored only in the first, but reads as if it were in each."""
     rows = list(table.grid)
     for area in merged:

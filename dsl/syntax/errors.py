@@ -12,7 +12,7 @@ from dsl.syntax import forms, habits, signs
 from dsl.syntax.grammar import DECLARATION_WORDS, RESERVED, keywords, spellings, token_for
 from dsl.syntax.keywords import Stuck, settle, tried_again
 from dsl.syntax.lines import LAYOUT, Chunk, span_of
-from dsl.syntax.mending import mended, spelt
+from dsl.syntax.repairs import mended, spelt
 
 RESERVED_AS_NAME = "is a reserved word and cannot be a name"
 

@@ -46,7 +46,7 @@ SEQUENCES = frozenset({Op.RANGE, Op.SLOTS, Op.ROW, Op.LIST})
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class LookupTable:
     entries: tuple[Any, ...]
 
 
@@ -132,7 +132,7 @@ def load(address: Operand, low: int, high: int, *, in_region: bool = True) -> Ex
     return _node(Op.LOAD, [lift(address)], low, high, in_region)
 
 
-def lookup(table: Table, index: Expr) -> Expr:
+def lookup(table: LookupTable, index: Expr) -> Expr:
     reached = table.entries[max(0, index.low) : max(0, index.high + 1)] or (0,)
     return _node(Op.LOOKUP, [index], min(reached), max(reached), table)
 
@@ -271,7 +271,7 @@ def slots(address: Expr, length: Expr, low: int, high: int) -> Expr:
     return Expr(Op.SLOTS, [address, length], low, high)
 
 
-def row(table: Table, index: Expr) -> Expr:
+def row(table: LookupTable, index: Expr) -> Expr:
     rows = [entry for entry in table.entries if entry]
     return Expr(Op.ROW, [index], min(map(min, rows), default=0), max(map(max, rows), default=0), table)
 

@@ -15,7 +15,7 @@ from dsl.source import Span
 from interpreter.ir.expressions import Expr, Variable
 
 if TYPE_CHECKING:
-    from interpreter.catalogue import Site
+    from interpreter.codebook import Site
 
 Body = list["Statement"]
 

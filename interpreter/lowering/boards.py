@@ -131,7 +131,7 @@ def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, 
     reached.room = spaces
 
     unreached = x.Variable(0, 1, changes=True, list_from=node.span)
-    code.set(unreached, x.row(x.Table(((0,) * (spaces + 1),)), x.ZERO))
+    code.set(unreached, x.row(x.LookupTable(((0,) * (spaces + 1),)), x.ZERO))
     lower.collections.visit(
         node.arguments[1], env, lambda space: code.emit(ir.Overwrite(x.ONE, unreached, single(space)))
     )

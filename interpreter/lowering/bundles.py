@@ -10,7 +10,7 @@ from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
 from dsl.source import Span
 from dsl.types import BUNDLE, optional
-from interpreter.catalogue import Event, Fault
+from interpreter.codebook import Event, Fault
 from interpreter.ir import expressions as x
 from interpreter.lowering.holders import Holder, keep
 from interpreter.lowering.values import Bundle, Stream, Value, Visit, bundle

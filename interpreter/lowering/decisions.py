@@ -10,7 +10,7 @@ from dsl import limits, model
 from dsl.diagnostics import Code
 from dsl.types import NUMBER, element_of
 from interpreter import layout
-from interpreter.catalogue import Catalogue, Event, Fault, Offer, Site
+from interpreter.codebook import Codebook, Event, Fault, Offer, Site
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import heads, zones
@@ -44,12 +44,12 @@ def _ask(
     otherwise: Callable[[], None],
 ) -> None:
     code = lower.code
-    site = lower.catalogue.site(node.span, "choice" if node.player else "chance", secret)
+    site = lower.codebook.site(node.span, "choice" if node.player else "chance", secret)
     offered: dict[model.Routine, list[x.Variable]] = {}
     with code.aside() as trying:
         listing = heads.Listing(lower, node.span, keeps_repeats=not node.player)
         for action in node.actions:
-            offer = lower.catalogue.offer(site, action.name, tuple(p.local.type for p in action.parameters))
+            offer = lower.codebook.offer(site, action.name, tuple(p.local.type for p in action.parameters))
             offer.explanation = partial(_explanation, lower, action, site, env)
             listing.each_legal(action, env, partial(_offer, lower, offer, action, offered))
     site.secret |= any(_tells_a_private_gain(lower, action, amounts) for action, amounts in offered.items())
@@ -176,13 +176,13 @@ def _read_by_heads(node: model.Choose, env: Env) -> list[x.Expr]:
     ]
 
 
-def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> tuple[ir.Function, Catalogue]:
+def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> tuple[ir.Function, Codebook]:
     lower = type(parent)(parent.layout, traced=parent.traced)
     lower.routines.choice_codes = parent.routines.choice_codes
     variables = [x.Variable(*interval) for p in action.parameters for interval in intervals(lower, p.local.type)]
     with lower.code.aside() as body, lower.code.block() as refused:
         heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
-    return ir.Function(variables, [*site.restore, *body]), lower.catalogue
+    return ir.Function(variables, [*site.restore, *body]), lower.codebook
 
 
 def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
@@ -192,8 +192,8 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
         zones.zone(lower, node.source, env),
         zones.zone(lower, node.target, env),
     )
-    site = lower.catalogue.site(node.span, "draw")
-    offer = lower.catalogue.offer(site, "draw", (card_type,))
+    site = lower.codebook.site(node.span, "draw")
+    offer = lower.codebook.offer(site, "draw", (card_type,))
     card = x.Variable(source.sequence.low, source.sequence.high)
 
     refill = zones.zone(lower, node.refill, env) if node.refill else None
@@ -225,8 +225,8 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
 def pause_if_asked(lower: Lowerer, routine: model.Routine) -> None:
     """Wait here if the STOP_AFTER slot names this routine."""
     code = lower.code
-    site = lower.catalogue.site(routine.span, "pause")
-    number = lower.catalogue.offer(site, "resume", ()).number
+    site = lower.codebook.site(routine.span, "pause")
+    number = lower.codebook.offer(site, "resume", ()).number
     with code.block() as go_on:
         code.exit(
             go_on,

@@ -10,13 +10,13 @@ from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
 from dsl.source import Span
 from dsl.types import BUNDLE, Bounded, Optional, Type, is_single
-from interpreter.catalogue import Fault
+from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
 from interpreter.lowering import boards, bundles, heads
 from interpreter.lowering.collections import OPERATIONS as ON_COLLECTIONS
-from interpreter.lowering.folding import Folder
+from interpreter.lowering.constants import ConstantFolder
 from interpreter.lowering.holders import Holder, assemble, blank, intervals, is_pile, keep, zone_at
 from interpreter.lowering.values import Bundle, Maybe, Value, bundle, single, words
 
@@ -32,7 +32,7 @@ Arm = tuple[Callable[[], x.Expr], Callable[[], Value]]
 class Expressions:
     def __init__(self, lower: Lowerer) -> None:
         self._lower, self._code = lower, lower.code
-        self._folder = Folder(lower)
+        self._folder = ConstantFolder(lower)
         self._formulas_open = 0
 
     def value(self, node: model.Expr, env: Env) -> Value:

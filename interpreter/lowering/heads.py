@@ -14,7 +14,7 @@ from dsl import limits, model
 from dsl.diagnostics import Code
 from dsl.source import Span
 from dsl.types import BUNDLE
-from interpreter.catalogue import Event, Fault
+from interpreter.codebook import Event, Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles
@@ -212,7 +212,7 @@ class Listing:
             return
         problem = f"`{action.name}` has more moves to try than the limit of {limits.MOVES_TRIED:,}"
         too_many = Fault(action.span, problem, code=Code.LIMIT, hint="split the move into several smaller decisions")
-        counted = x.guard(x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.catalogue.fault(too_many))
+        counted = x.guard(x.add(self._tried, 1), 0, limits.MOVES_TRIED, lambda: self._lower.codebook.fault(too_many))
         self._lower.code.set(self._tried, counted)
 
 

@@ -10,7 +10,7 @@ from dsl.diagnostics import Diagnostic
 from dsl.sizes import too_large
 from dsl.source import Span
 from dsl.types import Collection, Optional, Type, is_single
-from interpreter.catalogue import Catalogue, Event, Fault, Point
+from interpreter.codebook import Codebook, Event, Fault, Point
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.builder import Builder
@@ -54,7 +54,7 @@ class Lowerer:
         self.layout, self.binding, self.rules = layout, layout.binding, layout.binding.rules
         self.traced = traced
         self.code = Builder()
-        self.catalogue = Catalogue()
+        self.codebook = Codebook()
         self.tables = Tables(layout.resources)
         self.warnings: list[Diagnostic] = []
         self.expressions = Expressions(self)
@@ -80,11 +80,11 @@ class Lowerer:
     # Faults
 
     def fault(self, span: Span, problem: str, shown: Type | None = None, hint: str | None = None) -> Callable[[], int]:
-        """A fault about the words at `span`, entered in the catalogue only if a check turns out to need it."""
-        return lambda: self.catalogue.fault(Fault(span, problem, span, shown, hint=hint))
+        """A fault about the words at `span`, entered in the codebook only if a check turns out to need it."""
+        return lambda: self.codebook.fault(Fault(span, problem, span, shown, hint=hint))
 
     def fail(self, problem: Fault, value: x.Expr = x.ZERO) -> None:
-        self.code.emit(ir.Fail(value, self.catalogue.fault(problem)))
+        self.code.emit(ir.Fail(value, self.codebook.fault(problem)))
 
     def number(self, value: x.Expr, span: Span) -> x.Expr:
         return x.guard(value, limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER, self.fault(span, faults.OVERFLOW))
@@ -93,10 +93,10 @@ class Lowerer:
 
     def mark(self, kind: str, span: Span) -> None:
         if self.traced:
-            self.code.emit(ir.Mark(self.catalogue.point(Point(kind, span))))
+            self.code.emit(ir.Mark(self.codebook.point(Point(kind, span))))
 
     def report(self, event: Event, *values: Value) -> None:
-        self.code.output(self.catalogue.event(event))
+        self.code.output(self.codebook.event(event))
         for value, type in zip(values, event.types, strict=True):
             self._output(value, type, event.span)
 

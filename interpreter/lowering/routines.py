@@ -12,7 +12,7 @@ from dsl.check.flow import callees
 from dsl.diagnostics import Code
 from dsl.source import Span
 from interpreter import layout
-from interpreter.catalogue import Event, Fault
+from interpreter.codebook import Event, Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import decisions, heads
@@ -174,7 +174,7 @@ class Routines:
             hint="give the circle a way out, or use a loop",
             notes=notes,
         )
-        deeper = x.guard(x.add(_depth(), 1), 0, limits.CALL_DEPTH, lambda: self._lower.catalogue.fault(too_deep))
+        deeper = x.guard(x.add(_depth(), 1), 0, limits.CALL_DEPTH, lambda: self._lower.codebook.fault(too_deep))
         self._code.store(layout.DEPTH, deeper)
 
     def _enter_phase(self, phase: model.Routine, env: Env) -> tuple[x.Expr, Env]:

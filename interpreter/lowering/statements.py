@@ -15,7 +15,7 @@ from dsl import model
 from dsl.check.flow import phases_run_by
 from dsl.types import Collection, element_of
 from interpreter import layout
-from interpreter.catalogue import Event
+from interpreter.codebook import Event
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles, decisions, zones

@@ -55,22 +55,26 @@ class Tables:
         else:
             index = x.subtract(index, first)
         if is_single(type):
-            return x.lookup(x.Table(tuple(none_code(type) if value is None else value for value in values)), index)
+            return x.lookup(
+                x.LookupTable(tuple(none_code(type) if value is None else value for value in values)), index
+            )
         if isinstance(type, Optional):
-            is_there = x.lookup(x.Table(tuple(int(value is not None) for value in values)), index)
+            is_there = x.lookup(x.LookupTable(tuple(int(value is not None) for value in values)), index)
             return Maybe(is_there, self.indexed([v or self._blank(type.inner) for v in values], type.inner, index, 0))
         if isinstance(type, Collection):
             return self._rows(values, type.element, index)
         columns = enumerate(zip(*values, strict=True))
         return Bundle.of(
-            {resource + 1: x.lookup(x.Table(column), index) for resource, column in columns if any(column)}
+            {resource + 1: x.lookup(x.LookupTable(column), index) for resource, column in columns if any(column)}
         )
 
     def _rows(self, rows: Sequence[Sequence[Any]], element: Type, index: x.Expr) -> Listed:
         distinct = all(len(set(row)) == len(row) for row in rows)
         if is_single(element):
             coded = tuple(tuple(none_code(element) if item is None else item for item in row) for row in rows)
-            return Listed(x.row(x.Table(coded), index), distinct=distinct)
+            return Listed(x.row(x.LookupTable(coded), index), distinct=distinct)
         keys: dict[Any, int] = {}
         keyed = tuple(tuple(keys.setdefault(item, len(keys)) for item in row) for row in rows)
-        return Listed(x.row(x.Table(keyed), index), lambda key: self.indexed(list(keys), element, key, 0), distinct)
+        return Listed(
+            x.row(x.LookupTable(keyed), index), lambda key: self.indexed(list(keys), element, key, 0), distinct
+        )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dsl import model
 from dsl.source import Span
 from dsl.types import NUMBER, Collection, Type
-from interpreter.catalogue import Fault
+from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.lowering.holders import keep
 from interpreter.lowering.values import Value, ZoneAt, single

@@ -1,10 +1,10 @@
-"""Keep the shipped games as they are now in bailli/editions/latest.zip. Run it after editing one."""
+"""Keep the shipped games as they are now in bailli/core/editions/latest.zip. Run it after editing one."""
 
 import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-EDITIONS = ROOT / "bailli" / "editions"
+EDITIONS = ROOT / "bailli" / "core" / "editions"
 
 
 def keep(games, archive):

@@ -12,8 +12,8 @@ import release_facts as facts
 from release_server import Link, server
 
 import bailli
-from bailli.bots.making import revision
-from bailli.shipped import shipped_games
+from bailli.bots.specs import revision
+from bailli.core.shipped import shipped_games
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ import pytest
 import release_facts as facts
 
 import bailli
-from bailli.describing.seals import STATEMENT_WORDS
+from bailli.text.seals import STATEMENT_WORDS
 from dsl import model
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from dsl import limits
 from interpreter.backends.native import context
-from interpreter.backends.native.jit import Library
+from interpreter.backends.native.jit import LoadedCode
 from interpreter.backends.native.module import Module
 from interpreter.backends.python import Trap
 from interpreter.ir import statements as ir
@@ -57,7 +57,7 @@ class Native:
         module = Module(program, rank_keys, invariants)
         self._widths, self._stride, self._capacity = module.widths, module.stride, module.capacity
         self._players = program.layout.binding.players
-        self._library = Library(module.text())
+        self._library = LoadedCode(module.text())
         self._advance, self._rollout = self._entry("advance", 3), self._entry("rollout", 5)
         self._playouts, self._perft = self._entry("playouts", 9), self._entry("perft", 4)
 

@@ -41,7 +41,7 @@ def _compile(text: str) -> bytes:
     return bytes(target.emit_object(module))
 
 
-class Library:
+class LoadedCode:
     """Machine code in memory. Its functions last as long as it does."""
 
     def __init__(self, text: str) -> None:

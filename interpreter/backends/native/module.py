@@ -20,7 +20,7 @@ class Module:
     def __init__(self, program: Program, rank_keys: ir.Function | None, invariants: ir.Function) -> None:
         self._program, self._rank_keys, self._invariants = program, rank_keys, invariants
         resources = program.layout.resources
-        self.widths = [1 + sum(words_of(type, resources) for type in offer.types) for offer in program.catalogue.offers]
+        self.widths = [1 + sum(words_of(type, resources) for type in offer.types) for offer in program.codebook.offers]
         self.stride = max([2, *self.widths])
         self.stack_base = program.layout.size
         self.capacity = program.layout.size + program.entries.stack_slots + _SPARE_STACK

@@ -1,0 +1,103 @@
+"""The search of one game at one number of players, and what it has to say for itself."""
+
+from bailli.analysis.deep.clock import Clock
+from bailli.analysis.deep.endless import Follower
+from bailli.analysis.deep.exhaustive import Exhaustive
+from bailli.analysis.deep.guided import GuidedSearch
+from bailli.analysis.deep.random_games import RandomGames
+from bailli.analysis.deep.referee import Referee
+from bailli.core.game import Game
+from dsl.diagnostics import Faulty, counted
+
+# Native code takes about this many times as long to compile as the traced Python does.
+_NATIVE_COMPILE_RATIO = 10
+_FEWEST_NATIVE_SECONDS = 1.0
+_FEWEST_FOLLOWING_SECONDS = 3.0
+
+
+class Search:
+    """Its figures hold at any moment, so an interrupted search can still be reported."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.referee: Referee | None = None
+        self._fails_at_once = False
+        self._exhaustive: Exhaustive | None = None
+        self._is_judged = False
+        self._steering: GuidedSearch | None = None
+        self._random: RandomGames | None = None
+        self._follower: Follower | None = None
+
+    def run(self, whole: Clock, share: float) -> None:
+        """Compiling counts as part of the share, but a game is played for at least as long as that took."""
+        clock = whole.share(share)
+        referee = self.referee = Referee(self.game)
+        try:
+            start = referee.start()
+        except Faulty as error:
+            referee.note(error.diagnostics[0], None)
+            self._fails_at_once = True
+            return
+        compiling = clock.spent
+        clock = clock.share(1, at_least=min(compiling, max(1.0, whole.left)))
+        self._exhaustive = Exhaustive(referee, start)
+        self._exhaustive.run(clock.share(0.1))
+        if self._exhaustive.may_complete:
+            self._exhaustive.run(clock.share(0.5))
+        self._exhaustive.find_trap()
+        self._is_judged = True
+        if self.is_exhaustive:
+            return
+        # A game that may be endless is worth the time of the other searches.
+        self._follower = Follower(referee, start, whole.share(1, at_least=_FEWEST_FOLLOWING_SECONDS))
+        self._steering = GuidedSearch(referee, start, self._follower)
+        # The plain program has to be compiled too, which a short search would not win back.
+        self._steering.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
+        self._random = RandomGames(referee, start, self._follower, self._steering.moves)
+        is_worth_it = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
+        self._random.run(clock, native_is_worth_it=is_worth_it)
+
+    @property
+    def is_exhaustive(self) -> bool:
+        return self._fails_at_once or bool(self._exhaustive and self._exhaustive.is_complete and self._is_judged)
+
+    @property
+    def is_proved(self) -> bool:
+        return self.is_exhaustive and self.referee is not None and not self.referee.findings
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "players": self.game.players,
+            "exhaustive": self.is_exhaustive,
+            "proved": self.is_proved,
+            "positions": self._exhaustive.positions if self._exhaustive else 0,
+            "steered_moves": self._steering.moves if self._steering else 0,
+            "random_games": self._random.games if self._random else 0,
+            "backend": self._random.backend if self._random else None,
+        }
+
+    def summary(self) -> str:
+        return f"{counted(self.game.players, 'player')}: {self._outcome()}"
+
+    def _outcome(self) -> str:
+        if self._fails_at_once:
+            return "the game fails before its first move"
+        if not self._exhaustive or not self.referee:
+            return "not played"
+        positions, faults = counted(self._exhaustive.positions, "position"), len(self.referee.findings)
+        if self.is_proved:
+            return (
+                f"proved: nothing fails in any position ({self._exhaustive.positions:,}), and the game can always end"
+            )
+        found = counted(faults, "fault") if faults else "no fault"
+        if self.is_exhaustive:
+            return f"{found} in a search of every position ({self._exhaustive.positions:,})"
+        work = [f"the first {positions}"]
+        if self._steering and self._steering.moves:
+            work.append(counted(self._steering.moves, "steered move"))
+        if self._random and self._random.games:
+            work.append(f"{counted(self._random.games, 'random game')} ({self._random.backend} back end)")
+        said = f"{found} in {', '.join(work)}; there are more positions"
+        if self._follower and self._follower.undecided and not self.referee.has_found_endless:
+            said += f"; one game was still going after {counted(self._follower.undecided, 'move')} when time ran out"
+        return said

@@ -1,0 +1,107 @@
+"""Tell what differs between versions from what is noise, on paired seeds.
+
+The risk of any false alarm at all is `RISK`. Half of it is shared among the outcomes and half among the uses, as
+Bonferroni would, so that a game with hundreds of cards does not drown out a change in who wins.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bailli.analysis.simulation import intervals
+from bailli.analysis.simulation.batches import Batch
+from bailli.analysis.simulation.counts import Measure
+from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
+from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation.summary import ordinal
+from bailli.analysis.simulation.uses import Uses
+
+RATE, MEAN, USES = "rate", "mean", "uses"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`before` and `after` are over each version's own games. `change` is over the pairs, with a corrected interval."""
+
+    measure: Measure
+    label: str
+    unit: str
+    before: float | None
+    after: float | None
+    change: Estimate
+    changed: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`pairs` counts the seeds on which both versions finished."""
+
+    name: str
+    against: str
+    pairs: int
+    differences: list[Difference]
+
+
+class _Question(NamedTuple):
+    measure: Measure
+    label: str
+    unit: str
+    scale: float = 1
+
+
+def compare(plan: Plan, done: Batch) -> list[Comparison]:
+    found = [counts.histograms() for counts in done.counts]
+    paired = [counts.histograms() for counts in done.differences]
+    # A lone player may be playing only for a score.
+    has_wins = plan.players > 1 or any(side["seat", 0] for side in found)
+    asked = [[*_outcomes(plan, has_wins=has_wins), *_uses(plan, index, seen)] for index, seen in enumerate(paired, 1)]
+    sizes = Counter(question.unit == USES for questions in asked for question in questions)
+    comparisons = []
+    for index, (questions, seen) in enumerate(zip(asked, paired, strict=True), 1):
+        pairs, differences = total(seen["pairs",]), []
+        for measure, label, unit, scale in questions:
+            is_ending = measure[0] in ("unfinished", "failed")
+            risk = RISK / len(sizes) / sizes[unit == USES]
+            change = intervals.difference(seen[measure], done.games if is_ending else pairs, risk).scaled(scale)
+            if unit == RATE and change.low is not None and change.high is not None:
+                change = Estimate(change.value, max(-1, change.low), min(1, change.high))
+            before, after = (
+                intervals.mean(side[measure], done.games if is_ending else total(side["finished",])).scaled(scale).value
+                for side in (found[0], found[index])
+            )
+            differences.append(Difference(measure, label, unit, before, after, change, change.excludes(0)))
+        comparisons.append(Comparison(plan.versions[index].name, plan.versions[0].name, pairs, differences))
+    return comparisons
+
+
+def _outcomes(plan: Plan, *, has_wins: bool) -> Iterator[_Question]:
+    for place in range(plan.players if plan.players > 1 else 0):
+        yield _Question(("position", place), f"wins from {ordinal(place + 1)} in turn order", RATE)
+    for seat, name in enumerate(plan.versions[0].game.seats if has_wins else ()):
+        yield _Question(("seat", seat), f"wins of seat {name}", RATE)
+    for bot in plan.distinct_bots if len(plan.distinct_bots) > 1 else ():
+        yield _Question(("bot", bot), f"games won by {bot}", RATE)
+    if plan.players > 1:
+        yield _Question(("tied",), "games with no lone winner", RATE)
+    yield _Question(("unfinished",), "unfinished games", RATE)
+    yield _Question(("failed",), "failed games", RATE)
+    yield _Question(("length",), "decisions in a game", MEAN)
+    if any(version.game._machine.rules.rank for version in plan.versions):
+        yield _Question(("total_score",), "average score", MEAN, 1 / plan.players)
+        if plan.players > 1:
+            yield _Question(("top_score",), "top score", MEAN)
+            yield _Question(("margin",), "lead over the runner-up", MEAN)
+
+
+def _uses(plan: Plan, index: int, seen: Mapping[Measure, Histogram]) -> Iterator[_Question]:
+    """Whatever was used under either version."""
+    base, other = (Uses(plan.versions[side].game, occupants=plan.occupants).members() for side in (0, index))
+    labels = base | other
+    for measure in sorted(measure for measure in seen if measure[0] in ("action", "member")):
+        member = f" ({labels[measure[1], measure[2]]})" if measure[0] == "member" else ""
+        yield _Question(measure, spaced(f'uses of "{measure[-1]}"{member}'), USES)
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")

@@ -1,0 +1,78 @@
+"""What a study writes as it goes: the rows, and the games that did not finish."""
+
+import contextlib
+import csv
+import io
+import itertools
+import json
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from bailli.analysis.simulation.batches import Kept, Row
+from bailli.analysis.simulation.plan import Plan
+from bailli.core.files import check_writable, replace_with, write_whole, writing
+from dsl.sheets.contents import guarded
+
+
+class RowFile:
+    """One row a game. Until `publish` they wait in a file with no name, so that a killed run leaves nothing behind."""
+
+    def __init__(self, path: str, plan: Plan, *, overwrite: bool) -> None:
+        check_writable(path, overwrite=overwrite)
+        self._path, self._plan, self._overwrite = path, plan, overwrite
+        is_csv = path.lower().endswith(".csv")
+        seats = plan.versions[0].game.seats
+        # Without a byte-order mark, Excel misreads accents.
+        is_plain = not is_csv or "".join([*plan.bots, *(version.name for version in plan.versions)]).isascii()
+        with writing(path):
+            nameless = tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path)))  # noqa: SIM115
+        self._file = io.TextIOWrapper(nameless, "utf-8" if is_plain else "utf-8-sig", "replace", newline="")
+        self._csv = csv.writer(self._file) if is_csv else None
+        if self._csv:
+            by_seat = [f"{column}_{seat}" for column in ("bot", "position", "score", "rank") for seat in seats]
+            self._csv.writerow(["game", "version", "status", "decisions", "length", "winner", *by_seat])
+
+    def write(self, rows: Sequence[Row]) -> None:
+        with writing(self._path):
+            for row in rows:
+                version, seating = self._plan.versions[row.version], self._plan.seating(row.number)
+                winner = None if row.winner is None else version.game.seats[row.winner]
+                first = {"game": row.number + 1, "version": version.name, "status": row.status}
+                first |= {"decisions": row.decisions, "length": row.length, "winner": winner}
+                positions = [row.order.index(seat) + 1 for seat in range(len(row.order))]
+                if self._csv:
+                    results = [*positions, *row.scores, *row.ranks] or [None] * 3 * len(seating)
+                    cells = [*first.values(), *seating, *results]
+                    self._csv.writerow([guarded(c, typed=False) if isinstance(c, str) else c for c in cells])
+                else:
+                    by_seat = {"bots": seating, "positions": positions, "scores": row.scores, "ranks": row.ranks}
+                    self._file.write(json.dumps(first | by_seat) + "\n")
+
+    def publish(self) -> None:
+        check_writable(self._path, overwrite=self._overwrite)
+        with writing(self._path):
+            self._file.seek(0)
+            replace_with(self._path, self._file.buffer)
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._file.close()
+
+
+def save_game(kept: Kept, plan: Plan, folder: str) -> str:
+    """Gives the path. A file that holds this very game is left alone, and any other is stepped around."""
+    stem = f"{plan.versions[kept.version].game.name}-{kept.status}-{kept.number + 1}"
+    summary = kept.problem.splitlines()[0]
+    text = f"# Game {kept.number + 1} of a study with seed {plan.seed}: {summary}\n{kept.playthrough}"
+    data = text.encode(errors="replace")
+    with writing(folder):
+        os.makedirs(folder, exist_ok=True)
+        for copy in itertools.count(1):
+            path = os.path.join(folder, f"{stem}.play" if copy == 1 else f"{stem}-{copy}.play")
+            if not os.path.lexists(path):
+                write_whole(path, data, overwrite=False)
+            if os.path.isfile(path) and Path(path).read_bytes() == data:
+                break
+    return path

@@ -1,0 +1,140 @@
+"""Play one game of a study."""
+
+from dataclasses import dataclass, field
+
+from bailli import bots
+from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation.uses import Moves, Use, Uses
+from bailli.core import saves
+from bailli.core.errors import PlayError
+from bailli.core.game import _FEWEST_NATIVE_GAMES, Game
+from bailli.core.history import Moved
+from bailli.core.state import State
+from dsl.diagnostics import Faulty
+from interpreter import bulk, chance, layout
+from interpreter.engine import MoveCode, Position
+
+FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
+
+
+@dataclass
+class Played:
+    """`decisions` counts chance moves and `length` does not. Only a finished game has results. Seats count from 0."""
+
+    status: str
+    decisions: int
+    length: int
+    problem: str = ""
+    playthrough: str = ""
+    scores: list[int] = field(default_factory=list)
+    ranks: list[int] = field(default_factory=list)
+    order: list[int] = field(default_factory=list)
+    winner: int | None = None
+    times: dict[Use, int] = field(default_factory=dict)
+    users: dict[Use, int] = field(default_factory=dict)
+
+
+class GamePlayer:
+    """Where the games of one version are played."""
+
+    def __init__(self, plan: Plan, game: Game) -> None:
+        self._plan, self._game, self._machine = plan, game, game._machine
+        self._start = game.start(chance="manual")._position
+        self._uses = Uses(game, occupants=plan.occupants)
+        self._bulk = game._bulk(is_worth_it=plan.games >= _FEWEST_NATIVE_GAMES) if plan.is_random else None
+        if plan.looks_ahead:
+            game._bulk()  # compiled now, so that each process need not
+
+    @property
+    def backend(self) -> str:
+        if self._bulk:
+            return self._bulk.name
+        # Bots choose their own back end, and only those that search compile the game.
+        return "native" if "native" in self._machine.engine._built else "python"
+
+    def play(self, number: int, *, keep_unfinished: bool) -> Played:
+        """A failed game always comes with its playthrough. An unfinished one is long, so only if that is wanted."""
+        if self._bulk:
+            seed, most = self._plan.seed_of(number), self._plan.most_decisions
+            try:
+                rollout = self._bulk.rollout(self._start, seed, most, record=True)
+                if rollout.is_over:
+                    return self._finished(Position(self._start.program, rollout.slots, []), rollout.moves)
+                return self._cut(rollout.moves, UNFINISHED, self._told(seed, rollout.moves) if keep_unfinished else "")
+            except (bulk.Failed, Faulty):
+                pass  # played again below, with a history that can tell what went wrong
+        return self._play_with_history(number)
+
+    def _told(self, seed: int, moves: Moves) -> str:
+        """As a playthrough, without playing its many moves again."""
+        made = {(seat, code): self._game._notation.move(self._start, code) for seat, code in set(moves)}
+        entries = {(seat, code): Moved(seat, move.action, code[1:], str(move)) for (seat, code), move in made.items()}
+        return saves.dump(self._game.start(seed, "manual"), *map(entries.__getitem__, moves))
+
+    def _play_with_history(self, number: int) -> Played:
+        plan, seed = self._plan, self._plan.seed_of(number)
+        state, picker, seating = self._game.start(seed, "manual"), chance.Picker(seed), plan.seating(number)
+        # Chance is rolled here, to record its moves, but bots get a state like any other.
+        state._manual = plan.is_random
+        seated: dict[int, bots.Bot] = {}
+        moves: list[tuple[int, MoveCode]] = []
+        try:
+            while not state.is_over and len(moves) < plan.most_decisions:
+                seat, listed = state._position.seat, state._position.moves
+                if plan.is_random:
+                    code = listed[picker.pick(len(listed))]
+                elif not seat:
+                    code = listed[chance.outcome(seed, state._history.chance_moves, len(listed))]
+                else:
+                    spec = seating[seat - 1]
+                    try:
+                        if seat not in seated:
+                            seated[seat] = bots.make(spec, self._game, chance.number(~seed, seat))
+                        code = bots.decide(seated[seat], state)._code
+                    except PlayError:
+                        raise
+                    except Exception as error:  # a user's bot may fail in any way
+                        problem = f"the bot `{spec}` failed: {type(error).__name__}: {error}"
+                        return self._cut(moves, FAILED, state.dump(), problem)
+                moves.append((seat, code))
+                state._take(code)
+            return self._ended(state, moves)
+        except PlayError as error:
+            return self._cut(moves, FAILED, error.playthrough or state.dump(), str(error))
+
+    def _ended(self, state: State, moves: Moves) -> Played:
+        if not state.is_over:
+            return self._cut(moves, UNFINISHED, state.dump())
+        with state._running():
+            return self._finished(state._position, moves)
+
+    def _cut(self, moves: Moves, status: str, playthrough: str = "", problem: str = "") -> Played:
+        problem = problem or f"not over after {self._plan.most_decisions:,} decisions"
+        return Played(status, len(moves), _length(moves), problem, playthrough)
+
+    def _finished(self, end: Position, moves: Moves) -> Played:
+        played = Played(FINISHED, len(moves), _length(moves), order=self._turn_order(moves))
+        played.scores, played.ranks = self._machine.results(end)
+        # A lone player ranks first whatever happens, and has not won unless the rules say so.
+        if (self._game.players > 1 or end.slots[layout.WINNER]) and played.ranks.count(1) == 1:
+            played.winner = played.ranks.index(1)
+        played.times, played.users = self._uses.count(self._start, moves)
+        return played
+
+    def _turn_order(self, moves: Moves) -> list[int]:
+        """The seats in the order of their first decisions after setup, then any that never decided."""
+        position, first = self._start, 0
+        while position.slots[layout.STAGE] == layout.SETUP:
+            position = self._machine.play(position, moves[first][1])
+            first += 1
+        order: dict[int, None] = {}
+        for seat, _ in moves[first:]:
+            if seat:
+                order[seat - 1] = None
+                if len(order) == self._game.players:
+                    break
+        return list(order | dict.fromkeys(range(self._game.players)))
+
+
+def _length(moves: Moves) -> int:
+    return len([seat for seat, _ in moves if seat])

@@ -1,0 +1,84 @@
+"""What a study plays. Game n depends on the plan and on n alone, so any process may play it."""
+
+from dataclasses import dataclass
+
+from bailli import bots
+from bailli.core.game import Game
+from dsl import limits
+from dsl.diagnostics import counted
+from interpreter import chance
+
+
+@dataclass(frozen=True)
+class Version:
+    """A game, a variant or a value of an option, under the name that the results give it."""
+
+    name: str
+    game: Game
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every version plays every seed. Those after the first are compared with the first."""
+
+    versions: tuple[Version, ...]
+    games: int
+    bots: tuple[str, ...] = ("random",)
+    seed: int = 0
+    most_decisions: int = limits.DECISIONS
+    occupants: bool = False
+
+    @property
+    def players(self) -> int:
+        return self.versions[0].game.players
+
+    @property
+    def is_random(self) -> bool:
+        return set(self.bots) == {"random"}
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether a built-in bot plays games in its head, which a back end speeds up."""
+        return any(spec.partition(":")[0].strip() in ("greedy", "mcts", "ismcts") for spec in self.bots)
+
+    @property
+    def distinct_bots(self) -> list[str]:
+        return list(dict.fromkeys(self.bots))
+
+    def seed_of(self, number: int) -> int:
+        return chance.number(self.seed, number)
+
+    def seating(self, number: int) -> list[str]:
+        """The bots by seat. The last fills the table, and all move one seat along from each game to the next.
+
+        So every game has the same company, and no seat has weaker rivals than another.
+        """
+        return [self.bots[min((seat - number) % self.players, len(self.bots) - 1)] for seat in range(self.players)]
+
+    def check_bots(self) -> None:
+        """Raises `ValueError`."""
+        if stray := next((spec for spec in self.bots if "=" in spec.partition(":")[0]), None):
+            raise ValueError(f"`{stray}` is a setting, not a bot: join it to its bot with a colon")
+        if len(self.bots) > self.players:
+            seats = counted(self.players, "seat")
+            raise ValueError(f"there are {len(self.bots)} bots for {seats}: name fewer, or add --players")
+        for version in self.versions:
+            for spec in self.distinct_bots:
+                try:
+                    bots.make(spec, version.game, 0)
+                except ValueError:
+                    raise
+                except Exception as error:  # a user's bot may fail in any way
+                    raise ValueError(f"cannot make `{spec}`: {type(error).__name__}: {error}") from error
+
+    def identity(self) -> dict[str, object]:
+        """All that decides how game n is played and counted, as JSON data."""
+        return {
+            "rules": [version.game._rulebook.rules.fingerprint for version in self.versions],
+            "options": [version.game.options for version in self.versions],
+            "players": self.players,
+            "bots": list(self.bots),
+            "seed": self.seed,
+            "limit of decisions": self.most_decisions,
+            "counting of occupants": self.occupants,
+        }

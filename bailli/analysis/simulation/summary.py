@@ -1,0 +1,189 @@
+"""What the games of one version show. As a dictionary, a `Summary` is the JSON of `simulate`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from bailli.analysis.simulation import intervals
+from bailli.analysis.simulation.batches import Batch
+from bailli.analysis.simulation.counts import Measure, groups
+from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
+from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation.uses import Uses
+
+
+@dataclass(frozen=True)
+class Spread:
+    mean: Estimate
+    deviation: float | None
+    least: int | None
+    lower_quartile: int | None
+    median: int | None
+    upper_quartile: int | None
+    most: int | None
+    histogram: list[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Of a seat, a starting position or a bot. A bot's figures are for each seat that it held."""
+
+    name: str
+    wins: int
+    win_rate: Estimate
+    mean_score: Estimate
+
+
+@dataclass(frozen=True)
+class Usage:
+    """`users_win_rate` is how often a player who used it, at least once in a game, won that game alone.
+
+    `stands_out` says that this is beyond noise of an even share, allowing for the number of things used.
+    A game for one player also has `users_mean_score`.
+    """
+
+    action: str | None
+    uses: int
+    uses_per_game: Estimate
+    games_used: Estimate
+    users_win_rate: Estimate
+    stands_out: bool
+    users_mean_score: Estimate | None
+    kind: str | None = None
+    member: str | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Saved:
+    game: int
+    status: str
+    problem: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`unfinished_rate` and `error_rate` are out of all the games. All other estimates are of the finished ones."""
+
+    name: str
+    title: str
+    players: int
+    options: dict[str, Any]
+    bots: list[str]
+    seed: int
+    games: int
+    games_asked: int
+    finished: int
+    unfinished: int
+    errors: int
+    decisions: int
+    seconds: float
+    backend: str
+    wins: list[int]
+    ties: int
+    mean_scores: list[float | None]
+    unfinished_rate: Estimate
+    error_rate: Estimate
+    tie_rate: Estimate
+    even_win_rate: float | None
+    by_seat: list[Standing]
+    by_position: list[Standing]
+    by_bot: list[Standing]
+    scores: Spread
+    top_score: Spread
+    margin: Spread
+    length: Spread
+    actions: list[Usage]
+    members: list[Usage]
+    saved: list[Saved]
+
+
+def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
+    version, found = plan.versions[index], done.counts[index].histograms()
+    game, seats = version.game, range(plan.players)
+    finished, unfinished, errors, ties = (total(found[word,]) for word in ("finished", "unfinished", "failed", "tied"))
+    even = (finished - ties) / finished / plan.players if finished else None
+    used = sum(measure[0] == "users" for measure in found)
+
+    def standing(name: str, word: str, number: int) -> Standing:
+        wins, scores = total(found[word, number]), found[f"{word}_score", number]
+        return Standing(name, wins, intervals.rate(wins, finished), intervals.mean(scores, finished))
+
+    def of_bot(bot: str) -> Standing:
+        score = intervals.mean(found["bot_score", bot], finished).scaled(1 / plan.seating(0).count(bot))
+        return Standing(bot, total(found["bot", bot]), intervals.group_rate(groups(found["bot_seats", bot])), score)
+
+    def spread(word: str) -> Spread:
+        return _spread(found[word,], intervals.mean(found[word,], finished))
+
+    def usage(use: Measure, action: str | None, *member: str) -> Usage:
+        times, users = found[use], groups(found["users", *use])
+        games_used = intervals.rate(sum(times.values()), finished)
+        per_game = _of_a_count(intervals.mean(times, finished), games_used)
+        stands_out = plan.players > 1 and intervals.is_unlikely_for_group(users, even or 0, RISK / max(1, used))
+        score = intervals.mean(found["users_score", *use], sum(times.values())) if plan.players == 1 else None
+        return Usage(
+            action, total(times), per_game, games_used, intervals.group_rate(users), stands_out, score, *member
+        )
+
+    scores: Counter[int] = Counter()
+    for seat in seats:
+        scores.update(found["seat_score", seat])
+    uses = Uses(game, occupants=plan.occupants)
+    actions_of: dict[Measure, list[str | None]] = {}
+    for _, kind, member, action in sorted(measure for measure in found if measure[0] == "member"):
+        actions_of.setdefault((kind, member), []).append(action)
+    return Summary(
+        name=version.name,
+        title=game.title,
+        players=plan.players,
+        options=game.options,
+        bots=list(plan.bots),
+        seed=plan.seed,
+        games=done.games,
+        games_asked=plan.games,
+        finished=finished,
+        unfinished=unfinished,
+        errors=errors,
+        decisions=total(found["decisions",]),
+        seconds=round(seconds, 3),
+        backend=" and ".join(done.backends) or "python",
+        wins=[total(found["seat", seat]) for seat in seats],
+        ties=ties,
+        mean_scores=[intervals.mean(found["seat_score", seat], finished).value for seat in seats],
+        unfinished_rate=intervals.rate(unfinished, done.games),
+        error_rate=intervals.rate(errors, done.games),
+        tie_rate=intervals.rate(ties, finished),
+        even_win_rate=even,
+        by_seat=[standing(game.seats[seat], "seat", seat) for seat in seats],
+        by_position=[standing(ordinal(place + 1), "position", place) for place in seats],
+        by_bot=[of_bot(bot) for bot in plan.distinct_bots],
+        scores=_spread(scores, intervals.mean(found["total_score",], finished).scaled(1 / plan.players)),
+        top_score=spread("top_score"),
+        margin=spread("margin"),
+        length=spread("length"),
+        actions=[usage(("action", action), action) for action in uses.actions()],
+        members=[
+            usage(("member", *member, action), action, *member, label)
+            for member, label in uses.members().items()
+            for action in actions_of.get(member, [None])
+        ],
+        saved=[Saved(k.number + 1, k.status, k.problem, k.path) for k in done.kept if k.version == index],
+    )
+
+
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def _spread(histogram: Histogram, mean: Estimate) -> Spread:
+    least, lower, median, upper, most = (intervals.quantile(histogram, quarters / 4) for quarters in range(5))
+    return Spread(mean, intervals.deviation(histogram), least, lower, median, upper, most, sorted(histogram.items()))
+
+
+def _of_a_count(mean: Estimate, at_least_once: Estimate) -> Estimate:
+    """A count is never negative. A rare one has too little scatter to go by, but its mean is at least its rate."""
+    if mean.low is None or mean.high is None:
+        return mean
+    return Estimate(mean.value, max(0.0, mean.low), max(mean.high, at_least_once.high or 0))

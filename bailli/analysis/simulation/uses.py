@@ -1,0 +1,99 @@
+"""Which actions, and which members of kinds, the players' moves use."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from bailli.core.game import Game
+from dsl import model
+from dsl.types import Domain, Type, required
+from interpreter.codebook import Offer
+from interpreter.engine import MoveCode, Position
+
+Use = tuple[str, ...]
+"""("action", name), or ("member", kind, name, action)."""
+
+Moves = Sequence[tuple[int, MoveCode]]
+"""Each with its seat, from 1; 0 is chance."""
+
+_MOST_REMEMBERED = 50_000
+
+
+class Uses:
+    """With `occupants`, a move that names a space also uses the members that the space's vars hold just then."""
+
+    def __init__(self, game: Game, *, occupants: bool) -> None:
+        self._game, self._machine = game, game._machine
+        self._catalogue = self._machine.engine.program(traced=False).codebook
+        self._known: dict[MoveCode, list[Use]] = {}
+        self._offers = [offer for offer in self._catalogue.offers if offer.site.kind == "choice"]
+        self._spaces = {offer.number for offer in self._offers if occupants and any(map(_holders, offer.types))}
+
+    def actions(self) -> list[str]:
+        return list(dict.fromkeys(offer.name for offer in self._offers))
+
+    def members(self) -> dict[tuple[str, str], str]:
+        """The label of each member of the kinds that a move can use, by kind and name. Copies count as one."""
+        types = [type for offer in self._offers for type in offer.types]
+        types += [holder.type for type in types for holder in _holders(type) if self._spaces]
+        return {
+            (kind.name, member.copy_of or member.name): self._machine.wording.spoken(member.number, kind)
+            for kind in filter(None, dict.fromkeys(map(_kind, types)))
+            for member in kind.members
+        }
+
+    def count(self, start: Position, moves: Moves) -> tuple[dict[Use, int], dict[Use, int]]:
+        """For one game: how often each thing was used, and by which seats, as a bit for each from 1."""
+        times: dict[Use, int] = {}
+        users: dict[Use, int] = {}
+        known = self._known
+        for (seat, code), repeats in Counter(moves).items():
+            if seat:
+                for use in known.get(code) or self._named(code):
+                    times[use] = times.get(use, 0) + repeats
+                    users[use] = users.get(use, 0) | 1 << seat
+        if self._spaces:
+            position = start
+            for seat, code in moves:
+                if seat and code[0] in self._spaces:
+                    for use in set(self._occupants(position, code)) - set(self._named(code)):
+                        times[use] = times.get(use, 0) + 1
+                        users[use] = users.get(use, 0) | 1 << seat
+                position = self._machine.play(position, code)
+        return times, users
+
+    def _named(self, code: MoveCode) -> list[Use]:
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        offer = self._catalogue.offers[code[0]]
+        arguments = self._game._notation.values(offer.types, code[1:])
+        members = [_member(kind, value, offer) for value, type in arguments if value and (kind := _kind(type))]
+        self._known[code] = [("action", offer.name), *dict.fromkeys(members)]
+        return self._known[code]
+
+    def _occupants(self, position: Position, code: MoveCode) -> Iterator[Use]:
+        offer = self._catalogue.offers[code[0]]
+        for space, type in self._game._notation.values(offer.types, code[1:]):
+            for holder in _holders(type) if space else ():
+                region = self._machine.engine.layout.regions[holder]
+                number = position.slots[region.start + (space - region.keys[0].start) * region.width]
+                if number and (kind := _kind(holder.type)):
+                    yield _member(kind, number, offer)
+
+
+def _kind(type: Type) -> Domain | None:
+    type = required(type)
+    return type if isinstance(type, Domain) and type.word == "kind" else None
+
+
+def _holders(type: Type) -> list[model.Storage]:
+    """The vars of a board's spaces that hold one member of a kind."""
+    type = required(type)
+    fields = type.fields.values() if isinstance(type, Domain) and type.word == "board" else ()
+    return [
+        field for field in fields if isinstance(field, model.Storage) and len(field.keys) == 1 and _kind(field.type)
+    ]
+
+
+def _member(kind: Domain, number: int, offer: Offer) -> Use:
+    member = kind.members[number - 1]
+    return "member", kind.name, member.copy_of or member.name, offer.name

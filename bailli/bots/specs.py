@@ -1,0 +1,142 @@
+"""From the text that names a bot, such as `mcts:iterations=500`, to the bot."""
+
+import hashlib
+import importlib
+import inspect
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import metadata
+from typing import Any
+
+from bailli.bots.greedy import GreedyBot
+from bailli.bots.ismcts import IsmctsBot
+from bailli.bots.mcts import MctsBot
+from bailli.bots.simple import FirstBot, LastBot, RandomBot
+from bailli.bots.turn import Bot
+from bailli.core.errors import as_text
+from bailli.core.game import Game
+from dsl.diagnostics import suggestion
+from dsl.source import printable
+from interpreter import chance
+
+ENTRY_POINTS = "bailli.bots"
+
+Maker = Callable[..., Bot]
+
+BUILT_IN: dict[str, Maker] = {
+    "random": RandomBot,
+    "first": FirstBot,
+    "last": LastBot,
+    "greedy": GreedyBot,
+    "mcts": MctsBot,
+    "ismcts": IsmctsBot,
+}
+
+# Raise a bot's number when the same seed gives it other moves: a stored study must not mix the two.
+REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 1, "mcts": 1, "ismcts": 1}
+
+# Keeps a bot's numbers apart from those of a game that was given the same seed.
+_STREAM = 0x626F7473
+
+
+def names() -> list[str]:
+    """The built-in bots, then those that installed packages add."""
+    return list(dict.fromkeys([*BUILT_IN, *sorted(metadata.entry_points(group=ENTRY_POINTS).names)]))
+
+
+def make(spec: str, game: Game, seed: int = 0) -> Bot:
+    """A bot for one seat of one game. `spec` is a name or `module:callable`, then any `:setting=value`.
+
+    Raises `ValueError` for an unknown bot or a bad setting.
+    """
+    own_seed = chance.number(operator.index(seed) ^ _STREAM, 0)
+    try:
+        name, maker, parts = _found(as_text(spec, "the name of a bot"))
+        settings = _settings(name, parts)
+        _check_call(name, maker, settings)
+    except ValueError as error:
+        raise ValueError(printable(str(error))) from error.__cause__
+    bot = maker(game, own_seed, **settings)
+    if not callable(getattr(bot, "choose", None)):
+        raise ValueError(printable(f"`{name}` is not a bot: what it gives has no method `choose`"))
+    return bot
+
+
+def revision(spec: str) -> int | str:
+    """It differs when the bot may play differently. For a user's bot, it is a digest of the file that defines it."""
+    name, maker, _ = _found(spec)
+    if name in REVISIONS:
+        return REVISIONS[name]
+    try:
+        return hashlib.sha256(inspect.getsource(inspect.getmodule(maker) or maker).encode()).hexdigest()[:16]
+    except (OSError, TypeError):
+        return "unknown"
+
+
+def _found(spec: str) -> tuple[str, Maker, list[str]]:
+    """Its name, its maker and its settings as written."""
+    name, *parts = (part.strip() for part in spec.split(":"))
+    if parts and "=" not in parts[0] and name not in BUILT_IN:
+        return f"{name}:{parts[0]}", _imported(name, parts[0]), parts[1:]
+    return name, BUILT_IN.get(name) or _installed(name), parts
+
+
+def _installed(name: str) -> Maker:
+    for entry in metadata.entry_points(group=ENTRY_POINTS, name=name):
+        return _imported(entry.module, entry.attr or "")
+    raise ValueError(f"unknown bot `{name}`: {suggestion(name, names(), 'the bots are')}")
+
+
+def _imported(module: str, path: str) -> Maker:
+    try:
+        found: Any = importlib.import_module(module)
+    except Exception as error:  # importing runs the user's code, which may fail in any way
+        is_missing = isinstance(error, ModuleNotFoundError) and error.name == module.partition(".")[0]
+        problem = "install it, or put its folder on PYTHONPATH" if is_missing else error
+        raise ValueError(f"cannot import `{module}` for the bot `{module}:{path}`: {problem}") from error
+    for attribute in path.split("."):
+        if not hasattr(found, attribute):
+            hint = suggestion(attribute, dir(found))
+            raise ValueError(f"`{module}` has no `{path}`" + (f": {hint}" if hint else ""))
+        found = getattr(found, attribute)
+    maker: Maker = found
+    return maker
+
+
+def _settings(name: str, parts: list[str]) -> dict[str, int | float | str]:
+    settings: dict[str, int | float | str] = {}
+    for part in parts:
+        key, _, value = (side.strip() for side in part.partition("="))
+        if not key or not value:
+            raise ValueError(f"a setting of `{name}` is written `{name}:NAME=VALUE`, not `{name}:{part}`")
+        if key in settings:
+            raise ValueError(f"`{key}` is set twice for `{name}`")
+        settings[key] = _value(value)
+    return settings
+
+
+def _value(text: str) -> int | float | str:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return text
+
+
+def _check_call(name: str, maker: Maker, settings: dict[str, int | float | str]) -> None:
+    try:
+        signature = inspect.signature(maker)
+        signature.bind_partial("game", "seed")
+    except (TypeError, ValueError):
+        raise ValueError(f"`{name}` is not a bot: it must be a class or function that takes (game, seed)") from None
+    parameters = list(signature.parameters.values())
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        known = [parameter.name for parameter in parameters[2:]]
+        for key in settings:
+            if key not in known:
+                hint = suggestion(key, known, "its settings are") or "it has none"
+                raise ValueError(f"`{name}` has no setting `{key}`: {hint}")
+    try:
+        signature.bind("game", "seed", **settings)
+    except TypeError as error:
+        raise ValueError(f"cannot make `{name}`: {error}") from None

@@ -1,0 +1,62 @@
+"""All that a seat has seen of a game, in order: what it was told, what changed before its eyes, and its choices."""
+
+from __future__ import annotations
+
+import copy
+import json
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import TYPE_CHECKING, Any
+
+from bailli.core.log import Line, Narrator
+from interpreter import views
+from interpreter.engine import Position
+from interpreter.records import Observer
+
+if TYPE_CHECKING:
+    from bailli.core.state import State
+
+
+class Recall(Narrator):
+    """What one viewer has seen up to a point of a game. It never changes once made, so branches share it."""
+
+    def __init__(self, state: State, viewer: int) -> None:
+        """At the game's start."""
+        super().__init__(state, viewer, "en")
+        *_, self._link = state._history.backwards()
+        self._seen = self._facts_of(state._position._replace(slots=self._machine.engine.first_slots))
+        self.text = "\n".join(self._witness(*self.opening()))
+
+    def up_to(self, state: State) -> Recall:
+        """`state` must follow from the one that this recalls."""
+        links = list(takewhile(lambda link: link is not self._link, state._history.backwards()))
+        later = copy.copy(self)
+        later._link, later._phases, later._observer = state._history, self._phases[:], Observer()
+        entries = [link.entry for link in reversed(links) if link.entry is not None]
+        lines = [line for entry in entries for line in later._witness(*later.step(later._position, entry))]
+        later.text = "\n".join([self.text, *lines])
+        return later
+
+    def _witness(self, told: list[Line], position: Position) -> list[str]:
+        before, now = self._seen, self._facts_of(position)
+        self._position, self._seen = position, now
+        lines = [line.text for line in told]
+        lines += (f"{p[1:]} = {json.dumps(now.get(p))}" for p in before | now if before.get(p) != now.get(p))
+        if position.seat and position.seat == self._viewer:
+            lines.append(f"? {'; '.join(map(str, self._state.game._notation.moves(position)))}")
+        elif not position.is_paused:
+            lines.append("the game is over" if position.is_over else f"? {self._machine.wording.seat(position.seat)}")
+        return lines
+
+    def _facts_of(self, position: Position) -> dict[str, object]:
+        return dict(_facts("", views.view(self._machine, position, self._viewer)))
+
+
+def _facts(path: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if path == ".players":
+        value = {player["name"]: player for player in value}
+    if isinstance(value, dict) and value:
+        for key, inner in value.items():
+            yield from _facts(f"{path}.{key}", inner)
+    else:
+        yield path, value

@@ -1,0 +1,141 @@
+"""Tell a game in words, by replaying it on the traced program. Playing itself keeps no log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from bailli.core import history
+from bailli.core.history import Entry, Moved
+from dsl import limits
+from dsl.types import BUNDLE, Type
+from interpreter import views
+from interpreter.engine import Position
+from interpreter.records import Observer
+from interpreter.wording import Wording
+
+if TYPE_CHECKING:
+    from bailli.core.game import Game
+    from bailli.core.state import State
+
+_TRANSFERS = {"lose": ("{} loses {}", "{} gives {} to {}"), "pay": ("{} pays {}", "{} pays {} to {}")}
+_REVEALS = {"reveal": "{} reveals: {}", "drop": "{} reveals {}, which is no longer legal and is dropped"}
+
+
+class Line(NamedTuple):
+    """A "phase" heading, a "move", something that the rules "say", or a "change" in what a player holds."""
+
+    kind: str
+    text: str
+    depth: int  # how many phases are running
+    follows: bool = False  # it comes of the move, or of the saying, above it
+    before: Position | None = None  # for a player's move, where it was made
+
+
+def languages(game: Game) -> list[str]:
+    return sorted({"en", *game._rulebook.rules.translations})
+
+
+def narrate(state: State, viewer: int, language: str) -> list[Line]:
+    told = (line for lines, _ in Narrator(state, viewer, language).steps() for line in lines)
+    lines = list(islice(told, limits.LOG_LINES + 1))
+    if len(lines) > limits.LOG_LINES:
+        lines[-1] = Line("say", f"The log stops here, at the limit of {limits.LOG_LINES:,} lines.", 0)
+    return lines
+
+
+class Narrator:
+    def __init__(self, state: State, viewer: int, language: str) -> None:
+        self._state, self._viewer, self._machine = state, viewer, state.game._machine
+        self._wording = Wording(self._machine.engine.binding, state.game.seats, language)
+        self._observer = Observer()
+        self._phases: list[Line | None] = []  # a heading waits here until its phase has something to tell
+        self._cause: str | None = None  # the kind of line that the next ones follow from
+        self._open_moves = 0  # a move may ask for others, and goes on after them
+
+    def steps(self) -> Iterator[tuple[list[Line], Position]]:
+        """What is told of the opening, then of each entry of the history, with the position that it leads to."""
+        lines, position = self.opening()
+        yield lines, position
+        for entry in self._state._history.entries():
+            lines, position = self.step(position, entry)
+            yield lines, position
+
+    def opening(self) -> tuple[list[Line], Position]:
+        position = history.begin(self._machine, self._state._opening, True, self._observer)
+        return list(islice(self._events(), limits.LOG_LINES + 1)), position
+
+    def step(self, position: Position, entry: Entry) -> tuple[list[Line], Position]:
+        lines: list[Line] = []
+        if isinstance(entry, Moved) and position.site.kind != "draw":
+            lines += self._told("move", self._move(entry, position), position if entry.seat else None)
+        position = history.apply(self._machine, position, entry, self._observer)
+        return [*lines, *islice(self._events(), limits.LOG_LINES + 1)], position
+
+    def _told(self, kind: str, text: str, before: Position | None = None) -> Iterator[Line]:
+        yield from filter(None, self._phases)
+        self._phases = [None] * len(self._phases)
+        follows = kind != "move" and (self._cause == "move" or (self._cause == "say" and kind == "change"))
+        if not follows and kind != "change":
+            self._cause = kind
+        yield Line(kind, text, len(self._phases), follows, before)
+
+    def _move(self, move: Moved, position: Position) -> str:
+        wording = self._wording
+        who = wording.seat(move.seat) if move.seat else wording.phrase("chance")
+        if position.site.secret and not views.sees(self._viewer, "private" if move.seat else "hidden", move.seat):
+            return wording.phrase("{} makes a secret move", who)
+        values = self._state.game._notation.values(position.site.offers[move.action].types, move.words)
+        return wording.phrase("{}: {}", who, self._action(move.action, values))
+
+    def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
+        """In English, as a playthrough writes it; in another language, with its labels."""
+        wording = self._wording
+        if wording.language == "en":
+            return f"{name} {', '.join(wording.written(*value) for value in values)}".rstrip()
+        return f"{wording.label(name, wording.phrase(name))} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
+
+    def _events(self) -> Iterator[Line]:
+        wording = self._wording
+        for event, values in self._observer.records(self._machine.engine.layout.resources):
+            if event.kind in ("phase", "phase end", "scoring"):
+                self._cause, self._open_moves = None, 0
+            elif event.kind == "move start":
+                self._open_moves += 1
+            elif event.kind == "move end":
+                self._open_moves = max(0, self._open_moves - 1)
+                self._cause = "move" if self._open_moves else None
+            if event.message:
+                yield from self._told("say", wording.message(event.message, values))
+            elif event.kind == "scoring":
+                self._phases = [Line("phase", wording.label("scoring", wording.phrase("Scoring")), 0)]
+            elif event.kind == "phase":
+                title = wording.label(event.name, event.name.replace("_", " ").capitalize())
+                self._phases.append(Line("phase", title, len(self._phases)))
+            elif event.kind == "phase end":
+                del self._phases[-1:]
+            elif event.kind in _REVEALS:
+                action = self._action(event.name, zip(values[1:], event.types[1:], strict=True))
+                yield from self._told("move", wording.phrase(_REVEALS[event.kind], wording.seat(values[0]), action))
+            elif event.kind == "draw":
+                yield from self._told("change", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
+            elif values and (text := self._transfer(event.kind, *values)):
+                yield from self._told("change", text)
+
+    def _draw(self, card: str, addresses: list[int]) -> str:
+        wording = self._wording
+        for address in addresses:
+            region = self._machine.engine.layout.region_at(address)
+            if views.sees(self._viewer, region.storage.secrecy, region.owner_at(address)):
+                return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.phrase('draw')} {card}")
+        return wording.phrase("chance: draw, unseen")
+
+    def _transfer(self, verb: str, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
+        wording = self._wording
+        is_party = self._viewer in (seat, receiver, views.REFEREE)
+        seen = [n * (is_party or not r.private) for n, r in zip(amounts, self._machine.rules.resources, strict=True)]
+        if not any(seen):
+            return None
+        phrase = _TRANSFERS[verb][bool(receiver)] if verb in _TRANSFERS else "{} gains {}"
+        return wording.phrase(phrase, wording.seat(seat), wording.spoken(seen, BUNDLE), wording.seat(receiver or 0))

@@ -1,0 +1,224 @@
+"""Moves, and the way from their codes to their text and back."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from bailli.core.errors import IllegalMove
+from dsl import limits, model
+from dsl.diagnostics import Code, Faulty, counted, fault, listing, nearest
+from dsl.queries import check_query
+from dsl.source import Texts, normalise
+from dsl.syntax import script_tree, tree
+from dsl.syntax.parser import parse_expression, parse_move
+from dsl.types import Type
+from interpreter import layout
+from interpreter.codebook import Offer
+from interpreter.engine import Machine, MoveCode, Position
+from interpreter.program import compile_query
+from interpreter.records import Observer
+from interpreter.views import reads_a_secret
+
+_MOST_REMEMBERED = 50_000
+_MOST_QUERIES = 1000
+
+
+class Move:
+    """`str(move)` is its text in a playthrough. Moves with the same text are equal."""
+
+    __slots__ = ("_action", "_arguments", "_code", "_offer", "_text", "_weight")
+
+    def __init__(self, action: str, arguments: tuple[Any, ...], text: str, weight: int = 1) -> None:
+        self._action, self._arguments, self._text, self._weight = action, arguments, text, weight
+        self._offer: Offer | None = None
+        self._code: MoveCode = ()
+
+    @property
+    def action(self) -> str:
+        return self._action
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        """As plain data, in the form that `State.evaluate` gives."""
+        return tuple(dict(value) if isinstance(value, dict) else value for value in self._arguments)
+
+    @property
+    def weight(self) -> int:
+        """For a chance move, the number of equally likely ways to get it. Otherwise 1."""
+        return self._weight
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"<bailli.Move {self._text}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Move) and self._text == other._text
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Move, (self._action, self._arguments, self._text, self._weight)
+
+
+class Attempt(NamedTuple):
+    """A move that someone asks for: its code if it is legal, and otherwise the reason."""
+
+    code: MoveCode | None
+    reason: str = ""
+
+
+class Notation:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._known: dict[tuple[bool, MoveCode], Move] = {}
+        self._queries: dict[str, Query] = {}
+
+    # From codes
+
+    def moves(self, position: Position) -> list[Move]:
+        if position.seat:
+            known, traced = self._known, position.program.traced
+            return [known.get((traced, code)) or self.move(position, code) for code in position.moves]
+        return [self._made(position, code, weight) for code, weight in Counter(position.moves).items()]
+
+    def move(self, position: Position, code: MoveCode) -> Move:
+        if move := self._known.get((position.program.traced, code)):
+            return move
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known = {}
+        move = self._known[position.program.traced, code] = self._made(position, code, 1)
+        return move
+
+    def _made(self, position: Position, code: MoveCode, weight: int) -> Move:
+        offer, wording = position.offer(code), self._machine.wording
+        values = self.values(offer.types, code[1:])
+        text = f"{offer.name} {', '.join(wording.written(*value) for value in values)}".rstrip()
+        move = Move(offer.name, tuple(wording.data(*value) for value in values), text, weight)
+        move._offer, move._code = offer, code
+        return move
+
+    def values(self, types: Sequence[Type], words: Sequence[int]) -> list[tuple[Any, Type]]:
+        remaining = iter(words)
+        return [(layout.decode(remaining, type, self._machine.engine.layout.resources), type) for type in types]
+
+    # To codes
+
+    def code(self, position: Position, move: Move | str) -> MoveCode:
+        """The code of a legal move; raises `IllegalMove` for any other."""
+        if isinstance(move, Move):
+            if move._offer and move._code in position.moves and move._offer is position.offer(move._code):
+                return move._code
+        elif not isinstance(move, str):
+            raise TypeError(f"a move is a bailli.Move or its text, not {type(move).__name__}")
+        text = normalise(str(move)).strip()
+        if code := self._listed(position, text):
+            return code
+        try:
+            attempt = self.attempt(position, parse_move(text, "<move>"), Texts({"<move>": text}), sees_all=False)
+        except Faulty as error:
+            first = error.diagnostics[0]
+            if first.file != "<move>":
+                raise
+            attempt = Attempt(None, f"{first.message} ({first.hint})" if first.hint else first.message)
+        if attempt.code is None:
+            raise IllegalMove(text, attempt.reason)
+        return attempt.code
+
+    def _listed(self, position: Position, text: str) -> MoveCode | None:
+        return next((move._code for move in self.moves(position) if move._text == text), None)
+
+    def attempt(
+        self,
+        position: Position,
+        move: script_tree.Move,
+        texts: Texts,
+        observer: Observer | None = None,
+        *,
+        sees_all: bool = True,
+    ) -> Attempt:
+        """Raises `Faulty` if the arguments make no sense for the action. Only a playthrough's may read secrets."""
+        if position.is_over:
+            return Attempt(None, "the game is over")
+        if code := self._listed(position, texts.quote(move.span)):
+            return Attempt(code)
+        name, offers = move.name.text, position.site.offers
+        if name not in offers:
+            near = nearest(name, offers)
+            return Attempt(
+                None,
+                f"`{name}` is not on offer now, only {listing([f'`{o}`' for o in offers])}"
+                + (f" (did you mean `{near}`?)" if near else ""),
+            )
+        offer = offers[name]
+        if len(move.arguments) != len(offer.types):
+            message = f"`{name}` takes {counted(len(offer.types), 'argument')}, not {len(move.arguments)}"
+            legal = [f"`{listed}`" for listed in self.moves(position) if listed.action == name]
+            hint = f"write {listing(legal, 'or')}" if legal else "arguments are separated by commas"
+            raise fault(move.span, Code.ARGUMENTS, message, hint).quoting(texts)
+        words: list[int] = []
+        for node, type in zip(move.arguments, offer.types, strict=True):
+            query = self.query(node, texts, type)
+            if not sees_all and reads_a_secret(query.value, self._machine.rules, position.seat):
+                return Attempt(None, f"`{texts.quote(node.span)}` reads what the player to move may not see")
+            words += layout.encode(query.ask(position)[0], type, self._machine.engine.layout.resources)
+        code = (offer.number, *words)
+        return (
+            Attempt(code) if code in position.moves else Attempt(None, self._machine.refusal(position, code, observer))
+        )
+
+    # Expressions
+
+    def evaluate(
+        self, position: Position, node: tree.Expr, texts: Texts, wanted: Type | None = None
+    ) -> tuple[Any, Type]:
+        return self.query(node, texts, wanted).ask(position)
+
+    def typed_query(self, text: str) -> Query:
+        """Bots ask the same few expressions of many states, so these are kept."""
+        if (query := self._queries.get(text)) is None:
+            texts = Texts({"<expression>": normalise(text)})
+            try:
+                query = self.query(parse_expression(texts.files["<expression>"], "<expression>"), texts)
+            except Faulty as error:
+                raise error.quoting(texts) from None
+            if len(self._queries) > _MOST_QUERIES:
+                self._queries = {}
+            self._queries[text] = query
+        return query
+
+    def query(self, node: tree.Expr, texts: Texts, wanted: Type | None = None) -> Query:
+        return Query(self._machine, node, texts, wanted)
+
+
+class Query:
+    """An expression, checked and compiled once against a game. `me` is the player to move."""
+
+    def __init__(self, machine: Machine, node: tree.Expr, texts: Texts, wanted: Type | None) -> None:
+        self._machine, self._texts = machine, machine.rules.texts.plus(texts)
+        with limits.room_to_recurse():
+            self.value: model.Expr = check_query(node, wanted, machine.rules, machine.wording.seats, self._texts)
+        try:
+            self._snippet = compile_query(machine.engine.layout, [self.value])
+        except Faulty as error:
+            raise error.quoting(self._texts) from None
+
+    @property
+    def needs_me(self) -> bool:
+        return self._machine.rules.me in self.value.free
+
+    def ask(self, position: Position) -> tuple[Any, Type]:
+        if self.needs_me and not position.seat:
+            problem = fault(
+                self.value.span,
+                Code.NOBODY_ACTS,
+                "this needs `me`, but no player is to move",
+                "name the seat",
+            )
+            raise problem.quoting(self._texts)
+        ((_, (value,)),) = self._machine.ask(self._snippet, position.slots, [position.seat or 1], self._texts)
+        return value, self.value.type

@@ -1,0 +1,94 @@
+"""Find the game that a scenario's header asks for. Each set of rules is read once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bailli.core.game import Game
+from bailli.core.playthroughs.saved_rules import played_with
+from bailli.core.playthroughs.script import Header, Scenario
+from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import disk_finder
+from dsl.diagnostics import Code, Diagnostic, Faulty, fault
+from dsl.finder import Finder
+from dsl.front_end import Setting
+
+
+@dataclass
+class ScenarioLoader:
+    """`players` is for scenarios that name none; `settings` and `variants` lie on top of every header.
+
+    A save gets the rules that it was played with, unless `current_rules` or a variant asks for the files on disk.
+    """
+
+    players: int | None = None
+    settings: Sequence[Setting] = ()
+    variants: Sequence[str] = ()
+    current_rules: bool = False
+    finder: Finder = field(default_factory=disk_finder)
+    rulebooks: dict[tuple[str, ...], Rulebook | Faulty] = field(default_factory=dict)
+
+    def game(self, scenario: Scenario) -> Game:
+        header, book = scenario.header, self.rulebook(scenario)
+        try:
+            if self.players is not None and header.players and self.players != header.players.count:
+                message = f"this playthrough is for {header.players.count} players, but {self.players} were asked for"
+                raise fault(header.players.span, Code.BAD_SETTING, message, "leave out `--players`")
+            return seated(book, header, self.players, [*header.settings.values(), *self.settings])
+        except Faulty as error:
+            raise error.quoting(scenario.texts) from None
+
+    def rulebook(self, scenario: Scenario) -> Rulebook:
+        if not (self.current_rules or self.variants) and (book := played_with(scenario, self.current(scenario))):
+            return book
+        try:
+            return self._on_disk(scenario)
+        except Faulty as error:
+            raise error.quoting(scenario.texts) from None
+
+    def current(self, scenario: Scenario) -> Rulebook | None:
+        """The rules that its files hold now, if they are there and have no faults."""
+        try:
+            return self._on_disk(scenario)
+        except Faulty:
+            return None
+
+    def has_older_rules(self, scenario: Scenario) -> bool:
+        """Whether this save runs under the user's rules as they were, though the files have changed since."""
+        return bool(scenario.header.files) and self.current(scenario) not in (None, self.rulebook(scenario))
+
+    def _on_disk(self, scenario: Scenario) -> Rulebook:
+        named = scenario.header.game
+        if named is None:
+            raise fault(scenario.span, Code.MISSING, "this playthrough names no game", "begin with a line `game NAME`")
+        paths = (*map(self.finder.written, named.references), *map(self.finder.typed, self.variants))
+        if paths not in self.rulebooks:
+            try:
+                self.rulebooks[paths] = Rulebook.read(paths, self.finder, named.span)
+            except Faulty as error:
+                self.rulebooks[paths] = error
+        if isinstance(book := self.rulebooks[paths], Faulty):
+            raise book
+        return book
+
+
+def seated(
+    book: Rulebook,
+    header: Header,
+    otherwise: int | Sequence[str] | None,
+    settings: Sequence[Setting],
+    backend: str = "auto",
+) -> Game:
+    if header.players is None:
+        return book.game(otherwise, settings, backend=backend)
+    seats = [name.text for name in header.players.names] or header.players.count
+    return book.game(seats, settings, header.players.span, backend=backend)
+
+
+def rules_changed(game: Game, scenario: Scenario) -> list[Diagnostic]:
+    """A warning if the scenario is a game saved under other rules."""
+    saved = scenario.header.fingerprint
+    if not saved or saved.digest == game._rulebook.rules.fingerprint:
+        return []
+    message = f"the rules of {game.name} have changed since this game was saved"
+    hint = "it is replayed under the present rules, as far as its moves are legal"
+    return [Diagnostic(saved.span, Code.REPLAYED, message, hint).quoting(scenario.texts)]

@@ -1,0 +1,82 @@
+"""Write a state as a playthrough."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from bailli.core.editions import carried_files
+from bailli.core.history import Entry, Given, Moved, StopAfter
+from dsl.syntax.carried import carried
+from dsl.syntax.texts import quoted
+
+if TYPE_CHECKING:
+    from bailli.core.rulebook import Rulebook
+    from bailli.core.state import State
+
+# The latest format. A save that carries no file is still written in format 1, which every version reads.
+FORMAT = 2
+
+
+def dump(state: State, *pending: Entry, path_of: Callable[[str], str] | None = None) -> str:
+    """`path_of` gives the path to write for each of the user's rule files, in place of its absolute one."""
+    lines = [*_header(state, path_of), ""]
+    opening = state._opening
+    for given in opening.givens:
+        lines += _given(given)
+    if opening.phase:
+        lines.append(
+            f"start at {opening.phase}" + (f" as {state.game.seats[opening.seat - 1]}" if opening.seat else "")
+        )
+    if opening.stop_after:
+        lines.append(f"stop after {opening.stop_after}")
+    for entry in (*state._history.entries(), *pending):
+        match entry:
+            case Moved():
+                lines.append(f"{state.game._machine.wording.seat(entry.seat)}: {entry.text}")
+            case Given():
+                lines += _given(entry)
+            case StopAfter():
+                lines.append(f"stop after {entry.phase}")
+    return "\n".join(lines) + "\n"
+
+
+def as_scenario(save: str) -> str:
+    """The same steps, with no rules of their own: they follow the rule files."""
+    header, blank, steps = save.partition("\n\n")
+    kept = (line for line in header.split("\n")[1:] if not line.startswith(("rules ", "file ", " ")))
+    return "\n".join(["format 1", *kept]) + blank + steps
+
+
+@functools.lru_cache(maxsize=8)
+def _files(book: Rulebook) -> list[str]:
+    return [carried(name, text) for name, text in carried_files(book).items()]
+
+
+def _header(state: State, path_of: Callable[[str], str] | None) -> Iterator[str]:
+    game = state.game
+    yield f"format {FORMAT if _files(game._rulebook) else 1}"
+    yield f"game {', '.join(_references(game._rulebook, path_of))}"
+    yield f"rules {quoted(game._rulebook.rules.fingerprint)}"
+    yield f"players {', '.join(game.seats)}"
+    yield from (f"option {name} = {value}" for name, value in game._written_options())
+    yield f"seed {state._seed}"
+    if state._manual:
+        yield "chance manual"
+    yield from _files(game._rulebook)
+
+
+def _references(book: Rulebook, path_of: Callable[[str], str] | None) -> Iterator[str]:
+    names = {path: name for name, path in book.shipped.items()}
+    for path, absolute in zip(book.paths, book.absolute_paths, strict=True):
+        yield names.get(path) or names.get(absolute) or quoted(path_of(path) if path_of else absolute)
+
+
+def _given(given: Given) -> list[str]:
+    """Its statements as they were written, since the indentation of a block is its own affair."""
+    first, last = given.body[0].span, given.body[-1].span
+    lines = [given.texts.line(first.file, number) for number in range(first.line, last.end_line + 1)]
+    if first.line == given.span.line:
+        return [f"given: {lines[0][first.column - 1 :]}", *lines[1:]]
+    return ["given:", *lines]

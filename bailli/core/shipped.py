@@ -1,0 +1,56 @@
+"""The games that come with bailli."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from dsl.diagnostics import Report
+from dsl.finder import SUFFIX, Finder
+from dsl.source import Disk, Texts
+from dsl.syntax import tree
+from dsl.syntax.parser import parse_rules
+
+
+def games_folder() -> Path:
+    """Inside the package once installed; beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "games" if (package / "games").is_dir() else package.parent / "games"
+
+
+def games_among(files: Mapping[str, str]) -> dict[str, str]:
+    """The path of each game and variant, by name. The other rule files are parts that they include."""
+    return {
+        stem: path
+        for stem, path in sorted((Path(path).stem, path) for path in files if path.endswith(SUFFIX))
+        if re.search(rf"^(game|variant) {re.escape(stem)}\b", files[path], re.MULTILINE)
+    }
+
+
+@functools.cache
+def shipped_games() -> dict[str, str]:
+    return games_among({str(path): path.read_text(encoding="utf-8") for path in games_folder().glob(f"*/*{SUFFIX}")})
+
+
+class Listing(NamedTuple):
+    name: str
+    title: str
+    fewest_players: int
+    most_players: int
+
+
+def listing_of(name: str) -> Listing:
+    """From the header lines alone, since checking every shipped game would take seconds."""
+    text = Path(shipped_games()[name]).read_text(encoding="utf-8")
+    lines = re.findall(r"^(?:(?:game|variant) .*|(?:change )?players .*)$", text, re.MULTILINE)
+    nodes = list(parse_rules("\n".join(lines), name, Report(Texts())).walk())
+    header = next(node for node in nodes if isinstance(node, tree.Header))
+    counts = [(node.fewest, node.most) for node in nodes if isinstance(node, tree.Players)]
+    return Listing(
+        name, (header.title or header.name).text, *(counts[0] if counts else listing_of(header.bases[0].text)[2:])
+    )
+
+
+def disk_finder() -> Finder:
+    return Finder(Disk(), shipped_games())

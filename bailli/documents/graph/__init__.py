@@ -1,0 +1,1 @@
+"""The drawing of a game's boards and of its flow."""

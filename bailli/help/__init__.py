@@ -1,1 +1,0 @@
-"""What `bailli check` and `bailli explain` need beyond the language itself."""

@@ -1,0 +1,264 @@
+"""Turn a seat's view into panels, spaces, cards and tokens. It is given no state, so it can draw no secret."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bailli.scene import board_layout
+from bailli.scene.palette import Drawing, Palette
+from dsl import model
+from dsl.types import BUNDLE, FLAG, Bounded, Domain, Type, required
+
+_LONGEST_SCALE = 40
+_NARROWEST_SCALE = 4
+_MOST_RESOURCES = 10  # of a game with more, a player shows only those held
+_BLANK: Drawing = {"words": [], "brief": [], "printed": []}
+_SEAT_SHAPES = ("disc", "figure", "hut", "banner")
+
+
+class Scene:
+    def __init__(self, palette: Palette, view: dict[str, Any]) -> None:
+        self._palette, self._view, self._rules = palette, view, palette.rules
+        self._storages = [storage for storage in self._rules.storages if not palette.hint(storage.name, "omit")]
+        self._boards = [domain for domain in self._rules.domains if self._is_drawn(domain)]
+        self._standing: dict[str, list[Drawing]] = {}  # by the key of a space, what other things put there
+
+    def _is_drawn(self, domain: Domain) -> bool:
+        hint = self._palette.hint
+        has_state = any(storage.owner is domain for storage in self._storages)
+        is_wanted = domain.word == "board" or has_state or hint(domain.name, "width")
+        return bool(is_wanted) and domain is not self._rules.player and not hint(domain.name, "omit")
+
+    def drawn(self) -> Drawing:
+        panels: dict[str, Drawing] = {}
+        status: list[Drawing] = []
+        for index, storage in enumerate(self._storages):
+            if self._is_scale(storage):
+                panels[storage.name] = self._scale(storage)
+            elif storage.owner is None and storage.name in self._view["state"]:
+                data = self._view["state"][storage.name]
+                if storage.is_zone or self._palette.hint(storage.name, "width"):
+                    panels[storage.name] = {"type": "zone", "piles": list(self._piles(storage, data))}
+                elif not self._stands(storage, data, self._palette.token(storage.name, self._label(storage), index)):
+                    status += self._facts(storage, data)
+        players = [self._player(seat, data) for seat, data in enumerate(self._view["players"], 1)]
+        self._add_signposts()
+        panels = {domain.name: self._board(domain) for domain in self._boards} | panels
+        placed = [name for name in self._palette.looks if name in panels and self._palette.hint(name, "width")]
+        ordered = [self._framed(name, panels[name]) for name in dict.fromkeys([*placed, *panels])]
+        return {"panels": ordered, "status": status, "players": players, "icons": self._palette.icons}
+
+    def _framed(self, name: str, panel: Drawing) -> Drawing:
+        palette, title = self._palette, self._palette.hint(name, "title")
+        is_plural = panel["type"] in ("kind", "grid", "hex")
+        return panel | {
+            "key": f"zone:{name}",
+            "title": palette.translated(title) if title else palette.title(name, plural=is_plural),
+            "width": palette.hint(name, "width"),
+            "picture": palette.hint(name, "picture"),
+            "colour": palette.hint(name, "colour"),
+        }
+
+    def _label(self, storage: model.Storage) -> str:
+        return self._palette.label(storage.name)
+
+    def _entries(self, storage: model.Storage, data: Any) -> Iterator[tuple[list[tuple[int | str, Type]], Any]]:
+        """Each value of a var or zone, with its indexes."""
+        entries: list[tuple[list[tuple[int | str, Type]], Any]] = [([], data)]
+        for type in storage.keys[storage.owner is not None :]:
+            numbers = self._palette.numbers(type) if isinstance(type, Domain) else {}
+            entries = [
+                ([*keys, (numbers.get(key, key), type)], inner) for keys, held in entries for key, inner in held.items()
+            ]
+        return iter(entries)
+
+    def _indexes(self, keys: list[tuple[int | str, Type]]) -> str:
+        return " ".join(key if isinstance(key, str) else self._palette.spoken(key, type) for key, type in keys)
+
+    def _stands(self, storage: model.Storage, data: Any, token: Drawing) -> bool:
+        """A var that names a space is a piece on that space."""
+        type = required(storage.type)
+        if storage.is_zone or isinstance(data, dict) or not isinstance(type, Domain) or type not in self._boards:
+            return False
+        if type.word != "board":
+            return False
+        if data is not None:
+            self._standing.setdefault(f"{type.name}:{data}", []).append(token | {"large": True})
+        return True
+
+    def _add_signposts(self) -> None:
+        """A fixed field that names a space, and has a symbol, is marked on that space."""
+        palette = self._palette
+        for domain in self._boards:
+            if any(palette.hint(name, "symbol") for name in domain.fields):
+                for number in palette.numbers(domain).values():
+                    for name, value, type in palette.constants(number, domain):
+                        if value and isinstance(type, Domain) and type.shape and (sign := palette.hint(name, "symbol")):
+                            post = {"text": sign, "value": palette.spoken(number, domain)}
+                            self._standing.setdefault(palette.key(value, type), []).append(post)
+
+    # Values
+
+    def _facts(self, storage: model.Storage, data: Any) -> Iterator[Drawing]:
+        """A var as a label and its value."""
+        palette, type = self._palette, required(storage.type)
+        for keys, value in self._entries(storage, data):
+            label = f"{self._label(storage)} {self._indexes(keys)}".strip()
+            if value is None or value is False or (keys and not value):
+                continue
+            index, domain = keys[0] if len(keys) == 1 else ("", FLAG)
+            piece = palette.member_name(index, domain) if isinstance(index, int) and isinstance(domain, Domain) else ""
+            if type is FLAG:
+                yield {"text": f"✓ {label}"}
+            elif type is BUNDLE:
+                yield from [{"text": label}, *palette.bundle(value)]
+            elif isinstance(type, Domain):
+                spoken = palette.spoken(palette.numbers(type)[value], type)
+                yield {"text": "" if label.lower() in spoken.lower().split() else label, "value": spoken}
+            elif shaped := next((name for name in (storage.name, piece) if palette.hint(name, "shape")), None):
+                yield palette.token(shaped, label, 0) | {"count": value}
+            else:
+                yield {"text": label, "value": str(value)}
+
+    def _piles(
+        self, storage: model.Storage, data: Any, seat: int | None = None, *, is_nested: bool = False
+    ) -> Iterator[Drawing]:
+        palette, type = self._palette, required(storage.type)
+        for keys, held in self._entries(storage, data):
+            if not storage.is_zone:
+                held = {"size": int(held is not None), "items": [] if held is None else [held]}
+            pile: Drawing = {"title": self._indexes(keys), "size": held["size"], "cards": [], "tokens": []}
+            pile |= {"is_hidden": held["items"] is None, "slots": self._slots(storage.name, [])}
+            pile["zone"] = storage.name if seat in (None, self._view["seat"]) else f"{storage.name}.{seat}"
+            for item in held["items"] or ():
+                if type is self._rules.player:
+                    pile["tokens"].append(palette.seat_token(palette.numbers(self._rules.player)[item], storage.name))
+                elif isinstance(type, Domain):
+                    # A card in a pile carries what lies on it. One level is enough, and a card may hold itself.
+                    state = {} if is_nested or type.shape else self._view["kinds"].get(type.name, {}).get(item, {})
+                    storages = [s for s in self._storages if s.owner is type and s.name in state]
+                    pile["cards"].append(self._space(palette.numbers(type)[item], type, storages, state))
+                else:
+                    pile["cards"].append({"key": f"number:{item}", "name": str(item), "is_plain": True, **_BLANK})
+            yield pile
+
+    def _slots(self, name: str, constants: list[tuple[str, Any, Type]]) -> int:
+        slots = self._palette.hint(name, "slots", 0)
+        found = next((value for field, value, _ in constants if field == slots), slots)
+        return min(found, 100) if isinstance(found, int) else 0
+
+    def _player(self, seat: int, data: Drawing) -> Drawing:
+        palette = self._palette
+        held = {name: count for name, count in data["resources"].items() if not palette.hint(name, "omit")}
+        held = {name: count for name, count in held.items() if count or len(held) <= _MOST_RESOURCES}
+        facts, piles = [], []
+        for storage in self._storages:
+            if storage.owner is self._rules.player and storage.name in data["state"] and not self._is_scale(storage):
+                value = data["state"][storage.name]
+                if storage.is_zone:
+                    for pile in self._piles(storage, value, seat - 1):
+                        piles.append(pile | {"title": f"{self._label(storage)} {pile['title']}".strip()})
+                elif not self._stands(storage, value, palette.seat_token(seat, storage.name, "figure")):
+                    colour = palette.seat_token(seat)["colour"]
+                    own = {"colour": colour, "symbol": ""} if palette.hint(storage.name, "shape") else {}
+                    facts += [fact | own for fact in self._facts(storage, value)]
+        amounts = [
+            token | {"named": not palette.hint(name, "symbol")}
+            for name, token in zip(held, palette.bundle(held), strict=True)
+        ]
+        return {
+            "key": palette.key(seat, self._rules.player),
+            "name": data["name"],
+            "token": palette.seat_token(seat),
+            "tokens": amounts + facts,
+            "piles": [pile for pile in piles if pile["size"]],
+        }
+
+    # Scales: a bounded number as a marker on a row of steps
+
+    def _is_scale(self, storage: model.Storage) -> bool:
+        if storage.is_zone or storage.secrecy != "public" or not isinstance(storage.type, Bounded):
+            return False
+        low, high = self._palette.binding.interval(storage.type)
+        fits = high - low <= _LONGEST_SCALE and storage.owner in (None, self._rules.player)
+        return fits and bool(self._palette.hint(storage.name, "width", 0) >= _NARROWEST_SCALE)
+
+    def _scale(self, storage: model.Storage) -> Drawing:
+        palette = self._palette
+        low, high = palette.binding.interval(storage.type)
+        holders = [(palette.token(storage.name, self._label(storage), 0), self._view["state"])]
+        if storage.owner:
+            holders = [
+                (palette.seat_token(n, storage.name), p["state"]) for n, p in enumerate(self._view["players"], 1)
+            ]
+        rows: dict[str, Drawing] = {}
+        for token, state in holders:
+            for keys, value in self._entries(storage, state[storage.name]):
+                if (title := self._indexes(keys)) not in rows:
+                    index, domain = keys[0] if len(keys) == 1 else ("", FLAG)
+                    face, name = None, storage.name
+                    if isinstance(index, int) and isinstance(domain, Domain):
+                        face, name = palette.face(index, domain), palette.member_name(index, domain)
+                    captions = dict(enumerate(map(palette.translated, palette.hints(name, "captions")), low))
+                    steps = [{"caption": captions.get(n, str(n)), "tokens": []} for n in range(low, high + 1)]
+                    heading = palette.translated(palette.hint(name, "says", title))
+                    rows[title] = {"title": heading, "face": face, "steps": steps}
+                rows[title]["steps"][value - low]["tokens"].append(token)
+        return {"type": "scale", "rows": list(rows.values())}
+
+    # Boards, and kinds whose members hold state
+
+    def _board(self, domain: Domain) -> Drawing:
+        palette = self._palette
+        storages = [storage for storage in self._storages if storage.owner is domain]
+        states = self._view["kinds"].get(domain.name, {})
+        spaces = {}
+        for name, number in palette.numbers(domain).items():
+            state = states.get(name, {})
+            is_gone = any(palette.hint(field, "supply") and not value for field, value in state.items())
+            if not is_gone and not palette.hint(palette.member_name(number, domain), "omit"):
+                spaces[number] = self._space(number, domain, [s for s in storages if s.name in state], state)
+        held = (required(storage.type) for storage in storages if not storage.is_zone)
+        holds_cards = any(isinstance(type, Domain) and type.word == "kind" for type in held)
+        return board_layout.arranged(palette, domain, spaces) | {"holds_cards": holds_cards}
+
+    def _space(self, number: int, domain: Domain, storages: list[model.Storage], state: Drawing) -> Drawing:
+        palette, player = self._palette, self._rules.player
+        face = palette.face(number, domain)
+        space: Drawing = face | {"tokens": [], "standing": self._standing.get(face["key"], []), "card": None}
+        if palette.hint(domain.name, "slots"):
+            space["slots"] = self._slots(domain.name, palette.constants(number, domain))
+        seat_vars = [storage for storage in storages if required(storage.type) is player]
+        for storage in storages:
+            type, data, tokens = required(storage.type), state[storage.name], space["tokens"]
+            shape = _SEAT_SHAPES[seat_vars.index(storage) % len(_SEAT_SHAPES)] if storage in seat_vars else "disc"
+            if storage.is_zone:
+                for pile in self._piles(storage, data, is_nested=True):
+                    tokens += pile["tokens"] + [{"text": card["name"]} for card in pile["cards"]]
+                    if pile["is_hidden"] and pile["size"]:
+                        tokens.append({"text": self._label(storage), "value": str(pile["size"])})
+            elif storage.keys[1:] == [player] and all(isinstance(count, int) for count in data.values()):
+                for seat, count in enumerate(data.values(), 1):
+                    tokens += palette.repeated(palette.seat_token(seat, storage.name, "block"), int(count))
+            elif isinstance(type, Domain) and isinstance(data, str):
+                value = palette.numbers(type)[data]
+                name = palette.member_name(value, type)
+                if type is player:
+                    tokens.append(palette.seat_token(value, storage.name, shape))
+                elif type.word == "kind" and not (space["card"] or domain.is_grid or palette.hint(name, "shape")):
+                    space["card"] = palette.face(value, type, domain.name)
+                elif not palette.hint(name, "omit"):
+                    shape = "block" if (type.parent or type) is self._rules.resource else "disc"
+                    token = palette.token(name, palette.spoken(value, type), value - 1, shape)
+                    tokens.append(self._piece(storage, token, state))
+            elif isinstance(data, int) and palette.hint(storage.name, "supply"):
+                tokens += [{"text": f"\N{MULTIPLICATION SIGN}{data}"}] * (data > 1)
+            elif data:
+                tokens += self._facts(storage, data)
+        return space
+
+    def _piece(self, storage: model.Storage, token: Drawing, state: Drawing) -> Drawing:
+        owner = state.get(self._palette.hint(storage.name, "tint", ""))
+        if isinstance(owner, str) and (seat := self._palette.numbers(self._rules.player).get(owner)):
+            colour = self._palette.seat_token(seat)["colour"]
+            return token | {"colour": colour, "badge": str(seat), "title": f"{token['title']}: {owner}"}
+        return token

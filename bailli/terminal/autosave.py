@@ -1,0 +1,65 @@
+"""The file in which a game is kept as it goes, and the way back from it."""
+
+import itertools
+import os
+import re
+from collections.abc import Sequence
+
+from bailli.bots.specs import BUILT_IN
+from bailli.core.files import write_whole
+from bailli.core.game import Game
+from bailli.core.playthroughs import restore
+from bailli.core.playthroughs.script import Scenario
+from bailli.core.state import State
+
+HUMAN = "human"
+
+_HEADING = "# Kept by `bailli play`. Seats: "
+_PLAIN_SPEC = re.compile(r"(\w+)(:\w+=[\w.]+)*")
+
+
+class Autosave:
+    """It writes over one file only: its own. Until that is named, it takes the first free name."""
+
+    def __init__(self, path: str | None = None, *, is_own: bool = False) -> None:
+        self.path, self._is_own = path, is_own
+        self._written = ""
+
+    def keep(self, state: State, seats: Sequence[str], *, folder: str = "") -> str:
+        """Gives the file's name. Raises `Faulty` if it cannot be written."""
+        text = f"{_HEADING}{','.join(seats)}\n{state.dump()}"
+        path = self.path or _free_name(os.path.join(folder, state.game.name))
+        if text != self._written or not os.path.exists(path):
+            # It holds every secret and the chance to come, so it is for its owner alone.
+            mask = os.umask(0o077)
+            try:
+                write_whole(path, text.encode(), overwrite=self._is_own)
+            finally:
+                os.umask(mask)
+        self.path, self._is_own, self._written = path, True, text
+        return path
+
+
+def _free_name(stem: str) -> str:
+    names = (f"{stem}-{number}.play" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def is_kept(text: str) -> bool:
+    return text.startswith(_HEADING)
+
+
+def seats_in(text: str) -> str | None:
+    """Who played, if all are people or built-in bots: a file must not be able to have code imported."""
+    written = text.partition("\n")[0].removeprefix(_HEADING).strip()
+    specs = [_PLAIN_SPEC.fullmatch(spec) for spec in written.split(",")]
+    return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None
+
+
+def resumed(saved: Scenario, game: Game) -> State:
+    """Under this game's rules, and with chance moving by itself."""
+    state = restore.resumed(saved, game, current_rules=True)
+    state._manual = False
+    with state._running():
+        state._run_on()
+    return state

@@ -1,0 +1,343 @@
+"""Play a game in the terminal: show the position, read a move, and let the bots answer."""
+
+import shutil
+import sys
+import tempfile
+import textwrap
+from collections.abc import Callable, Sequence
+
+from bailli import bots
+from bailli.cli.common import say, show
+from bailli.core import log
+from bailli.core.errors import IllegalMove, PlayError
+from bailli.core.history import Moved
+from bailli.core.moves import Move
+from bailli.core.state import State
+from bailli.terminal import keyboard
+from bailli.terminal.autosave import HUMAN, Autosave
+from bailli.terminal.move_text import MoveText
+from bailli.terminal.position_text import PositionText, in_columns
+from bailli.text import member_in_words
+from bailli.text.vocabulary import Vocabulary, capitalised
+from dsl import limits, model
+from dsl.diagnostics import Faulty, nearest
+from interpreter import views
+
+_MOST_LISTED = 40
+_MOST_TOLD = 80
+_MOST_REDRAWN = 24  # lines of a picture that is drawn again though nobody else has moved
+_HINT_SECONDS = 1
+_HELP = {
+    "moves [TEXT]": "every legal move, or those with TEXT in them",
+    "look [NAME]": "the board again, or what a tile or a card does",
+    "log": "the whole game so far",
+    "hint": "the move that a bot would make",
+    "undo": "take back your last move",
+    "save [FILE]": "keep the game in FILE from now on",
+    "quit": "stop, and keep the game; so do Ctrl-C and Ctrl-D",
+    "help": "this list",
+}
+
+
+def has_secrets(rules: model.Rules) -> bool:
+    statements = (step for routine in rules.all_routines for step in model.statements_in(routine.body))
+    return (
+        any(storage.secrecy != "public" for storage in rules.storages)
+        or any(resource.private for resource in rules.resources)
+        or any(
+            isinstance(step, model.AllAtOnce) or (isinstance(step, model.Choose) and step.secret) for step in statements
+        )
+    )
+
+
+class GameLoop:
+    """`seats` has "human" or a bot for each seat. Raises `ValueError` for a bot that cannot be made."""
+
+    def __init__(self, state: State, seats: Sequence[str], autosave: Autosave, language: str) -> None:
+        self.state, self._seats, self._autosave, self._game = state, seats, autosave, state.game
+        self._words = Vocabulary(self._game, language)
+        self._bots = {
+            seat: bots.make(spec, self._game, state._seed + seat) for seat, spec in enumerate(seats) if spec != HUMAN
+        }
+        self._people = [seat for seat in range(len(seats)) if seat not in self._bots]
+        self._has_secrets = has_secrets(self._words.rules)
+        self._takes_care = self._has_secrets and len(self._people) > 1
+        self._at_keyboard: int | None = None
+        self._told: dict[int | None, int] = {}
+        self._first_history = state._history
+        self._has_warned = False
+        self._has_seen: tuple[int, str | None] | None = None  # the seat and the phase of the latest picture
+        self.kept: str | None = None
+        self._commands: dict[str, Callable[[str], bool]] = {
+            "moves": self._list_moves,
+            "look": self._look,
+            "log": self._log,
+            "hint": self._hint,
+            "undo": self._undo,
+            "save": self._save,
+            "quit": self._quit,
+            "help": self._help,
+        }
+
+    def run(self) -> None:
+        """Play until the game ends or someone stops it. However that happens, `kept` then names the game's file."""
+        try:
+            self._play()
+        except (KeyboardInterrupt, EOFError):
+            say()
+        finally:
+            if self._takes_care and not self.state.is_over:
+                keyboard.wipe()
+            self.kept = self._keep_at_last()
+
+    def _play(self) -> None:
+        who = ", ".join(f"{name} ({spec})" for name, spec in zip(self._game.seats, self._seats, strict=True))
+        say(self._words("{}: {}", self._game.title, who), "bold")
+        if self._people:
+            say(self._words("Type a move or its number. Tab completes, and `help` lists the commands."), "dim")
+        bot_moves = 0
+        while (seat := self.state.to_move) is not None:
+            if seat in self._bots:
+                if (bot_moves := bot_moves + 1) > limits.DECISIONS:
+                    say(self._words("The bots stop here, after {} moves in a row.", limits.DECISIONS))
+                    return
+                self.state.play(bots.decide(self._bots[seat], self.state))
+                self._has_seen = None
+            else:
+                bot_moves = 0
+                self._turn(seat)
+        self._end()
+
+    # Showing
+
+    @property
+    def _viewer(self) -> int | None:
+        """Without secrets, people share one account of the game."""
+        if len(self._people) == 1:
+            return self._people[0]
+        return self._at_keyboard if self._takes_care else None
+
+    def _width(self) -> int:
+        return shutil.get_terminal_size().columns - 1
+
+    def _picture(self) -> PositionText:
+        return PositionText(self._game, self._words, self.state.view(self._viewer), self._width())
+
+    def _speller(self) -> MoveText:
+        return MoveText(self.state, self._words, self._picture().occupant)
+
+    def _story(self) -> list[log.Line]:
+        viewer = views.SPECTATOR if self._viewer is None else self._viewer + 1
+        with self.state._running():
+            return log.narrate(self.state, viewer, self._words.language)
+
+    def _tell(self, lines: Sequence[log.Line]) -> None:
+        for line in lines:
+            if line.kind == "phase":
+                say(f"— {line.text} —", "cyan")
+            else:
+                say(("  " if line.follows else "") + line.text, None if line.kind == "move" else "dim")
+
+    def _tell_news(self) -> None:
+        story = self._story()
+        news = story[self._told.get(self._viewer, 0) :]
+        if len(news) > _MOST_TOLD and self._people:
+            say(self._words("(`log` shows what came before.)"), "dim")
+            news = news[-_MOST_TOLD:]
+        self._tell(news)
+        self._told[self._viewer] = len(story)
+
+    def _draw(self, *, briefly: bool = False) -> None:
+        picture = self._picture()
+        lines = list(picture.lines())
+        say()
+        for text, style in picture.players() if briefly and len(lines) > _MOST_REDRAWN else lines:
+            say(text, style)
+        say()
+
+    def _show_moves(self, numbered: Sequence[tuple[int, Move]], most: int | None = _MOST_LISTED) -> None:
+        speller = self._speller()
+        cells = [f"{number:>2}. {speller.shown(move)}" for number, move in numbered[:most]]
+        for line in in_columns(cells, self._width()):
+            say(line)
+        if len(numbered) > len(cells):
+            actions = ", ".join(
+                dict.fromkeys(self._words.label(move.action, move.action) for _, move in numbered[len(cells) :])
+            )
+            say(self._words("… and {} more ({}): `moves` lists them all.", len(numbered) - len(cells), actions), "dim")
+
+    def _end(self) -> None:
+        if self._takes_care:
+            keyboard.wipe()
+            self._at_keyboard = None
+        self._tell_news()
+        self._draw()
+        say(self._words("The game is over."), "bold")
+        results = zip(self.state.ranks(), self._game.seats, self.state.scores(), strict=True)
+        for rank, name, score in sorted(results, key=lambda result: result[0]):
+            say(f"{rank}. {name}  {score}", "green" if rank == 1 else None)
+
+    # A person's turn
+
+    def _turn(self, seat: int) -> None:
+        self._keep()
+        name = self._game.seats[seat]
+        if self._takes_care and seat != self._at_keyboard:
+            keyboard.wipe()
+            keyboard.ask(self._words("Pass the keyboard to {}, who presses Enter. ", name), forgets=True)
+        self._at_keyboard = seat
+        self._tell_news()
+        self._draw(briefly=self._has_seen == (seat, self.state.phase))
+        self._has_seen = seat, self.state.phase
+        self._show_moves(list(enumerate(self.state.moves(), 1)))
+        phase = f" ({self._words.name(self.state.phase)})" if self.state.phase else ""
+        choices = [*map(self._speller().spoken, self.state.moves()), *self._commands]
+        choices += [
+            f"look {member.name}" for kind in self._words.rules.domains if kind.fields for member in kind.members
+        ]
+        while not self._obey(keyboard.ask(f"{name}{phase}> ", choices, forgets=self._takes_care)):
+            pass
+        self._keep()
+
+    def _obey(self, typed: str) -> bool:
+        """Whether the game has changed. A move goes before a command of the same name, unless "/" comes first."""
+        moves = self.state.moves()
+        word, _, rest = typed.partition(" ")
+        if word.removeprefix("/") in self._commands and all(move.action != word for move in moves):
+            return self._commands[word.removeprefix("/")](rest.strip())
+        if not typed or typed == "?":
+            return self._help("")
+        if typed.isdecimal():
+            if len(typed) < 10 and 1 <= int(typed) <= len(moves):
+                return self._try(moves[int(typed) - 1])
+            say(self._words("The moves go from 1 to {}.", len(moves)), "red")
+            return False
+        speller = self._speller()
+        if typed in map(str, moves):
+            return self._try(typed)
+        if len(meant := speller.meant(typed)) == 1:
+            return self._try(meant[0])
+        started = (
+            move for move in moves if not rest and any(t.startswith(typed) for t in (str(move), speller.spoken(move)))
+        )
+        if candidates := set(meant or started):
+            self._show_moves([(number, move) for number, move in enumerate(moves, 1) if move in candidates])
+            return False
+        return self._try(typed)
+
+    def _try(self, move: Move | str) -> bool:
+        try:
+            self.state.play(move)
+        except IllegalMove:
+            say(self._words("Refused: {}", self._speller().reason(str(move))), "red")
+        except PlayError as error:
+            show(error.diagnostics, sys.stderr)
+            say(self._words("The rules failed, so that move was not made."), "red")
+        else:
+            return True
+        return False
+
+    # Commands, which say whether the game has changed
+
+    def _list_moves(self, text: str) -> bool:
+        speller, wanted = self._speller(), text.casefold()
+        moves = enumerate(self.state.moves(), 1)
+        numbered = [(number, move) for number, move in moves if wanted in f"{move} {speller.shown(move)}".casefold()]
+        self._show_moves(numbered, most=None)
+        if not numbered:
+            say(self._words("No legal move has “{}” in it.", text))
+        return False
+
+    def _look(self, name: str) -> bool:
+        if not name:
+            self._draw()
+            self._show_moves(list(enumerate(self.state.moves(), 1)))
+            return False
+        members = [member for domain in self._words.rules.domains if domain.fields for member in domain.members]
+        known = {text.casefold(): member for member in members for text in (self._words.member(member), member.name)}
+        if not (member := known.get(name.casefold())):
+            near = nearest(name.casefold(), known)
+            say(self._words("Nothing is called “{}”.", name) + (self._words(" Try “{}”.", near) if near else ""), "red")
+            return False
+        say(capitalised(self._words.member(member)), "bold")
+        for text in member_in_words(self._game, member.copy_of or member.name, self._words.language):
+            for line in textwrap.wrap(text, max(self._width(), 20), initial_indent="  ", subsequent_indent="    "):
+                say(line)
+        return False
+
+    def _log(self, _: str) -> bool:
+        self._tell(self._story())
+        return False
+
+    def _hint(self, _: str) -> bool:
+        adviser = bots.make(f"{'ismcts' if self._has_secrets else 'mcts'}:seconds={_HINT_SECONDS}", self._game)
+        say(self._words("Thinking…"), "dim")
+        try:
+            move = bots.decide(adviser, self.state)
+        except KeyboardInterrupt:
+            say()
+            return False
+        number = self.state.moves().index(move) + 1
+        say(self._words("A bot would play {}: {}", number, self._speller().shown(move)), "green")
+        return False
+
+    def _undo(self, _: str) -> bool:
+        if self._takes_care:
+            say(self._words("There is no undo where people keep secrets from each other."), "red")
+            return False
+        if not any(isinstance(e, Moved) and e.seat - 1 in self._people for e in self.state._history.entries()):
+            say(self._words("There is no move to undo."), "red")
+            return False
+        earlier = self.state.copy()
+        earlier.undo()
+        while earlier.to_move not in self._people:
+            earlier.undo()
+        self.state, self._has_seen = earlier, None
+        self._told = {self._viewer: len(self._story())}
+        say(self._words("Taken back."), "green")
+        return True
+
+    def _save(self, path: str) -> bool:
+        autosave = Autosave(path) if path and path != self._autosave.path else self._autosave
+        try:
+            say(self._words("The game is kept in {}.", autosave.keep(self.state, self._seats)), "green")
+            self._autosave = autosave
+        except Faulty as error:
+            say(error.diagnostics[0].message, "red")
+        except ValueError:
+            say(self._words("That is not a file's name."), "red")
+        return False
+
+    def _quit(self, _: str) -> bool:
+        raise EOFError
+
+    def _help(self, _: str) -> bool:
+        for usage, meaning in _HELP.items():
+            say(f"  {usage:14}{self._words(meaning)}")
+        return False
+
+    # Keeping
+
+    def _is_worth_keeping(self) -> bool:
+        return self._autosave.path is not None or (
+            bool(self._people) and self.state._history is not self._first_history
+        )
+
+    def _keep(self) -> None:
+        try:
+            if self._is_worth_keeping():
+                self._autosave.keep(self.state, self._seats)
+        except Faulty as error:
+            if not self._has_warned:
+                say(self._words("{}. Try `save FILE`.", capitalised(error.diagnostics[0].message)), "red")
+            self._has_warned = True
+
+    def _keep_at_last(self) -> str | None:
+        is_cut_short = not self.state.is_over and self.state._history is not self._first_history
+        if not self._is_worth_keeping() and not is_cut_short:
+            return None
+        try:
+            return self._autosave.keep(self.state, self._seats)
+        except Faulty as error:
+            say(error.diagnostics[0].message, "red", sys.stderr)
+            return Autosave().keep(self.state, self._seats, folder=tempfile.mkdtemp(prefix="bailli-"))

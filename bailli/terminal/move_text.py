@@ -1,0 +1,76 @@
+"""Moves as a person reads and types them."""
+
+import copy
+import re
+import unicodedata
+from collections.abc import Callable
+
+from bailli.core.errors import IllegalMove
+from bailli.core.moves import Move, Notation
+from bailli.core.state import State
+from bailli.text.vocabulary import Vocabulary
+from dsl.types import Domain, required
+from interpreter.wording import Wording
+
+
+class MoveText:
+    """`occupant` gives what stands on the space that an argument names."""
+
+    def __init__(self, state: State, words: Vocabulary, occupant: Callable[[object], str]) -> None:
+        self._state, self._words, self._occupant = state, words, occupant
+        machine = copy.copy(state.game._machine)
+        machine.wording = self._wording = Wording(words.binding, state.game.seats, words.language)
+        self._notation = Notation(machine)
+
+    def spoken(self, move: Move) -> str:
+        """In English, as a playthrough writes it; in another language, with its labels."""
+        if self._words.language == "en":
+            return str(move)
+        return f"{self._verb(move)} {', '.join(self._arguments(move))}".rstrip()
+
+    def shown(self, move: Move) -> str:
+        spoken = self.spoken(move)
+        standing = [text for text in map(self._occupant, move.arguments) if text and text not in spoken]
+        return spoken + (f" ({', '.join(standing)})" if standing else "")
+
+    def meant(self, typed: str) -> list[Move]:
+        """The moves that these words name in full, whatever their case, accents and punctuation.
+
+        A space may go by its number or by what stands on it. Half a move never matches, lest it be the wrong one.
+        """
+        wanted = _plain(typed)
+        return [move for move in self._state.moves() if wanted in map(_plain, self._spellings(move))]
+
+    def reason(self, typed: str) -> str:
+        """Why it is refused, in the language of the rules' labels."""
+        try:
+            with self._state._running():
+                self._notation.code(self._state._position, typed)
+        except IllegalMove as refusal:
+            return refusal.reason
+        return ""
+
+    def _verb(self, move: Move) -> str:
+        return self._wording.label(move.action, self._wording.phrase(move.action))
+
+    def _arguments(self, move: Move, *, bare_numbers: bool = False) -> list[str]:
+        assert move._offer
+        return [
+            str(value)
+            if bare_numbers and isinstance(kind := required(type), Domain) and kind.shape == "track"
+            else self._wording.seat(value)
+            if value and required(type) is self._words.rules.player
+            else self._words.constant(value, type, "")
+            for value, type in self._notation.values(move._offer.types, move._code[1:])
+        ]
+
+    def _spellings(self, move: Move) -> list[str]:
+        numbered = self._arguments(move, bare_numbers=True)
+        occupied = [self._occupant(argument) or text for argument, text in zip(move.arguments, numbered, strict=True)]
+        lists = (self._arguments(move), numbered, occupied)
+        return [str(move), *(" ".join([verb, *texts]) for verb in (move.action, self._verb(move)) for texts in lists)]
+
+
+def _plain(text: str) -> list[str]:
+    letters = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
+    return re.findall(r"-?\d+(?!\w)|[^\W_]+", letters.casefold())

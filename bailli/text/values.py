@@ -1,0 +1,377 @@
+"""Expressions in words."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from bailli.text.amounts import Amounts
+from bailli.text.conditions import Conditions
+from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_local, is_on_track, operation
+from bailli.text.gloss_blanks import Filler
+from bailli.text.vocabulary import Vocabulary
+from dsl import model
+from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required
+
+_LONGEST_LIST = 6
+_LARGEST_SPELT_OUT = 12  # nodes of a define; a larger one keeps its name
+_LONGEST_SPELT_OUT = 70  # letters
+_DEEPEST = 3
+
+_SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "/": "÷", "%": "mod", "-": "\N{MINUS SIGN}"}
+# A local with such a name is not a noun by itself: "the rolled die", and not "the rolled".
+_NO_NOUN = re.compile(r"\w+[^e]ed|given|taken|chosen|kept|held|from|to|near|what|best|last|new|old|other")
+_ENDS = {"from": "starting", "to": "target"}
+_FUNCTIONS = {
+    "abs": "{} without its sign",
+    "amount": "the amount of {1} in {0}",
+    "cell": "the space at column {}, row {}",
+    "column": "the column of {}",
+    "distance": "the distance from {} to {}",
+    "first": "the first of {}",
+    "gather": "the total of {}",
+    "interval": "{} to {}",
+    "item": "number {1} of {0}",
+    "length": "the length of {}",
+    "lines": "the lines of {1} through {0}",
+    "max": "the highest of {}",
+    "min": "the lowest of {}",
+    "negate": "minus {}",
+    "neighbours": "the neighbours of {}",
+    "next": "the one after {}",
+    "next_player": "the player after {}",
+    "onward": "the spaces from {} onward",
+    "ordinal": "the number of {}",
+    "players_from": "the players, starting with {}",
+    "position": "the place of {} in {}",
+    "previous": "the one before {}",
+    "previous_player": "the player before {}",
+    "ray": "the spaces beyond {} by steps of {} columns and {} rows",
+    "region": "the spaces joined to {} through {}",
+    "reversed": "{} in reverse",
+    "row": "the row of {}",
+    "scale": "{} times {}",
+    "shift": "the space {1} columns and {2} rows from {0}",
+    "sum": "the total of {}",
+    "total": "the size of {}",
+    "touching": "the spaces touching {}",
+}
+
+
+def _step_along(node: model.Operation) -> tuple[model.Expr, model.Expr] | None:
+    """The space and the count in `track[space.number + count]`."""
+    match bare(node.arguments[0]), bare(node.arguments[1]):
+        case model.Every(of=track), model.Operation(
+            name="arithmetic", detail=["+"], arguments=[model.Operation(name="ordinal", arguments=[space]), count]
+        ) if is_on_track(space) and required(space.type) is track:
+            return space, count
+    return None
+
+
+def _is_sifting(node: model.Generator) -> bool:
+    return len(node.clauses) == 1 and is_local(node.element, node.clauses[0].local)
+
+
+def _sieve(formula: model.Formula) -> model.Clause | None:
+    """The clause of a define that only picks out some members, as in `(x for x in kind where …)`."""
+    match formula:
+        case model.Define(value=model.Generator(element=element, clauses=[clause])):
+            return clause if is_local(element, clause.local) and isinstance(clause.source, model.Every) else None
+    return None
+
+
+class Values:
+    """`mentioned` gathers what was only named, for whoever wants to explain it elsewhere.
+
+    `touched` has the vars and zones that have appeared in the words.
+    """
+
+    def __init__(self, words: Vocabulary, *, any_count: bool) -> None:
+        self.words, self._rules = words, words.rules
+        self.folder = ConstantFolder(words.binding, any_count=any_count)
+        self.mentioned: dict[model.Routine | model.Formula | model.Option, None] = {}
+        self.touched: set[model.Storage] = set()
+        self.amounts, self.conditions, self.filler = Amounts(self), Conditions(self), Filler(self)
+        self._depth = 0
+        self._said: dict[object, tuple[Term, Terms]] = {}  # holding the terms keeps their id taken
+
+    def text(self, node: model.Expr, terms: Terms) -> str:
+        return self.term(node, terms).text
+
+    def tight(self, node: model.Expr, terms: Terms) -> str:
+        return self.term(node, terms).tight
+
+    def known(self, value: object, node: model.Expr | model.Local) -> Term:
+        type = required(node.type)
+        if value is not None and (isinstance(type, Effect) or type is THRESHOLDS):
+            assert isinstance(value, int)
+            if not value:
+                return Term(self.words("nothing"), value)
+            self.mentioned[self._rules.routine(value)] = None
+            return Term(self.words("“{}”", self.words.name(self._rules.routine(value).name)), value)
+        return Term(self.words.constant(value, type), value)
+
+    def declare(self, local: model.Local, terms: Terms) -> dict[model.Local, Term]:
+        """A one-letter name says less than its type, unless another value already goes by that."""
+        words, type = self.words, required(local.type)
+        names = [words.name(local.name)]
+        # In another language the type at least has a label. But a graph is named as a whole, not for its spaces.
+        is_foreign = words.language != "en" and getattr(type, "shape", None) != "graph"
+        if isinstance(type, Domain) and not words.has_label(local.name):
+            if _NO_NOUN.fullmatch(local.name) and not is_foreign:
+                end = _ENDS.get(local.name)
+                names = [f"{end} {words.noun(type)}"] if end else [words.noun(type), f"{names[0]} {words.noun(type)}"]
+            elif len(local.name) < 3 or local.name == "this" or is_foreign:
+                names.insert(0, words.noun(type))
+        texts = [words("the {}", name) if len(name) > 2 else name for name in names]
+        texts.insert(len(texts) - (len(names) > 1 and len(names[-1]) < 3), words("the other {}", names[0]))
+        taken = {term.text for term in terms.values()}
+        text = next((text for text in texts if text not in taken), f"{texts[0]} #{len(terms) + 1}")
+        return {**terms, local: Term(text)}
+
+    def declare_all(self, locals_: list[model.Local]) -> Terms:
+        terms: Terms = {}
+        for local in locals_:
+            terms = self.declare(local, terms)
+        return terms
+
+    def term(self, node: model.Expr, terms: Terms) -> Term:
+        """Remembered, since a phrase may be tried in two ways at each level of a deep expression."""
+        key = (node, id(terms), self._depth)
+        if key not in self._said:
+            self._said[key] = self._term(node, terms), terms
+        return self._said[key][0]
+
+    def _term(self, node: model.Expr, terms: Terms) -> Term:
+        words, node = self.words, bare(node)
+        if isinstance(node, model.LocalValue):
+            if node.local is self._rules.me:
+                return Term(words("you"))
+            return terms.get(node.local) or self.declare(node.local, terms)[node.local]
+        value = self.folder.value(node, terms)
+        if isinstance(node, model.Every):
+            if node.of is self._rules.player:
+                return Term(words("the players"), value)
+            if isinstance(node.of, Domain):
+                return Term(words("all the {}", words.noun(node.of, plural=True)), value)
+        is_long = isinstance(node.type, Collection) and isinstance(value, tuple) and len(value) > _LONGEST_LIST
+        is_mix = isinstance(node, model.Operation) and node.name == "mix"
+        if value is not OPEN and not is_long and not is_mix:
+            return self.known(value, node)
+        term = self._spelt_out(node, terms)
+        return term if value is OPEN else replace(term, value=value)
+
+    def _spelt_out(self, node: model.Expr, terms: Terms) -> Term:
+        match node:
+            case model.Read():
+                return self._read(node, terms)
+            case model.Use():
+                return self._use(node, terms)
+            case model.Generator():
+                return self._generator(node, terms)
+            case model.Operation() if node.type is FLAG:
+                return Term(self.words("whether {}", self.condition(node, terms).tight), is_compound=True)
+            case model.Operation():
+                return self.operation(node, terms)
+            case model.OptionValue():
+                self.mentioned[node.option] = None
+                return Term(self.words.name(node.option.name))
+        return Term(self._rules.texts.quote(node.span), is_compound=True)
+
+    def _part_of(self, owner: model.Expr, part: str, terms: Terms) -> str:
+        whose = self.term(owner, terms)
+        if whose.text == self.words("you"):
+            return self.words("your {}", part)
+        is_long = " of " in whose.text or whose.text.endswith(("s", ")"))
+        return self.words("{1} of {0}" if is_long else "{}'s {}", whose.tight, part)
+
+    def _read(self, node: model.Read, terms: Terms) -> Term:
+        storage, keys = node.storage, list(node.keys)
+        name = self.words.part(storage.name)
+        self.touched.add(storage)
+        owner = keys.pop(0) if storage.owner else None
+        if owner and len(keys) == 1 and is_local(keys[0], self._rules.me):
+            return Term(self.words("your {} in {}", name, self.tight(owner, terms)))
+        text = self._part_of(owner, name, terms) if owner else self.words("the {}", name) if len(name) > 2 else name
+        return Term(self.called(text, keys, terms))
+
+    def opened(self, node: model.Use, terms: Terms, tell: Callable[[model.Expr, Terms], Term]) -> Term | None:
+        """A small define says more than its name."""
+        define = node.formula
+        if not isinstance(define, model.Define) or not define.value or self._depth >= _DEEPEST:
+            return None
+        parts = [part for part in define.value.walk() if bare(part) is part]
+        if len(parts) > _LARGEST_SPELT_OUT and define.name != "original":
+            return None
+        self._depth += 1
+        term = tell(define.value, self.passed(define.parameters, node.arguments, terms))
+        self._depth -= 1
+        return term if len(term.text) <= _LONGEST_SPELT_OUT or define.name == "original" else None
+
+    def glossed(self, node: model.Use, terms: Terms) -> Term | None:
+        define = node.formula
+        if not isinstance(define, model.Define) or define not in self.words.glossary.by_rule:
+            return None
+        return Term(self.filler.call(define, node.arguments, terms))
+
+    def passed(self, parameters: list[model.Local], arguments: list[model.Expr], terms: Terms) -> Terms:
+        given = {local: self.term(argument, terms) for local, argument in zip(parameters, arguments, strict=True)}
+        return {**terms, **given}
+
+    def _use(self, node: model.Use, terms: Terms) -> Term:
+        return self.glossed(node, terms) or self.opened(node, terms, self.term) or self.by_name(node, terms)
+
+    def by_name(self, node: model.Use, terms: Terms) -> Term:
+        formula, arguments = node.formula, list(node.arguments)
+        self.mentioned[formula] = None
+        name = self.words.part(formula.name)
+        if isinstance(formula, model.Field):
+            return Term(self.called(self._part_of(arguments.pop(0), name, terms), arguments, terms))
+        return Term(self.called(self.words("“{}”", name), arguments, terms))
+
+    def called(self, name: str, arguments: list[model.Expr], terms: Terms) -> str:
+        return f"{name} ({', '.join(self.text(value, terms) for value in arguments)})" if arguments else name
+
+    def ranging(
+        self,
+        local: model.Local,
+        source: model.Expr,
+        where: model.Expr | None,
+        terms: Terms,
+        *,
+        plural: bool = False,
+        is_loop: bool = False,
+    ) -> tuple[str, Terms]:
+        """As in "building in the stock that has…", with the terms that hold inside."""
+        words, inner, whole = self.words, self.declare(local, terms), bare(source)
+        tests = [self.condition(where, inner)] if where else []
+        if isinstance(whole, model.Use) and (glossed := self.glossed(whole, terms)):
+            return self._narrowed(glossed.text, inner[local].text, tests, plural), inner
+        # A loop's collection is fixed when it starts, but its `where` is tested on the way.
+        is_steady = not (is_loop and whole.reads_state)
+        if isinstance(whole, model.Use) and is_steady and (sieve := _sieve(whole.formula)) and sieve.where:
+            given = {**self.passed(whole.formula.parameters, whole.arguments, inner), sieve.local: inner[local]}
+            tests.insert(0, self.condition(sieve.where, given))
+            whole = bare(sieve.source)
+        text, kind = inner[local].text.removeprefix(words("the {}", "")), required(local.type)
+        if plural and isinstance(kind, Domain):
+            text = words.noun(kind, plural=True) if text.endswith(words.noun(kind)) else f"{text}s"
+        listed = self.folder.value(whole, terms)
+        if isinstance(whole, model.Every) and isinstance(whole.of, Domain):
+            if whole.of.shape and whole.of.name not in text:
+                text = words("{} of the {}", text, words.name(whole.of.name))
+        elif operation(whole, "mix"):
+            text = words("{}, being {}", text, self.text(whole, terms))
+        elif kind is NUMBER or listed is not OPEN:
+            is_range = kind is NUMBER and (listed is OPEN or (isinstance(listed, range) and len(listed) > 2))
+            text = words("{} from {}" if is_range else "{} among {}", text, self.text(whole, terms))
+        else:
+            text = words("{} in {}", text, self.tight(whole, terms))
+        return self._narrowed(text, inner[local].text, tests, plural), inner
+
+    def _narrowed(self, text: str, subject: str, tests: list[Term], plural: bool) -> str:
+        tests = [test for test in tests if test.value is not True]
+        if not tests:
+            return text
+        test = self.conditions.joined(tests, needs_all=True).text
+        clauses = re.split(r"(?<= and )(?!is |has )|(?<= or )(?!is |has )", test)
+        opening = re.compile(rf"{re.escape(subject)}(?:('s)|(?= is | has ))")
+        if self.words.language != "en" or not all(map(opening.match, clauses)) or test.count(subject) > len(clauses):
+            return self.words("{} where {}", text, test)
+        test = opening.sub(lambda found: "whose" if found[1] else "that", test)
+        return f"{text} {test.replace('that is', 'that are').replace('that has', 'that have') if plural else test}"
+
+    def clauses(self, node: model.Generator, terms: Terms) -> tuple[str, Terms]:
+        texts = []
+        for clause in node.clauses:
+            text, terms = self.ranging(clause.local, clause.source, clause.where, terms)
+            texts.append(text)
+        return self.words.listing(texts), terms
+
+    def _generator(self, node: model.Generator, terms: Terms) -> Term:
+        if all(clause.local.name == "each" and not clause.where for clause in node.clauses):
+            choices = {clause.local: self.term(clause.source, terms) for clause in node.clauses}
+            return self.term(node.element, {**terms, **{k: replace(t, value=OPEN) for k, t in choices.items()}})
+        over, inner = self.clauses(node, terms)
+        if _is_sifting(node):
+            return Term(self.words("each {}", over), is_compound=True)
+        return Term(self.words("{} for each {}", self.tight(node.element, inner), over), is_compound=True)
+
+    def operation(self, node: model.Operation, terms: Terms) -> Term:
+        words, parts = self.words, node.arguments
+        first = bare(parts[0]) if parts else node
+        match node.name:
+            case "holding":
+                which = self.term(parts[1], terms)
+                if which.value is OPEN:
+                    return Term(self._part_of(parts[0], words("stock of {}", which.tight), terms))
+                name = words.name(self._rules.resources[which.value - 1].name, plural=True)
+                return Term(self._part_of(parts[0], name, terms))
+            case "quantity":
+                return self.amounts.quantity(parts[0], parts[1], terms)
+            case "mix":
+                low, high = self.tight(parts[0], terms), self.tight(parts[1], terms)
+                return Term(self.amounts.mix(low if low == high else words("{} to {}", low, high), parts[2], terms))
+            case "arithmetic" | "combine":
+                text = self.tight(parts[0], terms)
+                for sign, part in zip(node.detail, parts[1:], strict=True):
+                    text += f" {_SIGNS.get(sign, sign)} {self.tight(part, terms)}"
+                return Term(text, is_compound=len(parts) > 1, joined_by="arithmetic")
+            case "if":
+                holds = self.condition(parts[0], terms)
+                if holds.value is not OPEN:
+                    return self.term(parts[1 if holds.value else 2], terms)
+                then, otherwise = self.tight(parts[1], terms), self.text(parts[2], terms)
+                return Term(words("{} if {}, else {}", then, holds.text, otherwise), is_compound=True)
+            case "list" | "concatenate":
+                return Term(words.listing([self.tight(part, terms) for part in parts]), is_compound=len(parts) > 1)
+            case "least" | "greatest":
+                among = words.listing([self.tight(part, terms) for part in parts])
+                return Term(words(_FUNCTIONS["min" if node.name == "least" else "max"], among), is_compound=True)
+            case "length" if isinstance(first, model.Every) and first.of is self._rules.player:
+                return Term(words("the number of players"))
+            case "length" if isinstance(kind := required(element_of(first.type)), Domain):
+                return Term(words("the number of {} in {}", words.noun(kind, plural=True), self.tight(first, terms)))
+            case "first" if isinstance(first, model.Generator) and _is_sifting(first):
+                return Term(words("the first {}", self.clauses(first, terms)[0]), is_compound=True)
+            case "sum" if group := self.amounts.group_held(node):
+                return Term(words("the number of your {}", words.noun(group, plural=True)))
+            case "amount" if (which := self.folder.value(parts[1], terms)) is not OPEN:
+                name = words.unit(self._rules.resources[which - 1].name, plural=True)
+                return Term(words("the {} in {}", name, self.tight(first, terms)))
+            case "players_from" if (after := operation(first, "next_player")) and is_local(after[0], self._rules.me):
+                return Term(words("the players, ending with you"), is_compound=True)
+            case "next_player" if is_local(first, self._rules.me):
+                return Term(words("your opponent" if self._rules.most_players == 2 else "the next player"))
+            case "ordinal" if is_local(first, self._rules.me):
+                return Term(words("your seat number"))
+            case "position" if is_local(first, self._rules.me):
+                return Term(words("your place in {}", self.tight(parts[1], terms)))
+            case "item" if step := _step_along(node):
+                return Term(words("the space {} after {}", self.tight(step[1], terms), self.tight(step[0], terms)))
+            case "item" if self.folder.value(parts[1], terms) == 1:
+                return Term(words(_FUNCTIONS["first"], self.tight(parts[0], terms)))
+            case "best" | "sorted" if isinstance(scored := parts[0], model.Generator):
+                over, inner = self.clauses(scored, terms)
+                phrase = "the first {} with the highest {}" if node.name == "best" else "each {}, by rising {}"
+                return Term(words(phrase, over, f"({self.text(scored.element, inner)})"), is_compound=True)
+            case "sum" if isinstance(first, model.Generator) and element_of(first.type) is FLAG:
+                clause, *others = first.clauses
+                if not others and not clause.where:
+                    over, _ = self.ranging(clause.local, clause.source, first.element, terms, plural=True)
+                    return Term(words("the number of {}", over), is_compound=True)
+                over, inner = self.clauses(first, terms)
+                text = words("1 for each {} if {}", over, self.condition(first.element, inner).tight)
+                return Term(text, is_compound=True)
+            case "sum" if isinstance(first, model.Generator):
+                over, inner = self.clauses(first, terms)
+                text = words("{}, added up for each {}", self.tight(first.element, inner), over)
+                return Term(text, is_compound=True)
+            case "sum" if (flags := operation(first, "list")) and element_of(first.type) is FLAG:
+                ones = [words("1 if {}", self.condition(flag, terms).tight) for flag in flags]
+                return Term(words(", plus ").join(ones), is_compound=True)
+        if node.name not in _FUNCTIONS:
+            return Term(self._rules.texts.quote(node.span), is_compound=True)
+        return Term(words(_FUNCTIONS[node.name], *(self.tight(part, terms) for part in parts)))
+
+    def condition(self, node: model.Expr, terms: Terms, *, holds: bool = True) -> Term:
+        return self.conditions.told(node, terms, holds)

@@ -1,0 +1,112 @@
+"""The words for a game's names and constants, and the phrases that join them."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from bailli.core.game import Game
+from bailli.text.french import FRENCH
+from bailli.text.glosses import Glossary
+from dsl import model
+from dsl.types import BUNDLE, Collection, Domain, Type, required
+from interpreter.wording import Wording
+
+_ELIDED = re.compile(r"\b(?:([Dd]|[Qq]u)e(?= [aeiouéèêAEIOUÉ][^\W\d])|([Ss])i(?= il\b)) ")
+_ENGLISH_PLURAL = re.compile(r"[a-z]{2}[^siux]s$|oes$")
+
+
+class Vocabulary:
+    """Names take the labels of the language. Phrases are French for "fr", and otherwise English."""
+
+    def __init__(self, game: Game, language: str) -> None:
+        self.binding = game._machine.engine.binding
+        self.rules = self.binding.rules
+        self.language = language
+        self._wording = Wording(self.binding, game.seats, language)
+        self._phrases = FRENCH if language == "fr" else {}
+
+    def __call__(self, english: str, *values: object) -> str:
+        return self.elided(self._phrases.get(english, english).format(*values))
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(self.binding, self.language)
+
+    def elided(self, text: str) -> str:
+        return _ELIDED.sub(r"\1\2'", text) if self.language == "fr" else text
+
+    def name(self, name: str, *, plural: bool = False) -> str:
+        return self._wording.label(name, name.replace("_", " "), plural=plural)
+
+    def unit(self, name: str, *, plural: bool) -> str:
+        """A name after a number. Without a label, `coins` loses its "s" after 1, and `wood` stays as it is."""
+        text = self.name(name, plural=plural)
+        if plural or text != name.replace("_", " ") or self.has_label(name) or not _ENGLISH_PLURAL.search(text):
+            return text
+        return re.sub(r"(?<=..)ies$", "ys", re.sub(r"(?<=[cs]h|ss|.x|.o)es$", "s", text))[:-1]
+
+    def has_label(self, name: str) -> bool:
+        return name in self.rules.translations.get(self.language, model.Translation()).names
+
+    def part(self, name: str) -> str:
+        """A field, a var or a zone. It may share its name, and so its label, with a phase."""
+        text = self.name(name, plural=name.endswith("s"))
+        return text[:1].lower() + text[1:] if name in self.rules.routines else text
+
+    def label(self, name: str, default: str, *, plural: bool = False) -> str:
+        return self._wording.label(name, default, plural=plural)
+
+    def member(self, member: model.Member) -> str:
+        name = member.copy_of or member.name
+        return self.label(name, member.label or name.replace("_", " "))
+
+    def noun(self, domain: Domain, *, plural: bool = False) -> str:
+        """What one of its members is called."""
+        if domain is self.rules.player:
+            return self("players" if plural else "player")
+        if domain is self.rules.resource:
+            return self("resources" if plural else "resource")
+        if domain.shape == "track":
+            return self("spaces" if plural else "space")
+        text = self.name(domain.name, plural=plural)
+        if not plural or self.has_label(domain.name) or text.endswith("s"):
+            return text
+        return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"([cs]h|x)$", r"\1e", text)) + "s"
+
+    def listing(self, items: list[str], last: str = "and") -> str:
+        if len(items) < 2:
+            return items[0] if items else self("nothing")
+        return f"{', '.join(items[:-1])} {self(last)} {items[-1]}"
+
+    def constant(self, value: Any, type: Type, last: str = "and") -> str:
+        """`last` joins the end of a list."""
+        type = required(type)
+        if value is None:
+            return self("none")
+        if isinstance(type, Collection):
+            if isinstance(value, range) and len(value) > 2:
+                return self("{} to {}", self.constant(value[0], type.element), self.constant(value[-1], type.element))
+            items = [self.constant(item, type.element, "") for item in value]
+            if isinstance(required(type.element), Collection):
+                return self.listing([f"({item})" for item in items], last or "and")
+            return self.listing(items, last) if last else ", ".join(items) or self("nothing")
+        if type is BUNDLE:
+            amounts = zip(value, self.rules.resources, strict=True)
+            return " + ".join(f"{n} {self.unit(r.name, plural=n > 1)}" for n, r in amounts if n) or self("nothing")
+        if type is self.rules.player:
+            return self("player {}", value)
+        if isinstance(type, Domain) and type.members:
+            return self.member((type.parent or type).members[value - 1])
+        if isinstance(type, Domain) and type.shape == "track":
+            tracks = sum(domain.shape == "track" for domain in self.rules.domains)
+            return self("space {}", value) if tracks == 1 else f"{self.name(type.name)} {value}"
+        return self._wording.spoken(value, type)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def is_blank(value: Any, type: Type) -> bool:
+    """Zero, no, none or nothing."""
+    return not value or (required(type) is BUNDLE and not any(value))

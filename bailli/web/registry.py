@@ -1,0 +1,173 @@
+"""All the tables of one server: opening them, finding them again, and following their rule files."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PureWindowsPath
+
+from bailli.core.playthroughs.loader import rules_changed, seated
+from bailli.core.playthroughs.saved_rules import played_with
+from bailli.core.playthroughs.script import Scenario
+from bailli.core.rulebook import Rulebook, typed_setting
+from bailli.core.shipped import shipped_games
+from bailli.core.state import State
+from bailli.web import replay, table_file
+from bailli.web.rule_edits import follow
+from bailli.web.rule_files import Paths, RuleFiles
+from bailli.web.table import BACKEND, Key, Refusal, Setup, Table, log
+from dsl.diagnostics import Faulty
+
+MOST_TABLES = 1000
+_NO_TABLE = "This link opens no table."
+
+
+class Registry:
+    """`served` holds the files of the game named on the command line; without it, the shipped games are on offer."""
+
+    def __init__(
+        self, folder: Path, served: Paths = (), players: int | None = None, options: Mapping[str, str] | None = None
+    ) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder, self.players, self.options = folder, players, dict(options or {})
+        self.rule_files = RuleFiles()
+        self.served = tuple(map(os.path.abspath, served))
+        self.offered: dict[str, Paths] = {name: (path,) for name, path in shipped_games().items()}
+        if served:
+            self.offered = {self.rule_files.current(self.served).rules.name: self.served}
+        self.tables: dict[str, Table] = {}
+        self._resuming = threading.Lock()
+        self._closing = threading.Event()
+
+    def rulebook(self, name: str) -> Rulebook:
+        if name not in self.offered:
+            raise Refusal(404, "This server does not offer that game.")
+        return self.rule_files.current(self.offered[name])
+
+    def files(self) -> list[Path]:
+        return list(self.folder.glob(f"*{table_file.SUFFIX}"))
+
+    # Opening
+
+    def create(
+        self,
+        book: Rulebook,
+        names: Sequence[str],
+        bots: Sequence[str | None],
+        options: Mapping[str, str],
+        *,
+        shared: bool,
+        pace: float = 0,
+    ) -> Table:
+        game = book.game(names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
+        people = [seat for seat, bot in enumerate(bots) if not bot]
+        keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
+        keys += [] if shared else [Key(seats=[seat]) for seat in people[1:]]
+        setup = Setup(names=list(game.seats), bots=list(bots), options=dict(options), keys=_tokens(keys), pace=pace)
+        return self._open(setup, game.start(chance="manual"))
+
+    def load(self, scenario: Scenario, book: Rulebook | None = None) -> Table:
+        """Everyone in a playthrough becomes a person at one screen."""
+        header = scenario.header
+        try:
+            game = seated(book or self._rules_for(scenario), header, None, list(header.settings.values()), BACKEND)
+        except Faulty as error:
+            raise error.quoting(scenario.texts) from None
+        state, problems = replay.run(game, scenario)
+        keys = _tokens([Key(seats=list(range(game.players)), is_host=True), Key(seats=[])])
+        options = {name: value for name, value in game._written_options() if name in header.settings}
+        table = self._open(Setup(names=list(game.seats), bots=[None] * game.players, options=options, keys=keys), state)
+        table.failure = [str(problem) for problem in problems]
+        table.has_lost_its_rules = bool(rules_changed(game, scenario))
+        return table
+
+    def _rules_for(self, scenario: Scenario) -> Rulebook:
+        try:
+            current = self._named_by(scenario)
+        except (Refusal, Faulty):
+            if book := played_with(scenario, None):
+                return book
+            raise
+        return played_with(scenario, current) or current
+
+    def _named_by(self, scenario: Scenario) -> Rulebook:
+        """A path in a file from a page is never opened: only its last part counts, among the games known here."""
+        known = shipped_games() | {Path(path).stem: path for path in self.served}
+        references = scenario.header.game.references if scenario.header.game else ()
+        names = [PureWindowsPath(reference.text).stem for reference in references]
+        if not names or not set(names) <= set(known):
+            raise Refusal(422, "This file names a game that is not served here: run `bailli serve FILE.play`.")
+        return self.rule_files.current([known[name] for name in names])
+
+    def _open(self, setup: Setup, state: State, name: str | None = None) -> Table:
+        if len(self.files()) >= MOST_TABLES:
+            raise Refusal(429, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder.")
+        table = Table.begin(self.folder / f"{name or secrets.token_hex(8)}{table_file.SUFFIX}", setup, state)
+        self.tables[table.path.stem] = table
+        table.wake_bots()
+        return table
+
+    # Finding
+
+    def admit(self, name: str, token: str) -> tuple[Table, Key]:
+        table = self.tables.get(name) or self._fork(name, token) or self._resume(name)
+        return table, _key(table, token)
+
+    def _fork(self, name: str, token: str) -> Table | None:
+        for table in list(self.tables.values()):
+            if (reload := table.reload) and reload.fork == name:
+                _key(table, token)
+                with self._resuming, table.lock:
+                    return self.tables.get(name) or self._open(
+                        table.setup, replay.again(table.kept, reload.game)[0], name
+                    )
+        return None
+
+    def _resume(self, name: str) -> Table:
+        path = self.folder / f"{name}{table_file.SUFFIX}"
+        if not re.fullmatch("[0-9a-f]{16}", name) or not path.is_file():
+            raise Refusal(404, _NO_TABLE)
+        with self._resuming:
+            if name not in self.tables:
+                try:
+                    table = Table.resume(path, self.rule_files)
+                except (Faulty, ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
+                    log.error("cannot resume %s: %s", path, error)
+                    raise Refusal(500, "This table's file is damaged: see the server's terminal.") from None
+                follow(table, self.rule_files)
+                self.tables[name] = table
+                table.wake_bots()
+        return self.tables[name]
+
+    # Following the rule files
+
+    def watch(self) -> None:
+        while not self._closing.wait(0.3):
+            try:
+                self.follow_rules()
+            except Exception:  # one table's trouble must not end the watch for all
+                log.exception("cannot follow the rule files")
+
+    def close(self) -> None:
+        self._closing.set()
+        for table in list(self.tables.values()):
+            table.is_closed = True
+            table.announce()
+
+    def follow_rules(self) -> None:
+        for table in list(self.tables.values()):
+            follow(table, self.rule_files)
+
+
+def _key(table: Table, token: str) -> Key:
+    for known, key in table.setup.keys.items():
+        if secrets.compare_digest(known.encode(), token.encode()):
+            return key
+    raise Refusal(404, _NO_TABLE)
+
+
+def _tokens(keys: Sequence[Key]) -> dict[str, Key]:
+    return {secrets.token_urlsafe(24): key for key in keys}

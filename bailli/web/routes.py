@@ -1,0 +1,219 @@
+"""The routes. A token travels in a header, and in links after the `#`, so that it reaches no log."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import FastAPI, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel, Field
+
+from bailli.bots import specs
+from bailli.core import saves
+from bailli.core.errors import RulesError
+from bailli.core.platforms import relative_path
+from bailli.core.shipped import listing_of
+from bailli.web import pages, replay, table_file
+from bailli.web.guard import Guard
+from bailli.web.registry import Registry
+from bailli.web.static_files import PageFiles
+from bailli.web.table import Key, Refusal, Table, log
+from dsl.diagnostics import Faulty
+
+Language = Literal["en", "fr"]
+_LONGEST_WAIT = 25  # seconds
+_NEWS_DELAY = 0.02
+_LONGEST_BURST = 15  # in such delays
+
+
+class Seat(BaseModel):
+    name: str = Field(max_length=24)
+    bot: str | None = None
+
+
+class NewTable(BaseModel):
+    game: str
+    seats: list[Seat] = Field(max_length=100)
+    options: dict[str, str] = {}
+    shared: bool = True
+    pace: float = Field(0, ge=0, le=5)
+
+
+class Playthrough(BaseModel):
+    text: str
+    scenario: int | None = Field(None, ge=0)
+
+
+class Seating(BaseModel):
+    bots: list[str | None]
+
+
+class Click(BaseModel):
+    stamp: str
+    move: str = ""
+
+
+def invitation(table: Table) -> dict[str, Any]:
+    """Only whoever opens a table is ever sent its tokens. The first is the host's."""
+    names = table.setup.names
+    links = [{"token": token, "seats": [names[seat] for seat in key.seats]} for token, key in table.setup.keys.items()]
+    return {"table": table.path.stem, "title": table.state.game.title, "links": links}
+
+
+def _check_bots(bots: list[str | None]) -> None:
+    """Only a plain name: the full form of a bot can import any module."""
+    if not set(filter(None, bots)) <= set(specs.names()):
+        raise Refusal(422, "There is no such bot.")
+
+
+def _refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        return JSONResponse({"reason": error.reason}, error.status)
+    if isinstance(error, Faulty | RulesError):
+        reason = "\n\n".join(map(str, error.diagnostics))
+        return JSONResponse({"reason": reason.encode(errors="replace").decode()}, 422)
+    if isinstance(error, OSError):
+        log.error("cannot write: %s", error)
+        return JSONResponse({"reason": "The server cannot write to its disk, so nothing has changed."}, 507)
+    return JSONResponse({"reason": "This request is malformed."}, 422)
+
+
+def create_app(registry: Registry, host: str = "127.0.0.1") -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        threading.Thread(target=registry.watch, daemon=True).start()
+        yield
+        registry.close()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_middleware(Guard, host=host)
+    for kind in (Refusal, Faulty, RulesError, OSError, RequestValidationError):
+        app.add_exception_handler(kind, _refused)
+    _table_routes(app, registry)
+    _lobby_routes(app, registry)
+    app.mount("/", PageFiles())
+    return app
+
+
+def _lobby_routes(app: FastAPI, registry: Registry) -> None:
+    @app.get("/api/ping")
+    async def ping() -> Response:
+        return JSONResponse({})
+
+    @app.get("/api/games")
+    def games() -> Response:
+        titles = {name: name if registry.served else listing_of(name).title for name in registry.offered}
+        return JSONResponse({"games": titles, "bots": specs.names()})
+
+    @app.get("/api/games/{name}")
+    def game(name: str) -> Response:
+        book = registry.rulebook(name)
+        rules = book.rules
+        options = dict(book.game(registry.players, [])._written_options())
+        counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
+        return JSONResponse({"title": rules.title, "defaults": options, "options": registry.options, **counts})
+
+    @app.post("/api/tables")
+    def create(new: NewTable) -> Response:
+        names, bots = [seat.name for seat in new.seats], [seat.bot for seat in new.seats]
+        _check_bots(bots)
+        table = registry.create(registry.rulebook(new.game), names, bots, new.options, shared=new.shared, pace=new.pace)
+        return JSONResponse(invitation(table))
+
+    @app.post("/api/load")
+    def load(file: Playthrough) -> Response:
+        found = replay.scenarios(file.text)
+        if (file.scenario is None and len(found) > 1) or (file.scenario or 0) >= len(found):
+            return JSONResponse({"scenarios": [scenario.title for scenario in found]})
+        return JSONResponse(invitation(registry.load(found[file.scenario or 0])))
+
+
+def _table_routes(app: FastAPI, registry: Registry) -> None:
+    def admit(request: Request) -> tuple[Table, Key]:
+        return registry.admit(
+            request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer ")
+        )
+
+    @app.post("/api/tables/{name}/move")
+    async def move(request: Request, click: Click) -> Response:
+        def play() -> str:
+            table, key = admit(request)
+            return table.play(key, click.stamp, click.move)
+
+        return JSONResponse({"stamp": await run_in_threadpool(play)})
+
+    @app.post("/api/tables/{name}/undo")
+    def undo(request: Request, click: Click) -> Response:
+        table, key = admit(request)
+        return JSONResponse({"stamp": table.undo(key, click.stamp)})
+
+    @app.post("/api/tables/{name}/seats")
+    def reseat(request: Request, seating: Seating) -> Response:
+        table, key = admit(request)
+        _check_bots(seating.bots)
+        return JSONResponse({"stamp": table.reseat(key, seating.bots)})
+
+    @app.get("/api/tables/{name}")
+    def view(request: Request, language: Language = "en", seat: int | None = None, step: int | None = None) -> Response:
+        return JSONResponse(pages.page(*admit(request), language, seat, step))
+
+    @app.get("/api/tables/{name}/why")
+    def why(request: Request, thing: Annotated[list[str], Query(max_length=8)], language: Language = "en") -> Response:
+        return JSONResponse({"reason": pages.reason(*admit(request), language, thing)})
+
+    @app.get("/api/tables/{name}/wait")
+    async def wait(request: Request, stamp: str) -> Response:
+        table = (await run_in_threadpool(admit, request))[0]
+        loop, changed = asyncio.get_running_loop(), asyncio.Event()
+
+        def listener() -> None:
+            # Whoever moved is answered first.
+            loop.call_soon_threadsafe(loop.call_later, _NEWS_DELAY, changed.set)
+
+        table.listeners.add(listener)
+        try:
+            if table.stamp == stamp:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), _LONGEST_WAIT)
+        finally:
+            table.listeners.discard(listener)
+        for _ in range(_LONGEST_BURST if stamp else 0):
+            if not table.is_in_a_burst:
+                break
+            await asyncio.sleep(_NEWS_DELAY)
+        return JSONResponse({"stamp": table.stamp})
+
+    @app.post("/api/tables/{name}/save")
+    def save(request: Request) -> Response:
+        table, key = admit(request)
+        with table.lock:
+            state, name = table.state, table.state.game.name
+            if not table.has_secrets:
+                # A save that leaves the server says nothing of its folders.
+                text = saves.dump(state, path_of=state.game._rulebook.names.__getitem__)
+                return JSONResponse({"name": f"{name}.play", "text": text})
+        if not key.is_host:
+            raise Refusal(403, "A save holds every secret: wait for the end of the game.")
+        return JSONResponse({"path": str(table_file.keep_new(registry.folder / "saves", name, state.dump()))})
+
+    @app.post("/api/tables/{name}/scenario")
+    def scenario(request: Request) -> Response:
+        table, key = admit(request)
+        if not key.is_host:
+            raise Refusal(403, "Only the host can keep a scenario.")
+        with table.lock:
+            state, expectations = table.state, table.expectations()
+        book = state.game._rulebook
+        own = [Path(path) for path in book.paths if path not in book.shipped.values()]
+        if all(path.is_absolute() and path.exists() for path in own):
+            folder = (own[-1].parent if own else registry.folder) / "scenarios"
+            text = saves.as_scenario(saves.dump(state, path_of=lambda path: relative_path(path, folder)))
+        else:
+            # With no rule file to follow, it must carry its rules.
+            folder, text = registry.folder / "scenarios", state.dump()
+        return JSONResponse({"path": str(table_file.keep_new(folder, state.game.name, text + expectations))})

@@ -1,0 +1,73 @@
+"""Show a game in progress under the user's rule files as they are edited. Nothing here writes to a table's file."""
+
+import secrets
+from dataclasses import replace
+
+from bailli.core.errors import RulesError
+from bailli.core.rulebook import Rulebook
+from bailli.text.differences import differences
+from bailli.text.outline import outline
+from bailli.web import replay
+from bailli.web.rule_files import RuleFiles
+from bailli.web.table import Reload, Table
+from dsl.diagnostics import Faulty
+from dsl.limits import room_to_recurse
+
+_MOST_CHANGED_LINES = 40
+
+
+def follow(table: Table, rule_files: RuleFiles) -> None:
+    kept = table.kept
+    try:
+        book = None if kept.is_over or table.setup.fork else rule_files.edited(kept.game._rulebook)
+    except Faulty as error:
+        table.tried = None
+        _show_faults(table, error)
+        return
+    if table.tried == (tried := (book, kept, table.setup)):
+        return
+    table.tried = tried
+    try:
+        # Compiling takes seconds, so it does not hold the table's lock.
+        reload = book and _reload(table, book)
+    except Faulty as error:
+        _show_faults(table, error)
+        return
+    with table.lock:
+        if table.kept is kept and reload:
+            _replay(table, reload)
+        elif table.kept is kept:
+            table.show(kept, None, [])
+
+
+def _show_faults(table: Table, error: Faulty) -> None:
+    """The last good game stays, but a fork under rules that are gone is no longer offered."""
+    with table.lock:
+        reload = None if table.state is table.kept else table.reload
+        table.show(table.state, reload, [str(diagnostic) for diagnostic in error.diagnostics])
+
+
+def _reload(table: Table, book: Rulebook) -> Reload:
+    if table.reload and table.reload.game._rulebook is book:
+        return table.reload
+    game = table.setup.game(book)
+    game._machine.engine.program(traced=False)
+    with room_to_recurse():
+        changes = differences(outline(table.kept.game._rulebook.rules), outline(book.rules))
+    lines = [line for change in changes for line in change.lines()]
+    return Reload(game, lines[:_MOST_CHANGED_LINES] + ["…"] * (len(lines) > _MOST_CHANGED_LINES))
+
+
+def _replay(table: Table, reload: Reload) -> None:
+    kept = table.kept
+    try:
+        state, problems = replay.again(kept, reload.game)
+    except (Faulty, RulesError) as error:
+        table.show(kept, None, table.shown(error.diagnostics))
+        return
+    # A bot would move at once, and undoing the edit could then not bring the game back.
+    wakes_a_bot = state.to_move not in (None, kept.to_move) and table.setup.bots[state.to_move or 0]
+    if problems or wakes_a_bot:
+        table.show(kept, replace(reload, fork=reload.fork or secrets.token_hex(8)), table.shown(problems))
+    else:
+        table.show(state, replace(reload, fork=None), [])

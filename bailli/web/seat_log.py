@@ -1,0 +1,55 @@
+"""A seat's log, kept up as the game goes on, so that a page does not pay for a replay at every move."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from bailli.core.history import Moved
+from bailli.core.log import Line, Narrator
+from bailli.core.state import State
+from bailli.scene.palette import Palette
+from dsl import limits
+from dsl.types import Type
+
+
+class Told(NamedTuple):
+    kind: str  # as in narration, or "chance"
+    text: str
+    seat: int | None  # whose move it is
+
+
+class SeatLog(Narrator):
+    """It holds for one line of play: after an undo, make another."""
+
+    def __init__(self, state: State, viewer: int, palette: Palette) -> None:
+        super().__init__(state, viewer, palette.wording.language)
+        self._palette = palette
+        self._lines: list[Told] = []
+        self._ends: list[int] = []  # by the length of the history
+        self._heading = ""
+        lines, self._reached = self.opening()
+        self._keep(lines, is_chance=False)
+
+    def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
+        """With labels in every language, since nobody types a move here."""
+        action = self._wording.label(name, self._wording.phrase(name).replace("_", " "))
+        return f"{action} {', '.join(self._palette.spoken(*value) for value in values)}".rstrip()
+
+    def lines(self, state: State) -> list[Told]:
+        length = state._history.length
+        for link in reversed(list(islice(state._history.backwards(), max(0, length + 1 - len(self._ends))))):
+            assert link.entry is not None
+            lines, self._reached = self.step(self._reached, link.entry)
+            self._keep(lines, is_chance=isinstance(link.entry, Moved) and not link.entry.seat)
+        return self._lines[: self._ends[length]]
+
+    def _keep(self, lines: list[Line], *, is_chance: bool) -> None:
+        for line in lines[: max(0, limits.LOG_LINES - len(self._lines))]:
+            if line.kind == "phase":
+                # A heading for every player's turn would drown the moves.
+                if line.text == self._heading:
+                    continue
+                self._heading = line.text
+            kind = "chance" if is_chance and line.kind == "move" else line.kind
+            self._lines.append(Told(kind, line.text, line.before.seat - 1 if line.before else None))
+        self._ends.append(len(self._lines))

@@ -1,0 +1,131 @@
+"""The whole front end: files to checked rules, and rules with settings to a binding."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from dsl import limits, lint, model, sheets
+from dsl.binding import Binding
+from dsl.check.declarations import check_game
+from dsl.check.typos import blame_declarations, without_echoes
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
+from dsl.files import Reader, fingerprint
+from dsl.finder import Finder
+from dsl.looks import check_looks
+from dsl.queries import check_query
+from dsl.sizes import check_copies, check_sizes
+from dsl.source import Span, Texts
+from dsl.syntax import tree
+from dsl.variants.merge import Merger
+from dsl.variants.stack import Stack
+
+
+def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> model.Rules:
+    """Raises `Faulty` with every error found, those of the constants among them."""
+    report = Report(Texts())
+    merged: list[tree.Declaration] = []
+    try:
+        with limits.room_to_recurse():
+            rules = _read(paths, finder, wanted_at, report, merged)
+            if report.errors:
+                Binding(rules, rules.fewest_players, {}).validate(report)
+                report.stop_on_errors()
+    except RecursionError:
+        message, hint = "the definitions are nested too deeply to check", "write some of the inner ones out in place"
+        raise fault(Span(paths[0]), Code.LIMIT, message, hint) from None
+    except Faulty as error:
+        found = without_echoes(_with_all(error, report))
+        raise Faulty(*blame_declarations(found, merged, report.texts)) from None
+    rules.warnings = report.diagnostics
+    return rules
+
+
+def _with_all(error: Faulty, report: Report) -> list[Diagnostic]:
+    try:
+        report.extend(error.diagnostics)
+    except Faulty as at_the_limit:
+        return at_the_limit.diagnostics
+    return report.diagnostics
+
+
+def _read(
+    paths: Sequence[str], finder: Finder, wanted_at: Span | None, report: Report, merged: list[tree.Declaration]
+) -> model.Rules:
+    """`merged` receives the declarations, which the caller needs even if checking them stops."""
+    reader = Reader(finder.provider, report)
+    game, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
+    sheets.expand(game.layer, (), reader)
+    merger = Merger(game, report)
+    for variant in variants:
+        sheets.expand(variant.layer, merger.declarations, reader)
+        merger.overlay(variant)
+    heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
+    whole = all(stacked.layer.whole for stacked in stack)
+    merged += merger.declarations
+    check_copies(merged)
+    rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
+    if not report.errors:
+        # A variant that the top one knows nothing of may leave the top one's own rules idle too.
+        knows_all = len(stack[-1].below) == len(stack) - 1
+        top_files = {file for file, height in heights.items() if knows_all and height == len(stack) - 1}
+        report.extend(lint.warnings(rules, top_files))
+    if not report.errors:
+        check_sizes(rules)
+        check_looks(rules, report)
+    rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
+    rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
+    asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]
+    if len(asked) > 1:
+        rules.title = " + ".join((header.title or header.name).text for header in asked)
+    return rules
+
+
+@dataclass(frozen=True)
+class Setting:
+    """An option's value, as it was written, and the text that it stands in."""
+
+    name: tree.Name
+    value: tree.Expr
+    texts: Texts
+
+
+def bind(
+    rules: model.Rules, players: int, settings: Sequence[Setting], players_at: Span | None = None
+) -> tuple[Binding, list[Diagnostic]]:
+    """Gives the binding and its warnings."""
+    report = Report(rules.texts)
+    if not rules.fewest_players <= players <= rules.most_players:
+        fewest, most = rules.fewest_players, rules.most_players
+        takes = counted(most, "player") if fewest == most else f"{fewest} to {most} players"
+        message = f"{rules.name} takes {takes}, not {players}"
+        report.add(players_at or rules.players_span or rules.span, Code.BAD_SETTING, message, f"ask for {takes}")
+    values: dict[model.Option, model.Expr] = {}
+    for setting in settings:
+        report.texts = report.texts.plus(setting.texts)
+        try:
+            values |= _checked_setting(setting, rules)
+        except Faulty as error:
+            report.extend(error.diagnostics)
+    report.stop_on_errors()
+    binding = Binding(rules, players, values, report.texts)
+    with limits.room_to_recurse():
+        binding.validate(report)
+    report.stop_on_errors()
+    report.extend(rules.warnings)
+    return binding, report.diagnostics
+
+
+def _checked_setting(setting: Setting, rules: model.Rules) -> Mapping[model.Option, model.Expr]:
+    name, option = setting.name, rules.values.get(setting.name.text)
+    if not isinstance(option, model.Option):
+        hint = suggestion(name.text, [option.name for option in rules.options], "its options are") or "it has none"
+        found = Diagnostic(name.span, Code.BAD_SETTING, f"{rules.name} has no option `{name.text}`", hint)
+        if name.span == Span(name.span.file):
+            # It was typed outside any file, so the text at hand is only its value.
+            at = Span(name.span.file, end_column=len(name.text) + 1)
+            found = replace(found, span=at, excerpt=f"{name.text}={setting.texts.quote(setting.value.span)}")
+        raise Faulty(found)
+    value = check_query(setting.value, option.type, rules, (), setting.texts)
+    if value.reads_state or value.free:
+        message = "an option's value must be known before the game starts"
+        raise fault(value.span, Code.NOT_CONSTANT, message, "write a number, `yes`, `no`, a member or a bundle")
+    return {option: value}

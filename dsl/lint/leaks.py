@@ -1,0 +1,197 @@
+"""Follow secrets from `setup` and `play` to where everyone would learn them.
+
+These tell a secret on purpose, and draw no warning: a move made in public, a piece that leaves its zone for a
+public one, `revealed(…)`, and whatever happens after the game's last decision.
+"""
+
+from dsl import model
+from dsl.check.flow import callees, run_by
+from dsl.diagnostics import Code, Diagnostic
+from dsl.lint.exits import NO_EXIT, Exit, Exits
+from dsl.lint.secret_values import Secrecy, Secret, worst
+
+Tainted = dict[model.Local, Secret]
+
+
+def leaks(rules: model.Rules, exits: Exits) -> list[Diagnostic]:
+    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.body))
+    if (
+        any(storage.secrecy != "public" for storage in rules.storages)
+        or any(resource.private for resource in rules.resources)
+        or any(isinstance(step, model.Choose) and step.secret for step in steps)
+    ):
+        return _Follower(rules, exits).follow()
+    return []
+
+
+class _Follower:
+    def __init__(self, rules: model.Rules, exits: Exits) -> None:
+        self._rules, self._exits, self._secrecy = rules, exits, Secrecy(rules)
+        self._found: list[Diagnostic] = []
+        self._given: dict[model.Routine, Tainted] = {}
+        self._pending: list[model.Routine] = []
+        self._asking = _routines_that_ask(rules)
+        self._step_asks: dict[model.Statement, bool] = {}
+
+    def follow(self) -> list[Diagnostic]:
+        for word, stage in self._rules.stages.items():
+            if word != "scoring" or stage in self._asking:
+                self._enter(stage, [])
+        scoring_asks = self._rules.stages.get("scoring") in self._asking
+        while self._pending:
+            routine = self._pending.pop()
+            given = self._given[routine]
+            self._routine(routine, dict(given), routine.word in ("play", "scoring") and not scoring_asks)
+        return self._found
+
+    def _enter(self, routine: model.Routine, arguments: list[Secret | None]) -> None:
+        """A routine is followed again only when one more of its parameters turns out to hold a secret."""
+        passed = {p.local: secret for p, secret in zip(routine.parameters, arguments, strict=False) if secret}
+        if routine not in self._given or passed.keys() - self._given[routine].keys():
+            self._given[routine] = passed | self._given.get(routine, {})
+            self._pending.append(routine)
+
+    def _routine(self, routine: model.Routine, tainted: Tainted, is_last: bool) -> None:
+        if routine in self._asking:
+            self._decides([routine.condition], tainted)
+        for trigger in routine.triggers:
+            self._enter(trigger, [tainted.get(parameter.local) for parameter in routine.parameters])
+        self._block(routine.head + routine.body, tainted, is_last and not routine.after)
+
+    def _block(self, block: list[model.Statement], tainted: Tainted, is_last: bool) -> None:
+        """`is_last` says that nobody decides anything after this block."""
+        lasts = []
+        for step in reversed(block):
+            exits = self._exits.of(step)
+            is_last = exits == NO_EXIT or (is_last and exits == Exit.ONWARD)
+            lasts.append(is_last)
+            is_last = is_last and not self._asks(step)
+        laid_open = _laid_open(block, self._secrecy)
+        for step, is_last in zip(block, reversed(lasts), strict=True):
+            for local in laid_open & tainted.keys():
+                del tainted[local]
+            if not is_last or self._asks(step):
+                self._step(step, tainted, is_last)
+
+    def _step(self, step: model.Statement, tainted: Tainted, is_last: bool) -> None:
+        secrecy = self._secrecy
+        match step:
+            case model.Let():
+                secrecy.bind(step.local, step.value, tainted)
+            case model.Assign(place=model.LocalValue(local=local)):
+                secrecy.bind(local, step.value, tainted)
+            case model.Assign() if _is_public(step.place, secrecy):
+                self._shows([step.value, *step.place.operands()], "is written where everyone sees it", tainted)
+            case model.Put() if _is_public(step.zone, secrecy):
+                self._shows([step.item], "is put where everyone sees it", tainted)
+            case model.Gain() | model.Lose() | model.Pay() if None in secrecy.private_resources(step.bundle):
+                self._shows([step.bundle], "changes what everyone sees", tainted)
+            case model.Say():
+                self._shows(step.message.values, "is shown in a message that everyone reads", tainted)
+            case model.Require() if step.reason:
+                unseen = [v for v in step.reason.values if (secret := secrecy.of(v, tainted)) and not secret.is_own]
+                self._shows(unseen, "is shown to the player who is refused", tainted)
+            case model.Do() | model.DoValue():
+                for routine in run_by(step):
+                    self._enter(routine, [secrecy.of(argument, tainted) for argument in step.arguments])
+            case model.Choose():
+                self._choose(step, tainted, is_last)
+            case model.If() | model.DoRow() | model.Nesting():
+                self._compound(step, tainted, is_last)
+
+    def _compound(self, step: model.Statement, tainted: Tainted, is_last: bool) -> None:
+        deciding: list[model.Expr | None] = [*step.expressions()]
+        if isinstance(step, model.ForEach) and step.local is not self._rules.me:
+            self._secrecy.bind(step.local, step.source, tainted)
+            if not self._secrecy.of_size(step.source, tainted):
+                deciding = [step.where]
+        if self._asks(step):
+            self._decides(deciding, tainted)
+        for block in step.blocks():
+            # A branch that lays a piece open leaves it secret in the others.
+            inner = dict(tainted)
+            self._block(block, inner, is_last and isinstance(step, model.If | model.As))
+            tainted.update(inner)
+
+    def _choose(self, step: model.Choose, tainted: Tainted, is_last: bool) -> None:
+        may_go_unasked = step.otherwise is not None and step.player and not any(map(_is_always_legal, step.actions))
+        if may_go_unasked and (secret := worst(self._secrecy.of_legality(action, tainted) for action in step.actions)):
+            message = f"`otherwise` runs unasked, which tells everyone something about the secret `{secret.name}`"
+            hint = "ask in any case: write `may`, or offer an action that is always legal"
+            self._found.append(Diagnostic(step.span, Code.SECRET_ASKS, message, hint))
+        for action in step.actions:
+            chosen = {p.local: Secret(p.local.name, is_own=True) for p in action.parameters if step.secret}
+            if action.in_place:
+                tainted.update(chosen)
+                self._routine(action, tainted if action.implied else dict(tainted), is_last)
+            else:
+                self._enter(action, [*chosen.values()])
+        self._block(step.otherwise or [], tainted, is_last)
+
+    def _shows(self, values: list[model.Expr], how: str, tainted: Tainted) -> None:
+        for value in values:
+            if secret := self._secrecy.of(value, tainted):
+                hint = "keep it in a `private` or `hidden` place; to tell it on purpose, write `revealed(…)` around it"
+                self._found.append(Diagnostic(value.span, Code.SECRET_SHOWN, f"the secret `{secret.name}` {how}", hint))
+                return
+
+    def _decides(self, values: list[model.Expr | None], tainted: Tainted) -> None:
+        for value in values:
+            if value and (secret := self._secrecy.of(value, tainted)):
+                message = f"the secret `{secret.name}` decides who is asked, and everyone sees who is"
+                hint = "ask in any case, with `may choose`; to tell it on purpose, write `revealed(…)` around it"
+                self._found.append(Diagnostic(value.span, Code.SECRET_ASKS, message, hint))
+                return
+
+    def _asks(self, step: model.Statement) -> bool:
+        if step not in self._step_asks:
+            self._step_asks[step] = (
+                _asks_a_player(step)
+                or not self._asking.isdisjoint(run_by(step))
+                or any(self._asks(inner) for block in step.blocks() for inner in block)
+            )
+        return self._step_asks[step]
+
+
+def _asks_a_player(step: model.Statement) -> bool:
+    return isinstance(step, model.Choose) and step.player is not None
+
+
+def _routines_that_ask(rules: model.Rules) -> set[model.Routine]:
+    callers: dict[model.Routine, list[model.Routine]] = {}
+    for routine in rules.all_routines:
+        for callee in callees(routine):
+            callers.setdefault(callee, []).append(routine)
+    pending = [routine for routine in rules.all_routines if any(map(_asks_a_player, model.statements_in(routine.body)))]
+    asking: set[model.Routine] = set()
+    while pending:
+        if (routine := pending.pop()) not in asking:
+            asking.add(routine)
+            pending += callers.get(routine, [])
+    return asking
+
+
+def _is_always_legal(action: model.Routine) -> bool:
+    return not action.parameters and all(isinstance(step, model.Let) for step in action.head)
+
+
+def _is_public(place: model.Expr, secrecy: Secrecy) -> bool:
+    """A zone that came as a parameter may be either."""
+    is_place = isinstance(place, model.Read) or (isinstance(place, model.Operation) and place.name == "holding")
+    return is_place and not secrecy.of_place(place)
+
+
+def _laid_open(block: list[model.Statement], secrecy: Secrecy) -> set[model.Local]:
+    """The pieces that these steps carry to a public zone."""
+    taken, shown = set(), set()
+    for step in block:
+        if isinstance(step, model.Transfer | model.TakeOut | model.Put):
+            item = step.item
+            while isinstance(item, model.Operation) and item.name in ("present", "within", "widen"):
+                item = item.arguments[0]
+            if isinstance(item, model.LocalValue):
+                if not isinstance(step, model.Put):
+                    taken.add(item.local)
+                if _is_public(step.target if isinstance(step, model.Transfer) else step.zone, secrecy):
+                    shown.add(item.local)
+    return taken & shown

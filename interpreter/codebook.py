@@ -1,0 +1,107 @@
+"""What the numbers in compiled code stand for: faults, decisions, events and points reached.
+
+Compiled code holds no text. It reports one of these by number, and the machine finds the words.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from dsl import model
+from dsl.diagnostics import Code
+from dsl.source import Span
+from dsl.types import Type
+from interpreter.ir import statements as ir
+
+
+@dataclass(frozen=True)
+class Fault:
+    """In `problem`, `{}` is the offending value, shown as a `shown`. The message opens with the quoted `subject`."""
+
+    span: Span
+    problem: str
+    subject: Span | None = None
+    shown: Type | None = None
+    code: Code = Code.RUN_TIME
+    hint: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(eq=False)
+class Offer:
+    """One action at one site. A move is this offer's number followed by its arguments."""
+
+    number: int
+    name: str
+    types: tuple[Type, ...]
+    site: Site
+    # Writes a function that reports the first refusal of the head. Few are ever wanted, so they wait.
+    explanation: Callable[[], tuple[ir.Function, Codebook]] | None = None
+
+
+@dataclass(eq=False)
+class Site:
+    """A place where the game waits: a "choice", "chance", a "draw", or a "pause" that a playthrough asked for."""
+
+    number: int
+    span: Span
+    kind: str
+    secret: bool = False
+    merges_equal_moves: bool = False
+    offers: dict[str, Offer] = field(default_factory=dict)
+    restore: ir.Body = field(default_factory=list)  # takes the site's variables off the stack
+
+    @property
+    def sorts_moves(self) -> bool:
+        """A deck has no order until it is drawn from."""
+        return self.kind == "draw"
+
+
+@dataclass(frozen=True)
+class Event:
+    """A record in the output: this event's number, then a value for each type."""
+
+    kind: str
+    span: Span
+    types: tuple[Type, ...] = ()
+    message: model.Message | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Point:
+    """A rule that a traced build reports as it runs it, or a "change" that it has just made."""
+
+    kind: str
+    span: Span
+
+
+@dataclass
+class Codebook:
+    faults: list[Fault] = field(default_factory=list)
+    sites: list[Site] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
+
+    def fault(self, fault: Fault) -> int:
+        self.faults.append(fault)
+        return len(self.faults) - 1
+
+    def event(self, event: Event) -> int:
+        self.events.append(event)
+        return len(self.events) - 1
+
+    def point(self, point: Point) -> int:
+        self.points.append(point)
+        return len(self.points) - 1
+
+    def site(self, span: Span, kind: str, secret: bool = False) -> Site:
+        self.sites.append(Site(len(self.sites), span, kind, secret))
+        return self.sites[-1]
+
+    def offer(self, site: Site, name: str, types: tuple[Type, ...]) -> Offer:
+        site.offers[name] = Offer(len(self.offers), name, types, site)
+        self.offers.append(site.offers[name])
+        return site.offers[name]

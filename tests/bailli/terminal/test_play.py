@@ -1,0 +1,153 @@
+"""`bailli play`, with typed lines for a keyboard."""
+
+import os
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from bailli.cli import app
+from bailli.terminal import keyboard
+
+PEOPLE = ("tic_tac_toe", "--bots", "human")
+
+
+@pytest.fixture
+def play(write):
+    def run(*arguments, typed=()):
+        lines = "".join(f"{line}\n" for line in typed)
+        return CliRunner().invoke(app, ["play", *arguments, "--backend", "python"], lines, catch_exceptions=False)
+
+    return run
+
+
+def moves_in(file):
+    return [line for line in Path(file).read_text(encoding="utf-8").splitlines() if line[:3] in ("p1:", "p2:")]
+
+
+def mark(*cells):
+    return [f"mark {cell}" for cell in cells]
+
+
+def test_two_people_play_to_the_end(play):
+    result = play(*PEOPLE, typed=mark("a1", "a2", "b1", "b2", "c1"))
+    assert "    3 · · ·\n    2 O O ·\n    1 X X X\n" in result.output
+    assert "The game is over.\n1. p1" in result.output
+    assert len(moves_in("tic_tac_toe-1.play")) == 5
+
+
+def test_bots_alone_play_a_whole_game_and_leave_no_file(play):
+    assert "The game is over." in play("hamlet", "--bots", "random").output
+    assert list(Path().iterdir()) == []
+
+
+def test_wrong_input_is_explained_and_changes_nothing(play):
+    output = play(*PEOPLE, typed=["1", *mark("a1"), "0", "9" * 5000, "fly \x1b[2J", "look nobody"]).output
+    assert output.count("Refused: ") == 2
+    assert output.count("The moves go from 1 to 8.") == 2
+    assert "\x1b" not in output
+    assert moves_in("tic_tac_toe-1.play") == [f"p1: {mark('a1')[0]}"]
+
+
+def test_a_move_may_be_typed_loosely_but_never_in_part(play):
+    play("princes", "--bots", "human", typed=["move d1", "Move D2 d4", "sow d7"])
+    assert moves_in("princes-1.play") == ["p1: move d2, d4", "p2: sow d7"]
+
+
+def test_a_space_goes_by_its_number_or_its_tile_and_french_is_spoken(play, write):
+    write("road.play", "game hamlet\nchance: pick quarry\nchance: pick forest\nchance: pick workshop\n")
+    typed = ["place foret", "place 1", "place road[1]", "place road[5]"]
+    output = play("hamlet", "--resume", "road.play", "--bots", "human", "--language", "fr", typed=typed).output
+    assert moves_in("hamlet-1.play") == ["p1: place road[2]", "p2: place road[1]"]
+    assert "2. place case 2 (Forêt)" in output
+
+
+def test_a_refusal_is_in_the_chosen_language(play):
+    output = play("princes", "--language", "fr", typed=["build d1"]).output
+    assert "Refusé : il n'y a pas de Champ en d1" in output
+
+
+def test_each_piece_on_a_grid_has_its_letter(play):
+    output = play("princes", "--bots", "human", typed=["sow d1"]).output
+    assert [*map(str.split, output.splitlines())].count(["1", "·", "Xp", "·", "Xqf", "·", "Xp", "·"]) == 1
+    assert "f Field   p Prince   q Queen" in output
+
+
+def test_ctrl_c_only_gives_up_a_hint(play, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bailli.bots.decide", interrupt)
+    play(*PEOPLE, typed=["hint", *mark("b2")])
+    assert moves_in("tic_tac_toe-1.play") == ["p1: mark b2"]
+
+
+def test_undo_takes_back_the_bots_answer_too(play):
+    output = play("tic_tac_toe", "--bots", "human,first", typed=["undo", *mark("b2", "c3"), "undo"]).output
+    assert "There is no move to undo." in output
+    assert moves_in("tic_tac_toe-1.play") == [f"p1: {mark('b2')[0]}", f"p2: {mark('a1')[0]}"]
+
+
+def test_a_hint_finds_the_winning_move(play, monkeypatch):
+    monkeypatch.setattr("bailli.terminal.game_loop._HINT_SECONDS", 60)
+    output = play(*PEOPLE, typed=[*mark("a1", "a2", "b1", "b2"), "hint"]).output
+    assert f"A bot would play 1: {mark('c1')[0]}" in output
+
+
+def test_a_resumed_game_has_the_same_seats_and_chance(play):
+    start = ("pig", "--seed", "5", "--bots", "human,last")
+    play(*start, "--save", "whole.play", typed=["roll"] * 6)
+    play(*start, "--save", "halves.play", typed=["roll"] * 3)
+    play("pig", "--resume", "halves.play", typed=["roll"] * 3)
+    assert Path("halves.play").read_text() == Path("whole.play").read_text()
+    assert moves_in("whole.play").count("p1: roll") == 6
+
+
+def test_ctrl_c_loses_nothing(play, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bailli.bots.decide", interrupt)
+    result = play("tic_tac_toe", typed=mark("b2"))
+    assert result.exit_code == 0
+    assert "bailli play tic_tac_toe --resume tic_tac_toe-1.play" in result.output
+    assert moves_in("tic_tac_toe-1.play") == [f"p1: {mark('b2')[0]}"]
+    assert os.name != "posix" or Path("tic_tac_toe-1.play").stat().st_mode & 0o077 == 0
+
+
+def test_no_other_file_is_overwritten(play, write):
+    script = f"game tic_tac_toe\n# mine\np1: {mark('a1')[0]}\n"
+    write("tic_tac_toe-1.play", script)
+    assert play(*PEOPLE, "--save", "tic_tac_toe-1.play").exit_code == 1
+    output = play(*PEOPLE, "--resume", "tic_tac_toe-1.play", typed=["1", "save tic_tac_toe-1.play"]).output
+    assert "exists already" in output
+    assert Path("tic_tac_toe-1.play").read_text() == script
+    assert len(moves_in("tic_tac_toe-2.play")) == 2
+
+
+def test_a_save_cannot_name_code_to_import(play, write):
+    write("odd.play", "# Kept by `bailli play`. Seats: human,no_such_module:bot\ngame tic_tac_toe\n")
+    assert "p2 (random)" in play("tic_tac_toe", "--resume", "odd.play").output
+
+
+def test_a_faulty_save_is_located(play, write):
+    write("bad.play", f"game tic_tac_toe\np1: {mark('a1')[0]}\np2: {mark('a1')[0]}\n")
+    result = play("tic_tac_toe", "--resume", "bad.play")
+    assert (result.exit_code, result.output[:11]) == (1, "bad.play:3:")
+
+
+def test_people_see_only_their_own_cards(play, write, monkeypatch):
+    monkeypatch.setattr(keyboard, "wipe", lambda: print("<wiped>"))
+    write("deal.play", "game kuhn_poker\nchance: draw king\nchance: draw jack\n")
+    output = play("kuhn_poker", "--resume", "deal.play", "--bots", "human", typed=["", "bet", "", "log", "undo"]).output
+    _, first, second, after = output.split("<wiped>")
+    assert ("king" in first, "jack" in first, "queen" in first) == (True, False, False)
+    assert ("king" in second, "jack" in second, "queen" in second) == (False, True, False)
+    assert second.lstrip().startswith("Pass the keyboard to p2")
+    assert "There is no undo" in second
+    assert "jack" not in after
+
+
+@pytest.mark.parametrize("arguments", [("--bots", "human,rnadom"), ("--resume", "a.play", "--seed", "1")])
+def test_wrong_usage(play, arguments):
+    assert play("tic_tac_toe", *arguments).exit_code == 2

@@ -1,0 +1,90 @@
+"""A real server on a free loopback port, and a real Chromium."""
+
+import contextlib
+import functools
+import os
+import shutil
+import threading
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from bailli.web import server
+from bailli.web.registry import Registry
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+THRIFTY = ["--disable-site-isolation-trials", "--process-per-site", "--force-device-scale-factor=0.5"]
+PATIENCE = 60_000  # milliseconds; only a failure waits this long
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start a server for these rule files, or for the shipped games. Gives a client with a `.registry`."""
+    started = []
+
+    def start(*paths):
+        registry, listener = Registry(tmp_path / "tables", paths), server.listen("127.0.0.1", 0)
+        running = server.Server(registry, "127.0.0.1")
+        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+        client = httpx.Client(base_url=server.address("127.0.0.1", listener), timeout=60, trust_env=False)
+        client.registry = registry
+        started.append((running, thread, client))
+        thread.start()
+        return client
+
+    yield start
+    for running, thread, client in started:
+        client.close()
+        client.registry.close()
+        running.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = os.environ.get("BAILLI_CHROMIUM") or shutil.which("chromium")
+    if not path:
+        pytest.fail("these tests need `chromium` on PATH, or its path in BAILLI_CHROMIUM", pytrace=False)
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET + THRIFTY)
+
+
+@pytest.fixture(scope="module")
+def profile(chromium):
+    """Gives a browser profile by name. Making one is dear, and each test's server is a new site to it anyway."""
+
+    @functools.cache
+    def made(name):
+        # Painting is much of a browser's work, and nobody looks at the result.
+        cheaply = {"device_scale_factor": 0.25, "reduced_motion": "reduce"}
+        context = chromium.new_context(has_touch=name == "phone", locale="en", **cheaply)
+        context.set_default_timeout(PATIENCE)
+        return context.new_page()
+
+    return made
+
+
+@pytest.fixture
+def browse(serve, profile):
+    """Open an address in the browser of this name. An error in the page, or a request to elsewhere, fails the test."""
+    problems = []
+
+    def on_error(error):
+        problems.append(str(error))
+
+    def open_page(url, name="desk"):
+        page, home = profile(name), str(url).partition("#")[0]
+        for event, listener in (("pageerror", on_error), ("request", lambda sent: home in sent.url or on_error(sent))):
+            page.on(event, listener)
+            cleanup.callback(page.remove_listener, event, listener)
+        cleanup.callback(page.goto, "about:blank")
+        page.set_viewport_size({"width": 380 if name == "phone" else 1400, "height": 1000})
+        page.goto(str(url))
+        cleanup.callback(page.evaluate, "localStorage.clear()")
+        return page
+
+    with contextlib.ExitStack() as cleanup:
+        yield open_page
+    assert problems == []
