@@ -130,7 +130,11 @@ def test_french_phrases_keep_their_blanks():
 
 def test_every_phrase_has_its_french():
     package = Path(bailli.__file__).parent
-    files = [file for part in ("text", "documents/aid", "documents/graph", "terminal") for file in (package / part).glob("*.py")]
+    files = [
+        file
+        for part in ("text", "documents/aid", "documents/graph", "terminal")
+        for file in (package / part).glob("*.py")
+    ]
     calls = [n for f in files for n in ast.walk(ast.parse(f.read_text(encoding="utf-8"))) if isinstance(n, ast.Call)]
     firsts = [call.args[0] for call in calls if ast.unparse(call.func).endswith("words") and call.args]
     forms = [
