@@ -131,7 +131,7 @@ def test_steering_finds_what_uniform_play_would_not_and_it_is_shrunk(deep, repro
 
 @pytest.mark.parametrize("backend", ["python", "native"])
 def test_random_games_check_invariants_and_name_their_back_end(deep, reproduced, monkeypatch, backend):
-    monkeypatch.setattr(guided.Steering, "run", lambda self, clock: setattr(self, "moves", 1000))
+    monkeypatch.setattr(guided.GuidedSearch, "run", lambda self, clock: setattr(self, "moves", 1000))
     monkeypatch.setattr(exhaustive, "_MOST_POSITIONS", 1)
     result = deep(NOISY + 'invariant "few": n < 3', seconds=10, backend=backend)
     assert len(reproduced(result, "E1003")[1]) == 3

@@ -136,7 +136,7 @@ def test_every_phrase_has_its_french():
         for file in (package / part).glob("*.py")
     ]
     calls = [n for f in files for n in ast.walk(ast.parse(f.read_text(encoding="utf-8"))) if isinstance(n, ast.Call)]
-    firsts = [call.args[0] for call in calls if ast.unparse(call.func).endswith("words") and call.args]
+    firsts = [call.args[0] for call in calls if re.search(r"(^|\._?)words$", ast.unparse(call.func)) and call.args]
     forms = [
         form for first in firsts for form in ([first.body, first.orelse] if isinstance(first, ast.IfExp) else [first])
     ]
