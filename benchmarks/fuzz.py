@@ -19,13 +19,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["bailli", "dsl", "interpreter"], enable_loader_override=False):
+    from bailli.bots.seated import SeatedBot
     from bailli.core.errors import RulesError
+    from bailli.core.inner_game import InnerGame
+    from bailli.core.inner_state import InnerState
     from bailli.core.log import narrate
     from bailli.core.playthroughs.loader import ScenarioLoader
     from bailli.core.playthroughs.runner import Runner
     from bailli.core.playthroughs.script import read_script
     from bailli.core.rulebook import Rulebook
-    from bailli.core.state import State
     from dsl import limits
     from dsl.diagnostics import Faulty
     from dsl.finder import Finder
@@ -61,9 +63,9 @@ def play_seeds() -> Iterator[str]:
 def try_rules(text: str) -> None:
     """Parse, check and lower both builds, then play a little."""
     book = Rulebook.read(["fuzzed.rules"], Finder(Memory(BASES | {"fuzzed.rules": text}), {}))
-    game = book.game(None, (), backend="python")
+    game = InnerGame(book, backend="python")
     game.playouts(1, most_decisions=20)
-    state = State._begin(game, 0, manual=True, traced=True)
+    state = InnerState.begin(game, 0, manual=True, traced=True)
     for turn in range(10):
         state.view(0)
         if moves := state.moves():
@@ -75,7 +77,7 @@ def try_playthrough(text: str) -> None:
     finder = Finder(Memory(BASES | {"fuzzed.play": text}), {})
     for scenario in read_script("fuzzed.play", finder.provider)[:3]:
         game = ScenarioLoader(finder=finder, rulebooks=RULEBOOKS).game(scenario)
-        list(narrate(Runner(game, scenario).run(), REFEREE, "en"))
+        list(narrate(Runner(game, scenario, SeatedBot).run(), REFEREE, "en"))
 
 
 def mutator(seeds: list[str]) -> Callable[[bytes, int, int], bytes]:

@@ -14,6 +14,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import bailli
+from bailli.core.inner_game import InnerGame
+from bailli.core.public import inner_game
 from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import disk_finder
 from dsl.check.functions import BUILT_IN
@@ -26,7 +28,7 @@ PARTS = ("read, check and lint", "constants and boards", "lower", "whole")
 
 def generated(copies: int) -> str:
     """Resources, tiles, boards, actions, invariants and translations are multiplied. The looks are left out."""
-    rules = bailli.load("caylus")._rulebook.rules
+    rules = inner_game(bailli.load("caylus")).rules
     text = "\n".join(text for path, text in rules.texts.files.items() if not path.endswith("looks.rules"))
     text = re.sub(r"^(game|players|include|rank by|  caylus =) .*\n", "", text + "\n", flags=re.MULTILINE)
     text = re.sub(rf"^({'|'.join(STAGES)}):", r"phase \1:", text, flags=re.MULTILINE)
@@ -56,9 +58,9 @@ def seconds_to_check(path: Path) -> list[float]:
     times = [time.process_time()]
     book = Rulebook.read([str(path)], disk_finder())
     times.append(time.process_time())
-    games = [book.game(players, ()) for players in range(2, 6)]
+    games = [InnerGame(book, players) for players in range(2, 6)]
     times.append(time.process_time())
-    games[-1]._machine.engine.program(traced=False)
+    games[-1].engine.program(traced=False)
     times.append(time.process_time())
     return [*(end - start for start, end in pairwise(times)), times[-1] - times[0]]
 

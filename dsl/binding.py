@@ -31,7 +31,7 @@ class Binding:
         self.texts = texts or rules.texts
         self.players = players
         self.rows_read: set[model.Row] = set()  # by constants, which no game ever works out again
-        self._settings = settings
+        self.settings = settings
         self._known: dict[Hashable, Any] = {}
         self._shared: Evaluator | None = None
         self._spaces = 0  # on all the boards built so far
@@ -75,7 +75,7 @@ class Binding:
             option,
             option.name,
             option.span,
-            lambda: self.evaluate(self._settings.get(option, option.default)),
+            lambda: self.evaluate(self.settings.get(option, option.default)),
         )
 
     def define(self, define: model.Define) -> Any:

@@ -95,6 +95,10 @@ class Engine:
         ranks = self.rank_keys().function if self.rules.rank else None
         return self._once("native", lambda: Native(self.program(traced=False), ranks, self.invariants().function))
 
+    @property
+    def has_native_code(self) -> bool:
+        return "native" in self._built
+
     def rank_keys(self) -> Snippet:
         return self._once("rank", lambda: program.compile_rank_keys(self.layout))
 
@@ -131,10 +135,10 @@ class Engine:
 class Machine:
     """An engine with the names of its seats, which its errors use."""
 
-    def __init__(self, engine: Engine, seats: Sequence[str], *, is_native: bool = False) -> None:
+    def __init__(self, engine: Engine, seats: Sequence[str], language: str = "en", *, is_native: bool = False) -> None:
         self.is_native = is_native
         self.engine, self.rules = engine, engine.rules
-        self.wording = Wording(engine.binding, seats)
+        self.wording = Wording(engine.binding, seats, language)
 
     # Advancing
 
@@ -153,6 +157,11 @@ class Machine:
         case = position.program.executable.cases[move[0]]
         assert case
         return self._run(position, case, observer, move)
+
+    def scored(self, position: Position) -> Position:
+        """As if play ended here: after the final scoring, or as much of it as needs no decision."""
+        unwound = position._replace(slots=position.slots[: self.engine.layout.size])
+        return self._run(unwound, position.program.executable.ending, None)
 
     def _run(self, position: Position, entry: Compiled, observer: Observer | None, *arguments: object) -> Position:
         running, slots = position.program, position.slots[:]

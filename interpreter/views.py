@@ -5,39 +5,7 @@ from typing import Any
 from dsl import model
 from interpreter import layout
 from interpreter.engine import Machine, Position
-
-SPECTATOR = 0
-REFEREE = -1
-"""Viewers other than the seats, which count from 1: one who sees no secret, and one who sees them all."""
-
-
-def sees(viewer: int, secrecy: str, owner: int) -> bool:
-    return secrecy == "public" or viewer == REFEREE or (secrecy == "private" and viewer == owner)
-
-
-def reads_a_secret(value: model.Expr, rules: model.Rules, seat: int) -> bool:
-    """Whether an expression might read what the seat, acting as `me`, may not see. Only its form counts."""
-
-    def is_own(owner: model.Expr) -> bool:
-        return owner.value == seat if isinstance(owner, model.Constant) else getattr(owner, "local", None) is rules.me
-
-    private = {resource.number for resource in rules.resources if resource.private}
-    pending, seen = [value], set()
-    while pending:
-        for part in pending.pop().walk():
-            match part:
-                case model.Read(storage=storage) if storage.secrecy != "public":
-                    if storage.secrecy == "hidden" or not is_own(part.keys[0]):
-                        return True
-                case model.Operation(name="holding", arguments=[owner, which]) if private and not is_own(owner):
-                    if not isinstance(which, model.Constant) or which.value in private:
-                        return True
-                case model.Operation(name="can") if private or any(s.secrecy != "public" for s in rules.storages):
-                    return True
-                case model.Use(formula=formula) if formula not in seen:
-                    seen.add(formula)
-                    pending += formula.expressions()
-    return False
+from interpreter.secrecy import sees_holding, sees_storage
 
 
 def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
@@ -56,7 +24,7 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         if not storage.is_zone:
             return wording.data(layout.decode(iter(words), storage.type, state_layout.resources), storage.type)
         items = [wording.data(int(word), storage.type) for word in words[1 : 1 + words[0]]]
-        return {"size": words[0], "items": items if sees(viewer, storage.secrecy, owner) else None}
+        return {"size": words[0], "items": items if sees_storage(viewer, storage, owner) else None}
 
     def owned_by(domain: object, owner: int) -> dict[str, Any]:
         return {
@@ -64,11 +32,11 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
                 storage, owner, int(owner > 0), region.start + (owner and (owner - 1) * region.strides[0])
             )
             for storage, region in state_layout.regions.items()
-            if storage.owner is domain and (storage.is_zone or sees(viewer, storage.secrecy, owner))
+            if storage.owner is domain and (storage.is_zone or sees_storage(viewer, storage, owner))
         }
 
     def resources(seat: int) -> dict[str, int]:
-        visible = (r for r in rules.resources if sees(viewer, "private" if r.private else "public", seat))
+        visible = (r for r in rules.resources if sees_holding(viewer, r, seat))
         return {resource.name: int(slots[state_layout.holding(resource.number, seat)]) for resource in visible}
 
     kinds = dict.fromkeys(storage.owner for storage in rules.storages if storage.owner is not rules.player)

@@ -10,6 +10,9 @@ from dsl.syntax.texts import fill, placeholders
 from dsl.types import BUNDLE, FLAG, Collection, Domain, Type, required
 
 _FRENCH = {
+    "it is not legal now, and the reason could give a secret away": (
+        "ce coup est interdit, et la raison pourrait trahir un secret"
+    ),
     "yes": "oui",
     "no": "non",
     "none": "aucun",

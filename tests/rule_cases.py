@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bailli
+from bailli.core.inner_state import InnerState
+from bailli.core.public import inner_game
 
 HERE = Path(__file__).parent
 _USUAL_LINES = {r"game \w": "game trial", r"players \d": "players 2 to 5", r"play:": "play: nothing"}
@@ -74,7 +76,7 @@ def diagnostics_of(text, **settings):
 
 def start(game, build):
     """A state with manual chance. Users meet the traced build in playthroughs and logs, and the plain one elsewhere."""
-    return bailli.State._begin(game, 0, manual=True, traced=build == "traced")
+    return bailli.State(game, InnerState.begin(inner_game(game), manual=True, traced=build == "traced"))
 
 
 def written(value):

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import bailli
+from bailli.core.public import inner_state
 from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import disk_finder, shipped_games
 
@@ -46,7 +47,7 @@ def finished(state, most_decisions=10_000):
 
 def whole(state):
     """All that a state is: its history, its array and its moves."""
-    return state.dump(), list(state._position.slots), texts(state)
+    return state.dump(), list(inner_state(state).position.slots), texts(state)
 
 
 def oracle(game):

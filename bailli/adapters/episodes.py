@@ -11,12 +11,12 @@ from typing import Any
 from bailli.adapters.actions import ActionTable, Spelling
 from bailli.adapters.observations import Encoder
 from bailli.adapters.rewards import Rewards
-from bailli.bots.sightings import keeps_secrets
 from bailli.core.errors import IllegalMove
-from bailli.core.game import Game
-from bailli.core.state import State
+from bailli.core.inner_state import InnerState
+from bailli.core.public import Game, State, inner_game
 from dsl import limits
 from interpreter.engine import MoveCode
+from interpreter.secrecy import has_secrets
 
 _Candidate = tuple[Spelling, MoveCode, int]
 
@@ -26,14 +26,15 @@ class Terms:
 
     def __init__(self, game: Game, rewards: Rewards, most_decisions: int) -> None:
         self.game, self.rewards, self.most_decisions = game, rewards, operator.index(most_decisions)
+        self.inner_game = inner = inner_game(game)
         if not 1 <= self.most_decisions <= limits.STEPS_IN_A_GAME:
             raise ValueError(f"most_decisions must be from 1 to {limits.STEPS_IN_A_GAME:,}, not {most_decisions}")
         self.most_chance_steps = max(self.most_decisions, limits.DECISIONS)
-        self.actions = ActionTable(game._machine, of_chance=False)
-        self.outcomes = ActionTable(game._machine, of_chance=True)
-        self.has_secrets = keeps_secrets(game)
+        self.actions = ActionTable(inner.machine, of_chance=False)
+        self.outcomes = ActionTable(inner.machine, of_chance=True)
+        self.has_secrets = has_secrets(inner.engine)
         spelled_ids = len(self.actions.names) if self.actions.spells_in_parts else 0
-        self.encoder = Encoder(game._machine.engine, spelled_ids, has_secrets=self.has_secrets)
+        self.encoder = Encoder(inner.engine, spelled_ids, has_secrets=self.has_secrets)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Terms:
         return self
@@ -52,11 +53,11 @@ class Episode:
     """It never changes: `after` gives the next one. `spelled` holds the ids so far of a move that takes several."""
 
     def __init__(
-        self, terms: Terms, state: State, spelled: Spelling = (), decisions: int = 0, chance_steps: int = 0
+        self, terms: Terms, state: InnerState, spelled: Spelling = (), decisions: int = 0, chance_steps: int = 0
     ) -> None:
         self.terms, self.state, self.spelled = terms, state, spelled
         self._decisions, self._chance_steps = decisions, chance_steps
-        self.seat = state._position.seat
+        self.seat = state.position.seat
         """From 1, or 0 for chance."""
         is_spent = decisions >= terms.most_decisions if self.seat else chance_steps >= terms.most_chance_steps
         self.is_cut_short = is_spent and not state.is_over
@@ -77,10 +78,13 @@ class Episode:
             return {}
         branches: dict[int, list[_Candidate]] = {}
         spell, done = self.table.spelling, len(self.spelled)
-        for move, weight in Counter(self.state._position.moves).items():
+        for move, weight in Counter(self.state.position.moves).items():
             if (spelling := spell(move))[:done] == self.spelled:
                 branches.setdefault(spelling[done], []).append((spelling, move, weight))
         return dict(sorted(branches.items()))
+
+    def public_state(self) -> State:
+        return State(self.terms.game, self.state.copy())
 
     def legal(self) -> list[int]:
         return list(self._branches)
@@ -107,7 +111,7 @@ class Episode:
                 shared += 1
             return Episode(self.terms, self.state, moves[0][0][:shared], *counts)
         state = self.state.copy()
-        state.play(self.terms.game._notation.move(state._position, moves[0][1]))
+        state.play(state.game.notation.move(state.position, moves[0][1]))
         return Episode(self.terms, state, (), *counts)
 
     def steps_of(self, move: MoveCode) -> Iterator[int]:

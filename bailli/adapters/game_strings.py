@@ -8,8 +8,9 @@ from typing import Any
 from urllib.parse import quote, unquote
 from weakref import WeakValueDictionary
 
-from bailli.core.game import Game
-from bailli.core.rulebook import load
+from bailli.bots.seated import public_game
+from bailli.core.inner_game import load_game
+from bailli.core.public import Game, inner_game
 from bailli.core.shipped import shipped_games
 
 DEFAULTS = {"game": "", "variants": "", "players": 0, "seats": "", "options": "", "fingerprint": ""}
@@ -20,7 +21,8 @@ _in_use: WeakValueDictionary[frozenset[tuple[str, Any]], Game] = WeakValueDictio
 
 def parameters_of(game: Game) -> dict[str, Any]:
     names = {path: name for name, path in shipped_games().items()}
-    paths = game._rulebook.absolute_paths
+    inner = inner_game(game)
+    paths = inner.rulebook.absolute_paths
     first, *variants = (names.get(path, path) for path in paths)
     is_unnamed = game.seats == tuple(f"p{seat}" for seat in range(1, game.players + 1))
     parameters = {
@@ -28,9 +30,9 @@ def parameters_of(game: Game) -> dict[str, Any]:
         "variants": _joined(variants),
         "players": game.players,
         "seats": "" if is_unnamed else _joined(game.seats),
-        "options": _joined(f"{name}:{value}" for name, value in game._written_options()),
+        "options": _joined(f"{name}:{value}" for name, value in inner.written_options.items()),
         # The letter keeps it from being read as a number.
-        "fingerprint": "" if names.keys() >= set(paths) else _joined([f"x{game._rulebook.rules.fingerprint}"]),
+        "fingerprint": "" if names.keys() >= set(paths) else _joined([f"x{inner.rules.fingerprint}"]),
     }
     _in_use[frozenset(parameters.items())] = game
     return {name: value for name, value in parameters.items() if value}
@@ -38,18 +40,18 @@ def parameters_of(game: Game) -> dict[str, Any]:
 
 def game_of(parameters: Mapping[str, Any]) -> Game:
     given: dict[str, Any] = {name: parameters.get(name, default) for name, default in DEFAULTS.items()}
-    if game := _in_use.get(frozenset(given.items())):
-        return game
+    if known := _in_use.get(frozenset(given.items())):
+        return known
     if not given["game"]:
         raise ValueError("say which game to load, as in bailli(game=NAME)")
     seats = _split(given["seats"])
     if seats and given["players"] not in (0, len(seats)):
         raise ValueError(f"there are {given['players']} players, but names for {len(seats)}")
     options = {name: value for name, _, value in (option.partition(":") for option in _split(given["options"]))}
-    game = load(_decoded(given["game"]), seats or given["players"] or None, options, _split(given["variants"]))
-    if given["fingerprint"] and _decoded(given["fingerprint"]) != f"x{game._rulebook.rules.fingerprint}":
+    game = load_game(_decoded(given["game"]), seats or given["players"] or None, options, _split(given["variants"]))
+    if given["fingerprint"] and _decoded(given["fingerprint"]) != f"x{game.rules.fingerprint}":
         raise ValueError(f"the rules of {game.name} have changed since this was saved, so its action ids may be wrong")
-    return game
+    return public_game(game)
 
 
 def _joined(values: Iterable[str]) -> str:

@@ -13,17 +13,17 @@ with needing_extra("OpenSpiel", "openspiel"):
     import numpy as np
     import pyspiel
 
-from bailli import bots
 from bailli.adapters import game_strings
 from bailli.adapters.episodes import Episode, Terms, checked_game
 from bailli.adapters.observations import PUBLIC
 from bailli.adapters.rewards import Basis, Rewards
-from bailli.core.game import Game
+from bailli.bots.turn import Turn
 from bailli.core.history import Moved
 from bailli.core.information import Recall
-from bailli.core.state import State
+from bailli.core.inner_state import InnerState
+from bailli.core.public import Game, State, inner_state
 from dsl import limits
-from interpreter import views
+from interpreter import secrecy
 
 __all__ = ["wrap"]
 
@@ -110,7 +110,7 @@ class _Node:
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None, *, terms: Terms | None = None) -> None:
         self.terms = terms = terms or _terms_of(params or {})
-        game, rewards, rules = terms.game, terms.rewards, terms.game._rulebook.rules
+        game, rewards, rules = terms.inner_game, terms.rewards, terms.inner_game.rules
         kind = _kind(
             game.title,
             range(rules.fewest_players, rules.most_players + 1),
@@ -128,14 +128,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=terms.most_decisions,
         )
         super().__init__(kind, sizes, _parameters_of(terms))
-        self.opening, self._room = _Node(Episode(terms, game.start(chance="manual")), is_kept=True), _ROOM
+        self.opening, self._room = _Node(Episode(terms, InnerState.begin(game, manual=True)), is_kept=True), _ROOM
 
     def after(self, node: _Node, action: int) -> _Node:
         if not (child := node.children.get(action)):
             child = _Node(node.episode.after(action), is_kept=node.is_kept and self._room > 0)
             if child.is_kept:
                 node.children[action], state = child, child.episode.state
-                self._room -= len(state._position.slots) + _CHARGE_FOR_DEPTH * state._history.length
+                self._room -= len(state.position.slots) + _CHARGE_FOR_DEPTH * state.history.length
         return child
 
     def new_initial_state(self) -> SpielState:
@@ -165,6 +165,16 @@ class _Progress:
 
     def __init__(self, node: _Node | None = None, recalls: Mapping[int, Recall] | None = None) -> None:
         self.node, self.recalls = node, dict(recalls or {})
+
+    def information(self, viewer: int) -> str:
+        node = self.node
+        assert node
+        if viewer not in node.recalls:
+            state = node.episode.state
+            with state.running():
+                node.recalls[viewer] = (self.recalls.get(viewer) or Recall(state, viewer)).up_to(state)
+        self.recalls[viewer] = node.recalls[viewer]
+        return self.recalls[viewer].text
 
     def __deepcopy__(self, memo: dict[int, Any]) -> _Progress:
         return _Progress(self.node, self.recalls)
@@ -218,39 +228,30 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def __str__(self) -> str:
         """Every move, secret or not."""
         episode = self._episode
-        seat = episode.terms.game._machine.wording.seat
-        moves = [f"{seat(e.seat)}: {e.text}" for e in episode.state._history.entries() if isinstance(e, Moved)]
+        seat = episode.state.game.wording.seat
+        moves = [f"{seat(e.seat)}: {e.text}" for e in episode.state.history.entries() if isinstance(e, Moved)]
         return "\n".join([*moves, *(f"begun: {episode.table.names[action]}" for action in episode.spelled)])
 
     def bailli_state(self) -> State:
         """A copy of the game as it stands, with every secret."""
-        return self._episode.state.copy()
+        return self._episode.public_state()
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> SpielState:
         """A state that the player to move cannot tell from this one, found as bailli's own bots find theirs."""
         episode = self._episode
         if episode.is_over or not episode.seat or player != episode.seat - 1:
             raise ValueError("only the player to move can resample a state")
-        world = bots.Turn(episode.state, player).sample(int(sampler() * 2**53))
+        world = Turn(episode.public_state(), player).sample(int(sampler() * 2**53))
         if world is None:
             raise RuntimeError("no state that fits what the player has seen was found within the budget")
         twin: SpielState = self.get_game().new_initial_state()
-        for entry in world._history.entries():
+        for entry in inner_state(world).history.entries():
             assert isinstance(entry, Moved)
-            for action in twin._episode.steps_of(entry.code(twin._episode.state._position)):
+            for action in twin._episode.steps_of(entry.code(twin._episode.state.position)):
                 twin.apply_action(action)
         while twin._episode.spelled != episode.spelled:
             twin.apply_action(episode.spelled[len(twin._episode.spelled)])
         return twin
-
-    def _information(self, viewer: int) -> str:
-        node, latest = self._node, self._progress.recalls
-        if viewer not in node.recalls:
-            state = node.episode.state
-            with state._running():
-                node.recalls[viewer] = (latest.get(viewer) or Recall(state, viewer)).up_to(state)
-        latest[viewer] = node.recalls[viewer]
-        return latest[viewer].text
 
 
 class _Observer:
@@ -270,14 +271,16 @@ class _Observer:
         if self.tensor is not None:
             encoder, episode, viewer = self._terms.encoder, state._episode, self._viewer(state, player)
             seen = encoder.seen_by(viewer) & ((encoder.audience != PUBLIC) | self._is_public)
-            self.tensor[:] = encoder.encode(episode.state._position, viewer, seen, episode.spelled_by(viewer))
+            self.tensor[:] = encoder.encode(episode.state.position, viewer, seen, episode.spelled_by(viewer))
 
     def string_from(self, state: SpielState, player: int) -> str:
         episode, viewer = state._episode, self._viewer(state, player)
         if not self._is_public:
             return self._secrets(episode, viewer)
         seen = (
-            state._information(viewer) if self._recalls else json.dumps(episode.state.view(player if viewer else None))
+            state._progress.information(viewer)
+            if self._recalls
+            else json.dumps(episode.state.view(player if viewer else None))
         )
         begun = [f"begun: {episode.table.names[action]}" for action in episode.spelled_by(viewer)]
         return "\n".join([seen, *begun, *["the game is cut short"] * episode.is_cut_short])
@@ -285,12 +288,12 @@ class _Observer:
     def _secrets(self, episode: Episode, viewer: int) -> str:
         encoder = self._terms.encoder
         own = (encoder.audience == viewer) & (encoder.audience != PUBLIC)
-        tensor = encoder.encode(episode.state._position, viewer, own, ())
+        tensor = encoder.encode(episode.state.position, viewer, own, ())
         parts = {name: tensor[where][own[where]] for name, where in encoder.slices.items() if own[where].any()}
         return "\n".join(f"{name} = {values.astype(int).tolist()}" for name, values in parts.items())
 
     def _viewer(self, state: SpielState, player: int) -> int:
-        return state._episode.state._viewer(player) if self._is_private else views.SPECTATOR
+        return state._episode.state.viewer(player) if self._is_private else secrecy.SPECTATOR
 
 
 pyspiel.register_game(

@@ -17,8 +17,8 @@ with needing_extra("PettingZoo", "pettingzoo"):
 from bailli.adapters.episodes import Episode, Terms, checked_game
 from bailli.adapters.observations import Tensor
 from bailli.adapters.rewards import Basis, Rewards
-from bailli.core.game import Game
-from bailli.core.state import State
+from bailli.core.inner_state import InnerState
+from bailli.core.public import Game, State
 from dsl import limits
 from dsl.source import printable
 from interpreter import chance
@@ -76,7 +76,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Chance is that of `game.start(seed)`. With no seed, one follows from the last, or is random at first."""
         if seed is None:
             seed = secrets.randbits(64) if self._next_seed is None else self._next_seed
-        self._episode = Episode(self._terms, self._terms.game.start(seed))
+        self._episode = Episode(self._terms, InnerState.begin(self._terms.inner_game, seed))
         self._next_seed = chance.number(~operator.index(seed), 0)
         self.agents = self.possible_agents[:]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -111,7 +111,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self._ids, np.int8)
         if seat == episode.seat:
             mask[episode.legal()] = 1
-        tensor = self._terms.encoder.encode(episode.state._position, seat, self._seen[agent], episode.spelled_by(seat))
+        tensor = self._terms.encoder.encode(episode.state.position, seat, self._seen[agent], episode.spelled_by(seat))
         return {"observation": tensor, "action_mask": mask}
 
     def observation_parts(self, observation: Tensor) -> dict[str, Tensor]:
@@ -120,13 +120,13 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def bailli_state(self) -> State:
         """A copy of the game as it stands, with every secret."""
-        return self._episode.state.copy()
+        return self._episode.public_state()
 
     def render(self) -> str | None:
         """A spectator's log: all of it as text, or, for a human, the new lines printed."""
         if self.render_mode is None:
             return None
-        lines = [printable(line) for line in self._episode.state.log()]
+        lines = [printable(line) for line in self._episode.public_state().log()]
         if self.render_mode == "ansi":
             return "\n".join(lines)
         for line in lines[self._lines_shown :]:

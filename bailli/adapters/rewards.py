@@ -5,8 +5,9 @@ from __future__ import annotations
 import operator
 from typing import Literal
 
-from bailli.core.game import Game
-from bailli.core.state import State
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from bailli.core.public import Game, inner_game
 from dsl import model
 from dsl.types import Bounded
 from interpreter import layout
@@ -27,18 +28,18 @@ class Rewards:
                 raise ValueError('score_range and score_sum need rewards="score"')
             self.low, self.high, self.total = (-1, 1, 0) if game.players > 1 else (0, 1, None)
             return
-        self.low, self.high = _declared_range(game) if score_range is None else _checked_range(score_range)
+        self.low, self.high = _declared_range(inner_game(game)) if score_range is None else _checked_range(score_range)
         self.total = None if score_sum is None else operator.index(score_sum)
         if self.low >= self.high:
             raise ValueError(f"the lowest score, {self.low}, must be less than the highest, {self.high}")
         if self.total is not None and not self.low * game.players <= self.total <= self.high * game.players:
             raise ValueError(f"{game.players} scores from {self.low} to {self.high} cannot add up to {self.total}")
 
-    def of_finished(self, state: State) -> list[float]:
+    def of_finished(self, state: InnerState) -> list[float]:
         if self.basis == "score":
             return self._scores(state)
         if self._players == 1:
-            return [float(state._position.slots[layout.WINNER] == 1)]
+            return [float(state.position.slots[layout.WINNER] == 1)]
         ranks = state.ranks()
         return [sum((rank < other) - (rank > other) for other in ranks) / (self._players - 1) for rank in ranks]
 
@@ -47,7 +48,7 @@ class Rewards:
         share = min(max(0, self.low), self.high) if self.total is None else self.total / self._players
         return [float(share)] * self._players
 
-    def _scores(self, state: State) -> list[float]:
+    def _scores(self, state: InnerState) -> list[float]:
         scores = state.scores()
         if not self.low <= min(scores) <= max(scores) <= self.high:
             raise ValueError(f"the scores {scores} are not all from {self.low} to {self.high}: widen score_range")
@@ -64,8 +65,8 @@ def _checked_range(score_range: tuple[int, int]) -> tuple[int, int]:
     return low, high
 
 
-def _declared_range(game: Game) -> tuple[int, int]:
-    engine = game._machine.engine
+def _declared_range(game: InnerGame) -> tuple[int, int]:
+    engine = game.engine
     if not engine.rules.rank:
         return 0, 1
     key = engine.rules.rank[0]

@@ -8,9 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bailli.bots.seated import SeatedBot
 from bailli.core.errors import PlayError
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from bailli.core.platforms import relative_path
+from bailli.core.playouts import playouts
 from bailli.core.playthroughs.loader import ScenarioLoader
 from bailli.core.playthroughs.runner import Runner
 from bailli.core.playthroughs.script import read_script
@@ -116,7 +119,7 @@ def game_files(draft: Draft) -> dict[str, str]:
     return files
 
 
-def variant_files(draft: Draft, base: Game, settings: Sequence[Setting]) -> dict[str, str]:
+def variant_files(draft: Draft, base: InnerGame, settings: Sequence[Setting]) -> dict[str, str]:
     """A variant that changes only `settings`, so that its author starts from the base game as it is."""
     if draft.name == base.name:
         message = f"a variant cannot be named `{draft.name}`, like its base"
@@ -139,8 +142,8 @@ def variant_files(draft: Draft, base: Game, settings: Sequence[Setting]) -> dict
     return rules | {draft.play_file: script + scenarios}
 
 
-def _variant_lines(draft: Draft, base: Game, settings: Sequence[Setting]) -> Iterator[str]:
-    book = base._rulebook
+def _variant_lines(draft: Draft, base: InnerGame, settings: Sequence[Setting]) -> Iterator[str]:
+    book = base.rulebook
     shipped = {path: name for name, path in book.shipped.items()}
     bases = ", ".join(shipped.get(path) or quoted(relative_path(path, draft.folder)) for path in book.absolute_paths)
     yield f"# A variant says only what differs from {base.name}."
@@ -155,9 +158,9 @@ def _variant_lines(draft: Draft, base: Game, settings: Sequence[Setting]) -> Ite
         yield from (f"# {line}" for line in example)
 
 
-def _examples(base: Game, changed_options: set[str]) -> Iterator[list[str]]:
+def _examples(base: InnerGame, changed_options: set[str]) -> Iterator[list[str]]:
     """Lines in the base game's own words, each of which checks as it stands."""
-    rules = base._rulebook.rules
+    rules = base.rulebook.rules
     options = (o for o in rules.declarations if isinstance(o, tree.Option) and o.name.text not in changed_options)
     if option := next(options, None):
         yield [f"change option {option.name.text} = {one_line(option.default, rules.texts)}"]
@@ -175,9 +178,9 @@ def _examples(base: Game, changed_options: set[str]) -> Iterator[list[str]]:
     yield ["after setup:", '  say "The house rules apply."']
 
 
-def _scenarios(base: Game) -> Iterator[str]:
+def _scenarios(base: InnerGame) -> Iterator[str]:
     """From the most to the least telling. A base with a fault may fail some of them."""
-    state = base.start()
+    state = InnerState.begin(base)
     if state.is_over:
         yield _scenario("the game runs to its end", "expect game over")
         return
@@ -188,7 +191,7 @@ def _scenarios(base: Game) -> Iterator[str]:
         opening.append(f"{seat}: {move}")
     yield _scenario("the game opens", *opening)
     with contextlib.suppress(PlayError):
-        if not base.playouts(3, most_decisions=_SHORT_GAME).unfinished:
+        if not playouts(base, 3, 0, _SHORT_GAME).unfinished:
             yield _scenario("a random game ends", "autoplay random", "expect game over")
 
 
@@ -215,4 +218,4 @@ def _library(files: Mapping[str, str]) -> ScenarioLoader:
 
 def _prove(draft: Draft, script: str, loader: ScenarioLoader) -> None:
     for scenario in read_script(draft.play_file, Memory({draft.play_file: script})):
-        Runner(loader.game(scenario), scenario).run()
+        Runner(loader.game(scenario), scenario, SeatedBot).run()

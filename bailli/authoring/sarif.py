@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-import bailli
 from bailli.authoring.codes import explanations
+from bailli.core.version import VERSION
 from dsl.diagnostics import Diagnostic
 from dsl.source import Disk, Span
 
@@ -18,7 +18,7 @@ def sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, object]:
         for code in codes
     ]
     run = {
-        "tool": {"driver": {"name": "bailli", "version": bailli.__version__, "rules": rules}},
+        "tool": {"driver": {"name": "bailli", "version": VERSION, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": [_result(diagnostic, codes.index(diagnostic.code)) for diagnostic in diagnostics],
     }

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Sequence
 
 from bailli.bots.lookahead import Lookahead
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from interpreter.chance import Picker
 from interpreter.engine import Position
 
@@ -37,10 +37,10 @@ class Judge(Lookahead):
     Standing alone says too little when random play nearly always wins or nearly always loses.
     """
 
-    def __init__(self, game: Game, worlds: Sequence[Position], picker: Picker, horizon: int) -> None:
+    def __init__(self, game: InnerGame, worlds: Sequence[Position], picker: Picker, horizon: int) -> None:
         super().__init__(game, picker, horizon)
         self.neutral = [0.5] * game.players
-        self.has_scores = bool(game._machine.rules.rank)
+        self.has_scores = bool(game.rules.rank)
         self._usual, self._scale = [0.0] * game.players, 1.0
         if self.has_scores:
             self._calibrate(worlds)

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from bailli.bots.evaluation import leads, standings
 from bailli.bots.lookahead import Lookahead
-from bailli.bots.turn import Turn
+from bailli.bots.turn import Turn, true_state
 from bailli.bots.worlds import Worlds
-from bailli.core.game import Game
 from bailli.core.moves import Move
+from bailli.core.public import Game, inner_game
 from dsl.diagnostics import Faulty
 from interpreter import layout
 from interpreter.chance import Picker
@@ -30,13 +30,14 @@ class GreedyBot:
     """
 
     def __init__(self, game: Game, seed: int) -> None:
-        self._machine, self._picker = game._machine, Picker(seed)
-        self._worlds, self._lookahead = Worlds(game, self._picker), Lookahead(game, self._picker, _HORIZON)
+        inner = inner_game(game)
+        self._machine, self._picker = inner.machine, Picker(seed)
+        self._worlds, self._lookahead = Worlds(inner, self._picker), Lookahead(inner, self._picker, _HORIZON)
 
     def choose(self, turn: Turn) -> Move:
         moves = turn.moves
-        if len(moves) > 1 and (world := next(self._worlds.sample(turn._state, 1), None)):
-            moves = [moves[index] for index in self._best(world._position)]
+        if len(moves) > 1 and (world := next(self._worlds.sample(true_state(turn), 1), None)):
+            moves = [moves[index] for index in self._best(world.position)]
         return moves[self._picker.pick(len(moves))]
 
     def _best(self, position: Position) -> list[int]:

@@ -10,9 +10,9 @@ import operator
 from typing import NamedTuple
 
 from bailli.bots.sightings import SeatRecord, SeatView, Sighting
-from bailli.core.game import Game
 from bailli.core.history import Entry, Link, Moved
-from bailli.core.state import State
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from dsl.diagnostics import Faulty
 from interpreter.chance import Picker
 from interpreter.engine import MoveCode, Position
@@ -53,13 +53,13 @@ class _Replay(NamedTuple):
 class Guess:
     """It is given the record and never the true game. It lasts from turn to turn, as the record grows."""
 
-    def __init__(self, game: Game, seat_view: SeatView, record: SeatRecord, picker: Picker) -> None:
-        self._game, self._eyes, self._picker = game, seat_view, picker
-        self._start = State._begin(game, 0, manual=True, opening=record.opening, traced=True)
-        self._best = _Replay(self._start._history, self._start._position, [])
+    def __init__(self, game: InnerGame, seat_view: SeatView, record: SeatRecord, picker: Picker) -> None:
+        self._game, self._seat_view, self._picker = game, seat_view, picker
+        self._start = InnerState.begin(game, 0, manual=True, opening=record.opening, traced=True)
+        self._best = _Replay(self._start.history, self._start.position, [])
         self._effort = 0
 
-    def explain(self, record: SeatRecord) -> State | None:
+    def explain(self, record: SeatRecord) -> InnerState | None:
         """A traced state that fits the record, or None if the budget ran out first."""
         sightings, best = record.sightings, self._best
         self._effort = _EFFORT + _EFFORT_PER_STEP * (len(sightings) - best.history.length)
@@ -75,7 +75,7 @@ class Guess:
         if best.errors:
             return None
         world = self._start.copy()
-        world._history, world._position = best.history, best.position
+        world.history, world.position = best.history, best.position
         return world
 
     def _changed(self, sightings: list[Sighting], replay: _Replay) -> _Replay:
@@ -123,14 +123,14 @@ class Guess:
             if entry is None and position.moves:
                 move = self._guessed(position, kept.get(link.length), spare)
                 forks.append(_Fork(link, position, move))
-                made = self._game._notation.move(position, move)
+                made = self._game.notation.move(position, move)
                 entry = Moved(position.seat, made.action, move[1:], str(made))
             elif entry is None or not _is_possible(entry, position):
                 words = entry.words if isinstance(entry, Moved) else ()
                 clues = (*((None, word) for word in words), *((word, None) for word in words))
                 return _Replay(link, position, forks, _ILLEGAL, clues)
             try:
-                got, after = self._eyes.watch(position, entry)
+                got, after = self._seat_view.watch(position, entry)
             except Faulty:
                 return _Replay(link, position, forks, _ILLEGAL)
             if got != wanted:

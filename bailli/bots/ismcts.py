@@ -16,7 +16,7 @@ class IsmctsBot(Searcher):
     """All the worlds share one table of decisions, told apart by the moves that the mover saw and by their view."""
 
     @cached_property
-    def _eyes(self) -> list[SeatView]:
+    def _seat_views(self) -> list[SeatView]:
         return [SeatView(self._game, seat + 1) for seat in range(self._game.players)]
 
     def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
@@ -35,7 +35,7 @@ class IsmctsBot(Searcher):
                 if seat:
                     tally = root
                     if depth:
-                        view = self._eyes[seat - 1].visible(position).tobytes()
+                        view = self._seat_views[seat - 1].visible(position).tobytes()
                         key = seat, len(moves), hash((seen[seat - 1], view, *moves))
                         is_new = key not in table
                         tally = table[key] = table.get(key) or Tally(len(moves))

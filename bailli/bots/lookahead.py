@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from dsl.diagnostics import Faulty
 from interpreter import bulk, layout
 from interpreter.backends.python import Trap
@@ -16,10 +16,10 @@ Ranking = tuple[list[int], list[tuple[int, ...]]]
 class Lookahead:
     """`decisions` counts the moves that it has imagined."""
 
-    def __init__(self, game: Game, picker: Picker, horizon: int) -> None:
-        self._game, self._machine, self._picker, self._horizon = game, game._machine, picker, horizon
+    def __init__(self, game: InnerGame, picker: Picker, horizon: int) -> None:
+        self._game, self._machine, self._picker, self._horizon = game, game.machine, picker, horizon
         self._bulk: bulk.Bulk | None = None
-        self._scores_early = "scoring" in game._machine.rules.stages
+        self._scores_early = "scoring" in game.rules.stages
         self.decisions = 0
 
     def ranking(self, position: Position) -> Ranking | None:
@@ -36,7 +36,7 @@ class Lookahead:
         if position.is_over:
             return position.slots
         if not position.program.traced:
-            self._bulk = self._bulk or self._game._bulk()
+            self._bulk = self._bulk or self._game.bulk()
             slots, decisions, _ = self._bulk.rollout(position, self._picker.pick(2**31), self._horizon)
             self.decisions += decisions
             return slots
@@ -48,10 +48,8 @@ class Lookahead:
         return position.slots
 
     def _scored(self, position: Position) -> list[int]:
-        """After the final scoring, or as much of it as needs no decision."""
-        unwound = position._replace(slots=position.slots[: self._machine.engine.layout.size])
         try:
-            return self._machine._run(unwound, position.program.executable.ending, None).slots
+            return self._machine.scored(position).slots
         except Faulty:
             self._scores_early = False  # it counts on something that holds only at the true end
             return position.slots

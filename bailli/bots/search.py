@@ -8,10 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from bailli.bots.evaluation import Judge
-from bailli.bots.turn import Turn
+from bailli.bots.turn import Turn, true_state
 from bailli.bots.worlds import Worlds
-from bailli.core.game import Game
 from bailli.core.moves import Move
+from bailli.core.public import Game, inner_game
 from interpreter.chance import Picker
 from interpreter.engine import Position
 
@@ -73,20 +73,21 @@ class Searcher(ABC):
                 raise ValueError(f"`{name}` must be a number above 0 and at most 1,000,000, not {amount!r}")
         if worlds > _MOST_WORLDS:
             raise ValueError(f"`worlds` must be at most {_MOST_WORLDS:,}, not {worlds:,}")
-        self._game, self._machine, self._picker = game, game._machine, Picker(seed)
+        self._game = inner_game(game)
+        self._machine, self._picker = self._game.machine, Picker(seed)
         self._iterations, self._seconds, self._exploration = iterations, seconds, exploration
-        self._horizon = horizon or (_HORIZON_WITH_SCORES if game._machine.rules.rank else _HORIZON)
-        self._worlds, self._most_worlds = Worlds(game, self._picker), min(worlds, iterations or worlds)
+        self._horizon = horizon or (_HORIZON_WITH_SCORES if self._game.rules.rank else _HORIZON)
+        self._worlds, self._most_worlds = Worlds(self._game, self._picker), min(worlds, iterations or worlds)
 
     def choose(self, turn: Turn) -> Move:
         moves = turn.moves
         if len(moves) == 1:
             return moves[0]
         if self._seconds:
-            self._game._bulk()  # the first call may compile, which is not time spent thinking
+            self._game.bulk()  # the first call may compile, which is not time spent thinking
         began, worlds = time.monotonic(), []
-        for world in self._worlds.sample(turn._state, self._most_worlds):
-            worlds.append(world._position)
+        for world in self._worlds.sample(true_state(turn), self._most_worlds):
+            worlds.append(world.position)
             if self._seconds and time.monotonic() - began > self._seconds / 2:
                 break
         if not worlds:

@@ -6,13 +6,14 @@ It holds the same facts as `State.information`, as numbers, so that thousands of
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bailli.core import history
-from bailli.core.game import Game
 from bailli.core.history import Entry, Given, Link, Moved, Opening
-from bailli.core.state import State
-from interpreter import layout, views
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from interpreter import layout, secrecy
 from interpreter.engine import Position
 from interpreter.records import Observer
 
@@ -37,41 +38,27 @@ class SeatRecord(NamedTuple):
         return same_start and self.sightings[: len(earlier.sightings)] == earlier.sightings
 
 
-def keeps_secrets(game: Game) -> bool:
-    sites = game._machine.engine.program(traced=False).codebook.sites
-    return _stores_secrets(game) or any(site.secret for site in sites)
-
-
-def _stores_secrets(game: Game) -> bool:
-    rules = game._machine.rules
-    return any(r.private for r in rules.resources) or any(s.secrecy != "public" for s in rules.storages)
-
-
 class SeatView:
-    """Those of one seat, counted from 1."""
+    """Turns positions and steps into what one seat, counted from 1, sees of them."""
 
-    def __init__(self, game: Game, viewer: int) -> None:
-        self.viewer, self._machine = viewer, game._machine
-        self._layout = game._machine.engine.layout
-        self._runs: list[list[int]] = []
-        for start, stop in self._stretches():
-            if self._runs and self._runs[-1][1] == start:
-                self._runs[-1][1] = stop
+    def __init__(self, game: InnerGame, viewer: int) -> None:
+        self.viewer, self._machine, self._layout = viewer, game.machine, game.engine.layout
+        self._runs: list[list[int]] = []  # slices of the state are quicker to copy than single slots
+        secret = set(secrecy.secret_slots(self._layout, viewer))
+        for slot in (slot for slot in self._shown_slots() if slot not in secret):
+            if self._runs and self._runs[-1][1] == slot:
+                self._runs[-1][1] += 1
             else:
-                self._runs.append([start, stop])
+                self._runs.append([slot, slot + 1])
 
-    def _stretches(self) -> list[tuple[int, int]]:
+    def _shown_slots(self) -> Iterator[int]:
+        """Those that a view shows to someone: not the machine's own, nor a zone's count of stacked cards."""
         rules, seats = self._machine.rules, range(1, self._layout.binding.players + 1)
-        held = [(r.number, seat) for r in rules.resources for seat in seats if not r.private or seat == self.viewer]
-        singles = [layout.TO_MOVE, layout.PHASE, *(self._layout.holding(*holding) for holding in held)]
-        found = [(slot, slot + 1) for slot in singles]
+        yield from (layout.TO_MOVE, layout.PHASE)
+        yield from (self._layout.holding(resource.number, seat) for resource in rules.resources for seat in seats)
         for storage, region in self._layout.regions.items():
             for start in range(region.start, region.start + region.size, region.width or 1):
-                if views.sees(self.viewer, storage.secrecy, region.owner_at(start)):
-                    found.append((start, start + region.width - (storage.is_zone and rules.stacks_cards)))
-                elif storage.is_zone:
-                    found.append((start, start + 1))
-        return found
+                yield from range(start, start + region.width - (storage.is_zone and rules.stacks_cards))
 
     def visible(self, position: Position) -> array[int]:
         slots, seen = position.slots, [int(position.is_over)]
@@ -93,44 +80,41 @@ class SeatView:
                 told.append((event.kind, event.name, *values))
                 revealed += (value for value in values if isinstance(value, int))
             elif event.kind == "draw":
-                draws.append(any(map(self._sees_zone, values[1:])))
+                draws.append(any(secrecy.sees_address(self.viewer, self._layout, address) for address in values[1:]))
                 told.append(("draw", values[0] if draws[-1] else None))
         is_seen = True
         if isinstance(entry, Moved):
-            is_secret = before.site.secret and entry.seat != self.viewer
-            is_seen = draws[0] if before.site.kind == "draw" else not is_secret
+            is_seen = draws[0] if before.site.kind == "draw" else secrecy.sees_move(self.viewer, before)
         is_asked = after.seat == self.viewer
         offered = tuple((after.offer(move).name, move[1:]) for move in after.moves) if is_asked else ()
         return Sighting(entry if is_seen else None, tuple(told), tuple(revealed), self.visible(after), offered), after
-
-    def _sees_zone(self, address: int) -> bool:
-        region = self._layout.region_at(address)
-        return views.sees(self.viewer, region.storage.secrecy, region.owner_at(address))
 
 
 class Witness:
     """Follows a game for one seat, replaying only what is new each time."""
 
-    def __init__(self, game: Game, viewer: int) -> None:
+    def __init__(self, game: InnerGame, viewer: int) -> None:
         self.seat_view, self._game = SeatView(game, viewer), game
         self._seen: tuple[Link, Position, list[Sighting]] | None = None
 
-    def record(self, state: State) -> SeatRecord | None:
+    def record(self, state: InnerState) -> SeatRecord | None:
         """None if a `given` may have set secrets: replaying it would give them away."""
-        entries = self._seen and entries_since(self._seen[0], state._history)
+        entries = self._seen and entries_since(self._seen[0], state.history)
         if self._seen and entries is not None:
             _, position, sightings = self._seen
         else:
-            entries, sightings = state._history.entries(), []
-            position = history.begin(self._game._machine, state._opening, traced=True)
-        if _stores_secrets(self._game) and (state._opening.givens or any(isinstance(e, Given) for e in entries)):
+            entries, sightings = state.history.entries(), []
+            position = history.begin(self._game.machine, state.opening, traced=True)
+        if secrecy.stores_secrets(self._game.rules) and (
+            state.opening.givens or any(isinstance(e, Given) for e in entries)
+        ):
             return None
         sightings = sightings[:]
         for entry in entries:
             sighting, position = self.seat_view.watch(position, entry)
             sightings.append(sighting)
-        self._seen = state._history, position, sightings
-        return SeatRecord(self.seat_view.viewer, state._opening, sightings)
+        self._seen = state.history, position, sightings
+        return SeatRecord(self.seat_view.viewer, state.opening, sightings)
 
 
 def entries_since(earlier: Link, latest: Link) -> list[Entry] | None:

@@ -1,8 +1,8 @@
 """The bots that do not search."""
 
 from bailli.bots.turn import Turn
-from bailli.core.game import Game
 from bailli.core.moves import Move
+from bailli.core.public import Game
 from interpreter.chance import Picker
 
 

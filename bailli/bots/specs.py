@@ -15,7 +15,7 @@ from bailli.bots.mcts import MctsBot
 from bailli.bots.simple import FirstBot, LastBot, RandomBot
 from bailli.bots.turn import Bot
 from bailli.core.errors import as_text
-from bailli.core.game import Game
+from bailli.core.public import Game
 from dsl.diagnostics import suggestion
 from dsl.source import printable
 from interpreter import chance

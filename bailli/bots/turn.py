@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 from bailli.bots.worlds import Worlds
 from bailli.core.errors import IllegalMove
-from bailli.core.game import Game
+from bailli.core.inner_state import CHANCE, InnerState
 from bailli.core.moves import Move
-from bailli.core.state import CHANCE, State
+from bailli.core.public import Game, State, inner_game, inner_state
 from dsl.diagnostics import suggestion
 from interpreter import chance
 
@@ -47,10 +47,16 @@ class Turn:
         It is None if no such state was found within the budget, which only happens in a game with secrets.
         """
         seed = operator.index(seed)
-        world = next(Worlds(self.game, chance.Picker(chance.number(~seed, 0))).sample(self._state, 1), None)
-        if world:
-            world._seed, world._manual = chance.number(~seed, 1), False
-        return world
+        worlds = Worlds(inner_game(self.game), chance.Picker(chance.number(~seed, 0)))
+        if (world := next(worlds.sample(true_state(self), 1), None)) is None:
+            return None
+        world.seed, world.manual = chance.number(~seed, 1), False
+        return State(self.game, world)
+
+
+def true_state(turn: Turn) -> InnerState:
+    """With every secret. A built-in bot hands it to `Worlds`, and looks only at what comes back."""
+    return inner_state(turn._state)  # noqa: SLF001
 
 
 class Bot(Protocol):

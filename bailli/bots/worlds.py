@@ -6,11 +6,12 @@ import copy
 from collections.abc import Iterator
 
 from bailli.bots.guesses import Guess
-from bailli.bots.sightings import SeatRecord, Witness, entries_since, keeps_secrets
-from bailli.core.game import Game
+from bailli.bots.sightings import SeatRecord, Witness, entries_since
 from bailli.core.history import Given, Link, Moved
-from bailli.core.state import State
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from interpreter.chance import Picker
+from interpreter.secrecy import has_secrets
 
 _MOST_FAILURES = 3
 
@@ -18,15 +19,15 @@ _MOST_FAILURES = 3
 class Worlds:
     """Keeps its guesses from turn to turn, so that each has only the latest moves to explain."""
 
-    def __init__(self, game: Game, picker: Picker) -> None:
+    def __init__(self, game: InnerGame, picker: Picker) -> None:
         self._game, self._picker = game, picker
-        self.are_guessed = keeps_secrets(game)
+        self.are_guessed = has_secrets(game.engine)
         self._witness: Witness | None = None
         self._record: SeatRecord | None = None
         self._guesses: list[tuple[Guess, _Untracer]] = []
         self._untracer = _Untracer()
 
-    def sample(self, state: State, most: int) -> Iterator[State]:
+    def sample(self, state: InnerState, most: int) -> Iterator[InnerState]:
         """Up to so many worlds for the seat to move, or the only one if the game has no secrets.
 
         Their seeds are 0: the true seed would foretell chance.
@@ -34,10 +35,10 @@ class Worlds:
         if not self.are_guessed:
             yield self._untracer.plain(state)
             return
-        viewer = state._position.seat
+        viewer = state.position.seat
         if self._witness is None or self._witness.seat_view.viewer != viewer:
             self._witness = Witness(self._game, viewer)
-        with state._running():
+        with state.running():
             record = self._witness.record(state)
         if record is None:
             return
@@ -64,23 +65,23 @@ class _Untracer:
     """Replays a traced state on the plain program, the only one that back ends play quickly."""
 
     def __init__(self) -> None:
-        self._latest: tuple[Link, State] | None = None
+        self._latest: tuple[Link, InnerState] | None = None
 
-    def plain(self, state: State) -> State:
+    def plain(self, state: InnerState) -> InnerState:
         """A copy with the seed 0. It stays traced if it comes of `start at` or a `given`."""
         world = state.copy()
-        world._seed = 0
-        if not state._position.program.traced or state._opening.phase:
+        world.seed = 0
+        if not state.position.program.traced or state.opening.phase:
             return world
-        entries = self._latest and entries_since(self._latest[0], state._history)
+        entries = self._latest and entries_since(self._latest[0], state.history)
         if self._latest and entries is not None:
             plain = self._latest[1].copy()
         else:
-            entries, plain = state._history.entries(), State._begin(state.game, 0, manual=True)
+            entries, plain = state.history.entries(), InnerState.begin(state.game, 0, manual=True)
         if any(isinstance(entry, Given) for entry in entries):
             return world
         for entry in entries:
             if isinstance(entry, Moved):
-                plain._apply(entry)
-        self._latest = state._history, plain
+                plain.apply(entry)
+        self._latest = state.history, plain
         return plain.copy()

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-import bailli
 from bailli.cli import authoring, checking, editing, games, running, serving, simulating, tabletop, testing
 from bailli.cli.output import checked_output
+from bailli.core.version import VERSION
 
 app = typer.Typer(
     help="Check, test and play board games whose rules are written in .rules files.",
@@ -34,7 +34,7 @@ app.command()(authoring.export)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"bailli {bailli.__version__}")
+        print(f"bailli {VERSION}")
         raise typer.Exit
 
 

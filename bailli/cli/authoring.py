@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from bailli.cli.common import GameArgument, Json, Options, Players, Variants, print_json, reporting, say, settings
-from bailli.cli.games import read_rulebook
 from bailli.core.files import write_whole
+from bailli.core.inner_game import InnerGame
 from bailli.core.platforms import shell_argument
+from bailli.core.rulebook import read_rulebook
 from dsl.diagnostics import counted, listing
 from dsl.limits import room_to_recurse
 from dsl.source import normalise
@@ -38,7 +39,7 @@ def new(
             files = game_files(draft)
         else:
             chosen = settings(options)
-            files = variant_files(draft, read_rulebook(base, variants).game(players, chosen), chosen)
+            files = variant_files(draft, InnerGame(read_rulebook(base, variants), players, chosen), chosen)
         draft.write(files)
     folder = shell_argument(draft.folder)
     steps = [f"bailli test {folder}", f"bailli run {shell_argument(draft.play_file)}", f"bailli check {folder}"]
@@ -68,8 +69,8 @@ def diff(
     with reporting(wants_json):
         chosen = settings(options)
         before, after = read_rulebook(first, ()), read_rulebook(second, variants)
-        before.game(None, ())
-        after.game(players, chosen)
+        InnerGame(before, None, ())
+        InnerGame(after, players, chosen)
     with room_to_recurse():
         changes = differences(outline(before.rules), outline(after.rules, chosen))
     if wants_json:
@@ -102,7 +103,7 @@ def export(
         raise typer.BadParameter(f"its name must end in {listing(sheet_files.SUFFIXES, 'or')}", param_hint="--output")
     with reporting(wants_json), room_to_recurse():
         chosen, book = settings(options), read_rulebook(game, variants)
-        book.game(players, chosen)
+        InnerGame(book, players, chosen)
         kind = normalise(kind)
         rows = sheet_rows(book.rules, kind)
         if output:

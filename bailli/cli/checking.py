@@ -23,9 +23,9 @@ from bailli.cli.common import (
     settings,
     show,
 )
-from bailli.cli.games import read_rulebook
 from bailli.core.errors import RulesError
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
+from bailli.core.rulebook import read_rulebook
 from dsl.diagnostics import Code, Diagnostic, Faulty, counted, listing
 from dsl.lint.failing_constants import some_constant_fails
 
@@ -73,7 +73,7 @@ def check(
             except (Faulty, RulesError) as error:
                 diagnostics += error.diagnostics
             else:
-                texts = loaded[0]._rulebook.rules.texts
+                texts = loaded[0].rulebook.rules.texts
                 diagnostics += [finding for finding in result.diagnostics if not finding.is_allowed(texts)]
                 summary = result.summary
                 searches.append(result.to_json())
@@ -103,7 +103,7 @@ def _tell(game: str, diagnostics: Sequence[Diagnostic], summary: Sequence[str]) 
 
 def _diagnose(
     game: str, players: int | None, options: list[str] | None, variants: list[str] | None
-) -> tuple[list[Diagnostic], list[Game]]:
+) -> tuple[list[Diagnostic], list[InnerGame]]:
     """Also gives the game at each number of players for which it loads."""
     try:
         chosen, book = settings(options), read_rulebook(game, variants)
@@ -114,10 +114,10 @@ def _diagnose(
     loaded = []
     for count in counts:
         try:
-            bound = book.game(count, chosen)
+            bound = InnerGame(book, count, chosen)
             # Compiling finds only what is too large, which shows with the most players, and constants that fail.
-            compiles = count == counts[-1] or some_constant_fails(bound._machine.engine.binding)
-            diagnostics = bound.warnings if compiles else list(bound._warnings)
+            compiles = count == counts[-1] or some_constant_fails(bound.machine.engine.binding)
+            diagnostics = bound.warnings if compiles else list(bound.binding_warnings)
             loaded.append(bound)
         except Faulty as error:
             diagnostics = error.diagnostics

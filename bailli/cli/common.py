@@ -9,7 +9,8 @@ from typing import Annotated, TextIO
 import typer
 
 from bailli.core.errors import RulesError
-from bailli.core.rulebook import BACKENDS, NATIVE_IS_MISSING, typed_setting
+from bailli.core.inner_game import BACKENDS, NATIVE_IS_MISSING
+from bailli.core.rulebook import typed_setting
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.front_end import Setting
 from dsl.source import printable

@@ -1,7 +1,6 @@
 """The commands about a game's rules: `list` and `perft`."""
 
 import sys
-from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -18,15 +17,12 @@ from bailli.cli.common import (
     say,
     settings,
 )
-from bailli.core.rulebook import Rulebook
-from bailli.core.shipped import disk_finder, listing_of, shipped_games
+from bailli.core import playouts
+from bailli.core.inner_game import InnerGame
+from bailli.core.rulebook import read_rulebook
+from bailli.core.shipped import listing_of, shipped_games
 from dsl import limits
 from dsl.diagnostics import counted
-
-
-def read_rulebook(game: str, variants: Sequence[str] | None) -> Rulebook:
-    finder = disk_finder()
-    return Rulebook.read([finder.typed(name) for name in (game, *(variants or ()))], finder)
 
 
 def list_games(wants_json: Json = False) -> None:
@@ -53,7 +49,9 @@ def perft(
     """Count the sequences of moves of each length, chance included, to compare with another engine."""
     with reporting(wants_json):
         chosen = settings(options)
-        counts, ran_on = read_rulebook(game, variants).game(players, chosen, backend=backend)._perft(depth)
+        counts, ran_on = playouts.perft(
+            InnerGame(read_rulebook(game, variants), players, chosen, backend=backend), depth
+        )
     if wants_json:
         print_json({"counts": counts, "backend": ran_on})
     else:

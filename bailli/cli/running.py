@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from bailli.bots.seated import SeatedBot
 from bailli.cli.common import (
     OLDER_RULES,
     CurrentRules,
@@ -21,15 +22,15 @@ from bailli.cli.common import (
 )
 from bailli.core import value_changes
 from bailli.core.history import Moved
+from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, languages, narrate
 from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
 from bailli.core.playthroughs.runner import Runner
 from bailli.core.playthroughs.script import Scenario, read_script
-from bailli.core.state import State
 from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span
 from interpreter.engine import Position
-from interpreter.views import REFEREE
+from interpreter.secrecy import REFEREE
 from interpreter.wording import Wording
 
 _STYLES = {"phase": "bold cyan", "move": "bold", "change": "dim"}
@@ -82,7 +83,7 @@ def _run(
     game = loader.game(scenario)
     if language not in languages(game):
         raise typer.BadParameter(f"{game.name} has labels for {listing(languages(game))}", param_hint="--language")
-    warnings, runner = rules_changed(game, scenario), Runner(game, scenario)
+    warnings, runner = rules_changed(game, scenario), Runner(game, scenario, SeatedBot)
     failure = None
     try:
         runner.run()
@@ -106,7 +107,7 @@ def _run(
         show(warnings, sys.stderr)
         if not explain:
             teller.result(state)
-    moves = sum(isinstance(entry, Moved) for entry in state._history.entries())
+    moves = sum(isinstance(entry, Moved) for entry in state.history.entries())
     summary = {"over": state.is_over, "scores": state.scores(), "ranks": state.ranks(), "moves": moves}
     return {**summary, "players": game.seats, **result}
 
@@ -120,15 +121,15 @@ class _Teller:
     def __init__(self, language: str, steps: bool) -> None:
         self._language, self._steps = language, steps
 
-    def _wording(self, state: State) -> Wording:
-        return Wording(state.game._machine.engine.binding, state.game.seats, self._language)
+    def _wording(self, state: InnerState) -> Wording:
+        return Wording(state.game.engine.binding, state.game.seats, self._language)
 
-    def _heading(self, state: State, scenario: Scenario) -> None:
+    def _heading(self, state: InnerState, scenario: Scenario) -> None:
         game = state.game
         title = self._wording(state).label(game.name, game.title)
         say(f"{title} ({', '.join(game.seats)})" + (f": {scenario.title}" if scenario.title else ""), "bold underline")
 
-    def game(self, state: State, scenario: Scenario) -> None:
+    def game(self, state: InnerState, scenario: Scenario) -> None:
         self._heading(state, scenario)
         if self._steps:
             say("Enter plays the next move; an expression shows its value; `go` runs on; `quit` stops.", "dim")
@@ -143,7 +144,7 @@ class _Teller:
             say("  " * (line.depth + line.follows) + line.text, style)
             previous = line
 
-    def _wait(self, state: State, position: Position) -> None:
+    def _wait(self, state: InnerState, position: Position) -> None:
         while self._steps:
             try:
                 typed = input("> " if sys.stdin.isatty() else "").strip()
@@ -155,11 +156,13 @@ class _Teller:
             if not typed or not self._steps:
                 return
             try:
-                say(state.game._machine.wording.written(*state.game._notation.typed_query(typed).ask(position)))
+                say(state.game.wording.written(*state.game.notation.typed_query(typed).ask(position)))
             except Faulty as error:
                 show(error.diagnostics)
 
-    def changes(self, state: State, scenario: Scenario, expression: str, changes: list[value_changes.Change]) -> None:
+    def changes(
+        self, state: InnerState, scenario: Scenario, expression: str, changes: list[value_changes.Change]
+    ) -> None:
         self._heading(state, scenario)
         say(f"Changes to {expression}:" if changes else f"{expression} never changes.")
         for change in changes:
@@ -167,7 +170,7 @@ class _Teller:
             say(f"  {change.before} -> {change.after}  {cause}", "bold")
             say(f"      {change.span}: {change.rule}")
 
-    def result(self, state: State) -> None:
+    def result(self, state: InnerState) -> None:
         seats, wording = state.game.seats, self._wording(state)
         say()
         say(wording.phrase("The game is over." if state.is_over else "The game is not over."))

@@ -11,6 +11,7 @@ import typer
 
 from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, reporting, say, settings
 from bailli.core.errors import needs_extra
+from bailli.core.inner_game import InnerGame
 from bailli.core.shipped import disk_finder
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def serve(
         if game and game.endswith(".play"):
             scenario = read_script(game, finder.provider)[0]
             loader = ScenarioLoader(players, chosen, variants or (), current_rules)
-            played, current = loader.game(scenario)._rulebook, loader.current(scenario)
+            played, current = loader.game(scenario).rulebook, loader.current(scenario)
             paths, older = current.paths if current else (), None if played is current else played
             if loader.has_older_rules(scenario):
                 say(OLDER_RULES, "yellow", sys.stderr)
@@ -71,7 +72,7 @@ def serve(
             registry = Registry(folder, paths, players, {s.name.text: s.texts.quote(s.value.span) for s in chosen})
             book = registry.rule_files.current(registry.served) if paths else None
             if book:
-                book.game(players, chosen)
+                InnerGame(book, players, chosen)
             claim = server.claim(registry)
             if scenario:
                 registry.load(scenario, older or book)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Variants, reporting, settings
-from bailli.cli.games import read_rulebook
 from bailli.core.errors import needs_extra
+from bailli.core.inner_game import InnerGame
 from bailli.core.platforms import MOST_JOBS
-from bailli.core.rulebook import typed_setting
+from bailli.core.rulebook import read_rulebook, typed_setting
 from dsl import limits
 from dsl.source import printable
 
@@ -220,7 +220,7 @@ def _versions(
     players = max(book.rules.fewest_players for book in books.values()) if players is None else players
     versions: list[Version] = []
     for key, (_, _, swept) in zip(keys, wanted, strict=True):
-        game = books[key].game(players, [*shared, *([typed_setting(*swept)] if swept else [])], backend=backend)
+        game = InnerGame(books[key], players, [*shared, *([typed_setting(*swept)] if swept else [])], backend=backend)
         name = "=".join(swept) if swept else "+".join(PurePath(part).stem or game.name for part in key)
         if any(version.name == name for version in versions):
             name = f"{name} ({len(versions) + 1})"

@@ -23,15 +23,15 @@ from bailli.cli.common import (
     settings,
     show,
 )
-from bailli.cli.games import read_rulebook
 from bailli.core.errors import IllegalMove
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from bailli.core.log import languages
 from bailli.core.platforms import shell_argument
 from bailli.core.playthroughs import restore
 from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
 from bailli.core.playthroughs.script import Scenario
-from bailli.core.rulebook import Rulebook
+from bailli.core.rulebook import Rulebook, read_rulebook
 from dsl.diagnostics import Faulty, listing
 from dsl.limits import room_to_recurse
 from dsl.source import Disk, printable
@@ -47,7 +47,7 @@ def register(app: typer.Typer) -> None:
         app.command()(command)
 
 
-def _check_language(language: str, game: Game) -> None:
+def _check_language(language: str, game: InnerGame) -> None:
     known = sorted({"fr", *languages(game)})
     if language not in known:
         raise typer.BadParameter(f"choose {listing(known, 'or')}", param_hint="--language")
@@ -92,7 +92,7 @@ def aid(
     is_html = output is not None and _suffix(output, (".html", ".md")) == ".html"
     with reporting(wants_json), room_to_recurse():
         chosen = settings(options)
-        loaded = read_rulebook(game, variants).game(players, chosen, backend="python")
+        loaded = InnerGame(read_rulebook(game, variants), players, chosen, backend="python")
         _check_language(language, loaded)
         show(unused_glosses(loaded, language), sys.stderr)
         made = make_aid(loaded, language, any_count=players is None)
@@ -116,7 +116,7 @@ def graph(
         _suffix(output, (".svg",))
     with reporting(wants_json), room_to_recurse():
         chosen = settings(options)
-        loaded = read_rulebook(game, variants).game(players, chosen, backend="python")
+        loaded = InnerGame(read_rulebook(game, variants), players, chosen, backend="python")
         _check_language(language, loaded)
         _deliver(graph_as_svg(loaded, language), output, force, wants_json)
 
@@ -154,11 +154,13 @@ def play(
             chosen, book = settings(options), read_rulebook(game or "", variants)
             if players is None and bots:
                 players = max(bots.count(",") + 1, book.rules.fewest_players)
-            state = book.game(players, chosen, backend=backend).start(secrets.randbits(62) if seed is None else seed)
+            state = InnerState.begin(
+                InnerGame(book, players, chosen, backend=backend), secrets.randbits(62) if seed is None else seed
+            )
         else:
             saved = restore.read_save(resume, Disk())
             book, text = _rules_to_resume(saved, game, variants or (), current_rules), saved.texts.files[resume]
-            state, bots = resumed(saved, book.game(None, (), backend=backend)), bots or seats_in(text)
+            state, bots = resumed(saved, InnerGame(book, None, (), backend=backend)), bots or seats_in(text)
             if rules_changed(state.game, saved):
                 say(f"The rules have changed since {resume} was saved, but its moves are still legal.", "yellow")
             elif is_kept(text) and save in (None, resume):

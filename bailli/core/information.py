@@ -6,36 +6,38 @@ import copy
 import json
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, Narrator
 from interpreter import views
 from interpreter.engine import Position
 from interpreter.records import Observer
 
-if TYPE_CHECKING:
-    from bailli.core.state import State
-
 
 class Recall(Narrator):
     """What one viewer has seen up to a point of a game. It never changes once made, so branches share it."""
 
-    def __init__(self, state: State, viewer: int) -> None:
+    def __init__(self, state: InnerState, viewer: int) -> None:
         """At the game's start."""
         super().__init__(state, viewer, "en")
-        *_, self._link = state._history.backwards()
-        self._seen = self._facts_of(state._position._replace(slots=self._machine.engine.first_slots))
+        *_, self._link = state.history.backwards()
+        self._seen = self._facts_of(state.position._replace(slots=self._machine.engine.first_slots))
         self.text = "\n".join(self._witness(*self.opening()))
 
-    def up_to(self, state: State) -> Recall:
+    def up_to(self, state: InnerState) -> Recall:
         """`state` must follow from the one that this recalls."""
-        links = list(takewhile(lambda link: link is not self._link, state._history.backwards()))
         later = copy.copy(self)
-        later._link, later._phases, later._observer = state._history, self._phases[:], Observer()
-        entries = [link.entry for link in reversed(links) if link.entry is not None]
-        lines = [line for entry in entries for line in later._witness(*later.step(later._position, entry))]
-        later.text = "\n".join([self.text, *lines])
+        later.catch_up(state)
         return later
+
+    def catch_up(self, state: InnerState) -> None:
+        """Only on a fresh copy, since branches share the original."""
+        links = list(takewhile(lambda link: link is not self._link, state.history.backwards()))
+        self._link, self._phases, self._observer = state.history, self._phases[:], Observer()
+        entries = [link.entry for link in reversed(links) if link.entry is not None]
+        lines = [line for entry in entries for line in self._witness(*self.step(self._position, entry))]
+        self.text = "\n".join([self.text, *lines])
 
     def _witness(self, told: list[Line], position: Position) -> list[str]:
         before, now = self._seen, self._facts_of(position)
@@ -43,7 +45,7 @@ class Recall(Narrator):
         lines = [line.text for line in told]
         lines += (f"{p[1:]} = {json.dumps(now.get(p))}" for p in before | now if before.get(p) != now.get(p))
         if position.seat and position.seat == self._viewer:
-            lines.append(f"? {'; '.join(map(str, self._state.game._notation.moves(position)))}")
+            lines.append(f"? {'; '.join(map(str, self._state.game.notation.moves(position)))}")
         elif not position.is_paused:
             lines.append("the game is over" if position.is_over else f"? {self._machine.wording.seat(position.seat)}")
         return lines

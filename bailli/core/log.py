@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from bailli.core import history
 from bailli.core.history import Entry, Moved
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from dsl import limits
 from dsl.types import BUNDLE, Type
-from interpreter import views
+from interpreter import secrecy
 from interpreter.engine import Position
 from interpreter.records import Observer
 from interpreter.wording import Wording
-
-if TYPE_CHECKING:
-    from bailli.core.game import Game
-    from bailli.core.state import State
 
 _TRANSFERS = {"lose": ("{} loses {}", "{} gives {} to {}"), "pay": ("{} pays {}", "{} pays {} to {}")}
 _REVEALS = {"reveal": "{} reveals: {}", "drop": "{} reveals {}, which is no longer legal and is dropped"}
@@ -33,11 +31,11 @@ class Line(NamedTuple):
     before: Position | None = None  # for a player's move, where it was made
 
 
-def languages(game: Game) -> list[str]:
-    return sorted({"en", *game._rulebook.rules.translations})
+def languages(game: InnerGame) -> list[str]:
+    return sorted({"en", *game.rules.translations})
 
 
-def narrate(state: State, viewer: int, language: str) -> list[Line]:
+def narrate(state: InnerState, viewer: int, language: str) -> list[Line]:
     told = (line for lines, _ in Narrator(state, viewer, language).steps() for line in lines)
     lines = list(islice(told, limits.LOG_LINES + 1))
     if len(lines) > limits.LOG_LINES:
@@ -46,8 +44,8 @@ def narrate(state: State, viewer: int, language: str) -> list[Line]:
 
 
 class Narrator:
-    def __init__(self, state: State, viewer: int, language: str) -> None:
-        self._state, self._viewer, self._machine = state, viewer, state.game._machine
+    def __init__(self, state: InnerState, viewer: int, language: str) -> None:
+        self._state, self._viewer, self._machine = state, viewer, state.game.machine
         self._wording = Wording(self._machine.engine.binding, state.game.seats, language)
         self._observer = Observer()
         self._phases: list[Line | None] = []  # a heading waits here until its phase has something to tell
@@ -58,12 +56,12 @@ class Narrator:
         """What is told of the opening, then of each entry of the history, with the position that it leads to."""
         lines, position = self.opening()
         yield lines, position
-        for entry in self._state._history.entries():
+        for entry in self._state.history.entries():
             lines, position = self.step(position, entry)
             yield lines, position
 
     def opening(self) -> tuple[list[Line], Position]:
-        position = history.begin(self._machine, self._state._opening, True, self._observer)
+        position = history.begin(self._machine, self._state.opening, True, self._observer)
         return list(islice(self._events(), limits.LOG_LINES + 1)), position
 
     def step(self, position: Position, entry: Entry) -> tuple[list[Line], Position]:
@@ -84,9 +82,9 @@ class Narrator:
     def _move(self, move: Moved, position: Position) -> str:
         wording = self._wording
         who = wording.seat(move.seat) if move.seat else wording.phrase("chance")
-        if position.site.secret and not views.sees(self._viewer, "private" if move.seat else "hidden", move.seat):
+        if not secrecy.sees_move(self._viewer, position):
             return wording.phrase("{} makes a secret move", who)
-        values = self._state.game._notation.values(position.site.offers[move.action].types, move.words)
+        values = self._state.game.notation.values(position.site.offers[move.action].types, move.words)
         return wording.phrase("{}: {}", who, self._action(move.action, values))
 
     def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
@@ -125,16 +123,17 @@ class Narrator:
 
     def _draw(self, card: str, addresses: list[int]) -> str:
         wording = self._wording
-        for address in addresses:
-            region = self._machine.engine.layout.region_at(address)
-            if views.sees(self._viewer, region.storage.secrecy, region.owner_at(address)):
-                return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.phrase('draw')} {card}")
+        if any(secrecy.sees_address(self._viewer, self._machine.engine.layout, address) for address in addresses):
+            return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.phrase('draw')} {card}")
         return wording.phrase("chance: draw, unseen")
 
     def _transfer(self, verb: str, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
         wording = self._wording
-        is_party = self._viewer in (seat, receiver, views.REFEREE)
-        seen = [n * (is_party or not r.private) for n, r in zip(amounts, self._machine.rules.resources, strict=True)]
+        parties = [seat, receiver] if receiver else [seat]
+        seen = [
+            amount * any(secrecy.sees_holding(self._viewer, resource, party) for party in parties)
+            for amount, resource in zip(amounts, self._machine.rules.resources, strict=True)
+        ]
         if not any(seen):
             return None
         phrase = _TRANSFERS[verb][bool(receiver)] if verb in _TRANSFERS else "{} gains {}"

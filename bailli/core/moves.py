@@ -14,12 +14,11 @@ from dsl.source import Texts, normalise
 from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_expression, parse_move
 from dsl.types import Type
-from interpreter import layout
+from interpreter import layout, secrecy
 from interpreter.codebook import Offer
 from interpreter.engine import Machine, MoveCode, Position
 from interpreter.program import compile_query
 from interpreter.records import Observer
-from interpreter.views import reads_a_secret
 
 _MOST_REMEMBERED = 50_000
 _MOST_QUERIES = 1000
@@ -28,12 +27,10 @@ _MOST_QUERIES = 1000
 class Move:
     """`str(move)` is its text in a playthrough. Moves with the same text are equal."""
 
-    __slots__ = ("_action", "_arguments", "_code", "_offer", "_text", "_weight")
+    __slots__ = ("_action", "_arguments", "_text", "_weight")
 
     def __init__(self, action: str, arguments: tuple[Any, ...], text: str, weight: int = 1) -> None:
         self._action, self._arguments, self._text, self._weight = action, arguments, text, weight
-        self._offer: Offer | None = None
-        self._code: MoveCode = ()
 
     @property
     def action(self) -> str:
@@ -73,9 +70,12 @@ class Attempt(NamedTuple):
 
 
 class Notation:
+    """Turns one game's move codes into `Move`s, and moves or their text back into codes."""
+
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._known: dict[tuple[bool, MoveCode], Move] = {}
+        self._codes: dict[tuple[Offer | None, str], MoveCode] = {}
         self._queries: dict[str, Query] = {}
 
     # From codes
@@ -89,8 +89,6 @@ class Notation:
     def move(self, position: Position, code: MoveCode) -> Move:
         if move := self._known.get((position.program.traced, code)):
             return move
-        if len(self._known) > _MOST_REMEMBERED:
-            self._known = {}
         move = self._known[position.program.traced, code] = self._made(position, code, 1)
         return move
 
@@ -98,9 +96,13 @@ class Notation:
         offer, wording = position.offer(code), self._machine.wording
         values = self.values(offer.types, code[1:])
         text = f"{offer.name} {', '.join(wording.written(*value) for value in values)}".rstrip()
-        move = Move(offer.name, tuple(wording.data(*value) for value in values), text, weight)
-        move._offer, move._code = offer, code
-        return move
+        if len(self._codes) > _MOST_REMEMBERED:
+            self._known, self._codes = {}, {}
+        self._codes[offer, text] = code
+        return Move(offer.name, tuple(wording.data(*value) for value in values), text, weight)
+
+    def arguments(self, position: Position, code: MoveCode) -> list[tuple[Any, Type]]:
+        return self.values(position.offer(code).types, code[1:])
 
     def values(self, types: Sequence[Type], words: Sequence[int]) -> list[tuple[Any, Type]]:
         remaining = iter(words)
@@ -108,18 +110,20 @@ class Notation:
 
     # To codes
 
-    def code(self, position: Position, move: Move | str) -> MoveCode:
-        """The code of a legal move; raises `IllegalMove` for any other."""
+    def code(self, position: Position, move: Move | str, *, for_mover: bool = False) -> MoveCode:
+        """The code of a legal move; raises `IllegalMove` for any other. `for_mover` is as in `attempt`."""
         if isinstance(move, Move):
-            if move._offer and move._code in position.moves and move._offer is position.offer(move._code):
-                return move._code
+            code = self._codes.get((position.site.offers.get(move.action), str(move)))
+            if code and code in position.moves:
+                return code
         elif not isinstance(move, str):
             raise TypeError(f"a move is a bailli.Move or its text, not {type(move).__name__}")
         text = normalise(str(move)).strip()
         if code := self._listed(position, text):
             return code
         try:
-            attempt = self.attempt(position, parse_move(text, "<move>"), Texts({"<move>": text}), sees_all=False)
+            parsed, texts = parse_move(text, "<move>"), Texts({"<move>": text})
+            attempt = self.attempt(position, parsed, texts, in_script=False, for_mover=for_mover)
         except Faulty as error:
             first = error.diagnostics[0]
             if first.file != "<move>":
@@ -130,7 +134,7 @@ class Notation:
         return attempt.code
 
     def _listed(self, position: Position, text: str) -> MoveCode | None:
-        return next((move._code for move in self.moves(position) if move._text == text), None)
+        return next((code for code in position.moves if str(self.move(position, code)) == text), None)
 
     def attempt(
         self,
@@ -139,9 +143,13 @@ class Notation:
         texts: Texts,
         observer: Observer | None = None,
         *,
-        sees_all: bool = True,
+        in_script: bool = True,
+        for_mover: bool = False,
     ) -> Attempt:
-        """Raises `Faulty` if the arguments make no sense for the action. Only a playthrough's may read secrets."""
+        """Raises `Faulty` if the arguments make no sense for the action.
+
+        Only a playthrough's arguments may read secrets. A reason that is `for_mover` gives no secret away.
+        """
         if position.is_over:
             return Attempt(None, "the game is over")
         if code := self._listed(position, texts.quote(move.span)):
@@ -163,12 +171,17 @@ class Notation:
         words: list[int] = []
         for node, type in zip(move.arguments, offer.types, strict=True):
             query = self.query(node, texts, type)
-            if not sees_all and reads_a_secret(query.value, self._machine.rules, position.seat):
+            if not in_script and secrecy.reads_a_secret(query.value, self._machine.rules, position.seat):
                 return Attempt(None, f"`{texts.quote(node.span)}` reads what the player to move may not see")
             words += layout.encode(query.ask(position)[0], type, self._machine.engine.layout.resources)
         code = (offer.number, *words)
-        return (
-            Attempt(code) if code in position.moves else Attempt(None, self._machine.refusal(position, code, observer))
+        if code in position.moves:
+            return Attempt(code)
+        if not for_mover:
+            return Attempt(None, self._machine.refusal(position, code, observer))
+        reason = secrecy.refusal_for_mover(self._machine, position, code)
+        return Attempt(
+            None, reason or self._machine.wording.phrase("it is not legal now, and the reason could give a secret away")
         )
 
     # Expressions

@@ -3,38 +3,39 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
 
 from bailli.core.editions import carried_files
-from bailli.core.history import Entry, Given, Moved, StopAfter
+from bailli.core.history import Entry, Given, Moved, Opening, StopAfter
+from bailli.core.inner_game import InnerGame
+from bailli.core.rulebook import Rulebook
 from dsl.syntax.carried import carried
 from dsl.syntax.texts import quoted
-
-if TYPE_CHECKING:
-    from bailli.core.rulebook import Rulebook
-    from bailli.core.state import State
 
 # The latest format. A save that carries no file is still written in format 1, which every version reads.
 FORMAT = 2
 
 
-def dump(state: State, *pending: Entry, path_of: Callable[[str], str] | None = None) -> str:
+def dump(
+    game: InnerGame,
+    seed: int,
+    manual: bool,
+    opening: Opening,
+    entries: Sequence[Entry],
+    path_of: Callable[[str], str] | None = None,
+) -> str:
     """`path_of` gives the path to write for each of the user's rule files, in place of its absolute one."""
-    lines = [*_header(state, path_of), ""]
-    opening = state._opening
+    lines = [*_header(game, seed, manual, path_of), ""]
     for given in opening.givens:
         lines += _given(given)
     if opening.phase:
-        lines.append(
-            f"start at {opening.phase}" + (f" as {state.game.seats[opening.seat - 1]}" if opening.seat else "")
-        )
+        lines.append(f"start at {opening.phase}" + (f" as {game.seats[opening.seat - 1]}" if opening.seat else ""))
     if opening.stop_after:
         lines.append(f"stop after {opening.stop_after}")
-    for entry in (*state._history.entries(), *pending):
+    for entry in entries:
         match entry:
             case Moved():
-                lines.append(f"{state.game._machine.wording.seat(entry.seat)}: {entry.text}")
+                lines.append(f"{game.wording.seat(entry.seat)}: {entry.text}")
             case Given():
                 lines += _given(entry)
             case StopAfter():
@@ -54,17 +55,16 @@ def _files(book: Rulebook) -> list[str]:
     return [carried(name, text) for name, text in carried_files(book).items()]
 
 
-def _header(state: State, path_of: Callable[[str], str] | None) -> Iterator[str]:
-    game = state.game
-    yield f"format {FORMAT if _files(game._rulebook) else 1}"
-    yield f"game {', '.join(_references(game._rulebook, path_of))}"
-    yield f"rules {quoted(game._rulebook.rules.fingerprint)}"
+def _header(game: InnerGame, seed: int, manual: bool, path_of: Callable[[str], str] | None) -> Iterator[str]:
+    yield f"format {FORMAT if _files(game.rulebook) else 1}"
+    yield f"game {', '.join(_references(game.rulebook, path_of))}"
+    yield f"rules {quoted(game.rules.fingerprint)}"
     yield f"players {', '.join(game.seats)}"
-    yield from (f"option {name} = {value}" for name, value in game._written_options())
-    yield f"seed {state._seed}"
-    if state._manual:
+    yield from (f"option {name} = {value}" for name, value in game.written_options.items())
+    yield f"seed {seed}"
+    if manual:
         yield "chance manual"
-    yield from _files(game._rulebook)
+    yield from _files(game.rulebook)
 
 
 def _references(book: Rulebook, path_of: Callable[[str], str] | None) -> Iterator[str]:

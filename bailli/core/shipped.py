@@ -1,16 +1,20 @@
 """The games that come with bailli."""
 
 import functools
+import os
 import re
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from dsl.diagnostics import Report
 from dsl.finder import SUFFIX, Finder
-from dsl.source import Disk, Texts
+from dsl.source import Disk, Texts, shared_parts
 from dsl.syntax import tree
 from dsl.syntax.parser import parse_rules
+
+SHIPPED = "<shipped>/"
+"""In a save, the folder of the shipped games."""
 
 
 def games_folder() -> Path:
@@ -54,3 +58,17 @@ def listing_of(name: str) -> Listing:
 
 def disk_finder() -> Finder:
     return Finder(Disk(), shipped_games())
+
+
+def portable_names(paths: Iterable[str], shipped: Mapping[str, str]) -> dict[str, str]:
+    """A name for each file that is the same on every machine: the user's go from the folder that holds them all."""
+    places = {path: PurePath(os.path.abspath(path)) for path in paths}
+    names = {}
+    if shipped:
+        games = PurePath(os.path.abspath(next(iter(shipped.values())))).parent.parent
+        inside = {path: place.relative_to(games) for path, place in places.items() if place.is_relative_to(games)}
+        names = {path: SHIPPED + place.as_posix() for path, place in inside.items()}
+    own = {path: place.parts for path, place in places.items() if path not in names}
+    shared = shared_parts([parts[:-1] for parts in own.values()])
+    # Files on two drives share nothing, so each drive's letter becomes a folder.
+    return names | {path: re.sub(r":?[/\\]+", "/", "/".join(parts[shared:])).lstrip("/") for path, parts in own.items()}

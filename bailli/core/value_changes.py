@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bailli.core import history
 from bailli.core.history import Given, Moved
-from bailli.core.state import State
+from bailli.core.inner_state import InnerState
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.source import Span, Texts, normalise
 from dsl.syntax.parser import parse_expression
@@ -37,24 +37,24 @@ class _Watcher(Observer):
             self._look(slots, found.span)
 
 
-def changes(state: State, expression: str) -> list[Change]:
-    machine, texts = state.game._machine, Texts({_FILE: normalise(expression)})
+def changes(state: InnerState, expression: str) -> list[Change]:
+    machine, texts = state.game.machine, Texts({_FILE: normalise(expression)})
     try:
-        query = state.game._notation.query(parse_expression(texts.files[_FILE], _FILE), texts)
+        query = state.game.notation.query(parse_expression(texts.files[_FILE], _FILE), texts)
         if query.needs_me:
             raise fault(query.value.span, Code.NOBODY_ACTS, "`me` changes from move to move", "name the seat")
     except Faulty as error:
         raise error.quoting(texts) from None
-    entries = state._history.entries()
+    entries = state.history.entries()
     sources = machine.rules.texts
-    for given in (*state._opening.givens, *entries):
+    for given in (*state.opening.givens, *entries):
         sources = sources.plus(given.texts) if isinstance(given, Given) else sources
 
     def value_in(slots: list[int]) -> str:
         slots = slots[:]
         slots[layout.STEPS] = 0
         try:
-            return machine.wording.written(*query.ask(state._position._replace(slots=slots)))
+            return machine.wording.written(*query.ask(state.position._replace(slots=slots)))
         except Faulty:
             return "undefined"  # such as a field of what is still `none`
 
@@ -68,7 +68,7 @@ def changes(state: State, expression: str) -> list[Change]:
             current = value
 
     watcher = _Watcher(look)
-    position = history.begin(machine, state._opening, True, watcher, preparing=watcher)
+    position = history.begin(machine, state.opening, True, watcher, preparing=watcher)
     for entry in entries:
         if isinstance(entry, Moved):
             number, move = number + 1, f"{machine.wording.seat(entry.seat)}: {entry.text}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.text import members
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary
@@ -38,8 +38,8 @@ class _Words(NamedTuple):
 
 
 class Palette:
-    def __init__(self, game: Game, language: str) -> None:
-        self.game, self.rules, self.binding = game, game._machine.rules, game._machine.engine.binding
+    def __init__(self, game: InnerGame, language: str) -> None:
+        self.game, self.rules, self.binding = game, game.rules, game.engine.binding
         self.wording = Wording(self.binding, game.seats, language)
         self.looks = read_looks(self.rules)
         self._numbers: dict[Domain, dict[str, int]] = {}

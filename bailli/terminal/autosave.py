@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Sequence
 
+from bailli.bots.seated import SeatedBot
 from bailli.bots.specs import BUILT_IN
 from bailli.core.files import write_whole
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from bailli.core.playthroughs import restore
 from bailli.core.playthroughs.script import Scenario
-from bailli.core.state import State
 
 HUMAN = "human"
 
@@ -25,7 +26,7 @@ class Autosave:
         self.path, self._is_own = path, is_own
         self._written = ""
 
-    def keep(self, state: State, seats: Sequence[str], *, folder: str = "") -> str:
+    def keep(self, state: InnerState, seats: Sequence[str], *, folder: str = "") -> str:
         """Gives the file's name. Raises `Faulty` if it cannot be written."""
         text = f"{_HEADING}{','.join(seats)}\n{state.dump()}"
         path = self.path or _free_name(os.path.join(folder, state.game.name))
@@ -56,10 +57,10 @@ def seats_in(text: str) -> str | None:
     return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None
 
 
-def resumed(saved: Scenario, game: Game) -> State:
+def resumed(saved: Scenario, game: InnerGame) -> InnerState:
     """Under this game's rules, and with chance moving by itself."""
-    state = restore.resumed(saved, game, current_rules=True)
-    state._manual = False
-    with state._running():
-        state._run_on()
+    state = restore.resumed(saved, game, SeatedBot, current_rules=True)
+    state.manual = False
+    with state.running():
+        state.run_on()
     return state

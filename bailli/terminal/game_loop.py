@@ -6,22 +6,22 @@ import tempfile
 import textwrap
 from collections.abc import Callable, Sequence
 
-from bailli import bots
+from bailli.bots.seated import SeatedBot
 from bailli.cli.common import say, show
 from bailli.core import log
 from bailli.core.errors import IllegalMove, PlayError
 from bailli.core.history import Moved
+from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
-from bailli.core.state import State
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
 from bailli.terminal.move_text import MoveText
 from bailli.terminal.position_text import PositionText, in_columns
 from bailli.text import member_in_words
 from bailli.text.vocabulary import Vocabulary, capitalised
-from dsl import limits, model
+from dsl import limits
 from dsl.diagnostics import Faulty, nearest
-from interpreter import views
+from interpreter import secrecy
 
 _MOST_LISTED = 40
 _MOST_TOLD = 80
@@ -39,32 +39,21 @@ _HELP = {
 }
 
 
-def has_secrets(rules: model.Rules) -> bool:
-    statements = (step for routine in rules.all_routines for step in model.statements_in(routine.body))
-    return (
-        any(storage.secrecy != "public" for storage in rules.storages)
-        or any(resource.private for resource in rules.resources)
-        or any(
-            isinstance(step, model.AllAtOnce) or (isinstance(step, model.Choose) and step.secret) for step in statements
-        )
-    )
-
-
 class GameLoop:
     """`seats` has "human" or a bot for each seat. Raises `ValueError` for a bot that cannot be made."""
 
-    def __init__(self, state: State, seats: Sequence[str], autosave: Autosave, language: str) -> None:
+    def __init__(self, state: InnerState, seats: Sequence[str], autosave: Autosave, language: str) -> None:
         self.state, self._seats, self._autosave, self._game = state, seats, autosave, state.game
         self._words = Vocabulary(self._game, language)
         self._bots = {
-            seat: bots.make(spec, self._game, state._seed + seat) for seat, spec in enumerate(seats) if spec != HUMAN
+            seat: SeatedBot(spec, self._game, state.seed + seat) for seat, spec in enumerate(seats) if spec != HUMAN
         }
         self._people = [seat for seat in range(len(seats)) if seat not in self._bots]
-        self._has_secrets = has_secrets(self._words.rules)
+        self._has_secrets = secrecy.has_secrets(self._game.engine)
         self._takes_care = self._has_secrets and len(self._people) > 1
         self._at_keyboard: int | None = None
         self._told: dict[int | None, int] = {}
-        self._first_history = state._history
+        self._first_history = state.history
         self._has_warned = False
         self._has_seen: tuple[int, str | None] | None = None  # the seat and the phase of the latest picture
         self.kept: str | None = None
@@ -101,7 +90,7 @@ class GameLoop:
                 if (bot_moves := bot_moves + 1) > limits.DECISIONS:
                     say(self._words("The bots stop here, after {} moves in a row.", limits.DECISIONS))
                     return
-                self.state.play(bots.decide(self._bots[seat], self.state))
+                self.state.play(self._bots[seat].move(self.state))
                 self._has_seen = None
             else:
                 bot_moves = 0
@@ -127,9 +116,8 @@ class GameLoop:
         return MoveText(self.state, self._words, self._picture().occupant)
 
     def _story(self) -> list[log.Line]:
-        viewer = views.SPECTATOR if self._viewer is None else self._viewer + 1
-        with self.state._running():
-            return log.narrate(self.state, viewer, self._words.language)
+        with self.state.running():
+            return log.narrate(self.state, self.state.viewer(self._viewer), self._words.language)
 
     def _tell(self, lines: Sequence[log.Line]) -> None:
         for line in lines:
@@ -270,10 +258,10 @@ class GameLoop:
         return False
 
     def _hint(self, _: str) -> bool:
-        adviser = bots.make(f"{'ismcts' if self._has_secrets else 'mcts'}:seconds={_HINT_SECONDS}", self._game)
+        adviser = SeatedBot(f"{'ismcts' if self._has_secrets else 'mcts'}:seconds={_HINT_SECONDS}", self._game)
         say(self._words("Thinking…"), "dim")
         try:
-            move = bots.decide(adviser, self.state)
+            move = adviser.move(self.state)
         except KeyboardInterrupt:
             say()
             return False
@@ -285,7 +273,7 @@ class GameLoop:
         if self._takes_care:
             say(self._words("There is no undo where people keep secrets from each other."), "red")
             return False
-        if not any(isinstance(e, Moved) and e.seat - 1 in self._people for e in self.state._history.entries()):
+        if not any(isinstance(e, Moved) and e.seat - 1 in self._people for e in self.state.history.entries()):
             say(self._words("There is no move to undo."), "red")
             return False
         earlier = self.state.copy()
@@ -319,9 +307,7 @@ class GameLoop:
     # Keeping
 
     def _is_worth_keeping(self) -> bool:
-        return self._autosave.path is not None or (
-            bool(self._people) and self.state._history is not self._first_history
-        )
+        return self._autosave.path is not None or (bool(self._people) and self.state.history is not self._first_history)
 
     def _keep(self) -> None:
         try:
@@ -333,7 +319,7 @@ class GameLoop:
             self._has_warned = True
 
     def _keep_at_last(self) -> str | None:
-        is_cut_short = not self.state.is_over and self.state._history is not self._first_history
+        is_cut_short = not self.state.is_over and self.state.history is not self._first_history
         if not self._is_worth_keeping() and not is_cut_short:
             return None
         try:

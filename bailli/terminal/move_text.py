@@ -1,26 +1,25 @@
 """Moves as a person reads and types them."""
 
-import copy
 import re
 import unicodedata
 from collections.abc import Callable
 
 from bailli.core.errors import IllegalMove
+from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move, Notation
-from bailli.core.state import State
 from bailli.text.vocabulary import Vocabulary
 from dsl.types import Domain, required
-from interpreter.wording import Wording
+from interpreter.engine import Machine
 
 
 class MoveText:
     """`occupant` gives what stands on the space that an argument names."""
 
-    def __init__(self, state: State, words: Vocabulary, occupant: Callable[[object], str]) -> None:
+    def __init__(self, state: InnerState, words: Vocabulary, occupant: Callable[[object], str]) -> None:
         self._state, self._words, self._occupant = state, words, occupant
-        machine = copy.copy(state.game._machine)
-        machine.wording = self._wording = Wording(words.binding, state.game.seats, words.language)
-        self._notation = Notation(machine)
+        machine = Machine(state.game.engine, state.game.seats, words.language)
+        self._wording, self._notation = machine.wording, Notation(machine)
+        self._codes = dict(zip(state.moves(), state.position.moves, strict=True))
 
     def spoken(self, move: Move) -> str:
         """In English, as a playthrough writes it; in another language, with its labels."""
@@ -42,10 +41,10 @@ class MoveText:
         return [move for move in self._state.moves() if wanted in map(_plain, self._spellings(move))]
 
     def reason(self, typed: str) -> str:
-        """Why it is refused, in the language of the rules' labels."""
+        """Why it is refused, in the language of the rules' labels, and with no secret given away."""
         try:
-            with self._state._running():
-                self._notation.code(self._state._position, typed)
+            with self._state.running():
+                self._notation.code(self._state.position, typed, for_mover=True)
         except IllegalMove as refusal:
             return refusal.reason
         return ""
@@ -54,14 +53,13 @@ class MoveText:
         return self._wording.label(move.action, self._wording.phrase(move.action))
 
     def _arguments(self, move: Move, *, bare_numbers: bool = False) -> list[str]:
-        assert move._offer
         return [
             str(value)
             if bare_numbers and isinstance(kind := required(type), Domain) and kind.shape == "track"
             else self._wording.seat(value)
             if value and required(type) is self._words.rules.player
             else self._words.constant(value, type, "")
-            for value, type in self._notation.values(move._offer.types, move._code[1:])
+            for value, type in self._notation.arguments(self._state.position, self._codes[move])
         ]
 
     def _spellings(self, move: Move) -> list[str]:

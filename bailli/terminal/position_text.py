@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.text.members import fields_of
 from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
@@ -40,9 +40,9 @@ def _holds_a_piece(storage: model.Storage) -> bool:
 
 
 class PositionText:
-    def __init__(self, game: Game, words: Vocabulary, view: View, width: int) -> None:
+    def __init__(self, game: InnerGame, words: Vocabulary, view: View, width: int) -> None:
         self._game, self._words, self._view, self._width = game, words, view, max(width, 20)
-        self._rules, self._wording = words.rules, game._machine.wording
+        self._rules, self._wording = words.rules, game.wording
         looks = read_looks(self._rules)
         self._omitted = {name for name, hints in looks.items() if "omit" in hints or "supply" in hints}
         self._markers = self._find_markers()

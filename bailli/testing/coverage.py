@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.source import Span
 from interpreter.records import Observer
@@ -33,8 +33,8 @@ class Coverage:
         self._reached: set[tuple[str, Span]] = set()
         self._counted: set[model.Rules] = set()
 
-    def observer(self, game: Game) -> Observer:
-        binding = game._machine.engine.binding
+    def observer(self, game: InnerGame) -> Observer:
+        binding = game.engine.binding
         if binding.rules not in self._counted:
             self._counted.add(binding.rules)
             for kind, span in _points(binding.rules):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from bailli.bots.seated import SeatedBot
 from bailli.core.errors import RulesError
 from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
 from bailli.core.playthroughs.runner import Runner
@@ -34,11 +35,11 @@ def outcome(scenario: Scenario, loader: ScenarioLoader, coverage: Coverage | Non
     try:
         game = loader.game(scenario)
         warnings = [] if loader.variants else rules_changed(game, scenario)
-        if coverage and game._rulebook is not loader.current(scenario):
+        if coverage and game.rulebook is not loader.current(scenario):
             # Coverage is of the files on disk, so a save under older rules counts as far as it replays under those.
             outcome(scenario, replace(loader, current_rules=True), coverage)
             coverage = None
-        state = Runner(game, scenario, coverage.observer(game) if coverage else None).run()
+        state = Runner(game, scenario, SeatedBot, coverage.observer(game) if coverage else None).run()
         return Outcome(warnings, state.scores() if state.is_over else None, ran=True)
     except (Faulty, RulesError) as error:
         return Outcome(warnings + error.diagnostics, ran=game is not None)

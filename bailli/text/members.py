@@ -1,6 +1,6 @@
 """A member's fields and effects in words."""
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.text.constants import OPEN, Term, Terms
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
@@ -13,7 +13,7 @@ _LONGEST_MOMENT = 40  # letters
 TIMINGS = {"before": "before “{}”", "instead": "instead of “{}”", "after": "after “{}”"}
 
 
-def member_in_words(game: Game, member_name: str, language: str = "en") -> list[str]:
+def member_in_words(game: InnerGame, member_name: str, language: str = "en") -> list[str]:
     """One line for each field that is not zero or empty, such as "Cost: 1 wood", and for each of its triggers.
 
     The lines are plain text. A name in quotation marks is a rule that is too long to tell here.

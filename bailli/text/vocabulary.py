@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import Any
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.text.french import FRENCH
 from bailli.text.glosses import Glossary
 from dsl import model
@@ -18,8 +18,8 @@ _ENGLISH_PLURAL = re.compile(r"[a-z]{2}[^siux]s$|oes$")
 class Vocabulary:
     """Names take the labels of the language. Phrases are French for "fr", and otherwise English."""
 
-    def __init__(self, game: Game, language: str) -> None:
-        self.binding = game._machine.engine.binding
+    def __init__(self, game: InnerGame, language: str) -> None:
+        self.binding = game.engine.binding
         self.rules = self.binding.rules
         self.language = language
         self._wording = Wording(self.binding, game.seats, language)

@@ -1,30 +1,30 @@
 """The moves of a decision as things to click, and the rule's reason why another thing is not one."""
 
-import copy
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bailli.core.state import State
+from bailli.core.inner_state import InnerState
 from bailli.scene.palette import Palette
-from bailli.web.secrecy import discreet_refusal
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required
 from interpreter import layout
 from interpreter.codebook import Offer
+from interpreter.engine import Machine
+from interpreter.secrecy import refusal_for_mover
 
 _MOST_TRIES = 12
 
 
-def listed(state: State, palette: Palette) -> list[dict[str, Any]]:
+def listed(state: InnerState, palette: Palette) -> list[dict[str, Any]]:
     """`targets` has, for each argument that can be clicked, the things that stand for it.
 
     A thing is known by its key, or by `zone/key` if the action takes it from that zone.
     """
     moves = []
-    for move in state.moves():
-        values = state.game._notation.values(state._position.offer(move._code).types, move._code[1:])
+    for move, code in zip(state.moves(), state.position.moves, strict=True):
+        values = state.game.notation.arguments(state.position, code)
         moves.append(
             {
                 "text": str(move),
@@ -62,18 +62,17 @@ def _zones_tried(rules: model.Rules, action: str, index: int) -> list[str]:
     return [read.storage.name for read in reads if read.storage.is_zone]
 
 
-def why_not(state: State, palette: Palette, things: Sequence[str]) -> str | None:
+def why_not(state: InnerState, palette: Palette, things: Sequence[str]) -> str | None:
     """For things clicked in this order. They are looked up, never read as expressions."""
-    machine = copy.copy(state.game._machine)
-    machine.wording = palette.wording
-    position, reasons = state._position, []
+    machine = Machine(state.game.engine, state.game.seats, palette.wording.language)
+    position, reasons = state.position, []
     offers = [offer for offer in position.site.offers.values() if offer.explanation]
     codes = [code for offer in offers for code in itertools.islice(_attempts(palette, offer, things), _MOST_TRIES)]
     if any(code in position.moves for code in codes):
         return None
     for code in codes:
         try:
-            if (reason := discreet_refusal(state.game, machine, position, code)) is None:
+            if (reason := refusal_for_mover(machine, position, code)) is None:
                 break
         except (Faulty, StopIteration):
             continue  # the rules never try this argument, and need not make sense of it

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.scene.palette import Palette
 from bailli.scene.panels import Scene
 from bailli.web import choices, replay
@@ -15,7 +15,7 @@ _LOG_LINES = 250
 
 
 @functools.lru_cache(maxsize=128)
-def _palette(game: Game, language: str) -> Palette:
+def _palette(game: InnerGame, language: str) -> Palette:
     return Palette(game, language)
 
 
@@ -27,12 +27,12 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         present, stops = table.state, replay.stops(table.state)
         last = len(stops) - 1
         step = last if step is None else min(max(step, 0), last)
-        state = replay.back_to(present, stops[step].length)
+        state = present.back_to(stops[step].length)
         if len(key.seats) == 1:
             seat = key.seats[0]
         elif not table.has_secrets and state.to_move in key.seats:
             seat = state.to_move
-        palette, viewer = _palette(state.game, language), state._viewer(seat)
+        palette, viewer = _palette(state.game, language), state.viewer(seat)
         if (viewer, language) not in table.seat_logs:
             table.seat_logs[viewer, language] = SeatLog(state, viewer, palette)
         lines = table.seat_logs[viewer, language].lines(state)[-_LOG_LINES:]

@@ -9,12 +9,13 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
 
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from bailli.core.playthroughs.loader import rules_changed, seated
 from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Scenario
 from bailli.core.rulebook import Rulebook, typed_setting
 from bailli.core.shipped import shipped_games
-from bailli.core.state import State
 from bailli.web import replay, table_file
 from bailli.web.rule_edits import follow
 from bailli.web.rule_files import Paths, RuleFiles
@@ -62,12 +63,12 @@ class Registry:
         shared: bool,
         pace: float = 0,
     ) -> Table:
-        game = book.game(names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
+        game = InnerGame(book, names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
         people = [seat for seat, bot in enumerate(bots) if not bot]
         keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
         keys += [] if shared else [Key(seats=[seat]) for seat in people[1:]]
         setup = Setup(names=list(game.seats), bots=list(bots), options=dict(options), keys=_tokens(keys), pace=pace)
-        return self._open(setup, game.start(chance="manual"))
+        return self._open(setup, InnerState.begin(game, manual=True))
 
     def load(self, scenario: Scenario, book: Rulebook | None = None) -> Table:
         """Everyone in a playthrough becomes a person at one screen."""
@@ -78,7 +79,7 @@ class Registry:
             raise error.quoting(scenario.texts) from None
         state, problems = replay.run(game, scenario)
         keys = _tokens([Key(seats=list(range(game.players)), is_host=True), Key(seats=[])])
-        options = {name: value for name, value in game._written_options() if name in header.settings}
+        options = {name: value for name, value in game.written_options.items() if name in header.settings}
         table = self._open(Setup(names=list(game.seats), bots=[None] * game.players, options=options, keys=keys), state)
         table.failure = [str(problem) for problem in problems]
         table.has_lost_its_rules = bool(rules_changed(game, scenario))
@@ -102,7 +103,7 @@ class Registry:
             raise Refusal(422, "This file names a game that is not served here: run `bailli serve FILE.play`.")
         return self.rule_files.current([known[name] for name in names])
 
-    def _open(self, setup: Setup, state: State, name: str | None = None) -> Table:
+    def _open(self, setup: Setup, state: InnerState, name: str | None = None) -> Table:
         if len(self.files()) >= MOST_TABLES:
             raise Refusal(429, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder.")
         table = Table.begin(self.folder / f"{name or secrets.token_hex(8)}{table_file.SUFFIX}", setup, state)

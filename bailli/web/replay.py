@@ -3,12 +3,13 @@
 import secrets
 from dataclasses import replace
 
+from bailli.bots.seated import SeatedBot
 from bailli.core import saves
-from bailli.core.game import Game
 from bailli.core.history import Link, Moved
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from bailli.core.playthroughs.runner import Runner
 from bailli.core.playthroughs.script import Scenario, read_script
-from bailli.core.state import State
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.source import Memory
 from dsl.syntax.script_tree import Play
@@ -20,45 +21,45 @@ def scenarios(text: str) -> list[Scenario]:
     return read_script(FILE, Memory({FILE: text}))
 
 
-def run(game: Game, scenario: Scenario) -> tuple[State, list[Diagnostic]]:
+def run(game: InnerGame, scenario: Scenario) -> tuple[InnerState, list[Diagnostic]]:
     """As far as it goes, with what stopped it."""
     if scenario.header.manual_chance:
         # A script may leave a draw out, and its seed is no secret.
         scenario = replace(scenario, header=replace(scenario.header, seed=secrets.randbits(64)))
-    runner = Runner(game, scenario, traced=False)
+    runner = Runner(game, scenario, SeatedBot, traced=False)
     try:
         state, problems = runner.run(), []
     except Faulty as error:
         if runner.state is None:
             raise
         state, problems = runner.state, list(error.diagnostics)
-    state._seed = 0
-    state._run_on()
+    state.seed = 0
+    state.run_on()
     return state, problems
 
 
-def again(state: State, game: Game) -> tuple[State, list[Diagnostic]]:
+def again(state: InnerState, game: InnerGame) -> tuple[InnerState, list[Diagnostic]]:
     """The same moves under other rules, as far as they fit, with what stopped them. It adds no chance move."""
     script = scenarios(saves.as_scenario(state.dump()))[0]
     replayed, problems = run(game, script)
     lines = (step for step in script.steps if isinstance(step, Play))
-    stored = (entry for entry in state._history.entries() if isinstance(entry, Moved))
+    stored = (entry for entry in state.history.entries() if isinstance(entry, Moved))
     at, waiting = script.span, zip(lines, stored, strict=True)
-    for link in reversed([*replayed._history.backwards()]):
+    for link in reversed([*replayed.history.backwards()]):
         if isinstance(link.entry, Moved):
             line, move = next(waiting, (None, None))
             at = line.span if line else at
             if move is None or move.seat != link.entry.seat:
-                replayed = back_to(replayed, link.length - 1)
+                replayed = replayed.back_to(link.length - 1)
                 break
     else:
-        if problems or not replayed._position.waits_for_chance:
+        if problems or not replayed.position.waits_for_chance:
             return replayed, problems
     message = "here the new rules call for chance, such as a roll or a draw, that this game did not have"
     return replayed, [Diagnostic(at, Code.RULES_CHANGED, message).quoting(script.texts)]
 
 
-def play_listed(state: State, text: str) -> bool:
+def play_listed(state: InnerState, text: str) -> bool:
     """Any other text is refused unread: as an expression, it could ask about a secret."""
     move = next((move for move in state.moves() if str(move) == text), None)
     if move:
@@ -66,29 +67,20 @@ def play_listed(state: State, text: str) -> bool:
     return move is not None
 
 
-def settle(state: State) -> list[str]:
+def settle(state: InnerState) -> list[str]:
     """Make the chance moves that are due, and give their texts."""
     texts: list[str] = []
-    while (position := state._position).waits_for_chance:
-        with state._running():
-            state.game._machine.check_chance_run(position, len(texts))
-        move = state.game._notation.move(position, secrets.choice(position.moves))
+    while (position := state.position).waits_for_chance:
+        with state.running():
+            state.game.machine.check_chance_run(position, len(texts))
+        move = state.game.notation.move(position, secrets.choice(position.moves))
         state.play(move)
         texts.append(str(move))
     return texts
 
 
-def stops(state: State) -> list[Link]:
+def stops(state: InnerState) -> list[Link]:
     """The timeline: each point at which a player decided, then the present. Chance has no stop, as it may be secret."""
-    links = state._history.backwards()
+    links = state.history.backwards()
     decided = [link.earlier for link in links if isinstance(link.entry, Moved) and link.entry.seat and link.earlier]
-    return [*reversed(decided), state._history]
-
-
-def back_to(state: State, length: int) -> State:
-    """A copy of the state as it was when its history had this length."""
-    earlier = state.copy()
-    if length != state._history.length:
-        earlier._history = next(link for link in state._history.backwards() if link.length == length)
-        earlier._position = earlier._history.position(state.game._machine)
-    return earlier
+    return [*reversed(decided), state.history]

@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field
 from bailli.bots import specs
 from bailli.core import saves
 from bailli.core.errors import RulesError
+from bailli.core.inner_game import InnerGame
 from bailli.core.platforms import relative_path
 from bailli.core.shipped import listing_of
 from bailli.web import pages, replay, table_file
@@ -114,7 +115,7 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
     def game(name: str) -> Response:
         book = registry.rulebook(name)
         rules = book.rules
-        options = dict(book.game(registry.players, [])._written_options())
+        options = dict(InnerGame(book, registry.players, []).written_options.items())
         counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
         return JSONResponse({"title": rules.title, "defaults": options, "options": registry.options, **counts})
 
@@ -195,7 +196,7 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
             state, name = table.state, table.state.game.name
             if not table.has_secrets:
                 # A save that leaves the server says nothing of its folders.
-                text = saves.dump(state, path_of=state.game._rulebook.names.__getitem__)
+                text = state.dump(path_of=state.game.rulebook.names.__getitem__)
                 return JSONResponse({"name": f"{name}.play", "text": text})
         if not key.is_host:
             raise Refusal(403, "A save holds every secret: wait for the end of the game.")
@@ -208,11 +209,11 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
             raise Refusal(403, "Only the host can keep a scenario.")
         with table.lock:
             state, expectations = table.state, table.expectations()
-        book = state.game._rulebook
+        book = state.game.rulebook
         own = [Path(path) for path in book.paths if path not in book.shipped.values()]
         if all(path.is_absolute() and path.exists() for path in own):
             folder = (own[-1].parent if own else registry.folder) / "scenarios"
-            text = saves.as_scenario(saves.dump(state, path_of=lambda path: relative_path(path, folder)))
+            text = saves.as_scenario(state.dump(path_of=lambda path: relative_path(path, folder)))
         else:
             # With no rule file to follow, it must carry its rules.
             folder, text = registry.folder / "scenarios", state.dump()

@@ -19,7 +19,7 @@ _MOST_CHANGED_LINES = 40
 def follow(table: Table, rule_files: RuleFiles) -> None:
     kept = table.kept
     try:
-        book = None if kept.is_over or table.setup.fork else rule_files.edited(kept.game._rulebook)
+        book = None if kept.is_over or table.setup.fork else rule_files.edited(kept.game.rulebook)
     except Faulty as error:
         table.tried = None
         _show_faults(table, error)
@@ -48,12 +48,12 @@ def _show_faults(table: Table, error: Faulty) -> None:
 
 
 def _reload(table: Table, book: Rulebook) -> Reload:
-    if table.reload and table.reload.game._rulebook is book:
+    if table.reload and table.reload.game.rulebook is book:
         return table.reload
     game = table.setup.game(book)
-    game._machine.engine.program(traced=False)
+    game.engine.program(traced=False)
     with room_to_recurse():
-        changes = differences(outline(table.kept.game._rulebook.rules), outline(book.rules))
+        changes = differences(outline(table.kept.game.rules), outline(book.rules))
     lines = [line for change in changes for line in change.lines()]
     return Reload(game, lines[:_MOST_CHANGED_LINES] + ["…"] * (len(lines) > _MOST_CHANGED_LINES))
 

@@ -5,8 +5,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bailli.core.history import Moved
+from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, Narrator
-from bailli.core.state import State
 from bailli.scene.palette import Palette
 from dsl import limits
 from dsl.types import Type
@@ -21,7 +21,7 @@ class Told(NamedTuple):
 class SeatLog(Narrator):
     """It holds for one line of play: after an undo, make another."""
 
-    def __init__(self, state: State, viewer: int, palette: Palette) -> None:
+    def __init__(self, state: InnerState, viewer: int, palette: Palette) -> None:
         super().__init__(state, viewer, palette.wording.language)
         self._palette = palette
         self._lines: list[Told] = []
@@ -35,9 +35,9 @@ class SeatLog(Narrator):
         action = self._wording.label(name, self._wording.phrase(name).replace("_", " "))
         return f"{action} {', '.join(self._palette.spoken(*value) for value in values)}".rstrip()
 
-    def lines(self, state: State) -> list[Told]:
-        length = state._history.length
-        for link in reversed(list(islice(state._history.backwards(), max(0, length + 1 - len(self._ends))))):
+    def lines(self, state: InnerState) -> list[Told]:
+        length = state.history.length
+        for link in reversed(list(islice(state.history.backwards(), max(0, length + 1 - len(self._ends))))):
             assert link.entry is not None
             lines, self._reached = self.step(self._reached, link.entry)
             self._keep(lines, is_chance=isinstance(link.entry, Moved) and not link.entry.seat)

@@ -38,9 +38,9 @@ class Server(uvicorn.Server):
     def __init__(self, registry: Registry, host: str) -> None:
         app = create_app(registry, host)
         super().__init__(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2))
-        self._hall = registry
+        self._registry = registry
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Closing the registry first answers the pages that are waiting for news."""
-        self._hall.close()
+        self._registry.close()
         super().handle_exit(sig, frame)

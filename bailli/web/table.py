@@ -13,19 +13,19 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from bailli import bots
-from bailli.bots.sightings import keeps_secrets
+from bailli.bots.seated import SeatedBot
 from bailli.core import saves
 from bailli.core.errors import IllegalMove, RulesError
-from bailli.core.game import Game
 from bailli.core.history import Moved
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from bailli.core.rulebook import Rulebook, typed_setting
-from bailli.core.state import State
 from bailli.web import replay, table_file
 from bailli.web.rule_files import RuleFiles, sources
 from bailli.web.seat_log import SeatLog
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty
+from interpreter.secrecy import has_secrets
 
 log = logging.getLogger("bailli.web")
 
@@ -57,10 +57,10 @@ class Setup(BaseModel):
     pace: float = 0  # seconds that a bot waits, so that people can follow
     fork: str | None = None  # set only by the first release, when it cut a table off from its rule files
 
-    def game(self, book: Rulebook) -> Game:
+    def game(self, book: Rulebook) -> InnerGame:
         declared = {option.name for option in book.rules.options}
         settings = [typed_setting(*item) for item in self.options.items() if item[0] in declared]
-        return book.game(self.names, settings, backend=BACKEND)
+        return InnerGame(book, self.names, settings, backend=BACKEND)
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Reload:
     That is the name of a table that goes on under them, from the last move that fits. It exists once it is opened.
     """
 
-    game: Game
+    game: InnerGame
     changes: list[str]
     fork: str | None = None
 
@@ -81,7 +81,7 @@ class Table:
     A state is replaced, never changed. `stamp` names its version, and is random so that it counts nothing.
     """
 
-    def __init__(self, path: Path, setup: Setup, state: State) -> None:
+    def __init__(self, path: Path, setup: Setup, state: InnerState) -> None:
         self._file = table_file.TableFile(path)
         self.path, self.setup, self.kept, self.state = path, setup, state, state
         self.stamp = secrets.token_hex(8)
@@ -94,11 +94,11 @@ class Table:
         self.tried: object = None  # the rules and the moves that were last put together
         self.has_lost_its_rules = False  # it comes from a save that was played under others
         self.is_closed = False
-        self._bots: dict[int, bots.Bot] = {}
+        self._bots: dict[int, SeatedBot] = {}
         self._is_thinking = False
 
     @staticmethod
-    def begin(path: Path, setup: Setup, state: State) -> Table:
+    def begin(path: Path, setup: Setup, state: InnerState) -> Table:
         replay.settle(state)
         table = Table(path, setup, state)
         table._file.begin({"setup": setup.model_dump(), **_with_rules(state)})
@@ -117,14 +117,14 @@ class Table:
             raise Faulty(*problems)
         for change in changes:
             if "back" in change:
-                state = replay.back_to(state, change["back"])
+                state = state.back_to(change["back"])
             elif "setup" not in change and not all(replay.play_listed(state, text) for text in change["moves"]):
                 raise ValueError("one of its moves is not legal")
         table = Table(path, setup, state)
         table._file = stored
         return table
 
-    def show(self, state: State, reload: Reload | None, faults: list[str]) -> None:
+    def show(self, state: InnerState, reload: Reload | None, faults: list[str]) -> None:
         """Nothing is stored, so showing `kept` again undoes it."""
         if (state, reload, faults) == (self.state, self.reload, self.faults):
             return
@@ -134,7 +134,7 @@ class Table:
         self.announce()
         self.wake_bots()
 
-    def _store(self, change: dict[str, Any], state: State) -> None:
+    def _store(self, change: dict[str, Any], state: InnerState) -> None:
         """Playing on under edited rules makes them the table's own."""
         if self.state is not self.kept:
             self._file.append(_with_rules(self.state))
@@ -146,7 +146,7 @@ class Table:
 
     @property
     def has_secrets(self) -> bool:
-        return not self.state.is_over and keeps_secrets(self.state.game)
+        return not self.state.is_over and has_secrets(self.state.game.engine)
 
     def shown(self, diagnostics: Sequence[Diagnostic]) -> list[str]:
         """A fault at run time may quote a value, so with secrets in play the page learns only where it is."""
@@ -186,9 +186,9 @@ class Table:
 
     def undo_point(self, key: Key) -> int:
         """The length of the history before the holder's latest move. Raises `Refusal` if it must stand."""
-        if keeps_secrets(self.state.game):
+        if has_secrets(self.state.game.engine):
             raise Refusal(403, "No move is taken back in a game with secrets.")
-        for link in self.state._history.backwards():
+        for link in self.state.history.backwards():
             if not isinstance(link.entry, Moved):
                 continue
             seat = link.entry.seat - 1
@@ -203,7 +203,7 @@ class Table:
             self._check_stamp(stamp)
             length = self.undo_point(key)
             self.seat_logs, self._bots = {}, {}
-            self._store({"back": length}, replay.back_to(self.state, length))
+            self._store({"back": length}, self.state.back_to(length))
             return self.stamp
 
     # Bots
@@ -233,7 +233,7 @@ class Table:
 
     def _waiting_bot(self) -> tuple[int, str] | None:
         seat = self.state.to_move
-        if seat is None or self.is_closed or self.failure or self.state._history.length > limits.DECISIONS:
+        if seat is None or self.is_closed or self.failure or self.state.history.length > limits.DECISIONS:
             return None
         return (seat, spec) if (spec := self.setup.bots[seat]) else None
 
@@ -259,8 +259,8 @@ class Table:
             due = time.monotonic() + self.setup.pace
             try:
                 if seat not in made:
-                    made[seat] = bots.make(_THINKING.get(spec, spec), state.game, secrets.randbits(63))
-                move = bots.decide(made[seat], state)
+                    made[seat] = SeatedBot(_THINKING.get(spec, spec), state.game, secrets.randbits(63))
+                move = made[seat].move(state)
                 time.sleep(max(0, due - time.monotonic()))
                 with self.lock:
                     if self.state is state and self._waiting_bot() == waiting:
@@ -268,7 +268,7 @@ class Table:
             except Exception as error:  # a bot may be anyone's code
                 self._bot_failed(state, spec, error)
 
-    def _bot_failed(self, state: State, spec: str, error: Exception) -> None:
+    def _bot_failed(self, state: InnerState, spec: str, error: Exception) -> None:
         with self.lock:
             if self.state is not state:
                 return
@@ -296,8 +296,8 @@ class Table:
         return "\n".join(lines) + "\n"
 
 
-def _with_rules(state: State) -> dict[str, Any]:
-    return {"rules": sources(state.game._rulebook), "script": saves.as_scenario(state.dump())}
+def _with_rules(state: InnerState) -> dict[str, Any]:
+    return {"rules": sources(state.game.rulebook), "script": saves.as_scenario(state.dump())}
 
 
 def _steps(script: str) -> str:

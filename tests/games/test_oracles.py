@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from bailli.core.public import inner_state
 from tests.support import load, oracle, played
 
 GAMES = ["tic_tac_toe", "kuhn_poker"]
@@ -11,7 +12,7 @@ GAMES = ["tic_tac_toe", "kuhn_poker"]
 
 def outcomes(state, known):
     """Wins, losses and draws of the first player below a state, and the expected payoff of random play."""
-    array = tuple(state._position.slots)
+    array = tuple(inner_state(state).position.slots)
     if array not in known:
         if state.is_over:
             first, second = state.ranks()

@@ -7,6 +7,7 @@ import random
 import pytest
 
 import bailli
+from bailli.core.public import inner_game, inner_state
 from bailli.core.shipped import shipped_games
 from interpreter import layout
 from tests.support import finished, player_counts, python, texts, whole
@@ -43,8 +44,8 @@ def check_position(state):
     assert bool(listed) != state.is_over
     assert len(set(listed)) == len(listed)
     assert state.to_move in ([None] if state.is_over else [bailli.CHANCE, *range(state.game.players)])
-    assert state._position.slots[layout.STEPS] == 0
-    state._check_invariants()
+    assert inner_state(state).position.slots[layout.STEPS] == 0
+    inner_state(state).check_invariants()
 
 
 def check_closely(state, seen, generator):
@@ -81,8 +82,8 @@ def check_refused(state, move):
 
 def check_no_stale_slots(state):
     """What has left a zone leaves no trace, or equal positions would differ."""
-    slots = state._position.slots
-    for storage, region in state.game._machine.engine.layout.regions.items():
+    slots = inner_state(state).position.slots
+    for storage, region in inner_game(state.game).engine.layout.regions.items():
         for start in range(region.start, region.start + region.size, region.width) if storage.is_zone else ():
             assert not any(slots[start + 1 + slots[start] : start + region.width]), storage.name
 
@@ -93,7 +94,9 @@ def check_end(state, seen):
     assert ranks == [1 + sum(other < rank for other in ranks) for rank in ranks]
     for move in list(seen)[-1:]:
         check_refused(state, move)
-    assert len(state._position.slots) == state.game._machine.engine.layout.size, "a temporary outlived the game"
+    assert len(inner_state(state).position.slots) == inner_game(state.game).engine.layout.size, (
+        "a temporary outlived the game"
+    )
     check_no_stale_slots(state)
     assert whole(state) == before
 

@@ -9,6 +9,9 @@ import threading
 import pytest
 
 import bailli
+from bailli.bots.seated import public_game
+from bailli.core.inner_game import InnerGame
+from bailli.core.public import inner_game, inner_state
 from bailli.core.shipped import shipped_games
 from interpreter import bulk
 from interpreter.backends.native import jit
@@ -26,7 +29,9 @@ def story(game, seed, most_decisions=40):
     try:
         state = game.start(chance="manual")
         while len(seen) < most_decisions:
-            seen.append((list(map(int, state._position.slots)), [(str(m), m.weight) for m in state.moves()]))
+            seen.append(
+                (list(map(int, inner_state(state).position.slots)), [(str(m), m.weight) for m in state.moves()])
+            )
             if state.is_over:
                 return [*seen, state.ranks()]
             state.play(picker.choice(state.moves()))
@@ -37,7 +42,7 @@ def story(game, seed, most_decisions=40):
 
 def twins(game):
     """The same rules under each back end, compiled once."""
-    return [game._rulebook.game(game.seats, [], backend=backend) for backend in BACKENDS]
+    return [public_game(InnerGame(inner_game(game).rulebook, game.seats, backend=backend)) for backend in BACKENDS]
 
 
 def agree(text, **settings):
@@ -72,12 +77,12 @@ def test_every_shipped_game(name, no_fallback):
     assert native.playouts(5, seed=3) == python.playouts(5, seed=3)
     assert (native.playouts(1).backend, python.playouts(1).backend) == ("native", "python")
     assert native.perft(3) == python.perft(3)
-    start = python.start(chance="manual")._position
-    rollouts = [game._bulk().rollout(start, 7, 100_000, record=True) for game in (python, native)]
+    start = inner_state(python.start(chance="manual")).position
+    rollouts = [inner_game(game).bulk().rollout(start, 7, 100_000, record=True) for game in (python, native)]
     assert rollouts[0] == rollouts[1]
     state = native.start(seed=5)
     state.play(state.moves()[-1])
-    assert python.restore(state.dump())._position.slots == state._position.slots
+    assert inner_state(python.restore(state.dump())).position.slots == inner_state(state).position.slots
     assert native.restore(python.start(seed=5).dump()).moves() == python.start(seed=5).moves()
 
 

@@ -51,7 +51,7 @@ def seeded_games(game):
 
 def names(game):
     """Every name that a variant can use, or might have taken, with its type."""
-    rules = game._rulebook.rules
+    rules = _rules(game)
     found = [f"players {rules.fewest_players} to {rules.most_players}"]
     found += [f"option {name} = {value}" for name, value in game.options.items()]
     for name, symbol in rules.values.items():
@@ -81,7 +81,7 @@ def _declared(part):
 
 def questions(game):
     """Expressions for each plain define and each field, since random games do not read them all."""
-    rules = game._rulebook.rules
+    rules = _rules(game)
     found = [f.name for f in rules.values.values() if isinstance(f, model.Define) and not f.parameters]
     for kind in rules.domains:
         fields = (part for part in kind.fields.values() if isinstance(part, model.Field) and not is_runnable(part.type))
@@ -102,7 +102,7 @@ def answers(game, expressions):
 
 def targets(game, folder):
     """All that a variant can put a trigger on. The checker says which routines take none."""
-    routines = game._rulebook.rules.all_routines
+    routines = _rules(game).all_routines
     found = sorted({r.name for r in routines if r.word in ("action", "phase", "procedure") and not r.implied})
     try:
         watched(game.name, found, game.players, folder)
@@ -119,3 +119,8 @@ def watched(name, routines, players, folder):
     path = folder / "watcher.rules"
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return bailli.load(path, players, backend="python")
+
+
+def _rules(game):
+    """This file also runs against releases, and the first had no inner game."""
+    return game._inner.rules if hasattr(game, "_inner") else game._rulebook.rules

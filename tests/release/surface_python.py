@@ -187,6 +187,8 @@ def _exported(value, public):
     if inspect.isclass(value):
         facts = {"kind": "class", "bases": _public_names(value.__mro__[1:], public), "members": _members(value)}
         can_be_made = inspect.isfunction(value.__init__) and typing.Protocol not in value.__bases__
+        # These two take private objects, so no user can call them.
+        can_be_made &= value.__name__ not in ("Game", "State")
         return facts | ({"parameters": _parameters(value)} if can_be_made else {})
     if callable(value):
         return {"kind": "function", "parameters": _parameters(value)}

@@ -10,7 +10,7 @@ from bailli.analysis.deep.referee import Finding, Referee, identity
 from bailli.analysis.deep.search import Search
 from bailli.analysis.deep.unreached import unreached
 from bailli.core.errors import RulesError
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty, counted
 
@@ -40,7 +40,7 @@ class DeepResult:
         }
 
 
-def run_deep(games: Sequence[Game], seconds: float, out: Path | None, show_progress: bool) -> DeepResult:
+def run_deep(games: Sequence[InnerGame], seconds: float, out: Path | None, show_progress: bool) -> DeepResult:
     """`games` is one game at each number of players, and `seconds` is for all of them together."""
     result = DeepResult([Search(game) for game in games])
     found: dict[object, Finding] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.source import Span
@@ -28,7 +28,7 @@ def moves_of(trail: Trail) -> list[MoveCode]:
 class Finding(NamedTuple):
     """The moves are of the traced program. The fault comes with the last one, or, if it is E1004, after it."""
 
-    game: Game
+    game: InnerGame
     diagnostic: Diagnostic
     moves: Sequence[MoveCode]
 
@@ -50,8 +50,8 @@ class _Marks(Observer):
 class Referee:
     """It runs the traced program, as `bailli run` does, so what fails here fails there."""
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.machine = game, game._machine
+    def __init__(self, game: InnerGame) -> None:
+        self.game, self.machine = game, game.machine
         rules = self.machine.rules
         self._program = self.machine.engine.program(traced=True)
         self._marks = _Marks()

@@ -8,8 +8,8 @@ from pathlib import Path
 from bailli.analysis.deep.referee import Finding
 from bailli.core.errors import PlayError
 from bailli.core.files import draft_in
+from bailli.core.inner_state import InnerState
 from bailli.core.saves import as_scenario
-from bailli.core.state import State
 from dsl.diagnostics import Code, fault
 from dsl.source import Span, printable
 
@@ -57,9 +57,9 @@ def _claim(path: Path, draft: Path) -> bool:
 def _text(finding: Finding) -> str:
     diagnostic = finding.diagnostic
     try:
-        state = State._begin(finding.game, 0, manual=True, traced=True)
+        state = InnerState.begin(finding.game, 0, manual=True, traced=True)
         for move in finding.moves:
-            state._take(move)
+            state.take(move)
         steps = state.dump()
     except PlayError as error:
         steps = error.playthrough

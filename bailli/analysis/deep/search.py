@@ -6,7 +6,7 @@ from bailli.analysis.deep.exhaustive import Exhaustive
 from bailli.analysis.deep.guided import GuidedSearch
 from bailli.analysis.deep.random_games import RandomGames
 from bailli.analysis.deep.referee import Referee
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from dsl.diagnostics import Faulty, counted
 
 # Native code takes about this many times as long to compile as the traced Python does.
@@ -18,7 +18,7 @@ _FEWEST_FOLLOWING_SECONDS = 3.0
 class Search:
     """Its figures hold at any moment, so an interrupted search can still be reported."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: InnerGame) -> None:
         self.game = game
         self.referee: Referee | None = None
         self._fails_at_once = False
@@ -54,8 +54,8 @@ class Search:
         # The plain program has to be compiled too, which a short search would not win back.
         self._steering.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
         self._random = RandomGames(referee, start, self._follower, self._steering.moves)
-        is_worth_it = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
-        self._random.run(clock, native_is_worth_it=is_worth_it)
+        is_large_job = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
+        self._random.run(clock, native_is_large_job=is_large_job)
 
     @property
     def is_exhaustive(self) -> bool:

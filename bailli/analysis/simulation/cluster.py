@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import bailli
 from bailli.analysis.simulation.batches import Batch, Order, Worker
 from bailli.analysis.simulation.executors import Executor, ExecutorError
 from bailli.analysis.simulation.plan import Plan
+from bailli.core.inner_state import InnerState
+from bailli.core.version import VERSION
 
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 60
@@ -22,7 +23,7 @@ def cluster(plan: Plan, address: str) -> Iterator[Executor]:
     import distributed
 
     for version in plan.versions:
-        version.game.start(chance="manual")  # rules that cannot start are told of here, not by every worker
+        InnerState.begin(version.game, manual=True)  # rules that cannot start are told of here, not by every worker
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
@@ -47,7 +48,7 @@ class _Remote:
         except TimeoutError:
             raise ExecutorError(f"the scheduler at {self._address} has no workers") from None
         with self._explained("cannot play this study (each needs this version of bailli, and the bots)"):
-            self._client.run(_check, bailli.__version__, self._plan)
+            self._client.run(_check, VERSION, self._plan)
 
     def size(self) -> int:
         """Workers may come and go."""
@@ -85,8 +86,8 @@ class _Remote:
 
 
 def _check(version: str, plan: bytes) -> None:
-    if version != bailli.__version__:
-        raise ValueError(f"a worker has bailli {bailli.__version__}, not {version}")
+    if version != VERSION:
+        raise ValueError(f"a worker has bailli {VERSION}, not {version}")
     pickle.loads(plan).check_bots()
 
 

@@ -87,7 +87,7 @@ def _outcomes(plan: Plan, *, has_wins: bool) -> Iterator[_Question]:
     yield _Question(("unfinished",), "unfinished games", RATE)
     yield _Question(("failed",), "failed games", RATE)
     yield _Question(("length",), "decisions in a game", MEAN)
-    if any(version.game._machine.rules.rank for version in plan.versions):
+    if any(version.game.rules.rank for version in plan.versions):
         yield _Question(("total_score",), "average score", MEAN, 1 / plan.players)
         if plan.players > 1:
             yield _Question(("top_score",), "top score", MEAN)

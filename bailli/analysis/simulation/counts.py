@@ -14,17 +14,17 @@ class Counts:
     """For each measure, the number of games in which it took each value. Most measures leave out their zeros."""
 
     def __init__(self) -> None:
-        self._games: Counter[tuple[Measure, int]] = Counter()
+        self.games: Counter[tuple[Measure, int]] = Counter()
 
     def count(self, values: Mapping[Measure, int]) -> None:
-        self._games.update(values.items())
+        self.games.update(values.items())
 
     def add(self, other: "Counts") -> None:
-        self._games.update(other._games)
+        self.games.update(other.games)
 
     def histograms(self) -> defaultdict[Measure, dict[int, int]]:
         found: defaultdict[Measure, dict[int, int]] = defaultdict(dict)
-        for (measure, value), games in self._games.items():
+        for (measure, value), games in self.games.items():
             found[measure][value] = games
         return found
 
@@ -34,7 +34,7 @@ class Counts:
     @staticmethod
     def from_json(data: list[Any]) -> "Counts":
         counts = Counts()
-        counts._games.update({(tuple(measure), int(v)): int(games) for measure, pairs in data for v, games in pairs})
+        counts.games.update({(tuple(measure), int(v)): int(games) for measure, pairs in data for v, games in pairs})
         return counts
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from bailli import bots
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.uses import Moves, Use, Uses
-from bailli.core import saves
+from bailli.bots.seated import SeatedBot
 from bailli.core.errors import PlayError
-from bailli.core.game import _FEWEST_NATIVE_GAMES, Game
 from bailli.core.history import Moved
-from bailli.core.state import State
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from bailli.core.playouts import FEWEST_NATIVE_GAMES
 from dsl.diagnostics import Faulty
 from interpreter import bulk, chance, layout
 from interpreter.engine import MoveCode, Position
@@ -37,20 +37,20 @@ class Played:
 class GamePlayer:
     """Where the games of one version are played."""
 
-    def __init__(self, plan: Plan, game: Game) -> None:
-        self._plan, self._game, self._machine = plan, game, game._machine
-        self._start = game.start(chance="manual")._position
+    def __init__(self, plan: Plan, game: InnerGame) -> None:
+        self._plan, self._game, self._machine = plan, game, game.machine
+        self._start = InnerState.begin(game, manual=True).position
         self._uses = Uses(game, occupants=plan.occupants)
-        self._bulk = game._bulk(is_worth_it=plan.games >= _FEWEST_NATIVE_GAMES) if plan.is_random else None
+        self._bulk = game.bulk(is_large_job=plan.games >= FEWEST_NATIVE_GAMES) if plan.is_random else None
         if plan.looks_ahead:
-            game._bulk()  # compiled now, so that each process need not
+            game.bulk()  # compiled now, so that each process need not
 
     @property
     def backend(self) -> str:
         if self._bulk:
             return self._bulk.name
         # Bots choose their own back end, and only those that search compile the game.
-        return "native" if "native" in self._machine.engine._built else "python"
+        return "native" if self._game.engine.has_native_code else "python"
 
     def play(self, number: int, *, keep_unfinished: bool) -> Played:
         """A failed game always comes with its playthrough. An unfinished one is long, so only if that is wanted."""
@@ -67,46 +67,50 @@ class GamePlayer:
 
     def _told(self, seed: int, moves: Moves) -> str:
         """As a playthrough, without playing its many moves again."""
-        made = {(seat, code): self._game._notation.move(self._start, code) for seat, code in set(moves)}
+        made = {(seat, code): self._game.notation.move(self._start, code) for seat, code in set(moves)}
         entries = {(seat, code): Moved(seat, move.action, code[1:], str(move)) for (seat, code), move in made.items()}
-        return saves.dump(self._game.start(seed, "manual"), *map(entries.__getitem__, moves))
+        return InnerState.begin(self._game, seed, manual=True).dump(*map(entries.__getitem__, moves))
 
     def _play_with_history(self, number: int) -> Played:
         plan, seed = self._plan, self._plan.seed_of(number)
-        state, picker, seating = self._game.start(seed, "manual"), chance.Picker(seed), plan.seating(number)
+        state, picker, seating = (
+            InnerState.begin(self._game, seed, manual=True),
+            chance.Picker(seed),
+            plan.seating(number),
+        )
         # Chance is rolled here, to record its moves, but bots get a state like any other.
-        state._manual = plan.is_random
-        seated: dict[int, bots.Bot] = {}
+        state.manual = plan.is_random
+        seated: dict[int, SeatedBot] = {}
         moves: list[tuple[int, MoveCode]] = []
         try:
             while not state.is_over and len(moves) < plan.most_decisions:
-                seat, listed = state._position.seat, state._position.moves
+                seat, listed = state.position.seat, state.position.moves
                 if plan.is_random:
                     code = listed[picker.pick(len(listed))]
                 elif not seat:
-                    code = listed[chance.outcome(seed, state._history.chance_moves, len(listed))]
+                    code = listed[chance.outcome(seed, state.history.chance_moves, len(listed))]
                 else:
                     spec = seating[seat - 1]
                     try:
                         if seat not in seated:
-                            seated[seat] = bots.make(spec, self._game, chance.number(~seed, seat))
-                        code = bots.decide(seated[seat], state)._code
+                            seated[seat] = SeatedBot(spec, self._game, chance.number(~seed, seat))
+                        code = self._game.notation.code(state.position, seated[seat].move(state))
                     except PlayError:
                         raise
                     except Exception as error:  # a user's bot may fail in any way
                         problem = f"the bot `{spec}` failed: {type(error).__name__}: {error}"
                         return self._cut(moves, FAILED, state.dump(), problem)
                 moves.append((seat, code))
-                state._take(code)
+                state.take(code)
             return self._ended(state, moves)
         except PlayError as error:
             return self._cut(moves, FAILED, error.playthrough or state.dump(), str(error))
 
-    def _ended(self, state: State, moves: Moves) -> Played:
+    def _ended(self, state: InnerState, moves: Moves) -> Played:
         if not state.is_over:
             return self._cut(moves, UNFINISHED, state.dump())
-        with state._running():
-            return self._finished(state._position, moves)
+        with state.running():
+            return self._finished(state.position, moves)
 
     def _cut(self, moves: Moves, status: str, playthrough: str = "", problem: str = "") -> Played:
         problem = problem or f"not over after {self._plan.most_decisions:,} decisions"

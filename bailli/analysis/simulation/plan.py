@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bailli import bots
-from bailli.core.game import Game
+from bailli.bots.seated import SeatedBot
+from bailli.core.inner_game import InnerGame
 from dsl import limits
 from dsl.diagnostics import counted
 from interpreter import chance
@@ -14,7 +14,7 @@ class Version:
     """A game, a variant or a value of an option, under the name that the results give it."""
 
     name: str
-    game: Game
+    game: InnerGame
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Plan:
         for version in self.versions:
             for spec in self.distinct_bots:
                 try:
-                    bots.make(spec, version.game, 0)
+                    SeatedBot(spec, version.game, 0)
                 except ValueError:
                     raise
                 except Exception as error:  # a user's bot may fail in any way
@@ -74,7 +74,7 @@ class Plan:
     def identity(self) -> dict[str, object]:
         """All that decides how game n is played and counted, as JSON data."""
         return {
-            "rules": [version.game._rulebook.rules.fingerprint for version in self.versions],
+            "rules": [version.game.rules.fingerprint for version in self.versions],
             "options": [version.game.options for version in self.versions],
             "players": self.players,
             "bots": list(self.bots),

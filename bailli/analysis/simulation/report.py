@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import resources
 
-import bailli
 from bailli.analysis.simulation import comparison_text, plots, summary_text
 from bailli.analysis.simulation.comparison import RATE, USES, Comparison
 from bailli.analysis.simulation.elements import bullets, escaped, figure, folded, key, key_figure, tabled, tag
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.summary import Standing, Summary
+from bailli.core.version import VERSION
 from bailli.text.differences import differences
 from bailli.text.outline import outline
 from dsl.diagnostics import counted
@@ -216,7 +216,7 @@ def _uses(summary: Summary, heading: str, *, is_folded: bool = False) -> Iterato
 
 def _rules(plan: Plan, summaries: Sequence[Summary]) -> Iterator[str]:
     """What `bailli diff` tells, so that the page says what was studied."""
-    base, *others = (version.game._rulebook.rules for version in plan.versions)
+    base, *others = (version.game.rules for version in plan.versions)
     for rules, summary in zip(others, summaries[1:], strict=True):
         with room_to_recurse():
             changes = differences(outline(base), outline(rules)) if rules.fingerprint != base.fingerprint else []
@@ -256,4 +256,4 @@ def _method(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> 
             options = ", ".join(f"{name} = {value}" for name, value in summary.options.items())
             notes.append(f"Options of {summary.name}: {options}.")
     yield bullets(notes)
-    yield tag("footer", f"Made with bailli {bailli.__version__}, on the {first.backend} back end, seed {first.seed}.")
+    yield tag("footer", f"Made with bailli {VERSION}, on the {first.backend} back end, seed {first.seed}.")

@@ -24,7 +24,7 @@ from bailli.analysis.simulation.counts import Counts
 from bailli.analysis.simulation.plan import Plan
 from bailli.bots.specs import BUILT_IN, revision
 from bailli.core.files import write_whole, writing
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.saved_rules import earlier_edition
 from bailli.core.rulebook import typed_setting
 from dsl.diagnostics import Code, Faulty, fault, listing
@@ -153,11 +153,11 @@ def _on_editions(plan: Plan, fingerprints: object) -> Plan:
     return replace(plan, versions=tuple(replace(v, game=_on_edition(v.game, digest)) for v, digest in pairs))
 
 
-def _on_edition(game: Game, digest: str) -> Game:
-    if game._rulebook.rules.fingerprint == digest or not (book := earlier_edition(game._rulebook, digest)):
+def _on_edition(game: InnerGame, digest: str) -> InnerGame:
+    if game.rules.fingerprint == digest or not (book := earlier_edition(game.rulebook, digest)):
         return game
-    settings = [typed_setting(name, value) for name, value in game._written_options()]
-    return book.game(game.seats, settings, backend=game._backend)
+    settings = [typed_setting(name, value) for name, value in game.written_options.items()]
+    return InnerGame(book, game.seats, settings, backend=game.backend)
 
 
 def _checksum(data: bytes) -> bytes:

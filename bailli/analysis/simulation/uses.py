@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.types import Domain, Type, required
 from interpreter.codebook import Offer
@@ -21,8 +21,8 @@ _MOST_REMEMBERED = 50_000
 class Uses:
     """With `occupants`, a move that names a space also uses the members that the space's vars hold just then."""
 
-    def __init__(self, game: Game, *, occupants: bool) -> None:
-        self._game, self._machine = game, game._machine
+    def __init__(self, game: InnerGame, *, occupants: bool) -> None:
+        self._game, self._machine = game, game.machine
         self._catalogue = self._machine.engine.program(traced=False).codebook
         self._known: dict[MoveCode, list[Use]] = {}
         self._offers = [offer for offer in self._catalogue.offers if offer.site.kind == "choice"]
@@ -65,14 +65,14 @@ class Uses:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         offer = self._catalogue.offers[code[0]]
-        arguments = self._game._notation.values(offer.types, code[1:])
+        arguments = self._game.notation.values(offer.types, code[1:])
         members = [_member(kind, value, offer) for value, type in arguments if value and (kind := _kind(type))]
         self._known[code] = [("action", offer.name), *dict.fromkeys(members)]
         return self._known[code]
 
     def _occupants(self, position: Position, code: MoveCode) -> Iterator[Use]:
         offer = self._catalogue.offers[code[0]]
-        for space, type in self._game._notation.values(offer.types, code[1:]):
+        for space, type in self._game.notation.values(offer.types, code[1:]):
             for holder in _holders(type) if space else ():
                 region = self._machine.engine.layout.regions[holder]
                 number = position.slots[region.start + (space - region.keys[0].start) * region.width]

@@ -14,7 +14,6 @@ from pygls import uris
 from pygls.exceptions import JsonRpcException, PyglsError
 from pygls.lsp.server import LanguageServer
 
-import bailli
 from bailli.authoring.lsp import rename
 from bailli.authoring.lsp.buffers import LINE_END, Buffers
 from bailli.authoring.lsp.capabilities import Capabilities
@@ -29,6 +28,7 @@ from bailli.authoring.lsp.positions import Positions, holds
 from bailli.authoring.lsp.project import Kept, Project, symbols_at, uses_of
 from bailli.authoring.lsp.publisher import Publisher
 from bailli.authoring.lsp.semantic_tokens import LEGEND, colours
+from bailli.core.version import VERSION
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.formatter import formatted, is_script
@@ -256,7 +256,7 @@ def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
 def serve() -> int:
     """Gives the exit status."""
     # Whole texts are asked for, as pygls would also end a line at a form feed when it applies a partial change.
-    server = LanguageServer("bailli", bailli.__version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+    server = LanguageServer("bailli", VERSION, text_document_sync_kind=types.TextDocumentSyncKind.Full)
     session = _Session(server)
     notifications: dict[str, Callable[[Any], None]] = {
         types.INITIALIZE: session.initialize,

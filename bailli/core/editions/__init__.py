@@ -7,24 +7,17 @@ from __future__ import annotations
 
 import functools
 import os
-import re
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from bailli.core.shipped import games_among
+from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import SHIPPED, games_among
 from dsl.diagnostics import Report
 from dsl.finder import SUFFIX
-from dsl.source import Texts, shared_parts
+from dsl.source import Texts
 from dsl.syntax.parser import parse_rules
-
-if TYPE_CHECKING:
-    from bailli.core.rulebook import Rulebook
-
-SHIPPED = "<shipped>/"
-"""In a save, the folder of the shipped games."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,20 +54,6 @@ def editions() -> list[Edition]:
             texts = {SHIPPED + name: archive.read(name).decode() for name in archive.namelist()}
         found.append(Edition(str(path), texts))
     return found
-
-
-def portable_names(paths: Iterable[str], shipped: Mapping[str, str]) -> dict[str, str]:
-    """A name for each file that is the same on every machine: the user's go from the folder that holds them all."""
-    places = {path: PurePath(os.path.abspath(path)) for path in paths}
-    names = {}
-    if shipped:
-        games = PurePath(os.path.abspath(next(iter(shipped.values())))).parent.parent
-        inside = {path: place.relative_to(games) for path, place in places.items() if place.is_relative_to(games)}
-        names = {path: SHIPPED + place.as_posix() for path, place in inside.items()}
-    own = {path: place.parts for path, place in places.items() if path not in names}
-    shared = shared_parts([parts[:-1] for parts in own.values()])
-    # Files on two drives share nothing, so each drive's letter becomes a folder.
-    return names | {path: re.sub(r":?[/\\]+", "/", "/".join(parts[shared:])).lstrip("/") for path, parts in own.items()}
 
 
 def shipped_files(book: Rulebook) -> dict[str, str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from bailli.core.inner_state import InnerState
 from bailli.core.playthroughs.script import Step
-from bailli.core.state import State
 from dsl import model
 from dsl.diagnostics import Code, Faulty, counted, fault, listing
 from dsl.source import Texts
@@ -14,21 +14,21 @@ from dsl.types import FLAG, Type
 _MOST_MOVES_SHOWN = 40
 
 
-def choices(state: State) -> str:
+def choices(state: InnerState) -> str:
     moves = listing([f"`{move}`" for move in state.moves()], "or", _MOST_MOVES_SHOWN)
-    return f"{state.game._machine.wording.seat(state._position.seat)} can play {moves}"
+    return f"{state.game.wording.seat(state.position.seat)} can play {moves}"
 
 
-def check(state: State, step: Step, texts: Texts) -> None:
-    game, position = state.game, state._position
-    wording, player = game._machine.wording, game._machine.rules.player
+def check(state: InnerState, step: Step, texts: Texts) -> None:
+    game, position = state.game, state.position
+    wording, player = game.wording, game.rules.player
     waiting = (
         "the game is halted by `stop after`" if position.is_paused else f"{wording.seat(position.seat)} is to move"
     )
     waiting = "the game is over" if state.is_over else waiting + (f", in phase `{state.phase}`" if state.phase else "")
     match step:
         case script.Expect():
-            if not game._notation.evaluate(position, step.condition, texts, FLAG)[0]:
+            if not game.notation.evaluate(position, step.condition, texts, FLAG)[0]:
                 notes = dict.fromkeys(_values_behind(step.condition, state, texts))
                 raise fault(step.condition.span, Code.EXPECTATION, "this expectation does not hold", None, *notes)
         case script.ExpectOver():
@@ -39,11 +39,11 @@ def check(state: State, step: Step, texts: Texts) -> None:
                 message = f"there should be {counted(step.count, 'legal move')}, not {len(moves)}"
                 raise fault(step.span, Code.EXPECTATION, message, None, waiting, *([choices(state)] if moves else []))
         case script.ExpectToMove():
-            seat = game._notation.evaluate(position, step.player, texts, player)[0]
+            seat = game.notation.evaluate(position, step.player, texts, player)[0]
             if position.seat != seat:
                 raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be to move, but {waiting}")
         case script.ExpectWinners():
-            seats = {game._notation.evaluate(position, node, texts, player)[0] for node in step.players}
+            seats = {game.notation.evaluate(position, node, texts, player)[0] for node in step.players}
             names = listing([wording.seat(seat) for seat in sorted(seats)])
             if not state.is_over:
                 raise fault(step.span, Code.EXPECTATION, f"{names} should have won, but {waiting}")
@@ -60,14 +60,14 @@ def check(state: State, step: Step, texts: Texts) -> None:
                 )
 
 
-def _values_behind(node: tree.Expr, state: State, texts: Texts) -> Iterator[str]:
+def _values_behind(node: tree.Expr, state: InnerState, texts: Texts) -> Iterator[str]:
     """For a false condition: the sides of the comparisons that make it so, and the member that `all` fails on."""
-    notation = state.game._notation
+    notation = state.game.notation
     match node:
         case tree.Chain(operators=("and" | "or" as word, *_)):
             for operand in node.operands:
                 try:
-                    holds = notation.evaluate(state._position, operand, texts, FLAG)[0]
+                    holds = notation.evaluate(state.position, operand, texts, FLAG)[0]
                 except Faulty:
                     return  # an earlier operand guarded this one
                 if word == "or" or not holds:
@@ -94,12 +94,12 @@ def _values_behind(node: tree.Expr, state: State, texts: Texts) -> Iterator[str]
             yield from _shown(node, state, texts, "`{}` is {}")
 
 
-def _shown(node: tree.Expr, state: State, texts: Texts, form: str) -> Iterator[str]:
+def _shown(node: tree.Expr, state: InnerState, texts: Texts, form: str) -> Iterator[str]:
     try:
-        query = state.game._notation.query(node, texts)
-        value: tuple[object, Type] = query.ask(state._position)
+        query = state.game.notation.query(node, texts)
+        value: tuple[object, Type] = query.ask(state.position)
     except Faulty:
         return
-    written, quoted = state.game._machine.wording.written(*value), texts.quote(node.span)
+    written, quoted = state.game.wording.written(*value), texts.quote(node.span)
     if written != quoted and not isinstance(query.value, model.Constant):
         yield form.format(quoted, written if len(written) < 400 else written[:400] + "…")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Header, Scenario
 from bailli.core.rulebook import Rulebook
@@ -27,7 +27,7 @@ class ScenarioLoader:
     finder: Finder = field(default_factory=disk_finder)
     rulebooks: dict[tuple[str, ...], Rulebook | Faulty] = field(default_factory=dict)
 
-    def game(self, scenario: Scenario) -> Game:
+    def game(self, scenario: Scenario) -> InnerGame:
         header, book = scenario.header, self.rulebook(scenario)
         try:
             if self.players is not None and header.players and self.players != header.players.count:
@@ -77,17 +77,17 @@ def seated(
     otherwise: int | Sequence[str] | None,
     settings: Sequence[Setting],
     backend: str = "auto",
-) -> Game:
+) -> InnerGame:
     if header.players is None:
-        return book.game(otherwise, settings, backend=backend)
+        return InnerGame(book, otherwise, settings, backend=backend)
     seats = [name.text for name in header.players.names] or header.players.count
-    return book.game(seats, settings, header.players.span, backend=backend)
+    return InnerGame(book, seats, settings, header.players.span, backend=backend)
 
 
-def rules_changed(game: Game, scenario: Scenario) -> list[Diagnostic]:
+def rules_changed(game: InnerGame, scenario: Scenario) -> list[Diagnostic]:
     """A warning if the scenario is a game saved under other rules."""
     saved = scenario.header.fingerprint
-    if not saved or saved.digest == game._rulebook.rules.fingerprint:
+    if not saved or saved.digest == game.rules.fingerprint:
         return []
     message = f"the rules of {game.name} have changed since this game was saved"
     hint = "it is replayed under the present rules, as far as its moves are legal"

@@ -2,26 +2,19 @@
 
 from dataclasses import replace
 
-from bailli.core.errors import as_text, raising
-from bailli.core.game import Game
-from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed, seated
-from bailli.core.playthroughs.runner import Runner
+from bailli.core.errors import as_text
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from bailli.core.playthroughs.loader import rules_changed, seated
+from bailli.core.playthroughs.runner import Autoplayer, Runner
 from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Scenario, read_script
 from bailli.core.rulebook import Rulebook, typed_setting
-from bailli.core.state import State
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.source import Memory, Provider
 from dsl.syntax import tree
 
 _FILE = "<saved game>"
-
-
-def restore(text: str) -> State:
-    """The state at the end of a saved game, under the rules that it was played with. Raises `RulesError`."""
-    with raising():
-        saved = read_text(text)
-        return resumed(saved, ScenarioLoader().game(saved))
 
 
 def read_text(text: str) -> Scenario:
@@ -55,31 +48,31 @@ def rules_for(saved: Scenario, given: Rulebook, *, current_rules: bool) -> Ruleb
     return book
 
 
-def resumed(saved: Scenario, game: Game, *, current_rules: bool = False) -> State:
-    game = _set_up(saved, rules_for(saved, game._rulebook, current_rules=current_rules), game)
+def resumed(saved: Scenario, game: InnerGame, bots: type[Autoplayer], *, current_rules: bool = False) -> InnerState:
+    game = _set_up(saved, rules_for(saved, game.rulebook, current_rules=current_rules), game)
     changed = rules_changed(game, saved)
     try:
-        state = Runner(game, saved, traced=False).run()
+        state = Runner(game, saved, bots, traced=False).run()
     except Faulty as error:
         raise Faulty(*(replace(d, code=Code.RULES_CHANGED) for d in changed), *error.diagnostics) from None
     if changed and not current_rules:
         hint = "its moves are all still legal: pass `allow_changed_rules=True` to go on under the present rules"
         raise Faulty(replace(changed[0], code=Code.RULES_CHANGED, hint=hint))
-    state._manual = saved.header.manual_chance
-    state._run_on()
+    state.manual = saved.header.manual_chance
+    state.run_on()
     return state
 
 
-def _set_up(saved: Scenario, book: Rulebook, game: Game) -> Game:
+def _set_up(saved: Scenario, book: Rulebook, game: InnerGame) -> InnerGame:
     """With the save's players and options. Where it is silent, those of `game` apply."""
-    header, own = saved.header, dict(game._written_options())
+    header, own = saved.header, game.written_options
     written = {name: saved.texts.quote(setting.value.span) for name, setting in header.settings.items()}
     seats = header.players and (tuple(name.text for name in header.players.names) or header.players.count)
-    if book is game._rulebook and seats in (None, game.seats) and own | written == own:
+    if book is game.rulebook and seats in (None, game.seats) and own | written == own:
         return game
     unset = {option.name for option in book.rules.options} - written.keys()
     kept = [typed_setting(name, value) for name, value in own.items() if name in unset]
     try:
-        return seated(book, header, game.seats, [*kept, *header.settings.values()], game._backend)
+        return seated(book, header, game.seats, [*kept, *header.settings.values()], game.backend)
     except Faulty as error:
         raise error.quoting(saved.texts) from None

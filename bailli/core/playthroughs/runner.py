@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from typing import Protocol
 
-from bailli import bots
-from bailli.bots import specs
 from bailli.core import history
 from bailli.core.errors import IllegalMove, PlayError
-from bailli.core.game import Game
 from bailli.core.history import Given, Opening
-from bailli.core.moves import Attempt
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from bailli.core.moves import Attempt, Move
 from bailli.core.playthroughs import expectations
 from bailli.core.playthroughs.script import Scenario, Step
-from bailli.core.state import State
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
 from dsl.source import Span
@@ -24,27 +23,44 @@ from interpreter.engine import MoveCode
 from interpreter.records import Observer
 
 
+class Autoplayer(Protocol):
+    """A bot for `autoplay`. The bots live above the core, so the caller hands in `bots.seated.SeatedBot`."""
+
+    def __init__(self, spec: str, game: InnerGame, seed: int) -> None: ...
+
+    def move(self, state: InnerState) -> Move: ...
+
+    @staticmethod
+    def names() -> list[str]: ...
+
+
 class Runner:
     """Chance waits until a step needs it settled, so that the script may give it. `state` outlives a failure."""
 
     def __init__(
-        self, game: Game, scenario: Scenario, observer: Observer | None = None, *, traced: bool = True
+        self,
+        game: InnerGame,
+        scenario: Scenario,
+        bots: type[Autoplayer],
+        observer: Observer | None = None,
+        *,
+        traced: bool = True,
     ) -> None:
         self._game, self._scenario, self._texts, self._observer = game, scenario, scenario.texts, observer
         self._traced = traced or any(isinstance(s, Given | script.StartAt | script.StopAfter) for s in scenario.steps)
         self._picker = chance.Picker(chance.number(~scenario.header.seed, 0))
-        self._bots: dict[tuple[str, int], bots.Bot] = {}
+        self._make_bot, self._bots = bots, dict[tuple[str, int], Autoplayer]()
         self._checked: object = None
-        self.state: State | None = None
+        self.state: InnerState | None = None
 
-    def run(self) -> State:
+    def run(self) -> InnerState:
         """Raises `Faulty` at the first step that fails."""
         steps, at = self._scenario.steps, self._scenario.span
         try:
             opening, taken = self._opening(steps)
             at = next((step.span for step in steps[:taken] if isinstance(step, script.StartAt)), at)
             seed = self._scenario.header.seed
-            state = self.state = State._begin(
+            state = self.state = InnerState.begin(
                 self._game, seed, manual=True, opening=opening, traced=self._traced, observer=self._observer
             )
             for step in steps[taken:]:
@@ -80,7 +96,7 @@ class Runner:
         stops = [self._phase(step.phase) for step in steps[:taken] if isinstance(step, script.StopAfter)]
         if not isinstance(start, script.StartAt):
             return Opening(stop_after=stops[-1] if stops else None), taken
-        rules, phase = self._game._machine.rules, self._phase(start.phase)
+        rules, phase = self._game.rules, self._phase(start.phase)
         if rules.routines[phase] not in rules.stages["play"].phases:
             hint = "`start at` follows `do`, but no move, effect or trigger"
             raise fault(start.phase.span, Code.SCRIPT, f"`play` does not run the phase `{phase}`", hint)
@@ -88,7 +104,7 @@ class Runner:
         return Opening(phase, self._seat(start.seat) if start.seat else 0, givens, stops[-1] if stops else None), taken
 
     def _phase(self, name: tree.Name) -> str:
-        phases = [routine.name for routine in self._game._machine.rules.routines.values() if routine.word == "phase"]
+        phases = [routine.name for routine in self._game.rules.routines.values() if routine.word == "phase"]
         if name.text not in phases:
             hint = suggestion(name.text, phases, "the phases are") or "this game has no phases"
             raise fault(name.span, Code.UNKNOWN_NAME, f"unknown phase `{name.text}`", hint)
@@ -109,13 +125,13 @@ class Runner:
 
     # Steps
 
-    def _step(self, state: State, step: Step) -> None:
+    def _step(self, state: InnerState, step: Step) -> None:
         match step:
             case script.Play():
                 attempt = self._attempt(state, step, self._observer)
                 if attempt.code is None:
                     raise self._illegal(state, step, attempt.reason)
-                state._take(attempt.code, self._observer)
+                state.take(attempt.code, self._observer)
                 self._check(state)
             case script.Allow():
                 trial, attempt = self._try(state, step.attempt)
@@ -125,9 +141,9 @@ class Runner:
                 self._refuse(state, step)
             case Given():
                 self._settle(state)
-                state._apply(step)
+                state.apply(step)
             case script.StopAfter():
-                state._apply(history.StopAfter(self._phase(step.phase)))
+                state.apply(history.StopAfter(self._phase(step.phase)))
                 self._resume(state, self._observer)
             case script.StartAt():
                 hint = "only `given` and `stop after` may stand above it"
@@ -136,61 +152,61 @@ class Runner:
                 self._autoplay(state, step)
             case _:
                 self._settle(state)
-                if isinstance(step, script.ExpectToMove | script.ExpectMoves) and state._position.is_paused:
+                if isinstance(step, script.ExpectToMove | script.ExpectMoves) and state.position.is_paused:
                     state = state.copy()
                     self._advance(state, None, settle=True)
                 expectations.check(state, step, self._texts)
 
-    def _check(self, state: State) -> None:
-        if self._checked is not state._position:
-            self._checked = state._position
-            state._check_invariants()
+    def _check(self, state: InnerState) -> None:
+        if self._checked is not state.position:
+            self._checked = state.position
+            state.check_invariants()
 
-    def _settle(self, state: State) -> None:
-        state._settle_chance(self._observer, invariants=True)
+    def _settle(self, state: InnerState) -> None:
+        state.settle_chance(self._observer, invariants=True)
 
     @staticmethod
-    def _resume(state: State, observer: Observer | None) -> None:
-        if state._position.is_paused:
-            state._apply(history.Resumed(), observer)
+    def _resume(state: InnerState, observer: Observer | None) -> None:
+        if state.position.is_paused:
+            state.apply(history.Resumed(), observer)
 
-    def _advance(self, state: State, observer: Observer | None, *, settle: bool) -> None:
+    def _advance(self, state: InnerState, observer: Observer | None, *, settle: bool) -> None:
         """Go on to the next decision, through any halt."""
-        while state._position.is_paused or (settle and state._position.waits_for_chance):
+        while state.position.is_paused or (settle and state.position.waits_for_chance):
             self._resume(state, observer)
             if settle:
-                state._settle_chance(observer, invariants=True)
-            state._check_invariants()
+                state.settle_chance(observer, invariants=True)
+            state.check_invariants()
 
-    def _attempt(self, state: State, step: script.Play, observer: Observer | None) -> Attempt:
+    def _attempt(self, state: InnerState, step: script.Play, observer: Observer | None) -> Attempt:
         seat = self._seat(step.seat)
         self._advance(state, observer, settle=seat > 0)
-        position, wording = state._position, self._game._machine.wording
+        position, wording = state.position, self._game.wording
         if not position.is_over and position.seat != seat:
             return Attempt(None, f"it is {wording.seat(position.seat)}'s turn, not {wording.seat(seat)}'s")
-        return self._game._notation.attempt(position, step.move, self._texts, self._observer)
+        return self._game.notation.attempt(position, step.move, self._texts, self._observer)
 
-    def _illegal(self, state: State, step: script.Play, reason: str) -> Faulty:
+    def _illegal(self, state: InnerState, step: script.Play, reason: str) -> Faulty:
         message = f"{step.seat.text} cannot play `{self._texts.quote(step.move.span)}`: {reason}"
         if state.is_over:
             return fault(step.span, Code.ILLEGAL_MOVE, message, "remove this step, or look at why the game ended")
-        where = f"the decision is at {state._position.site.span}" + (
+        where = f"the decision is at {state.position.site.span}" + (
             f", in phase `{state.phase}`" if state.phase else ""
         )
         name, hint = step.move.name.text, expectations.choices(state)
-        actions = {action.name for action in self._game._rulebook.rules.all_routines if action.word == "action"}
+        actions = {action.name for action in self._game.rules.all_routines if action.word == "action"}
         if name not in actions and (twins := sorted(other for other in actions if other.lower() == name.lower())):
             hint = f"did you mean `{twins[0]}`? Capital and small letters differ."
         return fault(step.span, Code.ILLEGAL_MOVE, message, hint, where)
 
-    def _try(self, state: State, step: script.Play) -> tuple[State, Attempt]:
+    def _try(self, state: InnerState, step: script.Play) -> tuple[InnerState, Attempt]:
         """On a copy, so that asking does not end a halt."""
         if self._seat(step.seat):
             self._settle(state)
         trial = state.copy()
         return trial, self._attempt(trial, step, None)
 
-    def _refuse(self, state: State, step: script.Refuse) -> None:
+    def _refuse(self, state: InnerState, step: script.Refuse) -> None:
         self._known_action(step.attempt.move.name)
         _, attempt = self._try(state, step.attempt)
         move = self._texts.quote(step.attempt.move.span)
@@ -202,7 +218,7 @@ class Runner:
 
     def _known_action(self, name: tree.Name) -> None:
         """A misspelt move is always refused, and would prove nothing."""
-        rules = self._game._machine.rules
+        rules = self._game.rules
         actions = [
             *dict.fromkeys(r.name for r in rules.all_routines if r.word == "action"),
             *rules.removed_actions,
@@ -215,48 +231,46 @@ class Runner:
                 suggestion(name.text, actions, "the actions are"),
             )
 
-    def _autoplay(self, state: State, step: script.Autoplay) -> None:
+    def _autoplay(self, state: InnerState, step: script.Autoplay) -> None:
         """It has no observer: what a bot happens to reach proves nothing."""
         bot = step.bot.text
-        if bot not in specs.BUILT_IN and bot not in specs.names():
+        if bot != "random" and bot not in (names := self._make_bot.names()):
             raise fault(
-                step.bot.span,
-                Code.UNKNOWN_NAME,
-                f"unknown bot `{bot}`",
-                suggestion(bot, specs.names(), "the bots are"),
+                step.bot.span, Code.UNKNOWN_NAME, f"unknown bot `{bot}`", suggestion(bot, names, "the bots are")
             )
-        until = self._game._notation.query(step.until, self._texts, FLAG) if step.until else None
+        until = self._game.notation.query(step.until, self._texts, FLAG) if step.until else None
         for _ in range(limits.DECISIONS + 1):
-            state._settle_chance(invariants=True)
+            state.settle_chance(invariants=True)
             self._check(state)
-            if until and not (state.is_over and until.needs_me) and until.ask(state._position)[0]:
+            if until and not (state.is_over and until.needs_me) and until.ask(state.position)[0]:
                 return
             if state.is_over:
                 if step.until:
                     raise fault(step.until.span, Code.EXPECTATION, "the game ended before this came true")
                 return
-            if state._position.is_paused:
+            if state.position.is_paused:
                 self._resume(state, None)
             else:
-                state._take(self._bot_move(state, step.bot))
-            if state._position.is_paused:
+                state.take(self._bot_move(state, step.bot))
+            if state.position.is_paused:
                 return
         message = f"the game is unfinished after the limit of {limits.DECISIONS:,} decisions"
         raise fault(step.span, Code.LIMIT, message, "check that the rules can end the game")
 
-    def _bot_move(self, state: State, name: tree.Name) -> MoveCode:
+    def _bot_move(self, state: InnerState, name: tree.Name) -> MoveCode:
         """Each seat has a bot of its own, except that `random` draws for all seats from one generator."""
-        position = state._position
+        position = state.position
         if name.text == "random":
             return position.moves[self._picker.pick(len(position.moves))]
         key = name.text, position.seat
         if key not in self._bots:
             try:
-                self._bots[key] = bots.make(name.text, self._game, chance.number(~self._scenario.header.seed, key[1]))
+                seed = chance.number(~self._scenario.header.seed, position.seat)
+                self._bots[key] = self._make_bot(name.text, self._game, seed)
             except ValueError as error:
                 raise fault(name.span, Code.SCRIPT, str(error)) from None
         try:
-            return bots.decide(self._bots[key], state)._code
+            return self._game.notation.code(position, self._bots[key].move(state))
         except IllegalMove as error:
             raise fault(name.span, Code.ILLEGAL_MOVE, f"the bot `{name.text}` {error}") from None
 

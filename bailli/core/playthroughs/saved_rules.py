@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bailli.core.editions import SHIPPED, Edition, carried_files, editions
+from bailli.core.editions import Edition, carried_files, editions
 from bailli.core.playthroughs.script import Scenario
 from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import SHIPPED
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.finder import Finder
 from dsl.source import Stored

@@ -1,6 +1,6 @@
 """The aid of a game, or of a variant with its changes marked."""
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import disk_finder
 from bailli.documents.aid.contents import gather
@@ -13,23 +13,23 @@ from dsl.source import Texts
 from dsl.variants.stack import Stack
 
 
-def make_aid(game: Game, language: str, *, any_count: bool) -> Aid:
+def make_aid(game: InnerGame, language: str, *, any_count: bool) -> Aid:
     aid = gather(game, language, any_count=any_count)
     if base := _base(game):
         mark_changes(aid, gather(base, language, any_count=any_count), Vocabulary(game, language))
     return aid
 
 
-def unused_glosses(game: Game, language: str) -> list[Diagnostic]:
+def unused_glosses(game: InnerGame, language: str) -> list[Diagnostic]:
     return Vocabulary(game, language).glossary.warnings()
 
 
-def _base(game: Game) -> Game | None:
+def _base(game: InnerGame) -> InnerGame | None:
     """The game under all the variants, for as near the same number of players as it takes."""
     finder = disk_finder()
-    bottom, *variants = Stack(Reader(finder.provider, Report(Texts({}))), finder).build(game._rulebook.paths, None)
+    bottom, *variants = Stack(Reader(finder.provider, Report(Texts({}))), finder).build(game.rulebook.paths, None)
     if not variants:
         return None
     book = Rulebook.read([bottom.layer.path], finder)
     players = min(max(game.players, book.rules.fewest_players), book.rules.most_players)
-    return book.game(players, (), backend="python")
+    return InnerGame(book, players, (), backend="python")

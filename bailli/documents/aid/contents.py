@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.documents.aid.document import Aid, Entry, Item, MemberTable, Row, Section
 from bailli.documents.aid.member_tables import field_remarks, member_tables, remark
 from bailli.text.constants import OPEN, Terms, bare, is_local
@@ -23,7 +23,7 @@ _NOTES = {
 }
 
 
-def gather(game: Game, language: str, *, any_count: bool) -> Aid:
+def gather(game: InnerGame, language: str, *, any_count: bool) -> Aid:
     """With `any_count` it holds for every number of players, and otherwise for the game's."""
     return _Gatherer(game, language, any_count).aid()
 
@@ -53,7 +53,7 @@ def _is_a_start(storage: model.Storage) -> bool:
 
 
 class _Gatherer:
-    def __init__(self, game: Game, language: str, any_count: bool) -> None:
+    def __init__(self, game: InnerGame, language: str, any_count: bool) -> None:
         self._words = words = Vocabulary(game, language)
         self._rules, self._game = words.rules, game
         self._any_count = any_count and self._rules.fewest_players < self._rules.most_players
@@ -191,7 +191,7 @@ class _Gatherer:
 
     def _option(self, option: model.Option) -> str:
         self._told.add(option)
-        value, is_default = self._words.binding.option(option), option not in self._words.binding._settings
+        value, is_default = self._words.binding.option(option), option not in self._words.binding.settings
         if option.default and is_default and self._values.folder.counts_players(option.default):
             return self._fact(option.name, option.default, {})
         return f"{self._words.name(option.name)} = {self._words.constant(value, option.type)}"

@@ -1,6 +1,6 @@
 """One picture of a game: the flow on the left, and the boards on the right."""
 
-from bailli.core.game import Game
+from bailli.core.inner_game import InnerGame
 from bailli.documents.graph.boards import draw_board
 from bailli.documents.graph.flow import draw_flow, flow
 from bailli.documents.graph.svg import Drawing
@@ -8,7 +8,7 @@ from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary
 
 
-def graph_as_svg(game: Game, language: str) -> str:
+def graph_as_svg(game: InnerGame, language: str) -> str:
     words, drawing = Vocabulary(game, language), Drawing()
     title = words.label(game.name, game.title)
     draw_flow(drawing, flow(Steps(words)), 20, 80)

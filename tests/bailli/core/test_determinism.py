@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import bailli
+from bailli.core.public import inner_state
 from interpreter import chance
 from tests.support import BAZAAR, ROOT, finished, load, played, whole
 
@@ -94,7 +95,7 @@ def arrays_reached(state):
     found, pending = set(), [state]
     while pending:
         state = pending.pop()
-        if (array := tuple(state._position.slots)) not in found:
+        if (array := tuple(inner_state(state).position.slots)) not in found:
             found.add(array)
             pending += [played(state.copy(), move) for move in state.moves()]
     return found
@@ -140,7 +141,7 @@ procedure turn:
         state = played(start.copy(), move)
         while state.why_not("finish"):
             state.play("wait")
-        arrays.append(state._position.slots)
+        arrays.append(inner_state(state).position.slots)
     assert arrays == [arrays[0]] * 3
 
 

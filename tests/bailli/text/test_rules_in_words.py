@@ -1,6 +1,7 @@
 """The rules in words. Expected texts are read off the rule files."""
 
 import ast
+import re
 from pathlib import Path
 from string import Formatter
 

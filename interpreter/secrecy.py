@@ -1,0 +1,131 @@
+"""Who may see what. Every front end, bot and adapter asks here, so that they all keep the same secrets.
+
+A viewer is a seat, counted from 1, or one of the two below.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dsl import model
+from interpreter.engine import Engine, Machine, MoveCode, Position
+from interpreter.layout import Layout
+
+SPECTATOR = 0
+"""Sees no secret."""
+REFEREE = -1
+"""Sees every secret."""
+
+
+def has_secrets(engine: Engine) -> bool:
+    """Whether the game hides any value or any move."""
+    return stores_secrets(engine.rules) or any(site.secret for site in engine.program(traced=False).codebook.sites)
+
+
+def stores_secrets(rules: model.Rules) -> bool:
+    return any(r.private for r in rules.resources) or any(s.secrecy != "public" for s in rules.storages)
+
+
+def sees_storage(viewer: int, storage: model.Storage, owner: int) -> bool:
+    return storage.secrecy == "public" or viewer == REFEREE or (storage.secrecy == "private" and viewer == owner)
+
+
+def sees_holding(viewer: int, resource: model.Resource, holder: int) -> bool:
+    return not resource.private or viewer in (holder, REFEREE)
+
+
+def sees_address(viewer: int, layout: Layout, address: int) -> bool:
+    """Whether the viewer sees into the var or the zone that lies at this address."""
+    region = layout.region_at(address)
+    return sees_storage(viewer, region.storage, region.owner_at(address))
+
+
+def sees_move(viewer: int, before: Position) -> bool:
+    """Whether the viewer sees which move is made here. A draw is different: ask about the zones that it touches."""
+    return not before.site.secret or viewer == REFEREE or viewer == before.seat != SPECTATOR
+
+
+def secret_slots(layout: Layout, viewer: int) -> Iterator[int]:
+    """A zone's size is never a secret."""
+    for resource in layout.binding.rules.resources:
+        for seat in range(1, layout.binding.players + 1):
+            if not sees_holding(viewer, resource, seat):
+                yield layout.holding(resource.number, seat)
+    for storage, region in layout.regions.items():
+        for start in range(region.start, region.start + region.size, region.width or 1):
+            if not sees_storage(viewer, storage, region.owner_at(start)):
+                yield from range(start + storage.is_zone, start + region.width)
+
+
+def reads_a_secret(value: model.Expr, rules: model.Rules, seat: int) -> bool:
+    """Whether an expression might read what the seat, acting as `me`, may not see. Only its form counts."""
+
+    def is_own(owner: model.Expr) -> bool:
+        return owner.value == seat if isinstance(owner, model.Constant) else getattr(owner, "local", None) is rules.me
+
+    private = {resource.number for resource in rules.resources if resource.private}
+    pending, seen = [value], set()
+    while pending:
+        for part in pending.pop().walk():
+            match part:
+                case model.Read(storage=storage) if storage.secrecy != "public":
+                    if storage.secrecy == "hidden" or not is_own(part.keys[0]):
+                        return True
+                case model.Operation(name="holding", arguments=[owner, which]) if private and not is_own(owner):
+                    if not isinstance(which, model.Constant) or which.value in private:
+                        return True
+                case model.Operation(name="can") if stores_secrets(rules):
+                    return True
+                case model.Use(formula=formula) if formula not in seen:
+                    seen.add(formula)
+                    pending += formula.expressions()
+    return False
+
+
+def refusal_for_mover(machine: Machine, position: Position, move: MoveCode) -> str | None:
+    """Why the move is refused, or None if finding that out reads a secret that the mover may not see.
+
+    The whole reason is withheld then, since even the line that refuses could give the secret away.
+    """
+    if not has_secrets(machine.engine):
+        return machine.refusal(position, move)
+    if _uses_outer_names(machine.rules, position.offer(move).name):
+        return None
+    slots = _ScreenedSlots(position.slots, frozenset(secret_slots(machine.engine.layout, position.seat)))
+    try:
+        return machine.refusal(position._replace(slots=slots), move)
+    except _ReadASecret:
+        return None
+
+
+class _ReadASecret(Exception):
+    pass
+
+
+class _ScreenedSlots(list[int]):
+    """A state whose secret slots cannot be read. Its copies are screened too."""
+
+    def __init__(self, slots: list[int], secret: frozenset[int]) -> None:
+        super().__init__(slots)
+        self._secret = secret
+
+    def __getitem__(self, at: Any) -> Any:
+        if at == slice(None):
+            return _ScreenedSlots(self, self._secret)
+        read = range(len(self))[at]
+        if not self._secret.isdisjoint(read if isinstance(read, range) else [read]):
+            raise _ReadASecret
+        return super().__getitem__(at)
+
+
+def _uses_outer_names(rules: model.Rules, action: str) -> bool:
+    """An action written in place may use a `let` or a `pick` from around it, which may hold a secret."""
+    for routine in rules.all_routines:
+        if routine.name == action and (routine.in_place or routine.implied):
+            head = list(model.statements_in(routine.head))
+            used = [part for parameter in routine.parameters for part in (parameter.source, parameter.where) if part]
+            used += [value for statement in head for value in statement.expressions()]
+            own = {rules.me, *(parameter.local for parameter in routine.parameters)}
+            own |= {statement.local for statement in head if isinstance(statement, model.Let)}
+            if any(value.free - own for value in used):
+                return True
+    return False
