@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import bailli
+from bailli.bots.seated import public_game
 from bailli.core.public import inner_state
 from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import disk_finder, shipped_games
@@ -60,3 +61,8 @@ def python(*arguments, env=None, **options):
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | (env or {})
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     return subprocess.run([sys.executable, *map(str, arguments)], env=environment, encoding="utf-8", **options)
+
+
+def public(state):
+    """An inner state, such as a table's, with the methods that users have."""
+    return bailli.State(public_game(state.game), state)

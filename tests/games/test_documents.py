@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-import bailli
+from bailli.core.inner_game import load_game
+from bailli.core.inner_state import InnerState
 from bailli.core.shipped import shipped_games
 from bailli.documents.aid.as_html import as_html
 from bailli.documents.aid.as_markdown import as_markdown
@@ -18,7 +19,7 @@ from bailli.text.vocabulary import Vocabulary
 
 @pytest.fixture(scope="module", params=shipped_games())
 def game(request):
-    return bailli.load(request.param, backend="python")
+    return load_game(request.param, backend="python")
 
 
 @pytest.mark.parametrize(("language", "heading"), [("en", "Who wins"), ("fr", "Victoire")])
@@ -34,7 +35,7 @@ def test_its_graph_is_well_formed(game):
 
 
 def test_it_is_drawn_within_the_width(game):
-    state = game.start(seed=1)
+    state = InnerState.begin(game, seed=1)
     for turn in range(60):
         if not state.is_over:
             state.play(state.moves()[turn * 7 % len(state.moves())])

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-import bailli
 from bailli.analysis.deep import clock, exhaustive, guided, random_games
 from bailli.analysis.deep.check import run_deep
+from bailli.core.inner_game import load_game
 from dsl import limits
 
 COUNTING = """
@@ -52,7 +52,7 @@ def counted_time(monkeypatch):
 def deep(write):
     def run(text, seconds=2, counts=(2,), out=None, backend="python", progress=False):
         path = write("trial.rules", text)
-        return run_deep([bailli.load(path, count, backend=backend) for count in counts], seconds, out, progress)
+        return run_deep([load_game(path, count, backend=backend) for count in counts], seconds, out, progress)
 
     return run
 
@@ -76,7 +76,7 @@ def reproduced(cli):
 
 
 def test_a_small_game_is_proved_in_its_known_number_of_positions():
-    result = run_deep([bailli.load("tic_tac_toe")], 60, None, False)
+    result = run_deep([load_game("tic_tac_toe")], 60, None, False)
     assert result.diagnostics == [] and result.to_json()["proved"]
     assert "proved" in result.summary[0] and result.to_json()["searches"][0]["positions"] == 5478
 

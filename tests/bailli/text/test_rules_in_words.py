@@ -8,13 +8,14 @@ from string import Formatter
 import pytest
 
 import bailli
+from bailli.core.inner_game import load_game
 from bailli.text import member_in_words
 from bailli.text.french import FRENCH
 
 
 @pytest.fixture(scope="module")
 def caylus():
-    return bailli.load("caylus", backend="python")
+    return load_game("caylus", backend="python")
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def effect(write):
         rules = f"""game g\nplayers 2\nresource coins\nsigned resource fame\nresource good: fish, salt
 zone queue: player\nvar a: flag\nvar b: flag\nvar n: number
 kind tile:\n  use: effect\ntile t:\n  use:{body}\nplay:\n  each player: do t.use\n{rest}\n"""
-        (line,) = member_in_words(bailli.load(write("g.rules", rules), backend="python"), "t")
+        (line,) = member_in_words(load_game(write("g.rules", rules), backend="python"), "t")
         return line.removeprefix("Use: ")
 
     return in_words

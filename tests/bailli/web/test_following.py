@@ -9,6 +9,7 @@ import bailli
 from bailli.web import pages, replay
 from bailli.web.registry import Registry
 from bailli.web.table import Refusal
+from tests.support import public
 
 HARVEST = """
     game harvest
@@ -159,9 +160,9 @@ def test_a_variant_follows_its_own_file_but_keeps_the_shipped_rules_under_it(wri
     path = designer.table.path
     path.write_bytes(path.read_bytes().replace(b"gain turn_total points", b"gain 70 points"))
     designer.restart()
-    assert (designer.table.state.evaluate("ann.points"), designer.page()["reloaded"]) == (71, None)
+    assert (public(designer.table.state).evaluate("ann.points"), designer.page()["reloaded"]) == (71, None)
     designer.edit(variant.replace("gain 1", "gain 2"))
-    assert designer.table.state.evaluate("ann.points") == 72
+    assert public(designer.table.state).evaluate("ann.points") == 72
 
 
 def test_changing_seats_only_adds_to_the_file(write):

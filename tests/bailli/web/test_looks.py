@@ -11,6 +11,7 @@ import pytest
 
 import bailli
 import bailli.web
+from bailli.core.public import inner_game
 from bailli.scene.graph_layout import laid_out
 from bailli.scene.palette import Palette
 from bailli.scene.panels import Scene
@@ -30,7 +31,7 @@ def spaces(write):
 
     def drawn(more, language="en"):
         game = bailli.load(write("orchard.rules", ORCHARD + more))
-        (panel,) = Scene(Palette(game, language), game.start().view(0)).drawn()["panels"]
+        (panel,) = Scene(Palette(inner_game(game), language), game.start().view(0)).drawn()["panels"]
         return {space["key"].partition(":")[2]: space for space in panel["spaces"]}
 
     return drawn
@@ -94,7 +95,7 @@ def test_no_link_of_a_small_map_runs_under_a_space():
 def test_a_track_that_loops_is_drawn_as_a_circuit(length, write):
     rules = f"game loop\nplayers 1\nboard lap: track {length}\nlink lap[{length}] -> lap[1]\nplay: nothing\n"
     game = bailli.load(write("loop.rules", rules))
-    (panel,) = Scene(Palette(game, "en"), game.start().view(0)).drawn()["panels"]
+    (panel,) = Scene(Palette(inner_game(game), "en"), game.start().view(0)).drawn()["panels"]
     assert len({(space["x"], space["y"]) for space in panel["spaces"]}) == len(panel["links"]) == length
     assert max(math.dist(link["from"], link["to"]) for link in panel["links"]) < 1.5
 

@@ -17,6 +17,7 @@ from bailli.bots import specs
 from bailli.web import pages, replay, server
 from bailli.web.registry import Registry
 from bailli.web.table_file import TableFile
+from tests.support import public
 
 ORCHARD = Path(__file__).with_name("orchard.rules")
 SAFE = """
@@ -176,7 +177,7 @@ def test_no_move_text_reason_undo_or_save_reaches_a_secret(serve, write):
 def test_chance_differs_from_table_to_table(serve, write):
     client = serve(write("safe.rules", SAFE))
     tables = [client.registry.tables[create(client, "safe")[0].table] for _ in range(6)]
-    assert len({table.state.evaluate("code") for table in tables}) > 1
+    assert len({public(table.state).evaluate("code") for table in tables}) > 1
 
 
 def test_a_loaded_seed_foretells_nothing(tmp_path):
@@ -305,7 +306,7 @@ def test_shipped_games_are_drawn_and_resumed(name, tmp_path):
         table.play(key, table.stamp, dice.choice(page["moves"])["text"])
     registry.tables.clear()
     assert registry.admit(table.path.stem, token)[0].state.dump() == table.state.dump()
-    assert table.state.game.restore(table.state.dump() + table.expectations()).dump() == table.state.dump()
+    assert public(table.state).game.restore(table.state.dump() + table.expectations()).dump() == table.state.dump()
 
 
 def test_serve_says_why_it_cannot_start(cli, tmp_path):

@@ -3,11 +3,11 @@
 import csv
 from pathlib import Path
 
-import bailli
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.batches import Order, Worker
 from bailli.analysis.simulation.comparison import compare
 from bailli.analysis.simulation.plan import Plan, Version
+from bailli.core.inner_game import load_game
 
 
 def changes(comparison):
@@ -55,7 +55,7 @@ def test_an_unchanged_variant_plays_the_very_same_games(study, write):
 
 def test_false_alarms_are_no_more_frequent_than_claimed():
     """The variant has the same odds but plays other games, so that there is noise to be fooled by."""
-    versions = tuple(Version(f, bailli.load(f, 4, backend="python")) for f in ("dice.rules", "dice_again.rules"))
+    versions = tuple(Version(f, load_game(f, 4, backend="python")) for f in ("dice.rules", "dice_again.rules"))
     studies, alarms, careless_alarms = 120, 0, 0
     for seed in range(studies):
         plan = Plan(versions, 60, seed=seed)
