@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 import bailli
-from bailli.core import editions
+from bailli.core import shipped
 from tests.support import finished, played, whole
 
 HARVEST = """
@@ -196,10 +196,10 @@ def test_a_strangers_rules_meet_the_limits_of_any_rules(save):
 
 
 def test_names_for_files_on_two_drives(monkeypatch):
-    monkeypatch.setattr(editions, "PurePath", PureWindowsPath)
-    monkeypatch.setattr(editions, "os", type("windows", (), {"path": ntpath}))
+    monkeypatch.setattr(shipped, "PurePath", PureWindowsPath)
+    monkeypatch.setattr(shipped, "os", type("windows", (), {"path": ntpath}))
     paths = [r"C:\Jeux\base.rules", r"D:\v.rules", r"C:\bailli\games\pig\pig.rules"]
-    names = editions.portable_names(paths, {"pig": paths[-1]})
+    names = shipped.portable_names(paths, {"pig": paths[-1]})
     assert [names[path] for path in paths] == ["C/Jeux/base.rules", "D/v.rules", "<shipped>/pig/pig.rules"]
 
 

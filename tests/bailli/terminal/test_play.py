@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from bailli.cli import app
 from bailli.terminal import keyboard
+from tests.support import DATA
 
 PEOPLE = ("tic_tac_toe", "--bots", "human")
 
@@ -134,6 +135,14 @@ def test_a_faulty_save_is_located(play, write):
     write("bad.play", f"game tic_tac_toe\np1: {mark('a1')[0]}\np2: {mark('a1')[0]}\n")
     result = play("tic_tac_toe", "--resume", "bad.play")
     assert (result.exit_code, result.output[:11]) == (1, "bad.play:3:")
+
+
+def test_a_refusal_that_would_give_away_a_secret_is_withheld(play):
+    typed = ["force back", "force front", "wait", "knock front"]
+    output = play(str(DATA / "safe.rules"), typed=typed).output
+    withheld = "Refused: it is not legal now, and the reason could give a secret away"
+    refusals = [line for line in output.splitlines() if line.startswith("Refused")]
+    assert refusals == ["Refused: the back is walled up", withheld, withheld]
 
 
 def test_people_see_only_their_own_cards(play, write, monkeypatch):

@@ -17,34 +17,10 @@ from bailli.bots import specs
 from bailli.web import pages, replay, server
 from bailli.web.registry import Registry
 from bailli.web.table_file import TableFile
-from tests.support import public
+from tests.support import DATA, public
 
 ORCHARD = Path(__file__).with_name("orchard.rules")
-SAFE = """
-    game safe
-    players 2
-    hidden var code: number = 0
-    kind door:
-      var is_open: flag = no
-    door front
-    door back
-    action force(d: door):
-      require d == front else "the {d} is walled up"
-      require code < 0 else "the code is {code}"
-      d.is_open = yes
-    action wait: nothing
-    play:
-      secretly pick k from 100 to 999 at random
-      code = k
-      as players[1]:
-        choose force, wait
-        choose:
-          knock(d: door):
-            require k < 0 else "it is {k}"
-          leave: nothing
-        pick g from 100 to 999
-        if g == code: end game won by me
-"""
+SAFE = (DATA / "safe.rules").read_text(encoding="utf-8")
 
 
 class Seat:
