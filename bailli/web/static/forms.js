@@ -1,26 +1,41 @@
 // Controls that the lobby and the table share.
 
-import { h } from "./dom.js";
-import { t } from "./words.js";
+/** @import { Attributes, Tag } from "./elements.js" */
+/** @import { ComponentChildren } from "./vendor/preact.module.js" */
+import { h } from "./elements.js";
+import { _ } from "./i18n.js";
+import { render } from "./vendor/preact.module.js";
 
+/** @param {string} label @param {Tag} control */
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 
-// `choices` are pairs of a value and its text.
+/**
+ * @param {Attributes<"select"> & { class?: string }} attributes
+ * @param {string[][]} choices Pairs of a value and its text.
+ * @param {string | null} [chosen] The value that is selected at first.
+ */
 export function select(attributes, choices, chosen) {
   const options = choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
   return h("select", attributes, options);
 }
 
-// Its value is a bot's name, or "" for a person.
-export function whoPlays(seat, bots, chosen) {
-  const choices = [["", t("Person")], ...bots.map((bot) => [bot, t("Bot: {}", bot)])];
-  return select({ "aria-label": t("Who plays seat {}", seat + 1) }, choices, chosen);
+/** Its value is a bot's name, or "" for a person. @param {number} seat @param {string[]} bots @param {string} chosen */
+export function botSelect(seat, bots, chosen) {
+  const choices = [["", _("Person")], ...bots.map((bot) => [bot, _("Bot: {}", bot)])];
+  return select({ name: "bot", "aria-label": _("Who plays seat {}", seat + 1) }, choices, chosen);
 }
 
-export function dialog(title, ...children) {
-  const close = h("button.close", { "aria-label": t("Close"), onclick: () => box.close() }, "✕");
-  const box = h("dialog", { "aria-label": title, onclose: () => box.remove() }, h("h2", {}, title), children, close);
-  document.body.append(box);
-  box.showModal();
-  return box;
+/** What each `botSelect` in `parent` says: a bot's name, or null for a person. @param {Element} parent */
+export const chosenBots = (parent) =>
+  [...parent.querySelectorAll("select")].filter(({ name }) => name === "bot").map(({ value }) => value || null);
+
+/** @param {string} title @param {ComponentChildren[]} children */
+export function openDialog(title, ...children) {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.setAttribute("aria-label", title);
+  dialog.onclose = () => dialog.remove();
+  const close = h("button.close", { "aria-label": _("Close"), onClick: () => dialog.close() }, "✕");
+  render([h("h2", {}, title), children, close], dialog);
+  dialog.showModal();
+  return dialog;
 }

@@ -1,10 +1,13 @@
-// Setting up a table, opening a playthrough, and the tables that this browser has opened.
+// The first page: set up a table, open a playthrough, or go back to a table.
 
-import { invitations, link, remember, request } from "./api.js";
-import { h } from "./dom.js";
-import { dialog, field, select, whoPlays } from "./forms.js";
-import { picture, tinted } from "./tokens.js";
-import { language, otherLanguage, switchLanguage, t } from "./words.js";
+/** @import { Catalogue, GameSettings, Invitation } from "./payloads.js" */
+import { request } from "./api.js";
+import { h } from "./elements.js";
+import { botSelect, chosenBots, field, openDialog, select } from "./forms.js";
+import { _, language, otherLanguage, switchLanguage, translate } from "./i18n.js";
+import { invitations, remember, tableUrl } from "./invitations.js";
+import { picture, tintStyle } from "./tokens.js";
+import { render } from "./vendor/preact.module.js";
 
 const NAMES = ["Ada", "Ben", "Cleo", "Dev", "Elsa", "Finn"];
 
@@ -17,166 +20,205 @@ const SKYLINE = {
   spire: "#667079",
 };
 
-// In a playthrough, a seat's name is one word.
+/** In a playthrough, a seat's name is one word. @param {string} name */
 const oneWord = (name) => name.trim().replace(/[\s'’.-]+/g, "_");
 
-function sitDown(invitation) {
+/** @param {Invitation} invitation */
+function goToTable(invitation) {
   remember(invitation);
-  location.href = link(invitation.table, invitation.links[0].token);
+  location.href = tableUrl(invitation.table, invitation.links[0].token);
 }
 
+/** @param {number} seat @param {string[]} bots */
 function seatRow(seat, bots) {
-  const name = {
-    value: NAMES[seat] ?? `p${seat + 1}`,
-    maxlength: 24,
-    required: true,
-    "aria-label": t("Seat {}", seat + 1),
-  };
-  return h("div.field", {}, h("input", name), whoPlays(seat, bots, seat ? "greedy" : ""));
+  const [defaultValue, label] = [NAMES[seat] ?? `p${seat + 1}`, _("Seat {}", seat + 1)];
+  const name = h("input", { name: "seat", defaultValue, maxLength: 24, required: true, "aria-label": label });
+  return h("div.field", {}, name, botSelect(seat, bots, seat ? "greedy" : ""));
 }
 
-function optionRow([name, value]) {
+/** @param {[string, string]} option */
+function optionRow([option, value]) {
+  const name = `option:${option}`;
+  const yesOrNo = Object.entries({ yes: _("yes"), no: _("no") });
   const isFlag = value === "yes" || value === "no";
-  const control = isFlag
-    ? select(
-        { name },
-        [
-          ["yes", t("yes")],
-          ["no", t("no")],
-        ],
-        value,
-      )
-    : h("input", { name, value });
-  return field(name.replaceAll("_", " "), control);
-}
-
-// `trying` wraps a handler, and shows what it throws.
-function newGame({ games, bots }, trying) {
-  const [count, seats, options] = [h("div"), h("div"), h("div")];
-  const start = h("button.primary", { id: "start", disabled: true }, t("Start"));
-  const setSeats = (length) =>
-    seats.replaceChildren(...Array.from({ length }, (_, i) => seats.children[i] ?? seatRow(i, bots)));
-  let defaults = {};
-
-  const describe = trying(async () => {
-    const name = game.value;
-    start.disabled = true;
-    const about = await request(`games/${encodeURIComponent(name)}`);
-    if (name !== game.value) return;
-    game.selectedOptions[0].textContent = about.title;
-    const counts = Array.from({ length: about.most - about.fewest + 1 }, (_, i) => [
-      about.fewest + i,
-      about.fewest + i,
-    ]);
-    const chosen = about.players ?? about.fewest;
-    const onchange = (event) => setSeats(+event.target.value);
-    count.replaceChildren(field(t("Players"), select({ id: "count", onchange }, counts, chosen)));
-    setSeats(chosen);
-    defaults = about.defaults;
-    options.replaceChildren(...Object.entries({ ...defaults, ...about.options }).map(optionRow));
-    start.disabled = false;
-  });
-  const game = select({ id: "game", onchange: describe }, Object.entries(games), localStorage.getItem("game"));
-  const sharing = select({ id: "sharing" }, [
-    ["screen", t("on this screen")],
-    ["links", t("each by their own link")],
-  ]);
-  const pace = select({ id: "pace" }, [
-    ["0.5", t("slowly enough to follow")],
-    ["0", t("at once")],
-  ]);
-
-  const create = trying(async () => {
-    const changed = [...options.querySelectorAll("[name]")].filter((input) => input.value !== defaults[input.name]);
-    const body = {
-      game: game.value,
-      seats: [...seats.children].map(({ children: [name, bot] }) => ({
-        name: oneWord(name.value),
-        bot: bot.value || null,
-      })),
-      options: Object.fromEntries(changed.map((input) => [input.name, input.value])),
-      shared: sharing.value === "screen",
-      pace: +pace.value,
-    };
-    localStorage.setItem("game", game.value);
-    // A doubled click must not open two tables.
-    start.disabled = true;
-    try {
-      sitDown(await request("tables", { body }));
-    } catch (error) {
-      start.disabled = false;
-      throw error;
-    }
-  });
-
-  describe();
-  return h(
-    "form.sheet",
-    { onsubmit: create },
-    h("h2", {}, t("New game")),
-    field(t("Game"), game),
-    count,
-    seats,
-    options,
-    field(t("People play"), sharing),
-    field(t("Bots play"), pace),
-    start,
-  );
-}
-
-function openFile(trying) {
-  async function load(text, scenario) {
-    const answer = await request("load", { body: { text, scenario } });
-    if (!answer.scenarios) return sitDown(answer);
-    const choose = (index) =>
-      trying(() => {
-        box.close();
-        return load(text, index);
-      });
-    const buttons = answer.scenarios.map((title, index) => h("button", { onclick: choose(index) }, title));
-    const box = dialog(t("Which scenario?"), h("div.list", {}, buttons));
-  }
-  const onchange = trying(async () => {
-    const text = await file.files[0].text();
-    file.value = "";
-    await load(text, null);
-  });
-  const title = t("Open a .play file");
-  const file = h("input", { id: "file", type: "file", accept: ".play", "aria-label": title, onchange });
-  const about = t("Step through a playthrough, or go on with a saved game.");
-  return h("section.sheet", {}, h("h2", {}, title), h("p", {}, about), file);
+  const control = isFlag ? select({ name }, yesOrNo, value) : h("input", { name, defaultValue: value });
+  return field(option.replaceAll("_", " "), control);
 }
 
 function knownTables() {
-  const row = ({ table, title, links, at }) =>
-    h("a", { href: link(table, links[0].token) }, title, h("small", {}, new Date(at).toLocaleString(language)));
-  const rows = invitations().map(row);
-  return rows.length > 0 && h("section.sheet", {}, h("h2", {}, t("Your tables")), h("div.list", {}, rows));
+  const rows = invitations().map(({ table, title, links, at }) =>
+    h("a", { href: tableUrl(table, links[0].token) }, title, h("small", {}, new Date(at).toLocaleString(language))),
+  );
+  return rows.length > 0 && h("section.sheet", {}, h("h2", {}, _("Your tables")), h("div.list", {}, rows));
 }
 
-export async function showLobby(root) {
-  const offer = await request("games");
-  const problem = h("pre.problem", { role: "alert" });
-  const trying = (work) => async (event) => {
-    event?.preventDefault();
-    problem.textContent = "";
+/** The form's controls keep what is typed in them. The lobby holds only what decides which controls there are. */
+class Lobby {
+  /** Of the game whose controls are shown. @type {GameSettings & { name: string } | null} */
+  #settings = null;
+  #game = "";
+  #seatCount = 0;
+  #canStart = false;
+  #problem = "";
+
+  /** @param {HTMLElement} root @param {Catalogue} catalogue */
+  constructor(root, catalogue) {
+    this.root = root;
+    this.catalogue = catalogue;
+  }
+
+  /** Render before and after the work, and show its error. @param {() => Promise<void>} work */
+  async #run(work) {
+    this.#problem = "";
+    const done = work();
+    this.#render();
     try {
-      await work();
+      await done;
     } catch (error) {
-      problem.textContent = t(error.message);
-      problem.scrollIntoView({ block: "nearest" });
+      this.#problem = translate(error instanceof Error ? error.message : `${error}`);
     }
-  };
-  const skyline = Object.entries(SKYLINE).map(([name, colour]) => h("div", { style: tinted(colour) }, picture(name)));
-  root.replaceChildren(
-    h("header.bar", {}, h("h1", {}, "bailli"), h("nav", {}, h("button", { onclick: switchLanguage }, otherLanguage))),
-    h(
-      "main.lobby",
+    this.#render();
+    if (this.#problem) this.root.querySelector(".problem")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} name */
+  chooseGame(name) {
+    this.#run(async () => {
+      this.#game = name;
+      this.#canStart = false;
+      const settings = await request("GET games/{name}", {}, { name });
+      if (name !== this.#game) return;
+      this.catalogue.games[name] = settings.title;
+      this.#settings = { ...settings, name };
+      this.#seatCount = settings.players ?? settings.fewest;
+      this.#canStart = true;
+    });
+  }
+
+  /** @param {HTMLFormElement} form */
+  async #start(form) {
+    if (!this.#settings) return;
+    const { defaults, options } = this.#settings;
+    const [data, bots] = [new FormData(form), chosenBots(form)];
+    const typed = Object.keys({ ...defaults, ...options }).map((name) => [name, `${data.get(`option:${name}`)}`]);
+    const body = {
+      game: this.#game,
+      seats: data.getAll("seat").map((name, seat) => ({ name: oneWord(`${name}`), bot: bots[seat] })),
+      options: Object.fromEntries(typed.filter(([name, value]) => value !== defaults[name])),
+      shared: data.get("sharing") === "screen",
+      pace: Number(data.get("pace")),
+    };
+    localStorage.setItem("game", this.#game);
+    // A double click must not open two tables.
+    this.#canStart = false;
+    try {
+      goToTable(await request("POST tables", { body }));
+    } catch (error) {
+      this.#canStart = true;
+      throw error;
+    }
+  }
+
+  /** @param {string} text @param {number | null} scenario */
+  async #load(text, scenario) {
+    const answer = await request("POST load", { body: { text, scenario } });
+    if (!("scenarios" in answer)) return goToTable(answer);
+    const buttons = answer.scenarios.map((title, index) => {
+      const onClick = () => {
+        dialog.close();
+        this.#run(() => this.#load(text, index));
+      };
+      return h("button", { onClick }, title);
+    });
+    const dialog = openDialog(_("Which scenario?"), h("div.list", {}, buttons));
+  }
+
+  /** @param {HTMLInputElement} input */
+  async #openFile(input) {
+    const text = await input.files?.[0]?.text();
+    input.value = "";
+    if (text !== undefined) await this.#load(text, null);
+  }
+
+  /** @param {GameSettings & { name: string }} settings */
+  #gameControls({ name, fewest, most, defaults, options }) {
+    const counts = [...Array(most - fewest + 1).keys()].map((more) => [`${fewest + more}`, `${fewest + more}`]);
+    /** @param {{ currentTarget: HTMLSelectElement }} event */
+    const onChange = (event) => {
+      this.#seatCount = Number(event.currentTarget.value);
+      this.#render();
+    };
+    const seats = [...Array(this.#seatCount).keys()].map((seat) => seatRow(seat, this.catalogue.bots));
+    // The keys reset the count and the options when the game changes. The seats stay as they were typed.
+    return [
+      h(
+        "div",
+        { key: `count ${name}` },
+        field(_("Players"), select({ id: "count", onChange }, counts, `${this.#seatCount}`)),
+      ),
+      h("div", { key: "seats" }, seats),
+      h("div", { key: `options ${name}` }, Object.entries({ ...defaults, ...options }).map(optionRow)),
+    ];
+  }
+
+  #newGameForm() {
+    /** @param {{ currentTarget: HTMLSelectElement }} event */
+    const onChange = (event) => this.chooseGame(event.currentTarget.value);
+    /** @param {Event & { currentTarget: HTMLFormElement }} event */
+    const onSubmit = (event) => {
+      event.preventDefault();
+      this.#run(() => this.#start(event.currentTarget));
+    };
+    const sharing = Object.entries({ screen: _("on this screen"), links: _("each by their own link") });
+    const paces = [
+      ["0.5", _("slowly enough to follow")],
+      ["0", _("at once")],
+    ];
+    return h(
+      "form.sheet",
+      { onSubmit },
+      h("h2", {}, _("New game")),
+      field(_("Game"), select({ id: "game", onChange }, Object.entries(this.catalogue.games), this.#game)),
+      this.#settings && this.#gameControls(this.#settings),
+      field(_("People play"), select({ id: "sharing", name: "sharing" }, sharing, "screen")),
+      field(_("Bots play"), select({ id: "pace", name: "pace" }, paces, "0.5")),
+      h("button.primary", { id: "start", disabled: !this.#canStart }, _("Start")),
+    );
+  }
+
+  #fileForm() {
+    const title = _("Open a .play file");
+    /** @param {{ currentTarget: HTMLInputElement }} event */
+    const onChange = (event) => this.#run(() => this.#openFile(event.currentTarget));
+    return h(
+      "section.sheet",
       {},
-      h("div.skyline", {}, skyline),
-      problem,
-      newGame(offer, trying),
-      h("div.list", {}, openFile(trying), knownTables()),
-    ),
-  );
+      h("h2", {}, title),
+      h("p", {}, _("Step through a playthrough, or go on with a saved game.")),
+      h("input", { id: "file", type: "file", accept: ".play", "aria-label": title, onChange }),
+    );
+  }
+
+  #render() {
+    const skyline = Object.entries(SKYLINE).map(([name, tint]) => h("div", { style: tintStyle(tint) }, picture(name)));
+    const page = [
+      h("header.bar", {}, h("h1", {}, "bailli"), h("nav", {}, h("button", { onClick: switchLanguage }, otherLanguage))),
+      h(
+        "main.lobby",
+        {},
+        h("div.skyline", {}, skyline),
+        h("pre.problem", { role: "alert" }, this.#problem || null),
+        this.#newGameForm(),
+        h("div.list", {}, this.#fileForm(), knownTables()),
+      ),
+    ];
+    render(page, this.root);
+  }
+}
+
+/** @param {HTMLElement} root */
+export async function showLobby(root) {
+  const catalogue = await request("GET games", {});
+  const names = Object.keys(catalogue.games);
+  new Lobby(root, catalogue).chooseGame(names.find((name) => name === localStorage.getItem("game")) ?? names[0]);
 }

@@ -1,13 +1,15 @@
+// Show the table that the address names after its `#`, or else the lobby.
+
+import { language } from "./i18n.js";
 import { showLobby } from "./lobby.js";
 import { Table } from "./table.js";
 import { loadPictures } from "./tokens.js";
-import { language } from "./words.js";
 
 document.documentElement.lang = language;
 addEventListener("hashchange", () => location.reload());
 await loadPictures();
 
-const root = document.getElementById("app");
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 const [name, token] = location.hash.slice(1).split("/");
-if (token) new Table(root, encodeURIComponent(name), encodeURIComponent(token)).open();
+if (token) new Table(root, name, token).open();
 else showLobby(root);

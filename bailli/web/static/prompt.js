@@ -1,98 +1,101 @@
-// What the table asks of you now, with the moves that need a button.
+// What the table asks of the player now, with the moves that need a button.
 
-import { h, once } from "./dom.js";
+/** @import { Move, View } from "./payloads.js" */
+/** @import { Table } from "./table.js" */
+import { button, classNames, h, singleClick } from "./elements.js";
+import { _ } from "./i18n.js";
 import { token } from "./tokens.js";
-import { t } from "./words.js";
 
-const MOST_LATEST = 3;
+const MOST_LATEST_LINES = 3;
 
-export function needsScreen(view) {
-  return view.seat !== view.to_move && view.seats.includes(view.to_move) && view.step === view.steps;
+/** The player to move shares this screen, and has not yet asked to see their secrets. @param {View} view */
+export function mustPassScreen({ seat, seats, to_move, step, steps }) {
+  return to_move !== null && seat !== to_move && seats.includes(to_move) && step === steps;
 }
 
+/** @param {View} view */
+const playerToMove = ({ players, to_move }) => (to_move === null ? undefined : players[to_move]);
+
+/** @param {View} view */
 export function headline(view) {
   if (view.results.length > 0) {
-    const first = view.players.filter((_, seat) => view.results[seat].rank === 1).map((player) => player.name);
-    return first.length > 1 ? t("{} share first place", first.join(", ")) : t("{} wins", first[0]);
+    const winners = view.players.flatMap(({ name }, seat) => (view.results[seat].rank === 1 ? [name] : []));
+    return winners.length > 1 ? _("{} share first place", winners.join(", ")) : _("{} wins", winners[0]);
   }
-  if (view.step < view.steps) return t("Move {} of {}", view.step, view.steps);
-  const { name } = view.players[view.to_move];
-  if (view.moves.length > 0) return t("Your move, {}", name);
-  return needsScreen(view) ? t("Pass the screen to {}", name) : t("Waiting for {}", name);
+  const name = playerToMove(view)?.name;
+  if (view.step < view.steps || name === undefined) return _("Move {} of {}", view.step, view.steps);
+  if (view.moves.length > 0) return _("Your move, {}", name);
+  return mustPassScreen(view) ? _("Pass the screen to {}", name) : _("Waiting for {}", name);
 }
 
-// The latest move and what came of it, since the log may be out of sight.
-function latest({ log }) {
-  const start = Math.max(
-    log.findLastIndex(([kind]) => kind === "move"),
-    0,
-  );
-  const lines = log
-    .slice(start)
-    .filter(([kind]) => kind !== "phase")
-    .slice(-MOST_LATEST);
-  return h(
-    "div.latest",
-    {},
-    lines.map(([kind, text]) => h(`p.latest-${kind}`, {}, text)),
-  );
+/** The latest move and its effects, since the log may be out of sight. @param {View} view */
+function latestLines({ log }) {
+  const start = log.findLastIndex(([kind]) => kind === "move");
+  const lines = log.slice(Math.max(start, 0)).filter(([kind]) => kind !== "phase");
+  const paragraphs = lines.slice(-MOST_LATEST_LINES).map(([kind, text]) => h(`p.latest-${kind}`, {}, text));
+  return h("div.latest", {}, paragraphs);
 }
 
+/** @param {View} view */
 function standings({ results, players }) {
-  const placed = results.map((result, seat) => ({ ...result, ...players[seat] })).sort((a, b) => a.rank - b.rank);
-  const row = (player) =>
-    h("li", { value: player.rank }, token(player.token), ` ${player.name}`, h("b", {}, player.score));
-  return h("ol.standings", {}, placed.map(row));
+  const rows = results
+    .map((result, seat) => ({ ...result, ...players[seat] }))
+    .sort((a, b) => a.rank - b.rank)
+    .map((player) => h("li", { value: player.rank }, token(player.token), ` ${player.name}`, h("b", {}, player.score)));
+  return h("ol.standings", {}, rows);
 }
 
-function moveButton(move, table) {
-  const lying = move.targets.map(([key]) => table.about(key)).find((about) => about?.where);
-  const card = move.arguments.find((argument) => argument.face)?.face;
-  const point = () => (card ?? lying) && table.inspect(card ?? lying);
-  const icons = (pieces = []) =>
-    h(
-      "span",
-      { "aria-hidden": "true" },
-      pieces.map(({ count, ...piece }) => token(piece)),
-    );
+/** @param {Move} move @param {number} index @param {Table} table */
+function moveButton(move, index, table) {
+  const cardOnSpace = move.targets.map(([key]) => table.things.get(key)).find((thing) => thing?.where);
+  const card = move.arguments.map((argument) => ("face" in argument ? argument.face : null)).find(Boolean);
+  const subject = card ?? cardOnSpace;
+  const inspect = () => subject && table.inspect(subject);
+  const onClick = singleClick(() => table.play(move));
   return h(
     "button.move",
-    { "data-move": move.text, onclick: once(() => table.play(move)), onmouseenter: point, onfocus: point },
+    // With this key, a press that began on one move cannot end on another.
+    { key: `${index} ${move.text}`, "data-move": move.text, onClick, onMouseEnter: inspect, onFocus: inspect },
     h("b", {}, move.action),
-    move.arguments.map((argument) => h("span", {}, icons(argument.tokens), argument.text)),
-    lying && lying.key !== card?.key && h("small", {}, lying.name),
+    move.arguments.map((argument) => {
+      const icons = "tokens" in argument && argument.tokens.map((piece) => token({ ...piece, count: undefined }));
+      return h("span", {}, h("span", { "aria-hidden": true }, icons), argument.text);
+    }),
+    cardOnSpace && cardOnSpace.key !== card?.key && h("small", {}, cardOnSpace.name),
   );
 }
 
+/** @param {View} view @param {Table} table */
 function buttons(view, table) {
-  const { choice, listsAll } = table;
-  const mover = view.players[view.to_move];
-  const button = (selector, id, text, work) => h(selector, { id, onclick: once(work) }, text);
-  const hasMore = choice.buttons.length < choice.candidates.length;
+  const { candidates, buttons, picked } = table.selection;
+  const [mover, moves] = [playerToMove(view), table.listsAllMoves ? candidates : buttons];
+  const [primary, quiet] = [{ class: "primary next" }, { class: "quiet" }];
+  const back = _("Back");
   return h(
     "div.moves",
     {},
-    needsScreen(view) && [
-      button("button.primary.next", "take-screen", t("I am {}", mover.name), () => table.takeScreen()),
-      button("button.quiet", "open-hands", t("Stop asking"), () => table.takeScreen({ always: true })),
-    ],
-    view.step < view.steps && button("button.primary.next", "to-now", t("Now"), () => table.goTo(Infinity)),
-    (listsAll ? choice.candidates : choice.buttons).map((move) => moveButton(move, table)),
-    hasMore &&
-      !listsAll &&
-      button("button.quiet", "all", t("All {} moves", choice.candidates.length), () => table.listAll()),
-    (choice.picked.length > 0 || listsAll) && button("button.quiet", "back", `← ${t("Back")}`, () => table.pick([])),
+    mover &&
+      mustPassScreen(view) && [
+        button("take-screen", _("I am {}", mover.name), () => table.takeScreen(), primary),
+        button("open-hands", _("Stop asking"), () => table.takeScreen({ always: true }), quiet),
+      ],
+    view.step < view.steps && button("to-now", _("Now"), () => table.goTo(Infinity), primary),
+    moves.map((move, index) => moveButton(move, index, table)),
+    moves.length < candidates.length &&
+      button("all", _("All {} moves", candidates.length), () => table.listAllMoves(), quiet),
+    (picked.length > 0 || table.listsAllMoves) && button("back", `← ${back}`, () => table.pick([]), quiet),
   );
 }
 
+/** @param {View} view @param {Table} table */
 export function prompt(view, table) {
-  const mover = view.players[view.to_move];
+  const mover = playerToMove(view);
   return h(
     "section.sheet.prompt",
-    { is: { mine: view.moves.length > 0 } },
+    { class: classNames({ mine: view.moves.length > 0 }) },
     h("h2", {}, mover && token(mover.token), headline(view)),
-    view.results.length > 0 ? standings(view) : latest(view),
-    h("p.advice", {}, table.choice.lit.size > 0 && t("Choose something that is lit.")),
+    view.results.length > 0 ? standings(view) : latestLines(view),
+    h("p.advice", {}, table.selection.lit.size > 0 && _("Choose something that is lit.")),
     buttons(view, table),
   );
 }

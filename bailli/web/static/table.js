@@ -1,284 +1,320 @@
-// One table: draw what the server sends, and turn clicks into moves.
+// The page of one table: it holds the state, renders it, and turns clicks into requests.
 
+/** @import { Scene, Thing } from "./cards.js" */
+/** @import { Attributes, Tag } from "./elements.js" */
+/** @import { Inspection } from "./inspector.js" */
+/** @import { Move, Stamp, View } from "./payloads.js" */
+/** @import { RefObject } from "./vendor/preact.module.js" */
 import { Refused } from "./api.js";
-import { board, isRoomy, narrow, players } from "./board.js";
-import { fullFace } from "./cards.js";
-import { Choice, withoutZone } from "./choosing.js";
-import { h, listen, patch } from "./dom.js";
-import { Follower } from "./following.js";
-import { bar, logLines, notices } from "./frame.js";
-import { choices, onKey } from "./keys.js";
-import { headline, needsScreen, prompt } from "./prompt.js";
-import { language, t } from "./words.js";
+import { board, narrowScreen } from "./board.js";
+import { Connection } from "./connection.js";
+import { classNames, deferred, h } from "./elements.js";
+import { _, language, translate } from "./i18n.js";
+import { inspector } from "./inspector.js";
+import { choices, onKey } from "./keyboard.js";
+import { logPanel } from "./log.js";
+import { notices } from "./notices.js";
+import { headline, mustPassScreen, prompt } from "./prompt.js";
+import { MoveSelection, withoutZone } from "./selection.js";
+import { tokenName } from "./tokens.js";
+import { toolbar } from "./toolbar.js";
+import { cloneElement, createRef, render } from "./vendor/preact.module.js";
 
-const contents = (about) => JSON.stringify([about.name, about.tokens]);
+/** @param {Thing} [thing] */
+const fingerprint = (thing) => JSON.stringify([thing?.name, thing?.tokens]);
 
-// On a tall board, all that is lit may be off the screen or under the phone's dock.
-function bringIntoSight(elements) {
-  const lit = elements.filter((element) => element.matches(".lit"));
-  const bottom = narrow.matches ? document.querySelector(".dock").getBoundingClientRect().top : innerHeight;
-  const isInSight = ({ top, height }) => top + height / 2 > 0 && top + height / 2 < bottom;
-  if (!lit.some((element) => isInSight(element.getBoundingClientRect()))) lit[0]?.scrollIntoView({ block: "center" });
+/** On a tall board, all that is lit may be off the screen, or under the prompt on a phone. */
+function scrollToLit() {
+  const lit = choices().filter((element) => element.matches(".lit"));
+  const dock = narrowScreen.matches ? document.querySelector(".dock") : null;
+  const bottom = dock?.getBoundingClientRect().top ?? innerHeight;
+  const middles = lit.map((element) => element.getBoundingClientRect()).map(({ top, height }) => top + height / 2);
+  if (!middles.some((middle) => middle > 0 && middle < bottom)) lit[0]?.scrollIntoView({ block: "center" });
 }
 
 export class Table {
+  /** @type {View | null} */
   view = null;
-  choice = null;
-  listsAll = false;
-  #things = new Map(); // by key, what is on the table
-  #changed = new Set(); // the keys of those that the latest move touched
-  #inspected = null;
-  #input = "mouse"; // what was used last: "mouse", "touch", "pen" or "keys"
+  /** All that is on the table, by key. @type {Map<string, Thing>} */
+  things = new Map();
+  selection = new MoveSelection([], new Set(), []);
+  listsAllMoves = false;
+  /** @type {RefObject<HTMLDivElement>} */
+  log = createRef();
+  /** @type {RefObject<HTMLElement>} */
+  #inspector = createRef();
+  /** @type {Inspection | null} */
+  #inspection = null;
+  /** Preact skips an element that it has already rendered, so pointing at a card does not redraw the board. */
+  #board = h("main");
+  /** The keys of the things that the latest move changed. @type {Set<string>} */
+  #changed = new Set();
+  #lastInput = "mouse"; // or "touch", "pen" or "keyboard"
+  #message = "";
+  #linkError = "";
+  #isOffline = false;
   #isBusy = false;
-  #opensHands = false;
+  #showsHandsUnasked = false;
 
+  /** @param {HTMLElement} root @param {string} name @param {string} token */
   constructor(root, name, token) {
     this.root = root;
-    this.follower = new Follower(name, token, this);
-    const slide = () => this.goTo(+this.parts.slider.value);
-    this.parts = {
-      bar: h("header.bar"),
-      notices: h("div.notices"),
-      main: h("main"),
-      prompt: h("div.asking"),
-      message: h("p.message", { role: "status", id: "message" }),
-      cutOff: h("p.message", { role: "status", id: "cut-off" }),
-      inspector: h("section.inspector"),
-      log: h("div.log", { tabindex: 0, role: "region", "aria-label": t("Log") }),
-      position: h("small"),
-      slider: h("input", { id: "timeline", type: "range", min: 0, "aria-label": t("Timeline"), oninput: slide }),
-    };
+    this.connection = new Connection(name, token, this);
   }
 
   async open() {
-    const { parts } = this;
-    const jump = (id, sign, label, onclick) => h("button", { id, "aria-label": label, title: label, onclick }, sign);
-    const timeline = h(
-      "div.timeline",
-      {},
-      jump("earlier", "‹", t("Earlier"), () => this.stepBy(-1)),
-      parts.slider,
-      jump("later", "›", t("Later"), () => this.stepBy(1)),
-      jump("now", "»", t("Now"), () => this.goTo(Infinity)),
-    );
-    const history = h("section.sheet.history", {}, h("h2", {}, t("Log"), parts.position), parts.log, timeline);
-    const dock = h("div.dock", {}, parts.prompt, parts.cutOff, parts.message, h("div.reading", {}, parts.inspector));
-    this.root.replaceChildren(parts.bar, parts.notices, h("div.table", {}, parts.main, h("aside", {}, dock, history)));
-    addEventListener("pointerdown", (event) => (this.#input = event.pointerType));
+    addEventListener("pointerdown", (event) => {
+      this.#lastInput = event.pointerType;
+    });
     addEventListener("keydown", (event) => {
-      this.#input = "keys";
+      this.#lastInput = "keyboard";
       if (this.view) onKey(event, this);
     });
-    narrow.addEventListener("change", () => this.view && this.pick([]));
-    await this.follower.follow().catch((error) => {
-      const problem = h("pre.problem", {}, t(error.message));
-      this.root.replaceChildren(h("main.lobby", {}, problem, h("a", { href: "./" }, t("New game"))));
-    });
+    narrowScreen.addEventListener("change", () => this.pick([]));
+    this.#render();
+    this.#linkError = translate((await this.connection.poll()).message);
+    this.#render();
   }
 
-  // Asking the server
+  // Requests
 
-  async attempt(work) {
+  /** Run one request at a time, and show its error. @param {() => Promise<void>} work */
+  async whileBusy(work) {
     if (this.#isBusy) return;
     this.#isBusy = true;
     this.root.setAttribute("aria-busy", "true");
-    this.parts.message.textContent = "";
+    this.#setMessage("");
     try {
       await work();
     } catch (error) {
-      this.parts.message.textContent = error instanceof Refused ? t(error.message) : t("That did not get through.");
+      this.#setMessage(error instanceof Refused ? translate(error.message) : _("That did not get through."));
     } finally {
       this.#isBusy = false;
       this.root.removeAttribute("aria-busy");
     }
   }
 
-  change(path, body = {}) {
-    return this.attempt(async () => {
-      const { stamp } = await this.follower.call(path, { body: { stamp: this.view.stamp, ...body } });
-      this.follower.step = null;
-      if (body.bots?.[this.follower.seat]) this.follower.seat = null;
-      await this.follower.refresh(stamp);
+  /** Change the game, then show the present. @param {(stamp: string) => Promise<Stamp>} send */
+  #change(send) {
+    this.whileBusy(async () => {
+      const { stamp } = await send(this.view?.stamp ?? "");
+      this.connection.step = null;
+      await this.connection.refresh(stamp);
     });
   }
 
+  /** @param {Move} move */
   play(move) {
-    return this.change("/move", { move: move.text });
+    this.#change((stamp) => this.connection.request("POST tables/{name}/move", { body: { stamp, move: move.text } }));
   }
 
-  keep(path) {
-    return this.attempt(async () => {
-      const kept = await this.follower.call(path, { body: {} });
-      if (kept.path) this.parts.message.textContent = t("Written to {}", kept.path);
-      else h("a", { href: URL.createObjectURL(new Blob([kept.text])), download: kept.name }).click();
+  undo() {
+    this.#change((stamp) => this.connection.request("POST tables/{name}/undo", { body: { stamp } }));
+  }
+
+  /** @param {(string | null)[]} bots */
+  reseat(bots) {
+    const { connection } = this;
+    this.#change(async () => {
+      const answer = await connection.request("POST tables/{name}/seats", { body: { bots } });
+      if (connection.seat !== null && bots[connection.seat]) connection.seat = null;
+      return answer;
     });
   }
 
+  /** The server writes the file, or sends it. @param {`POST tables/{name}/${"save" | "scenario"}`} route */
+  save(route) {
+    this.whileBusy(async () => {
+      const saved = await this.connection.request(route, {});
+      if ("path" in saved) return this.#setMessage(_("Written to {}", saved.path));
+      const href = URL.createObjectURL(new Blob([saved.text]));
+      Object.assign(document.createElement("a"), { href, download: saved.name }).click();
+    });
+  }
+
+  /** @param {number} step */
   goTo(step) {
     if (!this.view) return;
-    this.follower.step = step >= this.view.steps ? null : Math.max(0, step);
+    this.connection.step = step >= this.view.steps ? null : Math.max(0, step);
     this.#refresh();
   }
 
+  /** @param {number} steps */
   stepBy(steps) {
-    this.goTo((this.follower.step ?? this.view?.steps) + steps);
+    if (this.view) this.goTo((this.connection.step ?? this.view.steps) + steps);
   }
 
+  /** Show the secrets of the player to move. */
   takeScreen({ always = false } = {}) {
-    this.#opensHands ||= always;
-    this.follower.seat = this.view.to_move;
+    this.#showsHandsUnasked ||= always;
+    this.connection.seat = this.view?.to_move ?? null;
     this.#refresh();
   }
 
   #refresh() {
-    this.follower.refresh().catch(() => this.setCutOff(true));
+    this.connection.refresh().catch(() => this.setOffline(true));
   }
 
-  setCutOff(isCutOff) {
-    if (this.parts.cutOff.textContent && !isCutOff) this.parts.message.textContent = "";
-    this.parts.cutOff.textContent = isCutOff ? t("The server does not answer. Trying again…") : "";
+  // Rendering
+
+  /** @param {string} message */
+  #setMessage(message) {
+    this.#message = message;
+    this.#render();
   }
 
-  // Drawing
+  /** @param {boolean} isOffline */
+  setOffline(isOffline) {
+    if (isOffline === this.#isOffline) return;
+    this.#isOffline = isOffline;
+    this.#setMessage(isOffline ? this.#message : "");
+  }
 
+  #render() {
+    if (this.#linkError) {
+      const problem = h("pre.problem", {}, this.#linkError);
+      return render(h("main.lobby", {}, problem, h("a", { href: "./" }, _("New game"))), this.root);
+    }
+    const { view } = this;
+    const offline = this.#isOffline && _("The server does not answer. Trying again…");
+    const inspected = this.#inspection && inspector(this.#inspection, this);
+    const dock = h(
+      "div.dock",
+      {},
+      h("div.asking", {}, view && prompt(view, this)),
+      h("p.message", { role: "status", id: "cut-off" }, offline),
+      h("p.message", { role: "status", id: "message" }, this.#message || null),
+      h("div.reading", {}, h("section.inspector", { ref: this.#inspector }, inspected)),
+    );
+    const page = [
+      h("header.bar", {}, view && toolbar(view, this)),
+      h("div.notices", {}, view && notices(view, this.connection)),
+      h("div.table", {}, this.#board, h("aside", {}, dock, logPanel(view, this))),
+    ];
+    render(page, this.root);
+  }
+
+  /** @param {View} view */
   show(view) {
-    const { parts, follower } = this;
-    this.setCutOff(false);
-    // On a shared screen, one player's secrets go as soon as another is to move.
-    if (needsScreen(view) && (follower.seat !== null || this.#opensHands)) {
-      follower.seat = this.#opensHands ? view.to_move : null;
+    this.setOffline(false);
+    // On a shared screen, one player's secrets are hidden as soon as another is to move.
+    if (mustPassScreen(view) && (this.connection.seat !== null || this.#showsHandsUnasked)) {
+      this.connection.seat = this.#showsHandsUnasked ? view.to_move : null;
       return this.#refresh();
     }
-    const [before, wasAtEnd] = [
-      this.#things,
-      parts.log.scrollHeight - parts.log.scrollTop < parts.log.clientHeight + 40,
-    ];
-    const hasJumped = view.step < view.steps || this.view?.step < this.view?.steps;
+    const log = this.log.current;
+    const wasAtEnd = log && log.scrollHeight - log.scrollTop < log.clientHeight + 40;
+    const usesTimeline = [view, this.view].some((shown) => shown && shown.step < shown.steps);
     this.view = view;
+    this.listsAllMoves = false;
+    this.#drawBoard([], { marksChanges: true });
+    this.closeInspector();
+    if (log && (wasAtEnd || usesTimeline)) log.scrollTop = log.scrollHeight;
     document.title = `${view.title} · bailli`;
-    patch(parts.bar, bar(view, this));
-    patch(parts.notices, notices(view, follower));
-    patch(parts.log, logLines(view));
-    parts.position.textContent = t("Move {} of {}", view.step, view.steps);
-    Object.assign(parts.slider, { max: view.steps, value: follower.step ?? view.step });
-    parts.main.classList.toggle("roomy", isRoomy(view));
-    this.#draw([], before);
-    this.inspect(null);
-    if (wasAtEnd || hasJumped) parts.log.scrollTop = parts.log.scrollHeight;
-    document.getElementById("announcer").textContent = `${view.log.at(-1)?.[1] ?? ""} ${headline(view)}`;
+    document.getElementById("announcer")?.replaceChildren(`${view.log.at(-1)?.[1] ?? ""} ${headline(view)}`);
   }
 
-  // `before` is given when the game has changed, and has the things as they were.
-  #draw(picked, before) {
-    const elements = [];
-    this.#things = new Map();
-    const thing = (element, key, about) => {
-      this.#things.set(key, about);
-      elements.push(this.#wired(element, key, about));
-      return element;
+  /** @param {string[]} picked The keys clicked so far. */
+  #drawBoard(picked, { marksChanges = false } = {}) {
+    if (!this.view) return;
+    const before = this.things;
+    this.things = new Map();
+    /** @type {Scene["interactive"]} */
+    const interactive = (element, key, thing) => {
+      this.things.set(key, thing);
+      // Which things are lit is known only once all of them have been listed.
+      return deferred(element.key ?? key, () => this.#withBehaviour(element, key, thing));
     };
-    // `edition` tells one set of icons from another, since a reload of the rules may change them.
-    const scene = { thing, icons: new Map(Object.entries(this.view.icons)), edition: JSON.stringify(this.view.icons) };
-    const drawn = [players(this.view, scene), board(this.view, scene)];
-    if (before) {
-      const differs = (key) => before.has(key) && contents(before.get(key)) !== contents(this.#things.get(key));
-      this.#changed = new Set([...this.#things.keys()].filter(differs));
-      this.listsAll = false;
+    this.#board = board(this.view, { interactive, icons: new Map(Object.entries(this.view.icons)) });
+    this.selection = new MoveSelection(this.view.moves, new Set(this.things.keys()), picked);
+    if (marksChanges) {
+      const keys = [...this.things.keys()].filter((key) => before.has(key));
+      this.#changed = new Set(keys.filter((key) => fingerprint(before.get(key)) !== fingerprint(this.things.get(key))));
     }
-    this.choice = new Choice(this.view.moves, this.#things.keys(), picked);
-    elements.forEach((element) => this.#mark(element));
-    patch(this.parts.main, drawn);
-    patch(this.parts.prompt, prompt(this.view, this));
-    const isOnAChoice = document.activeElement.matches(".lit, button, a, input, select, .log");
-    if (this.#input === "keys" && !isOnAChoice) choices()[0]?.focus();
-    else if (this.choice.buttons.length < this.choice.candidates.length) bringIntoSight(choices());
-  }
-
-  #mark(element) {
-    const { key } = element.dataset;
-    const { lit, litTogether, picked } = this.choice;
-    element.classList.toggle("lit", lit.has(key));
-    element.classList.toggle("together", litTogether.has(key));
-    element.classList.toggle("picked", picked.includes(key));
-    element.classList.toggle("changed", this.#changed.has(key));
-    element.tabIndex = lit.has(key) ? 0 : -1;
-    element.setAttribute("aria-disabled", !lit.has(key));
+    this.#render();
+    const isFocusOnControl = document.activeElement?.matches(".lit, button, a, input, select, .log");
+    if (this.#lastInput === "keyboard" && !isFocusOnControl) choices()[0]?.focus();
+    else if (this.selection.buttons.length < this.selection.candidates.length) scrollToLit();
   }
 
   // Things on the table
 
-  about(key) {
-    return this.#things.get(key);
-  }
-
-  #wired(element, key, about) {
-    const described = [about.where, about.name, ...(about.tokens ?? []).map((piece) => piece.title ?? piece.text)];
-    element.classList.add("thing");
-    element.dataset.key = key;
-    element.setAttribute("role", about.isQuiet ? "group" : "button");
-    element.setAttribute("aria-label", described.filter(Boolean).join(", "));
-    listen(element, {
-      onpointerenter: (event) => event.pointerType !== "touch" && this.inspect(about, key),
-      onpointerleave: (event) => event.pointerType !== "touch" && this.#linger(key),
-      onfocus: () => this.#input === "keys" && this.inspect(about, key),
-      onclick: (event) => {
-        event.stopPropagation();
-        // A finger cannot point, so its first tap on a card reads it. Any other double click counts once.
-        const mustRead = this.#input === "touch" && about.words?.length > 0;
-        if (mustRead && this.#inspected?.key !== key) this.inspect(about, key);
-        else if (mustRead || event.detail <= 1) this.#click(key, about);
-      },
+  /** @param {Tag} element @param {string} key @param {Thing} thing */
+  #withBehaviour(element, key, thing) {
+    const lit = this.selection.lit.has(key);
+    const states = classNames({
+      thing: true,
+      lit,
+      together: this.selection.litTogether.has(key),
+      picked: this.selection.picked.includes(key),
+      changed: this.#changed.has(key),
     });
-    return element;
+    /** @type {Attributes<"div">} */
+    const attributes = {
+      class: `${element.props.class ?? ""} ${states}`,
+      role: thing.isGroup ? "group" : "button",
+      tabIndex: lit ? 0 : -1,
+      "aria-disabled": !lit,
+      "aria-label": [thing.where, thing.name, ...(thing.tokens ?? []).map(tokenName)].filter(Boolean).join(", "),
+      onPointerEnter: (event) => event.pointerType !== "touch" && this.inspect(thing, key),
+      onPointerLeave: (event) => event.pointerType !== "touch" && this.#onLeave(key),
+      onFocus: () => this.#lastInput === "keyboard" && this.inspect(thing, key),
+      onClick: (event) => {
+        event.stopPropagation();
+        // A finger cannot hover, so its first tap on a card shows the card. Any other double click counts once.
+        const mustRead = this.#lastInput === "touch" && thing.words?.length;
+        if (mustRead && this.#inspection?.key !== key) this.inspect(thing, key);
+        else if (mustRead || event.detail <= 1) this.click(key, thing);
+      },
+    };
+    return cloneElement(element, { ...attributes, "data-key": key });
   }
 
-  #click(key, about) {
+  /** @param {string} key @param {Thing} thing */
+  click(key, thing) {
     if (this.#isBusy) return;
-    const clicks = this.choice.clicking(key);
-    const move = clicks && this.choice.decidedBy(clicks);
+    const clicks = this.selection.clicksAfter(key);
+    const move = clicks && this.selection.completedBy(clicks);
     if (move) this.play(move);
     else if (clicks) this.pick(clicks);
-    else this.inspect(about, key);
+    else this.inspect(thing, key);
   }
 
+  /** @param {string[]} clicks */
   pick(clicks) {
-    this.listsAll = false;
-    this.inspect(null);
-    this.#draw(clicks);
+    this.listsAllMoves = false;
+    this.#inspection = null;
+    this.#drawBoard(clicks);
   }
 
-  listAll() {
-    this.listsAll = true;
-    this.#draw(this.choice.picked);
+  listAllMoves() {
+    this.listsAllMoves = true;
+    this.#drawBoard(this.selection.picked);
   }
 
-  // A long text stays while the pointer goes to scroll it.
-  #linger(key) {
-    const { inspector } = this.parts;
-    if (this.#inspected?.key === key && inspector.scrollHeight <= inspector.clientHeight) this.inspect(null);
+  /** Show a thing in full. If it cannot be clicked, ask the server why. @param {Thing} thing @param {string} [key] */
+  async inspect(thing, key) {
+    /** @type {Inspection} */
+    const inspection = { thing, key, isByTouch: this.#lastInput === "touch" };
+    this.#inspection = inspection;
+    this.#render();
+    const { moves, lit, picked } = this.selection;
+    if (!key || moves.length === 0 || lit.has(key) || picked.includes(key)) return;
+    const query = { language, thing: [...picked, key].map(withoutZone) };
+    const answer = await this.connection.request("GET tables/{name}/why", { query }).catch(() => null);
+    inspection.reason = answer?.reason;
+    this.#render();
   }
 
-  // Show a thing in full, then the rule that refuses it.
-  async inspect(about, key) {
-    const { inspector } = this.parts;
-    const inspected = (this.#inspected = about && { key });
-    if (!about) return inspector.replaceChildren();
-    const pieces = new Map(
-      (about.tokens ?? []).map((piece) => [piece.title ?? piece.text, { ...piece, large: false, named: true }]),
-    );
-    const { lit, picked } = this.choice;
-    const choose =
-      lit.has(key) && h("button.primary", { id: "choose", onclick: () => this.#click(key, about) }, t("Choose"));
-    const close = h("button", { onclick: () => this.inspect(null) }, t("Close"));
-    const card = fullFace({ ...about, tokens: [...pieces.values()], slots: 0 });
-    const shown = [card, ...(this.#input === "touch" ? [h("div.moves", {}, choose, close)] : [])];
-    inspector.replaceChildren(...(about.words?.length > 0 || pieces.size > 0 ? shown : []));
-    if (!key || this.view.moves.length === 0 || lit.has(key) || picked.includes(key)) return;
-    const things = [...picked, key].map((thing) => ["thing", withoutZone(thing)]);
-    const { reason } = await this.follower
-      .call(`/why?${new URLSearchParams([["language", language], ...things])}`)
-      .catch(() => ({}));
-    if (reason && inspected === this.#inspected)
-      inspector.replaceChildren(h("p.reason", { role: "status" }, reason), ...shown);
+  closeInspector() {
+    if (!this.#inspection) return;
+    this.#inspection = null;
+    this.#render();
+  }
+
+  /** A text that is too long to fit stays open, so that the pointer can go and scroll it. @param {string} key */
+  #onLeave(key) {
+    const box = this.#inspector.current;
+    if (this.#inspection?.key === key && box && box.scrollHeight <= box.clientHeight) this.closeInspector();
   }
 }

@@ -1,8 +1,12 @@
 // Pieces and pictures. Each piece bears a number or a symbol, so colour is never the only way to tell two apart.
 
-import { h, stamped, svg } from "./dom.js";
+/** @import { Piece, Shape, Token } from "./payloads.js" */
+import { classNames, h } from "./elements.js";
 
-// In a box of 24 by 24: the outline, the middle of the symbol, and any lines inside.
+/**
+ * In a box of 24 by 24: the outline, the centre of the symbol, and any lines inside.
+ * @type {Record<Shape, { outline: string, at: [number, number], lines?: string }>}
+ */
 const SHAPES = {
   disc: { outline: "M12 1.5a10.5 10.5 0 1 0 .01 0z", at: [12, 12] },
   ring: { outline: "M12 1.5a10.5 10.5 0 1 0 .01 0z", at: [12, 12], lines: "M12 4.5a7.5 7.5 0 1 0 .01 0z" },
@@ -24,72 +28,82 @@ const SHAPES = {
   star: { outline: "M12 .5l4 6.5 7.5 2-4.8 6 .5 8-7.2-3-7.2 3 .5-8L.5 9 8 7z", at: [12, 13] },
 };
 
-// Our own file, put in the page once so that its styles and colours reach the pictures.
+/** The pictures go into the page itself, so that its styles and colours apply to them. */
 export async function loadPictures() {
   const text = await (await fetch("pictures.svg")).text();
   document.body.append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
 }
 
+/** @param {string} name */
 export function picture(name) {
-  const drawing = svg("use", { href: `#picture-${name}` });
-  const attributes = { viewBox: "0 0 80 50", preserveAspectRatio: "xMidYMax", "aria-hidden": "true" };
-  return h("div.picture", {}, svg("svg", attributes, drawing));
+  const attributes = { viewBox: "0 0 80 50", preserveAspectRatio: "xMidYMax", "aria-hidden": true };
+  return h("div.picture", {}, h("svg", attributes, h("use", { href: `#picture-${name}` })));
 }
 
-// Black or white, whichever reads better on a colour.
-export function inkOn(colour) {
-  if (!colour) return null;
+/** Black or white, whichever reads better on this colour. @param {string | null} [colour] */
+export function textColourOn(colour) {
+  if (!colour) return undefined;
   const hex = colour.length === 4 ? colour.replace(/\w/g, "$&$&") : colour;
   const [r, g, b] = [1, 3, 5].map((at) => (parseInt(hex.slice(at, at + 2), 16) / 255) ** 2.2);
   return 0.2126 * r + 0.7152 * g + 0.0722 * b > 0.23 ? "#211a12" : "#ffffff";
 }
 
-export const tinted = (colour) => ({ "--tint": colour ?? "initial", "--ink": inkOn(colour) ?? "initial" });
+/** @param {string | null} [colour] */
+export const tintStyle = (colour) => ({ "--tint": colour ?? "initial", "--ink": textColourOn(colour) ?? "initial" });
 
-function emblem({ shape, symbol, colour, picture }) {
-  if (picture) return svg("use", { href: `#picture-${picture}`, x: 1.5, y: 3, width: 21, height: 18 });
+/** @param {Piece} piece */
+function pieceSymbol({ shape, symbol, colour, picture }) {
+  if (picture) return h("use", { href: `#picture-${picture}`, x: 1.5, y: 3, width: 21, height: 18 });
   const [x, y] = SHAPES[shape].at;
   const size = symbol.length > 2 ? 8 : shape === "figure" || symbol.length > 1 ? 11 : 13;
-  // The selector asks for the symbol as text, where a phone would draw an emoji.
-  return svg("text", { x, y, fill: inkOn(colour), "font-size": size }, symbol.replace(/[\u2600-\u27bf]/g, "$&\ufe0e"));
+  // U+FE0E stops a phone from drawing the symbol as an emoji.
+  const text = symbol.replace(/[\u2600-\u27bf]/g, "$&\ufe0e");
+  return h("text", { x, y, fill: textColourOn(colour), "font-size": size }, text);
 }
 
-function drawing(piece) {
+/** @param {Piece} piece */
+function pieceImage(piece) {
   const { outline, lines } = SHAPES[piece.shape];
-  const badge = piece.badge && svg("g", { class: "badge" }, svg("circle", { r: 3.4 }), svg("text", {}, piece.badge));
-  return svg(
+  return h(
     "svg",
     { viewBox: "0 0 24 24", role: "img", "aria-label": piece.title },
-    svg("title", {}, piece.title),
-    svg("path", { class: "underside", d: outline }),
-    svg("path", { class: "body", d: outline, fill: piece.colour }),
-    svg("path", { class: "outline", d: outline }),
-    lines && svg("path", { class: "lines", d: lines }),
-    emblem(piece),
-    badge,
+    h("title", {}, piece.title),
+    h("path.underside", { d: outline }),
+    h("path.body", { d: outline, fill: piece.colour }),
+    h("path.outline", { d: outline }),
+    lines && h("path.lines", { d: lines }),
+    pieceSymbol(piece),
+    piece.badge && h("g.badge", {}, h("circle", { r: 3.4 }), h("text", {}, piece.badge)),
   );
 }
 
-// A piece with `text` is a fact in words, and has no shape.
-function drawnToken(piece) {
-  const { text, value, count, title } = piece;
-  if (text !== undefined) return h("span.fact", {}, text, value !== undefined && h("b", {}, value));
-  const is = { large: piece.large, nil: count === 0, counted: count !== undefined };
+/** @param {Token} shown */
+export const tokenName = (shown) => ("text" in shown ? shown.text : shown.title);
+
+/** @param {Token} shown @param {number} index Its place in a list. */
+export function token(shown, index = 0) {
+  if ("text" in shown) return h("span.fact", {}, shown.text, shown.value !== undefined && h("b", {}, shown.value));
+  const { count, title, large } = shown;
+  const counted = count !== undefined;
   return h(
-    `span.token.is-${piece.shape}`,
-    { is, "data-piece": title, style: { "--tint": piece.colour } },
-    drawing(piece),
-    is.counted && h("b", {}, count),
-    piece.named && h("small", {}, title),
+    `span.token.is-${shown.shape}`,
+    {
+      // A different piece gets a new element, which plays the animation of its arrival.
+      key: `${index} ${title}`,
+      class: classNames({ large, counted, nil: count === 0 }),
+      "data-piece": title,
+      style: { "--tint": shown.colour },
+    },
+    pieceImage(shown),
+    counted && h("b", {}, count),
+    shown.named && h("small", {}, title),
   );
 }
 
-export const token = (piece) => stamped(piece, () => drawnToken(piece));
-
-// `slots` is how many places there are, taken or not.
-export function tokens(pieces, slots = 0) {
-  if (!slots) return h("span.tokens", {}, pieces.map(token));
-  const [placed, facts] = [pieces.filter((piece) => piece.shape), pieces.filter((piece) => !piece.shape)];
-  const free = Array.from({ length: Math.max(0, slots - placed.length) }, () => h("span.slot"));
-  return h("span.tokens", {}, placed.map(token), free, facts.map(token));
+/** @param {Token[]} list @param {number} slots How many places there are for pieces, taken or not. */
+export function tokens(list, slots = 0) {
+  if (!slots) return h("span.tokens", {}, list.map(token));
+  const [pieces, facts] = [list.filter((shown) => "shape" in shown), list.filter((shown) => "text" in shown)];
+  const free = Array.from({ length: Math.max(0, slots - pieces.length) }, () => h("span.slot"));
+  return h("span.tokens", {}, [...pieces.map(token), ...free, ...facts.map(token)]);
 }

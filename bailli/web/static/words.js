@@ -1,6 +1,7 @@
-// The page's own words. Those of a game come from its labels.
+// The page's phrases and the server's refusals, in French. A game's own words come from its labels.
 
-const FRENCH = {
+/** @type {Record<string, string>} */
+export const FRENCH = {
   "New game": "Nouvelle partie",
   "Game": "Jeu",
   "Players": "Joueurs",
@@ -87,17 +88,3 @@ const FRENCH = {
     "Le serveur ne peut pas écrire sur son disque : rien n'a changé.",
   "{} unseen": "{} face cachée",
 };
-
-export const language = localStorage.getItem("language") ?? (navigator.language.startsWith("fr") ? "fr" : "en");
-
-export function t(english, ...values) {
-  const text = language === "fr" && Object.hasOwn(FRENCH, english) ? FRENCH[english] : english;
-  return text.replace(/\{\}/g, (blank) => values.shift() ?? blank);
-}
-
-export const otherLanguage = language === "fr" ? "English" : "Français";
-
-export function switchLanguage() {
-  localStorage.setItem("language", language === "fr" ? "en" : "fr");
-  location.reload();
-}

@@ -14,7 +14,8 @@ def test_each_file_has_its_type_whatever_the_system_says(serve, monkeypatch):
     for suffix in TYPES:
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
     client = serve()
-    for path, suffix in {"/": ".html", **{f"/{file.name}": file.suffix for file in STATIC.iterdir()}}.items():
+    files = [file.relative_to(STATIC) for file in STATIC.rglob("*.*") if file.suffix not in (".ts", ".txt")]
+    for path, suffix in {"/": ".html", **{f"/{file.as_posix()}": file.suffix for file in files}}.items():
         fresh = client.get(path)
         cached = client.get(path, headers={"if-none-match": fresh.headers["etag"]})
         found = [(answer.status_code, answer.headers["content-type"].partition(";")[0]) for answer in (fresh, cached)]

@@ -113,7 +113,7 @@ def test_all_that_the_page_says_has_its_french():
         json.loads(key.replace("\\'", "'")) for key in re.findall(rf"^  ({text}):", static("words.js"), re.MULTILINE)
     }
     scripts = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.glob("static/*.js"))
-    said = set(map(json.loads, re.findall(rf"\bt\(({text})", scripts)))
+    said = set(map(json.loads, re.findall(rf"\b_\(({text})", scripts)))
     for path in PACKAGE.glob("*.py"):
         calls = (node for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.Call))
         reasons = (call.args[1] for call in calls if ast.unparse(call.func) == "Refusal")

@@ -1,0 +1,76 @@
+// Keep the page's view of one table up to date, by long polling.
+
+/** @import { Input } from "./api.js" */
+/** @import { Routes, View } from "./payloads.js" */
+import { Refused, request } from "./api.js";
+import { language } from "./i18n.js";
+
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export class Connection {
+  /** The position on the timeline. Null is the present. @type {number | null} */
+  step = null;
+  /** Whose secrets a shared screen shows. @type {number | null} */
+  seat = null;
+  /** What the latest view answered. @type {{ stamp: string, seat: number | null, step: number | null } | undefined} */
+  #fetched;
+  #queue = Promise.resolve();
+
+  /**
+   * @param {string} name
+   * @param {string} token
+   * @param {{ show(view: View): void, setOffline(isOffline: boolean): void }} page
+   */
+  constructor(name, token, page) {
+    this.name = name;
+    this.token = token;
+    this.page = page;
+  }
+
+  /** @template {keyof Routes} R @param {R} route @param {Input<R>} input */
+  request(route, input) {
+    return request(route, input, this);
+  }
+
+  /** Fetch the view unless the page has it: a move is reported twice, by its own answer and by the poll. */
+  refresh(stamp = this.#fetched?.stamp) {
+    const work = async () => {
+      const [{ seat, step }, fetched] = [this, this.#fetched];
+      if (fetched && fetched.stamp === stamp && fetched.seat === seat && fetched.step === step) return;
+      const view = await this.request("GET tables/{name}", { query: { language, seat, step } });
+      this.#fetched = { stamp: view.stamp, seat, step };
+      this.page.show(view);
+    };
+    // One at a time, so that an older view never replaces a newer one.
+    this.#queue = this.#queue.then(work, work);
+    return this.#queue;
+  }
+
+  /** Runs until the server refuses the link, and returns that refusal. */
+  async poll() {
+    let controller = new AbortController();
+    let stamp = "";
+    document.addEventListener("visibilitychange", () => controller.abort());
+    for (;;) {
+      controller = new AbortController();
+      try {
+        // A hidden tab stops polling, because a browser allows few connections to one server.
+        while (document.hidden && this.#fetched) await sleep(250);
+        ({ stamp } = await this.request("GET tables/{name}/wait", { query: { stamp }, signal: controller.signal }));
+        this.page.setOffline(false);
+        await this.refresh(stamp);
+      } catch (error) {
+        if (error instanceof DOMException && error.name === "AbortError") continue;
+        // The seat on show may have gone to a bot.
+        if (error instanceof Refused && error.status === 403 && this.seat !== null) this.seat = null;
+        else if (error instanceof Refused) return error;
+        else {
+          this.page.setOffline(true);
+          await sleep(1000);
+        }
+        stamp = "";
+      }
+    }
+  }
+}

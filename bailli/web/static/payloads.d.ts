@@ -1,0 +1,245 @@
+// The JSON that the server's routes take and send. tsc checks the page against this file, and
+// tests/bailli/web/test_payloads.py checks this file against the server. That test reads only the syntax used here.
+
+/** By method and by path under /api/. */
+export interface Routes {
+  "GET ping": { answer: Record<string, never> };
+  "GET games": { answer: Catalogue };
+  "GET games/{name}": { answer: GameSettings };
+  "POST tables": { body: NewTable; answer: Invitation };
+  "POST load": { body: { text: string; scenario?: number | null }; answer: Invitation | { scenarios: string[] } };
+  "GET tables/{name}": { query: { language?: Language; seat?: number | null; step?: number | null }; answer: View };
+  "GET tables/{name}/why": { query: { thing: string[]; language?: Language }; answer: { reason: string | null } };
+  "GET tables/{name}/wait": { query: Stamp; answer: Stamp };
+  "POST tables/{name}/move": { body: Click; answer: Stamp };
+  "POST tables/{name}/undo": { body: Click; answer: Stamp };
+  "POST tables/{name}/seats": { body: { bots: (string | null)[] }; answer: Stamp };
+  "POST tables/{name}/save": { answer: { name: string; text: string } | { path: string } };
+  "POST tables/{name}/scenario": { answer: { path: string } };
+}
+
+/** What any route sends with an error status. */
+export interface Refusal {
+  reason: string;
+}
+
+export type Language = "en" | "fr";
+
+/** Names one version of a table. It changes whenever the table does. */
+export interface Stamp {
+  stamp: string;
+}
+
+export interface Click {
+  stamp: string;
+  move?: string;
+}
+
+// The lobby
+
+export interface Catalogue {
+  /** Titles, by name. */
+  games: Record<string, string>;
+  bots: string[];
+}
+
+export interface GameSettings {
+  title: string;
+  fewest: number;
+  most: number;
+  defaults: Record<string, string>;
+  /** These two come from the command line of `bailli serve`. */
+  players: number | null;
+  options: Record<string, string>;
+}
+
+export interface NewTable {
+  game: string;
+  seats: { name: string; bot?: string | null }[];
+  options?: Record<string, string>;
+  shared?: boolean;
+  /** Seconds that a bot waits before it moves. */
+  pace?: number;
+}
+
+export interface Invitation {
+  table: string;
+  title: string;
+  /** The first is the host's. */
+  links: { token: string; seats: string[] }[];
+}
+
+// A table, as one link may see it. Seats count from 0.
+
+export interface View {
+  stamp: string;
+  title: string;
+  /** Whose secrets are shown. */
+  seat: number | null;
+  /** The seats that this link may play. */
+  seats: number[];
+  is_host: boolean;
+  may_reseat: boolean;
+  has_secrets: boolean;
+  bots: (string | null)[];
+  to_move: number | null;
+  phase: string | null;
+  /** By seat. Empty until the game is over. */
+  results: { score: number; rank: number }[];
+  /** The position on the timeline, from 0 to `steps`. */
+  step: number;
+  steps: number;
+  /** Why no move can be taken back. */
+  no_undo: string | null;
+  /** Errors in the rule files. */
+  faults: string[];
+  /** Errors that stopped the game. */
+  failure: string[];
+  /** The name of a table that goes on under the edited rules. */
+  fork: string | null;
+  reloaded: { changes: string[] } | null;
+  has_lost_its_rules: boolean;
+  log: LogLine[];
+  moves: Move[];
+  panels: Panel[];
+  status: Token[];
+  players: Player[];
+  /** The words and symbols that a card's text shows as pieces. */
+  icons: Record<string, Piece>;
+}
+
+/** Its kind, its text, and the seat that moved. */
+export type LogLine = ["phase" | "move" | "chance" | "say" | "change", string, number | null];
+
+export interface Move {
+  text: string;
+  action: string;
+  arguments: ({ text: string; tokens: Piece[] } | { text: string; face: Face | null })[];
+  /** For each click that the move takes, the keys of the things that can be clicked. */
+  targets: string[][];
+}
+
+export interface Player {
+  key: string;
+  name: string;
+  token: Piece;
+  tokens: Token[];
+  piles: Pile[];
+}
+
+// Tokens and cards
+
+export type Token = Piece | Fact;
+
+export type Shape = "disc" | "ring" | "block" | "figure" | "hut" | "pillar" | "banner" | "patch" | "star";
+
+export interface Piece {
+  shape: Shape;
+  colour: string;
+  symbol: string;
+  title: string;
+  picture?: string | null;
+  count?: number;
+  /** Its owner's seat number. */
+  badge?: string;
+  large?: boolean;
+  /** Its title is written beside it. */
+  named?: boolean;
+}
+
+/** A value that is shown in words. The page ignores its colour and symbol. */
+export interface Fact {
+  text: string;
+  value?: string;
+  colour?: string;
+  symbol?: string;
+}
+
+/** What is printed on a card, a tile or a space. */
+export interface Face {
+  key: string;
+  name: string;
+  colour: string | null;
+  symbol: string | null;
+  picture: string | null;
+  shape: Shape | null;
+  printed: Token[][];
+  /** The lines shown on the table. */
+  brief: string[];
+  /** All its rules. */
+  words: string[];
+}
+
+/** A face, with what lies on it. */
+export interface Card extends Face {
+  tokens: Token[];
+  /** Markers that move from space to space, and signposts. */
+  standing: Token[];
+  card: Face | null;
+  slots?: number;
+}
+
+export interface NumberCard {
+  key: string;
+  name: string;
+  is_plain: true;
+  printed: [];
+  brief: [];
+  words: [];
+}
+
+export interface Pile {
+  zone: string;
+  title: string;
+  size: number;
+  is_hidden: boolean;
+  slots: number;
+  cards: (Card | NumberCard)[];
+  tokens: Piece[];
+}
+
+// Panels. Columns and rows count from 1, from the top left.
+
+export type Panel = BoardPanel | ScalePanel | ZonePanel;
+
+export interface PanelFrame {
+  key: string;
+  title: string;
+  /** In twelfths of the table. */
+  width: number | null;
+  picture: string | null;
+  colour: string | null;
+}
+
+export interface BoardPanel extends PanelFrame {
+  type: "track" | "graph" | "kind" | "grid" | "hex";
+  columns: number;
+  rows: number;
+  /** It is one road from the first space to the last, which the page may fold into rows. */
+  winds: boolean;
+  edges: boolean;
+  holds_cards: boolean;
+  links: Link[];
+  spaces: Space[];
+}
+
+export interface Space extends Card {
+  x: number;
+  y: number;
+}
+
+export interface Link {
+  from: [number, number];
+  to: [number, number];
+  is_one_way: boolean;
+}
+
+export interface ScalePanel extends PanelFrame {
+  type: "scale";
+  rows: { title: string; face: Face | null; steps: { caption: string; tokens: Piece[] }[] }[];
+}
+
+export interface ZonePanel extends PanelFrame {
+  type: "zone";
+  piles: Pile[];
+}
