@@ -78,7 +78,7 @@ def test_ctrl_c_only_gives_up_a_hint(play, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("bailli.bots.decide", interrupt)
+    monkeypatch.setattr("bailli.bots.seated.decide", interrupt)
     play(*PEOPLE, typed=["hint", *mark("b2")])
     assert moves_in("tic_tac_toe-1.play") == ["p1: mark b2"]
 
@@ -108,7 +108,7 @@ def test_ctrl_c_loses_nothing(play, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("bailli.bots.decide", interrupt)
+    monkeypatch.setattr("bailli.bots.seated.decide", interrupt)
     result = play("tic_tac_toe", typed=mark("b2"))
     assert result.exit_code == 0
     assert "bailli play tic_tac_toe --resume tic_tac_toe-1.play" in result.output
