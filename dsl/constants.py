@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, Faulty, fault
@@ -65,8 +65,9 @@ class Evaluator:
                 return self._binding.every(node.of)
             case model.Generator():
                 return self._weighed(tuple(self._each(node, known)), node.type, node)
-        # The checker has reported this expression already.
-        raise Faulty
+            case model.LocalValue() | model.Operation() | model.Read() | model.Unknown():
+                raise Faulty  # the checker has reported it already
+        assert_never(node)
 
     def _spend(self, steps: int, node: model.Expr) -> None:
         self.steps_left -= steps
@@ -105,7 +106,6 @@ class Evaluator:
             self.rows_read.append(next(row for low, row in reversed(rows) if low <= arguments[0]))
             body = self.rows_read[-1].value
         else:
-            assert isinstance(formula, model.Define)
             if not arguments and not formula.uses_me:
                 return self._binding.define(formula)
             body = formula.value

@@ -1,14 +1,18 @@
 """A checked game: every name is bound to its declaration and every expression has a type.
 
 Conversions are explicit operations, so later passes never look up a name or compare types.
+
+`Expr`, `Statement` and `Formula` are closed unions. A pass that must know every form ends its `match` in
+`assert_never`. Any other pass asks the form itself, or matches the base class of its family, such as `BaseLoop`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from dsl.diagnostics import Diagnostic
 from dsl.source import Span, Texts
@@ -78,7 +82,7 @@ class Storage:
 
 
 @dataclass(eq=False)
-class Formula:
+class BaseFormula:
     """What gives a value on each use. The two flags cover all that it uses in turn."""
 
     name: str
@@ -88,12 +92,12 @@ class Formula:
     reads_state: bool = False
     uses_me: bool = False
 
-    def expressions(self) -> list[Expr]:
-        raise NotImplementedError
+    @abstractmethod
+    def expressions(self) -> list[Expr]: ...
 
 
 @dataclass(eq=False)
-class Define(Formula):
+class Define(BaseFormula):
     value: Expr | None = None
 
     def expressions(self) -> list[Expr]:
@@ -101,7 +105,7 @@ class Define(Formula):
 
 
 @dataclass(eq=False, kw_only=True)
-class Field(Formula):
+class Field(BaseFormula):
     owner: Domain
     default: Expr | None = None
     by_member: dict[int, Expr] = field(default_factory=dict)
@@ -120,7 +124,7 @@ class Row:
 
 
 @dataclass(eq=False)
-class Thresholds(Formula):
+class Thresholds(BaseFormula):
     """A table of values, or of effects when it has a routine."""
 
     rows: list[Row] = field(default_factory=list)
@@ -152,7 +156,7 @@ class Routine:
     span: Span
     number: int = 0
     parameters: list[Parameter] = field(default_factory=list)
-    head: list[Statement] = field(default_factory=list)
+    head: list[HeadLine] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
     before: list[Routine] = field(default_factory=list)
     after: list[Routine] = field(default_factory=list)
@@ -169,6 +173,10 @@ class Routine:
     phases: frozenset[Routine] = frozenset()
 
     @property
+    def steps(self) -> list[Statement]:
+        return [*self.head, *self.body]
+
+    @property
     def triggers(self) -> list[Routine]:
         return [*self.before, *self.instead, *self.after]
 
@@ -176,6 +184,7 @@ class Routine:
         return self.word if self.word == self.name else f"{self.word} `{self.name}`"
 
 
+Formula = Define | Field | Thresholds
 Symbol = Domain | Member | Copies | Option | Storage | Define | Thresholds
 
 
@@ -183,7 +192,7 @@ Symbol = Domain | Member | Copies | Option | Storage | Define | Thresholds
 
 
 @dataclass(eq=False)
-class Expr:
+class BaseExpr:
     type: Type
     span: Span
 
@@ -191,7 +200,7 @@ class Expr:
         return []
 
     def walk(self) -> Iterator[Expr]:
-        pending = [self]
+        pending = [cast(Expr, self)]
         while pending:
             expression = pending.pop()
             yield expression
@@ -209,17 +218,17 @@ class Expr:
 
 
 @dataclass(eq=False)
-class Unknown(Expr):
+class Unknown(BaseExpr):
     """Stands where an error has been reported."""
 
 
 @dataclass(eq=False)
-class Constant(Expr):
+class Constant(BaseExpr):
     value: Any
 
 
 @dataclass(eq=False)
-class LocalValue(Expr):
+class LocalValue(BaseExpr):
     local: Local
 
     @cached_property
@@ -228,19 +237,19 @@ class LocalValue(Expr):
 
 
 @dataclass(eq=False)
-class OptionValue(Expr):
+class OptionValue(BaseExpr):
     option: Option
 
 
 @dataclass(eq=False)
-class Every(Expr):
+class Every(BaseExpr):
     """All the values of a type, in order."""
 
     of: Type
 
 
 @dataclass(eq=False)
-class Read(Expr):
+class Read(BaseExpr):
     storage: Storage
     keys: list[Expr]
 
@@ -253,7 +262,7 @@ class Read(Expr):
 
 
 @dataclass(eq=False)
-class Use(Expr):
+class Use(BaseExpr):
     """A define, a field (whose first argument is its owner) or a row of values."""
 
     formula: Formula
@@ -277,7 +286,7 @@ STATE_OPERATIONS = frozenset({"holding", "can", "chose"})
 
 
 @dataclass(eq=False)
-class Operation(Expr):
+class Operation(BaseExpr):
     """An operator, a built-in function or a conversion."""
 
     name: str
@@ -300,7 +309,7 @@ class Clause:
 
 
 @dataclass(eq=False)
-class Generator(Expr):
+class Generator(BaseExpr):
     element: Expr
     clauses: list[Clause]
 
@@ -312,6 +321,9 @@ class Generator(Expr):
     def free(self) -> frozenset[Local]:
         inner = frozenset().union(*(operand.free for operand in self.operands()))
         return inner - {clause.local for clause in self.clauses}
+
+
+Expr = Unknown | Constant | LocalValue | OptionValue | Every | Read | Use | Operation | Generator
 
 
 @dataclass(eq=False)
@@ -326,8 +338,13 @@ class Message:
 
 
 @dataclass(eq=False)
-class Statement:
+class BaseStatement:
     span: Span
+
+    @property
+    @abstractmethod
+    def asks(self) -> bool:
+        """Whether it can wait for a player or for chance by itself, apart from its blocks and the routines it runs."""
 
     def expressions(self) -> list[Expr]:
         """Those that it evaluates itself, outside its blocks."""
@@ -337,11 +354,50 @@ class Statement:
             found += [item for item in items if isinstance(item, Expr)]
         return found
 
-    def blocks(self) -> list[list[Statement]]:
+    def blocks(self) -> list[Sequence[Statement]]:
         return []
 
+    def routines(self) -> Sequence[Routine]:
+        """Those that it may run or offer."""
+        return ()
 
-def statements_in(block: list[Statement]) -> Iterator[Statement]:
+
+class BaseChange(BaseStatement):
+    """Changes a local or the state, and goes on to the next statement."""
+
+    asks = False
+
+
+class BaseExit(BaseStatement):
+    """Never goes on to the next statement."""
+
+    asks = False
+
+
+@dataclass(eq=False)
+class BaseNesting(BaseStatement):
+    """Runs one block."""
+
+    asks = False
+    body: list[Statement]
+
+    def blocks(self) -> list[Sequence[Statement]]:
+        return [self.body]
+
+    @abstractmethod
+    def actors(self) -> list[Expr] | None:
+        """None if it leaves `me` alone. Otherwise, those of its expressions that it evaluates before it sets `me`."""
+
+
+class BaseLoop(BaseNesting):
+    """Runs its block any number of times, and `break` leaves it."""
+
+    @abstractmethod
+    def is_endless(self) -> bool:
+        """Whether it is sure to go on until its block leaves it."""
+
+
+def statements_in(block: Sequence[Statement]) -> Iterator[Statement]:
     for statement in block:
         yield statement
         for inner in statement.blocks():
@@ -349,63 +405,67 @@ def statements_in(block: list[Statement]) -> Iterator[Statement]:
 
 
 @dataclass(eq=False)
-class Let(Statement):
+class Let(BaseStatement):
+    asks = False
     local: Local
     value: Expr | None  # None when a `pick` is about to set it
 
 
 @dataclass(eq=False)
-class Assign(Statement):
+class Assign(BaseChange):
     place: Expr
     operator: str
     value: Expr
 
 
 @dataclass(eq=False)
-class Say(Statement):
+class Say(BaseStatement):
+    asks = False
     message: Message
 
 
 @dataclass(eq=False)
-class Gain(Statement):
+class Gain(BaseChange):
     player: Expr
     bundle: Expr
 
 
 @dataclass(eq=False)
-class Lose(Statement):
-    player: Expr
-    bundle: Expr
-    receiver: Expr | None
-
-
-@dataclass(eq=False)
-class Pay(Statement):
+class Lose(BaseChange):
     player: Expr
     bundle: Expr
     receiver: Expr | None
 
 
 @dataclass(eq=False)
-class Require(Statement):
+class Pay(BaseChange):
+    player: Expr
+    bundle: Expr
+    receiver: Expr | None
+
+
+@dataclass(eq=False)
+class Require(BaseStatement):
+    asks = False
     condition: Expr
     reason: Message | None
 
 
 @dataclass(eq=False)
-class Break(Statement):
+class Break(BaseExit):
     pass
 
 
 @dataclass(eq=False)
-class Stop(Statement):
+class Stop(BaseExit):
     pass
 
 
 @dataclass(eq=False)
-class Choose(Statement):
+class Choose(BaseStatement):
     """Any decision. Chance takes it when there is no player."""
 
+    asks = True
     player: Expr | None
     actions: list[Routine]
     secret: bool = False
@@ -416,39 +476,43 @@ class Choose(Statement):
         own = [p for action in self.actions if action.in_place for p in action.parameters]
         return [*super().expressions(), *(part for p in own for part in p.expressions())]
 
-    def blocks(self) -> list[list[Statement]]:
+    def blocks(self) -> list[Sequence[Statement]]:
         own = [block for action in self.actions if action.in_place for block in (action.head, action.body)]
         return [*own, self.otherwise or []]
 
+    def routines(self) -> Sequence[Routine]:
+        return self.actions
+
 
 @dataclass(eq=False)
-class Put(Statement):
+class Put(BaseChange):
     item: Expr
     zone: Expr
     on_top: bool = False
 
 
 @dataclass(eq=False)
-class TakeOut(Statement):
+class TakeOut(BaseChange):
     item: Expr
     zone: Expr
 
 
 @dataclass(eq=False)
-class Transfer(Statement):
+class Transfer(BaseChange):
     item: Expr
     source: Expr
     target: Expr
 
 
 @dataclass(eq=False)
-class Clear(Statement):
+class Clear(BaseChange):
     zone: Expr
     target: Expr | None
 
 
 @dataclass(eq=False)
-class Draw(Statement):
+class Draw(BaseStatement):
+    asks = True
     count: Expr
     source: Expr
     target: Expr
@@ -456,31 +520,40 @@ class Draw(Statement):
 
 
 @dataclass(eq=False)
-class Do(Statement):
+class Do(BaseStatement):
+    asks = False
     routine: Routine
     arguments: list[Expr]
 
+    def routines(self) -> Sequence[Routine]:
+        return [self.routine]
+
 
 @dataclass(eq=False)
-class DoValue(Statement):
+class DoValue(BaseStatement):
     """Run the effect or the thresholds table that an expression gives: one of `candidates`, or nothing."""
 
+    asks = False
     value: Expr
     arguments: list[Expr]
     candidates: tuple[Routine, ...] = ()
 
+    def routines(self) -> Sequence[Routine]:
+        return self.candidates
+
 
 @dataclass(eq=False)
-class DoRow(Statement):
+class DoRow(BaseStatement):
+    asks = False
     table: Thresholds
     value: Expr
 
-    def blocks(self) -> list[list[Statement]]:
+    def blocks(self) -> list[Sequence[Statement]]:
         return [row.body for row in self.table.rows]
 
 
 @dataclass(eq=False)
-class EndGame(Statement):
+class EndGame(BaseExit):
     winner: Expr | None
 
 
@@ -492,60 +565,93 @@ class Branch:
 
 
 @dataclass(eq=False)
-class If(Statement):
+class If(BaseStatement):
+    asks = False
     branches: list[Branch]
 
     def expressions(self) -> list[Expr]:
         return [branch.condition for branch in self.branches if branch.condition]
 
-    def blocks(self) -> list[list[Statement]]:
+    def blocks(self) -> list[Sequence[Statement]]:
         return [branch.body for branch in self.branches]
 
 
 @dataclass(eq=False)
-class Nesting(Statement):
-    body: list[Statement]
-
-    def blocks(self) -> list[list[Statement]]:
-        return [self.body]
-
-
-@dataclass(eq=False)
-class As(Nesting):
+class As(BaseNesting):
     player: Expr
 
+    def actors(self) -> list[Expr] | None:
+        return [self.player]
+
 
 @dataclass(eq=False)
-class ForEach(Nesting):
+class ForEach(BaseLoop):
     """Also `each player`, whose local is `me`."""
 
     local: Local
     source: Expr
     where: Expr | None
 
+    def actors(self) -> list[Expr] | None:
+        return [self.source] if self.local.word == "me" else None
+
+    def is_endless(self) -> bool:
+        return False
+
 
 @dataclass(eq=False)
-class AllAtOnce(Nesting):
+class AllAtOnce(BaseNesting):
     """Its body is one `choose`."""
 
     where: Expr | None
 
+    def actors(self) -> list[Expr] | None:
+        return []
+
 
 @dataclass(eq=False)
-class TakeTurns(Nesting):
+class TakeTurns(BaseLoop):
     source: Expr
     where: Expr | None
     until: Expr | None
 
+    def actors(self) -> list[Expr] | None:
+        return [self.source]
+
+    def is_endless(self) -> bool:
+        return isinstance(self.source, Every) and not self.where and not self.until
+
 
 @dataclass(eq=False)
-class RepeatTimes(Nesting):
+class RepeatTimes(BaseLoop):
     count: Expr
 
+    def actors(self) -> list[Expr] | None:
+        return None
+
+    def is_endless(self) -> bool:
+        return False
+
 
 @dataclass(eq=False)
-class RepeatUntil(Nesting):
+class RepeatUntil(BaseLoop):
     condition: Expr
+
+    def actors(self) -> list[Expr] | None:
+        return None
+
+    def is_endless(self) -> bool:
+        return isinstance(self.condition, Constant) and not self.condition.value
+
+
+Change = Assign | Gain | Lose | Pay | Put | TakeOut | Transfer | Clear
+Exit = Break | Stop | EndGame
+Loop = ForEach | TakeTurns | RepeatTimes | RepeatUntil
+Nesting = Loop | As | AllAtOnce
+Statement = Change | Exit | Nesting | Let | Say | Require | Choose | Draw | Do | DoValue | DoRow | If
+
+HeadLine = Let | Require | Pay | Do
+"""What an action's head can hold."""
 
 
 # The game

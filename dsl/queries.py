@@ -44,7 +44,7 @@ def check_given(
     formulas.check_constants(scope.context)
     flow.find_candidates(routine, rules)
     for statement in model.statements_in(routine.body):
-        if flow.asks_directly(statement) or any(callee.asks for callee in flow.run_by(statement)):
+        if statement.asks or any(callee.asks for callee in flow.run_by(statement)):
             hint = "set the state directly, or write the moves as steps"
             report.add(statement.span, Code.ASKS, "`given` asks nothing, but this can lead to a decision", hint)
     if not somebody_acts:

@@ -75,7 +75,7 @@ def _points(rules: model.Rules) -> Iterator[tuple[str, Span]]:
     for routine in rules.all_routines:
         if routine.word in ("action", "effect", "phase", "procedure", "trigger"):
             yield routine.word, routine.span
-        for statement in model.statements_in(routine.head + routine.body):
+        for statement in model.statements_in(routine.steps):
             match statement:
                 case model.If():
                     yield from (("branch", branch.span) for branch in statement.branches)

@@ -124,7 +124,7 @@ class Decisions:
     def _deal(self, action: model.Routine, terms: Terms, whole: bool) -> list[Step]:
         """An action's steps, with its conditions on one line, and a plain exchange as one step."""
         words = self.words
-        steps = self._steps.block([*action.head, *action.body], terms, whole)
+        steps = self._steps.block(action.steps, terms, whole)
         pay, gain = words("pay {}", ""), words("gain {}", "")
         conditions = [step.condition for step in steps if step.condition]
         if len(conditions) > 1 and all(condition.value is OPEN for condition in conditions):
@@ -141,9 +141,9 @@ class Decisions:
         if len(action.parameters) != 1 or action.parameters[0].where or not action.parameters[0].source:
             return []
         local, source = action.parameters[0].local, bare(action.parameters[0].source)
-        steps = [s for s in model.statements_in([*action.head, *action.body]) if not isinstance(s, model.Say)]
+        steps = [s for s in model.statements_in(action.steps) if not isinstance(s, model.Say)]
         uses = sum(uses_beyond_size(value, local) for step in steps for value in step.expressions())
-        is_one_payment = uses == 1 and any(_moves_just(step, local) for step in [*action.head, *action.body])
+        is_one_payment = uses == 1 and any(_moves_just(step, local) for step in action.steps)
         choices = self.values.folder.value(source, terms)
         type = required(local.type)
         if isinstance(source, model.Every) and isinstance(type, Domain) and type.parent and is_one_payment:

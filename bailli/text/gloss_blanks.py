@@ -87,7 +87,7 @@ class Filler:
                 return values.term(model.OptionValue(meaning.type, meaning.span, meaning), {})
             case model.Routine() if (brief := self.brief(meaning, {})) is not None:
                 return Term(brief)
-            case model.Define(value=model.Expr() as value):
+            case model.Define(value=value) if value:
                 terms = values.declare_all(meaning.parameters)
                 fixed, brief = values.folder.value(value, terms), self.brief(meaning, terms)
                 if brief is not None and (fixed is OPEN or not isinstance(fixed, int) or meaning.type is FLAG):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import assert_never
 
 from bailli.text.source_text import members_in_order, one_line, spelt_out, steps_spelt_out
 from dsl import model
@@ -128,8 +129,10 @@ class _Outliner:
                     hints = ", ".join(one_line(hint, self._texts) for hint in look.hints)
                     aspect = Aspect([meaning(hint) for hint in look.hints], [hints])
                     yield Rule("look", _names(look.subjects), look.span, {"": aspect})
+            case tree.Labels() | tree.Include() | tree.Sheet() | tree.Broken() | tree.BaseEdit():
+                pass  # `rules` gathers the labels, and checked rules have none of the others
             case _:
-                yield Rule("declaration", "", at, {"": self._whole(node)})
+                assert_never(node)
 
     def _resources(self, node: tree.Resources) -> Iterator[Rule]:
         traits = [word for word, holds in (("private", node.private), ("signed", node.signed)) if holds]

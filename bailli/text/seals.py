@@ -5,7 +5,7 @@ thresholds and phases, which an aid always tells in their own place.
 """
 
 import hashlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from dsl import model
@@ -115,7 +115,7 @@ class _Sealer:
                 for parameter in rule.parameters:
                     self._note(parameter.local.name)
                     self._values(filter(None, (parameter.source, parameter.where)))
-                self._block([*rule.head, *rule.body])
+                self._block(rule.steps)
             case model.Define():
                 self._note("define", *(local.name for local in rule.parameters))
                 self._values(rule.expressions())
@@ -128,7 +128,7 @@ class _Sealer:
             case _:
                 self._values([rule])
 
-    def _block(self, block: list[model.Statement]) -> None:
+    def _block(self, block: Sequence[model.Statement]) -> None:
         for step in (step for step in block if not isinstance(step, model.Say)):
             self._note(
                 STATEMENT_WORDS[type(step)],

@@ -1,6 +1,7 @@
 """The statements that change the state or leave a block, in words."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from bailli.text.constants import OPEN, Terms, bare, is_local, operation
 from bailli.text.step import Step
@@ -30,7 +31,7 @@ class SimpleSteps:
             return [Step(self.words(phrase, amount.tight, self.values.text(node.receiver, terms)))]
         return [Step(self.words("pay {}" if isinstance(node, model.Pay) else "lose {}", amount.text))]
 
-    def simple(self, node: model.Statement, terms: Terms) -> str:
+    def simple(self, node: model.Change | model.Exit | model.Draw, terms: Terms) -> str:
         def say(phrase: str, *parts: model.Expr) -> str:
             return self.words(phrase, *(self.values.text(part, terms) for part in parts))
 
@@ -88,4 +89,6 @@ class SimpleSteps:
                 return say("stop repeating")
             case model.Stop():
                 return say("stop here")
-        return self._rules.texts.quote(node.span)
+            case model.Gain() | model.Pay() | model.Lose():
+                raise AssertionError("`payment` tells these")
+        assert_never(node)

@@ -2,25 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from dsl import model
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 
 _TEXT_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*"|“[^”]*”|«[^»]*»)|#.*')
-_LOOSEST_FIRST: tuple[tuple[object, ...], ...] = (
-    (tree.Conditional,),
-    ("or",),
-    ("and",),
-    ("notx",),
-    (tree.Compare,),
-    (tree.Interval, tree.PlayersFrom),
-    ("+", "-"),
-    (tree.Quantity, tree.Mix),
-    ("*", "/", "%"),
-    ("-x",),
-)
-_TIGHTEST = len(_LOOSEST_FIRST)
+_CHAINS = {"or": 1, "and": 2, "+": 6, "-": 6, "*": 8, "/": 8, "%": 8}
+_TIGHTEST = 10
 
 
 def block(nodes: Sequence[tree.Node], texts: Texts) -> list[str]:
@@ -59,7 +49,8 @@ def _earlier_values(node: tree.Node, texts: Texts) -> Iterator[str]:
         if not isinstance(part, tree.EarlierValue):
             yield from _earlier_values(part, texts)
             continue
-        text, inner, outer = spelt_out(part, texts), _tightness(part), _tightness(node)
+        text, inner = spelt_out(part, texts), _tightness(part)
+        outer = _tightness(node) if isinstance(node, tree.Expr) else _TIGHTEST
         if outer == _TIGHTEST:
             is_loose = place == 0 and isinstance(node, tree.Attribute | tree.Index | tree.Call) and inner < outer
         else:
@@ -67,12 +58,28 @@ def _earlier_values(node: tree.Node, texts: Texts) -> Iterator[str]:
         yield f"({text})" if is_loose else text
 
 
-def _tightness(node: tree.Node) -> int:
-    if isinstance(node, tree.EarlierValue):
-        return _tightness(node.value)
-    sort = node.operators[0] if isinstance(node, tree.Chain) else type(node)
-    sort = f"{node.operator}x" if isinstance(node, tree.Unary) else sort
-    return next((level for level, sorts in enumerate(_LOOSEST_FIRST) if sort in sorts), _TIGHTEST)
+def _tightness(node: tree.Expr) -> int:
+    """Its level in the grammar, from 0 for the loosest."""
+    match node:
+        case tree.EarlierValue():
+            return _tightness(node.value)
+        case tree.Conditional():
+            return 0
+        case tree.Chain():
+            return _CHAINS[node.operators[0]]
+        case tree.Unary():
+            return 3 if node.operator == "not" else 9
+        case tree.Compare():
+            return 4
+        case tree.Interval() | tree.PlayersFrom():
+            return 5
+        case tree.Quantity() | tree.Mix():
+            return 7
+        case tree.Name() | tree.Number() | tree.ListOf() | tree.Generator() | tree.EarlierSteps():
+            return _TIGHTEST
+        case tree.Attribute() | tree.Index() | tree.Call():
+            return _TIGHTEST
+    assert_never(node)
 
 
 def steps_spelt_out(node: tree.Node, texts: Texts) -> list[str]:

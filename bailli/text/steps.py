@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import assert_never
 
 from bailli.text.constants import OPEN, Term, Terms, bare
 from bailli.text.decisions import Decisions
@@ -22,7 +23,7 @@ _MOST_FOLLOWED = 60  # in one description, since procedures that call each other
 
 
 def _uses(block: Sequence[model.Statement], local: model.Local) -> int:
-    steps = (step for step in model.statements_in(list(block)) if not isinstance(step, model.Say))
+    steps = (step for step in model.statements_in(block) if not isinstance(step, model.Say))
     return sum(local in value.free for step in steps for value in step.expressions())
 
 
@@ -43,7 +44,7 @@ class Steps:
         self.values = Values(words, any_count=any_count)
         self.following: list[model.Routine] = []
         self._followed = 0
-        self._decisions, self._deeds = Decisions(self), SimpleSteps(self.values)
+        self._decisions, self._simple = Decisions(self), SimpleSteps(self.values)
         self.told_in_full: set[model.Routine] = set()
 
     def line(self, steps: Sequence[Step]) -> str:
@@ -78,7 +79,7 @@ class Steps:
             terms = self.values.declare(parameter.local, terms)
         names = ", ".join(terms[parameter.local].text for parameter in shown)
         title = self.words.name(routine.name) + (f" ({names})" if names else "")
-        steps = self.block([*routine.head, *routine.body], terms, whole)
+        steps = self.block(routine.steps, terms, whole)
         if routine.condition and steps:
             steps = [self.over("if {}", steps, self.values.condition(routine.condition, terms).text)]
         return Step(title, tuple(steps))
@@ -114,7 +115,7 @@ class Steps:
         terms = self.values.declare_all([parameter.local for parameter in routine.parameters])
         with self.inside(routine):
             gloss = self.values.filler.gloss(routine)
-            return [self.headed(gloss, terms)] if gloss else self.block([*routine.head, *routine.body], terms, True)
+            return [self.headed(gloss, terms)] if gloss else self.block(routine.steps, terms, True)
 
     def headed(self, gloss: Gloss, terms: Terms) -> Step:
         heading = self.values.filler.line(gloss, gloss.lines[0], terms)
@@ -176,14 +177,18 @@ class Steps:
                 return [Step(self.words("resolve {}", values.called(effect, node.arguments, terms)))]
             case model.DoRow():
                 return self.rows(node.table, terms)
-            case model.Nesting():
+            case model.BaseNesting():
                 return self._nesting(node, terms, whole)
             case model.Require():
                 holds = values.condition(node.condition, terms)
                 return [] if holds.value is True else [Step(self.words("only if {}", holds.text), condition=holds)]
             case model.Gain() | model.Pay() | model.Lose():
-                return self._deeds.payment(node, terms)
-        return [Step(self._deeds.simple(node, terms))]
+                return self._simple.payment(node, terms)
+            case model.Let():
+                raise AssertionError("`block` tells a `let`")
+            case model.BaseChange() | model.BaseExit() | model.Draw():
+                return [Step(self._simple.simple(node, terms))]
+        assert_never(node)
 
     def _branches(self, node: model.If, terms: Terms, whole: bool) -> list[Step]:
         branches: list[tuple[Term | None, list[Step]]] = []
@@ -246,6 +251,8 @@ class Steps:
                 text = words("{} times" if times.value is not OPEN else "as many times as {}", times.text)
             case model.RepeatUntil():
                 text = words("repeat until {}", values.condition(node.condition, terms).text)
+            case _:
+                assert_never(node)
         return text, terms
 
     def rows(self, table: model.Thresholds, terms: Terms) -> list[Step]:
@@ -264,7 +271,7 @@ class Steps:
             return False
         if len(self.following) >= _DEEPEST or self._followed >= _MOST_FOLLOWED:
             return False
-        steps = [s for s in model.statements_in([*routine.head, *routine.body]) if not isinstance(s, model.Say)]
+        steps = [s for s in model.statements_in(routine.steps) if not isinstance(s, model.Say)]
         if routine.word != "action" and any(isinstance(step, model.Stop) for step in steps):
             return False
         is_offer = len(routine.body) == 1 and isinstance(routine.body[0], model.Choose)
@@ -290,8 +297,7 @@ class Steps:
             self.words("you") in text for text in given
         )
         changes_me = any(
-            isinstance(step, model.As | model.TakeTurns | model.AllAtOnce) or getattr(step, "local", None) is me
-            for step in model.statements_in(routine.body)
+            isinstance(step, model.Nesting) and step.actors() is not None for step in model.statements_in(routine.body)
         )
         # Nor may one step change what an argument's words stand for in the next.
         deeds = [step for step in model.statements_in(routine.body) if not isinstance(step, model.Say)]
@@ -302,4 +308,4 @@ class Steps:
             return [Step(self.values.called(self.words("“{}”", name), arguments, terms))]
         inner = self.values.passed([parameter.local for parameter in routine.parameters], arguments, terms)
         with self.inside(routine):
-            return self.block([*routine.head, *routine.body], inner, whole)
+            return self.block(routine.steps, inner, whole)

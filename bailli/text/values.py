@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import assert_never
 
 from bailli.text.amounts import Amounts
 from bailli.text.conditions import Conditions
@@ -175,7 +176,9 @@ class Values:
             case model.OptionValue():
                 self.mentioned[node.option] = None
                 return Term(self.words.name(node.option.name))
-        return Term(self._rules.texts.quote(node.span), is_compound=True)
+            case model.Constant() | model.Every() | model.LocalValue() | model.Unknown():
+                return Term(self._rules.texts.quote(node.span), is_compound=True)
+        assert_never(node)
 
     def _part_of(self, owner: model.Expr, part: str, terms: Terms) -> str:
         whose = self.term(owner, terms)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from dsl import limits, model
 from dsl.check import functions, names, prose
@@ -154,7 +155,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             raise fault(span, Code.TYPE, "what this replaces is a run of steps, not a value", "write `do original`")
         case tree.Generator():
             return _generator(node, scope)
-    raise AssertionError(node)
+    assert_never(node)
 
 
 def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None) -> model.Expr:

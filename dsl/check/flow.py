@@ -3,7 +3,7 @@
 Afterwards `me` is set wherever it is read, and no head depends on itself.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import networkx as nx
 
@@ -63,23 +63,13 @@ def _candidates(value: model.Expr, rules: model.Rules) -> tuple[model.Routine, .
 
 def callees(routine: model.Routine) -> Iterator[model.Routine]:
     yield from routine.triggers
-    for statement in model.statements_in(routine.head + routine.body):
+    for statement in model.statements_in(routine.steps):
         yield from run_by(statement)
 
 
 def run_by(statement: model.Statement) -> list[model.Routine]:
-    match statement:
-        case model.Do():
-            return [statement.routine]
-        case model.DoValue():
-            return list(statement.candidates)
-        case model.Choose():
-            return [r for a in statement.actions for r in (a.triggers if a.in_place else [a])]
-    return []
-
-
-def asks_directly(statement: model.Statement) -> bool:
-    return isinstance(statement, model.Choose | model.Draw)
+    """An action that is written in place is one of the statement's blocks, so only its triggers count."""
+    return [run for routine in statement.routines() for run in (routine.triggers if routine.in_place else [routine])]
 
 
 def phases_run_by(statement: model.Statement) -> frozenset[model.Routine]:
@@ -96,7 +86,7 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
     depths: dict[int, int] = {}
     for group in reversed(list(nx.topological_sort(groups))):
         own: list[model.Routine] = sorted(groups.nodes[group]["members"], key=lambda routine: routine.number)
-        asks = any(asks_directly(s) for routine in own for s in model.statements_in(routine.body))
+        asks = any(s.asks for routine in own for s in model.statements_in(routine.body))
         asks = asks or any(callee.asks for routine in own for callee in calls.successors(routine))
         cycle = tuple(own) if len(own) > 1 or calls.has_edge(own[0], own[0]) else ()
         depths[group] = 1 + max((depths[below] for below in groups.successors(group)), default=0)
@@ -122,27 +112,21 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
 def _needs(routine: model.Routine, rules: model.Rules) -> Iterator[Need]:
     yield from _reads_me([routine.condition], rules)
     for parameter in routine.parameters:
-        yield from _reads_me([*parameter.expressions()], rules)
-    yield from _needs_in(routine.head + routine.body, rules)
+        yield from _reads_me(parameter.expressions(), rules)
+    yield from _needs_in(routine.steps, rules)
     yield from routine.triggers
 
 
-def _reads_me(expressions: list[model.Expr | None], rules: model.Rules) -> Iterator[Span]:
+def _reads_me(expressions: Sequence[model.Expr | None], rules: model.Rules) -> Iterator[Span]:
     return (expression.span for expression in expressions if expression and rules.me in expression.free)
 
 
-def _needs_in(block: list[model.Statement], rules: model.Rules) -> Iterator[Need]:
+def _needs_in(block: Sequence[model.Statement], rules: model.Rules) -> Iterator[Need]:
     for statement in block:
-        if isinstance(statement, model.AllAtOnce):
-            continue
-        if isinstance(statement, model.As):
-            yield from _reads_me([statement.player], rules)
-        elif isinstance(statement, model.TakeTurns) or (
-            isinstance(statement, model.ForEach) and statement.local is rules.me
-        ):
-            yield from _reads_me([statement.source], rules)
+        if isinstance(statement, model.Nesting) and (actors := statement.actors()) is not None:
+            yield from _reads_me(actors, rules)
         else:
-            yield from _reads_me([*statement.expressions()], rules)
+            yield from _reads_me(statement.expressions(), rules)
             yield from run_by(statement)
             for inner in statement.blocks():
                 yield from _needs_in(inner, rules)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from dsl import model
 from dsl.check import calls, functions
@@ -60,20 +61,25 @@ def _fill(
     length = 0
     if routine.word == "action" or routine.all_head:
         length = next((i for i, step in enumerate(steps) if not calls.fits_in_head(step, scope)), len(steps))
-    routine.head = _statements(steps[:length], scope, in_head=True)
+    routine.head = _head(steps[:length], scope)
     added = list(calls.one_call_each(extra_head))
     for step in added:
         if not calls.fits_in_head(step, scope):
             message = "`change action` adds only `let`, `require` and `pay` lines"
             hint = f"to add steps, write `after {routine.name}:`"
             scope.context.report.add(step.span, Code.MISPLACED, message, hint)
-    routine.head += _statements(added, scope.inner(), in_head=True)
+    routine.head += _head(added, scope.inner())
     rest = steps[length:]
     if routine.all_head and rest and not any(isinstance(step, tree.Require | tree.Pay) for step in rest):
         message = f"{routine} has a `require` or a `pay`, so it can hold only `let`, `require` and `pay` lines"
         hint = "move this line to the action, or to another procedure"
         scope.context.report.add(rest[0].span, Code.HEAD_PROCEDURE, message, hint)
     routine.body = _statements(rest, scope, in_head=False)
+
+
+def _head(steps: Sequence[tree.Statement], scope: Scope) -> list[model.HeadLine]:
+    """Any other line has been reported as misplaced."""
+    return [line for line in _statements(steps, scope, in_head=True) if isinstance(line, model.HeadLine)]
 
 
 def check_block(body: Sequence[tree.Statement], scope: Scope, *, in_loop: bool | None = None) -> Block:
@@ -132,7 +138,23 @@ def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
             return [model.EndGame(span, node.winner and check_as(node.winner, scope, player))]
         case tree.Put() | tree.TakeOut() | tree.Transfer() | tree.Clear() | tree.Draw():
             return [_zone_statement(node, scope)]
-    return [_compound(node, scope)]
+        case tree.If():
+            return [_if(node, scope)]
+        case tree.As():
+            return [model.As(span, check_block(node.body, scope), check_as(node.player, scope, player))]
+        case tree.ForEach():
+            return [_for_each(node, scope)]
+        case tree.EachPlayer() | tree.TakeTurns():
+            return [_over_players(node, scope)]
+        case tree.AllAtOnce():
+            return [_all_at_once(node, scope)]
+        case tree.RepeatTimes():
+            body = check_block(node.body, scope, in_loop=True)
+            return [model.RepeatTimes(span, body, check_as(node.count, scope, NUMBER))]
+        case tree.RepeatUntil():
+            body = check_block(node.body, scope, in_loop=True)
+            return [model.RepeatUntil(span, body, check_as(node.condition, scope, FLAG))]
+    assert_never(node)
 
 
 def _do_original(node: tree.EarlierSteps, scope: Scope, in_head: bool) -> model.Statement:
@@ -158,49 +180,39 @@ def _needs_head(word: str, span: Span, scope: Scope, in_head: bool) -> None:
         scope.context.report.add(span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint)
 
 
-def _compound(node: tree.Statement, scope: Scope) -> model.Statement:
+def _if(node: tree.If, scope: Scope) -> model.Statement:
+    branches = [
+        model.Branch(branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope))
+        for branch in node.branches
+    ]
+    if node.otherwise:
+        branches.append(model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope)))
+    return model.If(node.span, branches)
+
+
+def _for_each(node: tree.ForEach, scope: Scope) -> model.Statement:
+    source = check_collection(node.source, scope)
+    scope = scope.inner()
+    local = scope.declare(node.name, element_of(source.type), "loop variable")
+    where = check_condition(node.where, scope)
+    return model.ForEach(node.span, check_block(node.body, scope, in_loop=True), local, source, where)
+
+
+def _over_players(node: tree.EachPlayer | tree.TakeTurns, scope: Scope) -> model.Statement:
     span, rules = node.span, scope.rules
-    match node:
-        case tree.If():
-            branches = [
-                model.Branch(branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope))
-                for branch in node.branches
-            ]
-            if node.otherwise:
-                branches.append(model.Branch(node.otherwise[0].span, None, check_block(node.otherwise, scope)))
-            return model.If(span, branches)
-        case tree.As():
-            return model.As(span, check_block(node.body, scope), check_as(node.player, scope, rules.player))
-        case tree.ForEach():
-            source = check_collection(node.source, scope)
-            scope = scope.inner()
-            local = scope.declare(node.name, element_of(source.type), "loop variable")
-            where = check_condition(node.where, scope)
-            return model.ForEach(span, check_block(node.body, scope, in_loop=True), local, source, where)
-        case tree.EachPlayer() | tree.TakeTurns():
-            seats: model.Expr = model.Every(Collection(rules.player), span, rules.player)
-            seats = check_as(node.source, scope, seats.type) if node.source else seats
-            where, body = check_condition(node.where, scope), check_block(node.body, scope, in_loop=True)
-            if isinstance(node, tree.EachPlayer):
-                return model.ForEach(span, body, rules.me, seats, where)
-            return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope))
-        case tree.AllAtOnce():
-            if len(node.body) != 1 or not isinstance(node.body[0], tree.Choose):
-                hint = "put the other steps in the actions, or before or after `all at once`"
-                raise fault(
-                    node.body[-1].span, Code.MISPLACED, "`all at once` holds one `choose` and nothing else", hint
-                )
-            return model.AllAtOnce(
-                span, check_block(node.body, scope, in_loop=False), check_condition(node.where, scope)
-            )
-        case tree.RepeatTimes():
-            return model.RepeatTimes(
-                span, check_block(node.body, scope, in_loop=True), check_as(node.count, scope, NUMBER)
-            )
-        case tree.RepeatUntil():
-            body = check_block(node.body, scope, in_loop=True)
-            return model.RepeatUntil(span, body, check_as(node.condition, scope, FLAG))
-    raise AssertionError(node)
+    seats: model.Expr = model.Every(Collection(rules.player), span, rules.player)
+    seats = check_as(node.source, scope, seats.type) if node.source else seats
+    where, body = check_condition(node.where, scope), check_block(node.body, scope, in_loop=True)
+    if isinstance(node, tree.EachPlayer):
+        return model.ForEach(span, body, rules.me, seats, where)
+    return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope))
+
+
+def _all_at_once(node: tree.AllAtOnce, scope: Scope) -> model.Statement:
+    if len(node.body) != 1 or not isinstance(node.body[0], tree.Choose):
+        hint = "put the other steps in the actions, or before or after `all at once`"
+        raise fault(node.body[-1].span, Code.MISPLACED, "`all at once` holds one `choose` and nothing else", hint)
+    return model.AllAtOnce(node.span, check_block(node.body, scope, in_loop=False), check_condition(node.where, scope))
 
 
 # Values and places

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from dsl import limits, model
 from dsl.check.calls import called_name, with_originals
@@ -52,11 +53,13 @@ class Symbols:
     def _declaration(self, node: tree.Declaration) -> None:
         rules, declared = self._rules, self.declared
         match node:
-            case tree.Header() if self._only("game", node.name.span):
-                rules.name, rules.span = node.name.text, node.span
-                rules.title = node.title.text if node.title else node.name.text
-            case tree.Players() if self._only("players", node.span):
-                self._players(node)
+            case tree.Header():
+                if self._only("game", node.name.span):
+                    rules.name, rules.span = node.name.text, node.span
+                    rules.title = node.title.text if node.title else node.name.text
+            case tree.Players():
+                if self._only("players", node.span):
+                    self._players(node)
             case tree.Rank():
                 self._only("rank by", node.span)
             case tree.Option():
@@ -86,17 +89,16 @@ class Symbols:
                 self._thresholds(node)
             case tree.Routine():
                 self._routine(node)
-            case (
-                tree.Change()
-                | tree.ChangeGroup()
-                | tree.ChangeOption()
-                | tree.Replace()
-                | tree.Remove()
-                | tree.RemoveLink()
-            ):
+            case tree.BaseEdit():
                 hint = "to make this file one, start it with `variant NAME of GAME`; in a game, edit the rule itself"
                 self._report.add(node.span, Code.MISPLACED, "only a variant can change, replace or remove", hint)
                 self._may_be_a_variant = True
+            case tree.Member() | tree.Trigger() | tree.Link() | tree.Invariant() | tree.Labels() | tree.Looks():
+                pass  # checked later, once the names that they use are all known
+            case tree.Include() | tree.Sheet() | tree.Broken():
+                pass  # already read, or already reported
+            case _:
+                assert_never(node)
 
     def _only(self, word: str, span: Span) -> bool:
         first = self._once.setdefault(word, span)

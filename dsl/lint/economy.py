@@ -1,7 +1,7 @@
 """Which resources the rules hand out, and which they ask for."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic
@@ -25,13 +25,14 @@ class Economy:
             step
             for routine in rules.all_routines
             if not routine.in_place
-            for step in model.statements_in(routine.head + routine.body)
+            for step in model.statements_in(routine.steps)
         ]
         self._sources = dict(self._local_sources())
         # In the order written, so that a long chain of `let` makes no deep recursion.
         for local, source in list(self._sources.items()):
             self._once(local, [source])
-        self.gained = self._merged(filter(None, map(_gain, self._steps))).possible
+        changes = (step for step in self._steps if isinstance(step, model.Change))
+        self.gained = self._merged(filter(None, map(_gain, changes))).possible
 
     def never_gained(self) -> Iterator[Diagnostic]:
         settled = set(self.gained)
@@ -94,13 +95,17 @@ class Economy:
         return Contents(named, frozenset().union(*(part.possible for part in parts)))
 
 
-def _gain(step: model.Statement) -> model.Expr | None:
+def _gain(step: model.Change) -> model.Expr | None:
     match step:
         case model.Gain():
             return step.bundle
         case model.Assign(place=model.Operation(name="holding") as place) if step.operator != "-=":
             return place.arguments[1]
-    return None
+        case model.Assign() | model.Lose() | model.Pay():
+            return None
+        case model.Put() | model.TakeOut() | model.Transfer() | model.Clear():
+            return None
+    assert_never(step)
 
 
 def _innermost(type: Type) -> Type:

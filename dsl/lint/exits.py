@@ -1,8 +1,9 @@
 """The ways in which a run of steps can finish, and so the steps that can never run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Flag, auto
 from itertools import pairwise
+from typing import assert_never
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic
@@ -42,7 +43,7 @@ class Exits:
             self._known[step] = self._work_out(step)
         return self._known[step]
 
-    def _of_block(self, block: list[model.Statement]) -> Exit:
+    def _of_block(self, block: Sequence[model.Statement]) -> Exit:
         found = Exit.ONWARD
         for step in block:
             found = found & ~Exit.ONWARD | self.of(step)
@@ -71,18 +72,16 @@ class Exits:
                 return found
             case model.As():
                 return self._of_block(step.body)
-            case model.Nesting():
+            case model.BaseLoop():
                 inside = self._of_block(step.body)
-                return inside & Exit.STOP | (NO_EXIT if _is_endless(step) and Exit.BREAK not in inside else Exit.ONWARD)
-        return Exit.ONWARD
-
-
-def _is_endless(loop: model.Statement) -> bool:
-    if isinstance(loop, model.TakeTurns):
-        return isinstance(loop.source, model.Every) and not loop.where and not loop.until
-    if isinstance(loop, model.RepeatUntil):
-        return isinstance(loop.condition, model.Constant) and not loop.condition.value
-    return False
+                return inside & Exit.STOP | (NO_EXIT if step.is_endless() and Exit.BREAK not in inside else Exit.ONWARD)
+            case model.AllAtOnce():
+                return self._of_block(step.body) & Exit.STOP | Exit.ONWARD
+            case model.BaseChange() | model.Let() | model.Say() | model.Require() | model.Draw():
+                return Exit.ONWARD
+            case model.Do() | model.DoValue() | model.DoRow():
+                return Exit.ONWARD
+        assert_never(step)
 
 
 def _why(step: model.Statement) -> str:

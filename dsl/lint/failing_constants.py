@@ -24,7 +24,7 @@ def _constants(rules: model.Rules) -> Iterator[model.Expr]:
     pending = [*rules.rank, *(value for formula in rules.formulas for value in formula.expressions())]
     for routine in rules.all_routines:
         pending += filter(None, [routine.condition, *(e for p in routine.parameters for e in p.expressions())])
-        pending += (value for step in model.statements_in(routine.head + routine.body) for value in step.expressions())
+        pending += (value for step in model.statements_in(routine.steps) for value in step.expressions())
     while pending:
         value = pending.pop()
         if value.free or value.reads_state:

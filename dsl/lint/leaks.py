@@ -4,6 +4,9 @@ These tell a secret on purpose, and draw no warning: a move made in public, a pi
 public one, `revealed(…)`, and whatever happens after the game's last decision.
 """
 
+from collections.abc import Sequence
+from typing import assert_never
+
 from dsl import model
 from dsl.check.flow import callees, run_by
 from dsl.diagnostics import Code, Diagnostic
@@ -56,9 +59,9 @@ class _Follower:
             self._decides([routine.condition], tainted)
         for trigger in routine.triggers:
             self._enter(trigger, [tainted.get(parameter.local) for parameter in routine.parameters])
-        self._block(routine.head + routine.body, tainted, is_last and not routine.after)
+        self._block(routine.steps, tainted, is_last and not routine.after)
 
-    def _block(self, block: list[model.Statement], tainted: Tainted, is_last: bool) -> None:
+    def _block(self, block: Sequence[model.Statement], tainted: Tainted, is_last: bool) -> None:
         """`is_last` says that nobody decides anything after this block."""
         lasts = []
         for step in reversed(block):
@@ -96,8 +99,14 @@ class _Follower:
                     self._enter(routine, [secrecy.of(argument, tainted) for argument in step.arguments])
             case model.Choose():
                 self._choose(step, tainted, is_last)
-            case model.If() | model.DoRow() | model.Nesting():
+            case model.If() | model.DoRow() | model.BaseNesting():
                 self._compound(step, tainted, is_last)
+            case model.Assign() | model.Put() | model.Gain() | model.Lose() | model.Pay() | model.Require():
+                pass  # in a secret place, or with nothing to show
+            case model.TakeOut() | model.Transfer() | model.Clear() | model.Draw() | model.BaseExit():
+                pass  # what these show, they show on purpose
+            case _:
+                assert_never(step)
 
     def _compound(self, step: model.Statement, tainted: Tainted, is_last: bool) -> None:
         deciding: list[model.Expr | None] = [*step.expressions()]
@@ -181,7 +190,7 @@ def _is_public(place: model.Expr, secrecy: Secrecy) -> bool:
     return is_place and not secrecy.of_place(place)
 
 
-def _laid_open(block: list[model.Statement], secrecy: Secrecy) -> set[model.Local]:
+def _laid_open(block: Sequence[model.Statement], secrecy: Secrecy) -> set[model.Local]:
     """The pieces that these steps carry to a public zone."""
     taken, shown = set(), set()
     for step in block:

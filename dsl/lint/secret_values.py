@@ -1,7 +1,7 @@
-"""Whether a value depends on a secret. The size of a zone is none, and nor is what `revealed` gives."""
+"""Whether a value depends on a secret. A zone's size is never a secret, and nor is what `revealed` gives."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from dsl import model
 from dsl.syntax import tree
@@ -72,7 +72,9 @@ class Secrecy:
                 own = self.of_place(value) if value.name == "holding" else None
                 secret = worst([own, self.of_all(value.arguments, tainted)])
                 return secret if value.name in _KEEPS_SIZE else closed(secret)
-        return None
+            case model.Constant() | model.OptionValue() | model.Every() | model.Unknown():
+                return None
+        assert_never(value)
 
     def of_all(self, values: Iterable[model.Expr | None], tainted: Tainted) -> Secret | None:
         return worst([self.of(value, tainted) for value in values])
@@ -125,6 +127,8 @@ class Secrecy:
                     yield from (Secret(name, is_own=True) for name in self.private_resources(step.bundle) if name)
                 case model.Do():
                     yield worst([self.of_all(step.arguments, tainted), self.of_legality(step.routine, {})])
+                case _:
+                    assert_never(step)
 
     def _of_use(self, use: model.Use, tainted: Tainted) -> Iterator[Secret | None]:
         formula, arguments = use.formula, [self.of(argument, tainted) for argument in use.arguments]

@@ -1,4 +1,10 @@
-"""The tree of a rule file, as written. Nodes are frozen, carry their span and dump to JSON."""
+"""The tree of a rule file, as written. Nodes are frozen, carry their span and dump to JSON.
+
+`Expr`, `Statement` and `Declaration` are closed unions, at the foot of this file. A pass that must know every form
+ends its `match` in `assert_never`, so mypy names that pass when a union gains a form.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -17,20 +23,20 @@ class Node(BaseModel):
         # Lets mypy see that `node and …` never gives the node.
         def __bool__(self) -> Literal[True]: ...
 
-    def children(self) -> Iterator["Node"]:
+    def children(self) -> Iterator[Node]:
         for value in self.__dict__.values():
             for item in value if isinstance(value, tuple) else (value,):
                 if isinstance(item, Node):
                     yield item
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         pending: list[Node] = [self]
         while pending:
             node = pending.pop()
             yield node
             pending.extend(reversed(list(node.children())))
 
-    def rewritten(self, substitute: Callable[["Node"], "Node | None"]) -> Self:
+    def rewritten(self, substitute: Callable[[Node], Node | None]) -> Self:
         """A copy in which each node below that `substitute` answers for is swapped, and not looked into."""
 
         def visit(value: object) -> object:
@@ -55,83 +61,83 @@ class Node(BaseModel):
 # Expressions
 
 
-class Expr(Node):
+class BaseExpr(Node):
     pass
 
 
-class Name(Expr):
+class Name(BaseExpr):
     text: str
 
 
-class Number(Expr):
+class Number(BaseExpr):
     value: int
 
 
-class Chain(Expr):
+class Chain(BaseExpr):
     """Operands of one precedence: `a + b - c`, `a * b`, `a and b`, `a or b`."""
 
     operands: tuple[Expr, ...]
     operators: tuple[str, ...]
 
 
-class Unary(Expr):
+class Unary(BaseExpr):
     operator: Literal["-", "not"]
     operand: Expr
 
 
-class Compare(Expr):
+class Compare(BaseExpr):
     left: Expr
     operator: str
     right: Expr
 
 
-class Conditional(Expr):
+class Conditional(BaseExpr):
     condition: Expr
     then: Expr
     otherwise: Expr
 
 
-class Interval(Expr):
+class Interval(BaseExpr):
     low: Expr
     high: Expr
 
 
-class Quantity(Expr):
+class Quantity(BaseExpr):
     amount: Expr
     resource: Expr
 
 
-class Mix(Expr):
+class Mix(BaseExpr):
     """`2 of cube`, or `1 to 3 of cube` when the size is an interval."""
 
     size: Expr
     source: Expr
 
 
-class Attribute(Expr):
+class Attribute(BaseExpr):
     owner: Expr
     name: Name
 
 
-class Index(Expr):
+class Index(BaseExpr):
     base: Expr
     keys: tuple[Expr, ...]
 
 
-class Call(Expr):
+class Call(BaseExpr):
     callee: Expr
     arguments: tuple[Expr, ...]
 
 
-class ListOf(Expr):
+class ListOf(BaseExpr):
     items: tuple[Expr, ...]
 
 
-class PlayersFrom(Expr):
+class PlayersFrom(BaseExpr):
     first: Expr
 
 
-class EarlierValue(Expr):
+class EarlierValue(BaseExpr):
     """`original` in a variant: the value that it replaces, which calls the parameters by `names`."""
 
     names: tuple[Name, ...]
@@ -144,7 +150,7 @@ class Clause(Node):
     where: Expr | None
 
 
-class Generator(Expr):
+class Generator(BaseExpr):
     element: Expr
     clauses: tuple[Clause, ...]
 
@@ -173,14 +179,11 @@ class Parameter(Node):
 # Statements
 
 
-class Statement(Node):
+class BaseStatement(Node):
     pass
 
 
-Block = tuple[Statement, ...]
-
-
-class EarlierSteps(Expr):
+class EarlierSteps(BaseExpr):
     """`original` after `do`: the steps of the replaced `word`, which call the parameters by `names`."""
 
     word: str
@@ -188,58 +191,58 @@ class EarlierSteps(Expr):
     body: Block
 
 
-class Let(Statement):
+class Let(BaseStatement):
     name: Name
     type: Type | None
     value: Expr
 
 
-class Assign(Statement):
+class Assign(BaseStatement):
     place: Expr
     operator: str
     value: Expr
 
 
-class Nothing(Statement):
+class Nothing(BaseStatement):
     pass
 
 
-class Say(Statement):
+class Say(BaseStatement):
     text: Text
 
 
-class Gain(Statement):
+class Gain(BaseStatement):
     choices: tuple[Expr, ...]
 
 
-class Lose(Statement):
+class Lose(BaseStatement):
     bundle: Expr
     receiver: Expr | None
 
 
-class Pay(Statement):
+class Pay(BaseStatement):
     bundle: Expr
     receiver: Expr | None
 
 
-class Require(Statement):
+class Require(BaseStatement):
     condition: Expr
     reason: Text | None
 
 
-class Break(Statement):
+class Break(BaseStatement):
     pass
 
 
-class Stop(Statement):
+class Stop(BaseStatement):
     pass
 
 
-class Declaration(Node):
+class BaseDeclaration(Node):
     pass
 
 
-class Routine(Declaration):
+class Routine(BaseDeclaration):
     word: Literal["action", "procedure", "phase", "setup", "play", "scoring"]
     name: Name
     parameters: tuple[Parameter, ...] = ()
@@ -248,14 +251,14 @@ class Routine(Declaration):
     extra_head: Block = ()  # from `change action`
 
 
-class Choose(Statement):
+class Choose(BaseStatement):
     offers: tuple[Name | Routine, ...]
     may: bool
     secretly: bool
     otherwise: Block | None
 
 
-class Pick(Statement):
+class Pick(BaseStatement):
     name: Name
     source: Expr
     where: Expr | None
@@ -265,40 +268,40 @@ class Pick(Statement):
     otherwise: Block | None
 
 
-class Put(Statement):
+class Put(BaseStatement):
     item: Expr
     zone: Expr
     on_top: bool = False
 
 
-class TakeOut(Statement):
+class TakeOut(BaseStatement):
     item: Expr
     zone: Expr
 
 
-class Transfer(Statement):
+class Transfer(BaseStatement):
     item: Expr
     source: Expr
     target: Expr
 
 
-class Clear(Statement):
+class Clear(BaseStatement):
     zone: Expr
     target: Expr | None
 
 
-class Draw(Statement):
+class Draw(BaseStatement):
     count: Expr
     source: Expr
     target: Expr
     refill: Expr | None
 
 
-class Do(Statement):
+class Do(BaseStatement):
     calls: tuple[Expr, ...]
 
 
-class EndGame(Statement):
+class EndGame(BaseStatement):
     winner: Expr | None
 
 
@@ -307,45 +310,45 @@ class Branch(Node):
     body: Block
 
 
-class If(Statement):
+class If(BaseStatement):
     branches: tuple[Branch, ...]
     otherwise: Block | None
 
 
-class ForEach(Statement):
+class ForEach(BaseStatement):
     name: Name
     source: Expr
     where: Expr | None
     body: Block
 
 
-class RepeatTimes(Statement):
+class RepeatTimes(BaseStatement):
     count: Expr
     body: Block
 
 
-class RepeatUntil(Statement):
+class RepeatUntil(BaseStatement):
     condition: Expr
     body: Block
 
 
-class As(Statement):
+class As(BaseStatement):
     player: Expr
     body: Block
 
 
-class EachPlayer(Statement):
+class EachPlayer(BaseStatement):
     source: Expr | None
     where: Expr | None
     body: Block
 
 
-class AllAtOnce(Statement):
+class AllAtOnce(BaseStatement):
     where: Expr | None
     body: Block
 
 
-class TakeTurns(Statement):
+class TakeTurns(BaseStatement):
     source: Expr | None
     where: Expr | None
     until: Expr | None
@@ -355,7 +358,7 @@ class TakeTurns(Statement):
 # Declarations
 
 
-class Header(Declaration):
+class Header(BaseDeclaration):
     """`game …`, or `variant … of …` when it has bases."""
 
     name: Name
@@ -363,22 +366,22 @@ class Header(Declaration):
     bases: tuple[Name | Text, ...] = ()
 
 
-class Players(Declaration):
+class Players(BaseDeclaration):
     fewest: int
     most: int
 
 
-class Include(Declaration):
+class Include(BaseDeclaration):
     path: Text
 
 
-class Option(Declaration):
+class Option(BaseDeclaration):
     name: Name
     type: Type
     default: Expr
 
 
-class Resources(Declaration):
+class Resources(BaseDeclaration):
     group: Name | None
     names: tuple[Name, ...]
     private: bool
@@ -386,12 +389,12 @@ class Resources(Declaration):
     supply: Expr | None
 
 
-class Enum(Declaration):
+class Enum(BaseDeclaration):
     name: Name
     names: tuple[Name, ...]
 
 
-class Storage(Declaration):
+class Storage(BaseDeclaration):
     """A var with its first value, or a zone with its capacity."""
 
     word: Literal["var", "zone"]
@@ -402,7 +405,7 @@ class Storage(Declaration):
     value: Expr | None
 
 
-class PlayerState(Declaration):
+class PlayerState(BaseDeclaration):
     parts: tuple[Storage, ...]
 
 
@@ -418,7 +421,7 @@ class Shape(Node):
     sizes: tuple[Expr, ...]
 
 
-class Kind(Declaration):
+class Kind(BaseDeclaration):
     """A kind, or a board when it has a shape."""
 
     name: Name
@@ -442,7 +445,7 @@ class Target(Node):
     names: tuple[Name, ...]
 
 
-class Trigger(Declaration):
+class Trigger(BaseDeclaration):
     timing: Literal["before", "after", "instead of"]
     targets: tuple[Target, ...]
     title: Text | None
@@ -455,7 +458,7 @@ class Placing(Node):
     neighbour: Name
 
 
-class Member(Declaration):
+class Member(BaseDeclaration):
     kind: Name
     name: Name
     label: Text | None
@@ -464,7 +467,7 @@ class Member(Declaration):
     parts: tuple[FieldValue | FieldBlock | Trigger, ...]
 
 
-class Sheet(Declaration):
+class Sheet(BaseDeclaration):
     """Members of a kind, to be read from a spreadsheet."""
 
     kind: Name
@@ -472,7 +475,7 @@ class Sheet(Declaration):
     tab: Text | None
 
 
-class Link(Declaration):
+class Link(BaseDeclaration):
     spaces: tuple[Expr, ...]
     both_ways: tuple[bool, ...]
 
@@ -486,23 +489,23 @@ class Row(Node):
     value: Expr | None
 
 
-class Thresholds(Declaration):
+class Thresholds(BaseDeclaration):
     name: Name
     rows: tuple[Row, ...]
-    original: "Thresholds | None" = None  # the table that it replaces, if its rows use that
+    original: Thresholds | None = None  # the table that it replaces, if its rows use that
 
 
-class Define(Declaration):
+class Define(BaseDeclaration):
     name: Name
     parameters: tuple[Parameter, ...]
     value: Expr
 
 
-class Rank(Declaration):
+class Rank(BaseDeclaration):
     keys: tuple[Expr, ...]
 
 
-class Invariant(Declaration):
+class Invariant(BaseDeclaration):
     title: Text
     condition: Expr
 
@@ -521,7 +524,7 @@ class Gloss(Node):
     lines: tuple[Text, ...]
 
 
-class Labels(Declaration):
+class Labels(BaseDeclaration):
     language: Name
     labels: tuple[Label, ...]
     glosses: tuple[Gloss, ...] = ()
@@ -537,41 +540,45 @@ class Look(Node):
     hints: tuple[Hint, ...]
 
 
-class Looks(Declaration):
+class Looks(BaseDeclaration):
     """How a table may draw things. It changes no rule."""
 
     looks: tuple[Look, ...]
 
 
-class ChangeOption(Declaration):
+class BaseEdit(BaseDeclaration):
+    """What only a variant may say. Merging applies it, and leaves it out of the game."""
+
+
+class ChangeOption(BaseEdit):
     name: Name
     default: Expr
 
 
-class ChangeGroup(Declaration):
+class ChangeGroup(BaseEdit):
     name: Name
     names: tuple[Name, ...]
 
 
-class Change(Declaration):
+class Change(BaseEdit):
     part: Declaration
 
 
-class Replace(Declaration):
+class Replace(BaseEdit):
     part: Declaration
 
 
-class Remove(Declaration):
+class Remove(BaseEdit):
     word: Name
     name: Name | None
     title: Text | None
 
 
-class RemoveLink(Declaration):
+class RemoveLink(BaseEdit):
     link: Link
 
 
-class Broken(Declaration):
+class Broken(BaseDeclaration):
     """What did not parse. Any of its words may have been a declared name, so none is reported unknown."""
 
     words: tuple[str, ...]
@@ -585,3 +592,25 @@ class RuleFile(Node):
     declarations: tuple[Declaration, ...]
     comments: tuple[Comment, ...]
     digest: str
+
+
+if TYPE_CHECKING:
+    Expr = (
+        Name | Number | Chain | Unary | Compare | Conditional | Interval | Quantity | Mix | Attribute | Index
+        | Call | ListOf | PlayersFrom | EarlierValue | Generator | EarlierSteps
+    )  # fmt: skip
+    Statement = (
+        Let | Assign | Nothing | Say | Gain | Lose | Pay | Require | Break | Stop | Choose | Pick | Put | TakeOut
+        | Transfer | Clear | Draw | Do | EndGame | If | ForEach | RepeatTimes | RepeatUntil | As | EachPlayer
+        | AllAtOnce | TakeTurns
+    )  # fmt: skip
+    Edit = ChangeOption | ChangeGroup | Change | Replace | Remove | RemoveLink
+    Declaration = (
+        Routine | Header | Players | Include | Option | Resources | Enum | Storage | PlayerState | Kind | Trigger
+        | Member | Sheet | Link | Thresholds | Define | Rank | Invariant | Labels | Looks | Edit | Broken
+    )  # fmt: skip
+else:
+    # Pydantic checks one base class much faster than a wide union. A test holds each union to its base class.
+    Expr, Statement, Edit, Declaration = BaseExpr, BaseStatement, BaseEdit, BaseDeclaration
+
+Block = tuple[Statement, ...]

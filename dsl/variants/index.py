@@ -1,6 +1,7 @@
 """What a variant can name: how each declaration is told from the others, and how it is called."""
 
 from collections.abc import Iterable, Iterator
+from typing import assert_never
 
 from dsl.syntax import tree
 
@@ -39,8 +40,8 @@ def identify(node: tree.Declaration) -> tuple[str, Key] | None:
             return "players", ("players", "")
         case tree.Invariant():
             return "invariant", ("invariant", node.title.text)
-        case tree.PlayerState(parts=(part, *_)):
-            return part.word, ("player", part.name.text)
+        case tree.PlayerState():
+            return node.parts[0].word, ("player", node.parts[0].name.text)
         case tree.Resources():
             return "resource", ("value", (node.group or node.names[0]).text)
         case tree.Storage():
@@ -51,7 +52,11 @@ def identify(node: tree.Declaration) -> tuple[str, Key] | None:
             return node.kind.text, ("value", node.name.text)
         case tree.Option() | tree.Enum() | tree.Define() | tree.Thresholds():
             return type(node).__name__.lower(), ("value", node.name.text)
-    return None
+        case tree.Trigger() | tree.Link() | tree.Labels() | tree.Looks():
+            return None
+        case tree.Header() | tree.Include() | tree.Sheet() | tree.Broken() | tree.BaseEdit():
+            return None
+    assert_never(node)
 
 
 def keys_for(word: str, name: str) -> list[Key]:

@@ -6,7 +6,7 @@ change the same thing, unless the later builds on `original` or only adds.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from dsl.diagnostics import Code, Faulty, Report, fault, suggestion
 from dsl.sizes import Repeats
@@ -16,7 +16,7 @@ from dsl.variants import originals
 from dsl.variants.index import Key, identify, keys_for, names_in, one_name_each
 from dsl.variants.stack import Stacked
 
-D = TypeVar("D", bound=tree.Declaration)
+D = TypeVar("D", bound=tree.BaseDeclaration)
 
 _WHOLE, _ADDS = "", "+"
 
@@ -65,7 +65,10 @@ class Merger:
         # Declarations come in any order, so a name that is removed is free wherever the removal stands.
         for node in sorted(nodes, key=lambda node: not isinstance(node, tree.Remove | tree.RemoveLink)):
             try:
-                self._apply(node)
+                if isinstance(node, tree.BaseEdit):
+                    self._apply(node)
+                else:
+                    self._add(node)
             except Faulty as error:
                 self._report.extend(error.diagnostics)
                 continue
@@ -76,10 +79,10 @@ class Merger:
                 self._slots[place] = header
                 break
 
-    def _apply(self, node: tree.Declaration) -> None:
+    def _apply(self, node: tree.Edit) -> None:
         match node:
             case tree.ChangeOption():
-                place, old = self._find("option", node.name, tree.Option)
+                place, old = self._find_as("option", node.name, tree.Option)
                 self._touch(place, _WHOLE, node)
                 self._slots[place] = old.model_copy(update={"default": originals.resolved(node, old).default})
             case tree.ChangeGroup():
@@ -97,11 +100,17 @@ class Merger:
             case tree.RemoveLink():
                 self._remove_links(node)
             case _:
-                self._add(node)
+                assert_never(node)
 
     # Finding
 
-    def _find(self, word: str, name: tree.Name | tree.Text, kind: type[D]) -> tuple[int, D]:
+    def _find(self, word: str, name: tree.Name | tree.Text) -> tuple[int, tree.Declaration]:
+        place, _ = self._find_as(word, name, tree.BaseDeclaration)
+        old = self._slots[place]
+        assert old
+        return place, old
+
+    def _find_as(self, word: str, name: tree.Name | tree.Text, kind: type[D]) -> tuple[int, D]:
         places = [self._places[key] for key in keys_for(word, name.text) if key in self._places]
         for place in places:
             old = self._slots[place]
@@ -162,7 +171,7 @@ class Merger:
             place = self._trigger(new.timing, new.targets[0].name, new.title)
         elif found := identify(new):
             name = getattr(new, "name", None) or tree.Name(span=new.span, text=found[1][1] or found[0])
-            place, _ = self._find(found[0], name, tree.Declaration)
+            place, _ = self._find(found[0], name)
         else:
             raise fault(new.span, Code.MISPLACED, "this cannot be replaced", "remove the old one, and add the new")
         old = self._slots[place]
@@ -211,7 +220,7 @@ class Merger:
 
     def _extend_group(self, node: tree.ChangeGroup) -> None:
         old = self._slots[self._places[key]] if (key := ("value", node.name.text)) in self._places else None
-        place, group = self._find("enum" if isinstance(old, tree.Enum) else "resource", node.name, tree.Declaration)
+        place, group = self._find("enum" if isinstance(old, tree.Enum) else "resource", node.name)
         if not isinstance(group, tree.Enum | tree.Resources) or (isinstance(group, tree.Resources) and not group.group):
             hint = "add a resource of its own with `resource NAME`"
             raise fault(node.name.span, Code.NOT_IN_BASE, f"`{node.name.text}` is one resource, not a group", hint)
@@ -219,7 +228,7 @@ class Merger:
         self._slots[place] = group.model_copy(update={"names": group.names + node.names})
 
     def _change_kind(self, node: tree.Kind) -> None:
-        place, old = self._find("board" if node.shape else "kind", node.name, tree.Kind)
+        place, old = self._find_as("board" if node.shape else "kind", node.name, tree.Kind)
         if node.shape and (not old.shape or old.shape.word != node.shape.word):
             hint = "`change` sets a board's size; `replace` gives it another shape"
             raise fault(node.shape.span, Code.NOT_IN_BASE, f"`{node.name.text}` is not a {node.shape.word}", hint)
@@ -236,10 +245,10 @@ class Merger:
         self._slots[place] = old.model_copy(update={"shape": shape, "parts": old.parts + node.parts})
 
     def _change_member(self, node: tree.Member) -> None:
-        place, old = self._find(node.kind.text, node.name, tree.Member)
+        place, old = self._find_as(node.kind.text, node.name, tree.Member)
         update: dict[str, object] = {}
-        for name in ("label", "placing", "copies"):
-            if (value := getattr(node, name)) is not None:
+        for name, value in (("label", node.label), ("placing", node.placing), ("copies", node.copies)):
+            if value is not None:
                 self._touch(place, f"its {name}", node.name)
                 update[name] = value
         for part in node.parts:
@@ -284,7 +293,7 @@ class Merger:
         ]
         if not places or name.text in self._merged.removed_actions:
             self._touch(("action", name.text), _WHOLE, name)
-            self._find("action", name, tree.Routine)
+            self._find_as("action", name, tree.Routine)
         return places
 
     # Removing
@@ -309,7 +318,7 @@ class Merger:
         elif word in ("before", "after", "instead") and node.title:
             self._remove_titled(word, node.title, node)
         elif word in ("setup", "play", "scoring", "rank"):
-            self._drop(self._find(word, node.word, tree.Declaration)[0], node.span, node)
+            self._drop(self._find(word, node.word)[0], node.span, node)
         elif name is None:
             message = f"`remove` needs to know what sort of thing `{word}` is"
             olds = (self._slots[place] for key, place in self._places.items() if key[1] == word)
@@ -325,7 +334,7 @@ class Merger:
                 if _is_action(self._slots[place], name.text):
                     self._drop(place, node.span, node)
         elif not self._remove_from_group(word, name, node):
-            place, old = self._find(word, name, tree.Declaration)
+            place, old = self._find(word, name)
             self._drop(place, node.span, node)
             if isinstance(old, tree.Kind):
                 self._remove_contents(old, node)

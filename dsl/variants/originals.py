@@ -44,7 +44,7 @@ def resolved(new: N, old: tree.Node) -> N:
             return with_steps(new, old.word, old.body, [parameter.name for parameter in old.parameters])
         case tree.Trigger():
             return with_steps(new, "trigger", old.body, old.targets[0].names)
-        case tree.Option(default=value) | tree.Invariant(condition=value) | tree.Storage(value=tree.Expr() as value):
+        case tree.Option(default=value) | tree.Invariant(condition=value) | tree.Storage(value=value) if value:
             return with_value(new, value)
         case tree.Rank():
             return with_value(new, old.keys[0])
@@ -77,7 +77,6 @@ def resolved_field(new: N, old: tree.Member, declared: tree.Field | tree.Storage
     earlier = next(own, None)
     if isinstance(earlier, tree.FieldBlock):
         return with_steps(new, "effect", earlier.body, earlier.names)
-    is_field = isinstance(declared, tree.Field)
     value = earlier.value if earlier else declared.default if isinstance(declared, tree.Field) else declared.value
-    names = [parameter.name for parameter in getattr(declared, "parameters", ())] if is_field else []
+    names = [parameter.name for parameter in declared.parameters] if isinstance(declared, tree.Field) else []
     return with_value(new, value, names) if value else new

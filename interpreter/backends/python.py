@@ -4,9 +4,9 @@ Every function takes the state `s` first, then the observer `o` if it was compil
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, assert_never
 
-from interpreter.backends.structure import HostLoop, Leap, structure
+from interpreter.backends.structure import structure
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.expressions import Op
@@ -162,12 +162,12 @@ class _FunctionWriter:
                 self._line(f"s[{self._value(statement.address)}] = {self._value(statement.value)}")
             case ir.If():
                 self._if(statement)
-            case HostLoop(head=head):
+            case ir.HostLoop(head=head):
                 opening = f"for {self._name(head.variable)} in {self._value(head.sequence)}:" if head else "while True:"
                 self._suite(opening, statement.body, is_loop=True)
                 if statement.otherwise:
                     self._suite("else:", statement.otherwise)
-            case Leap():
+            case ir.Leap():
                 self._line(statement.word if self._loops else f"return '{statement.word}'")
             case ir.Call():
                 self._call(statement)
@@ -179,8 +179,36 @@ class _FunctionWriter:
                 self._line(f"o.append({self._value(statement.value)})")
             case ir.Mark():
                 self._line(f"o.mark({statement.point}, s)")
+            case ir.StartMoves():
+                self._line("moves = []")
+            case ir.Offer():
+                self._line(f"moves.append(({', '.join(map(self._value, statement.words))},))")
+            case ir.Ask():
+                self._suite("if moves:", statement.body)
+                if statement.sort:
+                    self._line(" moves.sort()")
+                self._line(" " + self._return("list(fromkeys(moves))" if statement.merge_equal else "moves"))
+            case ir.Unpack():
+                if statement.variables:
+                    self._line(f"_, {', '.join(map(self._name, statement.variables))} = m")
+            case ir.Push():
+                for value in statement.values:
+                    text = self._value(value)
+                    self._line(
+                        f"s.extend({text}); s.append(len({text}))" if value.op is Op.LIST else f"s.append({text})"
+                    )
+            case ir.Pop():
+                for popped in reversed(statement.variables):
+                    if popped and popped.op is Op.LIST:
+                        self._line(f"t = s.pop(); t = len(s) - t; {self._name(popped)} = s[t:]; del s[t:]")
+                    else:
+                        self._line(f"{self._name(popped)} = s.pop()" if popped else "s.pop()")
+            case ir.Unwind():
+                self._line(f"del s[{self._module.stack_base}:]")
+            case ir.Decide() | ir.End() | ir.Block() | ir.Exit() | ir.Loop():
+                raise AssertionError(f"splitting and structuring leave no {statement}")
             case _:
-                self._waiting(statement)
+                assert_never(statement)
 
     def _if(self, statement: ir.If) -> None:
         if not statement.then and statement.otherwise:
@@ -201,34 +229,6 @@ class _FunctionWriter:
             self._line(f"if r := {text}: {self._return('r')}")
         else:
             self._line(text)
-
-    def _waiting(self, statement: ir.Statement) -> None:
-        match statement:
-            case ir.StartMoves():
-                self._line("moves = []")
-            case ir.Offer():
-                self._line(f"moves.append(({', '.join(map(self._value, statement.words))},))")
-            case ir.Ask():
-                self._suite("if moves:", statement.body)
-                if statement.sort:
-                    self._line(" moves.sort()")
-                self._line(" " + self._return("list(fromkeys(moves))" if statement.merge_equal else "moves"))
-            case ir.Unpack() if statement.variables:
-                self._line(f"_, {', '.join(map(self._name, statement.variables))} = m")
-            case ir.Push():
-                for value in statement.values:
-                    text = self._value(value)
-                    self._line(
-                        f"s.extend({text}); s.append(len({text}))" if value.op is Op.LIST else f"s.append({text})"
-                    )
-            case ir.Pop():
-                for variable in reversed(statement.variables):
-                    if variable and variable.op is Op.LIST:
-                        self._line(f"t = s.pop(); t = len(s) - t; {self._name(variable)} = s[t:]; del s[t:]")
-                    else:
-                        self._line(f"{self._name(variable)} = s.pop()" if variable else "s.pop()")
-            case ir.Unwind():
-                self._line(f"del s[{self._module.stack_base}:]")
 
     # Expressions
 
@@ -298,6 +298,7 @@ class _FunctionWriter:
             case Op.SLOTS:
                 first, again = self._once(operands[0])
                 return f"s[{first}:{again} + {self._value(operands[1])}]"
+        assert_never(value.op)
 
     def _range(self, first: x.Expr, last: x.Expr) -> str:
         if first.is_constant and last.is_constant and last.low - first.low < _LONGEST_TUPLE:

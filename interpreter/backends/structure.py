@@ -13,23 +13,6 @@ _MOST_NESTED_EXITS = 10
 Labels = frozenset[ir.Label]
 
 
-@dataclass(eq=False)
-class Leap(ir.Statement):
-    word: str  # "break" or "continue"
-
-
-@dataclass(eq=False)
-class HostLoop(ir.Statement):
-    """A `for` when it has a head, otherwise `while True`."""
-
-    head: ir.For | None
-    body: ir.Body
-    otherwise: ir.Body
-
-    def blocks(self) -> list[ir.Body]:
-        return [self.body, self.otherwise]
-
-
 @dataclass(frozen=True)
 class _Ways:
     """The labels that each way of leaving a block of Python reaches."""
@@ -110,10 +93,10 @@ class _Structurer:
         if label in ways.returning:
             return [ir.Return()]
         if label in ways.continuing:
-            return [Leap("continue")]
+            return [ir.Leap("continue")]
         if label in ways.breaking:
-            return [Leap("break")]
-        return [ir.Set(x.ONE, ways.flags.setdefault(label, x.Variable(0, 1))), Leap("break")]
+            return [ir.Leap("break")]
+        return [ir.Set(x.ONE, ways.flags.setdefault(label, x.Variable(0, 1))), ir.Leap("break")]
 
     def _block(self, block: ir.Block, ways: _Ways) -> ir.Body:
         label = {block.label}
@@ -132,6 +115,6 @@ class _Structurer:
         head = loop if isinstance(loop, ir.For) else None
         repeated = self.sequence(body, inside)
         result: ir.Body = [ir.Set(x.ZERO, flag) for flag in inside.flags.values()]
-        result.append(HostLoop(head, repeated, self.sequence(rest, ways) if head else []))
+        result.append(ir.HostLoop(head, repeated, self.sequence(rest, ways) if head else []))
         midway = replace(ways, falling=frozenset(), end=None)
         return result + [ir.If(flag, self._exit(label, midway)) for label, flag in inside.flags.items()]

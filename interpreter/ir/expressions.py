@@ -10,7 +10,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Any, assert_never
 
 from dsl import limits
 from dsl.constants import ARITHMETIC, COMPARISONS
@@ -254,8 +254,12 @@ def is_safe_anywhere(value: Expr) -> bool:
             safe = 0 <= value.operands[0].low <= value.operands[0].high < len(value.data.entries)
         case Op.BINARY if value.data in ("/", "%"):
             safe = not value.operands[1].low <= 0 <= value.operands[1].high
-        case _:
+        case Op.CONSTANT | Op.VARIABLE | Op.BINARY | Op.AND | Op.OR | Op.NOT | Op.CHOICE:
             safe = True
+        case Op.SIZE | Op.FIND | Op.HAS | Op.RANGE | Op.SLOTS | Op.LIST:
+            safe = True
+        case _:
+            assert_never(value.op)
     return safe and all(map(is_safe_anywhere, value.operands))
 
 

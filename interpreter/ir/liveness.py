@@ -1,5 +1,7 @@
 """Find which variables are still needed at each place of a function."""
 
+from typing import assert_never
+
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 
@@ -46,7 +48,11 @@ class Liveness:
                     self.waiting[statement] | self._block(statement.otherwise, live, final),
                     final,
                 )
-        return live - set(statement.assigned())
+            case ir.Ask() | ir.Leap() | ir.HostLoop():
+                raise AssertionError(f"only a later pass writes {statement}")
+        if isinstance(statement, ir.Plain | ir.Writing):
+            return live - set(statement.assigned())
+        assert_never(statement)
 
     def _loop(self, loop: ir.Loop, live: Live, final: bool) -> Live:
         """One pass finds what the loop needs at its top; a second carries that round to the end of its body."""

@@ -73,7 +73,7 @@ class _Hoister:
         inside = list(ir.walk([loop]))
         self._changing = {variable for statement in inside for variable in statement.assigned()}
         self._changing |= {statement.list for statement in inside if isinstance(statement, ir.Append)}
-        self._writes = any(isinstance(statement, ir.Store | ir.Call) for statement in inside)
+        self._writes = any(isinstance(statement, ir.Writing) for statement in inside)
         self._sets = Counter(statement.variable for statement in inside if isinstance(statement, ir.Set))
         self._hoisted: dict[Hashable, x.Variable] = {}
         self.before: ir.Body = []

@@ -2,6 +2,7 @@
 
 Control flow is structured. Lowering writes `Decide` and `End`; the split pass turns them, and the
 calls that lead to them, into the stack statements at the foot of this file, which back ends implement.
+`Statement` is the closed union of them all.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from dsl.source import Span
 from interpreter.ir.expressions import Expr, Variable
@@ -17,13 +18,13 @@ from interpreter.ir.expressions import Expr, Variable
 if TYPE_CHECKING:
     from interpreter.codebook import Site
 
-Body = list["Statement"]
 
+class BaseStatement:
+    reads: ClassVar[tuple[str, ...]] = ()  # the fields that hold the expressions that it evaluates
 
-class Statement:
     def expressions(self) -> list[Expr]:
         """What it reads, outside its blocks."""
-        return [e for name in self._reading() for e in _listed(getattr(self, name))]
+        return [e for name in self.reads for e in _listed(getattr(self, name))]
 
     def assigned(self) -> list[Variable]:
         return []
@@ -38,13 +39,10 @@ class Statement:
     def rewritten(self, transform: Callable[[Expr], Expr]) -> Self:
         """A copy with each of its expressions transformed."""
         twin = copy.copy(self)
-        for name in self._reading():
+        for name in self.reads:
             value = getattr(self, name)
             setattr(twin, name, transform(value) if isinstance(value, Expr) else [transform(e) for e in value])
         return twin
-
-    def _reading(self) -> tuple[str, ...]:
-        return ()
 
 
 def _listed(value: Expr | list[Expr]) -> list[Expr]:
@@ -81,11 +79,10 @@ class Label:
 
 
 @dataclass(eq=False)
-class Valued(Statement):
+class Valued(BaseStatement):
     value: Expr
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("value",)
+    reads: ClassVar[tuple[str, ...]] = ("value",)
 
 
 @dataclass(eq=False)
@@ -102,8 +99,7 @@ class Set(Valued):
 class Append(Valued):
     list: Variable
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("value", "list")
+    reads: ClassVar[tuple[str, ...]] = ("value", "list")
 
 
 @dataclass(eq=False)
@@ -112,8 +108,7 @@ class Overwrite(Append):
 
     index: Expr
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("value", "list", "index")
+    reads = ("value", "list", "index")
 
 
 @dataclass(eq=False)
@@ -122,8 +117,7 @@ class Store(Valued):
 
     address: Expr
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("value", "address")
+    reads = ("value", "address")
 
 
 @dataclass(eq=False)
@@ -137,7 +131,7 @@ class Output(Valued):
 
 
 @dataclass(eq=False)
-class Mark(Statement):
+class Mark(BaseStatement):
     """Tell a traced build's observer that this point was reached."""
 
     point: int
@@ -156,7 +150,7 @@ class If(Valued):
 
 
 @dataclass(eq=False)
-class Nesting(Statement):
+class Nesting(BaseStatement):
     body: Body
 
     def blocks(self) -> list[Body]:
@@ -174,7 +168,7 @@ class Block(Nesting):
 
 
 @dataclass(eq=False)
-class Exit(Statement):
+class Exit(BaseStatement):
     """Go on after the enclosing block that has this label."""
 
     label: Label
@@ -197,8 +191,7 @@ class For(Loop):
     def assigned(self) -> list[Variable]:
         return [self.variable]
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("sequence",)
+    reads = ("sequence",)
 
 
 @dataclass(eq=False)
@@ -208,18 +201,16 @@ class Call(Valued):
     functions: dict[int, Function]
     arguments: list[Expr]
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("value", "arguments")
+    reads = ("value", "arguments")
 
 
 @dataclass(eq=False)
-class Offer(Statement):
+class Offer(BaseStatement):
     """Add a move: the number of a case, then its arguments."""
 
     words: list[Expr]
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("words",)
+    reads = ("words",)
 
 
 @dataclass(eq=False)
@@ -248,12 +239,11 @@ class Decide(Valued):
         twin.cases = [Case(case.number, case.arguments, transform(case.body)) for case in self.cases]
         return twin
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("value", "explaining")
+    reads = ("value", "explaining")
 
 
 @dataclass(eq=False)
-class End(Statement):
+class End(BaseStatement):
     """Abandon every call in progress and run the program's ending."""
 
 
@@ -261,17 +251,16 @@ class End(Statement):
 
 
 @dataclass(eq=False)
-class Push(Statement):
+class Push(BaseStatement):
     """A list is pushed as its elements, then its length."""
 
     values: list[Expr]
 
-    def _reading(self) -> tuple[str, ...]:
-        return ("values",)
+    reads = ("values",)
 
 
 @dataclass(eq=False)
-class Pop(Statement):
+class Pop(BaseStatement):
     """The inverse of pushing these; None drops an integer."""
 
     variables: list[Variable | None]
@@ -281,7 +270,7 @@ class Pop(Statement):
 
 
 @dataclass(eq=False)
-class Unwind(Statement):
+class Unwind(BaseStatement):
     """Empty the call stack."""
 
 
@@ -291,12 +280,12 @@ class Jump(Call):
 
 
 @dataclass(eq=False)
-class Return(Statement):
+class Return(BaseStatement):
     game_over: bool = False
 
 
 @dataclass(eq=False)
-class StartMoves(Statement):
+class StartMoves(BaseStatement):
     pass
 
 
@@ -309,7 +298,7 @@ class Ask(Nesting):
 
 
 @dataclass(eq=False)
-class Unpack(Statement):
+class Unpack(BaseStatement):
     """Read the arguments of the move that a case's function was given."""
 
     variables: list[Variable]
@@ -318,13 +307,45 @@ class Unpack(Statement):
         return self.variables
 
 
+# Written by backends/structure.py, for a back end that has no labels.
+
+
+@dataclass(eq=False)
+class Leap(BaseStatement):
+    word: Literal["break", "continue"]
+
+
+@dataclass(eq=False)
+class HostLoop(BaseStatement):
+    """A `for` when it has a head, otherwise `while True`."""
+
+    head: For | None
+    body: Body
+    otherwise: Body
+
+    def blocks(self) -> list[Body]:
+        return [self.body, self.otherwise]
+
+
+# The passes that keep a statement as it is need to know only its group.
+Plain = Set | Append | Output | Mark | Offer | StartMoves | Unpack
+"""Has no block, and leaves the state alone."""
+Writing = Store | Call | Push | Pop | Unwind
+"""Has no block, and may change the state."""
+Leaving = Exit | Fail | End | Jump | Return
+"""Never goes on to the next statement."""
+
+Statement = Plain | Writing | Leaving | If | Block | Loop | Decide | Ask | Leap | HostLoop
+Body = list[Statement]
+
+
 def never_falls_through(body: Body) -> bool:
     if not body:
         return False
     last = body[-1]
     if isinstance(last, If):
         return never_falls_through(last.then) and never_falls_through(last.otherwise)
-    return isinstance(last, Exit | Fail | End | Jump | Return) or type(last) is Loop
+    return isinstance(last, Leaving) or type(last) is Loop
 
 
 def can_fail(body: Body) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
@@ -66,7 +66,9 @@ class Expressions:
                 return boards.operation(lower, node, env)
             case model.Operation():
                 return self._operation(node, env)
-        return lower.tables.constant(lower.binding.evaluate(node), node.type)
+            case model.OptionValue() | model.Every() | model.Constant() | model.LocalValue() | model.Unknown():
+                return lower.tables.constant(lower.binding.evaluate(node), node.type)
+        assert_never(node)
 
     # The state
 
@@ -111,7 +113,7 @@ class Expressions:
                 return self._field(node, formula, owner, inner)
             if isinstance(formula, model.Thresholds):
                 return self._row(node, formula, inner)
-            assert isinstance(formula, model.Define) and formula.value
+            assert formula.value
             return self.value(formula.value, inner)
         finally:
             self._formulas_open -= 1

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from dsl import limits, model
 from dsl.diagnostics import Code
@@ -35,7 +35,7 @@ class Head:
     owed: Bundle = field(default_factory=lambda: Bundle({}))
     payments: list[Callable[[], None]] = field(default_factory=list)
 
-    def run(self, statements: Sequence[model.Statement], env: Env) -> Env:
+    def run(self, statements: Sequence[model.HeadLine], env: Env) -> Env:
         lower = self.lower
         for statement in statements:
             if not lower.code.is_reachable:
@@ -53,6 +53,8 @@ class Head:
                     if not self.refused:
                         lower.mark(routine.word, routine.span)
                     self.run(routine.head, lower.routines.bind(routine, arguments, env.only(lower.rules.me)))
+                case _:
+                    assert_never(statement)
         return env
 
     def holds(self, condition: model.Expr | None, env: Env, explain: Callable[[], None]) -> None:
@@ -105,7 +107,7 @@ def take_payment(lower: Lowerer, action: model.Routine, env: Env) -> Env:
     return env
 
 
-def _deciding(action: model.Routine) -> list[model.Statement]:
+def _deciding(action: model.Routine) -> list[model.HeadLine]:
     """The head without its last `let`s, which only the body needs."""
     head = list(action.head)
     while head and isinstance(head[-1], model.Let):
@@ -113,7 +115,7 @@ def _deciding(action: model.Routine) -> list[model.Statement]:
     return head
 
 
-def _pays(line: model.Statement) -> bool:
+def _pays(line: model.HeadLine) -> bool:
     return isinstance(line, model.Pay) or (isinstance(line, model.Do) and any(map(_pays, line.routine.head)))
 
 
@@ -138,7 +140,7 @@ class Listing:
         self,
         action: model.Routine,
         bound: list[Value],
-        head: list[model.Statement],
+        head: list[model.HeadLine],
         env: Env,
         found: Callable[[list[Value]], None],
     ) -> None:
@@ -154,9 +156,7 @@ class Listing:
                 if code.is_reachable:
                     found(bound)
 
-    def _test_early(
-        self, head: list[model.Statement], refused: ir.Label, env: Env
-    ) -> tuple[list[model.Statement], Env]:
+    def _test_early(self, head: list[model.HeadLine], refused: ir.Label, env: Env) -> tuple[list[model.HeadLine], Env]:
         """Run, outside the next loop, the lines that need nothing from it and that cannot fail."""
         code, later = self._lower.code, []
         for line in head:
@@ -174,7 +174,7 @@ class Listing:
         self,
         action: model.Routine,
         bound: list[Value],
-        head: list[model.Statement],
+        head: list[model.HeadLine],
         env: Env,
         found: Callable[[list[Value]], None],
     ) -> None:

@@ -77,7 +77,7 @@ class Routines:
         # A collection's size is known only at the call.
         if routine.uses <= 1 or any(is_pile(parameter.local.type) for parameter in routine.parameters):
             return True
-        is_short = len(list(model.statements_in(routine.head + routine.body))) <= _MOST_STATEMENTS_COPIED
+        is_short = len(list(model.statements_in(routine.steps))) <= _MOST_STATEMENTS_COPIED
         return is_short and not routine.asks and not any(callees(routine))
 
     def _call(self, which: x.Expr, routines: dict[int, model.Routine], arguments: Sequence[Value], env: Env) -> None:
@@ -205,5 +205,5 @@ def _depth() -> x.Expr:
 
 
 def _asks_what_was_chosen(routine: model.Routine) -> bool:
-    expressions = (e for statement in model.statements_in(routine.head + routine.body) for e in statement.expressions())
+    expressions = (e for statement in model.statements_in(routine.steps) for e in statement.expressions())
     return any(isinstance(part, model.Operation) and part.name == "chose" for e in expressions for part in e.walk())

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from dsl import model
 from dsl.check.flow import phases_run_by
@@ -96,8 +96,12 @@ class Statements:
                 self.block(node.body, env.with_(lower.rules.me, lower.kept(node.player, env)))
             case model.AllAtOnce():
                 decisions.all_at_once(lower, node, env)
-            case model.Nesting():
+            case model.BaseLoop():
                 self._loop(node, env)
+            case model.Let() | model.Require() | model.Pay():
+                raise AssertionError(f"`block` or the head lowers {node}")
+            case _:
+                assert_never(node)
 
     # Changes
 
@@ -187,7 +191,7 @@ class Statements:
 
     # Loops
 
-    def _loop(self, node: model.Nesting, env: Env) -> None:
+    def _loop(self, node: model.Loop, env: Env) -> None:
         lower, code = self._lower, self._code
         if env.chosen:
             choices = [s for s in model.statements_in(node.body) if isinstance(s, model.Choose) and s.remembered]
@@ -212,6 +216,8 @@ class Statements:
                     with code.loop(node.span):
                         self._until(node, node.condition, leave, inside)
                         self.block(node.body, inside)
+                case _:
+                    assert_never(node)
 
     def _fixed(self, source: model.Expr, env: Env) -> Listed:
         """The collection as it is now. The IR's loop copies a zone by itself."""

@@ -132,7 +132,7 @@ def _check_step(node: tree.Node, index: ScriptIndex, scope: Scope) -> None:
             values = node.players
         case script.Expect(condition=value) | script.ExpectToMove(player=value):
             values = [value]
-        case script.Autoplay(until=tree.Expr() as value):
+        case script.Autoplay(until=value) if value:
             values = [value]
     for value in values:
         check(value, scope)

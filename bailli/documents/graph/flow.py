@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from bailli.documents.graph.svg import LETTER_WIDTH, Drawing
 from bailli.text.constants import Terms
@@ -15,7 +16,6 @@ _INDENT = 14
 _LINE = 15
 _GAP = 16
 _DEEPEST = 6
-_LOOPS = (model.RepeatUntil, model.RepeatTimes, model.TakeTurns, model.ForEach)
 
 
 @dataclass
@@ -56,15 +56,7 @@ class _Outline:
 
     def _reached(self, block: list[model.Statement], seen: set[model.Routine]) -> Iterator[model.Routine]:
         for statement in model.statements_in(block):
-            called: Sequence[model.Routine] = ()
-            match statement:
-                case model.Do():
-                    called = [statement.routine]
-                case model.Choose():
-                    called = statement.actions
-                case model.DoValue():
-                    called = statement.candidates
-            for routine in (routine for routine in called if routine not in seen):
+            for routine in (routine for routine in statement.routines() if routine not in seen):
                 seen.add(routine)
                 yield routine
                 if routine.word not in ("action", "phase"):
@@ -87,7 +79,7 @@ class _Outline:
                 yield Node("plain", capitalised(words("the game ends")))
             case model.Break() | model.Stop():
                 yield Node("plain", capitalised(self._steps.line(self._steps.block([statement], terms))))
-            case model.If() | model.Nesting() if depth >= _DEEPEST:
+            case model.If() | model.BaseNesting() if depth >= _DEEPEST:
                 yield Node("plain", "…", self._moves(list(self._reached([statement], set()))))
             case model.If():
                 insides = [self._block(branch.body, terms, depth + 1) for branch in statement.branches]
@@ -96,10 +88,18 @@ class _Outline:
                     title = words("else if {}" if index else "if {}", holds) if holds else words("else")
                     if any(insides[index:]):
                         yield Node("frame", capitalised(title), inside=inside or [Node("plain", "…")])
-            case model.Nesting():
+            case model.BaseNesting():
                 title, terms = self._steps.heading(statement, terms)
                 if inside := self._block(statement.body, terms, depth + 1):
-                    yield Node("loop" if isinstance(statement, _LOOPS) else "frame", capitalised(title), inside=inside)
+                    yield Node(
+                        "loop" if isinstance(statement, model.Loop) else "frame", capitalised(title), inside=inside
+                    )
+            case model.BaseChange() | model.Let() | model.Say() | model.Require() | model.Draw():
+                pass  # too small for the picture
+            case model.Do() | model.DoValue() | model.DoRow():
+                pass
+            case _:
+                assert_never(statement)
 
 
 def draw_flow(drawing: Drawing, nodes: list[Node], left: float, top: float, width: float = _WIDTH) -> float:

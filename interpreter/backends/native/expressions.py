@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, assert_never
 
 from interpreter.backends.native import context
 from interpreter.ir import expressions as x
@@ -166,7 +166,11 @@ class ExpressionWriter:
                 return self.at(self.items(operands[0]), self.value(operands[1]))
             case Op.FIND:
                 return self._find(value)
-        return self.op(f"zext i1 {self.flag(value)} to i64")
+            case Op.BINARY | Op.NOT | Op.AND | Op.OR | Op.HAS:
+                return self.op(f"zext i1 {self.flag(value)} to i64")
+            case Op.RANGE | Op.SLOTS | Op.ROW | Op.LIST:
+                raise AssertionError("a sequence is read through `items`")
+        assert_never(value.op)
 
     def _arithmetic(self, value: x.Expr) -> str:
         sign, (first, second) = value.data, value.operands

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from interpreter.backends.native import context
 from interpreter.backends.native.expressions import ExpressionWriter, Items, is_cheap
@@ -84,8 +84,29 @@ class FunctionWriter(ExpressionWriter):
                 value, place = self.value(statement.value), self._context(context.OUTPUT_AT, "ptr")
                 self.store(place, value)
                 self.store(self.offset("%c", context.OUTPUT_AT), self.offset(place, 1), "ptr")
+            case ir.StartMoves():
+                self.store(self._next_move, self._context(context.MOVES_AT, "ptr"), "ptr")
+                self.store(self._moves_end, self._context(context.MOVES_END, "ptr"), "ptr")
+            case ir.Offer():
+                self._offer(statement)
+            case ir.Ask():
+                moves, end = self._context(context.MOVES_AT, "ptr"), self.load(self._next_move, "ptr")
+                self.branch(self.op(f"icmp ne ptr {moves}, {end}"), partial(self._ask, statement, moves, end))
+            case ir.Unpack():
+                for index, variable in enumerate(statement.variables, 1):
+                    self.store(self.place(variable), self.load(self.offset("%move", index)))
+            case ir.Push():
+                for pushed in statement.values:
+                    self._push(pushed)
+            case ir.Pop():
+                for popped in reversed(statement.variables):
+                    self._pop(popped)
+            case ir.Unwind():
+                self.store(self.offset("%c", context.TOP), str(self.module.stack_base))
+            case ir.Mark() | ir.Decide() | ir.End() | ir.Leap() | ir.HostLoop():
+                raise AssertionError(f"a plain program has no {statement} after the split")
             case _:
-                self._waiting(statement)
+                assert_never(statement)
 
     def _labelled(self, block: ir.Block) -> None:
         outer = self._exits.get(block.label)
@@ -100,7 +121,7 @@ class FunctionWriter(ExpressionWriter):
 
     def _for(self, loop: ir.For) -> None:
         items = self.items(loop.sequence)
-        if loop.sequence.op is Op.SLOTS and any(isinstance(s, ir.Store | ir.Call) for s in ir.walk(loop.body)):
+        if loop.sequence.op is Op.SLOTS and any(isinstance(s, ir.Writing) for s in ir.walk(loop.body)):
             copy = x.Variable(0, 0, list_from=loop.span)
             self._fill(copy, items)
             items = self.items(copy)
@@ -180,28 +201,6 @@ class FunctionWriter(ExpressionWriter):
                 is_legal = self.op(f"and i1 {is_legal}, {self.op(f'xor i1 {self.flag(statement.value)}, true')}")
             elif isinstance(statement, ir.Offer):
                 self._offer(statement, is_legal)
-
-    def _waiting(self, statement: ir.Statement) -> None:
-        match statement:
-            case ir.StartMoves():
-                self.store(self._next_move, self._context(context.MOVES_AT, "ptr"), "ptr")
-                self.store(self._moves_end, self._context(context.MOVES_END, "ptr"), "ptr")
-            case ir.Offer():
-                self._offer(statement)
-            case ir.Ask():
-                moves, end = self._context(context.MOVES_AT, "ptr"), self.load(self._next_move, "ptr")
-                self.branch(self.op(f"icmp ne ptr {moves}, {end}"), partial(self._ask, statement, moves, end))
-            case ir.Unpack():
-                for index, variable in enumerate(statement.variables, 1):
-                    self.store(self.place(variable), self.load(self.offset("%move", index)))
-            case ir.Push():
-                for value in statement.values:
-                    self._push(value)
-            case ir.Pop():
-                for popped in reversed(statement.variables):
-                    self._pop(popped)
-            case ir.Unwind():
-                self.store(self.offset("%c", context.TOP), str(self.module.stack_base))
 
     def _ask(self, ask: ir.Ask, moves: str, end: str) -> None:
         first, last = (self.op(f"ptrtoint ptr {address} to i64") for address in (moves, end))
