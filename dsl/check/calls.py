@@ -1,6 +1,6 @@
 """Check `do`, and tell which steps can stand in an action's head."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from dsl import model
 from dsl.check.conversion import present
@@ -44,17 +44,29 @@ def _parts(call: tree.Expr) -> tuple[tree.Expr, Sequence[tree.Expr]]:
     return (call.callee, call.arguments) if isinstance(call, tree.Call) else (call, ())
 
 
-def fits_in_head(step: tree.Statement, scope: Scope) -> bool:
+def head_length(steps: Sequence[tree.Statement], scope: Scope) -> int:
+    return [*fit_in_head(steps, scope), False].index(False)
+
+
+def fit_in_head(steps: Sequence[tree.Statement], scope: Scope, parameters: Sequence[tree.Name] = ()) -> list[bool]:
+    names = [*parameters, *(step.name for step in steps if isinstance(step, tree.Let))]
+    locals_ = {name.text for name in names}
+    return [_fits_in_head(step, scope, locals_) for step in steps]
+
+
+def _fits_in_head(step: tree.Statement, scope: Scope, locals_: Collection[str]) -> bool:
+    """`locals_` are those that the scope does not have yet."""
     if earlier := earlier_steps(step):
         steps = list(with_originals(earlier.body))
         only_names = all(isinstance(inner, tree.Let) for inner in steps)
-        return earlier.word == "procedure" and not only_names and all(fits_in_head(inner, scope) for inner in steps)
+        return earlier.word == "procedure" and not only_names and all(fit_in_head(steps, scope, earlier.names))
     name = called_name(step)
     if name is None:
         return isinstance(step, tree.Let | tree.Require | tree.Pay)
-    routine = scope.rules.routines.get(name)
+    if routine := scope.rules.routines.get(name):
+        return routine.all_head
     # An unknown name is one error, and must not also push the next `pay` out of the head.
-    return routine.all_head if routine else name not in scope.rules.values
+    return not (name in scope.rules.values or name in locals_ or scope.find(name))
 
 
 def check_do(call: tree.Expr, span: Span, scope: Scope, in_head: bool) -> list[model.Statement]:

@@ -60,11 +60,11 @@ def _fill(
     steps = list(calls.one_call_each(body))
     length = 0
     if routine.word == "action" or routine.all_head:
-        length = next((i for i, step in enumerate(steps) if not calls.fits_in_head(step, scope)), len(steps))
+        length = calls.head_length(steps, scope)
     routine.head = _head(steps[:length], scope)
     added = list(calls.one_call_each(extra_head))
-    for step in added:
-        if not calls.fits_in_head(step, scope):
+    for step, fits in zip(added, calls.fit_in_head(added, scope), strict=True):
+        if not fits:
             message = "`change action` adds only `let`, `require` and `pay` lines"
             hint = f"to add steps, write `after {routine.name}:`"
             scope.context.report.add(step.span, Code.MISPLACED, message, hint)
@@ -165,7 +165,7 @@ def _do_original(node: tree.EarlierSteps, scope: Scope, in_head: bool) -> model.
     steps = list(calls.one_call_each(node.body))
     if node.word == "action":
         # The body keeps the names that the head gave, but not its conditions and prices.
-        length = next((i for i, step in enumerate(steps) if not calls.fits_in_head(step, scope)), len(steps))
+        length = calls.head_length(steps, scope)
         steps[:length] = [step for step in steps[:length] if isinstance(step, tree.Let)]
     check_routine(routine, steps, own)
     return model.Do(node.span, routine, [value_of(local, node.span) for local in scope.parameters])
