@@ -1,6 +1,7 @@
 """A shipped game keeps its names, moves and meaning, since users' variants, scenarios and programs rely on them."""
 
 import functools
+import typing
 
 import pytest
 import release_facts as facts
@@ -43,10 +44,7 @@ def test_a_users_sealed_glosses_still_fit(release, file, glosses, cli):
 
 
 def test_every_statement_has_a_word_for_seals():
-    def kinds(parent):
-        return {leaf for child in parent.__subclasses__() for leaf in kinds(child)} or {parent}
-
-    assert set(STATEMENT_WORDS) == kinds(model.Statement) - {model.Say}
+    assert set(STATEMENT_WORDS) == set(typing.get_args(model.Statement)) - {model.Say}
 
 
 def test_a_seal_does_not_depend_on_the_names_of_our_classes(cli, request):

@@ -1,8 +1,11 @@
 """An author's words stand in for a rule only while they are known to be about that rule."""
 
+import dataclasses
 import re
 
 import pytest
+
+from bailli.text.seals import STATEMENT_WORDS
 
 RULES = """game toll
 players 2 to 3
@@ -107,3 +110,16 @@ def test_glosses_that_name_each_other_come_to_an_end(cli, write):
     write("g.rules", rules + glosses.replace("A", first).replace("B", second))
     result = cli("aid", "g.rules")
     assert (result.status, result.err, "“b” “b”" in result.out) == (0, "", True)
+
+
+def test_no_statement_has_a_setting_that_seals_overlook():
+    """A seal covers expressions and blocks by itself. Note any other field in `_Sealer._block`, then add it here."""
+    settings = {
+        f"{form.__name__}.{field.name}"
+        for form in STATEMENT_WORDS
+        for field in dataclasses.fields(form)
+        if not re.search("Span|Expr|Statement", field.type)
+    }
+    sealed = "Assign.operator Put.on_top Choose.secret Choose.actions Do.routine Let.local ForEach.local If.branches"
+    change_no_rule = "Choose.remembered DoValue.candidates DoRow.table Require.reason"
+    assert settings == {*sealed.split(), *change_no_rule.split()}
