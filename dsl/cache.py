@@ -4,11 +4,12 @@ import contextlib
 import hashlib
 import os
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
+
+from dsl.atomic_write import write_atomically
 
 _MOST_ENTRIES = 300
 _DIGEST_BYTES = 32
@@ -25,7 +26,8 @@ def kept(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
     data = build()
     # The cache only saves time: a read-only home is no fault.
     with contextlib.suppress(OSError):
-        _save(path, _digest(name, data) + data)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(path, _digest(name, data) + data, private=True)
         for old in sorted(path.parent.glob(f"{kind}-*"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
             old.unlink()
     return data
@@ -40,10 +42,3 @@ def _is_private(path: Path) -> bool:
     if sys.platform == "win32":
         return True
     return all(s.st_uid == os.getuid() and not s.st_mode & 0o022 for s in (path.stat(), path.parent.stat()))
-
-
-def _save(path: Path, data: bytes) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(data)
-    os.replace(file.name, path)

@@ -48,8 +48,8 @@ def serve(
     from bailli.core.playthroughs.loader import ScenarioLoader
     from bailli.core.playthroughs.script import read_script
     from bailli.web import server
+    from bailli.web.logic.refusal import Refusal
     from bailli.web.registry import Registry
-    from bailli.web.table import Refusal
 
     folder = (folder or platformdirs.user_data_path("bailli") / "tables").absolute()
     finder, scenario, older = disk_finder(), None, None

@@ -1,49 +1,49 @@
-"""Write a user's file so that it is never seen half written, and a failure leaves what was there."""
+"""Write a user's file, whole or not at all, and never over another unless that is asked for."""
 
 import contextlib
-import io
 import os
-import secrets
-import shutil
-import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO
 
+from dsl.atomic_write import draft_in, write_atomically
 from dsl.diagnostics import Code, fault
 from dsl.source import Span
 
 
-@contextlib.contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
-    """A free name to write under first. Whatever still has it afterwards is removed."""
-    draft = folder / f".bailli-{secrets.token_hex(8)}"
-    try:
-        yield draft
-    finally:
-        with contextlib.suppress(OSError):
-            # Windows removes no file that is read-only, as the draft for a read-only file is.
-            draft.chmod(draft.stat().st_mode | stat.S_IWUSR)
-        with contextlib.suppress(OSError):
-            draft.unlink()
-
-
-def replace_with(path: str, contents: IO[bytes]) -> None:
-    """Through a link, and keeping the file's permissions. Raises `OSError`."""
-    target = Path(os.path.realpath(path))
-    with draft_in(target.parent) as draft:
-        with draft.open("xb") as file:
-            shutil.copyfileobj(contents, file)
-        if os.path.exists(target):
-            shutil.copymode(target, draft)
-        draft.replace(target)
-
-
-def write_whole(path: str, data: bytes, *, overwrite: bool) -> None:
+def write_whole(path: str, data: bytes, *, overwrite: bool, private: bool = False) -> None:
     """Raises `Faulty` if it cannot, or if the file exists and is not to be overwritten."""
     _check_name(path, overwrite)
     with writing(path):
-        replace_with(path, io.BytesIO(data))
+        write_atomically(path, data, private=private)
+
+
+def write_new(name_of: Callable[[int], str | Path], data: bytes, *, private: bool = False, reuse: bool = False) -> str:
+    """Write under the first free name of `name_of(1)`, `name_of(2)`…, and give that name. Raises `OSError`.
+
+    With `reuse`, a file that holds this very data already is as good as a new one.
+    """
+    number = 0
+    while True:
+        path = Path(name := name_of(number := number + 1))
+        try:
+            # Creating the file claims the name, even against another process.
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            if reuse and _holds(path, data):
+                return str(name)
+            continue
+        try:
+            write_atomically(path, data, private=private)
+        except BaseException:
+            path.unlink()
+            raise
+        return str(name)
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    with contextlib.suppress(OSError):
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    return False
 
 
 def check_writable(path: str, *, overwrite: bool) -> None:

@@ -1,13 +1,12 @@
 """The file in which a game is kept as it goes, and the way back from it."""
 
-import itertools
 import os
 import re
 from collections.abc import Sequence
 
 from bailli.bots.seated import SeatedBot
 from bailli.bots.specs import BUILT_IN
-from bailli.core.files import write_whole
+from bailli.core.files import write_new, write_whole, writing
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.playthroughs import restore
@@ -23,27 +22,21 @@ class Autosave:
     """It writes over one file only: its own. Until that is named, it takes the first free name."""
 
     def __init__(self, path: str | None = None, *, is_own: bool = False) -> None:
-        self.path, self._is_own = path, is_own
-        self._written = ""
+        self.path, self._is_own = path or None, is_own
+        self._written = b""
 
     def keep(self, state: InnerState, seats: Sequence[str], *, folder: str = "") -> str:
         """Gives the file's name. Raises `Faulty` if it cannot be written."""
-        text = f"{_HEADING}{','.join(seats)}\n{state.dump()}"
-        path = self.path or _free_name(os.path.join(folder, state.game.name))
-        if text != self._written or not os.path.exists(path):
-            # It holds every secret and the chance to come, so it is for its owner alone.
-            mask = os.umask(0o077)
-            try:
-                write_whole(path, text.encode(), overwrite=self._is_own)
-            finally:
-                os.umask(mask)
-        self.path, self._is_own, self._written = path, True, text
-        return path
-
-
-def _free_name(stem: str) -> str:
-    names = (f"{stem}-{number}.play" for number in itertools.count(1))
-    return next(name for name in names if not os.path.lexists(name))
+        data = f"{_HEADING}{','.join(seats)}\n{state.dump()}".encode()
+        # The file holds every secret and the chance to come, so it is for its owner alone.
+        if self.path is None:
+            stem = os.path.join(folder, state.game.name)
+            with writing(f"{stem}-1.play"):
+                self.path = write_new(lambda number: f"{stem}-{number}.play", data, private=True)
+        elif data != self._written or not os.path.exists(self.path):
+            write_whole(self.path, data, overwrite=self._is_own, private=True)
+        self._is_own, self._written = True, data
+        return self.path
 
 
 def is_kept(text: str) -> bool:

@@ -16,10 +16,14 @@ from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Scenario
 from bailli.core.rulebook import Rulebook, typed_setting
 from bailli.core.shipped import shipped_games
-from bailli.web import replay, table_file
+from bailli.web import table_file
+from bailli.web.hosted_table import HostedTable
+from bailli.web.logic import records, replay
+from bailli.web.logic.records import BACKEND, Key, Setup
+from bailli.web.logic.refusal import Problem, Refusal
+from bailli.web.logic.table import log
 from bailli.web.rule_edits import follow
 from bailli.web.rule_files import Paths, RuleFiles
-from bailli.web.table import BACKEND, Key, Refusal, Setup, Table, log
 from dsl.diagnostics import Faulty
 
 MOST_TABLES = 1000
@@ -39,13 +43,13 @@ class Registry:
         self.offered: dict[str, Paths] = {name: (path,) for name, path in shipped_games().items()}
         if served:
             self.offered = {self.rule_files.current(self.served).rules.name: self.served}
-        self.tables: dict[str, Table] = {}
+        self.tables: dict[str, HostedTable] = {}
         self._resuming = threading.Lock()
         self._closing = threading.Event()
 
     def rulebook(self, name: str) -> Rulebook:
         if name not in self.offered:
-            raise Refusal(404, "This server does not offer that game.")
+            raise Refusal(Problem.NOT_FOUND, "This server does not offer that game.")
         return self.rule_files.current(self.offered[name])
 
     def files(self) -> list[Path]:
@@ -62,7 +66,7 @@ class Registry:
         *,
         shared: bool,
         pace: float = 0,
-    ) -> Table:
+    ) -> HostedTable:
         game = InnerGame(book, names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
         people = [seat for seat, bot in enumerate(bots) if not bot]
         keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
@@ -70,7 +74,7 @@ class Registry:
         setup = Setup(names=list(game.seats), bots=list(bots), options=dict(options), keys=_tokens(keys), pace=pace)
         return self._open(setup, InnerState.begin(game, manual=True))
 
-    def load(self, scenario: Scenario, book: Rulebook | None = None) -> Table:
+    def load(self, scenario: Scenario, book: Rulebook | None = None) -> HostedTable:
         """Everyone in a playthrough becomes a person at one screen."""
         header = scenario.header
         try:
@@ -100,24 +104,31 @@ class Registry:
         references = scenario.header.game.references if scenario.header.game else ()
         names = [PureWindowsPath(reference.text).stem for reference in references]
         if not names or not set(names) <= set(known):
-            raise Refusal(422, "This file names a game that is not served here: run `bailli serve FILE.play`.")
+            raise Refusal(
+                Problem.INVALID, "This file names a game that is not served here: run `bailli serve FILE.play`."
+            )
         return self.rule_files.current([known[name] for name in names])
 
-    def _open(self, setup: Setup, state: InnerState, name: str | None = None) -> Table:
+    def _open(self, setup: Setup, state: InnerState, name: str | None = None) -> HostedTable:
         if len(self.files()) >= MOST_TABLES:
-            raise Refusal(429, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder.")
-        table = Table.begin(self.folder / f"{name or secrets.token_hex(8)}{table_file.SUFFIX}", setup, state)
+            raise Refusal(
+                Problem.TOO_MANY, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder."
+            )
+        replay.settle(state)
+        file = table_file.TableFile(self.folder / f"{name or secrets.token_hex(8)}{table_file.SUFFIX}")
+        file.begin({"setup": setup.model_dump(), **records.with_rules(state)})
+        table = HostedTable(file, setup, state)
         self.tables[table.path.stem] = table
         table.wake_bots()
         return table
 
     # Finding
 
-    def admit(self, name: str, token: str) -> tuple[Table, Key]:
+    def admit(self, name: str, token: str) -> tuple[HostedTable, Key]:
         table = self.tables.get(name) or self._fork(name, token) or self._resume(name)
         return table, _key(table, token)
 
-    def _fork(self, name: str, token: str) -> Table | None:
+    def _fork(self, name: str, token: str) -> HostedTable | None:
         for table in list(self.tables.values()):
             if (reload := table.reload) and reload.fork == name:
                 _key(table, token)
@@ -127,17 +138,18 @@ class Registry:
                     )
         return None
 
-    def _resume(self, name: str) -> Table:
+    def _resume(self, name: str) -> HostedTable:
         path = self.folder / f"{name}{table_file.SUFFIX}"
         if not re.fullmatch("[0-9a-f]{16}", name) or not path.is_file():
-            raise Refusal(404, _NO_TABLE)
+            raise Refusal(Problem.NOT_FOUND, _NO_TABLE)
         with self._resuming:
             if name not in self.tables:
                 try:
-                    table = Table.resume(path, self.rule_files)
+                    file = table_file.TableFile(path)
+                    table = HostedTable(file, *records.replayed(file.read(), self.rule_files.stored))
                 except (Faulty, ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
                     log.error("cannot resume %s: %s", path, error)
-                    raise Refusal(500, "This table's file is damaged: see the server's terminal.") from None
+                    raise Refusal(Problem.DAMAGED, "This table's file is damaged: see the server's terminal.") from None
                 follow(table, self.rule_files)
                 self.tables[name] = table
                 table.wake_bots()
@@ -163,11 +175,11 @@ class Registry:
             follow(table, self.rule_files)
 
 
-def _key(table: Table, token: str) -> Key:
+def _key(table: HostedTable, token: str) -> Key:
     for known, key in table.setup.keys.items():
         if secrets.compare_digest(known.encode(), token.encode()):
             return key
-    raise Refusal(404, _NO_TABLE)
+    raise Refusal(Problem.NOT_FOUND, _NO_TABLE)
 
 
 def _tokens(keys: Sequence[Key]) -> dict[str, Key]:

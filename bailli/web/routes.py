@@ -16,20 +16,32 @@ from pydantic import BaseModel, Field
 from bailli.bots import specs
 from bailli.core import saves
 from bailli.core.errors import RulesError
+from bailli.core.files import write_new
 from bailli.core.inner_game import InnerGame
 from bailli.core.platforms import relative_path
 from bailli.core.shipped import listing_of
-from bailli.web import pages, replay, table_file
 from bailli.web.guard import Guard
+from bailli.web.hosted_table import HostedTable
+from bailli.web.logic import pages, replay
+from bailli.web.logic.records import Key
+from bailli.web.logic.refusal import Problem, Refusal
+from bailli.web.logic.table import log
 from bailli.web.registry import Registry
 from bailli.web.static_files import PageFiles
-from bailli.web.table import Key, Refusal, Table, log
 from dsl.diagnostics import Faulty
 
 Language = Literal["en", "fr"]
 _LONGEST_WAIT = 25  # seconds
 _NEWS_DELAY = 0.02
 _LONGEST_BURST = 15  # in such delays
+_STATUS = {
+    Problem.FORBIDDEN: 403,
+    Problem.NOT_FOUND: 404,
+    Problem.CONFLICT: 409,
+    Problem.INVALID: 422,
+    Problem.TOO_MANY: 429,
+    Problem.DAMAGED: 500,
+}
 
 
 class Seat(BaseModel):
@@ -59,7 +71,7 @@ class Click(BaseModel):
     move: str = ""
 
 
-def invitation(table: Table) -> dict[str, Any]:
+def invitation(table: HostedTable) -> dict[str, Any]:
     """Only whoever opens a table is ever sent its tokens. The first is the host's."""
     names = table.setup.names
     links = [{"token": token, "seats": [names[seat] for seat in key.seats]} for token, key in table.setup.keys.items()]
@@ -69,12 +81,12 @@ def invitation(table: Table) -> dict[str, Any]:
 def _check_bots(bots: list[str | None]) -> None:
     """Only a plain name: the full form of a bot can import any module."""
     if not set(filter(None, bots)) <= set(specs.names()):
-        raise Refusal(422, "There is no such bot.")
+        raise Refusal(Problem.INVALID, "There is no such bot.")
 
 
 def _refused(_: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
-        return JSONResponse({"reason": error.reason}, error.status)
+        return JSONResponse({"reason": error.reason}, _STATUS[error.problem])
     if isinstance(error, Faulty | RulesError):
         reason = "\n\n".join(map(str, error.diagnostics))
         return JSONResponse({"reason": reason.encode(errors="replace").decode()}, 422)
@@ -82,6 +94,11 @@ def _refused(_: Request, error: Exception) -> Response:
         log.error("cannot write: %s", error)
         return JSONResponse({"reason": "The server cannot write to its disk, so nothing has changed."}, 507)
     return JSONResponse({"reason": "This request is malformed."}, 422)
+
+
+def _keep(folder: Path, stem: str, text: str) -> str:
+    folder.mkdir(exist_ok=True)
+    return write_new(lambda number: folder / f"{stem}_{number}.play", text.encode(), private=True)
 
 
 def create_app(registry: Registry, host: str = "127.0.0.1") -> FastAPI:
@@ -135,7 +152,7 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
 
 
 def _table_routes(app: FastAPI, registry: Registry) -> None:
-    def admit(request: Request) -> tuple[Table, Key]:
+    def admit(request: Request) -> tuple[HostedTable, Key]:
         return registry.admit(
             request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer ")
         )
@@ -144,24 +161,29 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
     async def move(request: Request, click: Click) -> Response:
         def play() -> str:
             table, key = admit(request)
-            return table.play(key, click.stamp, click.move)
+            with table.lock:
+                return table.play(key, click.stamp, click.move)
 
         return JSONResponse({"stamp": await run_in_threadpool(play)})
 
     @app.post("/api/tables/{name}/undo")
     def undo(request: Request, click: Click) -> Response:
         table, key = admit(request)
-        return JSONResponse({"stamp": table.undo(key, click.stamp)})
+        with table.lock:
+            return JSONResponse({"stamp": table.undo(key, click.stamp)})
 
     @app.post("/api/tables/{name}/seats")
     def reseat(request: Request, seating: Seating) -> Response:
         table, key = admit(request)
         _check_bots(seating.bots)
-        return JSONResponse({"stamp": table.reseat(key, seating.bots)})
+        with table.lock:
+            return JSONResponse({"stamp": table.reseat(key, seating.bots)})
 
     @app.get("/api/tables/{name}")
     def view(request: Request, language: Language = "en", seat: int | None = None, step: int | None = None) -> Response:
-        return JSONResponse(pages.page(*admit(request), language, seat, step))
+        table, key = admit(request)
+        with table.lock:
+            return JSONResponse(pages.page(table, key, language, seat, step))
 
     @app.get("/api/tables/{name}/why")
     def why(request: Request, thing: Annotated[list[str], Query(max_length=8)], language: Language = "en") -> Response:
@@ -199,14 +221,14 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
                 text = state.dump(path_of=state.game.rulebook.names.__getitem__)
                 return JSONResponse({"name": f"{name}.play", "text": text})
         if not key.is_host:
-            raise Refusal(403, "A save holds every secret: wait for the end of the game.")
-        return JSONResponse({"path": str(table_file.keep_new(registry.folder / "saves", name, state.dump()))})
+            raise Refusal(Problem.FORBIDDEN, "A save holds every secret: wait for the end of the game.")
+        return JSONResponse({"path": _keep(registry.folder / "saves", name, state.dump())})
 
     @app.post("/api/tables/{name}/scenario")
     def scenario(request: Request) -> Response:
         table, key = admit(request)
         if not key.is_host:
-            raise Refusal(403, "Only the host can keep a scenario.")
+            raise Refusal(Problem.FORBIDDEN, "Only the host can keep a scenario.")
         with table.lock:
             state, expectations = table.state, table.expectations()
         book = state.game.rulebook
@@ -217,4 +239,4 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
         else:
             # With no rule file to follow, it must carry its rules.
             folder, text = registry.folder / "scenarios", state.dump()
-        return JSONResponse({"path": str(table_file.keep_new(folder, state.game.name, text + expectations))})
+        return JSONResponse({"path": _keep(folder, state.game.name, text + expectations)})

@@ -7,16 +7,17 @@ from bailli.core.errors import RulesError
 from bailli.core.rulebook import Rulebook
 from bailli.text.differences import differences
 from bailli.text.outline import outline
-from bailli.web import replay
+from bailli.web.hosted_table import HostedTable
+from bailli.web.logic import replay
+from bailli.web.logic.table import Reload
 from bailli.web.rule_files import RuleFiles
-from bailli.web.table import Reload, Table
 from dsl.diagnostics import Faulty
 from dsl.limits import room_to_recurse
 
 _MOST_CHANGED_LINES = 40
 
 
-def follow(table: Table, rule_files: RuleFiles) -> None:
+def follow(table: HostedTable, rule_files: RuleFiles) -> None:
     kept = table.kept
     try:
         book = None if kept.is_over or table.setup.fork else rule_files.edited(kept.game.rulebook)
@@ -40,14 +41,14 @@ def follow(table: Table, rule_files: RuleFiles) -> None:
             table.show(kept, None, [])
 
 
-def _show_faults(table: Table, error: Faulty) -> None:
+def _show_faults(table: HostedTable, error: Faulty) -> None:
     """The last good game stays, but a fork under rules that are gone is no longer offered."""
     with table.lock:
         reload = None if table.state is table.kept else table.reload
         table.show(table.state, reload, [str(diagnostic) for diagnostic in error.diagnostics])
 
 
-def _reload(table: Table, book: Rulebook) -> Reload:
+def _reload(table: HostedTable, book: Rulebook) -> Reload:
     if table.reload and table.reload.game.rulebook is book:
         return table.reload
     game = table.setup.game(book)
@@ -58,7 +59,7 @@ def _reload(table: Table, book: Rulebook) -> Reload:
     return Reload(game, lines[:_MOST_CHANGED_LINES] + ["…"] * (len(lines) > _MOST_CHANGED_LINES))
 
 
-def _replay(table: Table, reload: Reload) -> None:
+def _replay(table: HostedTable, reload: Reload) -> None:
     kept = table.kept
     try:
         state, problems = replay.again(kept, reload.game)

@@ -50,10 +50,6 @@ class _Watched(Disk):
         return any(_signature(path) != signature for path, signature in self.signatures.items())
 
 
-def sources(book: Rulebook) -> dict[str, Any]:
-    return {"paths": book.paths, "files": book.rules.texts.files, "shipped": dict(book.shipped)}
-
-
 def _local(path: str) -> str:
     """A table may have been stored on another system."""
     return os.path.normpath(path.replace("\\", "/"))

@@ -8,9 +8,9 @@ import uvicorn
 from filelock import FileLock, Timeout
 
 from bailli.web.guard import is_everywhere
+from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.registry import Registry
 from bailli.web.routes import create_app
-from bailli.web.table import Refusal
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,7 +31,7 @@ def claim(registry: Registry) -> AbstractContextManager[object]:
         return FileLock(registry.folder / "lock", timeout=0).acquire()
     except Timeout:
         message = f"another server is using {registry.folder}: stop it, or give this one a --folder of its own"
-        raise Refusal(409, message) from None
+        raise Refusal(Problem.CONFLICT, message) from None
 
 
 class Server(uvicorn.Server):

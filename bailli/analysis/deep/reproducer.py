@@ -1,13 +1,11 @@
 """Write the scenario that reproduces a finding. It follows the rule files, so it passes once they are mended."""
 
-import contextlib
 import os
-from itertools import count
 from pathlib import Path
 
 from bailli.analysis.deep.referee import Finding
 from bailli.core.errors import PlayError
-from bailli.core.files import draft_in
+from bailli.core.files import write_new
 from bailli.core.inner_state import InnerState
 from bailli.core.saves import as_scenario
 from dsl.diagnostics import Code, fault
@@ -23,35 +21,10 @@ def save(finding: Finding, folder: Path) -> Path:
     stem = f"{finding.game.name[:_LONGEST_STEM]}_{_NAMES.get(diagnostic.code, 'error')}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with draft_in(folder) as draft:
-            with draft.open("xb") as file:
-                file.write(data)
-            paths = (folder / (f"{stem}.play" if n == 1 else f"{stem}_{n}.play") for n in count(1))
-            return next(path for path in paths if _holds(path, data) or _claim(path, draft))
+        return Path(write_new(lambda n: folder / (f"{stem}_{n}.play" if n > 1 else f"{stem}.play"), data, reuse=True))
     except OSError as error:
         message = f"cannot write a playthrough in {folder}: {(error.strerror or 'the system refused').lower()}"
         raise fault(Span(str(folder)), Code.UNWRITABLE, message, "name another folder with `--out`") from None
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    with contextlib.suppress(OSError):
-        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
-    return False
-
-
-def _claim(path: Path, draft: Path) -> bool:
-    """Linking, unlike renaming, fails if the name is taken."""
-    try:
-        os.link(draft, path)
-    except FileExistsError:
-        return False
-    except OSError:  # this disk has no links
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            return False
-        draft.replace(path)
-    return True
 
 
 def _text(finding: Finding) -> str:

@@ -3,16 +3,15 @@
 import contextlib
 import csv
 import io
-import itertools
 import json
 import os
 import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 from bailli.analysis.simulation.batches import Kept, Row
 from bailli.analysis.simulation.plan import Plan
-from bailli.core.files import check_writable, replace_with, write_whole, writing
+from bailli.core.files import check_writable, write_new, writing
+from dsl.atomic_write import write_atomically
 from dsl.sheets.contents import guarded
 
 
@@ -54,7 +53,7 @@ class RowFile:
         check_writable(self._path, overwrite=self._overwrite)
         with writing(self._path):
             self._file.seek(0)
-            replace_with(self._path, self._file.buffer)
+            write_atomically(self._path, self._file.buffer)
 
     def close(self) -> None:
         with contextlib.suppress(OSError):
@@ -63,16 +62,10 @@ class RowFile:
 
 def save_game(kept: Kept, plan: Plan, folder: str) -> str:
     """Gives the path. A file that holds this very game is left alone, and any other is stepped around."""
-    stem = f"{plan.versions[kept.version].game.name}-{kept.status}-{kept.number + 1}"
+    stem = os.path.join(folder, f"{plan.versions[kept.version].game.name}-{kept.status}-{kept.number + 1}")
     summary = kept.problem.splitlines()[0]
     text = f"# Game {kept.number + 1} of a study with seed {plan.seed}: {summary}\n{kept.playthrough}"
     data = text.encode(errors="replace")
     with writing(folder):
         os.makedirs(folder, exist_ok=True)
-        for copy in itertools.count(1):
-            path = os.path.join(folder, f"{stem}.play" if copy == 1 else f"{stem}-{copy}.play")
-            if not os.path.lexists(path):
-                write_whole(path, data, overwrite=False)
-            if os.path.isfile(path) and Path(path).read_bytes() == data:
-                break
-    return path
+        return write_new(lambda n: f"{stem}-{n}.play" if n > 1 else f"{stem}.play", data, reuse=True)

@@ -5,7 +5,6 @@ played again. A file from the first release has no checksums, so only the sense 
 """
 
 import hashlib
-import itertools
 import json
 import os
 import re
@@ -23,7 +22,7 @@ from bailli.analysis.simulation.batches import Batch, Kept, Row, adds_up
 from bailli.analysis.simulation.counts import Counts
 from bailli.analysis.simulation.plan import Plan
 from bailli.bots.specs import BUILT_IN, revision
-from bailli.core.files import write_whole, writing
+from bailli.core.files import write_new, write_whole, writing
 from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.saved_rules import earlier_edition
 from bailli.core.rulebook import typed_setting
@@ -83,9 +82,8 @@ class ResumeFile:
         # The first release wrote no revisions: its own bots were at 1, and nothing is known of a user's.
         before = stored.get(_REVISIONS) or {spec: 1 for spec in plan.bots if spec.split(":")[0].strip() in BUILT_IN}
         if changed := [spec for spec, now in self._revisions.items() if before.get(spec, now) != now]:
-            names = (f"{self._path}.old{number or ''}" for number in itertools.count())
-            aside = next(name for name in names if not os.path.lexists(name))
-            os.rename(self._path, aside)
+            aside = write_new(lambda number: f"{self._path}.old{number - 1 or ''}", b"")
+            os.replace(self._path, aside)
             self._has_checksums = True
             self.news = (
                 f"The bots have changed since this study began ({listing(changed)}), so it starts again from its "

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import bailli
-from bailli.web import pages, replay
+from bailli.web.logic import pages, replay
+from bailli.web.logic.refusal import Refusal
 from bailli.web.registry import Registry
-from bailli.web.table import Refusal
 from tests.support import public
 
 HARVEST = """

@@ -14,7 +14,8 @@ import httpx
 import pytest
 
 from bailli.bots import specs
-from bailli.web import pages, replay, server
+from bailli.web import server
+from bailli.web.logic import pages, replay
 from bailli.web.registry import Registry
 from bailli.web.table_file import TableFile
 from tests.support import DATA, public
