@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterator
 
 import bailli
-from bailli.cli.games import read_rulebook
 from bailli.core.errors import raising
+from bailli.core.rulebook import read_rulebook
 from bailli.core.shipped import shipped_games
 
 

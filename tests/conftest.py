@@ -9,8 +9,7 @@ from typing import NamedTuple
 import pytest
 from typer.testing import CliRunner
 
-from bailli.cli import app
-from tests.support import BAZAAR, load
+from tests.support import BAZAAR, app, load
 
 
 class Outcome(NamedTuple):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bailli
 from bailli.bots.seated import public_game
+from bailli.cli import make_app
 from bailli.core.public import inner_state
 from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import disk_finder, shipped_games
@@ -17,6 +18,7 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 BAZAAR = DATA / "bazaar.rules"
 
+app = make_app()
 load = functools.cache(bailli.load)
 
 

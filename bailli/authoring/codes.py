@@ -1,6 +1,7 @@
 """What each diagnostic code means, with a wrong and a right example. The texts are in codes.toml."""
 
 import functools
+import re
 import textwrap
 import tomllib
 from collections.abc import Iterator
@@ -59,3 +60,9 @@ def explanations() -> dict[Code, Explanation]:
             Code(code), entry["title"], " ".join(entry["text"].split()), wrong, right, shared
         )
     return found
+
+
+def codes_like(typed: str) -> list[Code]:
+    """As in a message, in small letters, or without its letter or its first zero."""
+    found = re.fullmatch(r"(?:ERROR|WARNING)?\[?([EW]?)0?([0-9]{3,4})\]?:?", typed.strip().upper())
+    return [code for code in Code if found and code.startswith(found[1]) and int(code[1:]) == int(found[2])]

@@ -30,9 +30,9 @@ def encoded(rows: Rows, suffix: str, tab_name: str) -> bytes:
 
 
 def _workbook(rows: Rows, tab_name: str) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
+    from openpyxl import Workbook  # noqa: PLC0415 (slow to import)
+    from openpyxl.styles import Alignment, Font  # noqa: PLC0415 (slow to import)
+    from openpyxl.utils import get_column_letter  # noqa: PLC0415 (slow to import)
 
     book = Workbook()
     tab = book.worksheets[0]

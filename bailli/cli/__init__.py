@@ -1,35 +1,33 @@
 """The `bailli` command. Exit status: 0 fine, 1 the input has a fault or a test failed, 2 wrong usage."""
 
 import gc
+import importlib
 import io
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from bailli.cli import authoring, checking, editing, games, running, serving, simulating, tabletop, testing
 from bailli.cli.output import checked_output
 from bailli.core.version import VERSION
 
-app = typer.Typer(
-    help="Check, test and play board games whose rules are written in .rules files.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("list")(games.list_games)
-checking.register(app)
-app.command()(running.run)
-app.command()(testing.test)
-app.command()(games.perft)
-simulating.register(app)
-tabletop.register(app)
-serving.register(app)
-editing.register(app)
-app.command()(authoring.new)
-app.command()(authoring.diff)
-app.command()(authoring.export)
+# In the order of the help. Each has a module in `commands/`.
+COMMANDS = "list check explain run test perft simulate compare play aid graph serve fmt lsp new diff export".split()
+
+
+def make_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        help="Check, test and play board games whose rules are written in .rules files.",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in commands:
+        app.command(name)(importlib.import_module(f"bailli.cli.commands.{name}").command)
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -38,7 +36,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -54,7 +51,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         with checked_output():
-            app(prog_name="bailli")
+            # Importing the other commands would only slow this one's start.
+            make_app([name for name in COMMANDS if sys.argv[1:2] == [name]] or COMMANDS)(prog_name="bailli")
     finally:
         # Python's last collection would take a tenth of a short command's time, to free what the exit frees anyway.
         gc.freeze()

@@ -1,17 +1,21 @@
 """The options and the output that the commands share."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, TextIO
+from typing import Annotated
 
 import typer
 
 from bailli.core.errors import RulesError
-from bailli.core.inner_game import BACKENDS, NATIVE_IS_MISSING
+from bailli.core.files import write_whole
+from bailli.core.inner_game import BACKENDS, NATIVE_IS_MISSING, InnerGame
+from bailli.core.log import languages
 from bailli.core.rulebook import typed_setting
-from dsl.diagnostics import Diagnostic, Faulty
+from bailli.terminal.console import say, show
+from dsl.diagnostics import Diagnostic, Faulty, listing
 from dsl.front_end import Setting
 from dsl.source import printable
 from interpreter.bulk import native_is_installed
@@ -25,6 +29,10 @@ Variants = Annotated[
 CurrentRules = Annotated[
     bool, typer.Option("--current-rules", help="Replay a saved game under the rule files as they are now.")
 ]
+Language = Annotated[
+    str, typer.Option("--language", metavar="CODE", help="en, fr, or one that the game has labels for.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 
 
@@ -44,10 +52,8 @@ Backend = Annotated[
 ]
 
 OLDER_RULES = (
-    "The rule files have changed since this game was saved. It keeps its own rules, unless you add --current-rules."
+    "The rules have changed since this game was saved. It keeps its own rules, unless you add --current-rules."
 )
-
-_DIAGNOSTIC_STYLES = {"error": "bold red", "warning": "bold yellow"}
 
 
 def settings(options: Sequence[str] | None) -> list[Setting]:
@@ -56,25 +62,6 @@ def settings(options: Sequence[str] | None) -> list[Setting]:
         if not sign or not name.strip():
             raise typer.BadParameter(f"{printable(name)!r} is not NAME=VALUE", param_hint="--option")
     return [typed_setting(name.strip(), value.strip()) for name, _, value in pairs]
-
-
-def say(text: str = "", style: str | None = None, stream: TextIO | None = None) -> None:
-    """Print one line. It may hold a user's text, so it is never read as markup or control codes."""
-    stream, text = stream or sys.stdout, printable(text)
-    if style and stream.isatty():
-        from rich.console import Console
-
-        Console(file=stream).print(text, style=style, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    else:
-        print(text, file=stream)
-
-
-def show(diagnostics: Sequence[Diagnostic], stream: TextIO | None = None) -> None:
-    for diagnostic in diagnostics:
-        first, *rest = str(diagnostic).split("\n")
-        say(first, _DIAGNOSTIC_STYLES[diagnostic.severity], stream)
-        for line in [*rest, ""]:
-            say(line, "cyan" if line.startswith("hint:") else None, stream)
 
 
 def print_json(document: object) -> None:
@@ -97,3 +84,28 @@ def reporting(wants_json: bool) -> Iterator[None]:
             sys.stdout.flush()
             show(error.diagnostics, sys.stderr)
         raise typer.Exit(1) from None
+
+
+def check_language(language: str, game: InnerGame) -> None:
+    known = sorted({"fr", *languages(game)})
+    if language not in known:
+        raise typer.BadParameter(f"choose {listing(known, 'or')}", param_hint="--language")
+
+
+def checked_suffix(output: str, allowed: Sequence[str]) -> str:
+    suffix = os.path.splitext(output)[1].lower()
+    if suffix not in allowed:
+        raise typer.BadParameter(f"its name must end in {listing(allowed, 'or')}", param_hint="--output")
+    return suffix
+
+
+def deliver(text: str, output: str | None, force: bool, wants_json: bool) -> None:
+    if output is not None:
+        write_whole(output, text.encode(), overwrite=force)
+    if wants_json:
+        print_json({"file": output, "text": text})
+    elif output is not None:
+        say(f"Wrote {output}.", "green")
+    else:
+        # As bytes, since the terminal's encoding may lack some letters.
+        typer.echo(text.encode(), nl=False)

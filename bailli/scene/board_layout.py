@@ -13,7 +13,7 @@ _WIDEST_TRACK = 12
 
 def arranged(palette: Palette, domain: Domain, spaces: dict[int, Drawing]) -> Drawing:
     """A track that `winds` is one road from its first space to its last, which a narrow page may fold again."""
-    places = _places(palette, domain, list(spaces))
+    places = places_of(palette, domain, list(spaces))
     links = _links(palette, domain, places) if domain.shape in ("track", "graph") else {}
     is_one_road = domain.shape == "track" and list(links) == list(itertools.pairwise(spaces))
     winds = is_one_road and list(spaces) == list(range(1, len(spaces) + 1))
@@ -38,7 +38,8 @@ def _links(palette: Palette, domain: Domain, places: dict[int, Place]) -> dict[t
     return links
 
 
-def _places(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int, Place]:
+def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int, Place]:
+    """On a hex board, each row is to be drawn half a space to the right of the one below."""
     if domain.is_grid:
         board = palette.binding.board(domain)
         return {n: (board.column(n), board.rows + 1 - board.row(n)) for n in numbers}

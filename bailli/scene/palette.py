@@ -45,7 +45,7 @@ class Palette:
         self._numbers: dict[Domain, dict[str, int]] = {}
         self._constants: dict[tuple[int, Domain], list[tuple[str, Any, Type]]] = {}
         self._faces: dict[tuple[int, Domain, str], Drawing] = {}
-        self._vocabulary = Vocabulary(game, language)
+        self.vocabulary = Vocabulary(game, language)
 
     def hint(self, name: str, hint: str, default: Any = None) -> Any:
         """Its first value; True for a hint that takes none."""
@@ -194,12 +194,12 @@ class Palette:
         told, member = [], (domain.parent or domain).members[value - 1]
         with room_to_recurse():
             for field in members.fields_of(domain):
-                text = members.field_in_words(Steps(self._vocabulary), field, member)
+                text = members.field_in_words(Steps(self.vocabulary), field, member)
                 if text and not self.hint(field.name, "omit"):
-                    line = self.wording.phrase("{}: {}", members.field_title(self._vocabulary, field), text)
+                    line = self.wording.phrase("{}: {}", members.field_title(self.vocabulary, field), text)
                     is_effect = isinstance(required(field.type), Effect)
                     told.append(_Words(field.name, line, text[:1].upper() + text[1:], is_effect))
-            triggers = members.triggers_in_words(Steps(self._vocabulary), member)
+            triggers = members.triggers_in_words(Steps(self.vocabulary), member)
         return told + [_Words(None, line, line, is_effect=True) for line in triggers]
 
     def _printed(self, name: str, value: Any, type: Type) -> list[Drawing]:

@@ -10,7 +10,10 @@ from bailli.core.files import write_new, write_whole, writing
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.playthroughs import restore
+from bailli.core.playthroughs.loader import ScenarioLoader
 from bailli.core.playthroughs.script import Scenario
+from bailli.core.rulebook import Rulebook, read_rulebook
+from dsl.diagnostics import Faulty
 
 HUMAN = "human"
 
@@ -48,6 +51,23 @@ def seats_in(text: str) -> str | None:
     written = text.partition("\n")[0].removeprefix(_HEADING).strip()
     specs = [_PLAIN_SPEC.fullmatch(spec) for spec in written.split(",")]
     return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None
+
+
+def rules_to_resume(
+    saved: Scenario, game: str | None, variants: Sequence[str], current_rules: bool
+) -> tuple[Rulebook, bool]:
+    """The rules to go on under, and whether they are older than the files. `game` is the one named, if any."""
+    loader = ScenarioLoader(variants=() if game else variants, current_rules=current_rules)
+    if game is None:
+        return loader.rulebook(saved), loader.has_older_rules(saved)
+    try:
+        given = read_rulebook(game, variants)
+    except Faulty:
+        if current_rules or not saved.header.files:
+            raise
+        return loader.rulebook(saved), False
+    book = restore.rules_for(saved, given, current_rules=current_rules)
+    return book, bool(saved.header.files) and book is not given
 
 
 def resumed(saved: Scenario, game: InnerGame) -> InnerState:

@@ -7,7 +7,6 @@ import textwrap
 from collections.abc import Callable, Sequence
 
 from bailli.bots.seated import SeatedBot
-from bailli.cli.common import say, show
 from bailli.core import log
 from bailli.core.errors import IllegalMove, PlayError
 from bailli.core.history import Moved
@@ -15,6 +14,7 @@ from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
+from bailli.terminal.console import say, show
 from bailli.terminal.move_text import MoveText
 from bailli.terminal.position_text import PositionText, in_columns
 from bailli.text import member_in_words

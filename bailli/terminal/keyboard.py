@@ -12,7 +12,7 @@ def _readline() -> ModuleType | None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return None
     try:
-        import readline
+        import readline  # noqa: PLC0415 (Windows has none)
     except ImportError:
         return None
     return readline

@@ -244,7 +244,7 @@ class PositionText:
         side = max(len(column_letters(board.columns)), *map(len, signs.values())) + 1
         side += side % 2
         lines = ["   " + "".join(f"{column_letters(column):>{side}}" for column in range(1, board.columns + 1))]
-        for row in range(1, board.rows + 1) if board.shape == "hex" else range(board.rows, 0, -1):
+        for row in range(board.rows, 0, -1):
             slant = " " * ((row - 1) * side // 2 if board.shape == "hex" else 0)
             cells = (signs[(row - 1) * board.columns + column] for column in range(1, board.columns + 1))
             lines.append(f"{slant}{row:>3}" + "".join(f"{sign:>{side}}" for sign in cells))

@@ -70,3 +70,15 @@ def _play_files(path: str) -> list[str]:
     found = Path(path).rglob("*.play")
     visible = (file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts))
     return sorted(map(str, visible)) or [path]
+
+
+def change_between(before: Outcome, after: Outcome) -> str | None:
+    """In words, how a variant changed the outcome of a scenario."""
+    if not after.ran:
+        return None
+    if before.passed != after.passed:
+        return "it passed, and now fails" if before.passed else "it failed, and now passes"
+    if before.passed and before.scores != after.scores:
+        was, now = (f"ends {'-'.join(map(str, o.scores))}" if o.scores else "does not end" for o in (before, after))
+        return f"it still passes, but the game {now}; without the variant it {was}"
+    return None

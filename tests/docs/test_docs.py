@@ -28,11 +28,10 @@ import typer.main
 from typer.testing import CliRunner
 
 import bailli
-from bailli.cli import app
 from bailli.core.shipped import shipped_games
 from dsl import limits
 from dsl.diagnostics import Code
-from tests.support import ROOT
+from tests.support import ROOT, app
 
 TESTED_ELSEWHERE = ("sheets.md", "tutorial.md")
 DOCS = sorted((ROOT / "docs").glob("*.md"))

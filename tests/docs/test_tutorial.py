@@ -14,8 +14,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from bailli.cli import app
-from tests.support import ROOT
+from tests.support import ROOT, app
 
 TUTORIAL = ROOT / "docs" / "tutorial.md"
 BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)

@@ -4,7 +4,6 @@ Every run goes through the console script's entry point, but in this process: a 
 """
 
 import dataclasses
-import functools
 import inspect
 import io
 import json
@@ -111,6 +110,7 @@ _TYPES = {int: "integer", float: "number"}
 
 def take():
     parsers = _keep_parsers()
+    _run("--help")  # so that the first parser has every command
     runs = {f"bailli {line}": _outcome(line) for line in _RUNS}
     commands = {"bailli": _command(parsers[0])}
     commands |= {f"bailli {name}": _command(command) for name, command in parsers[0].commands.items()}
@@ -121,15 +121,14 @@ def take():
 
 
 def _keep_parsers():
-    """Catch the parser as Typer builds it, since where bailli keeps it is private. Building it once saves time too."""
+    """Catch the parser as Typer builds it, since where bailli keeps it is private."""
     parsers, build = [], typer.main.get_command
 
-    @functools.cache
-    def build_once(app):
+    def build_and_keep(app):
         parsers.append(build(app))
         return parsers[-1]
 
-    typer.main.get_command = build_once
+    typer.main.get_command = build_and_keep
     return parsers
 
 

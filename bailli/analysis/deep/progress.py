@@ -15,8 +15,8 @@ def timed(seconds: float, describe: Callable[[], str], *, show: bool) -> Iterato
     if not (show and sys.stderr.isatty()):
         yield Clock(seconds)
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+    from rich.console import Console  # noqa: PLC0415 (slow to import)
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn  # noqa: PLC0415 (slow to import)
 
     columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
     console = Console(file=sys.stderr)

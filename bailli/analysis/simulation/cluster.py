@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 2
 
 @contextmanager
 def cluster(plan: Plan, address: str) -> Iterator[Executor]:
-    import distributed
+    import distributed  # noqa: PLC0415 (Dask is an extra)
 
     for version in plan.versions:
         InnerState.begin(version.game, manual=True)  # rules that cannot start are told of here, not by every worker

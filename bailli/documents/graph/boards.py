@@ -2,27 +2,26 @@
 
 import math
 
-import networkx as nx
-
 from bailli.documents.graph.svg import LETTER_WIDTH, Drawing, Point
-from bailli.text.vocabulary import Vocabulary, capitalised
+from bailli.scene.board_layout import places_of
+from bailli.scene.palette import Palette
+from bailli.text.vocabulary import capitalised
 from dsl.boards import Board
 from dsl.types import Domain
 
 _SIDE = 36
 _GAP = 18
-_TRACK_ROW = 10
-_LOOSE_ROW = 4
 _LONGEST_NAME = 28
 
 
-def draw_board(drawing: Drawing, words: Vocabulary, domain: Domain, left: float, top: float) -> float:
+def draw_board(drawing: Drawing, palette: Palette, domain: Domain, left: float, top: float) -> float:
     """Gives the height at which the next thing can start."""
-    board = words.binding.board(domain)
+    words, board = palette.vocabulary, palette.binding.board(domain)
     names = {n: str(n) if board.shape == "track" else _short(words.constant(n, domain)) for n in board.links}
     width = max(_SIDE, max(map(len, names.values()), default=0) * LETTER_WIDTH + 12)
     drawing.text(left, top + 14, capitalised(words.name(domain.name)), "heading")
-    centres = {n: (left + x + width / 2, top + y + 30 + _SIDE / 2) for n, (x, y) in _places(board, width).items()}
+    corners = _corners(palette, domain, width)
+    centres = {n: (left + x + width / 2, top + y + 30 + _SIDE / 2) for n, (x, y) in corners.items()}
     for space, (x, y) in centres.items():
         if board.shape == "hex":
             drawing.hexagon(x, y, width / math.sqrt(3))
@@ -47,34 +46,15 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
-def _places(board: Board, width: float) -> dict[int, Point]:
-    if board.shape == "grid":
-        return {n: ((board.column(n) - 1) * width, (board.rows - board.row(n)) * _SIDE) for n in board.links}
+def _corners(palette: Palette, domain: Domain, width: float) -> dict[int, Point]:
+    """Of each space, from the board's own top left corner."""
+    board = palette.binding.board(domain)
+    places = places_of(palette, domain, list(board.links)).items()
     if board.shape == "hex":
-        # Each row is half a space further right, so that the spaces that touch are the neighbours.
         rise = width * math.sqrt(3) / 2
-        return {
-            n: ((board.column(n) - 1 + (board.row(n) - 1) / 2) * width, (board.row(n) - 1) * rise) for n in board.links
-        }
-    if board.shape == "track":
-        turns = {n: divmod(n - 1, _TRACK_ROW) for n in board.links}
-        return {
-            n: ((_TRACK_ROW - 1 - step if row % 2 else step) * (width + _GAP), row * (_SIDE + _GAP))
-            for n, (row, step) in turns.items()
-        }
-    return {n: (x * (width + 2 * _GAP), y * (_SIDE + _GAP)) for n, (x, y) in _layers(board).items()}
-
-
-def _layers(board: Board) -> dict[int, tuple[int, int]]:
-    """Each group of linked spaces goes from left to right, by distance from its first."""
-    plain = board.links.to_undirected()
-    places: dict[int, tuple[int, int]] = {}
-    top = 0
-    for group in sorted((group for group in nx.connected_components(plain) if len(group) > 1), key=min):
-        layers = list(nx.bfs_layers(plain, min(group)))
-        places |= {space: (x, top + y) for x, layer in enumerate(layers) for y, space in enumerate(layer)}
-        top += max(map(len, layers))
-    return places | {space: (n % _LOOSE_ROW, top + n // _LOOSE_ROW) for n, space in enumerate(nx.isolates(plain))}
+        return {n: ((x - 1 + (board.rows - y) / 2) * width, (y - 1) * rise) for n, (x, y) in places}
+    across, down = {"grid": (0, 0), "track": (_GAP, _GAP)}.get(board.shape, (2 * _GAP, _GAP))
+    return {n: ((x - 1) * (width + across), (y - 1) * (_SIDE + down)) for n, (x, y) in places}
 
 
 def _link(drawing: Drawing, start: Point, end: Point, width: float, *, both_ways: bool, curved: bool) -> None:

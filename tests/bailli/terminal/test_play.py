@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bailli.cli import app
 from bailli.terminal import keyboard
-from tests.support import DATA
+from tests.support import DATA, app
 
 PEOPLE = ("tic_tac_toe", "--bots", "human")
 

@@ -10,8 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import bailli
-from bailli.cli import app
-from tests.support import ROOT
+from tests.support import ROOT, app
 
 RULES = """
 game shop

@@ -13,7 +13,7 @@ import pytest
 import typer
 
 from bailli.analysis.simulation import cluster
-from bailli.cli import simulating
+from bailli.cli import study_options
 
 # Plays as `random` does. In a worker it leaves its process id, and the first worker to get far stalls in mid-batch.
 BOT = """
@@ -106,4 +106,4 @@ def test_an_unreachable_scheduler_is_a_clear_error(cli, monkeypatch):
 def test_a_port_that_cannot_exist_is_refused():
     """The system would wrap it round to another port."""
     with pytest.raises(typer.BadParameter, match="from 1 to 65535"):
-        simulating._checked_scheduler("tcp://127.0.0.1:70000")
+        study_options._checked_scheduler("tcp://127.0.0.1:70000")

@@ -1,26 +1,15 @@
-"""The `test` command."""
+"""`bailli test`."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
 
 import typer
 
-from bailli.cli.common import (
-    CurrentRules,
-    Json,
-    Options,
-    Players,
-    Variants,
-    as_json,
-    print_json,
-    reporting,
-    say,
-    settings,
-    show,
-)
+from bailli.cli.common import CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, settings
 from bailli.core.playthroughs.loader import ScenarioLoader
+from bailli.terminal.console import say, show
 from bailli.testing.coverage import Coverage
-from bailli.testing.suites import Outcome, outcome, scenarios_in
+from bailli.testing.suites import Outcome, change_between, outcome, scenarios_in
 from dsl.diagnostics import Diagnostic, Faulty, counted, listing
 
 
@@ -52,7 +41,7 @@ class _Results:
         self.shown.update(result.diagnostics)
 
 
-def test(
+def command(
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help=".play files, folders, or shipped games' names.")
     ],
@@ -82,7 +71,7 @@ def test(
             continue
         result = outcome(scenario, loader, coverage)
         results.under_older_rules += result.ran and loader.has_older_rules(scenario)
-        results.add(file, scenario.title, result, _change(outcome(scenario, base), result) if variants else None)
+        results.add(file, scenario.title, result, change_between(outcome(scenario, base), result) if variants else None)
     too_low = coverage is not None and fail_under is not None and coverage.percent() < fail_under
     if wants_json:
         document = {"passed": results.passed, "failed": len(results.failures), "failures": results.failures}
@@ -105,17 +94,6 @@ def test(
             f"{results.passed} passed, {len(results.failures)} failed", "bold red" if results.failures else "bold green"
         )
     raise typer.Exit(int(bool(results.failures) or too_low))
-
-
-def _change(before: Outcome, after: Outcome) -> str | None:
-    if not after.ran:
-        return None
-    if before.passed != after.passed:
-        return "it passed, and now fails" if before.passed else "it failed, and now passes"
-    if before.passed and before.scores != after.scores:
-        was, now = (f"ends {'-'.join(map(str, o.scores))}" if o.scores else "does not end" for o in (before, after))
-        return f"it still passes, but the game {now}; without the variant it {was}"
-    return None
 
 
 def _show_coverage(coverage: Coverage, demanded: float | None) -> None:

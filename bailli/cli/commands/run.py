@@ -1,4 +1,4 @@
-"""The `run` command."""
+"""`bailli run`."""
 
 import sys
 from typing import Annotated
@@ -16,27 +16,21 @@ from bailli.cli.common import (
     as_json,
     print_json,
     reporting,
-    say,
     settings,
-    show,
 )
 from bailli.core import value_changes
 from bailli.core.history import Moved
-from bailli.core.inner_state import InnerState
-from bailli.core.log import Line, languages, narrate
+from bailli.core.log import languages
 from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
 from bailli.core.playthroughs.runner import Runner
 from bailli.core.playthroughs.script import Scenario, read_script
+from bailli.terminal.console import say, show
+from bailli.terminal.teller import Teller
 from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span
-from interpreter.engine import Position
-from interpreter.secrecy import REFEREE
-from interpreter.wording import Wording
-
-_STYLES = {"phase": "bold cyan", "move": "bold", "change": "dim"}
 
 
-def run(
+def command(
     file: Annotated[str, typer.Argument(metavar="FILE.play", help="A playthrough or a saved game.")],
     title: Annotated[
         str | None, typer.Option("--scenario", metavar="TEXT", help="Only scenarios whose title has this text.")
@@ -62,7 +56,7 @@ def run(
     with reporting(wants_json):
         loader = ScenarioLoader(players, settings(options), variants or (), current_rules)
         scenarios = _chosen(read_script(file, loader.finder.provider), title)
-        teller = None if wants_json else _Teller(language, step)
+        teller = None if wants_json else Teller(language, step)
         results = [_run(scenario, loader, language, teller, explain) for scenario in scenarios]
     if wants_json:
         print_json(results[-1] | ({"scenarios": results} if results[1:] else {}))
@@ -78,7 +72,7 @@ def _chosen(scenarios: list[Scenario], title: str | None) -> list[Scenario]:
 
 
 def _run(
-    scenario: Scenario, loader: ScenarioLoader, language: str, teller: "_Teller | None", explain: str | None
+    scenario: Scenario, loader: ScenarioLoader, language: str, teller: Teller | None, explain: str | None
 ) -> dict[str, object]:
     game = loader.game(scenario)
     if language not in languages(game):
@@ -115,70 +109,3 @@ def _run(
 def _change_as_json(change: value_changes.Change) -> dict[str, object]:
     cause = {"move": change.move or None, "number": change.number, "file": change.span.file, "line": change.span.line}
     return {"before": change.before, "after": change.after, **cause, "rule": change.rule}
-
-
-class _Teller:
-    def __init__(self, language: str, steps: bool) -> None:
-        self._language, self._steps = language, steps
-
-    def _wording(self, state: InnerState) -> Wording:
-        return Wording(state.game.engine.binding, state.game.seats, self._language)
-
-    def _heading(self, state: InnerState, scenario: Scenario) -> None:
-        game = state.game
-        title = self._wording(state).label(game.name, game.title)
-        say(f"{title} ({', '.join(game.seats)})" + (f": {scenario.title}" if scenario.title else ""), "bold underline")
-
-    def game(self, state: InnerState, scenario: Scenario) -> None:
-        self._heading(state, scenario)
-        if self._steps:
-            say("Enter plays the next move; an expression shows its value; `go` runs on; `quit` stops.", "dim")
-        previous = Line("phase", "", 0)
-        for line in narrate(state, REFEREE, self._language):
-            if line.before and self._steps:
-                self._wait(state, line.before)
-            is_outermost = line.depth == 0 and not line.follows
-            if is_outermost and (line.kind == "phase" or previous.depth > 0 or (line.kind == "say" != previous.kind)):
-                say()
-            style = "bold yellow" if is_outermost and line.kind == "say" else _STYLES.get(line.kind)
-            say("  " * (line.depth + line.follows) + line.text, style)
-            previous = line
-
-    def _wait(self, state: InnerState, position: Position) -> None:
-        while self._steps:
-            try:
-                typed = input("> " if sys.stdin.isatty() else "").strip()
-            except (EOFError, UnicodeDecodeError):
-                typed = "go"
-            if typed in ("q", "quit"):
-                raise typer.Exit
-            self._steps = typed != "go"
-            if not typed or not self._steps:
-                return
-            try:
-                say(state.game.wording.written(*state.game.notation.typed_query(typed).ask(position)))
-            except Faulty as error:
-                show(error.diagnostics)
-
-    def changes(
-        self, state: InnerState, scenario: Scenario, expression: str, changes: list[value_changes.Change]
-    ) -> None:
-        self._heading(state, scenario)
-        say(f"Changes to {expression}:" if changes else f"{expression} never changes.")
-        for change in changes:
-            cause = f"after move {change.number} ({change.move})" if change.number else "before the first move"
-            say(f"  {change.before} -> {change.after}  {cause}", "bold")
-            say(f"      {change.span}: {change.rule}")
-
-    def result(self, state: InnerState) -> None:
-        seats, wording = state.game.seats, self._wording(state)
-        say()
-        say(wording.phrase("The game is over." if state.is_over else "The game is not over."))
-        results = sorted(zip(state.ranks(), seats, state.scores(), strict=True), key=lambda result: result[0])
-        for rank, name, score in results:
-            say(f"  {rank}. {name:{max(map(len, seats))}}  {score:3}")
-        if state.is_over:
-            *others, last = [name for rank, name, _ in results if rank == 1]
-            names = ", ".join(others) + wording.phrase(" and ") + last if others else last
-            say(wording.phrase("{} share first place." if others else "{} wins.", names), "bold green")
-        say()

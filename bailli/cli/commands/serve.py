@@ -1,21 +1,25 @@
-"""The command `serve`."""
+"""`bailli serve`."""
 
 import os
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated, NoReturn
 
+import platformdirs
 import typer
 
-from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, reporting, say, settings
+from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, reporting, settings
 from bailli.core.errors import needs_extra
 from bailli.core.inner_game import InnerGame
+from bailli.core.playthroughs.loader import ScenarioLoader
+from bailli.core.playthroughs.script import read_script
 from bailli.core.shipped import disk_finder
-
-if TYPE_CHECKING:
-    from bailli.web.registry import Registry
+from bailli.terminal.console import say
+from bailli.web import table_file
+from bailli.web.logic.refusal import Refusal
+from bailli.web.registry import Registry
 
 _WEB_IS_MISSING = needs_extra("the table", "web")
 _TABLES_LISTED = 5
@@ -26,7 +30,7 @@ def _stop(message: str) -> NoReturn:
     raise typer.Exit(1)
 
 
-def serve(
+def command(
     game: Annotated[
         str | None, typer.Argument(metavar="[GAME]", help="A game, or a .play file. By default, every shipped game.")
     ] = None,
@@ -43,13 +47,8 @@ def serve(
         _stop(_WEB_IS_MISSING)
     if game is None and (players is not None or option or variants):
         raise typer.BadParameter("--players, --option and --with need a GAME")
-    import platformdirs
 
-    from bailli.core.playthroughs.loader import ScenarioLoader
-    from bailli.core.playthroughs.script import read_script
-    from bailli.web import server
-    from bailli.web.logic.refusal import Refusal
-    from bailli.web.registry import Registry
+    from bailli.web import server  # noqa: PLC0415 (FastAPI is an extra)
 
     folder = (folder or platformdirs.user_data_path("bailli") / "tables").absolute()
     finder, scenario, older = disk_finder(), None, None
@@ -87,8 +86,7 @@ def serve(
             server.Server(registry, host).run([listener])
 
 
-def _welcome(registry: "Registry", address: str) -> None:
-    from bailli.web import table_file
+def _welcome(registry: Registry, address: str) -> None:
 
     say(f"The table is at {address}", "bold")
     say(f"Games are kept in {registry.folder}. Ctrl-C stops the server and loses nothing.")
@@ -98,7 +96,3 @@ def _welcome(registry: "Registry", address: str) -> None:
             setup, name = header["setup"], Path(header["rules"]["paths"][-1]).stem
             say(f"  {name} ({', '.join(setup['names'])}): {address}#{path.stem}/{next(iter(setup['keys']))}")
     sys.stdout.flush()
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(serve)

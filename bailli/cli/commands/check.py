@@ -1,6 +1,5 @@
-"""The `check` and `explain` commands."""
+"""`bailli check`."""
 
-import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,31 +8,21 @@ from typing import Annotated
 
 import typer
 
-from bailli.authoring.codes import explanations
+from bailli.analysis.deep.check import run_deep
+from bailli.authoring.diagnosis import diagnose
 from bailli.authoring.included_files import games_of
 from bailli.authoring.sarif import sarif
-from bailli.cli.common import (
-    Json,
-    Options,
-    Players,
-    Variants,
-    as_json,
-    print_json,
-    say,
-    settings,
-    show,
-)
+from bailli.cli.common import Json, Options, Players, Variants, as_json, print_json, settings
 from bailli.core.errors import RulesError
-from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import read_rulebook
-from dsl.diagnostics import Code, Diagnostic, Faulty, counted, listing
-from dsl.lint.failing_constants import some_constant_fails
+from bailli.terminal.console import say, show
+from dsl.diagnostics import Diagnostic, Faulty, counted
 
 _SECONDS = 10.0
 _MOST_SECONDS = 7 * 24 * 3600
 
 
-def check(
+def command(
     games: Annotated[list[str], typer.Argument(metavar="GAME...", help="Shipped games' names, files or folders.")],
     players: Players = None,
     options: Options = None,
@@ -63,11 +52,13 @@ def check(
     searches: list[object] = []
     wholes = (whole for given in games for whole in games_of(given, skip_unused_sheets=skip_unused_sheets))
     for game in dict.fromkeys(wholes):
-        diagnostics, loaded = _diagnose(game, players, options, variants)
+        try:
+            chosen = settings(options)
+            diagnostics, loaded = diagnose(read_rulebook(game, variants), players, chosen)
+        except Faulty as error:
+            diagnostics, loaded = error.diagnostics, []
         summary: list[str] = []
         if deep and not _errors(diagnostics):
-            from bailli.analysis.deep.check import run_deep
-
             try:
                 result = run_deep(loaded, seconds or _SECONDS, out, is_text and sys.stderr.isatty())
             except (Faulty, RulesError) as error:
@@ -99,61 +90,3 @@ def _tell(game: str, diagnostics: Sequence[Diagnostic], summary: Sequence[str]) 
     errors = _errors(diagnostics)
     counts = [counted(n, noun) for n, noun in ((errors, "error"), (len(diagnostics) - errors, "warning")) if n]
     say(f"{game}: {', '.join(counts) or 'no problems found'}", "red" if errors else "yellow" if counts else "green")
-
-
-def _diagnose(
-    game: str, players: int | None, options: list[str] | None, variants: list[str] | None
-) -> tuple[list[Diagnostic], list[InnerGame]]:
-    """Also gives the game at each number of players for which it loads."""
-    try:
-        chosen, book = settings(options), read_rulebook(game, variants)
-    except Faulty as error:
-        return error.diagnostics, []
-    counts = range(book.rules.fewest_players, book.rules.most_players + 1) if players is None else [players]
-    found: dict[object, tuple[Diagnostic, list[int]]] = {}
-    loaded = []
-    for count in counts:
-        try:
-            bound = InnerGame(book, count, chosen)
-            # Compiling finds only what is too large, which shows with the most players, and constants that fail.
-            compiles = count == counts[-1] or some_constant_fails(bound.machine.engine.binding)
-            diagnostics = bound.warnings if compiles else list(bound.binding_warnings)
-            loaded.append(bound)
-        except Faulty as error:
-            diagnostics = error.diagnostics
-        for diagnostic in diagnostics:
-            found.setdefault((diagnostic.span, diagnostic.code), (diagnostic, []))[1].append(count)
-    return [
-        diagnostic if len(seen) == len(counts) or diagnostic in book.rules.warnings else diagnostic.noting(_with(seen))
-        for diagnostic, seen in found.values()
-    ], loaded
-
-
-def _with(counts: list[int]) -> str:
-    first, *others = counts
-    return f"this is with {counted(first, 'player')}" + (f", and with {listing([*map(str, others)])}" if others else "")
-
-
-def explain(
-    code: Annotated[str | None, typer.Argument(metavar="[CODE]", help="Such as E0201; none lists them all.")] = None,
-) -> None:
-    """Say what a diagnostic's code means, with a wrong and a right example."""
-    if code is None:
-        lines = [f"{entry.code}  {entry.title}" for entry in explanations().values()]
-    elif wanted := _codes_like(code):
-        lines = [line for each in wanted for line in explanations()[each].lines()][:-1]
-    else:
-        raise typer.BadParameter(f"there is no code {code!r}: `bailli explain` lists them all", param_hint="CODE")
-    for line in lines:
-        say(line)
-
-
-def _codes_like(typed: str) -> list[Code]:
-    """As in a message, in small letters, or without its letter or its first zero."""
-    found = re.fullmatch(r"(?:ERROR|WARNING)?\[?([EW]?)0?([0-9]{3,4})\]?:?", typed.strip().upper())
-    return [code for code in Code if found and code.startswith(found[1]) and int(code[1:]) == int(found[2])]
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(check)
-    app.command()(explain)

@@ -1,43 +1,19 @@
-"""The commands about a game's rules: `list` and `perft`."""
+"""`bailli perft`."""
 
 import sys
 from typing import Annotated
 
 import typer
 
-from bailli.cli.common import (
-    Backend,
-    GameArgument,
-    Json,
-    Options,
-    Players,
-    Variants,
-    print_json,
-    reporting,
-    say,
-    settings,
-)
+from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Variants, print_json, reporting, settings
 from bailli.core import playouts
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import read_rulebook
-from bailli.core.shipped import listing_of, shipped_games
+from bailli.terminal.console import say
 from dsl import limits
-from dsl.diagnostics import counted
 
 
-def list_games(wants_json: Json = False) -> None:
-    """List the shipped games and variants."""
-    found = [listing_of(name) for name in shipped_games()]
-    if wants_json:
-        print_json([{"name": r.name, "title": r.title, "players": [r.fewest_players, r.most_players]} for r in found])
-        return
-    names, titles = max(len(r.name) for r in found), max(len(r.title) for r in found)
-    for rules in found:
-        fewest = f"{rules.fewest_players} to " if rules.fewest_players < rules.most_players else ""
-        say(f"{rules.name:{names}}  {rules.title:{titles}}  {fewest}{counted(rules.most_players, 'player')}")
-
-
-def perft(
+def command(
     game: GameArgument,
     depth: Annotated[int, typer.Argument(min=0, max=limits.DECISIONS, help="The longest sequences to count.")],
     players: Players = None,

@@ -15,8 +15,9 @@ from bailli.analysis.simulation.plan import Plan, Version
 from bailli.analysis.simulation.resume_file import ResumeFile
 from bailli.analysis.simulation.study import Study
 from bailli.analysis.simulation.summary import Summary, summarise
-from bailli.cli.common import print_json, say
+from bailli.cli.common import print_json
 from bailli.core.files import check_writable, write_whole
+from bailli.terminal.console import say
 from dsl.source import printable
 
 _INTERRUPTED = 130
@@ -107,8 +108,8 @@ def _progress(study: Study) -> Iterator[Callable[[], None]]:
     if not sys.stderr.isatty():
         yield lambda: None
         return
-    from rich import progress
-    from rich.console import Console
+    from rich import progress  # noqa: PLC0415 (slow to import)
+    from rich.console import Console  # noqa: PLC0415 (slow to import)
 
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
     trouble = progress.TextColumn("{task.description}", "yellow")
@@ -139,7 +140,7 @@ def _write(
     if rows:
         rows.publish()
     if outputs.report:
-        from bailli.analysis.simulation.report import page
+        from bailli.analysis.simulation.report import page  # noqa: PLC0415 (matplotlib is an extra)
 
         text = page(plan, summaries, comparisons)
         write_whole(outputs.report, text.encode(errors="replace"), overwrite=outputs.force)

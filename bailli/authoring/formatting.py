@@ -1,0 +1,32 @@
+"""Give a file on disk the canonical layout."""
+
+import os
+
+from bailli.core.files import write_whole
+from dsl import limits
+from dsl.diagnostics import Code, fault
+from dsl.formatter import formatted, is_script
+from dsl.formatter.folders import SUFFIXES
+from dsl.source import Disk, Span, TooLarge, Unreadable, decode
+
+
+def format_file(file: str, *, write: bool) -> bool:
+    """Whether the file was not canonical."""
+    if os.path.isdir(file):
+        raise fault(Span(file), Code.UNREADABLE, "there is no .rules or .play file in this folder")
+    most = limits.SCRIPT_BYTES if is_script(file) else limits.RULES_BYTES
+    try:
+        if os.path.exists(file) and not file.lower().endswith(SUFFIXES):
+            raise Unreadable("its name must end in .rules or .play")
+        before = Disk().read_bytes(file, most)
+        after = formatted(decode(before), file).encode()
+    except TooLarge:
+        raise fault(Span(file), Code.LIMIT, f"this file is larger than the limit of {most // 10**6} MB") from None
+    except Unreadable as reason:
+        raise fault(Span(file), Code.UNREADABLE, f"cannot read {file}: {reason}", "check the file's name") from None
+    if write and after != before:
+        # Swapping in a new file would get round a read-only mark.
+        if not os.access(file, os.W_OK):
+            raise fault(Span(file), Code.UNWRITABLE, f"cannot write {file}: it is read-only")
+        write_whole(file, after, overwrite=True)
+    return after != before
