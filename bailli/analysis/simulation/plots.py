@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -62,9 +63,9 @@ def bars(
     is_rate: bool,
     top: float = 0,
     even: float | None = None,
-) -> str:
+) -> Markup:
     """A group of bars for each name, with a bar for each version. Rates with one `top` have one scale."""
-    with _drawing(_NARROW, 2.7) as (axes, svg):
+    with _drawing(_NARROW, 2.7) as axes:
         width = 0.7 / len(series)
         for index, estimates in enumerate(series):
             for place, estimate in enumerate(estimates):
@@ -86,12 +87,12 @@ def bars(
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             axes.set_ylim(0, 1.14 * max(0.05, top))
         axes.grid(axis="y")
-    return svg.getvalue()
+        return _svg(axes)
 
 
-def trends(names: Sequence[str], lines: Mapping[str, Sequence[Estimate]], *, is_rate: bool) -> str:
+def trends(names: Sequence[str], lines: Mapping[str, Sequence[Estimate]], *, is_rate: bool) -> Markup:
     """A point of each line for each name."""
-    with _drawing(_NARROW, 3) as (axes, svg):
+    with _drawing(_NARROW, 3) as axes:
         drawn = []
         for index, estimates in enumerate(lines.values()):
             places = [place + 0.2 * (index - (len(lines) - 1) / 2) / len(lines) for place in range(len(names))]
@@ -112,10 +113,10 @@ def trends(names: Sequence[str], lines: Mapping[str, Sequence[Estimate]], *, is_
         if is_rate:
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y")
-    return svg.getvalue()
+        return _svg(axes)
 
 
-def histograms(spreads: Sequence[Spread], unit: str) -> str:
+def histograms(spreads: Sequence[Spread], unit: str) -> Markup:
     values = [value for spread in spreads for value, _ in spread.histogram]
     least, most = min(values, default=0), max(values, default=0)
     # More bars than this would only draw the noise.
@@ -123,7 +124,7 @@ def histograms(spreads: Sequence[Spread], unit: str) -> str:
     step = math.ceil((most - least + 1) / count)
     bins = range((most - least) // step + 1)
     edges = [least - 0.5 + step * number for number in range(len(bins) + 1)]
-    with _drawing(_NARROW, 2.5) as (axes, svg):
+    with _drawing(_NARROW, 2.5) as axes:
         for index, spread in enumerate(spreads):
             games: Counter[int] = Counter()
             for value, times in spread.histogram:
@@ -136,13 +137,13 @@ def histograms(spreads: Sequence[Spread], unit: str) -> str:
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(axis="y")
-    return svg.getvalue()
+        return _svg(axes)
 
 
-def uses(summary: Summary, rows: Sequence[Usage]) -> str:
+def uses(summary: Summary, rows: Sequence[Usage]) -> Markup:
     names, times = [summary_text.use_name(usage) for usage in rows], [usage.uses_per_game for usage in rows]
     even = summary.even_win_rate if summary_text.has_wins(summary) else summary.scores.mean.value
-    with _drawing(_WIDE, 0.75 + 0.24 * len(names), columns=2) as (left, svg):
+    with _drawing(_WIDE, 0.75 + 0.24 * len(names), columns=2) as left:
         right = left.figure.axes[1]
         left.barh(range(len(names)), [estimate.value or 0 for estimate in times], 0.62, color=colour(0), alpha=0.85)
         for row, usage in enumerate(rows):
@@ -162,12 +163,12 @@ def uses(summary: Summary, rows: Sequence[Usage]) -> str:
             right.set_xlabel("the average score in games that use it")
         for axes in (left, right):
             axes.grid(axis="x")
-    return svg.getvalue()
+        return _svg(left)
 
 
-def changes(rows: Mapping[str, Estimate], unit: str, *, is_rate: bool) -> str:
+def changes(rows: Mapping[str, Estimate], unit: str, *, is_rate: bool) -> Markup:
     """Each change with its interval, which is coloured if it leaves out 0."""
-    with _drawing(_WIDE, 0.75 + 0.26 * len(rows)) as (axes, svg):
+    with _drawing(_WIDE, 0.75 + 0.26 * len(rows)) as axes:
         for row, change in enumerate(rows.values()):
             shade = colour(1) if change.excludes(0) else _MUTED
             _whisker(axes, row, change, shade)
@@ -178,7 +179,7 @@ def changes(rows: Mapping[str, Estimate], unit: str, *, is_rate: bool) -> str:
         if is_rate:
             axes.xaxis.set_major_formatter(PercentFormatter(1, symbol=""))
         axes.grid(axis="x")
-    return svg.getvalue()
+        return _svg(axes)
 
 
 def _whisker(axes: Axes, row: int, estimate: Estimate, shade: str) -> None:
@@ -196,15 +197,20 @@ def _label(text: str) -> str:
 
 
 @contextmanager
-def _drawing(width: float, height: float, columns: int = 1) -> Iterator[tuple[Axes, io.StringIO]]:
-    """Gives the first axes, and a buffer that holds the SVG element once the block has ended."""
+def _drawing(width: float, height: float, columns: int = 1) -> Iterator[Axes]:
+    """Gives the first axes of a new figure. The report's style holds until the block ends."""
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the reader's browser finds a font
-        figure, document, svg = Figure((width, height), layout="constrained"), io.StringIO(), io.StringIO()
+        figure = Figure((width, height), layout="constrained")
         figure.subplots(1, columns, sharey=True)
-        yield figure.axes[0], svg
-        nothing = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(document, format="svg", transparent=True, metadata=nothing)
+        yield figure.axes[0]
+
+
+def _svg(axes: Axes) -> Markup:
+    """The whole figure. Matplotlib has escaped its texts."""
+    document, nothing = io.StringIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    assert isinstance(axes.figure, Figure)
+    axes.figure.savefig(document, format="svg", transparent=True, metadata=nothing)
     # Inside HTML, an SVG element needs no prologue and no namespaces.
     element = document.getvalue()[document.getvalue().index("<svg") :]
-    svg.write(re.sub(r' xmlns(:xlink)?="[^"]*"', "", element, count=2))
+    return Markup(re.sub(r' xmlns(:xlink)?="[^"]*"', "", element, count=2))
