@@ -36,8 +36,10 @@ def outcome(scenario: Scenario, loader: ScenarioLoader, coverage: Coverage | Non
         game = loader.game(scenario)
         warnings = [] if loader.variants else rules_changed(game, scenario)
         if coverage and game.rulebook is not loader.current(scenario):
-            # Coverage is of the files on disk, so a save under older rules counts as far as it replays under those.
-            outcome(scenario, replace(loader, current_rules=True), coverage)
+            # Coverage is of the files on disk, so a save under older rules counts only if it also passes under those.
+            on_disk = replace(loader, current_rules=True)
+            if outcome(scenario, on_disk).passed:
+                outcome(scenario, on_disk, coverage)
             coverage = None
         state = Runner(game, scenario, SeatedBot, coverage.observer(game) if coverage else None).run()
         return Outcome(warnings, state.scores() if state.is_over else None, ran=True)

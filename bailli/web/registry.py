@@ -7,6 +7,7 @@ import re
 import secrets
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from bailli.core.inner_game import InnerGame
@@ -87,16 +88,16 @@ class Registry:
         table = self._open(Setup(names=list(game.seats), bots=[None] * game.players, options=options, keys=keys), state)
         table.failure = [str(problem) for problem in problems]
         table.has_lost_its_rules = bool(rules_changed(game, scenario))
+        table.has_older_rules = bool(header.files) and game.rulebook is not self._current_rules(scenario)
         return table
 
+    def _current_rules(self, scenario: Scenario) -> Rulebook | None:
+        with suppress(Refusal, Faulty):
+            return self._named_by(scenario)
+        return None
+
     def _rules_for(self, scenario: Scenario) -> Rulebook:
-        try:
-            current = self._named_by(scenario)
-        except (Refusal, Faulty):
-            if book := played_with(scenario, None):
-                return book
-            raise
-        return played_with(scenario, current) or current
+        return played_with(scenario, self._current_rules(scenario)) or self._named_by(scenario)
 
     def _named_by(self, scenario: Scenario) -> Rulebook:
         """A path in a file from a page is never opened: only its last part counts, among the games known here."""

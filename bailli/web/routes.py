@@ -233,10 +233,10 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
             state, expectations = table.state, table.expectations()
         book = state.game.rulebook
         own = [Path(path) for path in book.paths if path not in book.shipped.values()]
-        if all(path.is_absolute() and path.exists() for path in own):
+        if all(path.is_absolute() and path.exists() for path in own) and registry.rule_files.still_hold(book):
             folder = (own[-1].parent if own else registry.folder) / "scenarios"
             text = saves.as_scenario(state.dump(path_of=lambda path: relative_path(path, folder)))
         else:
-            # With no rule file to follow, it must carry its rules.
+            # No rule file holds the rules that it was played with, so it must carry them.
             folder, text = registry.folder / "scenarios", state.dump()
         return JSONResponse({"path": _keep(folder, state.game.name, text + expectations)})

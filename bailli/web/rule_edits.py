@@ -25,6 +25,10 @@ def follow(table: HostedTable, rule_files: RuleFiles) -> None:
         table.tried = None
         _show_faults(table, error)
         return
+    # A bot's move would make the edit permanent, so the edit waits for a person's turn.
+    if table.state is kept and table.waiting_bot():
+        table.tried = None
+        return
     if table.tried == (tried := (book, kept, table.setup)):
         return
     table.tried = tried
@@ -55,7 +59,11 @@ def _reload(table: HostedTable, book: Rulebook) -> Reload:
     game.engine.program(traced=False)
     with room_to_recurse():
         changes = differences(outline(table.kept.game.rules), outline(book.rules))
-    lines = [line for change in changes for line in change.lines()]
+    lines = []
+    for change in changes:
+        lines += change.lines()
+        if change.rule.word == "option" and (value := table.setup.options.get(change.rule.name)):
+            lines.append(f"  but this game keeps its own value, {value}")
     return Reload(game, lines[:_MOST_CHANGED_LINES] + ["…"] * (len(lines) > _MOST_CHANGED_LINES))
 
 

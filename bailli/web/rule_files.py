@@ -80,6 +80,12 @@ class RuleFiles:
         found = self._read(book.paths, frozen, shipped)
         return None if found.rules.texts.files == book.rules.texts.files else found
 
+    def still_hold(self, book: Rulebook) -> bool:
+        try:
+            return self.edited(book) is None
+        except Faulty:
+            return False
+
     def _read(self, paths: Paths, frozen: Mapping[str, str], shipped: Mapping[str, str]) -> Rulebook:
         key = paths, frozenset(frozen.items())
         if key not in self._on_disk or self._on_disk[key][0].has_changed():

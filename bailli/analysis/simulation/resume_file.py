@@ -4,14 +4,12 @@ Lines are only ever added, and each ends in a checksum. One that a crash cut sho
 played again. A file from the first release has no checksums, so only the sense of its lines can be checked.
 """
 
-import hashlib
 import json
 import os
 import re
-import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -46,13 +44,14 @@ class ResumeFile:
         self._has_checksums = True
         if os.path.lexists(path) and not os.path.isfile(path):
             raise self._refusal(1, "is not an ordinary file")
-        # Beside the file, a lock would be left behind among the user's own.
-        lock = f"bailli-{hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]}.lock"
+        folder, name = os.path.split(os.path.realpath(path))
+        lock = os.path.join(folder, f".{name}.lock")
         with ExitStack() as stack, writing(path):
             try:
-                stack.enter_context(FileLock(os.path.join(tempfile.gettempdir(), lock), timeout=0))
+                stack.enter_context(FileLock(lock, timeout=0))
             except Timeout:
                 raise self._refusal(1, "is in use by another run", "wait for it, or give another file") from None
+            stack.callback(_remove_lock, lock)
             if os.path.exists(path):
                 self._take_up(self._stored_header())
             if not os.path.exists(path):
@@ -141,6 +140,12 @@ class ResumeFile:
 
 
 _PARTS = TypeAdapter(tuple[list[Row], list[Kept], list[str]])
+
+
+def _remove_lock(path: str) -> None:
+    # Windows refuses while the lock is held, and there filelock removes it.
+    with suppress(OSError):
+        os.unlink(path)
 
 
 def _on_editions(plan: Plan, fingerprints: object) -> Plan:

@@ -59,6 +59,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "fork": table.reload.fork if table.reload else table.setup.fork,
         "reloaded": table.reload and {"changes": table.reload.changes},
         "has_lost_its_rules": table.has_lost_its_rules,
+        "has_older_rules": table.has_older_rules,
         "log": lines,
         "moves": choices.listed(state, palette) if may_move else [],
         **Scene(palette, state.view(seat)).drawn(),

@@ -50,6 +50,7 @@ class Table:
         self.failure: list[str] = []  # of the game as it ran
         self.reload: Reload | None = None
         self.has_lost_its_rules = False  # it comes from a save that was played under others
+        self.has_older_rules = False  # it comes from a save, and keeps that save's rules though the files differ
         self.is_closed = False
         self.bots: dict[int, SeatedBot] = {}
 

@@ -27,7 +27,7 @@ function forkLink(fork, connection) {
 }
 
 /** @param {View} view @param {Connection} connection */
-export function notices({ faults, failure, fork, reloaded, has_lost_its_rules }, connection) {
+export function notices({ faults, failure, fork, reloaded, has_lost_its_rules, has_older_rules }, connection) {
   const changes = reloaded?.changes.length ? [reloaded.changes.join("\n")] : [];
   const applied = changes.length
     ? _("The rules were reloaded, and your moves replayed with these changes:")
@@ -36,9 +36,10 @@ export function notices({ faults, failure, fork, reloaded, has_lost_its_rules },
     reloaded && !fork && !faults.length && notice(applied, changes),
     has_lost_its_rules &&
       notice(_("This game was saved under other rules, and is replayed under the present ones."), []),
+    has_older_rules && notice(_("This game keeps the rules that it was saved with, and follows no rule file."), []),
     fork &&
       notice(
-        _("The new rules cannot replay every move, so this game keeps its old rules."),
+        _("The new rules do not fit this game as it stands, so it keeps its old rules."),
         [...changes, ...faults],
         forkLink(fork, connection),
       ),

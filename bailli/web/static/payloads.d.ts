@@ -99,6 +99,7 @@ export interface View {
   fork: string | null;
   reloaded: { changes: string[] } | null;
   has_lost_its_rules: boolean;
+  has_older_rules: boolean;
   log: LogLine[];
   moves: Move[];
   panels: Panel[];

@@ -52,8 +52,10 @@ export const FRENCH = {
   "That did not get through.": "La demande n'est pas passée.",
   "The rule files have faults. This is the last good game.":
     "Les règles ont des erreurs. Voici la dernière partie valable.",
-  "The new rules cannot replay every move, so this game keeps its old rules.":
-    "Les nouvelles règles ne rejouent pas tous les coups : cette partie garde les anciennes.",
+  "The new rules do not fit this game as it stands, so it keeps its old rules.":
+    "Les nouvelles règles ne conviennent pas à la partie en l'état : elle garde les anciennes.",
+  "This game keeps the rules that it was saved with, and follows no rule file.":
+    "Cette partie garde les règles de sa sauvegarde, et ne suit aucun fichier de règles.",
   "The rules were reloaded, and your moves replayed with these changes:":
     "Les règles ont été rechargées, et vos coups rejoués avec ces changements :",
   "The rules were reloaded. Only their words or looks have changed.":

@@ -104,6 +104,9 @@ def test_play_goes_on_under_the_files_if_asked_to(cli, save):
 def test_coverage_is_of_the_files_on_disk(cli, save):
     coverage = json.loads(cli("test", save, "--coverage", "--json").out)["coverage"]
     assert (coverage["rules"], coverage["percent"]) == (2, 100)
+    Path(save).write_text(text_of(save) + "expect players[1].points == 3\n", encoding="utf-8")
+    result = json.loads(cli("test", save, "--coverage", "--json").out)
+    assert (result["passed"], result["coverage"]["percent"]) == (1, 0)
 
 
 @pytest.mark.parametrize("base", ["../base/harvest.rules", "{}/base/harvest.rules"], ids=["relative", "absolute"])

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import bailli
+from bailli.web.hosted_table import HostedTable
 from bailli.web.logic import pages, replay
 from bailli.web.logic.refusal import Refusal
 from bailli.web.registry import Registry
@@ -41,11 +42,11 @@ CHEAP_FARM = HARVEST.replace("gain 3", "gain 1")
 class Designer:
     """Has one rule file, and one table of it."""
 
-    def __init__(self, write, rules, *moves, bots=(None, None)):
+    def __init__(self, write, rules, *moves, bots=(None, None), options=None):
         self._write = write
         self.registry = Registry(Path("tables"), (write("mine.rules", rules),))
         table = self.registry.create(
-            self.registry.rule_files.current(self.registry.served), ["ann", "bob"], bots, {}, shared=True
+            self.registry.rule_files.current(self.registry.served), ["ann", "bob"], bots, options or {}, shared=True
         )
         self.name, self.token = table.path.stem, next(iter(table.setup.keys))
         self.play(*moves)
@@ -144,6 +145,37 @@ def test_a_game_that_the_edit_does_not_fit_goes_on_under_its_own_rules(write):
     assert (designer.table.state.scores(), designer.page()["fork"], designer.page()["faults"]) == ([6, 5], None, [])
 
 
+def test_an_edit_waits_while_a_bot_is_thinking(write, monkeypatch):
+    monkeypatch.setattr(HostedTable, "wake_bots", lambda self: None)
+    designer = Designer(write, HARVEST, "farm", bots=(None, "first"))
+    designer.edit(CHEAP_FARM)
+    assert designer.table.state.scores() == [3, 0]
+    designer.table.advance("farm")
+    designer.registry.follow_rules()
+    assert designer.table.state.scores() == [1, 1]
+    designer.edit(HARVEST)
+    assert (designer.table.state.scores(), designer.page()["reloaded"]) == ([3, 3], None)
+
+
+def test_the_page_says_that_a_set_option_does_not_follow_its_default(write):
+    rules = HARVEST.replace("gain 3", "gain bonus") + "option bonus: number = 3\n"
+    designer = Designer(write, rules, "farm", options={"bonus": "4"})
+    designer.edit(rules.replace("= 3", "= 9"))
+    assert designer.table.state.scores() == [4, 0]
+    assert designer.page()["reloaded"]["changes"][-1] == "  but this game keeps its own value, 4"
+
+
+def test_a_game_that_no_longer_fits_its_file_is_kept_as_a_test_that_passes(serve, write, cli):
+    client = serve(write("harvest.rules", HARVEST))
+    invitation = client.post("api/tables", json={"game": "harvest", "seats": [{"name": "a"}, {"name": "b"}]}).json()
+    table, token = client.registry.tables[invitation["table"]], invitation["links"][0]["token"]
+    for move in ("farm", "fish", "farm", "fish"):
+        table.advance(move)
+    write("harvest.rules", CHEAP_FARM)
+    kept = client.post(f"api/tables/{invitation['table']}/scenario", headers={"Authorization": f"Bearer {token}"})
+    assert cli("test", kept.json()["path"]).status == 0
+
+
 def test_an_edit_does_not_set_a_bot_playing(write):
     designer = Designer(write, HARVEST, bots=(None, "first"))
     page, stored = designer.page(), designer.stored()
@@ -203,7 +235,7 @@ def test_a_downloaded_save_opens_on_another_server_and_keeps_its_rules_there(ser
     for client in (own, serve()):
         table, post = opened(client, "api/load", text=text)
         client.registry.follow_rules()
-        assert (table.state.scores(), table.reload, table.faults) == ([3, 0], None, [])
+        assert (table.state.scores(), table.reload, table.faults, table.has_older_rules) == ([3, 0], None, [], True)
         assert Registry(client.registry.folder).admit(table.path.stem, next(iter(table.setup.keys)))[
             0
         ].state.scores() == [3, 0]

@@ -136,7 +136,8 @@ def test_a_file_with_no_checksums_is_never_a_traceback(cli, write):
 
 def test_a_second_run_on_one_file_is_refused(study, cli):
     arguments = ["simulate", "dice.rules", "--resume", "j", "--backend", "python", "--jobs", "1", "--games", str(10**9)]
-    with subprocess.Popen([sys.executable, "-m", "bailli", *arguments]) as process:
+    elsewhere = os.environ | {"TMPDIR": os.getcwd()}
+    with subprocess.Popen([sys.executable, "-m", "bailli", *arguments], env=elsewhere) as process:
         try:
             wait_for_batches(process)
             second = cli(*arguments[:3], Path("j").absolute(), *arguments[4:])
