@@ -16,6 +16,7 @@ import platformdirs
 import pyspiel
 
 import bailli
+from bailli.core import rulebook
 from benchmarks.measuring import Work
 
 _MOVES_BEFORE_COPYING = 100
@@ -89,6 +90,7 @@ def copies(name: str, players: int) -> Work:
 
 def loading(name: str) -> Work:
     def work() -> int:
+        rulebook._read_shipped.cache_clear()
         bailli.load(name, players=4, backend="python")
         return 1
 

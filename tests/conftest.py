@@ -1,5 +1,6 @@
 """Fixtures for every test folder."""
 
+import gc
 import json
 import re
 import textwrap
@@ -10,6 +11,11 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.support import BAZAAR, app, load
+
+
+def pytest_configure():
+    # Each full collection walks all the games that the process has compiled.
+    gc.set_threshold(50_000, 20, 100)
 
 
 class Outcome(NamedTuple):

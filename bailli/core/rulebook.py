@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bailli.core.errors import as_text
-from bailli.core.shipped import disk_finder, portable_names
+from bailli.core.shipped import disk_finder, games_folder, portable_names, shipped_games
 from dsl import model
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.finder import Finder
 from dsl.front_end import Setting, bind, read_rules
-from dsl.source import Span, Texts, normalise
+from dsl.source import Disk, Span, Texts, normalise
 from dsl.syntax import tree
 from dsl.syntax.parser import parse_expression
 from interpreter.engine import Engine
 
 GameName = str | os.PathLike[str]
 OptionValue = int | bool | str | Mapping[str, int] | None
+
+# For each rulebook. A program may try any number of settings.
+_MOST_ENGINES = 32
 
 
 def read_rulebook(game: GameName, variants: Sequence[GameName] | None = None) -> Rulebook:
@@ -57,17 +61,34 @@ class Rulebook:
 
     @staticmethod
     def read(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
-        rules = read_rules(paths, finder, wanted_at)
-        names = portable_names([*paths, *rules.texts.files, *rules.texts.extracts], finder.shipped)
-        return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)), names)
+        """Raises `Faulty`. A shipped game is read once in a process, unless its files are edited."""
+        if (
+            finder.shipped is shipped_games()
+            and type(finder.provider) is Disk
+            and {*paths} <= {*finder.shipped.values()}
+        ):
+            return _read_shipped(tuple(paths), tuple(file.stat().st_mtime_ns for file in games_folder().glob("*/*")))
+        return _read(paths, finder, wanted_at)
 
     def engine(self, players: int, settings: Sequence[Setting], at: Span | None) -> tuple[Engine, list[Diagnostic]]:
         """With the warnings about these settings. `at` is where the number of players was written."""
         key = (players, *((s.name.text, s.texts.quote(s.value.span)) for s in settings))
-        if key not in self._engines:
+        if (built := self._engines.get(key)) is None:
             binding, warnings = bind(self.rules, players, settings, at)
             try:
-                self._engines[key] = Engine(binding), warnings
+                built = Engine(binding), warnings
             except Faulty as error:
                 raise error.quoting(self.rules.texts) from None
-        return self._engines[key]
+            self._engines = dict([*self._engines.items(), (key, built)][-_MOST_ENGINES:])
+        return built
+
+
+def _read(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
+    rules = read_rules(paths, finder, wanted_at)
+    names = portable_names([*paths, *rules.texts.files, *rules.texts.extracts], finder.shipped)
+    return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)), names)
+
+
+@functools.lru_cache(maxsize=32)
+def _read_shipped(paths: tuple[str, ...], _times_of_edits: tuple[int, ...]) -> Rulebook:
+    return _read(paths, disk_finder())

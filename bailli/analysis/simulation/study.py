@@ -27,7 +27,7 @@ class Study:
         """The unfinished and the failed games so far."""
         self._rows, self._save_to = rows, save_to
         self._room = dict.fromkeys((UNFINISHED, FAILED), most_saved)
-        self._journal: ResumeFile | None = None
+        self._resume_file: ResumeFile | None = None
 
     def resume(self, resume_file: ResumeFile) -> None:
         """Take up what the resume file holds, and add to it from now on."""
@@ -35,7 +35,7 @@ class Study:
             for kept in batch.kept:
                 self._room[kept.status] -= 1
             self._count(batch)
-        self._journal = resume_file
+        self._resume_file = resume_file
 
     def run(self, executor: Executor, on_progress: Callable[[], None]) -> None:
         """If this is interrupted, `done`, the rows and the resume file still agree."""
@@ -53,8 +53,8 @@ class Study:
             size = max(1, min(fitting, 8 * batch.games, _LARGEST_BATCH))
             with _uninterrupted():
                 self._save_games(batch)
-                if self._journal:
-                    self._journal.append(batch)
+                if self._resume_file:
+                    self._resume_file.append(batch)
                 self._count(batch)
             on_progress()
 

@@ -229,8 +229,8 @@ def test_a_killed_server_resumes_under_the_rules_that_it_stored(serve, tmp_path)
             server.kill()
     rules.unlink()
     ann.client = serve()
-    with ann.client.registry.files()[0].open("a") as journal:
-        journal.write('{"moves": ["gath')
+    with ann.client.registry.files()[0].open("a") as file:
+        file.write('{"moves": ["gath')
     assert [text for kind, text, _ in ann.view()["log"] if kind == "move"] == [
         "ann: gather hill",
         "bob: gather <b>pond</b>",

@@ -21,7 +21,7 @@ def wait_for_batches(process):
         time.sleep(0.02)
 
 
-def test_a_study_goes_on_from_a_journal_that_a_crash_cut(study):
+def test_a_study_goes_on_from_a_file_that_a_crash_cut(study):
     study(*FICKLE, "--games", 40, "--resume", "j", status=1)
     Path("j").write_bytes(Path("j").read_bytes()[:-20])
     whole = study(*FICKLE, "--games", 90, "--rows", "whole.csv", status=1)
@@ -81,17 +81,18 @@ def test_ctrl_c_reports_what_is_done(study):
     assert study(*arguments, "--games", more) == study("simulate", "dice.rules", "--games", more)
 
 
-def test_a_killed_run_leaves_only_its_journal_and_goes_on(study):
+def test_a_killed_run_leaves_only_its_resume_file_and_lock_and_goes_on(study):
     arguments = ["simulate", "dice.rules", "--resume", "j", "--rows", "r.csv", "--backend", "python", "--jobs", "1"]
     before = set(Path().iterdir())
     with subprocess.Popen([sys.executable, "-m", "bailli", *arguments, "--games", "1000000000"]) as process:
         wait_for_batches(process)
         process.kill()
-    assert set(Path().iterdir()) - before == {Path("j")}
+    assert set(Path().iterdir()) - before == {Path("j"), Path(".j.lock")}
     # The last line may be cut short.
     games = sum(json.loads(line)["games"] for line in Path("j").read_text().split("\n")[1:-1]) + 10
     assert study(*arguments, "--games", games) == study("simulate", "dice.rules", "--games", games, "--rows", "s.csv")
     assert Path("r.csv").read_bytes() == Path("s.csv").read_bytes()
+    assert not Path(".j.lock").exists()
 
 
 def test_a_worker_that_dies_is_an_error_not_a_hang(cli, write, monkeypatch):
