@@ -16,7 +16,9 @@ export class Refused extends Error {
  * @typedef {Omit<Routes[R], "answer"> & { signal?: AbortSignal }} Input
  */
 
-/** A null is left out, and a list repeats its name. @param {object} query */
+/** @typedef {{ [name: string]: string | string[] | number | null }} Query */
+
+/** A null is left out, and a list repeats its name. @param {Query} query */
 function queryString(query) {
   const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, `${one}`]));
   return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : "";
@@ -32,7 +34,7 @@ function queryString(query) {
  */
 export async function request(route, input, { name = "", token } = {}) {
   const [method, path] = route.split(" ");
-  /** @type {{ query?: object, body?: object, signal?: AbortSignal }} */
+  /** @type {{ query?: Query, body?: object, signal?: AbortSignal }} */
   const { query = {}, body, signal } = input;
   const response = await fetch(`api/${path.replace("{name}", encodeURIComponent(name))}${queryString(query)}`, {
     method,

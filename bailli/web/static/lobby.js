@@ -100,6 +100,7 @@ class Lobby {
     if (!this.#settings) return;
     const { defaults, options } = this.#settings;
     const [data, bots] = [new FormData(form), chosenBots(form)];
+    /** @type {[string, string][]} */
     const typed = Object.keys({ ...defaults, ...options }).map((name) => [name, `${data.get(`option:${name}`)}`]);
     const body = {
       game: this.#game,

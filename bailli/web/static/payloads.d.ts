@@ -10,7 +10,7 @@ export interface Routes {
   "POST load": { body: { text: string; scenario?: number | null }; answer: Invitation | { scenarios: string[] } };
   "GET tables/{name}": { query: { language?: Language; seat?: number | null; step?: number | null }; answer: View };
   "GET tables/{name}/why": { query: { thing: string[]; language?: Language }; answer: { reason: string | null } };
-  "GET tables/{name}/wait": { query: Stamp; answer: Stamp };
+  "GET tables/{name}/wait": { query: { stamp: string }; answer: Stamp };
   "POST tables/{name}/move": { body: Click; answer: Stamp };
   "POST tables/{name}/undo": { body: Click; answer: Stamp };
   "POST tables/{name}/seats": { body: { bots: (string | null)[] }; answer: Stamp };

@@ -68,15 +68,27 @@ def profile(chromium):
 
 @pytest.fixture
 def browse(serve, profile):
-    """Open an address in the browser of this name. An error in the page, or a request to elsewhere, fails the test."""
+    """Open an address in the browser of this name.
+
+    An error in the page, a breach of its security policy or a request to elsewhere fails the test.
+    """
     problems = []
 
     def on_error(error):
         problems.append(str(error))
 
+    def on_console(message):
+        if "Content Security Policy" in message.text:
+            on_error(message.text)
+
     def open_page(url, name="desk"):
         page, home = profile(name), str(url).partition("#")[0]
-        for event, listener in (("pageerror", on_error), ("request", lambda sent: home in sent.url or on_error(sent))):
+        listeners = {
+            "pageerror": on_error,
+            "console": on_console,
+            "request": lambda sent: home in sent.url or on_error(sent),
+        }
+        for event, listener in listeners.items():
             page.on(event, listener)
             cleanup.callback(page.remove_listener, event, listener)
         cleanup.callback(page.goto, "about:blank")

@@ -1,6 +1,7 @@
-"""The types of the page's files."""
+"""The page's files: their types, and their phrases."""
 
 import mimetypes
+import re
 from pathlib import Path
 
 import bailli.web
@@ -20,3 +21,9 @@ def test_each_file_has_its_type_whatever_the_system_says(serve, monkeypatch):
         cached = client.get(path, headers={"if-none-match": fresh.headers["etag"]})
         found = [(answer.status_code, answer.headers["content-type"].partition(";")[0]) for answer in (fresh, cached)]
         assert found == [(200, TYPES[suffix]), (304, TYPES[suffix])], path
+
+
+def test_each_phrase_is_a_plain_string_that_babel_can_extract():
+    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob("*.js"))
+    assert len(re.findall(r'\b_\(\s*"', scripts)) > 50
+    assert re.findall(r'\b_\((?!\s*"[^"]*"\s*[,)]).*|\$\{[^}]*\b_\(.*', scripts) == []
