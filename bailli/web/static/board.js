@@ -55,7 +55,10 @@ function foldTrack(panel) {
   return { ...panel, columns, spaces };
 }
 
-/** Two lines, so that a link can bend round a space midway between its ends. @param {Link} link @param {BoardPanel} panel */
+/**
+ * Two lines, so that a link can bend round a space midway between its ends.
+ * @param {Link} link @param {BoardPanel} panel
+ */
 function linkLines({ from, to, is_one_way }, { columns, rows, spaces }) {
   const [across, down] = [to[0] - from[0], to[1] - from[1]];
   const middle = [from[0] + across / 2, from[1] + down / 2];

@@ -1,6 +1,6 @@
 // The first page: set up a table, open a playthrough, or go back to a table.
 
-/** @import { Catalogue, GameSettings, Invitation } from "./payloads.js" */
+/** @import { Catalogue, GameSettings, Invitation, NewTable } from "./payloads.js" */
 import { request } from "./api.js";
 import { h } from "./elements.js";
 import { botSelect, chosenBots, field, openDialog, select } from "./forms.js";
@@ -102,6 +102,7 @@ class Lobby {
     const [data, bots] = [new FormData(form), chosenBots(form)];
     /** @type {[string, string][]} */
     const typed = Object.keys({ ...defaults, ...options }).map((name) => [name, `${data.get(`option:${name}`)}`]);
+    /** @type {NewTable} */
     const body = {
       game: this.#game,
       seats: data.getAll("seat").map((name, seat) => ({ name: oneWord(`${name}`), bot: bots[seat] })),

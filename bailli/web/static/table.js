@@ -300,8 +300,9 @@ export class Table {
     this.#render();
     const { moves, lit, picked } = this.selection;
     if (!key || moves.length === 0 || lit.has(key) || picked.includes(key)) return;
-    const query = { language, thing: [...picked, key].map(withoutZone) };
-    const answer = await this.connection.request("GET tables/{name}/why", { query }).catch(() => null);
+    const answer = await this.connection
+      .request("GET tables/{name}/why", { query: { language, thing: [...picked, key].map(withoutZone) } })
+      .catch(() => null);
     inspection.reason = answer?.reason;
     this.#render();
   }
