@@ -1,10 +1,13 @@
 """Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from string import ascii_lowercase
+from typing import Any, assert_never
 
 import networkx as nx
+
+from dsl.operations import BoardOp
 
 _LINK_STEPS = {"graph": (), "track": ((1, 0),), "grid": ((1, 0), (0, 1)), "hex": ((1, 0), (0, 1), (1, -1))}
 _LINE_STEPS = {"grid": ((1, 0), (0, 1), (1, 1), (1, -1)), "hex": ((1, 0), (0, 1), (1, -1))}
@@ -59,6 +62,32 @@ class Board:
     def only_left(self) -> list[int]:
         """The spaces that links lead from, but not to."""
         return [space for space in self.links if self.links.out_degree(space) and not self.links.in_degree(space)]
+
+    def query(self, op: BoardOp) -> Callable[..., Any]:
+        match op:
+            case BoardOp.CELL:
+                return self.cell
+            case BoardOp.COLUMN:
+                return self.column
+            case BoardOp.ROW:
+                return self.row
+            case BoardOp.SHIFT:
+                return self.shift
+            case BoardOp.RAY:
+                return self.ray
+            case BoardOp.LINES:
+                return self.lines
+            case BoardOp.NEIGHBOURS:
+                return self.neighbours
+            case BoardOp.TOUCHING:
+                return self.touching
+            case BoardOp.DISTANCE:
+                return self.distance
+            case BoardOp.ONWARD:
+                return self.onward
+            case BoardOp.REGION:
+                return self.region
+        assert_never(op)
 
     def column(self, space: int) -> int:
         return (space - 1) % self.columns + 1

@@ -6,38 +6,23 @@ one amount for each resource; a collection is a tuple or a range.
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, Faulty, fault
-from dsl.types import Bounded, Collection, Domain, Type, element_of, required
+from dsl.operations import ARITHMETIC, COMPARISONS, BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
+from dsl.types import Collection, Domain, Type, element_of, required
 
 if TYPE_CHECKING:
     from dsl.binding import Binding
 
 Known = Mapping[model.Local, Any]
 
-COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.floordiv,
-    "%": operator.mod,
-}
-_BOARD_QUERIES = {"column", "row", "shift", "ray", "lines", "neighbours", "distance", "onward", "region", "touching"}
 # The steps that a search counts for, for each space of a board that is not small.
-_SEARCHES = {"distance": 2, "onward": 3, "region": 16}
+_SEARCHES = {BoardOp.DISTANCE: 2, BoardOp.ONWARD: 3, BoardOp.REGION: 16}
 _SMALL_BOARD = 400
 
 
@@ -55,7 +40,7 @@ class Evaluator:
                 return node.value
             case model.LocalValue() if node.local in known:
                 return known[node.local]
-            case model.Operation() if node.name not in model.STATE_OPERATIONS:
+            case model.Operation():
                 return self._operation(node, known)
             case model.Use():
                 return self._use(node, known)
@@ -65,7 +50,7 @@ class Evaluator:
                 return self._binding.every(node.of)
             case model.Generator():
                 return self._weighed(tuple(self._each(node, known)), node.type, node)
-            case model.LocalValue() | model.Operation() | model.Read() | model.Unknown():
+            case model.LocalValue() | model.Read() | model.Unknown():
                 raise Faulty  # the checker has reported it already
         assert_never(node)
 
@@ -131,53 +116,142 @@ class Evaluator:
                 yield from self._bindings(clauses[1:], inner) if clauses[1:] else [inner]
 
     def _operation(self, node: model.Operation, known: Known) -> Any:
+        match op := node.name:
+            case LogicOp():
+                return self._logic(op, node, known)
+            case Conversion():
+                return self._conversion(op, node, self.value(node.arguments[0], known))
+            case ScalarOp():
+                return self._on_scalars(op, node, *self._arguments(node, known))
+            case ListOp():
+                return self._on_lists(op, node, known)
+            case BundleOp():
+                return self._on_bundles(op, node, *self._arguments(node, known))
+            case BoardOp():
+                return self._on_board(op, node, self._arguments(node, known))
+            case StateOp():
+                raise Faulty  # the checker has reported it already
+        assert_never(op)
+
+    def _arguments(self, node: model.Operation, known: Known) -> list[Any]:
+        return [self.value(argument, known) for argument in node.arguments]
+
+    def _logic(self, op: LogicOp, node: model.Operation, known: Known) -> Any:
         arguments = node.arguments
-        match node.name:
-            case "and":
+        match op:
+            case LogicOp.COMPARE:
+                return int(COMPARISONS[node.detail](*self._arguments(node, known)))
+            case LogicOp.AND:
                 return int(all(self.value(argument, known) for argument in arguments))
-            case "or":
+            case LogicOp.OR:
                 return int(any(self.value(argument, known) for argument in arguments))
-            case "if":
+            case LogicOp.NOT:
+                return int(not self.value(arguments[0], known))
+            case LogicOp.IF:
                 return self.value(arguments[1 if self.value(arguments[0], known) else 2], known)
-            case "any":
+            case LogicOp.ANY:
                 return int(any(self._each(arguments[0], known)))
-            case "all":
+            case LogicOp.ALL:
                 return int(all(self._each(arguments[0], known)))
-            case "first":
-                return next(self._each(arguments[0], known), None)
-            case "sum":
-                return self._number(sum(self._each(arguments[0], known)), node)
-            case "min" | "max":
-                extreme = (min if node.name == "min" else max)(self._each(arguments[0], known), default=None)
+        assert_never(op)
+
+    def _conversion(self, op: Conversion, node: model.Operation, value: Any) -> Any:
+        match op:
+            case Conversion.PRESENT:
+                if value is None:
+                    raise self._fault(node, faults.is_none(node))
+            case Conversion.WITHIN:
+                low, high = self._binding.interval(node.detail)
+                if value is not None and not low <= value <= high:
+                    raise self._fault(node, faults.outside(node.detail, low, high), value)
+            case Conversion.WIDEN:
+                pass
+            case _:
+                assert_never(op)
+        return value
+
+    def _on_scalars(self, op: ScalarOp, node: model.Operation, first: int, *others: int) -> int | None:
+        match op:
+            case ScalarOp.ARITHMETIC:
+                for sign, other in zip(node.detail, others, strict=True):
+                    if sign in "/%" and other == 0:
+                        raise self._fault(node, faults.DIVISION)
+                    first = self._number(ARITHMETIC[sign](first, other), node)
+                return first
+            case ScalarOp.NEGATE:
+                return self._number(-first, node)
+            case ScalarOp.ABS:
+                return self._number(abs(first), node)
+            case ScalarOp.LEAST:
+                return min(first, *others)
+            case ScalarOp.GREATEST:
+                return max(first, *others)
+            case ScalarOp.ORDINAL:
+                return first
+            case ScalarOp.NEXT:
+                return first + 1 if first < self._binding.interval(node.arguments[0].type)[1] else None
+            case ScalarOp.PREVIOUS:
+                return first - 1 if first > self._binding.interval(node.arguments[0].type)[0] else None
+            case ScalarOp.NEXT_PLAYER:
+                return first % self._binding.players + 1
+            case ScalarOp.PREVIOUS_PLAYER:
+                return (first - 2) % self._binding.players + 1
+        assert_never(op)
+
+    # Collections
+
+    def _on_lists(self, op: ListOp, node: model.Operation, known: Known) -> Any:
+        match op:
+            case ListOp.FIRST:
+                return next(self._each(node.arguments[0], known), None)
+            case ListOp.SUM:
+                return self._number(sum(self._each(node.arguments[0], known)), node)
+            case ListOp.MIN | ListOp.MAX:
+                extreme = (min if op is ListOp.MIN else max)(self._each(node.arguments[0], known), default=None)
                 if extreme is None:
                     raise self._fault(node, faults.NOTHING_TO_COMPARE)
                 return extreme
-            case "best" | "sorted":
-                scored = arguments[0]
-                assert isinstance(scored, model.Generator)
-                local, tried = scored.clauses[0].local, self._bindings(scored.clauses, known)
-                pairs = [(self.value(scored.element, inner), inner[local]) for inner in tried]
-                if node.name == "sorted":
-                    return tuple(item for _, item in sorted(pairs, key=operator.itemgetter(0)))
-                return max(pairs, key=operator.itemgetter(0), default=(0, None))[1]
-        values = [self.value(argument, known) for argument in arguments]
-        if node.name in _BOARD_QUERIES:
-            return self._board_query(node, values)
-        return getattr(self, f"_{node.name}")(node, *values)
+            case ListOp.BEST:
+                return max(self._scored(node, known), key=itemgetter(0), default=(0, None))[1]
+            case ListOp.SORTED:
+                return tuple(item for _, item in sorted(self._scored(node, known), key=itemgetter(0)))
+        values = self._arguments(node, known)
+        match op:
+            case ListOp.INTERVAL:
+                return range(values[0], values[1] + 1)
+            case ListOp.LIST:
+                return self._weighed(tuple(values), node.type, node)
+            case ListOp.CONCATENATE:
+                self._spend(sum(map(len, values)) // 8, node)
+                return tuple(item for items in values for item in items)
+            case ListOp.REVERSED:
+                self._spend(len(values[0]), node)
+                return tuple(reversed(values[0]))
+            case ListOp.PLAYERS_FROM:
+                return (*range(values[0], self._binding.players + 1), *range(1, values[0]))
+            case ListOp.LENGTH:
+                return self._number(len(values[0]), node)
+            case ListOp.CONTAINS:
+                return int(self._position(node, *values) > 0)
+            case ListOp.POSITION:
+                return self._position(node, *values)
+            case ListOp.ITEM:
+                items, position = values
+                return items[position - 1] if 1 <= position <= len(items) else None
+        assert_never(op)
 
-    def _board_query(self, node: model.Operation, values: list[Any]) -> Any:
-        domain = required(node.arguments[0].type)
-        assert isinstance(domain, Domain)
-        board = self._binding.board(domain)
-        spaces = board.columns * board.rows
-        is_repeated = node.name == "distance" and self._latest_search == (domain, values[0])
-        if node.name in _SEARCHES and spaces > _SMALL_BOARD and not is_repeated:
-            self._latest_search = (domain, values[0]) if node.name == "distance" else self._latest_search
-            self._spend(spaces * _SEARCHES[node.name], node)
-        answer = getattr(board, node.name)(*values)
-        if isinstance(answer, tuple):
-            self._spend(len(answer) * (values[1] if node.name == "lines" else 1) // 8, node)
-        return answer
+    def _scored(self, node: model.Operation, known: Known) -> list[tuple[Any, Any]]:
+        """Each key of `best` or `sorted`, with the item that it is for."""
+        keys = node.arguments[0]
+        assert isinstance(keys, model.Generator)
+        tried = self._bindings(keys.clauses, known)
+        return [(self.value(keys.element, inner), inner[keys.clauses[0].local]) for inner in tried]
+
+    def _position(self, node: model.Operation, item: Any, items: Sequence[Any]) -> int:
+        if isinstance(items, range):
+            return self._number(items.index(item) + 1, node) if item is not None and item in items else 0
+        self._spend(len(items) // 64, node)
+        return items.index(item) + 1 if item in items else 0
 
     def _weighed(self, items: Sequence[Any], type: Type, node: model.Expr) -> Sequence[Any]:
         """A collection of collections shares its parts, but whatever reads it goes through each of them."""
@@ -188,99 +262,49 @@ class Evaluator:
                 self._weighed(inner, element, node)
         return items
 
-    # One method for each operation whose arguments are all needed.
+    # Boards
 
-    def _present(self, node: model.Operation, value: Any) -> Any:
-        if value is None:
-            raise self._fault(node, faults.is_none(node))
-        return value
+    def _on_board(self, op: BoardOp, node: model.Operation, values: list[Any]) -> Any:
+        domain = node.detail or required(node.arguments[0].type)
+        assert isinstance(domain, Domain)
+        board = self._binding.board(domain)
+        spaces = board.columns * board.rows
+        is_repeated = op is BoardOp.DISTANCE and self._latest_search == (domain, values[0])
+        if op in _SEARCHES and spaces > _SMALL_BOARD and not is_repeated:
+            self._latest_search = (domain, values[0]) if op is BoardOp.DISTANCE else self._latest_search
+            self._spend(spaces * _SEARCHES[op], node)
+        answer = board.query(op)(*values)
+        if isinstance(answer, tuple):
+            self._spend(len(answer) * (values[1] if op is BoardOp.LINES else 1) // 8, node)
+        return answer
 
-    def _widen(self, node: model.Operation, value: Any) -> Any:
-        return value
+    # Bundles
 
-    def _within(self, node: model.Operation, value: int | None) -> Any:
-        low, high = self._binding.interval(node.detail)
-        if value is not None and not low <= value <= high:
-            is_range = isinstance(node.detail, Bounded)
-            raise self._fault(
-                node, faults.outside(low, high) if is_range else faults.not_in_group(node.detail.name), value
-            )
-        return value
-
-    def _not(self, node: model.Operation, value: int) -> int:
-        return int(not value)
-
-    def _negate(self, node: model.Operation, value: int) -> int:
-        return self._number(-value, node)
-
-    def _abs(self, node: model.Operation, value: int) -> int:
-        return self._number(abs(value), node)
-
-    def _least(self, node: model.Operation, *values: int) -> int:
-        return min(values)
-
-    def _greatest(self, node: model.Operation, *values: int) -> int:
-        return max(values)
-
-    def _arithmetic(self, node: model.Operation, result: int, *others: int) -> int:
-        for sign, other in zip(node.detail, others, strict=True):
-            if sign in "/%" and other == 0:
-                raise self._fault(node, faults.DIVISION)
-            result = self._number(ARITHMETIC[sign](result, other), node)
-        return result
-
-    def _compare(self, node: model.Operation, left: Any, right: Any) -> int:
-        return int(COMPARISONS[node.detail](left, right))
-
-    def _interval(self, node: model.Operation, low: int, high: int) -> range:
-        return range(low, high + 1)
-
-    def _list(self, node: model.Operation, *items: Any) -> Sequence[Any]:
-        return self._weighed(items, node.type, node)
-
-    def _concatenate(self, node: model.Operation, *lists: Sequence[Any]) -> tuple[Any, ...]:
-        self._spend(sum(map(len, lists)) // 8, node)
-        return tuple(item for items in lists for item in items)
-
-    def _reversed(self, node: model.Operation, items: Sequence[Any]) -> tuple[Any, ...]:
-        self._spend(len(items), node)
-        return tuple(reversed(items))
-
-    def _players_from(self, node: model.Operation, seat: int) -> tuple[int, ...]:
-        return (*range(seat, self._binding.players + 1), *range(1, seat))
-
-    def _length(self, node: model.Operation, items: Sequence[Any]) -> int:
-        return self._number(len(items), node)
-
-    def _contains(self, node: model.Operation, item: Any, items: Sequence[Any]) -> int:
-        return int(self._position(node, item, items) > 0)
-
-    def _position(self, node: model.Operation, item: Any, items: Sequence[Any]) -> int:
-        if isinstance(items, range):
-            return self._number(items.index(item) + 1, node) if item is not None and item in items else 0
-        self._spend(len(items) // 64, node)
-        return items.index(item) + 1 if item in items else 0
-
-    def _item(self, node: model.Operation, items: Sequence[Any], position: int) -> Any:
-        return items[position - 1] if 1 <= position <= len(items) else None
-
-    def _cell(self, node: model.Operation, column: int, row: int) -> int | None:
-        return self._binding.board(node.detail).cell(column, row)
-
-    def _ordinal(self, node: model.Operation, member: int) -> int:
-        return member
-
-    def _next(self, node: model.Operation, member: int) -> int | None:
-        return member + 1 if member < self._binding.interval(node.arguments[0].type)[1] else None
-
-    def _previous(self, node: model.Operation, member: int) -> int | None:
-        return member - 1 if member > self._binding.interval(node.arguments[0].type)[0] else None
-
-    def _next_player(self, node: model.Operation, seat: int) -> int:
-        return seat % self._binding.players + 1
-
-    def _previous_player(self, node: model.Operation, seat: int) -> int:
-        return (seat - 2) % self._binding.players + 1
+    def _on_bundles(self, op: BundleOp, node: model.Operation, first: Any, *others: Any) -> Any:
+        match op:
+            case BundleOp.QUANTITY:
+                amounts = self._nothing()
+                amounts[others[0] - 1] = self._not_negative(node, first)
+                return self._bundle(node, amounts)
+            case BundleOp.SCALE:
+                factor = self._not_negative(node, first)
+                return self._bundle(node, (factor * amount for amount in others[0]))
+            case BundleOp.COMBINE:
+                for sign, other in zip(node.detail, others, strict=True):
+                    sums = map(ARITHMETIC[sign], first, other)
+                    first = self._bundle(node, sums if sign == "+" else [n if n > 0 else 0 for n in sums])
+                return first
+            case BundleOp.GATHER:
+                resources = range(len(self._binding.rules.resources))
+                self._spend(len(first) * len(resources) // 8, node)
+                return self._bundle(node, (sum(bundle[index] for bundle in first) for index in resources))
+            case BundleOp.AMOUNT:
+                return first[others[0] - 1]
+            case BundleOp.TOTAL:
+                return self._number(sum(first), node)
+            case BundleOp.MIX:
+                return self._mix(node, self._not_negative(node, first), *others)
+        assert_never(op)
 
     def _bundle(self, node: model.Expr, amounts: Iterable[int]) -> tuple[int, ...]:
         self._spend(len(self._binding.rules.resources) // 8, node)
@@ -291,39 +315,12 @@ class Evaluator:
     def _nothing(self) -> list[int]:
         return [0] * len(self._binding.rules.resources)
 
-    def _not_negative(self, node: model.Operation, amount: int) -> None:
+    def _not_negative(self, node: model.Operation, amount: int) -> int:
         if amount < 0:
             raise self._fault(node, faults.NEGATIVE_AMOUNT, amount)
-
-    def _quantity(self, node: model.Operation, amount: int, resource: int) -> tuple[int, ...]:
-        self._not_negative(node, amount)
-        amounts = self._nothing()
-        amounts[resource - 1] = amount
-        return self._bundle(node, amounts)
-
-    def _scale(self, node: model.Operation, factor: int, bundle: tuple[int, ...]) -> tuple[int, ...]:
-        self._not_negative(node, factor)
-        return self._bundle(node, (factor * amount for amount in bundle))
-
-    def _combine(self, node: model.Operation, total: tuple[int, ...], *others: tuple[int, ...]) -> tuple[int, ...]:
-        for sign, other in zip(node.detail, others, strict=True):
-            amounts = map(ARITHMETIC[sign], total, other)
-            total = self._bundle(node, amounts if sign == "+" else [n if n > 0 else 0 for n in amounts])
-        return total
-
-    def _gather(self, node: model.Operation, bundles: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
-        resources = range(len(self._binding.rules.resources))
-        self._spend(len(bundles) * len(resources) // 8, node)
-        return self._bundle(node, (sum(bundle[index] for bundle in bundles) for index in resources))
-
-    def _amount(self, node: model.Operation, bundle: tuple[int, ...], resource: int) -> int:
-        return bundle[resource - 1]
-
-    def _total(self, node: model.Operation, bundle: tuple[int, ...]) -> int:
-        return self._number(sum(bundle), node)
+        return amount
 
     def _mix(self, node: model.Operation, low: int, high: int, source: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-        self._not_negative(node, low)
         bundles = []
         for size in range(low, high + 1):
             self._spend(1 + size // 8, node)

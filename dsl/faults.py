@@ -4,7 +4,8 @@
 """
 
 from dsl import limits, model
-from dsl.types import Domain
+from dsl.operations import BoardOp, ListOp
+from dsl.types import Bounded, Domain
 
 OVERFLOW = f"gives {{}}, but numbers go from {limits.SMALLEST_NUMBER} to {limits.LARGEST_NUMBER}"
 DIVISION = "divides by zero"
@@ -17,19 +18,17 @@ def is_none(needed: model.Expr) -> str:
     """For a `present` operation. A space that is looked up by its number is `none` only off the board."""
     board, value = needed.type, needed.operands()[0]
     if isinstance(board, Domain) and board.shape and isinstance(value, model.Operation):
-        if value.name == "cell":
+        if value.name == BoardOp.CELL:
             return f"is off the board `{board}`"
-        if value.name == "item" and isinstance(value.arguments[0], model.Every):
+        if value.name == ListOp.ITEM and isinstance(value.arguments[0], model.Every):
             return f"is beyond the ends of `{board}`"
     return IS_NONE
 
 
-def outside(low: int, high: int) -> str:
+def outside(type: Bounded | Domain, low: int, high: int) -> str:
+    if isinstance(type, Domain):
+        return f"is not a member of `{type.name}`"
     return f"gives {{}}, which is outside {low} to {high}"
-
-
-def not_in_group(group: str) -> str:
-    return f"is not a member of `{group}`"
 
 
 def below_rows(table: str, lowest: int) -> str:

@@ -12,9 +12,10 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeGuard, cast
 
 from dsl.diagnostics import Diagnostic
+from dsl.operations import Conversion, Op, StateOp
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.types import UNKNOWN, Bounded, Domain, Type
@@ -282,14 +283,11 @@ class Use(BaseExpr):
         return self.formula.reads_state or any(argument.reads_state for argument in self.arguments)
 
 
-STATE_OPERATIONS = frozenset({"holding", "can", "chose"})
-
-
 @dataclass(eq=False)
 class Operation(BaseExpr):
     """An operator, a built-in function or a conversion."""
 
-    name: str
+    name: Op
     arguments: list[Expr]
     detail: Any = None
 
@@ -298,7 +296,7 @@ class Operation(BaseExpr):
 
     @cached_property
     def reads_state(self) -> bool:
-        return self.name in STATE_OPERATIONS or any(argument.reads_state for argument in self.arguments)
+        return isinstance(self.name, StateOp) or any(argument.reads_state for argument in self.arguments)
 
 
 @dataclass(eq=False)
@@ -324,6 +322,17 @@ class Generator(BaseExpr):
 
 
 Expr = Unknown | Constant | LocalValue | OptionValue | Every | Read | Use | Operation | Generator
+
+
+def is_operation(value: Expr | None, *ops: Op) -> TypeGuard[Operation]:
+    return isinstance(value, Operation) and value.name in ops
+
+
+def unconverted(value: Expr, *conversions: Conversion) -> Expr:
+    """Without the conversions around it: those that are named, or else all."""
+    while is_operation(value, *(conversions or Conversion)):
+        value = value.arguments[0]
+    return value
 
 
 @dataclass(eq=False)

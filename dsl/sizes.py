@@ -5,6 +5,7 @@ from itertools import islice
 
 from dsl import limits, model
 from dsl.diagnostics import Code, Faulty, fault
+from dsl.operations import StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 
@@ -40,7 +41,7 @@ def check_sizes(rules: model.Rules) -> None:
             size += 1
             if isinstance(part, model.Use):
                 size += size_of(part.formula)
-            elif isinstance(part, model.Operation) and part.name == "can":
+            elif model.is_operation(part, StateOp.CAN):
                 size += size_of(part.detail)
         return size
 

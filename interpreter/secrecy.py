@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dsl import model
+from dsl.operations import StateOp
 from interpreter.engine import Engine, Machine, MoveCode, Position
 from interpreter.layout import Layout
 
@@ -70,10 +71,12 @@ def reads_a_secret(value: model.Expr, rules: model.Rules, seat: int) -> bool:
                 case model.Read(storage=storage) if storage.secrecy != "public":
                     if storage.secrecy == "hidden" or not is_own(part.keys[0]):
                         return True
-                case model.Operation(name="holding", arguments=[owner, which]) if private and not is_own(owner):
+                case model.Operation(name=StateOp.HOLDING, arguments=[owner, which]) if private and not is_own(owner):
                     if not isinstance(which, model.Constant) or which.value in private:
                         return True
-                case model.Operation(name="can") if stores_secrets(rules):
+                case model.Operation(name=StateOp.HOLDING | StateOp.CHOSE):
+                    pass
+                case model.Operation(name=StateOp()) if stores_secrets(rules):
                     return True
                 case model.Use(formula=formula) if formula not in seen:
                     seen.add(formula)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from bailli.text.constants import OPEN, Term, Terms, bare, is_local, operation
 from dsl import model
+from dsl.operations import ListOp, ScalarOp, StateOp
 from dsl.types import Domain, element_of, required
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class Amounts:
             )
         name = self._rules.resources[which.value - 1].name
         total = bare(amount)
-        is_sum = isinstance(total, model.Operation) and total.name == "arithmetic" and set(total.detail) == {"+"}
+        is_sum = model.is_operation(total, ScalarOp.ARITHMETIC) and set(total.detail) == {"+"}
         rates = [self._rate(part, name, terms) for part in (total.operands() if is_sum else [total])]
         text = " + ".join(filter(None, rates)) if all(rates) else self.counted(count, name)
         return Term(text, is_compound=not text.endswith(words.unit(name, plural=count.value != 1)))
@@ -37,7 +38,7 @@ class Amounts:
         """`3 * me.gold points` reads as "3 points per gold that you have"."""
         words = self.words
         match bare(amount):
-            case model.Operation(name="arithmetic", detail=[sign], arguments=[left, right]):
+            case model.Operation(name=ScalarOp.ARITHMETIC, detail=[sign], arguments=[left, right]):
                 one, other = self._values.term(left, terms), self._values.term(right, terms)
                 if sign == "*" and other.value is not OPEN:
                     left, right, one, other = right, left, other, one
@@ -50,7 +51,7 @@ class Amounts:
     def _held(self, node: model.Expr, terms: Terms, *, plural: bool) -> str | None:
         """For an amount of something that you have, what it counts."""
         words, node = self.words, bare(node)
-        held, kind = operation(node, "holding"), self.group_held(node)
+        held, kind = operation(node, StateOp.HOLDING), self.group_held(node)
         if kind:
             return words("{} that you have", words.noun(kind, plural=plural))
         if (
@@ -63,9 +64,9 @@ class Amounts:
 
     def group_held(self, node: model.Expr) -> Domain | None:
         """The group in `sum(me[r] for r in group)`."""
-        match operation(node, "sum"):
+        match operation(node, ListOp.SUM):
             case [model.Generator(element=element, clauses=[model.Clause(local=local, source=source, where=None)])]:
-                held, group = operation(element, "holding"), bare(source)
+                held, group = operation(element, StateOp.HOLDING), bare(source)
                 if held and is_local(held[0], self._rules.me) and is_local(held[1], local):
                     return group.of if isinstance(group, model.Every) and isinstance(group.of, Domain) else None
         return None

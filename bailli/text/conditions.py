@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from bailli.text.constants import OPEN, Term, Terms, bare, is_local, is_on_track, operation
 from dsl import model
+from dsl.operations import OPPOSITES, BundleOp, ListOp, LogicOp, StateOp
 from dsl.types import BUNDLE, NUMBER, Domain, element_of, required
 
 if TYPE_CHECKING:
     from bailli.text.values import Values
 
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = str.maketrans("<>", "><")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _ALONG = {"<": "{} is before {}", "<=": "{} is not beyond {}", ">": "{} is beyond {}", ">=": "{} is at or beyond {}"}
@@ -74,17 +74,17 @@ class Conditions:
     def _clause(self, node: model.Operation, terms: Terms, holds: bool) -> Term | None:
         words, values, parts = self._words, self._values, node.arguments
         match node.name:
-            case "not":
+            case LogicOp.NOT:
                 return self.told(parts[0], terms, not holds)
-            case "and" | "or":
-                needs_all = (node.name == "and") == holds
+            case LogicOp.AND | LogicOp.OR:
+                needs_all = (node.name == LogicOp.AND) == holds
                 clauses = [self.told(part, terms, holds) for part in parts]
                 if any(clause.value is not OPEN and clause.value != needs_all for clause in clauses):
                     return self._settled(not needs_all)
                 return self.joined([clause for clause in clauses if clause.value is OPEN], needs_all=needs_all)
-            case "compare":
-                return self._comparison(parts[0], node.detail if holds else _OPPOSITES[node.detail], parts[1], terms)
-            case "if":
+            case LogicOp.COMPARE:
+                return self._comparison(parts[0], node.detail if holds else OPPOSITES[node.detail], parts[1], terms)
+            case LogicOp.IF:
                 test, then, otherwise = (
                     self.told(parts[0], terms, True),
                     *(self.told(p, terms, holds) for p in parts[1:]),
@@ -92,22 +92,22 @@ class Conditions:
                 if test.value is not OPEN:
                     return then if test.value else otherwise
                 return Term(words("{} if {}, else {}", then.tight, test.text, otherwise.text), is_compound=True)
-            case "contains":
+            case ListOp.CONTAINS:
                 return self._membership(parts[0], parts[1], terms, holds)
-            case "chose":
+            case StateOp.CHOSE:
                 name = words.label(node.detail, words("skip")) if node.detail == "skip" else words.name(node.detail)
                 return Term(words("the choice was “{}”" if holds else "the choice was not “{}”", name))
-            case "can":
+            case StateOp.CAN:
                 if (brief := values.filler.brief(node.detail, {})) is None:
                     values.mentioned[node.detail] = None
                     brief = words("“{}”", words.name(node.detail.name))
                 return Term(words("you can {}" if holds else "you cannot {}", brief))
-            case "any" | "all" if isinstance(each := parts[0], model.Generator):
+            case LogicOp.ANY | LogicOp.ALL if isinstance(each := parts[0], model.Generator):
                 over, inner = values.clauses(each, terms)
-                phrase = "for some {}, {}" if (node.name == "any") == holds else "for every {}, {}"
+                phrase = "for some {}, {}" if (node.name == LogicOp.ANY) == holds else "for every {}, {}"
                 return Term(words(phrase, over, self.told(each.element, inner, holds).tight), is_compound=True)
-            case "any" | "all":
-                phrase = "one of {} is {}" if (node.name == "any") == holds else "each of {} is {}"
+            case LogicOp.ANY | LogicOp.ALL:
+                phrase = "one of {} is {}" if (node.name == LogicOp.ANY) == holds else "each of {} is {}"
                 return Term(words(phrase, values.tight(parts[0], terms), words("true" if holds else "false")))
         return None
 
@@ -188,7 +188,7 @@ class Conditions:
             return None
 
         bound = words(_BOUNDS[sign], count)
-        if held := operation(subject, "holding"):
+        if held := operation(subject, StateOp.HOLDING):
             owner, which = values.tight(held[0], terms), values.folder.value(held[1], terms)
             # A signed resource that is not above zero may be below it.
             if which is OPEN or (is_none and words.rules.resources[which - 1].signed):
@@ -197,13 +197,15 @@ class Conditions:
             if is_none:
                 return Term(words("you have no {}", unit) if is_you else words("{} has no {}", owner, unit))
             return Term(words("you have {} {}", bound, unit) if is_you else words("{} has {} {}", owner, bound, unit))
-        if (share := operation(subject, "amount")) and (which := values.folder.value(share[1], terms)) is not OPEN:
+        if (share := operation(subject, BundleOp.AMOUNT)) and (
+            which := values.folder.value(share[1], terms)
+        ) is not OPEN:
             bundle, unit = (
                 values.tight(share[0], terms),
                 words.unit(words.rules.resources[which - 1].name, plural=count != 1),
             )
             return Term(words("{} has no {}", bundle, unit) if is_none else words("{} has {} {}", bundle, bound, unit))
-        counted = operation(subject, "length")
+        counted = operation(subject, ListOp.LENGTH)
         if not counted or not isinstance(kind := required(element_of(counted[0].type)), Domain):
             return None
         if is_none:

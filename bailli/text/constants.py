@@ -8,6 +8,7 @@ from dsl import model
 from dsl.binding import Binding
 from dsl.constants import Evaluator
 from dsl.diagnostics import Faulty
+from dsl.operations import BundleOp, Conversion, Op
 from dsl.types import Domain, element_of, required
 
 OPEN: Any = object()
@@ -38,7 +39,7 @@ def bare(node: model.Expr) -> model.Expr:
     """Without the conversions that the checker adds."""
     while True:
         match node:
-            case model.Operation(name="present" | "widen" | "within"):
+            case model.Operation(name=Conversion()):
                 node = node.arguments[0]
             case model.Generator(clauses=[model.Clause(local=local, source=source, where=None)]) if is_local(
                 node.element, local
@@ -53,10 +54,10 @@ def is_local(node: model.Expr, local: model.Local) -> bool:
     return isinstance(node, model.LocalValue) and node.local is local
 
 
-def operation(node: model.Expr, name: str) -> list[model.Expr] | None:
+def operation(node: model.Expr, op: Op) -> list[model.Expr] | None:
     """Its arguments, if it is that operation."""
     node = bare(node)
-    return node.arguments if isinstance(node, model.Operation) and node.name == name else None
+    return node.arguments if model.is_operation(node, op) else None
 
 
 def is_on_track(node: model.Expr) -> bool:
@@ -66,7 +67,7 @@ def is_on_track(node: model.Expr) -> bool:
 def uses_beyond_size(node: model.Expr, local: model.Local) -> int:
     parts = list(node.walk())
     uses = sum(isinstance(part, model.LocalValue) and part.local is local for part in parts)
-    sizes = (part for part in parts if isinstance(part, model.Operation) and part.name == "total")
+    sizes = (part for part in parts if model.is_operation(part, BundleOp.TOTAL))
     return uses - sum(is_local(size.arguments[0], local) for size in sizes)
 
 

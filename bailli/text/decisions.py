@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from bailli.text.constants import OPEN, Term, Terms, bare, is_local, uses_beyond_size
 from bailli.text.step import Step
 from dsl import model
+from dsl.operations import BundleOp
 from dsl.types import BUNDLE, NUMBER, Domain, as_read, required
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ _MOST_CASES = 5
 def _moves_just(step: model.Statement, local: model.Local) -> bool:
     """Whether it pays or gains that very bundle, or 1 of that resource."""
     match bare(step.bundle) if isinstance(step, model.Gain | model.Pay | model.Lose) else None:
-        case model.Operation(name="quantity", arguments=[model.Constant(value=1), value]) | (
+        case model.Operation(name=BundleOp.QUANTITY, arguments=[model.Constant(value=1), value]) | (
             model.LocalValue() as value
         ):
             return is_local(value, local)
@@ -89,11 +90,7 @@ class Decisions:
 
     def _choices(self, node: model.Expr, terms: Terms) -> str:
         node = bare(node)
-        if (
-            isinstance(node, model.Operation)
-            and node.name == "mix"
-            and self.values.folder.value(node, terms) is not OPEN
-        ):
+        if model.is_operation(node, BundleOp.MIX) and self.values.folder.value(node, terms) is not OPEN:
             sizes = self._sizes(node, terms)
             if sizes and len(sizes) <= _MOST_CASES:
                 return self.words.listing([size.text for size in sizes], "or")
@@ -153,7 +150,7 @@ class Decisions:
         )
         if choices is OPEN or not (type is BUNDLE or is_price_list):
             return []
-        if isinstance(source, model.Operation) and source.name == "mix" and is_one_payment:
+        if model.is_operation(source, BundleOp.MIX) and is_one_payment:
             sizes = self._sizes(source, terms)
             return sizes if len(sizes) <= _MOST_CASES else []
         return [self.values.known(choice, local) for choice in choices] if len(choices) <= _MOST_CASES else []

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from dsl import model
 from dsl.binding import Binding
+from dsl.operations import StateOp
 from dsl.types import Domain, Effect, is_runnable, required
 
 Rule = model.Routine | model.Define | model.Expr | Domain
@@ -68,7 +69,7 @@ def upkeep(trigger: model.Routine) -> set[model.Storage]:
     if trigger.condition or not all(isinstance(step, (*_WRITES, model.ForEach)) for step in steps):
         return set()
     parts = [part for step in steps for value in step.expressions() for part in value.walk()]
-    if any(isinstance(part, model.Operation) and part.name == "holding" for part in parts):
+    if any(model.is_operation(part, StateOp.HOLDING) for part in parts):
         return set()
     return {part.storage for part in parts if isinstance(part, model.Read)}
 
@@ -166,7 +167,7 @@ class _Sealer:
                         self._reach.covered.add(part.storage)
                     case model.OptionValue(option=option) if option not in self._named:
                         self._note(self._binding.option(option))
-                    case model.Operation(name="can"):
+                    case model.Operation(name=StateOp.CAN):
                         self._follow(part.detail)
                     case model.Constant(value=int(number)) if number and is_runnable(part.type):
                         self._follow(self._rules.routine(number))

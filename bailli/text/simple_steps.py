@@ -7,6 +7,7 @@ from bailli.text.constants import OPEN, Terms, bare, is_local, operation
 from bailli.text.step import Step
 from bailli.text.values import Values
 from dsl import model
+from dsl.operations import LogicOp, StateOp
 from dsl.types import FLAG, required
 
 
@@ -16,7 +17,7 @@ class SimpleSteps:
 
     def payment(self, node: model.Gain | model.Pay | model.Lose, terms: Terms) -> list[Step]:
         match bare(node.bundle):
-            case model.Operation(name="if", arguments=[exempt, free, otherwise]):
+            case model.Operation(name=LogicOp.IF, arguments=[exempt, free, otherwise]):
                 waived = self.values.folder.value(free, terms)
                 if waived is not OPEN and not any(waived) and self.values.folder.value(exempt, terms) is OPEN:
                     unless = self.words("unless {}", self.values.condition(exempt, terms).text)
@@ -58,7 +59,7 @@ class SimpleSteps:
             case model.Assign():
                 total = bare(node.value)
                 assert isinstance(total, model.Operation)
-                held = operation(node.place, "holding")
+                held = operation(node.place, StateOp.HOLDING)
                 which = self.values.folder.value(held[1], terms) if held else OPEN
                 if held and which is not OPEN and is_local(held[0], self._rules.me):
                     count, name = self.values.term(total.arguments[1], terms), self._rules.resources[which - 1].name

@@ -13,6 +13,7 @@ from bailli.text.step import Step
 from bailli.text.values import Values
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
+from dsl.operations import StateOp
 from dsl.types import THRESHOLDS, required
 
 _MOST_FOLLOWED_STEPS = 3
@@ -221,7 +222,7 @@ class Steps:
             case model.As(player=player), [model.Gain(bundle=bundle)] if body and self._rules.me not in bundle.free:
                 who, what = self.values.text(player, terms), self.values.text(bundle, terms)
                 return [Step(self.words("{} gains {}", who, what))]
-            case model.RepeatUntil(condition=model.Operation(name="chose", detail="skip")), _:
+            case model.RepeatUntil(condition=model.Operation(name=StateOp.CHOSE, detail="skip")), _:
                 text = self.words("again and again, until you stop")
         return [Step(text, tuple(body))] if body else []
 

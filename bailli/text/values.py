@@ -11,6 +11,7 @@ from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_lo
 from bailli.text.gloss_blanks import Filler
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
+from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required
 
 _LONGEST_LIST = 6
@@ -22,39 +23,39 @@ _SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "/": "÷", "%": "mod", "-": "\N{MINUS 
 # A local with such a name is not a noun by itself: "the rolled die", and not "the rolled".
 _NO_NOUN = re.compile(r"\w+[^e]ed|given|taken|chosen|kept|held|from|to|near|what|best|last|new|old|other")
 _ENDS = {"from": "starting", "to": "target"}
-_FUNCTIONS = {
-    "abs": "{} without its sign",
-    "amount": "the amount of {1} in {0}",
-    "cell": "the space at column {}, row {}",
-    "column": "the column of {}",
-    "distance": "the distance from {} to {}",
-    "first": "the first of {}",
-    "gather": "the total of {}",
-    "interval": "{} to {}",
-    "item": "number {1} of {0}",
-    "length": "the length of {}",
-    "lines": "the lines of {1} through {0}",
-    "max": "the highest of {}",
-    "min": "the lowest of {}",
-    "negate": "minus {}",
-    "neighbours": "the neighbours of {}",
-    "next": "the one after {}",
-    "next_player": "the player after {}",
-    "onward": "the spaces from {} onward",
-    "ordinal": "the number of {}",
-    "players_from": "the players, starting with {}",
-    "position": "the place of {} in {}",
-    "previous": "the one before {}",
-    "previous_player": "the player before {}",
-    "ray": "the spaces beyond {} by steps of {} columns and {} rows",
-    "region": "the spaces joined to {} through {}",
-    "reversed": "{} in reverse",
-    "row": "the row of {}",
-    "scale": "{} times {}",
-    "shift": "the space {1} columns and {2} rows from {0}",
-    "sum": "the total of {}",
-    "total": "the size of {}",
-    "touching": "the spaces touching {}",
+_FUNCTIONS: dict[Op, str] = {
+    ScalarOp.ABS: "{} without its sign",
+    BundleOp.AMOUNT: "the amount of {1} in {0}",
+    BoardOp.CELL: "the space at column {}, row {}",
+    BoardOp.COLUMN: "the column of {}",
+    BoardOp.DISTANCE: "the distance from {} to {}",
+    ListOp.FIRST: "the first of {}",
+    BundleOp.GATHER: "the total of {}",
+    ListOp.INTERVAL: "{} to {}",
+    ListOp.ITEM: "number {1} of {0}",
+    ListOp.LENGTH: "the length of {}",
+    BoardOp.LINES: "the lines of {1} through {0}",
+    ListOp.MAX: "the highest of {}",
+    ListOp.MIN: "the lowest of {}",
+    ScalarOp.NEGATE: "minus {}",
+    BoardOp.NEIGHBOURS: "the neighbours of {}",
+    ScalarOp.NEXT: "the one after {}",
+    ScalarOp.NEXT_PLAYER: "the player after {}",
+    BoardOp.ONWARD: "the spaces from {} onward",
+    ScalarOp.ORDINAL: "the number of {}",
+    ListOp.PLAYERS_FROM: "the players, starting with {}",
+    ListOp.POSITION: "the place of {} in {}",
+    ScalarOp.PREVIOUS: "the one before {}",
+    ScalarOp.PREVIOUS_PLAYER: "the player before {}",
+    BoardOp.RAY: "the spaces beyond {} by steps of {} columns and {} rows",
+    BoardOp.REGION: "the spaces joined to {} through {}",
+    ListOp.REVERSED: "{} in reverse",
+    BoardOp.ROW: "the row of {}",
+    BundleOp.SCALE: "{} times {}",
+    BoardOp.SHIFT: "the space {1} columns and {2} rows from {0}",
+    ListOp.SUM: "the total of {}",
+    BundleOp.TOTAL: "the size of {}",
+    BoardOp.TOUCHING: "the spaces touching {}",
 }
 
 
@@ -62,7 +63,9 @@ def _step_along(node: model.Operation) -> tuple[model.Expr, model.Expr] | None:
     """The space and the count in `track[space.number + count]`."""
     match bare(node.arguments[0]), bare(node.arguments[1]):
         case model.Every(of=track), model.Operation(
-            name="arithmetic", detail=["+"], arguments=[model.Operation(name="ordinal", arguments=[space]), count]
+            name=ScalarOp.ARITHMETIC,
+            detail=["+"],
+            arguments=[model.Operation(name=ScalarOp.ORDINAL, arguments=[space]), count],
         ) if is_on_track(space) and required(space.type) is track:
             return space, count
     return None
@@ -155,7 +158,7 @@ class Values:
             if isinstance(node.of, Domain):
                 return Term(words("all the {}", words.noun(node.of, plural=True)), value)
         is_long = isinstance(node.type, Collection) and isinstance(value, tuple) and len(value) > _LONGEST_LIST
-        is_mix = isinstance(node, model.Operation) and node.name == "mix"
+        is_mix = model.is_operation(node, BundleOp.MIX)
         if value is not OPEN and not is_long and not is_mix:
             return self.known(value, node)
         term = self._spelt_out(node, terms)
@@ -262,7 +265,7 @@ class Values:
         if isinstance(whole, model.Every) and isinstance(whole.of, Domain):
             if whole.of.shape and whole.of.name not in text:
                 text = words("{} of the {}", text, words.name(whole.of.name))
-        elif operation(whole, "mix"):
+        elif operation(whole, BundleOp.MIX):
             text = words("{}, being {}", text, self.text(whole, terms))
         elif kind is NUMBER or listed is not OPEN:
             is_range = kind is NUMBER and (listed is OPEN or (isinstance(listed, range) and len(listed) > 2))
@@ -303,61 +306,64 @@ class Values:
         words, parts = self.words, node.arguments
         first = bare(parts[0]) if parts else node
         match node.name:
-            case "holding":
+            case StateOp.HOLDING:
                 which = self.term(parts[1], terms)
                 if which.value is OPEN:
                     return Term(self._part_of(parts[0], words("stock of {}", which.tight), terms))
                 name = words.name(self._rules.resources[which.value - 1].name, plural=True)
                 return Term(self._part_of(parts[0], name, terms))
-            case "quantity":
+            case BundleOp.QUANTITY:
                 return self.amounts.quantity(parts[0], parts[1], terms)
-            case "mix":
+            case BundleOp.MIX:
                 low, high = self.tight(parts[0], terms), self.tight(parts[1], terms)
                 return Term(self.amounts.mix(low if low == high else words("{} to {}", low, high), parts[2], terms))
-            case "arithmetic" | "combine":
+            case ScalarOp.ARITHMETIC | BundleOp.COMBINE:
                 text = self.tight(parts[0], terms)
                 for sign, part in zip(node.detail, parts[1:], strict=True):
                     text += f" {_SIGNS.get(sign, sign)} {self.tight(part, terms)}"
                 return Term(text, is_compound=len(parts) > 1, joined_by="arithmetic")
-            case "if":
+            case LogicOp.IF:
                 holds = self.condition(parts[0], terms)
                 if holds.value is not OPEN:
                     return self.term(parts[1 if holds.value else 2], terms)
                 then, otherwise = self.tight(parts[1], terms), self.text(parts[2], terms)
                 return Term(words("{} if {}, else {}", then, holds.text, otherwise), is_compound=True)
-            case "list" | "concatenate":
+            case ListOp.LIST | ListOp.CONCATENATE:
                 return Term(words.listing([self.tight(part, terms) for part in parts]), is_compound=len(parts) > 1)
-            case "least" | "greatest":
+            case ScalarOp.LEAST | ScalarOp.GREATEST:
                 among = words.listing([self.tight(part, terms) for part in parts])
-                return Term(words(_FUNCTIONS["min" if node.name == "least" else "max"], among), is_compound=True)
-            case "length" if isinstance(first, model.Every) and first.of is self._rules.player:
+                phrase = _FUNCTIONS[ListOp.MIN if node.name is ScalarOp.LEAST else ListOp.MAX]
+                return Term(words(phrase, among), is_compound=True)
+            case ListOp.LENGTH if isinstance(first, model.Every) and first.of is self._rules.player:
                 return Term(words("the number of players"))
-            case "length" if isinstance(kind := required(element_of(first.type)), Domain):
+            case ListOp.LENGTH if isinstance(kind := required(element_of(first.type)), Domain):
                 return Term(words("the number of {} in {}", words.noun(kind, plural=True), self.tight(first, terms)))
-            case "first" if isinstance(first, model.Generator) and _is_sifting(first):
+            case ListOp.FIRST if isinstance(first, model.Generator) and _is_sifting(first):
                 return Term(words("the first {}", self.clauses(first, terms)[0]), is_compound=True)
-            case "sum" if group := self.amounts.group_held(node):
+            case ListOp.SUM if group := self.amounts.group_held(node):
                 return Term(words("the number of your {}", words.noun(group, plural=True)))
-            case "amount" if (which := self.folder.value(parts[1], terms)) is not OPEN:
+            case BundleOp.AMOUNT if (which := self.folder.value(parts[1], terms)) is not OPEN:
                 name = words.unit(self._rules.resources[which - 1].name, plural=True)
                 return Term(words("the {} in {}", name, self.tight(first, terms)))
-            case "players_from" if (after := operation(first, "next_player")) and is_local(after[0], self._rules.me):
+            case ListOp.PLAYERS_FROM if (after := operation(first, ScalarOp.NEXT_PLAYER)) and is_local(
+                after[0], self._rules.me
+            ):
                 return Term(words("the players, ending with you"), is_compound=True)
-            case "next_player" if is_local(first, self._rules.me):
+            case ScalarOp.NEXT_PLAYER if is_local(first, self._rules.me):
                 return Term(words("your opponent" if self._rules.most_players == 2 else "the next player"))
-            case "ordinal" if is_local(first, self._rules.me):
+            case ScalarOp.ORDINAL if is_local(first, self._rules.me):
                 return Term(words("your seat number"))
-            case "position" if is_local(first, self._rules.me):
+            case ListOp.POSITION if is_local(first, self._rules.me):
                 return Term(words("your place in {}", self.tight(parts[1], terms)))
-            case "item" if step := _step_along(node):
+            case ListOp.ITEM if step := _step_along(node):
                 return Term(words("the space {} after {}", self.tight(step[1], terms), self.tight(step[0], terms)))
-            case "item" if self.folder.value(parts[1], terms) == 1:
-                return Term(words(_FUNCTIONS["first"], self.tight(parts[0], terms)))
-            case "best" | "sorted" if isinstance(scored := parts[0], model.Generator):
+            case ListOp.ITEM if self.folder.value(parts[1], terms) == 1:
+                return Term(words(_FUNCTIONS[ListOp.FIRST], self.tight(parts[0], terms)))
+            case ListOp.BEST | ListOp.SORTED if isinstance(scored := parts[0], model.Generator):
                 over, inner = self.clauses(scored, terms)
-                phrase = "the first {} with the highest {}" if node.name == "best" else "each {}, by rising {}"
+                phrase = "the first {} with the highest {}" if node.name == ListOp.BEST else "each {}, by rising {}"
                 return Term(words(phrase, over, f"({self.text(scored.element, inner)})"), is_compound=True)
-            case "sum" if isinstance(first, model.Generator) and element_of(first.type) is FLAG:
+            case ListOp.SUM if isinstance(first, model.Generator) and element_of(first.type) is FLAG:
                 clause, *others = first.clauses
                 if not others and not clause.where:
                     over, _ = self.ranging(clause.local, clause.source, first.element, terms, plural=True)
@@ -365,11 +371,11 @@ class Values:
                 over, inner = self.clauses(first, terms)
                 text = words("1 for each {} if {}", over, self.condition(first.element, inner).tight)
                 return Term(text, is_compound=True)
-            case "sum" if isinstance(first, model.Generator):
+            case ListOp.SUM if isinstance(first, model.Generator):
                 over, inner = self.clauses(first, terms)
                 text = words("{}, added up for each {}", self.tight(first.element, inner), over)
                 return Term(text, is_compound=True)
-            case "sum" if (flags := operation(first, "list")) and element_of(first.type) is FLAG:
+            case ListOp.SUM if (flags := operation(first, ListOp.LIST)) and element_of(first.type) is FLAG:
                 ones = [words("1 if {}", self.condition(flag, terms).tight) for flag in flags]
                 return Term(words(", plus ").join(ones), is_compound=True)
         if node.name not in _FUNCTIONS:

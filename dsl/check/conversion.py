@@ -3,6 +3,7 @@
 from dsl import model
 from dsl.check.scope import value_of
 from dsl.diagnostics import Code, Faulty, fault
+from dsl.operations import BundleOp, Conversion, ListOp
 from dsl.types import (
     BUNDLE,
     FLAG,
@@ -66,7 +67,7 @@ def present(value: model.Expr) -> model.Expr:
     if value.type == NONE:
         raise fault(value.span, Code.TYPE, "this is always `none`", "a value is needed here")
     if isinstance(value.type, Optional):
-        return model.Operation(value.type.inner, value.span, "present", [value])
+        return model.Operation(value.type.inner, value.span, Conversion.PRESENT, [value])
     return value
 
 
@@ -94,15 +95,15 @@ def _converted(value: model.Expr, wanted: Type) -> model.Expr | None:
         return _converted(present(value), wanted)
     if isinstance(wanted, Optional) and not isinstance(given, Optional):
         inner = _converted(value, wanted.inner)
-        return inner and model.Operation(as_read(wanted), span, "widen", [inner])
+        return inner and model.Operation(as_read(wanted), span, Conversion.WIDEN, [inner])
     source, target = required(given), required(wanted)
     if isinstance(target, Bounded) and source is NUMBER:
-        return model.Operation(given, span, "within", [value], target)
+        return model.Operation(given, span, Conversion.WITHIN, [value], target)
     if isinstance(target, Domain) and isinstance(source, Domain):
         if source.parent is target:
-            return model.Operation(wanted, span, "widen", [value])
+            return model.Operation(wanted, span, Conversion.WIDEN, [value])
         if target.parent is source and not isinstance(value, model.Constant):
-            return model.Operation(wanted, span, "within", [value], target)
+            return model.Operation(wanted, span, Conversion.WITHIN, [value], target)
     if isinstance(target, Zone):
         return value if given == as_read(wanted) else None
     if isinstance(target, Collection) and isinstance(source, Collection):
@@ -117,10 +118,10 @@ def _converted_elements(value: model.Expr, source: Collection, target: Collectio
         return model.Constant(as_read(target), value.span, ())
     if is_single(source.element) and join(source.element, target.element) == target.element != NONE != source.element:
         return value
-    if isinstance(value, model.Operation) and value.name == "list":
+    if model.is_operation(value, ListOp.LIST):
         items = [_converted(item, target.element) for item in value.arguments]
         fitting = [item for item in items if item]
-        return model.Operation(as_read(target), value.span, "list", fitting) if all(items) else None
+        return model.Operation(as_read(target), value.span, ListOp.LIST, fitting) if all(items) else None
     local = model.Local("each", source.element, value.span)
     element = _converted(value_of(local, value.span), target.element)
     if element is None or isinstance(value.type, Optional):
@@ -135,8 +136,7 @@ def mismatch(value: model.Expr, wanted: Type) -> Faulty:
 
 
 def resource_named(value: model.Expr) -> str | None:
-    while isinstance(value, model.Operation) and value.name == "widen":
-        value = value.arguments[0]
+    value = model.unconverted(value, Conversion.WIDEN)
     if not isinstance(value, model.Constant) or not isinstance(value.type, Domain):
         return None
     group = value.type.parent or value.type
@@ -149,7 +149,7 @@ def _exact_hint(value: model.Expr, wanted: Type) -> str | None:
     if name := resource_named(value):
         amount = f"what a player has of it reads `me.{name}`, and an amount of it `2 {name}`"
         return f"say how many: `1 {name}`" if wanted is BUNDLE else amount if is_number else None
-    if isinstance(value, model.Operation) and value.name == "quantity" and (is_number or wanted is FLAG):
+    if model.is_operation(value, BundleOp.QUANTITY) and (is_number or wanted is FLAG):
         number, name = value.arguments[0], resource_named(value.arguments[1])
         if isinstance(number, model.Constant) and name:
             plain = f"write `{number.value}` alone: what a player has, such as `me.{name}`, is a plain number"

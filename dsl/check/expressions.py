@@ -9,6 +9,7 @@ from dsl.check import functions, names, prose
 from dsl.check.conversion import convert, fits, join, known, mismatch, present, resource_named, unify
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
+from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -121,18 +122,18 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
         case tree.Chain():
             return _chain(node, scope)
         case tree.Unary():
-            type = FLAG if node.operator == "not" else NUMBER
-            return _operation(type, span, "not" if type is FLAG else "negate", check_as(node.operand, scope, type))
+            type, op = (FLAG, LogicOp.NOT) if node.operator == "not" else (NUMBER, ScalarOp.NEGATE)
+            return _operation(type, span, op, check_as(node.operand, scope, type))
         case tree.Compare():
             return _compare(node, scope)
         case tree.Conditional():
             condition = check_as(node.condition, scope, FLAG)
             common, branches = unify([check(node.then, scope, expected), check(node.otherwise, scope, expected)])
-            return _operation(common, span, "if", condition, *branches)
+            return _operation(common, span, LogicOp.IF, condition, *branches)
         case tree.Interval():
             prose.refuse_range(node, scope)
             bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
-            return _operation(Collection(NUMBER), span, "interval", *bounds)
+            return _operation(Collection(NUMBER), span, ListOp.INTERVAL, *bounds)
         case tree.Quantity():
             return _quantity(node, scope)
         case tree.Mix():
@@ -140,15 +141,15 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
             sizes = [check_as(end, scope, NUMBER) for end in ends]
             return _operation(
-                _BUNDLES, span, "mix", *sizes, check_as(node.source, scope, Collection(scope.rules.resource))
+                _BUNDLES, span, BundleOp.MIX, *sizes, check_as(node.source, scope, Collection(scope.rules.resource))
             )
         case tree.ListOf():
             wanted = element_of(required(expected)) if isinstance(expected, Collection) else None
             common, items = unify([check(item, scope, wanted) for item in node.items])
-            return _operation(Collection(common), span, "list", *items)
+            return _operation(Collection(common), span, ListOp.LIST, *items)
         case tree.PlayersFrom():
             player = scope.rules.player
-            return _operation(Collection(player), span, "players_from", check_as(node.first, scope, player))
+            return _operation(Collection(player), span, ListOp.PLAYERS_FROM, check_as(node.first, scope, player))
         case tree.EarlierValue():
             return check(node.value, scope.for_original(node.names, span), expected)
         case tree.EarlierSteps():
@@ -158,7 +159,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
     assert_never(node)
 
 
-def _operation(type: Type, span: Span, name: str, *arguments: model.Expr, detail: object = None) -> model.Expr:
+def _operation(type: Type, span: Span, name: Op, *arguments: model.Expr, detail: object = None) -> model.Expr:
     known(*arguments)
     return model.Operation(type, span, name, list(arguments), detail)
 
@@ -173,7 +174,7 @@ def _quantity(node: tree.Quantity, scope: Scope) -> model.Expr:
         hint = "put an operator, a comma or a word such as `where` between them"
         raise fault(node.span, Code.TYPE, "two values stand side by side, and make no amount of a resource", hint)
     parts = _converted(amount, NUMBER, scope), _converted(resource, wanted, scope)
-    return _operation(BUNDLE, node.span, "quantity", *parts)
+    return _operation(BUNDLE, node.span, BundleOp.QUANTITY, *parts)
 
 
 def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
@@ -194,7 +195,7 @@ def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
 
 def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
     if node.operators[0] in ("and", "or"):
-        return _operation(FLAG, node.span, node.operators[0], *_conditions(node, scope))
+        return _operation(FLAG, node.span, LogicOp(node.operators[0]), *_conditions(node, scope))
     operands = [present(value) for value in [check(operand, scope) for operand in node.operands]]
     return arithmetic(operands, node.operators, node.span)
 
@@ -220,14 +221,14 @@ def _conditions(node: tree.Chain, scope: Scope) -> list[model.Expr]:
 def arithmetic(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
     bundles = [operand for operand in operands if operand.type in (BUNDLE, _BUNDLES)]
     if not bundles or (operators[0] in "+-" and operands[0].type is NUMBER):
-        return _operation(NUMBER, span, "arithmetic", *(convert(o, NUMBER) for o in operands), detail=operators)
+        return _operation(NUMBER, span, ScalarOp.ARITHMETIC, *(convert(o, NUMBER) for o in operands), detail=operators)
     if operators[0] in "+-":
         return _bundle_sum(operands, operators, span)
     if set(operators) != {"*"}:
         raise fault(span, Code.TYPE, "a bundle cannot be divided", "divide the amount, as in `(n / 2) wood`")
     factors = [convert(operand, NUMBER) for operand in operands if operand is not bundles[0]]
-    factor = _operation(NUMBER, span, "arithmetic", *factors, detail=operators[1:])
-    return _operation(BUNDLE, span, "scale", factor, convert(bundles[0], BUNDLE))
+    factor = _operation(NUMBER, span, ScalarOp.ARITHMETIC, *factors, detail=operators[1:])
+    return _operation(BUNDLE, span, BundleOp.SCALE, factor, convert(bundles[0], BUNDLE))
 
 
 def _bundle_sum(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
@@ -238,7 +239,7 @@ def _bundle_sum(operands: list[model.Expr], operators: Sequence[str], span: Span
             clauses.append(model.Clause(model.Local("each", BUNDLE, operand.span), operand))
             operand = value_of(clauses[-1].local, operand.span)
         terms.append(convert(operand, BUNDLE))
-    total = _operation(BUNDLE, span, "combine", *terms, detail=operators)
+    total = _operation(BUNDLE, span, BundleOp.COMBINE, *terms, detail=operators)
     return model.Generator(_BUNDLES, span, total, clauses) if clauses else total
 
 
@@ -247,8 +248,8 @@ def _compare(node: tree.Compare, scope: Scope) -> model.Expr:
     if node.operator in ("in", "not in"):
         within = check_collection(node.right, scope)
         item = check(node.left, scope, optional(element_of(within.type)))
-        found = _operation(FLAG, span, "contains", *functions.comparable(item, within))
-        return found if node.operator == "in" else _operation(FLAG, span, "not", found)
+        found = _operation(FLAG, span, ListOp.CONTAINS, *functions.comparable(item, within))
+        return found if node.operator == "in" else _operation(FLAG, span, LogicOp.NOT, found)
     left = check(node.left, scope)
     right = check(node.right, scope, optional(left.type))
     known(left, right)
@@ -260,12 +261,13 @@ def _compare(node: tree.Compare, scope: Scope) -> model.Expr:
         common, sides = unify([left, right])
         if isinstance(required(common), Collection) and not _has_none(left, right):
             raise fault(span, Code.TYPE, "collections cannot be compared", "compare their sizes or their members")
-        return _operation(FLAG, span, "compare", *sides, detail=node.operator)
+        return _operation(FLAG, span, LogicOp.COMPARE, *sides, detail=node.operator)
     ordered = required(left.type) if isinstance(required(left.type), Domain) else NUMBER
     ordered = join(ordered, required(right.type)) or ordered
     if isinstance(ordered, Domain) and required(right.type) is NUMBER:
         ordered = NUMBER
-    return _operation(FLAG, span, "compare", convert(left, ordered), convert(right, ordered), detail=node.operator)
+    sides = [convert(left, ordered), convert(right, ordered)]
+    return _operation(FLAG, span, LogicOp.COMPARE, *sides, detail=node.operator)
 
 
 def _has_none(*values: model.Expr) -> bool:
@@ -294,18 +296,19 @@ def _resolve(
     resource = rules.values.get(name.text)
     if domain is rules.player and isinstance(resource, model.Resource):
         scope.context.note_use(name, resource.span)
-        return _operation(
-            NUMBER, node.span, "holding", owner, model.Constant(resource.type, name.span, resource.number)
-        ), []
+        which = model.Constant(resource.type, name.span, resource.number)
+        return _operation(NUMBER, node.span, StateOp.HOLDING, owner, which), []
     if domain and name.text in _built_in_fields(domain):
-        return _operation(NUMBER, node.span, "ordinal" if name.text in ("seat", "number") else name.text, owner), []
+        return _operation(NUMBER, node.span, _built_in_fields(domain)[name.text], owner), []
     raise _no_such_field(owner, name, scope)
 
 
-def _built_in_fields(domain: Domain) -> list[str]:
+def _built_in_fields(domain: Domain) -> dict[str, Op]:
+    if domain.is_grid:
+        return {"number": ScalarOp.ORDINAL, "column": BoardOp.COLUMN, "row": BoardOp.ROW}
     if domain.word == "player":
-        return ["seat"]
-    return ["number", "column", "row"] if domain.is_grid else ["number"] if domain.word == "board" else []
+        return {"seat": ScalarOp.ORDINAL}
+    return {"number": ScalarOp.ORDINAL} if domain.shape else {}
 
 
 def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
@@ -338,7 +341,7 @@ def _call(node: tree.Call, scope: Scope) -> model.Expr:
         if callee.text in functions.ABOUT_ACTIONS:
             return functions.about_action(callee, node, scope)
         if callee.text in functions.BUILT_IN:
-            return functions.call(callee.text, [check(a, scope) for a in node.arguments], node.span, scope)
+            return functions.BUILT_IN[callee.text].call([check(a, scope) for a in node.arguments], node.span)
         if not names.is_declared(callee, scope) and callee.text not in scope.rules.routines:
             if callee.text in _HABITS and not scope.context.is_doubtful(callee.text):
                 raise fault(callee.span, Code.UNKNOWN_NAME, f"unknown function `{callee.text}`", _HABITS[callee.text])
@@ -383,7 +386,7 @@ def _apply(
     if required(target.type) is NUMBER and len(arguments) == 1:
         resource = check(arguments[0], scope)
         if resource.type is UNKNOWN or join(required(resource.type), scope.rules.resource):
-            return _operation(BUNDLE, span, "quantity", present(target), convert(resource, scope.rules.resource))
+            return _operation(BUNDLE, span, BundleOp.QUANTITY, present(target), convert(resource, scope.rules.resource))
     hint = "an index goes in square brackets" if isinstance(target.type, Collection) else "leave out the brackets"
     hint = "to multiply, write `*` before the bracket" if target.type is NUMBER and len(arguments) == 1 else hint
     raise fault(callee.span, Code.ARGUMENTS, f"this is {describe(target.type)}, which takes no arguments", hint)
@@ -398,7 +401,7 @@ def _index(node: tree.Index, scope: Scope) -> model.Expr:
     base = present(target if isinstance(target, model.Expr) else check(node.base, scope))
     if base.type is rules.player or base.type is BUNDLE:
         keys = check_arguments(node.keys, [rules.resource], scope, describe(base.type), span)
-        return _operation(NUMBER, span, "amount" if base.type is BUNDLE else "holding", base, *keys)
+        return _operation(NUMBER, span, BundleOp.AMOUNT if base.type is BUNDLE else StateOp.HOLDING, base, *keys)
     if not isinstance(base.type, Collection):
         hint = "only collections, players, bundles and indexed vars take an index"
         raise fault(node.base.span, Code.TYPE, f"this is {describe(base.type)}, which takes no index", hint)
@@ -408,11 +411,6 @@ def _index(node: tree.Index, scope: Scope) -> model.Expr:
         scope.context.report.add(node.keys[0].span, Code.ALWAYS_FAILS, "the index 0 always gives `none`", hint)
     if isinstance(base, model.Every) and isinstance(element, Domain) and element.is_grid and len(node.keys) > 1:
         keys = check_arguments(node.keys, [NUMBER, NUMBER], scope, f"`{element}`", span)
-        return _operation(optional(element), span, "cell", *keys, detail=element)
-    return _operation(
-        optional(element),
-        span,
-        "item",
-        base,
-        *check_arguments(node.keys, [NUMBER], scope, "a collection", span),
-    )
+        return _operation(optional(element), span, BoardOp.CELL, *keys, detail=element)
+    keys = check_arguments(node.keys, [NUMBER], scope, "a collection", span)
+    return _operation(optional(element), span, ListOp.ITEM, base, *keys)

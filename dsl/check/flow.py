@@ -10,6 +10,7 @@ import networkx as nx
 from dsl import limits, model
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
+from dsl.operations import Conversion, StateOp
 from dsl.source import Span
 from dsl.types import THRESHOLDS, Effect, required
 
@@ -45,8 +46,7 @@ def find_candidates(routine: model.Routine, rules: model.Rules) -> None:
 
 
 def _candidates(value: model.Expr, rules: model.Rules) -> tuple[model.Routine, ...]:
-    while isinstance(value, model.Operation) and value.name == "present":
-        value = value.arguments[0]
+    value = model.unconverted(value, Conversion.PRESENT)
     if isinstance(value, model.Use) and isinstance(value.formula, model.Field):
         held = value.formula.expressions()
         if len(value.arguments) == 1 and isinstance(owner := value.arguments[0], model.Constant):
@@ -178,7 +178,7 @@ def _check_heads(context: Context) -> None:
         for part in (part for expression in expressions for part in expression.walk()):
             if isinstance(part, model.Use):
                 graph.add_edge(user, part.formula)
-            elif isinstance(part, model.Operation) and part.name == "can":
+            elif model.is_operation(part, StateOp.CAN):
                 graph.add_edge(user, part.detail)
 
     for formula in rules.formulas:

@@ -5,6 +5,7 @@ import networkx as nx
 from dsl import limits, model
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
+from dsl.operations import StateOp
 
 
 def find_what_they_read(context: Context) -> None:
@@ -18,9 +19,7 @@ def find_what_they_read(context: Context) -> None:
                     uses.add_edge(formula, part.formula)
                 case model.LocalValue() if part.local is rules.me:
                     formula.uses_me = True
-                case model.Read():
-                    formula.reads_state = True
-                case model.Operation() if part.name in model.STATE_OPERATIONS:
+                case model.Read() | model.Operation(name=StateOp()):
                     formula.reads_state = True
     # One member's field may use another's, so fields can form cycles that are harmless.
     groups = nx.condensation(uses)

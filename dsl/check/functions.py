@@ -1,9 +1,14 @@
-"""The types of the built-in functions, given arguments that are already checked."""
+"""The built-in functions: how each is written, what it takes, and which operation it comes to."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from dsl import model
 from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.scope import Scope
-from dsl.diagnostics import Code, counted, fault
+from dsl.diagnostics import Code, Faulty, counted, fault
+from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -19,122 +24,160 @@ from dsl.types import (
     required,
 )
 
-ABOUT_ACTIONS = ("can", "chose")
 
-# How each is written; the commas give its number of arguments.
-BUILT_IN = {
-    "abs": "abs(number)",
-    "all": "all(condition for x in collection)",
-    "any": "any(condition for x in collection)",
-    "best": "best(number for x in collection)",
-    "count": "count(collection)",
-    "distance": "distance(space, space)",
-    "first": "first(collection)",
-    "lines": "lines(space, length)",
-    "max": "max(collection)",
-    "min": "min(collection)",
-    "neighbours": "neighbours(space)",
-    "next": "next(player or space)",
-    "onward": "onward(space)",
-    "position": "position(x, collection)",
-    "previous": "previous(player or space)",
-    "ray": "ray(space, columns, rows)",
-    "region": "region(space, collection)",
-    "revealed": "revealed(secret)",
-    "reversed": "reversed(collection)",
-    "shift": "shift(space, columns, rows)",
-    "sorted": "sorted(number for x in collection)",
-    "sum": "sum(number for x in collection)",
-    "touching": "touching(space)",
-}
+class Call(NamedTuple):
+    """A call of a built-in function, with the right number of arguments, each already checked."""
+
+    function: "Function"
+    arguments: list[model.Expr]
+    span: Span
+
+    @property
+    def first(self) -> model.Expr:
+        return self.arguments[0]
+
+    def gives(self, type: Type, op: Op, *operands: model.Expr) -> model.Expr:
+        return model.Operation(type, self.span, op, list(operands))
+
+    def needs(self, value: model.Expr, problem: str) -> Faulty:
+        return fault(value.span, Code.TYPE, f"`{self.function.name}` {problem}", f"write `{self.function.usage}`")
 
 
-def call(name: str, arguments: list[model.Expr], span: Span, scope: Scope) -> model.Expr:
-    if name in ("min", "max") and len(arguments) > 1:
-        numbers = [convert(argument, NUMBER) for argument in arguments]
-        return model.Operation(NUMBER, span, "least" if name == "min" else "greatest", numbers)
-    wanted = BUILT_IN[name].count(",") + 1
-    if len(arguments) != wanted:
-        message = f"`{name}` takes {counted(wanted, 'argument')}, not {len(arguments)}"
-        raise fault(span, Code.ARGUMENTS, message, f"write `{BUILT_IN[name]}`")
-    known(*arguments)
-    if name == "revealed":
-        # It only tells dsl/lint that a secret is shown on purpose.
-        return arguments[0]
-    type, operation, operands = _signature(name, arguments, scope)
-    return model.Operation(type, span, operation, operands)
+class Function(NamedTuple):
+    usage: str  # its commas give the number of arguments
+    check: Callable[[Call], model.Expr]
+    on_several: ScalarOp | None = None  # what it does with two or more numbers, if it also takes those
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition("(")[0]
+
+    def call(self, arguments: list[model.Expr], span: Span) -> model.Expr:
+        if self.on_several and len(arguments) > 1:
+            return model.Operation(NUMBER, span, self.on_several, [convert(each, NUMBER) for each in arguments])
+        wanted = self.usage.count(",") + 1
+        if len(arguments) != wanted:
+            message = f"`{self.name}` takes {counted(wanted, 'argument')}, not {len(arguments)}"
+            raise fault(span, Code.ARGUMENTS, message, f"write `{self.usage}`")
+        known(*arguments)
+        return self.check(Call(self, arguments, span))
 
 
-def _signature(name: str, arguments: list[model.Expr], scope: Scope) -> tuple[Type, str, list[model.Expr]]:
-    first = arguments[0]
-    match name:
-        case "abs":
-            return NUMBER, name, [convert(first, NUMBER)]
-        case "any" | "all":
-            return FLAG, name, [_each_as(first, FLAG)]
-        case "count" if required(first.type) is BUNDLE:
-            return NUMBER, "total", [present(first)]
-        case "count" if _gives_conditions(first):
-            return NUMBER, "sum", [_each_as(first, FLAG)]
-        case "count":
-            return NUMBER, "length", [collection(first)]
-        case "sum" if required(element_of(required(first.type))) is BUNDLE:
-            return BUNDLE, "gather", [_each_as(first, BUNDLE)]
-        case "sum" if required(element_of(required(first.type))) is FLAG:
-            return NUMBER, name, [_each_as(first, FLAG)]
-        case "sum" | "min" | "max":
-            return NUMBER, name, [_each_as(first, NUMBER)]
-        case "first":
-            return optional(element_of(collection(first).type)), name, [collection(first)]
-        case "reversed":
-            return Collection(element_of(collection(first).type)), name, [collection(first)]
-        case "best" | "sorted":
-            if not isinstance(first, model.Generator) or len(first.clauses) > 1:
-                raise fault(first.span, Code.TYPE, f"`{name}` needs one `for`", f"write `{BUILT_IN[name]}`")
-            element = first.clauses[0].local.type
-            is_ordered = first.element.type is FLAG or isinstance(first.element.type, Domain)
-            keys = first if is_ordered else _each_as(first, NUMBER)
-            return optional(element) if name == "best" else Collection(element), name, [keys]
-        case "position":
-            return NUMBER, name, comparable(first, collection(arguments[1]))
-        case "next" | "previous" if required(first.type) is scope.rules.player:
-            return scope.rules.player, f"{name}_player", [present(first)]
-    return _board_query(name, present(first), arguments[1:])
+def _on_number(op: Op, call: Call) -> model.Expr:
+    return call.gives(NUMBER, op, convert(call.first, NUMBER))
 
 
-def _gives_conditions(value: model.Expr) -> bool:
-    """`count` tells how many of a generator's conditions hold, and the size of anything else."""
+def _over_each(op: Op, type: Type, call: Call) -> model.Expr:
+    return call.gives(type, op, _each_as(call.first, type))
+
+
+def _count(call: Call) -> model.Expr:
+    """How many of a generator's conditions hold, or the size of anything else."""
+    if required(call.first.type) is BUNDLE:
+        return call.gives(NUMBER, BundleOp.TOTAL, present(call.first))
+    value = call.first
     while isinstance(value, model.Use) and isinstance(value.formula, model.Define) and value.formula.value:
         value = value.formula.value
-    return isinstance(value, model.Generator) and required(value.element.type) is FLAG
+    if isinstance(value, model.Generator) and required(value.element.type) is FLAG:
+        return call.gives(NUMBER, ListOp.SUM, _each_as(call.first, FLAG))
+    return call.gives(NUMBER, ListOp.LENGTH, collection(call.first))
 
 
-def _board_query(name: str, space: model.Expr, others: list[model.Expr]) -> tuple[Type, str, list[model.Expr]]:
-    board = space.type
-    hint = f"write `{BUILT_IN[name]}`"
-    if name in ("next", "previous"):
-        if not isinstance(board, Domain) or board.shape not in (None, "track"):
-            message = f"`{name}` needs a player, a space of a track or a member, but this is {describe(board)}"
-            raise fault(space.span, Code.TYPE, message, "on a grid use `shift`, and on a graph `neighbours`")
-        return optional(board), name, [space]
-    if not isinstance(board, Domain) or board.shape is None:
-        raise fault(space.span, Code.TYPE, f"`{name}` needs a space of a board, but this is {describe(board)}", hint)
-    match name:
-        case "neighbours" | "onward":
-            return Collection(board), name, [space]
-        case "distance":
-            return (
-                optional(NUMBER) if board.shape == "graph" else NUMBER,
-                name,
-                [space, convert(others[0], board)],
-            )
-        case "region":
-            return Collection(board), name, [space, _each_as(others[0], board)]
+def _sum(call: Call) -> model.Expr:
+    element = required(element_of(required(call.first.type)))
+    if element is BUNDLE:
+        return _over_each(BundleOp.GATHER, BUNDLE, call)
+    return call.gives(NUMBER, ListOp.SUM, _each_as(call.first, FLAG if element is FLAG else NUMBER))
+
+
+def _select(op: Op, result: Callable[[Type], Type], call: Call) -> model.Expr:
+    items = collection(call.first)
+    return call.gives(result(element_of(items.type)), op, items)
+
+
+def _by_key(op: Op, result: Callable[[Type], Type], call: Call) -> model.Expr:
+    keys = call.first
+    if not isinstance(keys, model.Generator) or len(keys.clauses) > 1:
+        raise call.needs(keys, "needs one `for`")
+    is_ordered = keys.element.type is FLAG or isinstance(keys.element.type, Domain)
+    return call.gives(result(keys.clauses[0].local.type), op, keys if is_ordered else _each_as(keys, NUMBER))
+
+
+def _position(call: Call) -> model.Expr:
+    return call.gives(NUMBER, ListOp.POSITION, *comparable(call.first, collection(call.arguments[1])))
+
+
+def _adjacent(op: Op, for_players: Op, call: Call) -> model.Expr:
+    value = present(call.first)
+    if not isinstance(value.type, Domain) or value.type.shape not in (None, "track"):
+        wanted = "a player, a space of a track or a member"
+        message = f"`{call.function.name}` needs {wanted}, but this is {describe(value.type)}"
+        raise fault(value.span, Code.TYPE, message, "on a grid use `shift`, and on a graph `neighbours`")
+    if value.type.word == "player":
+        return call.gives(value.type, for_players, value)
+    return call.gives(optional(value.type), op, value)
+
+
+def _space(call: Call) -> tuple[model.Expr, Domain]:
+    space = present(call.first)
+    if not isinstance(space.type, Domain) or space.type.shape is None:
+        raise call.needs(space, f"needs a space of a board, but this is {describe(space.type)}")
+    return space, space.type
+
+
+def _on_board(op: BoardOp, call: Call) -> model.Expr:
+    """The spaces that a space leads to, within the collections that follow it."""
+    space, board = _space(call)
+    return call.gives(Collection(board), op, space, *(_each_as(within, board) for within in call.arguments[1:]))
+
+
+def _on_grid(op: BoardOp, result: Callable[[Type], Type], call: Call) -> model.Expr:
+    space, board = _space(call)
     if not board.is_grid:
-        raise fault(space.span, Code.TYPE, f"`{name}` works on a grid, but `{board}` is a {board.shape}", hint)
-    results = {"shift": optional(board), "ray": Collection(board), "lines": Collection(Collection(board))}
-    results["touching"] = Collection(board)
-    return results[name], name, [space, *(convert(other, NUMBER) for other in others)]
+        raise call.needs(space, f"works on a grid, but `{board}` is a {board.shape}")
+    return call.gives(result(board), op, space, *(convert(other, NUMBER) for other in call.arguments[1:]))
+
+
+def _distance(call: Call) -> model.Expr:
+    space, board = _space(call)
+    type = optional(NUMBER) if board.shape == "graph" else NUMBER
+    return call.gives(type, BoardOp.DISTANCE, space, convert(call.arguments[1], board))
+
+
+REVEALED = Function("revealed(secret)", lambda call: call.first)
+"""Only tells dsl/lint that a secret is shown on purpose."""
+
+BUILT_IN = {
+    function.name: function
+    for function in (
+        Function("abs(number)", partial(_on_number, ScalarOp.ABS)),
+        Function("all(condition for x in collection)", partial(_over_each, LogicOp.ALL, FLAG)),
+        Function("any(condition for x in collection)", partial(_over_each, LogicOp.ANY, FLAG)),
+        Function("best(number for x in collection)", partial(_by_key, ListOp.BEST, optional)),
+        Function("count(collection)", _count),
+        Function("distance(space, space)", _distance),
+        Function("first(collection)", partial(_select, ListOp.FIRST, optional)),
+        Function("lines(space, length)", partial(_on_grid, BoardOp.LINES, lambda board: Collection(Collection(board)))),
+        Function("max(collection)", partial(_over_each, ListOp.MAX, NUMBER), on_several=ScalarOp.GREATEST),
+        Function("min(collection)", partial(_over_each, ListOp.MIN, NUMBER), on_several=ScalarOp.LEAST),
+        Function("neighbours(space)", partial(_on_board, BoardOp.NEIGHBOURS)),
+        Function("next(player or space)", partial(_adjacent, ScalarOp.NEXT, ScalarOp.NEXT_PLAYER)),
+        Function("onward(space)", partial(_on_board, BoardOp.ONWARD)),
+        Function("position(x, collection)", _position),
+        Function("previous(player or space)", partial(_adjacent, ScalarOp.PREVIOUS, ScalarOp.PREVIOUS_PLAYER)),
+        Function("ray(space, columns, rows)", partial(_on_grid, BoardOp.RAY, Collection)),
+        Function("region(space, collection)", partial(_on_board, BoardOp.REGION)),
+        REVEALED,
+        Function("reversed(collection)", partial(_select, ListOp.REVERSED, Collection)),
+        Function("shift(space, columns, rows)", partial(_on_grid, BoardOp.SHIFT, optional)),
+        Function("sorted(number for x in collection)", partial(_by_key, ListOp.SORTED, Collection)),
+        Function("sum(number for x in collection)", _sum),
+        Function("touching(space)", partial(_on_grid, BoardOp.TOUCHING, Collection)),
+    )
+}
+
+ABOUT_ACTIONS = (StateOp.CAN.value, StateOp.CHOSE.value)
+"""These take the name of an action, not a value."""
 
 
 def collection(value: model.Expr) -> model.Expr:
@@ -168,13 +211,13 @@ def about_action(function: tree.Name, node: tree.Call, scope: Scope) -> model.Ex
     if not isinstance(name, tree.Name):
         message = f"`{function.text}` takes the name of one action"
         raise fault(node.span, Code.ARGUMENTS, message, f"write `{function.text}(action)`")
-    if function.text == "can":
-        return model.Operation(FLAG, node.span, "can", [scope.me(node.span)], named_action(name, scope))
+    if function.text == StateOp.CAN:
+        return model.Operation(FLAG, node.span, StateOp.CAN, [scope.me(node.span)], named_action(name, scope))
     if scope.choices is None:
         hint = "it asks about a `choose` of the same phase, procedure or action"
         raise fault(node.span, Code.MISPLACED, "`chose` has no `choose` to look at here", hint)
     scope.choices.asked.append(name)
-    return model.Operation(FLAG, node.span, "chose", [], name.text)
+    return model.Operation(FLAG, node.span, StateOp.CHOSE, [], name.text)
 
 
 def named_action(name: tree.Name, scope: Scope) -> model.Routine:

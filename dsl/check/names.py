@@ -8,6 +8,7 @@ from dsl.boards import column_number
 from dsl.check.conversion import fits
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault
+from dsl.operations import BoardOp, Conversion
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -47,7 +48,7 @@ def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Mean
         raise _unknown(name, scope, expected)
     if expected and isinstance(first, model.Expr) and not fits(first, expected) and not scope.find(name.text):
         first = next((other for other in found if isinstance(other, model.Expr) and fits(other, expected)), first)
-    if isinstance(first, model.Operation) and first.name == "present" and not scope.context.finished:
+    if isinstance(first, model.Operation) and first.name is Conversion.PRESENT and not scope.context.finished:
         scope.rules.cell_names.append(first)
     return first
 
@@ -74,7 +75,9 @@ def _meanings(name: tree.Name, scope: Scope, expected: Type | None) -> Iterator[
         place: list[model.Expr] = [model.Constant(NUMBER, span, n) for n in (column_number(cell[1]), int(cell[2]))]
         for board in rules.domains:
             if board.is_grid:
-                yield model.Operation(board, span, "present", [model.Operation(board, span, "cell", place, board)])
+                yield model.Operation(
+                    board, span, Conversion.PRESENT, [model.Operation(board, span, BoardOp.CELL, place, board)]
+                )
 
 
 def _symbol(symbol: model.Symbol, span: Span) -> Meaning:

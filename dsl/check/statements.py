@@ -11,6 +11,7 @@ from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.expressions import check, check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Choices, Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault, nearest, suggestion
+from dsl.operations import BundleOp, ListOp, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -259,7 +260,7 @@ def _assign(node: tree.Assign, scope: Scope) -> model.Statement:
         raise fault(node.span, Code.TYPE, f"`{node.operator}` cannot change {describe(place.type)}", hint)
     change = check_as(node.value, scope, required(place.type))
     known(change)
-    name = "combine" if place.type is BUNDLE else "arithmetic"
+    name = BundleOp.COMBINE if place.type is BUNDLE else ScalarOp.ARITHMETIC
     total = model.Operation(change.type, node.span, name, [present(place), change], (node.operator[0],))
     return model.Assign(node.span, place, node.operator, convert(total, declared))
 
@@ -269,7 +270,7 @@ def _declared_type(place: model.Expr, scope: Scope) -> Type:
     match place:
         case model.Read(storage=storage):
             return Collection(storage.type) if storage.is_zone else storage.type
-        case model.Operation(name="holding"):
+        case model.Operation(name=StateOp.HOLDING):
             return NUMBER
         case model.LocalValue(local=local) if local.word == "let":
             local.reassigned = True
@@ -343,11 +344,13 @@ def _gain(node: tree.Gain, scope: Scope) -> model.Statement:
     if len(choices) == 1 and choices[0].type != bundles:
         return model.Gain(span, scope.me(span), convert(choices[0], BUNDLE))
     lists = [
-        choice if choice.type == bundles else model.Operation(bundles, choice.span, "list", [convert(choice, BUNDLE)])
+        choice
+        if choice.type == bundles
+        else model.Operation(bundles, choice.span, ListOp.LIST, [convert(choice, BUNDLE)])
         for choice in choices
     ]
     local = model.Local("bundle", BUNDLE, span, "parameter")
-    parameter = model.Parameter(local, model.Operation(bundles, span, "concatenate", lists))
+    parameter = model.Parameter(local, model.Operation(bundles, span, ListOp.CONCATENATE, lists))
     action = _implied("gain", span, [parameter], [model.Gain(span, scope.me(span), value_of(local, span))])
     return model.Choose(span, scope.me(span), [action])
 

@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic
+from dsl.operations import BundleOp, Conversion, ListOp, LogicOp, StateOp
 from dsl.source import Span
 from dsl.types import BUNDLE, Collection, Domain, Type, required
 
@@ -70,10 +71,10 @@ class Economy:
                 return self._once(value.formula, value.formula.expressions())
             case model.LocalValue() if value.local in self._sources:
                 return self._once(value.local, [self._sources[value.local]])
-            case model.Operation(name="combine"):
+            case model.Operation(name=BundleOp.COMBINE):
                 added = [term for term, sign in zip(value.arguments, ("+", *value.detail), strict=True) if sign == "+"]
                 return self._merged(added)
-            case model.Operation() if held is BUNDLE or value.name in ("list", "if", "present", "widen", "within"):
+            case model.Operation() if held is BUNDLE or value.name in (ListOp.LIST, LogicOp.IF, *Conversion):
                 return self._merged(value.arguments)
             case model.Generator():
                 self._sources.update((clause.local, clause.source) for clause in value.clauses)
@@ -99,7 +100,7 @@ def _gain(step: model.Change) -> model.Expr | None:
     match step:
         case model.Gain():
             return step.bundle
-        case model.Assign(place=model.Operation(name="holding") as place) if step.operator != "-=":
+        case model.Assign(place=model.Operation(name=StateOp.HOLDING) as place) if step.operator != "-=":
             return place.arguments[1]
         case model.Assign() | model.Lose() | model.Pay():
             return None

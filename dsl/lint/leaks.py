@@ -12,6 +12,7 @@ from dsl.check.flow import callees, run_by
 from dsl.diagnostics import Code, Diagnostic
 from dsl.lint.exits import NO_EXIT, Exit, Exits
 from dsl.lint.secret_values import Secrecy, Secret, worst
+from dsl.operations import StateOp
 
 Tainted = dict[model.Local, Secret]
 
@@ -186,7 +187,7 @@ def _is_always_legal(action: model.Routine) -> bool:
 
 def _is_public(place: model.Expr, secrecy: Secrecy) -> bool:
     """A zone that came as a parameter may be either."""
-    is_place = isinstance(place, model.Read) or (isinstance(place, model.Operation) and place.name == "holding")
+    is_place = isinstance(place, model.Read) or (model.is_operation(place, StateOp.HOLDING))
     return is_place and not secrecy.of_place(place)
 
 
@@ -195,9 +196,7 @@ def _laid_open(block: Sequence[model.Statement], secrecy: Secrecy) -> set[model.
     taken, shown = set(), set()
     for step in block:
         if isinstance(step, model.Transfer | model.TakeOut | model.Put):
-            item = step.item
-            while isinstance(item, model.Operation) and item.name in ("present", "within", "widen"):
-                item = item.arguments[0]
+            item = model.unconverted(step.item)
             if isinstance(item, model.LocalValue):
                 if not isinstance(step, model.Put):
                     taken.add(item.local)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, assert_never
 
 from dsl import model
+from dsl.check.functions import REVEALED
+from dsl.operations import BundleOp, Conversion, ListOp, StateOp
 from dsl.syntax import tree
 from dsl.types import Collection, Domain, required
 
@@ -17,7 +19,7 @@ class Secret(NamedTuple):
 Tainted = Mapping[model.Local, Secret]
 
 _ARGUMENT = Secret("", is_own=True, has_open_size=True)
-_KEEPS_SIZE = ("list", "reversed", "sorted", "present", "widen")
+_KEEPS_SIZE = (ListOp.LIST, ListOp.REVERSED, ListOp.SORTED, Conversion.PRESENT, Conversion.WIDEN)
 
 
 def worst(secrets: Iterable[Secret | None]) -> Secret | None:
@@ -41,7 +43,7 @@ class Secrecy:
             for declaration in rules.declarations
             for node in declaration.walk()
             if isinstance(node, tree.Call) and isinstance(node.callee, tree.Name)
-            if node.callee.text == "revealed" and node.arguments
+            if node.callee.text == REVEALED.name and node.arguments
         }
 
     def of(self, value: model.Expr | None, tainted: Tainted) -> Secret | None:
@@ -64,17 +66,26 @@ class Secrecy:
                 if element and not isinstance(required(value.element.type), Collection):
                     element = element._replace(has_open_size=True)
                 return worst([element, *found])
-            case model.Operation(name="length"):
+            case model.Operation(name=ListOp.LENGTH):
                 return self.of_size(value.arguments[0], tainted)
-            case model.Operation(name="can"):
-                return self.of_legality(value.detail, {})
+            case model.Operation(name=StateOp() as op):
+                return self._of_state(op, value, tainted)
             case model.Operation():
-                own = self.of_place(value) if value.name == "holding" else None
-                secret = worst([own, self.of_all(value.arguments, tainted)])
+                secret = self.of_all(value.arguments, tainted)
                 return secret if value.name in _KEEPS_SIZE else closed(secret)
             case model.Constant() | model.OptionValue() | model.Every() | model.Unknown():
                 return None
         assert_never(value)
+
+    def _of_state(self, op: StateOp, value: model.Operation, tainted: Tainted) -> Secret | None:
+        match op:
+            case StateOp.HOLDING:
+                return closed(worst([self.of_place(value), self.of_all(value.arguments, tainted)]))
+            case StateOp.CAN:
+                return self.of_legality(value.detail, {})
+            case StateOp.CHOSE:
+                return None
+        assert_never(op)
 
     def of_all(self, values: Iterable[model.Expr | None], tainted: Tainted) -> Secret | None:
         return worst([self.of(value, tainted) for value in values])
@@ -93,14 +104,14 @@ class Secrecy:
             case model.Read(storage=storage) if storage.secrecy != "public":
                 is_own = storage.secrecy == "private" and self._is_me(place.keys[0])
                 return Secret(storage.name, is_own, has_open_size=storage.is_zone)
-            case model.Operation(name="holding", arguments=[owner, resource]):
+            case model.Operation(name=StateOp.HOLDING, arguments=[owner, resource]):
                 if name := self._private(resource):
                     return Secret(name, self._is_me(owner))
         return None
 
     def private_resources(self, bundle: model.Expr) -> list[str | None]:
         """For each amount that the bundle spells out, the name of its resource if that is private."""
-        amounts = (part for part in bundle.walk() if isinstance(part, model.Operation) and part.name == "quantity")
+        amounts = (part for part in bundle.walk() if model.is_operation(part, BundleOp.QUANTITY))
         return [self._private(amount.arguments[1]) for amount in amounts]
 
     def of_legality(self, action: model.Routine, tainted: Tainted) -> Secret | None:
@@ -153,8 +164,7 @@ class Secrecy:
         return self._known[key]
 
     def _private(self, resource: model.Expr) -> str | None:
-        while isinstance(resource, model.Operation) and resource.name in ("widen", "present"):
-            resource = resource.arguments[0]
+        resource = model.unconverted(resource, Conversion.WIDEN, Conversion.PRESENT)
         if isinstance(resource, model.Constant):
             possible: list[model.Member] = [self._rules.resources[resource.value - 1]]
         else:
@@ -168,4 +178,4 @@ class Secrecy:
 
 def _starts_at_zero(source: model.Operation) -> bool:
     """`0 to me.coins` is never empty."""
-    return source.name == "interval" and isinstance(low := source.arguments[0], model.Constant) and low.value == 0
+    return source.name == ListOp.INTERVAL and isinstance(low := source.arguments[0], model.Constant) and low.value == 0

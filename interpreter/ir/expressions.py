@@ -13,7 +13,7 @@ from enum import Enum, auto
 from typing import Any, assert_never
 
 from dsl import limits
-from dsl.constants import ARITHMETIC, COMPARISONS
+from dsl.operations import ARITHMETIC, COMPARISONS, OPPOSITES, Comparison, Sign
 from dsl.source import Span
 
 # No loop outlives the step budget, so no count or list can exceed this.
@@ -137,7 +137,7 @@ def lookup(table: LookupTable, index: Expr) -> Expr:
     return _node(Op.LOOKUP, [index], min(reached), max(reached), table)
 
 
-def binary(sign: str, first: Operand, second: Operand) -> Expr:
+def binary(sign: Sign, first: Operand, second: Operand) -> Expr:
     """Arithmetic with no check for overflow. The divisor must not be zero."""
     left, right = lift(first), lift(second)
     if sign == "-" and right.is_constant:
@@ -151,7 +151,7 @@ def binary(sign: str, first: Operand, second: Operand) -> Expr:
     return _node(Op.BINARY, [left, right], *_interval(sign, left, right), sign)
 
 
-def _interval(sign: str, left: Expr, right: Expr) -> tuple[int, int]:
+def _interval(sign: Sign, left: Expr, right: Expr) -> tuple[int, int]:
     seconds = [right.low, right.high]
     if sign == "%":
         if left.low == left.high and right.low == right.high != 0:
@@ -187,10 +187,7 @@ def _extreme(pick: Callable[[int, int], int], left: Expr, right: Expr) -> Expr:
     return _node(Op.BINARY, [left, right], pick(left.low, right.low), pick(left.high, right.high), pick.__name__)
 
 
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-
-
-def compare(sign: str, first: Operand, second: Operand) -> Expr:
+def compare(sign: Comparison, first: Operand, second: Operand) -> Expr:
     left, right = lift(first), lift(second)
     outcomes = {COMPARISONS[sign](left.low, right.high), COMPARISONS[sign](left.high, right.low)}
     if sign in ("==", "!=") and left.low <= right.high and right.low <= left.high:
@@ -205,8 +202,8 @@ def between(value: Expr, low: Operand, high: Operand) -> Expr:
 def negation(flag: Expr) -> Expr:
     if flag.op is Op.NOT:
         return flag.operands[0]
-    if flag.op is Op.BINARY and flag.data in _OPPOSITES:
-        return compare(_OPPOSITES[flag.data], *flag.operands)
+    if flag.op is Op.BINARY and flag.data in OPPOSITES:
+        return compare(OPPOSITES[flag.data], *flag.operands)
     return _node(Op.NOT, [flag], 1 - flag.high, 1 - flag.low)
 
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from dsl import model
 from dsl.boards import Board
+from dsl.operations import BoardOp
 from dsl.source import Span
-from dsl.types import Collection, Domain, required
+from dsl.types import Collection, Domain, Type, required
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering.holders import Pile
@@ -19,53 +20,57 @@ from interpreter.lowering.values import Listed, Stream, Value, Visit, single
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
 
-OPERATIONS = {"next", "previous", "cell", "column", "row", "shift", "ray", "lines"}
-OPERATIONS |= {"neighbours", "touching", "distance", "onward", "region"}
-
 _SMALL_TABLE = 5000
 
 
-def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+def adjacent(lower: Lowerer, type: Type, value: x.Expr, step: int) -> x.Expr:
+    """The next or the previous space of a track, or member of a kind."""
+    other, (low, high) = x.add(lower.code.keep(value), step), lower.binding.interval(type)
+    return _if_on_board(x.between(other, low, high), other, high)
+
+
+def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> Value:
     domain = node.detail or required(node.arguments[0].type)
     assert isinstance(domain, Domain)
     space = lower.kept(node.arguments[0], env)
-    if node.name in ("next", "previous"):
-        other = x.add(space, 1 if node.name == "next" else -1)
-        return _if_on_board(x.between(other, *lower.binding.interval(domain)), other, lower.binding.interval(domain)[1])
     board = lower.binding.board(domain)
-    if node.name == "region":
+    if op is BoardOp.REGION:
         return _region(lower, node, board, space, env)
     arguments = [space, *(lower.kept(argument, env) for argument in node.arguments[1:])]
     is_plain = not any(link.start.type is domain for link in lower.rules.links)
     is_small = math.prod(a.high - a.low + 1 for a in arguments) <= _SMALL_TABLE
-    match node.name:
-        case "cell":
+    match op:
+        case BoardOp.CELL:
             return _cell(board, *arguments)
-        case "shift" if not is_small:
+        case BoardOp.SHIFT if not is_small:
             return _shift(lower, board, *arguments)
-        case "ray" if not is_small:
+        case BoardOp.RAY if not is_small:
             return Stream(partial(_each_on_ray, lower, board, arguments, node.span), distinct=True)
-        case "onward" if is_plain and board.shape == "track":
+        case BoardOp.ONWARD if is_plain and board.shape == "track":
             return Listed(x.span_of(space, board.columns), distinct=True)
-        case "distance" if is_plain and not is_small and board.shape != "graph":
+        case BoardOp.DISTANCE if is_plain and not is_small and board.shape != "graph":
             return _distance(lower, board, *arguments)
-        case "lines":
+        case BoardOp.LINES:
             arguments[1] = lower.code.keep(x.greatest(0, x.least(arguments[1], max(board.columns, board.rows) + 1)))
-    return _table(lower, node.name, node, board, arguments)
+    return _table(lower, op, node, board, arguments)
 
 
-def _table(lower: Lowerer, query: str, node: model.Expr, board: Board, arguments: list[x.Expr]) -> Value:
+def _table(lower: Lowerer, query: BoardOp, node: model.Expr, board: Board, arguments: list[x.Expr]) -> Value:
     spaces = board.columns * board.rows
     ranges = [range(argument.low, argument.high + 1) for argument in arguments]
-    for index in (0, 1) if query == "distance" else (0,):
+    for index in (0, 1) if query == BoardOp.DISTANCE else (0,):
         ranges[index] = range(max(1, ranges[index].start), min(spaces + 1, ranges[index].stop))
-    widths = {"onward": spaces, "ray": max(board.columns, board.rows), "lines": 4 * arguments[-1].high ** 2}
+    widths = {
+        BoardOp.ONWARD: spaces,
+        BoardOp.RAY: max(board.columns, board.rows),
+        BoardOp.LINES: 4 * arguments[-1].high ** 2,
+    }
     lower.tables.reserve(math.prod(map(len, ranges)) * widths.get(query, 1), node.span)
     index_value = x.ZERO
     for argument, values in zip(arguments, ranges, strict=True):
         index_value = x.add(x.binary("*", index_value, len(values)), x.subtract(argument, values.start))
     first = ranges[0].start if len(arguments) == 1 or all(len(values) == 1 for values in ranges[1:]) else 0
-    answers = [getattr(board, query)(*values) for values in itertools.product(*ranges)]
+    answers = list(itertools.starmap(board.query(query), itertools.product(*ranges)))
     return lower.tables.indexed(answers, node.type, lower.code.keep(x.add(index_value, first)), first)
 
 
@@ -146,7 +151,7 @@ def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, 
 
         def expand(index: x.Expr) -> None:
             code.exit(done, x.compare(">=", index, x.size(reached)))
-            neighbours = _table(lower, "neighbours", node, board, [code.keep(x.at(reached, index))])
+            neighbours = _table(lower, BoardOp.NEIGHBOURS, node, board, [code.keep(x.at(reached, index))])
             assert isinstance(neighbours, Listed)
             code.each(neighbours.sequence, node.span, reach)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
+from dsl.operations import BundleOp, Sign
 from dsl.source import Span
 from dsl.types import BUNDLE, optional
 from interpreter.codebook import Event, Fault
@@ -18,29 +19,27 @@ from interpreter.lowering.values import Bundle, Stream, Value, Visit, bundle
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
 
-OPERATIONS = {"quantity", "scale", "combine", "amount", "total", "gather", "mix"}
 
-
-def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+def operation(lower: Lowerer, op: BundleOp, node: model.Operation, env: Env) -> Value:
     arguments, span = node.arguments, node.span
-    match node.name:
-        case "quantity":
+    match op:
+        case BundleOp.QUANTITY:
             amount, resource = _amount(lower, node, env), lower.kept(arguments[1], env)
             return Bundle.of({r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)})
-        case "scale":
+        case BundleOp.SCALE:
             factor, scaled = _amount(lower, node, env), bundle(lower.value(arguments[1], env))
             return Bundle.of({r: lower.number(x.binary("*", factor, a), span) for r, a in scaled.amounts.items()})
-        case "combine":
+        case BundleOp.COMBINE:
             total = bundle(lower.value(arguments[0], env))
             for sign, other in zip(node.detail, arguments[1:], strict=True):
                 total = combine(lower, total, sign, bundle(lower.value(other, env)), span)
             return total
-        case "amount":
+        case BundleOp.AMOUNT:
             amounts, resource = bundle(lower.value(arguments[0], env)).amounts, lower.kept(arguments[1], env)
             return _add_up(lower, [x.choice(x.compare("==", resource, r), a, 0) for r, a in amounts.items()], span)
-        case "total":
+        case BundleOp.TOTAL:
             return _add_up(lower, list(bundle(lower.value(arguments[0], env)).amounts.values()), span)
-        case "gather":
+        case BundleOp.GATHER:
             gathered = Holder(lower, BUNDLE, span, anything=True)
             gathered.assign(Bundle({}))
             lower.collections.visit(
@@ -49,7 +48,9 @@ def operation(lower: Lowerer, node: model.Operation, env: Env) -> Value:
                 lambda item: gathered.assign(combine(lower, bundle(gathered.value), "+", bundle(item), span)),
             )
             return gathered.sealed()
-    return Stream(partial(_each_mix, lower, node, env), distinct=True)
+        case BundleOp.MIX:
+            return Stream(partial(_each_mix, lower, node, env), distinct=True)
+    assert_never(op)
 
 
 def _amount(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
@@ -65,7 +66,7 @@ def _add_up(lower: Lowerer, amounts: Sequence[x.Expr], span: Span) -> x.Expr:
     return lower.number(reduce(lambda a, b: lower.expressions.shallow(x.add(a, b)), amounts, x.ZERO), span)
 
 
-def combine(lower: Lowerer, left: Bundle, sign: str, right: Bundle, span: Span) -> Bundle:
+def combine(lower: Lowerer, left: Bundle, sign: Sign, right: Bundle, span: Span) -> Bundle:
     amounts = {r: x.binary(sign, left[r], right[r]) for r in sorted({*left.amounts, *right.amounts})}
     return Bundle.of({r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()})
 
@@ -139,7 +140,7 @@ def _left_in_supply(lower: Lowerer, resource: int) -> x.Expr | None:
     )
 
 
-def _change(lower: Lowerer, seat: x.Expr, sign: str, amounts: Bundle, span: Span) -> None:
+def _change(lower: Lowerer, seat: x.Expr, sign: Sign, amounts: Bundle, span: Span) -> None:
     for resource, amount in amounts.amounts.items():
         changed = x.binary(sign, holding(lower, seat, resource), amount)
         store = partial(lower.code.store, address(lower, seat, resource), lower.number(changed, span))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
+from dsl.operations import ListOp
 from dsl.source import Span
 from dsl.types import NUMBER, Collection, Optional, Type, element_of, is_single
 from interpreter.ir import expressions as x
@@ -17,9 +18,6 @@ from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, sin
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
-
-OPERATIONS = {"interval", "list", "concatenate", "length", "item", "contains", "position"}
-OPERATIONS |= {"first", "best", "sum", "min", "max", "reversed", "sorted", "players_from"}
 
 # Writing a short loop out lets each pass fold its own constants.
 _LONGEST_UNROLLED = 9
@@ -91,9 +89,7 @@ class Collections:
         first = node.clauses[0]
         source = self._lower.value(first.source, env)
         assert isinstance(source, Listed | Stream)
-        element = node.element
-        while isinstance(element, model.Operation) and element.name in ("present", "widen", "within"):
-            element = element.arguments[0]
+        element = model.unconverted(node.element)
         only_filters = not node.clauses[1:] and isinstance(element, model.LocalValue) and element.local is first.local
 
         def each(visit: Visit) -> None:
@@ -122,37 +118,39 @@ class Collections:
 
     # Operations
 
-    def operation(self, node: model.Operation, env: Env) -> Value:
+    def operation(self, op: ListOp, node: model.Operation, env: Env) -> Value:
         lower, arguments = self._lower, node.arguments
-        match node.name:
-            case "interval":
+        match op:
+            case ListOp.INTERVAL:
                 return Listed(x.span_of(lower.kept(arguments[0], env), lower.kept(arguments[1], env)), distinct=True)
-            case "list":
+            case ListOp.LIST:
                 return Stream(partial(self._each_written, node, env), distinct=len(arguments) < 2)
-            case "concatenate":
+            case ListOp.CONCATENATE:
                 return Stream(partial(self._each_in_turn, arguments, env))
-            case "reversed":
+            case ListOp.REVERSED:
                 items = self.listed(arguments[0], env)
                 return Stream(partial(self._each_backwards, items, node.span), items.distinct)
-            case "sorted":
+            case ListOp.SORTED:
                 return Stream(partial(self._each_sorted, node, env))
-            case "players_from":
+            case ListOp.PLAYERS_FROM:
                 seats = range(1, lower.binding.players + 1)
                 orders = [(*seats[seat - 1 :], *seats[: seat - 1]) for seat in seats]
                 return lower.tables.indexed(orders, node.type, lower.kept(arguments[0], env), 1)
-            case "length":
+            case ListOp.LENGTH:
                 return self._length(node, env)
-            case "item":
+            case ListOp.ITEM:
                 return self._item(node, env)
-            case "contains" | "position":
+            case ListOp.CONTAINS | ListOp.POSITION:
                 return self._position(node, env)
-            case "first":
+            case ListOp.FIRST:
                 return self._first(node, env)
-            case "best":
+            case ListOp.BEST:
                 return self._best(node, env)
-            case "sum":
+            case ListOp.SUM:
                 return self._sum(node, env)
-        return self._extreme(node, env)
+            case ListOp.MIN | ListOp.MAX:
+                return self._extreme(node, env)
+        assert_never(op)
 
     def _each_written(self, node: model.Operation, env: Env, visit: Visit) -> None:
         items = [partial(self._lower.value, item, env) for item in node.arguments]
@@ -256,7 +254,7 @@ class Collections:
         if isinstance(items, Listed) and not items.element and isinstance(wanted, x.Expr):
             return (
                 x.has(items.sequence, wanted)
-                if node.name == "contains"
+                if node.name == ListOp.CONTAINS
                 else lower.number(x.find(items.sequence, wanted), node.span)
             )
         position = code.variable(0, 0, x.MOST_PASSES)
@@ -268,7 +266,7 @@ class Collections:
 
             self.each(items, element_of(within.type), node.span, compare)
             code.set(position, 0)
-        return x.compare("!=", position, 0) if node.name == "contains" else position
+        return x.compare("!=", position, 0) if node.name == ListOp.CONTAINS else position
 
     def _first(self, node: model.Operation, env: Env) -> Value:
         result = Holder(self._lower, node.type, node.span)
@@ -316,7 +314,7 @@ class Collections:
 
     def _extreme(self, node: model.Operation, env: Env) -> x.Expr:
         low, high = self._lower.binding.interval(NUMBER)
-        extreme, unset = (x.least, high + 1) if node.name == "min" else (x.greatest, low - 1)
+        extreme, unset = (x.least, high + 1) if node.name == ListOp.MIN else (x.greatest, low - 1)
         result = self._code.variable(unset, low - 1, high + 1)
         self.visit(node.arguments[0], env, lambda item: self._code.set(result, extreme(result, single(item))))
         return x.guard(result, low, high, self._lower.fault(node.span, faults.NOTHING_TO_COMPARE))

@@ -10,6 +10,7 @@ from dsl import model
 from dsl.binding import Binding
 from dsl.constants import Evaluator
 from dsl.diagnostics import Code, Diagnostic, Faulty
+from dsl.operations import BundleOp, Conversion, ListOp, LogicOp, Op, ScalarOp
 from dsl.types import NUMBER, Collection, Optional, Type, Zone, required
 from interpreter.ir import expressions as x
 from interpreter.layout import none_code
@@ -23,17 +24,8 @@ _STEPS_FOR_ONE = 50_000
 _STEPS_FOR_ALL = 1_000_000
 _WIDEST_TABLE = 400
 _MOST_PAIRS = 20_000
-_CHEAPER_THAN_A_TABLE = {
-    "compare",
-    "arithmetic",
-    "present",
-    "widen",
-    "within",
-    "not",
-    "ordinal",
-    "interval",
-    "quantity",
-}
+_CHEAPER_THAN_A_TABLE: set[Op] = {*Conversion, LogicOp.COMPARE, LogicOp.NOT, ScalarOp.ARITHMETIC, ScalarOp.ORDINAL}
+_CHEAPER_THAN_A_TABLE |= {ListOp.INTERVAL, BundleOp.QUANTITY}
 
 Values = dict[model.Local, Any]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dsl import limits, model
 from dsl.diagnostics import Code
+from dsl.operations import StateOp
 from dsl.types import NUMBER, element_of
 from interpreter import layout
 from interpreter.codebook import Codebook, Event, Fault, Offer, Site
@@ -169,7 +170,7 @@ def _read_by_heads(node: model.Choose, env: Env) -> list[x.Expr]:
     expressions = [expression for statement in (node, *own) for expression in statement.expressions()]
     needed = {local for expression in expressions for local in expression.free}
     kept = [part for local in env.values if local in needed for part in parts(env[local])]
-    asks_chosen = any(isinstance(p, model.Operation) and p.name == "chose" for e in expressions for p in e.walk())
+    asks_chosen = any(model.is_operation(p, StateOp.CHOSE) for e in expressions for p in e.walk())
     return [
         *(v for part in kept for v in part.variables()),
         *([env.chosen] if env.chosen and asks_chosen else []),

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
+from dsl.operations import BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
 from dsl.source import Span
-from dsl.types import BUNDLE, Bounded, Optional, Type, is_single
+from dsl.types import BUNDLE, Optional, Type, is_single
 from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
 from interpreter.lowering import boards, bundles, heads
-from interpreter.lowering.collections import OPERATIONS as ON_COLLECTIONS
 from interpreter.lowering.constants import ConstantFolder
 from interpreter.lowering.holders import Holder, assemble, blank, intervals, is_pile, keep, zone_at
 from interpreter.lowering.values import Bundle, Maybe, Value, bundle, single, words
@@ -58,12 +58,6 @@ class Expressions:
                 return self._use(node, env)
             case model.Generator():
                 return lower.collections.generator(node, env)
-            case model.Operation() if node.name in ON_COLLECTIONS:
-                return lower.collections.operation(node, env)
-            case model.Operation() if node.name in bundles.OPERATIONS:
-                return bundles.operation(lower, node, env)
-            case model.Operation() if node.name in boards.OPERATIONS:
-                return boards.operation(lower, node, env)
             case model.Operation():
                 return self._operation(node, env)
             case model.OptionValue() | model.Every() | model.Constant() | model.LocalValue() | model.Unknown():
@@ -206,9 +200,9 @@ class Expressions:
             self._code.exit(label, flag if wanted else x.negation(flag))
             return
         assert isinstance(node, model.Operation)
-        if node.name == "not":
+        if node.name == LogicOp.NOT:
             self.exit_if(node.arguments[0], not wanted, label, env)
-        elif wanted == (node.name in ("or", "any")):
+        elif wanted == (node.name in (LogicOp.OR, LogicOp.ANY)):
             self._exit_if_one_is(node, wanted, label, env)
         else:
             with self._code.block() as decided:
@@ -217,7 +211,7 @@ class Expressions:
 
     def _exit_if_one_is(self, node: model.Operation, wanted: bool, label: ir.Label, env: Env) -> None:
         source = node.arguments[0]
-        if node.name in ("and", "or"):
+        if node.name in (LogicOp.AND, LogicOp.OR):
             for operand in node.arguments:
                 self.exit_if(operand, wanted, label, env)
         elif isinstance(source, model.Generator):
@@ -230,7 +224,7 @@ class Expressions:
             )
 
     def _search(self, node: model.Operation, env: Env) -> x.Expr:
-        deciding = node.name in ("or", "any")
+        deciding = node.name in (LogicOp.OR, LogicOp.ANY)
         result = self._code.variable(int(deciding), 0, 1)
         with self._code.block() as decided:
             self._exit_if_one_is(node, deciding, decided, env)
@@ -238,7 +232,7 @@ class Expressions:
         return result
 
     def _connective(self, node: model.Operation, env: Env) -> x.Expr:
-        code, deciding = self._code, int(node.name == "or")
+        code, deciding = self._code, int(node.name == LogicOp.OR)
         connect = x.some if deciding else x.every
         result = self._lower.single(node.arguments[0], env)
         for operand in node.arguments[1:]:
@@ -264,34 +258,61 @@ class Expressions:
     # Operations
 
     def _operation(self, node: model.Operation, env: Env) -> Value:
-        lower, arguments, span = self._lower, node.arguments, node.span
-        match node.name:
-            case "and" | "or":
-                return self._connective(node, env)
-            case "any" | "all":
-                return self._search(node, env)
-            case "if":
-                test = partial(lower.single, arguments[0], env)
-                return self.select([(test, partial(self.value, arm, env)) for arm in arguments[1:]], node.type, span)
-            case "present":
-                return self._present(node, env)
-            case "widen":
-                value = self.value(arguments[0], env)
-                return value if is_single(node.type) else Maybe(x.ONE, value)
-            case "within":
-                return self._within(node, lower.single(arguments[0], env))
-            case "compare" if node.detail in ("==", "!="):
-                same = self.equal(self.value(arguments[0], env), self.value(arguments[1], env))
-                return same if node.detail == "==" else x.negation(same)
-            case "can":
+        lower = self._lower
+        match op := node.name:
+            case Conversion():
+                return self._conversion(op, node, env)
+            case LogicOp():
+                return self._logic(op, node, env)
+            case ScalarOp():
+                return self._on_scalars(op, node, [lower.single(argument, env) for argument in node.arguments])
+            case ListOp():
+                return lower.collections.operation(op, node, env)
+            case BundleOp():
+                return bundles.operation(lower, op, node, env)
+            case BoardOp():
+                return boards.operation(lower, op, node, env)
+            case StateOp.HOLDING:
+                return bundles.holding(lower, *(lower.single(argument, env) for argument in node.arguments))
+            case StateOp.CAN:
                 return heads.can(lower, node.detail, env)
-            case "chose":
+            case StateOp.CHOSE:
                 assert env.chosen
                 return x.compare("==", env.chosen, lower.routines.choice_code(node.detail))
-        return self._on_numbers(node, [lower.single(argument, env) for argument in arguments])
+        assert_never(op)
 
-    def _present(self, node: model.Operation, env: Env) -> Value:
-        lower, value = self._lower, self.value(node.arguments[0], env)
+    def _logic(self, op: LogicOp, node: model.Operation, env: Env) -> Value:
+        lower, (first, *others) = self._lower, node.arguments
+        match op:
+            case LogicOp.AND | LogicOp.OR:
+                return self._connective(node, env)
+            case LogicOp.ANY | LogicOp.ALL:
+                return self._search(node, env)
+            case LogicOp.NOT:
+                return x.negation(lower.single(first, env))
+            case LogicOp.IF:
+                test = partial(lower.single, first, env)
+                return self.select([(test, partial(self.value, arm, env)) for arm in others], node.type, node.span)
+            case LogicOp.COMPARE if node.detail in ("==", "!="):
+                same = self.equal(self.value(first, env), self.value(others[0], env))
+                return same if node.detail == "==" else x.negation(same)
+            case LogicOp.COMPARE:
+                return x.compare(node.detail, lower.single(first, env), lower.single(others[0], env))
+        assert_never(op)
+
+    def _conversion(self, op: Conversion, node: model.Operation, env: Env) -> Value:
+        value = self.value(node.arguments[0], env)
+        match op:
+            case Conversion.PRESENT:
+                return self._present(node, value)
+            case Conversion.WIDEN:
+                return value if is_single(node.type) else Maybe(x.ONE, value)
+            case Conversion.WITHIN:
+                return self._within(node, single(value))
+        assert_never(op)
+
+    def _present(self, node: model.Operation, value: Value) -> Value:
+        lower = self._lower
         hint = lower.binding.extent_hint(node) if not node.reads_state else None
         is_none = lower.fault(node.span, faults.is_none(node), hint=hint or "test it against `none` first")
         if isinstance(value, Maybe):
@@ -304,10 +325,7 @@ class Expressions:
 
     def _within(self, node: model.Operation, value: x.Expr) -> x.Expr:
         low, high = self._lower.binding.interval(node.detail)
-        problem = (
-            faults.outside(low, high) if isinstance(node.detail, Bounded) else faults.not_in_group(node.detail.name)
-        )
-        outside = self._lower.fault(node.span, problem)
+        outside = self._lower.fault(node.span, faults.outside(node.detail, low, high))
         if not isinstance(node.type, Optional):
             return x.guard(value, low, high, outside)
         value = self._code.keep(value)
@@ -317,15 +335,11 @@ class Expressions:
             x.guard(value, low, high, outside),
         )
 
-    def _on_numbers(self, node: model.Operation, values: list[x.Expr]) -> x.Expr:
+    def _on_scalars(self, op: ScalarOp, node: model.Operation, values: list[x.Expr]) -> x.Expr:
         lower, first, span = self._lower, values[0], node.span
         players = lower.binding.players
-        match node.name:
-            case "not":
-                return x.negation(first)
-            case "compare":
-                return x.compare(node.detail, *values)
-            case "arithmetic":
+        match op:
+            case ScalarOp.ARITHMETIC:
                 for sign, other in zip(node.detail, values[1:], strict=True):
                     if sign in "/%" and other.low <= 0 <= other.high:
                         first, other = self._code.keep(first), self._code.keep(other)
@@ -335,27 +349,29 @@ class Expressions:
                         other = x.ONE if other.is_constant else other
                     first = self.shallow(lower.number(x.binary(sign, first, other), span))
                 return first
-            case "negate":
+            case ScalarOp.NEGATE:
                 return lower.number(x.subtract(0, first), span)
-            case "abs":
+            case ScalarOp.ABS:
                 first = self._code.keep(first)
                 return lower.number(x.greatest(0, x.greatest(first, x.subtract(0, first))), span)
-            case "least" | "greatest":
-                extreme = x.least if node.name == "least" else x.greatest
+            case ScalarOp.LEAST | ScalarOp.GREATEST:
+                extreme = x.least if node.name == ScalarOp.LEAST else x.greatest
                 return reduce(lambda a, b: self.shallow(extreme(a, b)), values)
-            case "ordinal":
+            case ScalarOp.ORDINAL:
                 return first
-            case "next_player":
+            case ScalarOp.NEXT_PLAYER:
                 return x.add(x.binary("%", first, players), 1)
-            case "previous_player":
+            case ScalarOp.PREVIOUS_PLAYER:
                 return x.add(x.binary("%", x.subtract(first, 2), players), 1)
-            case "holding":
-                return bundles.holding(lower, first, values[1])
-        raise AssertionError(node.name)
+            case ScalarOp.NEXT | ScalarOp.PREVIOUS:
+                return boards.adjacent(lower, node.arguments[0].type, first, 1 if op is ScalarOp.NEXT else -1)
+        assert_never(op)
 
 
 def is_searching(node: model.Expr) -> bool:
     """Whether a condition is decided by a loop."""
     if not isinstance(node, model.Operation):
         return False
-    return node.name in ("any", "all") or (node.name in ("and", "or", "not") and any(map(is_searching, node.arguments)))
+    if node.name in (LogicOp.AND, LogicOp.OR, LogicOp.NOT):
+        return any(map(is_searching, node.arguments))
+    return node.name in (LogicOp.ANY, LogicOp.ALL)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from dsl import limits, model
 from dsl.check.flow import callees
 from dsl.diagnostics import Code
+from dsl.operations import StateOp
 from dsl.source import Span
 from interpreter import layout
 from interpreter.codebook import Event, Fault
@@ -206,4 +207,4 @@ def _depth() -> x.Expr:
 
 def _asks_what_was_chosen(routine: model.Routine) -> bool:
     expressions = (e for statement in model.statements_in(routine.steps) for e in statement.expressions())
-    return any(isinstance(part, model.Operation) and part.name == "chose" for e in expressions for part in e.walk())
+    return any(model.is_operation(part, StateOp.CHOSE) for e in expressions for part in e.walk())

@@ -186,7 +186,7 @@ def _values(scope: Scope) -> Iterator[CompletionItem]:
         if name.isidentifier() and name != _HOLE:
             yield _value(name, symbol)
     yield from _words(_BUILT_IN_VALUES, Kind.Constant)
-    yield from (CompletionItem(name, kind=Kind.Function, detail=BUILT_IN.get(name)) for name in BUILT_IN)
+    yield from (CompletionItem(name, kind=Kind.Function, detail=f.usage) for name, f in BUILT_IN.items())
     yield from _words(list(ABOUT_ACTIONS), Kind.Function)
 
 

@@ -23,7 +23,7 @@ def hover(index: Index, at: Span) -> tuple[Span, str] | None:
         return span, "\n".join([*_declaration(symbol, index), *_type(symbol, index), *_labels(symbol, index)])
     for span, name in index.names.items():
         if span.file == at.file and holds(span, at) and name.text in BUILT_IN:
-            return span, f"{BUILT_IN[name.text]}\n# built in"
+            return span, f"{BUILT_IN[name.text].usage}\n# built in"
     return None
 
 

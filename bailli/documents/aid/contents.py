@@ -12,6 +12,7 @@ from bailli.text.step import Step
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
 from dsl import model
+from dsl.operations import StateOp
 from dsl.types import FLAG, NUMBER, Domain, as_read, required
 
 _LONGEST_LINE = 100
@@ -232,7 +233,7 @@ class _Gatherer:
             case model.Read(storage=storage, keys=[owner]) if is_local(owner, self._rules.me) and storage.owner:
                 values.touched.add(storage)
                 return words("the highest {}", words.part(storage.name))
-            case model.Operation(name="holding", arguments=[owner, resource]) if is_local(owner, self._rules.me):
+            case model.Operation(name=StateOp.HOLDING, arguments=[owner, resource]) if is_local(owner, self._rules.me):
                 if (which := values.folder.value(resource, {})) is not OPEN:
                     return words("the most {}", words.name(self._rules.resources[which - 1].name, plural=True))
         text = values.text(key, {})

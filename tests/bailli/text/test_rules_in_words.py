@@ -2,6 +2,7 @@
 
 import ast
 import re
+import typing
 from pathlib import Path
 from string import Formatter
 
@@ -9,8 +10,15 @@ import pytest
 
 import bailli
 from bailli.core.inner_game import load_game
+from bailli.core.public import inner_game
 from bailli.text import member_in_words
 from bailli.text.french import FRENCH
+from bailli.text.values import Values
+from bailli.text.vocabulary import Vocabulary
+from dsl import model
+from dsl.operations import Op, StateOp
+from tests.interpreter.test_values import TABLES, from_vars
+from tests.rule_cases import load
 
 
 @pytest.fixture(scope="module")
@@ -145,3 +153,18 @@ def test_every_phrase_has_its_french():
     phrases = {form.value for form in forms if isinstance(form, ast.Constant)}
     assert len(phrases) > 100
     assert phrases - FRENCH.keys() <= {"{}"}
+
+
+def test_every_operation_has_a_case_of_values_and_is_told_in_words():
+    met = set()
+    for table in TABLES:
+        defines = [f"define value_{n} = {from_vars(text)}" for n, (text, _) in enumerate(table.rows)]
+        game = inner_game(load("\n".join([table.rules, *defines]), players=3))
+        values = Values(Vocabulary(game, "en"), any_count=False)
+        for part in (part for f in game.rules.formulas for value in f.expressions() for part in value.walk()):
+            if isinstance(part, model.Operation):
+                met.add(part.name)
+                written = game.rules.texts.quote(part.span)
+                assert "held_" not in written or values.text(part, {}) != written, part.name
+    # Only the steps of a game can read its state, or offer a choice of gains.
+    assert {op for family in typing.get_args(Op) for op in family} - met <= {*StateOp, "concatenate"}
