@@ -1,6 +1,6 @@
-"""The fixed table of action ids, and how each move is spelled with them.
+"""The fixed table of action ids. A move is spelled as a sequence of one or more ids.
 
-No spelling is the start of another, so a move is made as soon as its ids single it out.
+No move's spelling is the start of another's, so a move is made as soon as the ids so far fit no other.
 """
 
 from __future__ import annotations
@@ -110,7 +110,7 @@ class ActionTable:
         return lambda value: none if value is None else present(value)
 
     def _bundle(self, label: Callable[[object], str], bounds: list[Interval]) -> _Speller:
-        """The amounts that are not zero, in the order of the resources, then an end."""
+        """Spell the amounts that are not zero, in the order of the resources, and then an id that ends the bundle."""
 
         def amount(resource: str, low: int, high: int) -> _Speller:
             return self._number(lambda number: label(f"{number} {resource}"), low or 1, high)
@@ -130,7 +130,7 @@ class ActionTable:
 
     @cached_property
     def _digits(self) -> _Speller:
-        """Each place has its own ids, so that the set of those taken so far tells the number."""
+        """Each decimal place has its own ids, so the set of ids taken so far is enough to tell the number."""
         minus = self._add("? is negative")
         parts = [digit * 10**place for place in range(len(str(limits.LARGEST_NUMBER))) for digit in range(1, 10)]
         ids = {part: self._add(f"? has {part}") for part in parts if part <= limits.LARGEST_NUMBER}

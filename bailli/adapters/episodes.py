@@ -22,7 +22,7 @@ _Candidate = tuple[Spelling, MoveCode, int]
 
 
 class Terms:
-    """All that is fixed before play."""
+    """What is fixed before play begins: the game, its action ids, its observations and its rewards."""
 
     def __init__(self, game: Game, rewards: Rewards, most_decisions: int) -> None:
         self.game, self.rewards, self.most_decisions = game, rewards, operator.index(most_decisions)
@@ -50,7 +50,10 @@ def checked_game(game: Game) -> Game:
 
 
 class Episode:
-    """It never changes: `after` gives the next one. `spelled` holds the ids so far of a move that takes several."""
+    """One point of a game. It never changes: `after` gives the next point.
+
+    When a move takes several ids, `spelled` holds those that have been taken so far.
+    """
 
     def __init__(
         self, terms: Terms, state: InnerState, spelled: Spelling = (), decisions: int = 0, chance_steps: int = 0
@@ -99,7 +102,7 @@ class Episode:
         return self.spelled if seat and seat == self.seat else ()
 
     def after(self, action: int) -> Episode:
-        """Past a move's first id, those that leave no choice are taken too."""
+        """Take one id. If it begins a longer move, also take the following ids that leave no choice."""
         action = operator.index(action)
         if action not in self._branches:
             raise self._refusal(action)

@@ -25,7 +25,7 @@ Tensor = NDArray[np.float32]
 
 
 class Part(NamedTuple):
-    """`audience` runs along the first axis."""
+    """A named section of the observation. `audience` says who sees each entry along its first axis."""
 
     name: str
     shape: tuple[int, ...]
@@ -39,7 +39,7 @@ class Encoder:
 
     def __init__(self, engine: Engine, spelled_ids: int, *, has_secrets: bool) -> None:
         self._slots = engine.layout.size
-        # Which line of the rules is asking can depend on a secret.
+        # With secrets, the current decision is left out: which one it is could depend on a secret.
         parts = [*_parts(engine), *([] if has_secrets else [_decision(engine)])]
         parts = [part for part in parts if math.prod(part.shape)]
         # The dot keeps these apart from any name in the rules.

@@ -1,1 +1,1 @@
-"""What helps a designer to write rules: a first draft, the differences between two games, and exported sheets."""
+"""What helps a designer to write rules: first drafts, checks, explanations, sheets and the editor's support."""

@@ -63,6 +63,6 @@ def explanations() -> dict[Code, Explanation]:
 
 
 def codes_like(typed: str) -> list[Code]:
-    """As in a message, in small letters, or without its letter or its first zero."""
+    """The codes that this text may mean. It may be in lower case, or lack its letter or its first zero."""
     found = re.fullmatch(r"(?:ERROR|WARNING)?\[?([EW]?)0?([0-9]{3,4})\]?:?", typed.strip().upper())
     return [code for code in Code if found and code.startswith(found[1]) and int(code[1:]) == int(found[2])]

@@ -19,7 +19,7 @@ def diagnose(
     for count in counts:
         try:
             bound = InnerGame(book, count, chosen)
-            # Compiling finds only what is too large, which shows with the most players, and constants that fail.
+            # Compiling is slow, and finds only two things: a game too large at the most players, and failing constants.
             compiles = count == counts[-1] or some_constant_fails(bound.machine.engine.binding)
             diagnostics = bound.warnings if compiles else list(bound.binding_warnings)
             loaded.append(bound)

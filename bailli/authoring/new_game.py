@@ -179,7 +179,7 @@ def _examples(base: InnerGame, changed_options: set[str]) -> Iterator[list[str]]
 
 
 def _scenarios(base: InnerGame) -> Iterator[str]:
-    """From the most to the least telling. A base with a fault may fail some of them."""
+    """The most thorough first. If the base game has a fault, some of them may fail."""
     state = InnerState.begin(base)
     if state.is_over:
         yield _scenario("the game runs to its end", "expect game over")

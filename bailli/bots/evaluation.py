@@ -13,7 +13,7 @@ from interpreter.engine import Position
 _TRIAL_GAMES = 12
 # A lead of this many standard deviations is worth as much as going from last place to first.
 _DEVIATIONS = 2
-# Where the rules name the winner, no heap of points may make up for losing.
+# Where the rules name the winner, no lead in points may make up for losing.
 _MOST_BESIDE_A_WINNER = 0.25
 
 
@@ -24,14 +24,14 @@ def leads(scores: Sequence[int]) -> list[float]:
 
 
 def standings(keys: Sequence[tuple[int, ...]]) -> list[float]:
-    """The share of the others that each seat is ahead of, where a tie counts half. Alone, whether it has won."""
+    """For each seat, the fraction of the others that it is ahead of. A tie counts half, and a lone winner gets 1."""
     if len(keys) == 1:
         return [float(keys[0][0])]
     order, others = sorted(keys), len(keys) - 1
     return [(order.index(key) + (order.count(key) - 1) / 2) / others for key in keys]
 
 
-class Judge(Lookahead):
+class Evaluator(Lookahead):
     """For one decision. A reward is the seat's standing, mixed with its lead if the game has scores.
 
     Standing alone says too little when random play nearly always wins or nearly always loses.

@@ -17,7 +17,7 @@ from interpreter.chance import Picker
 from interpreter.engine import MoveCode, Position
 
 _MOST_CHANCE_MOVES = 100
-# Moves that score alike share so many glances ahead, each of so many random moves.
+# Moves that score alike are compared by glances: short random playouts of `_HORIZON` moves each.
 _GLANCES = 24
 _MOST_GLANCES_A_MOVE = 4
 _HORIZON = 40

@@ -17,7 +17,7 @@ from dsl.diagnostics import Faulty
 from interpreter.chance import Picker
 from interpreter.engine import MoveCode, Position
 
-# The budget of one guess, in moves replayed: so many, and so many more for each step that it has yet to explain.
+# The budget of one guess, in replayed moves: a fixed amount, plus some for each step that is still unexplained.
 _EFFORT = 2000
 _EFFORT_PER_STEP = 40
 # After this many changes with no progress, a worse guess is taken, to get out of a dead end.

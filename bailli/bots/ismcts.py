@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from functools import cached_property
 
-from bailli.bots.evaluation import Judge
+from bailli.bots.evaluation import Evaluator
 from bailli.bots.search import Searcher, Tally
 from bailli.bots.sightings import SeatView
 from dsl.diagnostics import Faulty
@@ -19,13 +19,13 @@ class IsmctsBot(Searcher):
     def _seat_views(self) -> list[SeatView]:
         return [SeatView(self._game, seat + 1) for seat in range(self._game.players)]
 
-    def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
+    def _search(self, worlds: list[Position], evaluator: Evaluator, budget: Iterator[int]) -> int:
         root, table = Tally(len(worlds[0].moves)), dict[Hashable, Tally]()
         for _ in budget:
-            self._iterate(root, table, worlds[self._picker.pick(len(worlds))], judge)
+            self._iterate(root, table, worlds[self._picker.pick(len(worlds))], evaluator)
         return max(range(len(root.visits)), key=root.standing)
 
-    def _iterate(self, root: Tally, table: dict[Hashable, Tally], position: Position, judge: Judge) -> None:
+    def _iterate(self, root: Tally, table: dict[Hashable, Tally], position: Position, evaluator: Evaluator) -> None:
         path: list[tuple[Tally, int, int]] = []
         # By seat, a hash of the moves that it has seen since the root. What it saw of a draw shows in its view.
         seen = [0] * self._game.players
@@ -45,12 +45,12 @@ class IsmctsBot(Searcher):
                     index = self._picker.pick(len(moves))
                 is_public = not site.secret and site.kind != "draw"
                 seen = [hash((own, moves[index] if is_public or s == seat else ())) for s, own in enumerate(seen, 1)]
-                judge.decisions += 1
+                evaluator.decisions += 1
                 position = self._machine.play(position, moves[index])
                 if is_new or position.is_over:
                     break
-            rewards = judge.rewards(position)
+            rewards = evaluator.rewards(position)
         except Faulty:
-            rewards = judge.neutral
+            rewards = evaluator.neutral
         for tally, index, mover in path:
             tally.add(index, rewards[mover])

@@ -1,16 +1,19 @@
-"""Monte Carlo tree search, in which each player seeks their own reward. It proves what it can see to the end."""
+"""Monte Carlo tree search, in which each player seeks their own reward.
+
+Lines searched to the end are solved exactly.
+"""
 
 from __future__ import annotations
 
 import statistics
 from collections.abc import Iterator
 
-from bailli.bots.evaluation import Judge
+from bailli.bots.evaluation import Evaluator
 from bailli.bots.search import Searcher, Tally
 from dsl.diagnostics import Faulty
 from interpreter.engine import MoveCode, Position
 
-# Positions are kept, to save playing their moves again, until they hold so many numbers together.
+# Positions are cached, so that their moves need not be replayed, until together they hold this many numbers.
 _ROOM = 2_000_000
 
 
@@ -27,14 +30,14 @@ class _Node:
 class MctsBot(Searcher):
     """With secrets, it grows a tree in each sampled world as if all were known there, and averages the trees."""
 
-    def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
+    def _search(self, worlds: list[Position], evaluator: Evaluator, budget: Iterator[int]) -> int:
         if all(world.slots == worlds[0].slots for world in worlds):
             worlds = worlds[:1]  # nothing is secret just now, and one tree sees further than many
         trees = [(_Node(), world) for world in worlds]
         growing, self._room = trees[:], _ROOM
         for iteration in budget:
             root, world = growing[iteration % len(growing)]
-            self._iterate(root, world, judge)
+            self._iterate(root, world, evaluator)
             if root.proof and not (growing := [tree for tree in growing if not tree[0].proof]):
                 break
         if len(trees) == 1:
@@ -46,12 +49,12 @@ class MctsBot(Searcher):
                     values.setdefault(move, []).append(root.tally.mean(move))
         return max(values, key=lambda move: statistics.fmean(values[move]))
 
-    def _iterate(self, node: _Node, position: Position, judge: Judge) -> None:
+    def _iterate(self, node: _Node, position: Position, evaluator: Evaluator) -> None:
         path: list[tuple[_Node, Position, int]] = []
         is_new = False
         while not (rewards := node.proof):
             if is_new or position.is_over:
-                rewards = judge.rewards(position)
+                rewards = evaluator.rewards(position)
                 node.proof = rewards if position.is_over else None
                 break
             moves = position.moves
@@ -67,27 +70,27 @@ class MctsBot(Searcher):
             try:
                 position = node.position or self._machine.play(position, moves[index])
             except Faulty:
-                node.proof = judge.neutral
+                node.proof = evaluator.neutral
                 continue
             # Most nodes are met only once.
             if not (is_new or node.position) and self._room > 0:
                 node.position = position
                 self._room -= len(position.slots) + 10 * len(position.moves)
-        judge.decisions += len(path)
+        evaluator.decisions += len(path)
         for parent, position, index in reversed(path):
             if tally := parent.tally:
                 tally.add(index, rewards[position.seat - 1])
                 if node.proof:
                     tally.totals[index] = tally.visits[index] * node.proof[position.seat - 1]
             if node.proof:
-                parent.proof = _proof(parent, position, node.proof, judge)
+                parent.proof = _proof(parent, position, node.proof, evaluator)
             node = parent
 
 
-def _proof(node: _Node, position: Position, latest: list[float], judge: Judge) -> list[float] | None:
+def _proof(node: _Node, position: Position, latest: list[float], evaluator: Evaluator) -> list[float] | None:
     """A node is certain once all its children are, or, with no scores to improve, once the mover has a win."""
     mover = position.seat - 1
-    if position.seat and not judge.has_scores and latest[mover] == 1:
+    if position.seat and not evaluator.has_scores and latest[mover] == 1:
         return latest
     proofs = []
     for move in position.moves:

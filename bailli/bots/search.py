@@ -7,7 +7,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from bailli.bots.evaluation import Judge
+from bailli.bots.evaluation import Evaluator
 from bailli.bots.turn import Turn, true_state
 from bailli.bots.worlds import Worlds
 from bailli.core.moves import Move
@@ -92,21 +92,21 @@ class Searcher(ABC):
                 break
         if not worlds:
             return moves[self._picker.pick(len(moves))]
-        judge = Judge(self._game, worlds, self._picker, self._horizon)
-        return moves[self._search(worlds, judge, self._budget(judge, began))]
+        evaluator = Evaluator(self._game, worlds, self._picker, self._horizon)
+        return moves[self._search(worlds, evaluator, self._budget(evaluator, began))]
 
-    def _budget(self, judge: Judge, began: float) -> Iterator[int]:
+    def _budget(self, evaluator: Evaluator, began: float) -> Iterator[int]:
         """Counts the iterations, of which there is at least one."""
         done = 0
         while True:
             yield done
             done += 1
             if self._iterations is None and self._seconds is None:
-                if done >= _USUAL_ITERATIONS or judge.decisions >= _USUAL_DECISIONS:
+                if done >= _USUAL_ITERATIONS or evaluator.decisions >= _USUAL_DECISIONS:
                     return
             elif done == self._iterations or (self._seconds and time.monotonic() - began >= self._seconds):
                 return
 
     @abstractmethod
-    def _search(self, worlds: list[Position], judge: Judge, budget: Iterator[int]) -> int:
+    def _search(self, worlds: list[Position], evaluator: Evaluator, budget: Iterator[int]) -> int:
         """The index of the best move. Every world lists the same moves in the same order."""

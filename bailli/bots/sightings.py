@@ -90,7 +90,7 @@ class SeatView:
         return Sighting(entry if is_seen else None, tuple(told), tuple(revealed), self.visible(after), offered), after
 
 
-class Witness:
+class SeatRecorder:
     """Follows a game for one seat, replaying only what is new each time."""
 
     def __init__(self, game: InnerGame, viewer: int) -> None:

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterator
 
 from bailli.bots.guesses import Guess
-from bailli.bots.sightings import SeatRecord, Witness, entries_since
+from bailli.bots.sightings import SeatRecord, SeatRecorder, entries_since
 from bailli.core.history import Given, Link, Moved
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
@@ -22,24 +22,24 @@ class Worlds:
     def __init__(self, game: InnerGame, picker: Picker) -> None:
         self._game, self._picker = game, picker
         self.are_guessed = has_secrets(game.engine)
-        self._witness: Witness | None = None
+        self._recorder: SeatRecorder | None = None
         self._record: SeatRecord | None = None
         self._guesses: list[tuple[Guess, _Untracer]] = []
         self._untracer = _Untracer()
 
     def sample(self, state: InnerState, most: int) -> Iterator[InnerState]:
-        """Up to so many worlds for the seat to move, or the only one if the game has no secrets.
+        """Up to `most` worlds for the seat to move, or the true one if the game has no secrets.
 
-        Their seeds are 0: the true seed would foretell chance.
+        Their seeds are 0, since the true seed would reveal the chance to come.
         """
         if not self.are_guessed:
             yield self._untracer.plain(state)
             return
         viewer = state.position.seat
-        if self._witness is None or self._witness.seat_view.viewer != viewer:
-            self._witness = Witness(self._game, viewer)
+        if self._recorder is None or self._recorder.seat_view.viewer != viewer:
+            self._recorder = SeatRecorder(self._game, viewer)
         with state.running():
-            record = self._witness.record(state)
+            record = self._recorder.record(state)
         if record is None:
             return
         if self._record is None or not record.follows(self._record):
@@ -48,7 +48,7 @@ class Worlds:
         failures, fitting = 0, None
         for index in range(most):
             if index == len(self._guesses):
-                self._guesses.append((Guess(self._game, self._witness.seat_view, record, self._picker), _Untracer()))
+                self._guesses.append((Guess(self._game, self._recorder.seat_view, record, self._picker), _Untracer()))
             guess, untracer = self._guesses[index]
             if world := guess.explain(record):
                 fitting = guess

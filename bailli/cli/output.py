@@ -12,7 +12,7 @@ class _Output(io.FileIO):
         try:
             return super().write(data)
         except BrokenPipeError:
-            # The reader has had enough, as `head` does, which is no news to anyone.
+            # The reader closed the pipe, as `head` does. That needs no message.
             raise SystemExit(1) from None
         except OSError as error:
             # As an OSError, it would be taken for a failure of whichever file the command has open.
@@ -28,7 +28,7 @@ def checked_output() -> Iterator[None]:
     stdout = sys.stdout
     if stdout is None:
         raise _stopped("it is closed")
-    # A Windows console needs the stream that Python made for it, and a caller's own stream is the caller's affair.
+    # A Windows console needs the stream that Python made for it, and a stream set by a caller is left alone.
     if stdout.isatty() or sys.stdout is not sys.__stdout__:
         yield
         return

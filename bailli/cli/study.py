@@ -39,7 +39,7 @@ def make_plan(
     versions: Sequence[Version], games: int, bots: str, seed: int, most_decisions: int, occupants: bool | None
 ) -> Plan:
     specs = tuple(spec.strip() for spec in bots.split(","))
-    # Finding occupants replays each game, which only random play is fast enough to notice.
+    # Finding occupants replays each game. That cost matters only beside random play, which is very fast.
     occupants = set(specs) != {"random"} if occupants is None else occupants
     plan = Plan(tuple(versions), games, specs, seed, most_decisions, occupants)
     try:

@@ -47,7 +47,7 @@ def as_text(value: object, what: str) -> str:
 
 @contextmanager
 def raising(*, running: bool = False) -> Iterator[None]:
-    """The inner layers raise `Faulty`, which is not public."""
+    """Turn `Faulty`, which the inner layers raise, into the public `RulesError` or `PlayError`."""
     try:
         yield
     except Faulty as error:

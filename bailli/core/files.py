@@ -47,7 +47,7 @@ def _holds(path: Path, data: bytes) -> bool:
 
 
 def check_writable(path: str, *, overwrite: bool) -> None:
-    """So that a long run does not end in a refusal."""
+    """Fail now if the file could not be written, and not at the end of a long run."""
     _check_name(path, overwrite)
     with writing(path), draft_in(Path(os.path.realpath(path)).parent) as draft:
         draft.touch(exist_ok=False)

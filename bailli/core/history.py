@@ -20,7 +20,7 @@ CHECKPOINT_EVERY = 16
 
 
 class Moved(NamedTuple):
-    """By name, so that it holds for the plain and the traced program alike. Seat 0 is chance."""
+    """A move. Its action is named, not numbered, so it replays on the plain or the traced program. Seat 0 is chance."""
 
     seat: int
     action: str
@@ -33,6 +33,8 @@ class Moved(NamedTuple):
 
 @dataclass(frozen=True)
 class Given:
+    """A playthrough's `given`, which changes the state from outside the rules."""
+
     body: tree.Block
     span: Span
     texts: Texts
@@ -62,6 +64,8 @@ class Opening:
 
 
 class Link(NamedTuple):
+    """The latest step of a history, which points to the steps before it."""
+
     earlier: Link | None
     entry: Entry | None
     length: int
@@ -122,7 +126,7 @@ def begin(
     observer: Observer | None = None,
     preparing: Observer | None = None,
 ) -> Position:
-    """Under `start at`, the setup and the `given`s are told to `preparing` alone."""
+    """Run the game up to its first decision. Under `start at`, only `preparing` observes the setup and the `given`s."""
     routines = machine.rules.routines
     stop_after = routines[opening.stop_after] if opening.stop_after else None
     if opening.phase is None:

@@ -27,7 +27,7 @@ class Line(NamedTuple):
     kind: str
     text: str
     depth: int  # how many phases are running
-    follows: bool = False  # it comes of the move, or of the saying, above it
+    follows: bool = False  # it results from the move or the `say` above it
     before: Position | None = None  # for a player's move, where it was made
 
 

@@ -74,7 +74,7 @@ def _references(book: Rulebook, path_of: Callable[[str], str] | None) -> Iterato
 
 
 def _given(given: Given) -> list[str]:
-    """Its statements as they were written, since the indentation of a block is its own affair."""
+    """Its statements exactly as they were written, with their own indentation."""
     first, last = given.body[0].span, given.body[-1].span
     lines = [given.texts.line(first.file, number) for number in range(first.line, last.end_line + 1)]
     if first.line == given.span.line:

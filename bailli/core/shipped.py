@@ -61,7 +61,10 @@ def disk_finder() -> Finder:
 
 
 def portable_names(paths: Iterable[str], shipped: Mapping[str, str]) -> dict[str, str]:
-    """A name for each file that is the same on every machine: the user's go from the folder that holds them all."""
+    """A name for each file that is the same on every machine.
+
+    The user's files are named relative to the deepest folder that holds them all.
+    """
     places = {path: PurePath(os.path.abspath(path)) for path in paths}
     names = {}
     if shipped:

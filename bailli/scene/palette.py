@@ -76,7 +76,7 @@ class Palette:
         return text
 
     def key(self, value: int, domain: Domain) -> str:
-        """What a click on this thing is known by."""
+        """The name by which the page refers to this thing when it is clicked."""
         return f"{(domain.parent or domain).name}:{self.wording.written(value, domain)}"
 
     def numbers(self, domain: Domain) -> dict[str, int]:

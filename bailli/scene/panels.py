@@ -10,7 +10,7 @@ from dsl.types import BUNDLE, FLAG, Bounded, Domain, Type, required
 
 _LONGEST_SCALE = 40
 _NARROWEST_SCALE = 4
-_MOST_RESOURCES = 10  # of a game with more, a player shows only those held
+_MOST_RESOURCES = 10  # in a game with more resources, a player shows only those held
 _BLANK: Drawing = {"words": [], "brief": [], "printed": []}
 _SEAT_SHAPES = ("disc", "figure", "hut", "banner")
 

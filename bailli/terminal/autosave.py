@@ -22,7 +22,7 @@ _PLAIN_SPEC = re.compile(r"(\w+)(:\w+=[\w.]+)*")
 
 
 class Autosave:
-    """It writes over one file only: its own. Until that is named, it takes the first free name."""
+    """Writes the game to one file, and never over another. With no path, it takes the first free name."""
 
     def __init__(self, path: str | None = None, *, is_own: bool = False) -> None:
         self.path, self._is_own = path or None, is_own
@@ -47,7 +47,7 @@ def is_kept(text: str) -> bool:
 
 
 def seats_in(text: str) -> str | None:
-    """Who played, if all are people or built-in bots: a file must not be able to have code imported."""
+    """The seats that a save names, if all are people or built-in bots. Any other name could import code."""
     written = text.partition("\n")[0].removeprefix(_HEADING).strip()
     specs = [_PLAIN_SPEC.fullmatch(spec) for spec in written.split(",")]
     return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None

@@ -50,7 +50,7 @@ class GameLoop:
         }
         self._people = [seat for seat in range(len(seats)) if seat not in self._bots]
         self._has_secrets = secrecy.has_secrets(self._game.engine)
-        self._takes_care = self._has_secrets and len(self._people) > 1
+        self._hides_screen = self._has_secrets and len(self._people) > 1
         self._at_keyboard: int | None = None
         self._told: dict[int | None, int] = {}
         self._first_history = state.history
@@ -75,7 +75,7 @@ class GameLoop:
         except (KeyboardInterrupt, EOFError):
             say()
         finally:
-            if self._takes_care and not self.state.is_over:
+            if self._hides_screen and not self.state.is_over:
                 keyboard.wipe()
             self.kept = self._keep_at_last()
 
@@ -104,7 +104,7 @@ class GameLoop:
         """Without secrets, people share one account of the game."""
         if len(self._people) == 1:
             return self._people[0]
-        return self._at_keyboard if self._takes_care else None
+        return self._at_keyboard if self._hides_screen else None
 
     def _width(self) -> int:
         return shutil.get_terminal_size().columns - 1
@@ -112,7 +112,7 @@ class GameLoop:
     def _picture(self) -> PositionText:
         return PositionText(self._game, self._words, self.state.view(self._viewer), self._width())
 
-    def _speller(self) -> MoveText:
+    def _move_text(self) -> MoveText:
         return MoveText(self.state, self._words, self._picture().occupant)
 
     def _story(self) -> list[log.Line]:
@@ -144,8 +144,8 @@ class GameLoop:
         say()
 
     def _show_moves(self, numbered: Sequence[tuple[int, Move]], most: int | None = _MOST_LISTED) -> None:
-        speller = self._speller()
-        cells = [f"{number:>2}. {speller.shown(move)}" for number, move in numbered[:most]]
+        move_text = self._move_text()
+        cells = [f"{number:>2}. {move_text.shown(move)}" for number, move in numbered[:most]]
         for line in in_columns(cells, self._width()):
             say(line)
         if len(numbered) > len(cells):
@@ -155,7 +155,7 @@ class GameLoop:
             say(self._words("… and {} more ({}): `moves` lists them all.", len(numbered) - len(cells), actions), "dim")
 
     def _end(self) -> None:
-        if self._takes_care:
+        if self._hides_screen:
             keyboard.wipe()
             self._at_keyboard = None
         self._tell_news()
@@ -170,7 +170,7 @@ class GameLoop:
     def _turn(self, seat: int) -> None:
         self._keep()
         name = self._game.seats[seat]
-        if self._takes_care and seat != self._at_keyboard:
+        if self._hides_screen and seat != self._at_keyboard:
             keyboard.wipe()
             keyboard.ask(self._words("Pass the keyboard to {}, who presses Enter. ", name), forgets=True)
         self._at_keyboard = seat
@@ -179,11 +179,11 @@ class GameLoop:
         self._has_seen = seat, self.state.phase
         self._show_moves(list(enumerate(self.state.moves(), 1)))
         phase = f" ({self._words.name(self.state.phase)})" if self.state.phase else ""
-        choices = [*map(self._speller().spoken, self.state.moves()), *self._commands]
+        choices = [*map(self._move_text().spoken, self.state.moves()), *self._commands]
         choices += [
             f"look {member.name}" for kind in self._words.rules.domains if kind.fields for member in kind.members
         ]
-        while not self._obey(keyboard.ask(f"{name}{phase}> ", choices, forgets=self._takes_care)):
+        while not self._obey(keyboard.ask(f"{name}{phase}> ", choices, forgets=self._hides_screen)):
             pass
         self._keep()
 
@@ -200,13 +200,13 @@ class GameLoop:
                 return self._try(moves[int(typed) - 1])
             say(self._words("The moves go from 1 to {}.", len(moves)), "red")
             return False
-        speller = self._speller()
+        move_text = self._move_text()
         if typed in map(str, moves):
             return self._try(typed)
-        if len(meant := speller.meant(typed)) == 1:
+        if len(meant := move_text.meant(typed)) == 1:
             return self._try(meant[0])
         started = (
-            move for move in moves if not rest and any(t.startswith(typed) for t in (str(move), speller.spoken(move)))
+            move for move in moves if not rest and any(t.startswith(typed) for t in (str(move), move_text.spoken(move)))
         )
         if candidates := set(meant or started):
             self._show_moves([(number, move) for number, move in enumerate(moves, 1) if move in candidates])
@@ -217,7 +217,7 @@ class GameLoop:
         try:
             self.state.play(move)
         except IllegalMove:
-            say(self._words("Refused: {}", self._speller().reason(str(move))), "red")
+            say(self._words("Refused: {}", self._move_text().reason(str(move))), "red")
         except PlayError as error:
             show(error.diagnostics, sys.stderr)
             say(self._words("The rules failed, so that move was not made."), "red")
@@ -228,9 +228,9 @@ class GameLoop:
     # Commands, which say whether the game has changed
 
     def _list_moves(self, text: str) -> bool:
-        speller, wanted = self._speller(), text.casefold()
+        move_text, wanted = self._move_text(), text.casefold()
         moves = enumerate(self.state.moves(), 1)
-        numbered = [(number, move) for number, move in moves if wanted in f"{move} {speller.shown(move)}".casefold()]
+        numbered = [(number, move) for number, move in moves if wanted in f"{move} {move_text.shown(move)}".casefold()]
         self._show_moves(numbered, most=None)
         if not numbered:
             say(self._words("No legal move has “{}” in it.", text))
@@ -266,11 +266,11 @@ class GameLoop:
             say()
             return False
         number = self.state.moves().index(move) + 1
-        say(self._words("A bot would play {}: {}", number, self._speller().shown(move)), "green")
+        say(self._words("A bot would play {}: {}", number, self._move_text().shown(move)), "green")
         return False
 
     def _undo(self, _: str) -> bool:
-        if self._takes_care:
+        if self._hides_screen:
             say(self._words("There is no undo where people keep secrets from each other."), "red")
             return False
         if not any(isinstance(e, Moved) and e.seat - 1 in self._people for e in self.state.history.entries()):

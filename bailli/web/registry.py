@@ -135,7 +135,7 @@ class Registry:
                 _key(table, token)
                 with self._resuming, table.lock:
                     return self.tables.get(name) or self._open(
-                        table.setup, replay.again(table.kept, reload.game)[0], name
+                        table.setup, replay.again(table.stored, reload.game)[0], name
                     )
         return None
 

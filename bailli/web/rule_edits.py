@@ -18,18 +18,18 @@ _MOST_CHANGED_LINES = 40
 
 
 def follow(table: HostedTable, rule_files: RuleFiles) -> None:
-    kept = table.kept
+    stored = table.stored
     try:
-        book = None if kept.is_over or table.setup.fork else rule_files.edited(kept.game.rulebook)
+        book = None if stored.is_over or table.setup.fork else rule_files.edited(stored.game.rulebook)
     except Faulty as error:
         table.tried = None
         _show_faults(table, error)
         return
     # A bot's move would make the edit permanent, so the edit waits for a person's turn.
-    if table.state is kept and table.waiting_bot():
+    if table.state is stored and table.waiting_bot():
         table.tried = None
         return
-    if table.tried == (tried := (book, kept, table.setup)):
+    if table.tried == (tried := (book, stored, table.setup)):
         return
     table.tried = tried
     try:
@@ -39,16 +39,16 @@ def follow(table: HostedTable, rule_files: RuleFiles) -> None:
         _show_faults(table, error)
         return
     with table.lock:
-        if table.kept is kept and reload:
+        if table.stored is stored and reload:
             _replay(table, reload)
-        elif table.kept is kept:
-            table.show(kept, None, [])
+        elif table.stored is stored:
+            table.show(stored, None, [])
 
 
 def _show_faults(table: HostedTable, error: Faulty) -> None:
     """The last good game stays, but a fork under rules that are gone is no longer offered."""
     with table.lock:
-        reload = None if table.state is table.kept else table.reload
+        reload = None if table.state is table.stored else table.reload
         table.show(table.state, reload, [str(diagnostic) for diagnostic in error.diagnostics])
 
 
@@ -58,7 +58,7 @@ def _reload(table: HostedTable, book: Rulebook) -> Reload:
     game = table.setup.game(book)
     game.engine.program(traced=False)
     with room_to_recurse():
-        changes = differences(outline(table.kept.game.rules), outline(book.rules))
+        changes = differences(outline(table.stored.game.rules), outline(book.rules))
     lines = []
     for change in changes:
         lines += change.lines()
@@ -68,15 +68,15 @@ def _reload(table: HostedTable, book: Rulebook) -> Reload:
 
 
 def _replay(table: HostedTable, reload: Reload) -> None:
-    kept = table.kept
+    stored = table.stored
     try:
-        state, problems = replay.again(kept, reload.game)
+        state, problems = replay.again(stored, reload.game)
     except (Faulty, RulesError) as error:
-        table.show(kept, None, table.shown(error.diagnostics))
+        table.show(stored, None, table.shown(error.diagnostics))
         return
     # A bot would move at once, and undoing the edit could then not bring the game back.
-    wakes_a_bot = state.to_move not in (None, kept.to_move) and table.setup.bots[state.to_move or 0]
+    wakes_a_bot = state.to_move not in (None, stored.to_move) and table.setup.bots[state.to_move or 0]
     if problems or wakes_a_bot:
-        table.show(kept, replace(reload, fork=reload.fork or secrets.token_hex(8)), table.shown(problems))
+        table.show(stored, replace(reload, fork=reload.fork or secrets.token_hex(8)), table.shown(problems))
     else:
         table.show(state, replace(reload, fork=None), [])

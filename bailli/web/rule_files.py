@@ -68,9 +68,9 @@ class RuleFiles:
         return self._read(tuple(paths), {}, shipped_games())
 
     def edited(self, book: Rulebook) -> Rulebook | None:
-        """The user's files as they are now, on the shipped ones as they were. None if nothing of theirs has changed.
+        """The rules with the user's files as they are now, and the shipped files as they were in `book`.
 
-        Raises `Faulty` if the files have faults now.
+        None if the user's files have not changed. Raises `Faulty` if they have faults now.
         """
         frozen = shipped_files(book)
         own = [path for path in book.paths if path not in frozen]

@@ -68,7 +68,7 @@ def _doing(searches: Sequence[Search]) -> str:
 
 
 def _search(result: DeepResult, clock: Clock) -> None:
-    """The fewest and the most players go first, in case there is no time for all."""
+    """The smallest and the largest number of players are searched first, in case time runs out."""
     searches = result.searches
     for done, search in enumerate([*searches[:1], *searches[:0:-1]]):
         if done and not clock.is_running():
@@ -81,7 +81,7 @@ def _search(result: DeepResult, clock: Clock) -> None:
 
 
 def _distinct(searches: Sequence[Search]) -> dict[object, Finding]:
-    """Of the ways to one fault, the shortest."""
+    """For each fault, keep the finding with the fewest moves."""
     findings = [finding for search in searches if search.referee for finding in search.referee.findings.values()]
     found: dict[object, Finding] = {}
     for finding in sorted(findings, key=lambda finding: len(finding.moves)):

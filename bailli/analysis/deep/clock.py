@@ -1,4 +1,4 @@
-"""The time budget, which is handed down in shares."""
+"""The time budget. A search can pass a fraction of its remaining time to each of its steps."""
 
 from __future__ import annotations
 
@@ -26,5 +26,5 @@ class Clock:
         return monotonic() < self._end
 
     def share(self, fraction: float, at_least: float = 0) -> Clock:
-        """A clock for that part of the time left."""
+        """A new clock that runs for this fraction of the remaining time."""
         return Clock(max(at_least, self.left * fraction), self._on_tick)

@@ -8,7 +8,7 @@ from interpreter import chance
 from interpreter.engine import Position
 
 
-class Follower:
+class EndlessGameSearch:
     """Plays on exactly as `autoplay random` does under seed 0, so that this one line reproduces what it finds."""
 
     def __init__(self, referee: Referee, start: Position, clock: Clock) -> None:

@@ -18,7 +18,7 @@ _WORDS_A_MOVE = 8
 
 
 def _digest(position: Position) -> bytes:
-    """The moves count too: a value that only served to list them is no longer in the slots."""
+    """The legal moves are hashed too, since they may depend on a value that is no longer in the slots."""
     words = array("q", [len(position.slots), *position.slots, *chain.from_iterable(position.moves)])
     return hashlib.blake2b(words, digest_size=16).digest()
 
@@ -27,7 +27,7 @@ def _words(position: Position) -> int:
     return len(position.slots) + _WORDS_A_MOVE * len(position.moves)
 
 
-class Exhaustive:
+class ExhaustiveSearch:
     """Positions are numbered in the order in which they are met."""
 
     def __init__(self, referee: Referee, start: Position) -> None:
@@ -51,7 +51,7 @@ class Exhaustive:
 
     @property
     def may_complete(self) -> bool:
-        """A large tree has no end in sight, and much of what is known of it still waits."""
+        """Whether the search is likely to finish. In a large tree, most known positions are still unvisited."""
         return bool(self._exits) or len(self._waiting) < self.positions / 10
 
     def run(self, clock: Clock) -> None:
@@ -90,7 +90,10 @@ class Exhaustive:
         return number
 
     def find_trap(self) -> None:
-        """A position not yet looked into counts as a way out, so this is a proof even if the search was cut."""
+        """Find a position from which the game cannot end.
+
+        An unvisited position counts as a way out, so the answer is a proof even if the search was cut short.
+        """
         pending = [*self._exits, *(number for number, _ in self._waiting)]
         has_way_out = set(pending)
         while pending:

@@ -1,7 +1,7 @@
-"""Play toward what has not been seen yet.
+"""Steer play towards what has not been seen yet.
 
-Uniform play stays near the average. So each game has its own tastes in actions, prefers the moves
-tried least, and often goes on from a position that reached a new rule or a record for some value.
+Uniformly random play stays near average positions. So each game favours its own random set of actions, prefers the
+moves tried least, and often starts from a lead: a position that reached a new rule, or a new highest or lowest value.
 """
 
 import operator
@@ -12,7 +12,7 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from bailli.analysis.deep.clock import Clock
-from bailli.analysis.deep.endless import Follower
+from bailli.analysis.deep.endless import EndlessGameSearch
 from bailli.analysis.deep.referee import Referee, Trail
 from interpreter.engine import MoveCode, Position
 
@@ -33,7 +33,7 @@ class _Lead(NamedTuple):
 
 
 class GuidedSearch:
-    def __init__(self, referee: Referee, start: Position, follower: Follower) -> None:
+    def __init__(self, referee: Referee, start: Position, follower: EndlessGameSearch) -> None:
         self._referee, self._follower, self._start = referee, follower, _Lead(start, None, 0)
         self._random = random.Random(0)
         self._tried: Counter[MoveCode] = Counter()

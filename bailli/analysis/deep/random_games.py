@@ -1,7 +1,7 @@
 """Many random games inside a back end. Only one that goes wrong is played again, with every check on."""
 
 from bailli.analysis.deep.clock import Clock
-from bailli.analysis.deep.endless import Follower
+from bailli.analysis.deep.endless import EndlessGameSearch
 from bailli.analysis.deep.referee import Referee, Trail
 from dsl import limits
 from dsl.diagnostics import Faulty
@@ -16,7 +16,7 @@ _SEED = 0
 
 
 class RandomGames:
-    def __init__(self, referee: Referee, start: Position, follower: Follower, affordable: int) -> None:
+    def __init__(self, referee: Referee, start: Position, follower: EndlessGameSearch, affordable: int) -> None:
         """`affordable` is a number of moves that is known to fit in the time."""
         self._referee, self._start, self._follower = referee, start, follower
         self._cut = max(1, min(_FIRST_CUT, affordable))
@@ -29,7 +29,7 @@ class RandomGames:
         try:
             start = self._referee.machine.start(traced=False)
         except Faulty:
-            return  # the referee has passed this way, and what only the plain program meets cannot be replayed
+            return  # the traced program did not fail here, so no playthrough could reproduce this
         runner = self._referee.game.bulk(is_large_job=native_is_large_job, invariants=True)
         self.backend, batch = runner.name, 1
         while clock.is_running():

@@ -60,7 +60,7 @@ class Referee:
         self.findings: dict[tuple[Span, Code], Finding] = {}
 
     def _lookups(self, values: Sequence[model.Expr]) -> tuple[Snippet, _Marks] | None:
-        """Ranks and invariants are not traced, so the rows that they read need a traced copy of them."""
+        """Traced copies of the ranks and the invariants, so that the threshold rows that they read count as reached."""
         rules = self.machine.rules
         if not values or not any(isinstance(formula, model.Thresholds) for formula in rules.formulas):
             return None

@@ -1,8 +1,8 @@
-"""The search of one game at one number of players, and what it has to say for itself."""
+"""Search one game at one number of players, and summarise what was done."""
 
 from bailli.analysis.deep.clock import Clock
-from bailli.analysis.deep.endless import Follower
-from bailli.analysis.deep.exhaustive import Exhaustive
+from bailli.analysis.deep.endless import EndlessGameSearch
+from bailli.analysis.deep.exhaustive import ExhaustiveSearch
 from bailli.analysis.deep.guided import GuidedSearch
 from bailli.analysis.deep.random_games import RandomGames
 from bailli.analysis.deep.referee import Referee
@@ -22,14 +22,14 @@ class Search:
         self.game = game
         self.referee: Referee | None = None
         self._fails_at_once = False
-        self._exhaustive: Exhaustive | None = None
+        self._exhaustive: ExhaustiveSearch | None = None
         self._is_judged = False
         self._steering: GuidedSearch | None = None
         self._random: RandomGames | None = None
-        self._follower: Follower | None = None
+        self._follower: EndlessGameSearch | None = None
 
     def run(self, whole: Clock, share: float) -> None:
-        """Compiling counts as part of the share, but a game is played for at least as long as that took."""
+        """Compiling counts against the time, but the game is always played for at least as long as compiling took."""
         clock = whole.share(share)
         referee = self.referee = Referee(self.game)
         try:
@@ -40,7 +40,7 @@ class Search:
             return
         compiling = clock.spent
         clock = clock.share(1, at_least=min(compiling, max(1.0, whole.left)))
-        self._exhaustive = Exhaustive(referee, start)
+        self._exhaustive = ExhaustiveSearch(referee, start)
         self._exhaustive.run(clock.share(0.1))
         if self._exhaustive.may_complete:
             self._exhaustive.run(clock.share(0.5))
@@ -48,8 +48,8 @@ class Search:
         self._is_judged = True
         if self.is_exhaustive:
             return
-        # A game that may be endless is worth the time of the other searches.
-        self._follower = Follower(referee, start, whole.share(1, at_least=_FEWEST_FOLLOWING_SECONDS))
+        # Following a game that may be endless comes before the other searches.
+        self._follower = EndlessGameSearch(referee, start, whole.share(1, at_least=_FEWEST_FOLLOWING_SECONDS))
         self._steering = GuidedSearch(referee, start, self._follower)
         # The plain program has to be compiled too, which a short search would not win back.
         self._steering.run(clock.share(0.7 if clock.left > 2 * compiling else 1))

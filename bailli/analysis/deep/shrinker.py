@@ -1,4 +1,4 @@
-"""Shorten the way to a fault, by leaving out ever smaller runs of moves."""
+"""Shorten the moves that lead to a fault, by leaving out runs of them: long runs first, then shorter ones."""
 
 from collections.abc import Iterator, Sequence
 

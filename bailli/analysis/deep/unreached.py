@@ -9,7 +9,7 @@ from interpreter.codebook import Point
 
 
 def unreached(searches: Sequence[Search]) -> list[Diagnostic]:
-    """A rule that is reached at any number of players counts. A variant answers only for its own files."""
+    """A rule counts as reached if it was at any number of players. For a variant, only its own files count."""
     referees = [search.referee for search in searches if search.referee]
     if not referees:
         return []

@@ -25,7 +25,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Kept:
+class UnfinishedGame:
     """A game that did not finish. Its playthrough travels as text until it has a `path`."""
 
     number: int
@@ -36,8 +36,8 @@ class Kept:
     path: str = ""
 
 
-class Order(NamedTuple):
-    """`room` is the number of playthroughs that are still wanted, for each way of not finishing."""
+class BatchRequest(NamedTuple):
+    """A request for one batch. `room` is how many more playthroughs to save, of unfinished games and of failed ones."""
 
     numbers: range
     room: Mapping[str, int]
@@ -51,7 +51,7 @@ class Batch:
     counts: list[Counts]
     differences: list[Counts]
     rows: list[Row] = field(default_factory=list)
-    kept: list[Kept] = field(default_factory=list)
+    kept: list[UnfinishedGame] = field(default_factory=list)
     backends: list[str] = field(default_factory=list)
     seconds: float = 0
 
@@ -88,7 +88,7 @@ class Worker:
         self._plan = plan
         self._tables = [GamePlayer(plan, version.game) for version in plan.versions]
 
-    def play(self, order: Order) -> Batch:
+    def play(self, order: BatchRequest) -> Batch:
         began, batch, room = time.perf_counter(), Batch.empty(self._plan), dict(order.room)
         for number in order.numbers:
             seating, measured = self._plan.seating(number), []
@@ -101,7 +101,7 @@ class Worker:
                 batch.rows.append(Row(number, version, game.status, game.decisions, game.length, *results))
                 if game.status != FINISHED and room[game.status] > 0:
                     room[game.status] -= 1
-                    batch.kept.append(Kept(number, version, game.status, game.problem, game.playthrough))
+                    batch.kept.append(UnfinishedGame(number, version, game.status, game.problem, game.playthrough))
             for counts, other in zip(batch.differences, measured[1:], strict=True):
                 counts.count(differences(measured[0], other))
         batch.games, batch.seconds = len(order.numbers), time.perf_counter() - began

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from bailli.analysis.simulation.batches import Batch, Order, Worker
+from bailli.analysis.simulation.batches import Batch, BatchRequest, Worker
 from bailli.analysis.simulation.executors import Executor, ExecutorError
 from bailli.analysis.simulation.plan import Plan
 from bailli.core.inner_state import InnerState
@@ -23,11 +23,11 @@ def cluster(plan: Plan, address: str) -> Iterator[Executor]:
     import distributed  # noqa: PLC0415 (Dask is an extra)
 
     for version in plan.versions:
-        InnerState.begin(version.game, manual=True)  # rules that cannot start are told of here, not by every worker
+        InnerState.begin(version.game, manual=True)  # so that a failing setup is reported once, not by every worker
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except Exception as error:  # each of Dask's transports has its own
+    except Exception as error:  # each of Dask's transports raises a different exception
         raise ExecutorError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     try:
         remote = _Remote(client, address, pickle.dumps(plan))
@@ -57,7 +57,7 @@ class _Remote:
                 self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
         return self._threads
 
-    def submit(self, order: Order) -> Callable[[], Batch]:
+    def submit(self, order: BatchRequest) -> Callable[[], Batch]:
         # As a partial, the arguments are opaque to Dask, which would look inside tuples for tasks.
         with self._explained("were lost"):
             future = self._client.submit(functools.partial(_play, self._plan, order), pure=False)
@@ -96,5 +96,5 @@ def _worker(plan: bytes) -> Worker:
     return Worker(pickle.loads(plan))
 
 
-def _play(plan: bytes, order: Order) -> Batch:
+def _play(plan: bytes, order: BatchRequest) -> Batch:
     return _worker(plan).play(order)

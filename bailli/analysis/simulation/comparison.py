@@ -1,7 +1,7 @@
-"""Tell what differs between versions from what is noise, on paired seeds.
+"""Separate real differences between versions from noise. Each version plays the same seeds.
 
-The risk of any false alarm at all is `RISK`. Half of it is shared among the outcomes and half among the uses, as
-Bonferroni would, so that a game with hundreds of cards does not drown out a change in who wins.
+`RISK` is the chance of any false alarm at all. Half of it is divided among the outcomes and half among the uses (a
+Bonferroni correction), so that a game with hundreds of cards does not hide a change in who wins.
 """
 
 from collections import Counter

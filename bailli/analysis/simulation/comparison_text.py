@@ -38,7 +38,7 @@ def side_by_side(summaries: Sequence[Summary]) -> TextTable:
 
 
 def fairness(summaries: Sequence[Summary]) -> Iterator[str]:
-    """Versions that do not differ may all be unfair."""
+    """Say whether each version is fair: two versions that do not differ may both be unfair."""
     for summary in summaries:
         if sentences := list(summary_text.fairness(summary, RISK / len(summaries))):
             yield f"{summary.name}: {' '.join(sentences)}"
@@ -85,7 +85,7 @@ def _change_sentence(difference: Difference) -> str:
 def _change(difference: Difference) -> str:
     if difference.unit != RATE:
         return estimated(difference.change, sign="+")
-    # A bare "+5%" would read as a twentieth more.
+    # A bare "+5%" would read as a relative change, not as five points.
     return estimated(difference.change.scaled(100), sign="+").replace(" (", " percentage points (")
 
 

@@ -1,4 +1,4 @@
-"""Turn games into histograms of whole numbers, which add up alike in any grouping and take little room."""
+"""Turn games into histograms of whole numbers. These are small, and their sum does not depend on the batching."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from bailli.analysis.simulation.batches import Batch, Order, Worker
+from bailli.analysis.simulation.batches import Batch, BatchRequest, Worker
 from bailli.analysis.simulation.plan import Plan
 from bailli.core.platforms import MOST_JOBS
 
@@ -25,7 +25,7 @@ class ExecutorError(Exception):
 class Executor(NamedTuple):
     """`submit` starts a batch, and gives the function that waits for it. `size` is how many are played at once."""
 
-    submit: Callable[[Order], Callable[[], Batch]]
+    submit: Callable[[BatchRequest], Callable[[], Batch]]
     size: Callable[[], int]
 
 
@@ -78,5 +78,5 @@ def _follow_parent() -> None:
         os._exit(1)
 
 
-def _play(order: Order) -> Batch:
+def _play(order: BatchRequest) -> Batch:
     return _worker.play(order)

@@ -8,7 +8,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 
-from bailli.analysis.simulation.batches import Kept, Row
+from bailli.analysis.simulation.batches import Row, UnfinishedGame
 from bailli.analysis.simulation.plan import Plan
 from bailli.core.files import check_writable, write_new, writing
 from dsl.atomic_write import write_atomically
@@ -60,8 +60,8 @@ class RowFile:
             self._file.close()
 
 
-def save_game(kept: Kept, plan: Plan, folder: str) -> str:
-    """Gives the path. A file that holds this very game is left alone, and any other is stepped around."""
+def save_game(kept: UnfinishedGame, plan: Plan, folder: str) -> str:
+    """Gives the path. A file that holds this very game already is reused, and no other file is overwritten."""
     stem = os.path.join(folder, f"{plan.versions[kept.version].game.name}-{kept.status}-{kept.number + 1}")
     summary = kept.problem.splitlines()[0]
     text = f"# Game {kept.number + 1} of a study with seed {plan.seed}: {summary}\n{kept.playthrough}"

@@ -57,9 +57,9 @@ def group_rate(groups: Mapping[tuple[int, int], int]) -> Estimate:
 
 
 def is_unlikely(successes: int, trials: int, share: float, risk: float) -> bool:
-    """Whether so many successes, or so few, refute this share.
+    """Whether this many successes are too many, or too few, for the true rate to be `share`.
 
-    The test is exact, since Wilson's interval is too bold far out in the tails of few trials.
+    The test is exact, because with few trials Wilson's interval is too narrow in the far tails.
     """
     if successes < share * trials:
         successes, share = trials - successes, 1 - share
@@ -114,7 +114,10 @@ def mean(histogram: Histogram, count: int, risk: float = RISK, *, least_scatter:
 
 
 def difference(histogram: Histogram, pairs: int, risk: float) -> Estimate:
-    """The mean of paired differences. Half a pair each way is added, since seeing none does not prove there is none."""
+    """The mean of paired differences.
+
+    Half a pair is added in each direction, since seeing no difference in a few games does not prove that there is none.
+    """
     return mean(histogram, pairs, risk, least_scatter=1)
 
 

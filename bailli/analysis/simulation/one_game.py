@@ -35,7 +35,7 @@ class Played:
 
 
 class GamePlayer:
-    """Where the games of one version are played."""
+    """Plays the games of one version."""
 
     def __init__(self, plan: Plan, game: InnerGame) -> None:
         self._plan, self._game, self._machine = plan, game, game.machine
@@ -60,13 +60,15 @@ class GamePlayer:
                 rollout = self._bulk.rollout(self._start, seed, most, record=True)
                 if rollout.is_over:
                     return self._finished(Position(self._start.program, rollout.slots, []), rollout.moves)
-                return self._cut(rollout.moves, UNFINISHED, self._told(seed, rollout.moves) if keep_unfinished else "")
+                return self._cut(
+                    rollout.moves, UNFINISHED, self._as_playthrough(seed, rollout.moves) if keep_unfinished else ""
+                )
             except (bulk.Failed, Faulty):
                 pass  # played again below, with a history that can tell what went wrong
         return self._play_with_history(number)
 
-    def _told(self, seed: int, moves: Moves) -> str:
-        """As a playthrough, without playing its many moves again."""
+    def _as_playthrough(self, seed: int, moves: Moves) -> str:
+        """Write these moves as a playthrough, without playing them again."""
         made = {(seat, code): self._game.notation.move(self._start, code) for seat, code in set(moves)}
         entries = {(seat, code): Moved(seat, move.action, code[1:], str(move)) for (seat, code), move in made.items()}
         return InnerState.begin(self._game, seed, manual=True).dump(*map(entries.__getitem__, moves))

@@ -38,7 +38,7 @@ class Plan:
 
     @property
     def looks_ahead(self) -> bool:
-        """Whether a built-in bot plays games in its head, which a back end speeds up."""
+        """Whether one of the built-in bots searches ahead, which the native back end speeds up."""
         return any(spec.partition(":")[0].strip() in ("greedy", "mcts", "ismcts") for spec in self.bots)
 
     @property
@@ -49,9 +49,9 @@ class Plan:
         return chance.number(self.seed, number)
 
     def seating(self, number: int) -> list[str]:
-        """The bots by seat. The last fills the table, and all move one seat along from each game to the next.
+        """The bots by seat. The last bot fills the empty seats, and all move one seat along for each game.
 
-        So every game has the same company, and no seat has weaker rivals than another.
+        So every game has the same bots, and no seat faces weaker rivals than another.
         """
         return [self.bots[min((seat - number) % self.players, len(self.bots) - 1)] for seat in range(self.players)]
 

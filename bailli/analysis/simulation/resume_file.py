@@ -16,7 +16,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from bailli.analysis.simulation.batches import Batch, Kept, Row, adds_up
+from bailli.analysis.simulation.batches import Batch, Row, UnfinishedGame, adds_up
 from bailli.analysis.simulation.counts import Counts
 from bailli.analysis.simulation.plan import Plan
 from bailli.bots.specs import BUILT_IN, revision
@@ -139,7 +139,7 @@ class ResumeFile:
         return fault(Span(self._path, line), Code.UNREADABLE, f"{self._path} {problem}", hint)
 
 
-_PARTS = TypeAdapter(tuple[list[Row], list[Kept], list[str]])
+_PARTS = TypeAdapter(tuple[list[Row], list[UnfinishedGame], list[str]])
 
 
 def _remove_lock(path: str) -> None:

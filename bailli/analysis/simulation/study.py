@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from bailli.analysis.simulation.batches import Batch, Order
+from bailli.analysis.simulation.batches import Batch, BatchRequest
 from bailli.analysis.simulation.executors import Executor
 from bailli.analysis.simulation.files import RowFile, save_game
 from bailli.analysis.simulation.one_game import FAILED, FINISHED, UNFINISHED
@@ -46,7 +46,7 @@ class Study:
             while handed_out < self.plan.games and len(waiting) < _BATCHES_A_WORKER * workers:
                 # Batches shrink towards the end, so that the workers finish together.
                 games = max(1, min(size, (self.plan.games - handed_out) // (2 * workers)))
-                waiting.append(executor.submit(Order(range(handed_out, handed_out + games), dict(self._room))))
+                waiting.append(executor.submit(BatchRequest(range(handed_out, handed_out + games), dict(self._room))))
                 handed_out += games
             batch = waiting.popleft()()
             fitting = int(_SECONDS_A_BATCH * batch.games / max(batch.seconds, 1e-6))

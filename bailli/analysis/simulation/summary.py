@@ -38,8 +38,8 @@ class Standing:
 class Usage:
     """`users_win_rate` is how often a player who used it, at least once in a game, won that game alone.
 
-    `stands_out` says that this is beyond noise of an even share, allowing for the number of things used.
-    A game for one player also has `users_mean_score`.
+    `stands_out` says that this rate differs from an even share by more than noise, allowing for the number of things
+    tested. A game for one player also has `users_mean_score`.
     """
 
     action: str | None
@@ -183,7 +183,10 @@ def _spread(histogram: Histogram, mean: Estimate) -> Spread:
 
 
 def _of_a_count(mean: Estimate, at_least_once: Estimate) -> Estimate:
-    """A count is never negative. A rare one has too little scatter to go by, but its mean is at least its rate."""
+    """The mean of a count.
+
+    A rare count varies too little to give a useful lower bound, so the bound comes from how often it is above zero.
+    """
     if mean.low is None or mean.high is None:
         return mean
     return Estimate(mean.value, max(0.0, mean.low), max(mean.high, at_least_once.high or 0))

@@ -120,7 +120,7 @@ def troubles(summary: Summary) -> str:
 
 
 def fairness(summary: Summary, risk: float) -> Iterator[str]:
-    """Each seat and each position is tested, so each gets its share of the risk."""
+    """Each seat and each position is tested, so the risk of a false alarm is divided among them."""
     if summary.players > 1 and summary.ties < summary.finished:
         risk /= 2 * summary.players
         yield _evenness(summary, summary.by_position, risk, "starting position", "whoever starts {}")

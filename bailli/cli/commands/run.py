@@ -25,7 +25,7 @@ from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
 from bailli.core.playthroughs.runner import Runner
 from bailli.core.playthroughs.script import Scenario, read_script
 from bailli.terminal.console import say, show
-from bailli.terminal.teller import Teller
+from bailli.terminal.playthrough_printer import PlaythroughPrinter
 from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span
 
@@ -56,8 +56,8 @@ def command(
     with reporting(wants_json):
         loader = ScenarioLoader(players, settings(options), variants or (), current_rules)
         scenarios = _chosen(read_script(file, loader.finder.provider), title)
-        teller = None if wants_json else Teller(language, step)
-        results = [_run(scenario, loader, language, teller, explain) for scenario in scenarios]
+        printer = None if wants_json else PlaythroughPrinter(language, step)
+        results = [_run(scenario, loader, language, printer, explain) for scenario in scenarios]
     if wants_json:
         print_json(results[-1] | ({"scenarios": results} if results[1:] else {}))
 
@@ -72,7 +72,7 @@ def _chosen(scenarios: list[Scenario], title: str | None) -> list[Scenario]:
 
 
 def _run(
-    scenario: Scenario, loader: ScenarioLoader, language: str, teller: Teller | None, explain: str | None
+    scenario: Scenario, loader: ScenarioLoader, language: str, printer: PlaythroughPrinter | None, explain: str | None
 ) -> dict[str, object]:
     game = loader.game(scenario)
     if language not in languages(game):
@@ -87,20 +87,20 @@ def _run(
     if state and explain:
         changes = value_changes.changes(state, explain)
         result["changes"] = [_change_as_json(change) for change in changes]
-        if teller:
-            teller.changes(state, scenario, explain, changes)
-    elif state and teller:
-        teller.game(state, scenario)
-    if teller and loader.has_older_rules(scenario):
+        if printer:
+            printer.changes(state, scenario, explain, changes)
+    elif state and printer:
+        printer.game(state, scenario)
+    if printer and loader.has_older_rules(scenario):
         sys.stdout.flush()
         say(OLDER_RULES, "yellow", sys.stderr)
     if failure or not state:
         raise failure or Faulty()
-    if teller:
+    if printer:
         sys.stdout.flush()
         show(warnings, sys.stderr)
         if not explain:
-            teller.result(state)
+            printer.result(state)
     moves = sum(isinstance(entry, Moved) for entry in state.history.entries())
     summary = {"over": state.is_over, "scores": state.scores(), "ranks": state.ranks(), "moves": moves}
     return {**summary, "players": game.seats, **result}

@@ -37,7 +37,7 @@ class Edition:
         return games_among(self.files)
 
     def has(self, name: str, text: str) -> bool:
-        """Whether it has this file, but for what a fingerprint leaves out, such as comments and labels."""
+        """Whether it has this file, ignoring what a fingerprint ignores, such as comments and labels."""
         kept = self.texts.get(name)
         return kept == text or (kept is not None and name.endswith(SUFFIX) and _digest(kept) == _digest(text))
 

@@ -33,7 +33,7 @@ def read_save(path: str, provider: Provider) -> Scenario:
 
 
 def rules_for(saved: Scenario, given: Rulebook, *, current_rules: bool) -> Rulebook:
-    """Those that it was played with, unless they are lost or the `given` ones are asked for.
+    """The rules that the save was played with, unless they are lost or the `given` ones are asked for.
 
     Raises `Faulty` if it is a save of another game.
     """
@@ -64,7 +64,7 @@ def resumed(saved: Scenario, game: InnerGame, bots: type[Autoplayer], *, current
 
 
 def _set_up(saved: Scenario, book: Rulebook, game: InnerGame) -> InnerGame:
-    """With the save's players and options. Where it is silent, those of `game` apply."""
+    """The game with the save's players and options. What the save leaves out is taken from `game`."""
     header, own = saved.header, game.written_options
     written = {name: saved.texts.quote(setting.value.span) for name, setting in header.settings.items()}
     seats = header.players and (tuple(name.text for name in header.players.names) or header.players.count)

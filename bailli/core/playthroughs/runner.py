@@ -35,7 +35,10 @@ class Autoplayer(Protocol):
 
 
 class Runner:
-    """Chance waits until a step needs it settled, so that the script may give it. `state` outlives a failure."""
+    """Chance is rolled only when a step needs it, so that the script can name the outcome first.
+
+    After a failure, `state` is the game as far as it got.
+    """
 
     def __init__(
         self,
@@ -232,7 +235,7 @@ class Runner:
             )
 
     def _autoplay(self, state: InnerState, step: script.Autoplay) -> None:
-        """It has no observer: what a bot happens to reach proves nothing."""
+        """No observer is passed, because rules that a bot happens to reach must not count as covered."""
         bot = step.bot.text
         if bot != "random" and bot not in (names := self._make_bot.names()):
             raise fault(

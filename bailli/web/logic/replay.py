@@ -22,7 +22,7 @@ def scenarios(text: str) -> list[Scenario]:
 
 
 def run(game: InnerGame, scenario: Scenario) -> tuple[InnerState, list[Diagnostic]]:
-    """As far as it goes, with what stopped it."""
+    """Run a scenario as far as it goes. Also gives the faults that stopped it."""
     if scenario.header.manual_chance:
         # A script may leave a draw out, and its seed is no secret.
         scenario = replace(scenario, header=replace(scenario.header, seed=secrets.randbits(64)))
@@ -39,7 +39,10 @@ def run(game: InnerGame, scenario: Scenario) -> tuple[InnerState, list[Diagnosti
 
 
 def again(state: InnerState, game: InnerGame) -> tuple[InnerState, list[Diagnostic]]:
-    """The same moves under other rules, as far as they fit, with what stopped them. It adds no chance move."""
+    """Replay the same moves under other rules, as far as they fit. Also gives the faults that stopped them.
+
+    No chance move is ever added.
+    """
     script = scenarios(saves.as_scenario(state.dump()))[0]
     replayed, problems = run(game, script)
     lines = (step for step in script.steps if isinstance(step, Play))
@@ -60,7 +63,7 @@ def again(state: InnerState, game: InnerGame) -> tuple[InnerState, list[Diagnost
 
 
 def play_listed(state: InnerState, text: str) -> bool:
-    """Any other text is refused unread: as an expression, it could ask about a secret."""
+    """Play a move only if it is written exactly as listed. Other text could be an expression that reads a secret."""
     move = next((move for move in state.moves() if str(move) == text), None)
     if move:
         state.play(move)

@@ -12,7 +12,7 @@ from dsl import limits
 from dsl.types import Type
 
 
-class Told(NamedTuple):
+class LogEntry(NamedTuple):
     kind: str  # as in narration, or "chance"
     text: str
     seat: int | None  # whose move it is
@@ -24,7 +24,7 @@ class SeatLog(Narrator):
     def __init__(self, state: InnerState, viewer: int, palette: Palette) -> None:
         super().__init__(state, viewer, palette.wording.language)
         self._palette = palette
-        self._lines: list[Told] = []
+        self._lines: list[LogEntry] = []
         self._ends: list[int] = []  # by the length of the history
         self._heading = ""
         lines, self._reached = self.opening()
@@ -35,7 +35,7 @@ class SeatLog(Narrator):
         action = self._wording.label(name, self._wording.phrase(name).replace("_", " "))
         return f"{action} {', '.join(self._palette.spoken(*value) for value in values)}".rstrip()
 
-    def lines(self, state: InnerState) -> list[Told]:
+    def lines(self, state: InnerState) -> list[LogEntry]:
         length = state.history.length
         for link in reversed(list(islice(state.history.backwards(), max(0, length + 1 - len(self._ends))))):
             assert link.entry is not None
@@ -51,5 +51,5 @@ class SeatLog(Narrator):
                     continue
                 self._heading = line.text
             kind = "chance" if is_chance and line.kind == "move" else line.kind
-            self._lines.append(Told(kind, line.text, line.before.seat - 1 if line.before else None))
+            self._lines.append(LogEntry(kind, line.text, line.before.seat - 1 if line.before else None))
         self._ends.append(len(self._lines))

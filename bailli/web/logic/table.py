@@ -26,9 +26,10 @@ log = logging.getLogger("bailli.web")
 
 @dataclass(frozen=True)
 class Reload:
-    """The user's rule files differ from the table's rules. With a `fork`, they do not fit the moves made so far.
+    """The user's rule files, when they differ from the table's rules.
 
-    That is the name of a table that goes on under them, from the last move that fits. It exists once it is opened.
+    `fork` is set if they do not fit the moves made so far. It names a second table that goes on under them from the
+    last move that fits, and that is created when someone first opens it.
     """
 
     game: InnerGame
@@ -37,13 +38,14 @@ class Reload:
 
 
 class Table:
-    """`kept` is the game as it is stored. `state` is the one shown: the same, or its moves under edited rules.
+    """`stored` is the game as it is stored. `state` is the one shown: the same, or its moves under edited rules.
 
-    A state is replaced, never changed. `stamp` names its version, and is random so that it counts nothing.
+    A state is replaced, never changed. `stamp` names its version. It is random, since a counter could reveal how many
+    secret moves were made.
     """
 
     def __init__(self, setup: Setup, state: InnerState, store: Callable[[Record], None]) -> None:
-        self.setup, self.kept, self.state, self._append = setup, state, state, store
+        self.setup, self.stored, self.state, self._append = setup, state, state, store
         self.stamp = secrets.token_hex(8)
         self.seat_logs: dict[tuple[int, str], SeatLog] = {}
         self.faults: list[str] = []  # of the rule files as they are on disk
@@ -55,7 +57,7 @@ class Table:
         self.bots: dict[int, SeatedBot] = {}
 
     def show(self, state: InnerState, reload: Reload | None, faults: list[str]) -> None:
-        """Nothing is stored, so showing `kept` again undoes it."""
+        """Nothing is stored, so showing `stored` again undoes it."""
         if (state, reload, faults) == (self.state, self.reload, self.faults):
             return
         if state is not self.state:
@@ -65,11 +67,11 @@ class Table:
 
     def _store(self, change: dict[str, Any], state: InnerState) -> None:
         """Playing on under edited rules makes them the table's own."""
-        if self.state is not self.kept:
+        if self.state is not self.stored:
             self._append(with_rules(self.state))
-            self.kept, self.reload = self.state, None
+            self.stored, self.reload = self.state, None
         self._append(change)
-        self.kept, self.state, self.failure, self.has_lost_its_rules = state, state, [], False
+        self.stored, self.state, self.failure, self.has_lost_its_rules = state, state, [], False
         self.announce()
 
     @property

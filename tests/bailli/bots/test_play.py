@@ -214,9 +214,9 @@ def test_a_game_that_never_ends_is_judged_as_it_stands(write, bot):
 )
 def test_the_budget_is_kept(monkeypatch, bot, budget, rollouts):
     """The clock goes on by a second each time that it is read: once to start, once after the only world."""
-    game, judged, rewards = load("connect_four"), [], search.Judge.rewards
+    game, judged, rewards = load("connect_four"), [], search.Evaluator.rewards
     monkeypatch.setattr(search.time, "monotonic", itertools.count().__next__)
-    monkeypatch.setattr(search.Judge, "rewards", lambda *given: judged.append(given) or rewards(*given))
+    monkeypatch.setattr(search.Evaluator, "rewards", lambda *given: judged.append(given) or rewards(*given))
     bots.decide(bots.make(f"{bot}:{budget}", game, 0), game.start())
     assert len(judged) == rollouts
 

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from bailli.analysis.simulation import intervals
-from bailli.analysis.simulation.batches import Order, Worker
+from bailli.analysis.simulation.batches import BatchRequest, Worker
 from bailli.analysis.simulation.comparison import compare
 from bailli.analysis.simulation.plan import Plan, Version
 from bailli.core.inner_game import load_game
@@ -59,7 +59,7 @@ def test_false_alarms_are_no_more_frequent_than_claimed():
     studies, alarms, careless_alarms = 120, 0, 0
     for seed in range(studies):
         plan = Plan(versions, 60, seed=seed)
-        done = Worker(plan).play(Order(range(plan.games), {"unfinished": 0, "failed": 0}))
+        done = Worker(plan).play(BatchRequest(range(plan.games), {"unfinished": 0, "failed": 0}))
         (comparison,) = compare(plan, done)
         alarms += any(difference.changed for difference in comparison.differences)
         paired = done.differences[0].histograms()

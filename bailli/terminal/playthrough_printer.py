@@ -15,7 +15,7 @@ from interpreter.wording import Wording
 _STYLES = {"phase": "bold cyan", "move": "bold", "change": "dim"}
 
 
-class Teller:
+class PlaythroughPrinter:
     def __init__(self, language: str, steps: bool) -> None:
         self._language, self._steps = language, steps
 
