@@ -120,9 +120,15 @@ def as_read(type: Type) -> Type:
     return NUMBER if isinstance(type, Bounded) else type
 
 
+def is_multiword(type: Type) -> bool:
+    """Whether its values are tuples of integers, all of one length. `Layout` knows that length."""
+    return type is BUNDLE
+
+
 def is_single(type: Type) -> bool:
     """Whether one integer holds a value of this type."""
-    return required(type) is not BUNDLE and not isinstance(required(type), Collection)
+    inner = required(type)
+    return not is_multiword(inner) and not isinstance(inner, Collection)
 
 
 def is_runnable(type: Type) -> bool:

@@ -249,7 +249,7 @@ class Machine:
         observer = Observer() if observer is None else observer
         observer.clear()
         self._call(snippet, slots[:], observer, arguments, texts)
-        return observer.records(self.engine.layout.resources)
+        return observer.records(self.engine.layout)
 
     def results(self, position: Position) -> tuple[list[int], list[int]]:
         """Scores and ranks, by seat."""

@@ -3,11 +3,14 @@
 The list holds the slots below, then the resources, the vars and zones, and last the call stack.
 A zone is its size and then its elements, with zeros after them. If the rules put cards on top,
 those come first, and one more slot at the zone's end counts them.
+
+A word is one integer. A single value is one word, with a code of its own for `none`. A multi-word value, such as a
+bundle, is a fixed number of words; if it may be `none`, one more word before them says whether it is there.
 """
 
 import math
 from bisect import bisect_right
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,7 +18,7 @@ from weakref import WeakKeyDictionary
 from dsl import limits, model
 from dsl.binding import Binding
 from dsl.diagnostics import Code, fault
-from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, as_read, required
+from dsl.types import BUNDLE, FLAG, NEVER, Domain, Optional, Type, Zone, as_read, is_single, required
 from dsl.types import NUMBER as NUMBER_TYPE
 
 STEPS = 0  # since the last decision; zero while a game waits
@@ -32,6 +35,8 @@ _FIRST_FREE = 10
 
 SETUP, PLAY, SCORING, OVER = range(4)
 
+Interval = tuple[int, int]
+
 
 def none_code(type: Type) -> int:
     """The integer for `none`: one that no value of the type has."""
@@ -39,28 +44,6 @@ def none_code(type: Type) -> int:
     if inner is NUMBER_TYPE:
         return limits.LARGEST_NUMBER + 1
     return 2 if inner is FLAG else 0 if isinstance(inner, Domain) else -1
-
-
-def words_of(type: Type, resources: int) -> int:
-    return len(encode(None, type, resources))
-
-
-def encode(value: Any, type: Type, resources: int) -> tuple[int, ...]:
-    """A single value or a bundle as integers."""
-    if required(type) is not BUNDLE:
-        return (none_code(type) if value is None else value,)
-    amounts: tuple[int, ...] = value or (0,) * resources
-    return (int(value is not None), *amounts) if isinstance(type, Optional) else amounts
-
-
-def decode(words: Any, type: Type, resources: int) -> Any:
-    """The inverse of `encode`, taking what it needs from an iterator."""
-    if required(type) is not BUNDLE:
-        word = int(next(words))
-        return None if isinstance(type, Optional) and word == none_code(type) else word
-    is_there = next(words) if isinstance(type, Optional) else 1
-    amounts = tuple([int(next(words)) for _ in range(resources)])
-    return amounts if is_there else None
 
 
 @dataclass(frozen=True)
@@ -88,12 +71,14 @@ class Layout:
     def __init__(self, binding: Binding) -> None:
         self.binding = binding
         self.resources = len(binding.rules.resources)
+        # For each multi-word type, the interval of each word.
+        self._multiword: dict[Type, list[Interval]] = {BUNDLE: [(0, limits.LARGEST_NUMBER)] * self.resources}
         self.regions: dict[model.Storage, Region] = {}
         # What was worked out at load, for the builds and snippets of one game to share.
         self.folded: WeakKeyDictionary[model.Expr, dict[Hashable, Any]] = WeakKeyDictionary()
         self.size = self.holding(self.resources + 1, 1)
         for storage in binding.rules.storages:
-            width = self.resources if storage.type is BUNDLE else 1
+            width = self.width(storage.type)
             if storage.is_zone:
                 width += binding.capacity(storage) + binding.rules.stacks_cards
             keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
@@ -118,6 +103,40 @@ class Layout:
                 continue
             owners = region.keys[0] if storage.owner else range(1)
             for owner in owners:
-                words = encode(self.binding.first_value(storage, owner), storage.type, self.resources)
+                words = self.encode(self.binding.first_value(storage, owner), storage.type)
                 state += words * (region.size // region.width // len(owners))
         return state
+
+    # Values as words
+
+    def intervals(self, type: Type) -> list[Interval]:
+        """For each word of a value, all that it can be. A zone stands for its address, its capacity and its range."""
+        if is_single(type):
+            low, high = (0, 0) if required(type) is NEVER else self.binding.interval(type)
+            if isinstance(type, Optional):
+                return [(min(low, none_code(type)), max(high, none_code(type)))]
+            return [(low, max(low, high))]
+        if isinstance(type, Optional):
+            return [(0, 1), *self.intervals(type.inner)]
+        if isinstance(type, Zone):
+            return [(0, self.size)] * 2 + self.intervals(type.element) * 2
+        return self._multiword[type]
+
+    def width(self, type: Type) -> int:
+        return 1 if is_single(type) else len(self.intervals(type))
+
+    def encode(self, value: Any, type: Type) -> tuple[int, ...]:
+        """A single or multi-word value, as the constant evaluator holds it."""
+        if is_single(type):
+            return (none_code(type) if value is None else value,)
+        words: tuple[int, ...] = value or (0,) * self.width(required(type))
+        return (int(value is not None), *words) if isinstance(type, Optional) else words
+
+    def decode(self, words: Iterator[int], type: Type) -> Any:
+        """The inverse of `encode`. It takes only the words that it needs."""
+        if is_single(type):
+            word = int(next(words))
+            return None if isinstance(type, Optional) and word == none_code(type) else word
+        is_there = next(words) if isinstance(type, Optional) else 1
+        value = tuple([int(next(words)) for _ in self._multiword[required(type)]])
+        return value if is_there else None

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from dsl.types import Collection, Optional, Type, required
-from interpreter import layout
 from interpreter.codebook import Codebook, Event
+from interpreter.layout import Layout
 
 Record = tuple[Event, list[Any]]
 
@@ -18,25 +18,25 @@ class Observer(list[int]):
     def mark(self, point: int, slots: list[int]) -> None:
         """`point` is a place in `codebook.points`."""
 
-    def records(self, resources: int) -> Iterator[Record]:
+    def records(self, layout: Layout) -> Iterator[Record]:
         """Takes the finished records out. One that a fault cut short is dropped."""
         words = iter(self[:])
         self.clear()
         for number in words:
             event = self.codebook.events[number]
             try:
-                values = [_read(words, type, resources) for type in event.types]
+                values = [_read(words, type, layout) for type in event.types]
             except StopIteration:
                 return
             yield event, values
 
 
-def _read(words: Iterator[int], type: Type, resources: int) -> Any:
+def _read(words: Iterator[int], type: Type, layout: Layout) -> Any:
     inner = required(type)
     if not isinstance(inner, Collection):
-        return layout.decode(words, type, resources)
+        return layout.decode(words, type)
     is_there = next(words) if isinstance(type, Optional) else 1
     items = []
     while next(words):
-        items.append(_read(words, inner.element, resources))
+        items.append(_read(words, inner.element, layout))
     return tuple(items) if is_there else None

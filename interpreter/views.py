@@ -3,7 +3,6 @@
 from typing import Any
 
 from dsl import model
-from interpreter import layout
 from interpreter.engine import Machine, Position
 from interpreter.secrecy import sees_holding, sees_storage
 
@@ -22,7 +21,7 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
             }
         words = slots[address : address + region.width]
         if not storage.is_zone:
-            return wording.data(layout.decode(iter(words), storage.type, state_layout.resources), storage.type)
+            return wording.data(state_layout.decode(iter(words), storage.type), storage.type)
         items = [wording.data(int(word), storage.type) for word in words[1 : 1 + words[0]]]
         return {"size": words[0], "items": items if sees_storage(viewer, storage, owner) else None}
 

@@ -13,7 +13,6 @@ from typing import Any
 
 from dsl import limits
 from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, required
-from interpreter import layout
 from interpreter.codebook import Offer
 from interpreter.engine import Machine, MoveCode
 from interpreter.ir import statements as ir
@@ -50,10 +49,10 @@ class ActionTable:
     def spelling(self, move: MoveCode) -> Spelling:
         if (found := self._known.get(move)) is None:
             types, speller = self._spellers[move[0]]
-            words, resources = iter(move[1:]), self._machine.engine.layout.resources
+            words, layout = iter(move[1:]), self._machine.engine.layout
             if len(self._known) > limits.DECISIONS:
                 self._known = {}
-            found = self._known[move] = speller(tuple(layout.decode(words, type, resources) for type in types))
+            found = self._known[move] = speller(tuple(layout.decode(words, type) for type in types))
         return found
 
     def _add(self, name: str) -> int:
@@ -69,8 +68,8 @@ class ActionTable:
         return [(min(v.low for v in word), max(v.high for v in word)) for word in zip(*arguments, strict=True)]
 
     def _action(self, name: str, types: Sequence[Type], intervals: list[Interval]) -> _Speller:
-        remaining, resources = iter(intervals), self._machine.engine.layout.resources
-        bounds = [[next(remaining) for _ in range(layout.words_of(type, resources))] for type in types]
+        remaining, layout = iter(intervals), self._machine.engine.layout
+        bounds = [[next(remaining) for _ in range(layout.width(type))] for type in types]
         listed = [self._every(type, own) for type, own in zip(types, bounds, strict=True)]
         sizes = [math.inf if values is None else len(values) for values in listed]
         if math.prod(sizes) <= MOST_WHOLE_MOVES or (len(types) == 1 and listed[0] is not None):

@@ -73,7 +73,7 @@ class SeatView:
         told: list[object] = []
         revealed: list[int] = []
         draws: list[bool] = []
-        for event, values in observer.records(self._layout.resources):
+        for event, values in observer.records(self._layout):
             if event.message:
                 told.append(self._machine.wording.message(event.message, values))
             elif event.kind in ("reveal", "drop"):

@@ -96,7 +96,7 @@ class Narrator:
 
     def _events(self) -> Iterator[Line]:
         wording = self._wording
-        for event, values in self._observer.records(self._machine.engine.layout.resources):
+        for event, values in self._observer.records(self._machine.engine.layout):
             if event.kind in ("phase", "phase end", "scoring"):
                 self._cause, self._open_moves = None, 0
             elif event.kind == "move start":

@@ -14,7 +14,7 @@ from dsl.source import Texts, normalise
 from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_expression, parse_move
 from dsl.types import Type
-from interpreter import layout, secrecy
+from interpreter import secrecy
 from interpreter.codebook import Offer
 from interpreter.engine import Machine, MoveCode, Position
 from interpreter.program import compile_query
@@ -106,7 +106,7 @@ class Notation:
 
     def values(self, types: Sequence[Type], words: Sequence[int]) -> list[tuple[Any, Type]]:
         remaining = iter(words)
-        return [(layout.decode(remaining, type, self._machine.engine.layout.resources), type) for type in types]
+        return [(self._machine.engine.layout.decode(remaining, type), type) for type in types]
 
     # To codes
 
@@ -173,7 +173,7 @@ class Notation:
             query = self.query(node, texts, type)
             if not in_script and secrecy.reads_a_secret(query.value, self._machine.rules, position.seat):
                 return Attempt(None, f"`{texts.quote(node.span)}` reads what the player to move may not see")
-            words += layout.encode(query.ask(position)[0], type, self._machine.engine.layout.resources)
+            words += self._machine.engine.layout.encode(query.ask(position)[0], type)
         code = (offer.number, *words)
         if code in position.moves:
             return Attempt(code)

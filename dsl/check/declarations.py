@@ -15,7 +15,6 @@ from dsl.diagnostics import Code, Faulty, Report, fault
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
-    BUNDLE,
     FLAG,
     NUMBER,
     UNKNOWN,
@@ -25,6 +24,7 @@ from dsl.types import (
     Optional,
     Type,
     describe,
+    is_multiword,
     is_runnable,
     is_single,
     required,
@@ -112,7 +112,7 @@ def _storage_types(storage: model.Storage, node: tree.Storage, scope: Scope) -> 
     if storage.is_zone:
         fits = is_single(storage.type) and not isinstance(storage.type, Optional)
     else:
-        fits = is_single(storage.type) or storage.type is BUNDLE
+        fits = is_single(storage.type) or is_multiword(storage.type)
     if not fits or is_runnable(storage.type):
         hint = "a var holds a number, a flag, a member, a player or a bundle (`nothing` if empty); a pile is a `zone`"
         if storage.is_zone:

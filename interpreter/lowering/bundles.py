@@ -14,10 +14,14 @@ from dsl.types import BUNDLE, optional
 from interpreter.codebook import Event, Fault
 from interpreter.ir import expressions as x
 from interpreter.lowering.holders import Holder, keep
-from interpreter.lowering.values import Bundle, Stream, Value, Visit, bundle
+from interpreter.lowering.values import Multiword, Stream, Value, Visit, multiword
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
+
+
+def of(lower: Lowerer, amounts: dict[int, x.Expr]) -> Multiword:
+    return Multiword.of(amounts, lower.layout.resources)
 
 
 def operation(lower: Lowerer, op: BundleOp, node: model.Operation, env: Env) -> Value:
@@ -25,27 +29,27 @@ def operation(lower: Lowerer, op: BundleOp, node: model.Operation, env: Env) -> 
     match op:
         case BundleOp.QUANTITY:
             amount, resource = _amount(lower, node, env), lower.kept(arguments[1], env)
-            return Bundle.of({r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)})
+            return of(lower, {r: x.choice(x.compare("==", resource, r), amount, 0) for r in _possible(lower, resource)})
         case BundleOp.SCALE:
-            factor, scaled = _amount(lower, node, env), bundle(lower.value(arguments[1], env))
-            return Bundle.of({r: lower.number(x.binary("*", factor, a), span) for r, a in scaled.amounts.items()})
+            factor, scaled = _amount(lower, node, env), multiword(lower.value(arguments[1], env))
+            return scaled.map(lambda amount: lower.number(x.binary("*", factor, amount), span))
         case BundleOp.COMBINE:
-            total = bundle(lower.value(arguments[0], env))
+            total = multiword(lower.value(arguments[0], env))
             for sign, other in zip(node.detail, arguments[1:], strict=True):
-                total = combine(lower, total, sign, bundle(lower.value(other, env)), span)
+                total = combine(lower, total, sign, multiword(lower.value(other, env)), span)
             return total
         case BundleOp.AMOUNT:
-            amounts, resource = bundle(lower.value(arguments[0], env)).amounts, lower.kept(arguments[1], env)
+            amounts, resource = multiword(lower.value(arguments[0], env)).nonzero, lower.kept(arguments[1], env)
             return _add_up(lower, [x.choice(x.compare("==", resource, r), a, 0) for r, a in amounts.items()], span)
         case BundleOp.TOTAL:
-            return _add_up(lower, list(bundle(lower.value(arguments[0], env)).amounts.values()), span)
+            return _add_up(lower, list(multiword(lower.value(arguments[0], env)).nonzero.values()), span)
         case BundleOp.GATHER:
             gathered = Holder(lower, BUNDLE, span, anything=True)
-            gathered.assign(Bundle({}))
+            gathered.assign(of(lower, {}))
             lower.collections.visit(
                 arguments[0],
                 env,
-                lambda item: gathered.assign(combine(lower, bundle(gathered.value), "+", bundle(item), span)),
+                lambda item: gathered.assign(combine(lower, multiword(gathered.value), "+", multiword(item), span)),
             )
             return gathered.sealed()
         case BundleOp.MIX:
@@ -66,9 +70,9 @@ def _add_up(lower: Lowerer, amounts: Sequence[x.Expr], span: Span) -> x.Expr:
     return lower.number(reduce(lambda a, b: lower.expressions.shallow(x.add(a, b)), amounts, x.ZERO), span)
 
 
-def combine(lower: Lowerer, left: Bundle, sign: Sign, right: Bundle, span: Span) -> Bundle:
-    amounts = {r: x.binary(sign, left[r], right[r]) for r in sorted({*left.amounts, *right.amounts})}
-    return Bundle.of({r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()})
+def combine(lower: Lowerer, left: Multiword, sign: Sign, right: Multiword, span: Span) -> Multiword:
+    amounts = {r: x.binary(sign, *pair) for r, pair in left.zip(right).items()}
+    return of(lower, {r: lower.expressions.shallow(lower.number(x.greatest(0, a), span)) for r, a in amounts.items()})
 
 
 def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> None:
@@ -86,7 +90,7 @@ def _each_mix(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> 
 
     def share(amounts: dict[int, x.Expr], size: x.Expr) -> None:
         if len(amounts) == len(resources):
-            code.when(x.compare("==", size, 0), lambda: visit(Bundle.of(amounts)))
+            code.when(x.compare("==", size, 0), lambda: visit(of(lower, amounts)))
             return
         resource = resources[len(amounts)]
         if resource == resources[-1]:
@@ -140,33 +144,33 @@ def _left_in_supply(lower: Lowerer, resource: int) -> x.Expr | None:
     )
 
 
-def _change(lower: Lowerer, seat: x.Expr, sign: Sign, amounts: Bundle, span: Span) -> None:
-    for resource, amount in amounts.amounts.items():
+def _change(lower: Lowerer, seat: x.Expr, sign: Sign, amounts: Multiword, span: Span) -> None:
+    for resource, amount in amounts.nonzero.items():
         changed = x.binary(sign, holding(lower, seat, resource), amount)
         store = partial(lower.code.store, address(lower, seat, resource), lower.number(changed, span))
         lower.code.when(x.compare("!=", amount, 0), store)
 
 
-def gain(lower: Lowerer, seat: x.Expr, gained: Bundle, span: Span) -> None:
-    there = dict(gained.amounts)
-    for resource, amount in gained.amounts.items():
+def gain(lower: Lowerer, seat: x.Expr, gained: Multiword, span: Span) -> None:
+    there = dict(gained.nonzero)
+    for resource, amount in gained.nonzero.items():
         if (left := _left_in_supply(lower, resource)) is not None:
             amount = lower.code.keep(amount)
             there[resource] = x.choice(x.compare("==", amount, 0), 0, x.least(amount, x.greatest(0, left)))
-    taken = bundle(keep(lower, Bundle.of(there), BUNDLE, span))
+    taken = multiword(keep(lower, of(lower, there), BUNDLE, span))
     _change(lower, seat, "+", taken, span)
     if lower.traced:
         lower.report(Event("gain", span, (lower.rules.player, BUNDLE)), seat, taken)
     lower.mark("change", span)
 
 
-def lose(lower: Lowerer, seat: x.Expr, lost: Bundle, receiver: x.Expr | None, span: Span) -> None:
+def lose(lower: Lowerer, seat: x.Expr, lost: Multiword, receiver: x.Expr | None, span: Span) -> None:
     resources = lower.rules.resources
-    there = {r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r)) for r, a in lost.amounts.items()}
-    hand_over(lower, "lose", seat, bundle(keep(lower, Bundle.of(there), BUNDLE, span)), receiver, span)
+    there = {r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r)) for r, a in lost.nonzero.items()}
+    hand_over(lower, "lose", seat, multiword(keep(lower, of(lower, there), BUNDLE, span)), receiver, span)
 
 
-def hand_over(lower: Lowerer, verb: str, seat: x.Expr, given: Bundle, receiver: x.Expr | None, span: Span) -> None:
+def hand_over(lower: Lowerer, verb: str, seat: x.Expr, given: Multiword, receiver: x.Expr | None, span: Span) -> None:
     """Take amounts that the player is known to have."""
     _change(lower, seat, "-", given, span)
     if receiver:

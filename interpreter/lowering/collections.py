@@ -14,7 +14,7 @@ from dsl.types import NUMBER, Collection, Optional, Type, element_of, is_single
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering.holders import Holder, Pile, blank, is_pile, keep
-from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, single
+from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, equal, single
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
@@ -262,7 +262,7 @@ class Collections:
 
             def compare(item: Value) -> None:
                 code.set(position, x.add(position, 1))
-                code.exit(found, lower.expressions.equal(item, wanted))
+                code.exit(found, equal(item, wanted))
 
             self.each(items, element_of(within.type), node.span, compare)
             code.set(position, 0)

@@ -47,7 +47,7 @@ class ConstantFolder:
         if node.reads_state or isinstance(required(node.type), Zone):
             return None
         lower = self._lower
-        values = {local: known(env[local], local.type, lower.layout.resources) for local in node.free}
+        values = {local: known(env[local], local.type) for local in node.free}
         unknown = [local for local, value in values.items() if value is NOT_KNOWN]
         if not unknown:
             results = self._evaluate(node, values, (), [()])

@@ -15,7 +15,7 @@ from interpreter.codebook import Codebook, Event, Fault, Offer, Site
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import heads, zones
-from interpreter.lowering.holders import assemble, intervals
+from interpreter.lowering.holders import assemble
 from interpreter.lowering.values import EMPTY, Value, parts, words
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def all_at_once(lower: Lowerer, node: model.AllAtOnce, env: Env) -> None:
     """First each seat's move is only noted, as a row of one list; then the rows are played in public."""
     code, (choice,), me = lower.code, node.body, lower.rules.me
     assert isinstance(choice, model.Choose)
-    shapes = {a: [i for p in a.parameters for i in intervals(lower, p.local.type)] for a in choice.actions}
+    shapes = {a: [i for p in a.parameters for i in lower.layout.intervals(p.local.type)] for a in choice.actions}
     width = 2 + max(map(len, shapes.values()))
     noted = x.Variable(limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER + 1, list_from=node.span)
     noted.room = width * lower.binding.players
@@ -131,7 +131,7 @@ def _offer(
     arguments: list[Value],
 ) -> None:
     """The case's variables fit what is offered, so that it skips the resources that no move has."""
-    given = [word for argument in arguments for word in words(argument, lower.layout.resources)]
+    given = [word for argument in arguments for word in words(argument)]
     for variable, word in zip(offered.setdefault(action, [x.Variable(1, 0) for _ in given]), given, strict=True):
         variable.admit(word)
     lower.code.emit(ir.Offer([x.constant(offer.number), *given]))
@@ -180,7 +180,7 @@ def _read_by_heads(node: model.Choose, env: Env) -> list[x.Expr]:
 def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> tuple[ir.Function, Codebook]:
     lower = type(parent)(parent.layout, traced=parent.traced)
     lower.routines.choice_codes = parent.routines.choice_codes
-    variables = [x.Variable(*interval) for p in action.parameters for interval in intervals(lower, p.local.type)]
+    variables = [x.Variable(*interval) for p in action.parameters for interval in lower.layout.intervals(p.local.type)]
     with lower.code.aside() as body, lower.code.block() as refused:
         heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
     return ir.Function(variables, [*site.restore, *body]), lower.codebook

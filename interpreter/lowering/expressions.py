@@ -10,15 +10,15 @@ from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
 from dsl.operations import BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
 from dsl.source import Span
-from dsl.types import BUNDLE, Optional, Type, is_single
+from dsl.types import Optional, Type, is_single
 from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
 from interpreter.lowering import boards, bundles, heads
 from interpreter.lowering.constants import ConstantFolder
-from interpreter.lowering.holders import Holder, assemble, blank, intervals, is_pile, keep, zone_at
-from interpreter.lowering.values import Bundle, Maybe, Value, bundle, single, words
+from interpreter.lowering.holders import Holder, assemble, blank, is_pile, keep, load, zone_at
+from interpreter.lowering.values import Maybe, Value, equal, single, words
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
@@ -76,16 +76,10 @@ class Expressions:
 
     def _read(self, node: model.Read, env: Env) -> Value:
         storage, address = node.storage, self.address(node, env)
-        region = self._lower.layout.regions[storage]
         if storage.is_zone:
-            low, high = map(x.constant, intervals(self._lower, storage.type)[0])
+            low, high = map(x.constant, self._lower.layout.intervals(storage.type)[0])
             return zone_at(self._code.keep(address), x.constant(self._lower.binding.capacity(storage)), (low, high))
-        if storage.type is BUNDLE:
-            address = self._code.keep(address)
-        in_region = region.start <= address.low and address.high < region.start + region.size
-        shape = enumerate(intervals(self._lower, storage.type))
-        loads = (x.load(x.add(address, offset), *interval, in_region=in_region) for offset, interval in shape)
-        return assemble(self._lower, storage.type, loads)
+        return load(self._lower, address, storage.type, self._lower.layout.regions[storage])
 
     # Defines, fields and rows of values
 
@@ -169,13 +163,11 @@ class Expressions:
         if not lowered:
             return blank(lower, type)
         if len(lowered) <= 4 and not is_pile(type) and not any(body for _, body, _ in lowered):
-            result = words(lowered[-1][2], lower.layout.resources)
+            result = words(lowered[-1][2])
             if len(result) > 1:
                 lowered[0] = (code.keep(lowered[0][0]), *lowered[0][1:])
             for condition, _, value in reversed(lowered[:-1]):
-                result = [
-                    x.choice(condition, a, b) for a, b in zip(words(value, lower.layout.resources), result, strict=True)
-                ]
+                result = [x.choice(condition, a, b) for a, b in zip(words(value), result, strict=True)]
             return assemble(lower, type, iter(result))
         holder = Holder(lower, type, span)
         with code.block() as done:
@@ -246,15 +238,6 @@ class Expressions:
                 result = connect([result, flag])
         return result
 
-    def equal(self, left: Value, right: Value) -> x.Expr:
-        if isinstance(left, Maybe) and isinstance(right, Maybe):
-            same = self.equal(left.value, right.value) if isinstance(left.value, Bundle) else x.ZERO
-            return x.every([x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])])
-        if isinstance(left, Bundle):
-            other = bundle(right)
-            return x.every(x.compare("==", left[r], other[r]) for r in sorted({*left.amounts, *other.amounts}))
-        return x.compare("==", single(left), single(right))
-
     # Operations
 
     def _operation(self, node: model.Operation, env: Env) -> Value:
@@ -294,7 +277,7 @@ class Expressions:
                 test = partial(lower.single, first, env)
                 return self.select([(test, partial(self.value, arm, env)) for arm in others], node.type, node.span)
             case LogicOp.COMPARE if node.detail in ("==", "!="):
-                same = self.equal(self.value(first, env), self.value(others[0], env))
+                same = equal(self.value(first, env), self.value(others[0], env))
                 return same if node.detail == "==" else x.negation(same)
             case LogicOp.COMPARE:
                 return x.compare(node.detail, lower.single(first, env), lower.single(others[0], env))

@@ -19,7 +19,7 @@ from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles
 from interpreter.lowering.holders import keep
-from interpreter.lowering.values import Bundle, Listed, Stream, Value, bundle
+from interpreter.lowering.values import Listed, Multiword, Stream, Value, equal, multiword
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
@@ -32,7 +32,7 @@ class Head:
     lower: Lowerer
     refused: ir.Label | None = None
     explains: bool = False
-    owed: Bundle = field(default_factory=lambda: Bundle({}))
+    owed: Multiword | None = None
     payments: list[Callable[[], None]] = field(default_factory=list)
 
     def run(self, statements: Sequence[model.HeadLine], env: Env) -> Env:
@@ -81,11 +81,11 @@ class Head:
     def _pay(self, statement: model.Pay, env: Env) -> None:
         lower, span = self.lower, statement.span
         seat = lower.kept(statement.player, env)
-        price = bundle(keep(lower, lower.value(statement.bundle, env), BUNDLE, span))
+        price = multiword(keep(lower, lower.value(statement.bundle, env), BUNDLE, span))
         receiver = lower.kept(statement.receiver, env) if statement.receiver else None
         self.payments.append(partial(bundles.hand_over, lower, "pay", seat, price, receiver, span))
         if refused := self.refused:
-            owed = self.owed = bundles.combine(lower, self.owed, "+", price, span)
+            owed = self.owed = bundles.combine(lower, self.owed or bundles.of(lower, {}), "+", price, span)
 
             def refuse() -> None:
                 if self.explains:
@@ -93,7 +93,7 @@ class Head:
                 lower.code.exit(refused)
 
             lower.code.when(
-                x.negation(x.every(bundles.can_afford(lower, seat, r, owed[r]) for r in price.amounts)),
+                x.negation(x.every(bundles.can_afford(lower, seat, r, owed[r]) for r in price.nonzero)),
                 refuse,
             )
 
@@ -255,4 +255,4 @@ def _give_reason(lower: Lowerer, reason: model.Message, env: Env) -> None:
 
 
 def _exit_if_equal(lower: Lowerer, label: ir.Label, left: Value, right: Value) -> None:
-    lower.code.exit(label, lower.expressions.equal(left, right))
+    lower.code.exit(label, equal(left, right))

@@ -1,4 +1,4 @@
-"""IR variables that hold a value of any type."""
+"""Hold a value of any type: in IR variables, in local lists or in the state."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from dsl import limits
 from dsl.source import Span
-from dsl.types import BUNDLE, NEVER, Collection, Optional, Type, Zone, is_single, required
+from dsl.types import Collection, Optional, Type, Zone, is_single, required
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.layout import none_code
-from interpreter.lowering.values import EMPTY, Bundle, Listed, Maybe, Stream, Value, ZoneAt, words
+from interpreter.layout import Region, none_code
+from interpreter.lowering.values import EMPTY, Listed, Maybe, Multiword, Stream, Value, ZoneAt, words
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -23,20 +22,6 @@ def is_pile(type: Type) -> bool:
     return isinstance(required(type), Collection) and not isinstance(required(type), Zone)
 
 
-def intervals(lower: Lowerer, type: Type) -> list[tuple[int, int]]:
-    """For each word of a type of fixed width, all that it can be."""
-    if is_single(type):
-        low, high = (0, 0) if required(type) is NEVER else lower.binding.interval(type)
-        if isinstance(type, Optional):
-            return [(min(low, none_code(type)), max(high, none_code(type)))]
-        return [(low, max(low, high))]
-    if isinstance(type, Optional):
-        return [(0, 1), *intervals(lower, type.inner)]
-    if isinstance(type, Zone):
-        return [(0, lower.layout.size)] * 2 + intervals(lower, type.element) * 2
-    return [(0, limits.LARGEST_NUMBER)] * lower.layout.resources
-
-
 def assemble(lower: Lowerer, type: Type, found: Iterator[x.Expr]) -> Value:
     """The inverse of `values.words`."""
     if is_single(type):
@@ -45,7 +30,25 @@ def assemble(lower: Lowerer, type: Type, found: Iterator[x.Expr]) -> Value:
         return Maybe(next(found), assemble(lower, type.inner, found))
     if isinstance(type, Zone):
         return zone_at(next(found), next(found), (next(found), next(found)))
-    return Bundle.of({resource: next(found) for resource in range(1, lower.layout.resources + 1)})
+    width = lower.layout.width(type)
+    return Multiword.of({number: next(found) for number in range(1, width + 1)}, width)
+
+
+def load(lower: Lowerer, address: x.Expr, type: Type, region: Region) -> Value:
+    """The value of a var, which lies in the state at this address."""
+    if not is_single(type):
+        address = lower.code.keep(address)
+    in_region = region.start <= address.low and address.high < region.start + region.size
+    shape = enumerate(lower.layout.intervals(type))
+    return assemble(lower, type, (x.load(x.add(address, n), *interval, in_region=in_region) for n, interval in shape))
+
+
+def store(lower: Lowerer, address: x.Expr, type: Type, value: Value, span: Span) -> None:
+    if not is_single(type):
+        # Its later words, and the address, may depend on those that are written first.
+        value, address = keep(lower, value, type, span), lower.code.keep(address)
+    for offset, word in enumerate(words(value)):
+        lower.code.store(x.add(address, offset), word)
 
 
 def zone_at(address: x.Expr, capacity: x.Expr, ends: tuple[x.Expr, x.Expr]) -> ZoneAt:
@@ -58,12 +61,12 @@ def zone_at(address: x.Expr, capacity: x.Expr, ends: tuple[x.Expr, x.Expr]) -> Z
 def blank(lower: Lowerer, type: Type) -> Value:
     """`none`, or some value of a type that has no `none`."""
     if is_single(type):
-        return x.constant(none_code(type) if isinstance(type, Optional) else intervals(lower, type)[0][0])
+        return x.constant(none_code(type) if isinstance(type, Optional) else lower.layout.intervals(type)[0][0])
     if isinstance(type, Optional):
         return Maybe(x.ZERO, blank(lower, type.inner))
     if isinstance(type, Zone):
-        return zone_at(x.ZERO, x.ZERO, (x.constant(intervals(lower, type.element)[0][0]),) * 2)
-    return Bundle({}) if type is BUNDLE else EMPTY
+        return zone_at(x.ZERO, x.ZERO, (x.constant(lower.layout.intervals(type.element)[0][0]),) * 2)
+    return EMPTY if isinstance(type, Collection) else Multiword({}, lower.layout.width(type))
 
 
 class Holder:
@@ -76,7 +79,7 @@ class Holder:
         self._pile = (
             Pile(lower, inner.element, span, anything) if is_pile(type) and isinstance(inner, Collection) else None
         )
-        shape = [(0, 1)] * isinstance(type, Optional) if self._pile else intervals(lower, type)
+        shape = [(0, 1)] * isinstance(type, Optional) if self._pile else lower.layout.intervals(type)
         self._words = [x.Variable(*(interval if anything else (1, 0)), changes=True) for interval in shape]
         self._anything = anything
 
@@ -89,7 +92,7 @@ class Holder:
             self._pile.fill(value.value if isinstance(value, Maybe) else value)
             given = [value.is_there] if isinstance(value, Maybe) else []
         else:
-            given = words(value, self._lower.layout.resources)
+            given = words(value)
         for variable, word in zip(self._words, given, strict=True):
             if not self._anything:
                 variable.admit(word)
@@ -129,7 +132,7 @@ class Pile:
         if self._inner:
             shape = [(0, x.MOST_PASSES)] * (2 + isinstance(element, Optional))
         else:
-            shape = intervals(lower, element) or [(0, 0)]
+            shape = lower.layout.intervals(element) or [(0, 0)]
         self._columns = [x.Variable(*interval, changes=True, list_from=span) for interval in shape]
         self._distinct = not anything
         self._passes = lower.code.counter()
@@ -139,6 +142,10 @@ class Pile:
     def lists(self) -> list[x.Variable]:
         return [*self._columns, *(self._inner.lists if self._inner else [])]
 
+    @property
+    def size(self) -> x.Expr:
+        return x.size(self._columns[0])
+
     def fill(self, items: Value) -> None:
         assert isinstance(items, Listed | Stream)
         self._distinct &= items.distinct
@@ -147,6 +154,9 @@ class Pile:
             self._make_room(x.room(items.sequence))
             return
         self.clear()
+        self.extend(items)
+
+    def extend(self, items: Value) -> None:
         self._lower.collections.each(items, self._element, self._span, self.append)
 
     def clear(self) -> None:
@@ -159,13 +169,12 @@ class Pile:
     def append(self, item: Value) -> None:
         code = self._lower.code
         if self._inner:
-            start = code.keep(x.size(self._inner._columns[0]))
-            items = item.value if isinstance(item, Maybe) else item
-            self._lower.collections.each(items, self._inner._element, self._span, self._inner.append)
-            given = [start, x.subtract(x.size(self._inner._columns[0]), start)]
+            start = code.keep(self._inner.size)
+            self._inner.extend(item.value if isinstance(item, Maybe) else item)
+            given = [start, x.subtract(self._inner.size, start)]
             given += [item.is_there] if isinstance(item, Maybe) else []
         else:
-            given = words(item, self._lower.layout.resources) or [x.ZERO]
+            given = words(item) or [x.ZERO]
         code.emit(*(ir.Append(word, column) for column, word in zip(self._columns, given, strict=True)))
         passes = self._passes()
         self._added = None if passes is None or self._added is None else self._added + passes
@@ -179,9 +188,9 @@ class Pile:
     def value(self) -> Listed:
         if is_single(self._element):
             return Listed(self._columns[0], distinct=self._distinct)
-        return replace(self._stretch(x.ZERO, x.size(self._columns[0])), distinct=self._distinct)
+        return replace(self.stretch(x.ZERO, self.size), distinct=self._distinct)
 
-    def _stretch(self, start: x.Expr, size: x.Expr) -> Listed:
+    def stretch(self, start: x.Expr, size: x.Expr) -> Listed:
         keys = x.span_of(start, x.subtract(x.add(start, size), 1))
         keys.data = self._columns[0].room
         return Listed(keys, self._at, lists=tuple(self.lists))
@@ -190,7 +199,7 @@ class Pile:
         found = [x.at(column, key) for column in self._columns]
         if not self._inner:
             return assemble(self._lower, self._element, iter(found))
-        stretch = self._inner._stretch(found[0], found[1])
+        stretch = self._inner.stretch(found[0], found[1])
         return Maybe(found[2], stretch) if found[2:] else stretch
 
 
@@ -200,12 +209,12 @@ def keep(lower: Lowerer, value: Value, type: Type, span: Span) -> Value:
     match value:
         case x.Expr():
             return code.keep(value)
-        case Bundle():
-            return Bundle.of({resource: code.keep(amount) for resource, amount in value.amounts.items()})
+        case Multiword():
+            return value.map(code.keep)
         case Maybe():
             return Maybe(code.keep(value.is_there), keep(lower, value.value, required(type), span))
         case ZoneAt() if isinstance(type, Zone):
-            return assemble(lower, type, map(code.keep, words(value, 0)))
+            return assemble(lower, type, map(code.keep, words(value)))
         case Listed(sequence=sequence) if sequence.op is not x.Op.SLOTS and not any(v.changes for v in value.lists):
             if not isinstance(sequence, x.Variable):
                 return replace(value, sequence=sequence.with_operands([code.keep(o) for o in sequence.operands]))

@@ -55,7 +55,7 @@ class Lowerer:
         self.traced = traced
         self.code = Builder()
         self.codebook = Codebook()
-        self.tables = Tables(layout.resources)
+        self.tables = Tables(layout)
         self.warnings: list[Diagnostic] = []
         self.expressions = Expressions(self)
         self.collections = Collections(self)
@@ -101,12 +101,12 @@ class Lowerer:
             self._output(value, type, event.span)
 
     def _output(self, value: Value, type: Type, span: Span) -> None:
-        """As `layout.encode` has it; a collection puts 1 before each element, and 0 at its end."""
+        """As `Layout.encode` has it; a collection puts 1 before each element, and 0 at its end."""
         if isinstance(value, Maybe) and isinstance(type, Optional) and isinstance(type.inner, Collection):
             self.code.output(value.is_there)
             value, type = value.value, type.inner
         if is_single(type) or not isinstance(type, Collection):
-            self.code.output(*words(value, self.layout.resources))
+            self.code.output(*words(value))
             return
         element = type.element
 

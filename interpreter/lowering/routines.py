@@ -90,7 +90,7 @@ class Routines:
                 holder.assign(argument)
                 given += holder.variables
             else:
-                given += words(argument, lower.layout.resources)
+                given += words(argument)
         self._code.emit(ir.Call(which, {number: self._function(r) for number, r in routines.items()}, given))
 
     def _function(self, routine: model.Routine) -> ir.Function:

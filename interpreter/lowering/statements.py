@@ -20,8 +20,8 @@ from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles, decisions, zones
 from interpreter.lowering.expressions import is_searching
-from interpreter.lowering.holders import Holder, blank, keep
-from interpreter.lowering.values import Listed, Value, bundle, single, words
+from interpreter.lowering.holders import Holder, blank, keep, store
+from interpreter.lowering.values import Listed, Value, multiword, single
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Env, Lowerer
@@ -60,10 +60,11 @@ class Statements:
             case model.Assign():
                 self._assign(node, env)
             case model.Gain():
-                bundles.gain(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), span)
+                bundles.gain(lower, lower.kept(node.player, env), multiword(lower.value(node.bundle, env)), span)
             case model.Lose():
                 receiver = lower.kept(node.receiver, env) if node.receiver else None
-                bundles.lose(lower, lower.kept(node.player, env), bundle(lower.value(node.bundle, env)), receiver, span)
+                seat, lost = lower.kept(node.player, env), multiword(lower.value(node.bundle, env))
+                bundles.lose(lower, seat, lost, receiver, span)
             case model.Say(message=message):
                 # Worked out in every build, so that a fault in a message does not depend on who listens.
                 shown = [keep(lower, lower.value(value, env), value.type, span) for value in message.values]
@@ -123,11 +124,7 @@ class Statements:
             zones.fill(lower, items, target, element, place.span)
         else:
             assert isinstance(place, model.Read)
-            address = lower.expressions.address(place, env)
-            if not isinstance(value, x.Expr):
-                value, address = keep(lower, value, place.type, span), self._code.keep(address)
-            for offset, word in enumerate(words(value, lower.layout.resources)):
-                self._code.store(x.add(address, offset), word)
+            store(lower, lower.expressions.address(place, env), place.type, value, span)
         lower.mark("change", span)
 
     def _change_zone(self, node: model.Put | model.TakeOut | model.Transfer | model.Clear, env: Env) -> None:

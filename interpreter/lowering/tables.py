@@ -6,18 +6,18 @@ from typing import Any
 from dsl import limits
 from dsl.diagnostics import Code, fault
 from dsl.source import Span
-from dsl.types import BUNDLE, Collection, Optional, Type, is_single
+from dsl.types import Collection, Optional, Type, is_multiword, is_single
 from interpreter.ir import expressions as x
-from interpreter.layout import none_code
-from interpreter.lowering.values import EMPTY, Bundle, Listed, Maybe, Value
+from interpreter.layout import Layout, none_code
+from interpreter.lowering.values import EMPTY, Listed, Maybe, Multiword, Value
 
 # A table that starts this near zero is padded, which saves a subtraction at each use.
 _MOST_PADDING = 64
 
 
 class Tables:
-    def __init__(self, resources: int) -> None:
-        self._resources = resources
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         self._entries = 0
 
     def reserve(self, entries: int, span: Span) -> None:
@@ -33,7 +33,7 @@ class Tables:
         if isinstance(type, Optional):
             return Maybe(x.constant(value is not None), self.constant(value or self._blank(type.inner), type.inner))
         if not isinstance(type, Collection):
-            return Bundle.of({index + 1: x.constant(amount) for index, amount in enumerate(value) if amount})
+            return Multiword({n: x.constant(word) for n, word in enumerate(value, 1) if word}, len(value))
         if not value:
             return EMPTY
         if isinstance(value, range):
@@ -42,10 +42,10 @@ class Tables:
         return Listed(listed.sequence, listed.element, listed.distinct, constant=value)
 
     def _blank(self, type: Type) -> tuple[int, ...]:
-        return (0,) * self._resources if type is BUNDLE else ()
+        return self._layout.encode(None, type) if is_multiword(type) else ()
 
     def indexed(self, values: Sequence[Any], type: Type, index: x.Expr, first: int) -> Value:
-        """`values[index - first]`. The index must be cheap to read, since a bundle reads it once for each resource."""
+        """`values[index - first]`. The index must be cheap to read, since it is read once for each word."""
         if index.is_constant and 0 <= index.low - first < len(values):
             return self.constant(values[index.low - first], type)
         if not values:
@@ -63,10 +63,9 @@ class Tables:
             return Maybe(is_there, self.indexed([v or self._blank(type.inner) for v in values], type.inner, index, 0))
         if isinstance(type, Collection):
             return self._rows(values, type.element, index)
-        columns = enumerate(zip(*values, strict=True))
-        return Bundle.of(
-            {resource + 1: x.lookup(x.LookupTable(column), index) for resource, column in columns if any(column)}
-        )
+        columns = enumerate(zip(*values, strict=True), 1)
+        words = {number: x.lookup(x.LookupTable(column), index) for number, column in columns if any(column)}
+        return Multiword.of(words, len(values[0]))
 
     def _rows(self, rows: Sequence[Sequence[Any]], element: Type, index: x.Expr) -> Listed:
         distinct = all(len(set(row)) == len(row) for row in rows)

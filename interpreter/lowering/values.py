@@ -12,22 +12,31 @@ from interpreter.layout import none_code
 
 
 @dataclass(frozen=True)
-class Bundle:
-    """Amounts by resource number; those that are surely zero are left out."""
+class Multiword:
+    """Words are numbered from 1, so a bundle's are its resources. Those that are surely zero are left out."""
 
-    amounts: dict[int, x.Expr]
+    nonzero: dict[int, x.Expr]
+    width: int
 
     @staticmethod
-    def of(amounts: dict[int, x.Expr]) -> Bundle:
-        return Bundle({r: amounts[r] for r in sorted(amounts) if amounts[r].high > 0 or amounts[r].traps})
+    def of(words: dict[int, x.Expr], width: int) -> Multiword:
+        return Multiword({n: w for n, w in sorted(words.items()) if w.low < 0 or w.high > 0 or w.traps}, width)
 
-    def __getitem__(self, resource: int) -> x.Expr:
-        return self.amounts.get(resource, x.ZERO)
+    def __getitem__(self, number: int) -> x.Expr:
+        return self.nonzero.get(number, x.ZERO)
+
+    def map(self, change: Callable[[x.Expr], x.Expr]) -> Multiword:
+        """`change` must give zero for zero."""
+        return Multiword.of({number: change(word) for number, word in self.nonzero.items()}, self.width)
+
+    def zip(self, other: Multiword) -> dict[int, tuple[x.Expr, x.Expr]]:
+        """The words side by side, wherever one of the two may not be zero."""
+        return {number: (self[number], other[number]) for number in sorted({*self.nonzero, *other.nonzero})}
 
 
 @dataclass(frozen=True)
 class Maybe:
-    """A bundle or a collection that may be `none`. Single values have a code for `none` instead."""
+    """A multi-word value or a collection that may be `none`. Single values have a code for `none` instead."""
 
     is_there: x.Expr
     value: Value
@@ -62,7 +71,7 @@ class Stream:
     distinct: bool = False
 
 
-Value = x.Expr | Bundle | Maybe | Listed | Stream
+Value = x.Expr | Multiword | Maybe | Listed | Stream
 
 EMPTY = Listed(x.span_of(1, 0), distinct=True, constant=())
 NOT_KNOWN: Any = object()
@@ -73,8 +82,8 @@ def single(value: Value) -> x.Expr:
     return value
 
 
-def bundle(value: Value) -> Bundle:
-    assert isinstance(value, Bundle)
+def multiword(value: Value) -> Multiword:
+    assert isinstance(value, Multiword)
     return value
 
 
@@ -83,8 +92,8 @@ def parts(value: Value) -> Iterator[x.Expr]:
     match value:
         case x.Expr():
             yield value
-        case Bundle():
-            yield from value.amounts.values()
+        case Multiword():
+            yield from value.nonzero.values()
         case Maybe():
             yield value.is_there
             yield from parts(value.value)
@@ -94,29 +103,39 @@ def parts(value: Value) -> Iterator[x.Expr]:
             yield from (value.sequence, *value.lists)
 
 
-def known(value: Value, type: Type, resources: int) -> Any:
+def known(value: Value, type: Type) -> Any:
     """The value as the constant evaluator holds it, or NOT_KNOWN."""
     match value:
         case x.Expr() if value.is_constant:
             return None if isinstance(type, Optional) and value.low == none_code(type) else value.low
-        case Bundle() if all(amount.is_constant for amount in value.amounts.values()):
-            return tuple(value[resource].low for resource in range(1, resources + 1))
+        case Multiword() if all(word.is_constant for word in value.nonzero.values()):
+            return tuple(word.low for word in words(value))
         case Maybe() if value.is_there.is_constant:
-            return known(value.value, type, resources) if value.is_there.low else None
+            return known(value.value, type) if value.is_there.low else None
         case Listed() if value.constant is not None:
             return value.constant
     return NOT_KNOWN
 
 
-def words(value: Value, resources: int) -> list[x.Expr]:
-    """A value of fixed width as integers, in the order of `layout.encode`."""
+def words(value: Value) -> list[x.Expr]:
+    """A value of fixed width as integers, in the order of `Layout.intervals`."""
     match value:
         case x.Expr():
             return [value]
-        case Bundle():
-            return [value[resource] for resource in range(1, resources + 1)]
+        case Multiword():
+            return [value[number] for number in range(1, value.width + 1)]
         case Maybe():
-            return [value.is_there, *words(value.value, resources)]
+            return [value.is_there, *words(value.value)]
         case ZoneAt():
             return [value.address, value.capacity, *value.ends]
     raise AssertionError(value)
+
+
+def equal(left: Value, right: Value) -> x.Expr:
+    if isinstance(left, Maybe) and isinstance(right, Maybe):
+        # A collection is only ever compared with `none`.
+        same = equal(left.value, right.value) if isinstance(left.value, Multiword) else x.ZERO
+        return x.every([x.compare("==", left.is_there, right.is_there), x.some([x.negation(left.is_there), same])])
+    if isinstance(left, Multiword):
+        return x.every(x.compare("==", *pair) for pair in left.zip(multiword(right)).values())
+    return x.compare("==", single(left), single(right))

@@ -9,7 +9,6 @@ from bailli.scene.palette import Palette
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required
-from interpreter import layout
 from interpreter.codebook import Offer
 from interpreter.engine import Machine
 from interpreter.secrecy import refusal_for_mover
@@ -107,7 +106,4 @@ def _attempts(palette: Palette, offer: Offer, things: Sequence[str]) -> Iterator
     if not left:
         for values in itertools.product(*arguments):
             typed = zip(values, offer.types, strict=True)
-            yield (
-                offer.number,
-                *(word for pair in typed for word in layout.encode(*pair, len(palette.rules.resources))),
-            )
+            yield (offer.number, *(word for pair in typed for word in palette.game.engine.layout.encode(*pair)))

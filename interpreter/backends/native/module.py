@@ -8,7 +8,6 @@ from interpreter import chance, layout
 from interpreter.backends.native import context
 from interpreter.backends.native.statements import FunctionWriter
 from interpreter.ir import statements as ir
-from interpreter.layout import words_of
 from interpreter.program import Program
 
 # Merging equal moves compares each with all before it; Python's hashing takes over beyond this many.
@@ -19,8 +18,7 @@ _SPARE_STACK = 64
 class Module:
     def __init__(self, program: Program, rank_keys: ir.Function | None, invariants: ir.Function) -> None:
         self._program, self._rank_keys, self._invariants = program, rank_keys, invariants
-        resources = program.layout.resources
-        self.widths = [1 + sum(words_of(type, resources) for type in offer.types) for offer in program.codebook.offers]
+        self.widths = [1 + sum(map(program.layout.width, offer.types)) for offer in program.codebook.offers]
         self.stride = max([2, *self.widths])
         self.stack_base = program.layout.size
         self.capacity = program.layout.size + program.entries.stack_slots + _SPARE_STACK
