@@ -28,6 +28,9 @@ from dsl.types import (
     required,
 )
 
+PLAIN_TYPES: dict[str, Type] = {str(type): type for type in (NUMBER, FLAG, BUNDLE, THRESHOLDS, Effect())}
+"""The built-in types that are the same in every game."""
+
 _HABITS = {"int": "number", "integer": "number", "bool": "flag", "boolean": "flag", "players": "player"}
 _HABITS |= {"entier": "number", "nombre": "number", "booléen": "flag", "joueur": "player", "effet": "effect"}
 _TEXTS = ("text", "string", "str", "texte")
@@ -64,8 +67,7 @@ def _type(node: tree.Expr, scope: Scope) -> Type:
             if isinstance(symbol, Domain):
                 context.note_use(node, symbol.span)
                 return symbol
-            simple = (NUMBER, FLAG, BUNDLE, THRESHOLDS, Effect(), rules.player, rules.resource)
-            built_in = {str(type): type for type in simple}
+            built_in = PLAIN_TYPES | {"player": rules.player, "resource": rules.resource}
             if node.text in built_in:
                 return built_in[node.text]
             if node.text in _HABITS:

@@ -8,7 +8,7 @@ from dsl.check import flow, formulas, labels, members, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
 from dsl.check.expressions import check, check_as
-from dsl.check.scope import Context, Scope, value_of
+from dsl.check.scope import Context, NameRecord, Scope, value_of
 from dsl.check.statements import check_routine
 from dsl.check.symbols import Declared, Symbols
 from dsl.diagnostics import Code, Faulty, Report, fault
@@ -33,7 +33,9 @@ from dsl.variants.merge import Merged
 from dsl.variants.originals import LOOKED_UP
 
 
-def check_game(path: str, merged: Merged, layers: dict[str, int], report: Report, whole: bool) -> model.Rules:
+def check_game(
+    path: str, merged: Merged, layers: dict[str, int], report: Report, whole: bool, record: NameRecord | None = None
+) -> model.Rules:
     """Gives a `Rules` even for a faulty game; only one with no errors in the report may be played."""
     declarations = merged.declarations
     start = Span(path)
@@ -46,7 +48,7 @@ def check_game(path: str, merged: Merged, layers: dict[str, int], report: Report
         model.Local("me", player, start, "me"),
     )
     context = Context(rules, report, typos.doubtful_names(declarations) if whole else None, postponed=[])
-    context.removed, context.layers = merged.removed, layers
+    context.removed, context.layers, context.record = merged.removed, layers, record
     rules.declarations, rules.removed_actions = declarations, merged.removed_actions
     declared = Symbols(context).enter(declarations)
     scopes = _declare_types(declared, context)

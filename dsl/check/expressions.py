@@ -38,6 +38,7 @@ _HABITS = dict.fromkeys(("len", "length", "size"), "write `count`") | {
 
 def check(node: tree.Expr, scope: Scope, expected: Type | None = None) -> model.Expr:
     """`expected` only guides the reading of a name; `check_as` enforces a type."""
+    scope.note_at(node)
     try:
         return _check(node, scope, expected)
     except Faulty as error:
@@ -303,6 +304,14 @@ def _resolve(
     raise _no_such_field(owner, name, scope)
 
 
+def field_names(type: Type, rules: model.Rules) -> list[str]:
+    """All that may follow a `.` after a value of this type."""
+    if not isinstance(type, Domain):
+        return []
+    resources = rules.resources if type is rules.player else []
+    return [*type.fields, *_built_in_fields(type), *(resource.name for resource in resources)]
+
+
 def _built_in_fields(domain: Domain) -> dict[str, Op]:
     if domain.is_grid:
         return {"number": ScalarOp.ORDINAL, "column": BoardOp.COLUMN, "row": BoardOp.ROW}
@@ -316,11 +325,7 @@ def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
         return Faulty()
     if name.text in scope.context.removed:
         return scope.context.still_used(name)
-    fields: list[str] = []
-    if isinstance(owner.type, Domain):
-        fields = [*owner.type.fields, *_built_in_fields(owner.type)]
-    if owner.type is scope.rules.player:
-        fields += [resource.name for resource in scope.rules.resources]
+    fields = field_names(owner.type, scope.rules)
     hint = suggestion(name.text, fields, "its fields are") or "only players, members of a kind and spaces have fields"
     if isinstance(owner.type, Collection):
         whole, element = scope.context.report.texts.quote(owner.span), owner.type.element

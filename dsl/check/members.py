@@ -38,6 +38,7 @@ def _field_scope(field: model.Field, this: model.Member | model.Local | None, co
 
 
 def _check_member(member: model.Member, node: tree.Member, context: Context) -> None:
+    Scope(context, this=member).note_at(node)
     given: dict[str, tree.Name] = {}
     for part in node.parts:
         if isinstance(part, tree.Trigger):

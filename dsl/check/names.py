@@ -31,7 +31,7 @@ Meaning = model.Expr | model.Storage | model.Define | model.Thresholds
 """A value, or something that still wants its indexes or arguments."""
 
 _CELL = re.compile(r"([a-z]{1,3})([1-9][0-9]{0,4})")
-_BUILT_IN = ("me", "yes", "no", "none", "nothing", "players")
+BUILT_IN_VALUES = ("me", "yes", "no", "none", "nothing", "players")
 _HABITS = {"true": "yes", "false": "no", "null": "none", "nil": "none", "self": "this", "player": "me"}
 _HABITS |= {"vrai": "yes", "oui": "yes", "faux": "no", "non": "no", "aucun": "none", "rien": "nothing", "moi": "me"}
 _HABITS |= {"my": "me", "you": "me", "joueur": "me", "joueurs": "players", "next": "next(me)"}
@@ -150,7 +150,7 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
         hint = f"write `{habit}`"
     if hint and not scope.context.is_doubtful(text) and text not in scope.context.removed:
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown name `{text}`", hint)
-    names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *_BUILT_IN]
+    names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *BUILT_IN_VALUES]
     if expected is rules.resource:
         return scope.context.unknown(name, "resource", [r.name for r in rules.resources], "the resources are")
     return scope.context.unknown(name, "name", names)

@@ -13,6 +13,15 @@ from dsl.types import Type, as_read
 
 
 @dataclass
+class NameRecord:
+    """What the checker learns about names, kept for the language server. Each key is a place in the source."""
+
+    locals: dict[Span, model.Local] = field(default_factory=dict)  # where each is declared
+    uses: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
+    scopes: dict[Span, Scope] = field(default_factory=dict)  # at the start of each statement, expression and member
+
+
+@dataclass
 class Context:
     rules: model.Rules
     report: Report
@@ -30,6 +39,7 @@ class Context:
     postponed: list[Callable[[], None]] | None = None
     messages: list[model.Message] = field(default_factory=list)
     finished: bool = False  # true for a playthrough's expressions, which must leave the game as it is
+    record: NameRecord | None = None
 
     def later(self, work: Callable[[], None]) -> None:
         """Do it once every declared type is known."""
@@ -64,12 +74,16 @@ class Context:
         return fault(name.span, Code.STILL_USED, message, hint, f"that line reads: {quoted}")
 
     def duplicate(self, name: tree.Name, first: Span) -> None:
+        if self.record:
+            self.record.uses[name.span] = first
         message = f"`{name.text}` is declared twice"
         self.report.add(
             name.span, Code.DUPLICATE, message, "rename or remove one of the two", f"the first is at {first}"
         )
 
     def note_use(self, name: tree.Name, declared_at: Span) -> None:
+        if self.record:
+            self.record.uses[name.span] = declared_at
         if not self.finished:
             self.rules.declared_at[name.span] = declared_at
 
@@ -122,7 +136,17 @@ class Scope:
 
     def declare(self, name: tree.Name, type: Type, word: str) -> model.Local:
         local = self.locals[name.text] = model.Local(name.text, type, name.span, word)
+        if self.context.record:
+            self.context.record.locals[name.span] = local
         return local
+
+    def note_at(self, node: tree.Node) -> None:
+        """Record a copy, since this scope will go on to gain the locals that are declared after the node."""
+        if self.context.record:
+            in_sight: dict[str, model.Local] = {}
+            for local in self.visible():
+                in_sight.setdefault(local.name, local)
+            self.context.record.scopes[node.span] = Scope(self.context, in_sight, this=self.this)
 
     def named_parameters(self, names: Sequence[tree.Name], types: Sequence[Type], span: Span) -> list[model.Parameter]:
         """Parameters whose types are declared elsewhere. The last ones may go unnamed."""

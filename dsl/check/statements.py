@@ -90,6 +90,7 @@ def check_block(body: Sequence[tree.Statement], scope: Scope, *, in_loop: bool |
 def _statements(steps: Sequence[tree.Statement], scope: Scope, in_head: bool) -> Block:
     block: Block = []
     for step in steps:
+        scope.note_at(step)
         try:
             block += _statement(step, scope, in_head)
         except Faulty as error:
