@@ -275,17 +275,19 @@ class Machine:
         """Why a move that its site offers, but does not list, is refused."""
         offer, wording = position.offer(move), self.wording
         if offer.explanation is None:
-            return f"there is no {wording.spoken(move[1], offer.types[0])} to draw"
+            return wording.phrase("there is no {} to draw", wording.spoken(move[1], offer.types[0]))
         event, values = next(self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer))
         shown = [wording.spoken(value, type) for value, type in zip(values, event.types, strict=True)]
         quoted = self.rules.texts.quote(event.span)
         if event.message:
             return wording.message(event.message, values)
         if event.kind == "price":
-            return f"{shown[0]} cannot pay {shown[1]}"
+            return wording.phrase("{} cannot pay {}", *shown)
         if event.kind == "argument":
-            return f"{shown[0]} is not one of the choices in `{quoted}`"
-        return f"{shown[0]} does not meet `{quoted}`" if shown else f"the rules require `{quoted}`"
+            return wording.phrase("{} is not one of the choices in `{}`", shown[0], quoted)
+        if shown:
+            return wording.phrase("{} does not meet `{}`", shown[0], quoted)
+        return wording.phrase("the rules require `{}`", quoted)
 
     # Faults
 

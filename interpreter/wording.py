@@ -8,38 +8,7 @@ from dsl.binding import Binding
 from dsl.boards import column_letters
 from dsl.syntax.texts import fill, placeholders
 from dsl.types import BUNDLE, FLAG, Collection, Domain, Type, required
-
-_FRENCH = {
-    "it is not legal now, and the reason could give a secret away": (
-        "ce coup est interdit, et la raison pourrait trahir un secret"
-    ),
-    "yes": "oui",
-    "no": "non",
-    "none": "aucun",
-    "nothing": "rien",
-    "chance": "hasard",
-    "Scoring": "Décompte final",
-    "pick": "choisit",
-    "gain": "prend",
-    "skip": "ne fait rien",
-    "draw": "tire",
-    "{} gains {}": "{} gagne {}",
-    "{} loses {}": "{} perd {}",
-    "{} pays {}": "{} paie {}",
-    "{} gives {} to {}": "{} donne {} à {}",
-    "{} pays {} to {}": "{} paie {} à {}",
-    "{} makes a secret move": "{} joue en secret",
-    "chance: draw, unseen": "hasard : tirage caché",
-    "{} reveals: {}": "{} révèle : {}",
-    "{} reveals {}, which is no longer legal and is dropped": "{} révèle {}, qui n'est plus permis et ne compte pas",
-    "{}: {}": "{} : {}",
-    "The game is over.": "La partie est finie.",
-    "The game is not over.": "La partie n'est pas finie.",
-    "{} wins.": "{} l'emporte.",
-    "{} share first place.": "{} se partagent la première place.",
-    " and ": " et ",
-}
-_PHRASES = {"fr": _FRENCH}
+from interpreter.catalogue import catalogue_for
 
 
 class Wording:
@@ -47,10 +16,21 @@ class Wording:
         self._binding, self._rules, self.seats = binding, binding.rules, seats
         self._translation = self._rules.translations.get(language, model.Translation())
         self.language = language
-        self._phrases = _PHRASES.get(language, {})
+        self.catalogue = catalogue_for(language)
 
-    def phrase(self, english: str, *values: str) -> str:
-        return self._phrases.get(english, english).format(*values)
+    def phrase(self, english: str, *values: object) -> str:
+        return self.catalogue.phrase(english, *values)
+
+    def verb(self, action: str) -> str:
+        """For an action without a label: its name, which is translated if the engine gave it."""
+        catalogue = self.catalogue
+        built_in = {
+            "draw": catalogue.phrase("draw", context="move"),
+            "gain": catalogue.phrase("gain", context="move"),
+            "pick": catalogue.phrase("pick", context="move"),
+            "skip": catalogue.phrase("skip", context="move"),
+        }
+        return built_in.get(action, action)
 
     def label(self, name: str, default: str | None = None, *, plural: bool = False) -> str:
         forms = self._translation.names.get(name)
@@ -86,14 +66,13 @@ class Wording:
         """With labels in place of names."""
         type = required(type)
         if value is None or type is FLAG:
-            return self.phrase(self.written(value, type))
+            return self.phrase("none" if value is None else "yes" if value else "no")
         if isinstance(type, Collection):
-            return ", ".join(self.spoken(item, type.element) for item in value) or self.phrase("nothing")
+            return self.phrase(", ").join(self.spoken(item, type.element) for item in value) or self.phrase("nothing")
         if type is BUNDLE:
             amounts = zip(value, self._rules.resources, strict=True)
-            return " + ".join(f"{n} {self.label(r.name, plural=n > 1)}" for n, r in amounts if n) or self.phrase(
-                "nothing"
-            )
+            parts = [f"{n} {self.label(r.name, plural=self.catalogue.is_plural(n))}" for n, r in amounts if n]
+            return " + ".join(parts) or self.phrase("nothing")
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
             return self.label(member.copy_of or member.name, member.label or member.name)

@@ -3,6 +3,7 @@
 import gc
 import json
 import re
+import shutil
 import textwrap
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import pytest
 from typer.testing import CliRunner
 
+from interpreter import catalogue
 from tests.support import BAZAAR, app, load
 
 
@@ -46,6 +48,13 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write_file
+
+
+@pytest.fixture
+def locales(tmp_path, monkeypatch):
+    """A copy of the catalogues' folder, in use in its place, to which a test may add a language."""
+    monkeypatch.setattr(catalogue, "FOLDER", shutil.copytree(catalogue.FOLDER, tmp_path / "locales"))
+    return catalogue.FOLDER
 
 
 @pytest.fixture

@@ -12,13 +12,13 @@ import typer
 from bailli.core.errors import RulesError
 from bailli.core.files import write_whole
 from bailli.core.inner_game import BACKENDS, NATIVE_IS_MISSING, InnerGame
-from bailli.core.log import languages
 from bailli.core.rulebook import typed_setting
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Diagnostic, Faulty, listing
 from dsl.front_end import Setting
 from dsl.source import printable
 from interpreter.bulk import native_is_installed
+from interpreter.catalogue import languages
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A shipped game's name, or a path.")]
 Players = Annotated[int | None, typer.Option("--players", metavar="N", help="The number of players.")]
@@ -30,7 +30,8 @@ CurrentRules = Annotated[
     bool, typer.Option("--current-rules", help="Replay a saved game under the rule files as they are now.")
 ]
 Language = Annotated[
-    str, typer.Option("--language", metavar="CODE", help="en, fr, or one that the game has labels for.")
+    str,
+    typer.Option("--language", metavar="CODE", help=f"{', '.join(languages())}, or one that the game has labels for."),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
@@ -87,7 +88,7 @@ def reporting(wants_json: bool) -> Iterator[None]:
 
 
 def check_language(language: str, game: InnerGame) -> None:
-    known = sorted({"fr", *languages(game)})
+    known = sorted({*languages(), *game.rules.translations})
     if language not in known:
         raise typer.BadParameter(f"choose {listing(known, 'or')}", param_hint="--language")
 

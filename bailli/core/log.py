@@ -13,12 +13,14 @@ from bailli.core.inner_state import InnerState
 from dsl import limits
 from dsl.types import BUNDLE, Type
 from interpreter import secrecy
+from interpreter.catalogue import ENGLISH, catalogue_for, translatable
 from interpreter.engine import Position
 from interpreter.records import Observer
 from interpreter.wording import Wording
 
-_TRANSFERS = {"lose": ("{} loses {}", "{} gives {} to {}"), "pay": ("{} pays {}", "{} pays {} to {}")}
-_REVEALS = {"reveal": "{} reveals: {}", "drop": "{} reveals {}, which is no longer legal and is dropped"}
+_TO_SUPPLY = translatable({"lose": "{} loses {}", "pay": "{} pays {}"})
+_TO_PLAYER = translatable({"lose": "{} gives {} to {}", "pay": "{} pays {} to {}"})
+_REVEALS = translatable({"reveal": "{} reveals: {}", "drop": "{} reveals {}, which is no longer legal and is dropped"})
 
 
 class Line(NamedTuple):
@@ -31,15 +33,16 @@ class Line(NamedTuple):
     before: Position | None = None  # for a player's move, where it was made
 
 
-def languages(game: InnerGame) -> list[str]:
-    return sorted({"en", *game.rules.translations})
+def labelled_languages(game: InnerGame) -> list[str]:
+    return sorted({ENGLISH, *game.rules.translations})
 
 
 def narrate(state: InnerState, viewer: int, language: str) -> list[Line]:
     told = (line for lines, _ in Narrator(state, viewer, language).steps() for line in lines)
     lines = list(islice(told, limits.LOG_LINES + 1))
     if len(lines) > limits.LOG_LINES:
-        lines[-1] = Line("say", f"The log stops here, at the limit of {limits.LOG_LINES:,} lines.", 0)
+        text = catalogue_for(language).phrase("The log stops here, at the limit of {} lines.", f"{limits.LOG_LINES:,}")
+        lines[-1] = Line("say", text, 0)
     return lines
 
 
@@ -90,9 +93,9 @@ class Narrator:
     def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
         """In English, as a playthrough writes it; in another language, with its labels."""
         wording = self._wording
-        if wording.language == "en":
+        if wording.language == ENGLISH:
             return f"{name} {', '.join(wording.written(*value) for value in values)}".rstrip()
-        return f"{wording.label(name, wording.phrase(name))} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
+        return f"{wording.label(name, wording.verb(name))} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
 
     def _events(self) -> Iterator[Line]:
         wording = self._wording
@@ -124,7 +127,7 @@ class Narrator:
     def _draw(self, card: str, addresses: list[int]) -> str:
         wording = self._wording
         if any(secrecy.sees_address(self._viewer, self._machine.engine.layout, address) for address in addresses):
-            return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.phrase('draw')} {card}")
+            return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.verb('draw')} {card}")
         return wording.phrase("chance: draw, unseen")
 
     def _transfer(self, verb: str, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
@@ -136,5 +139,5 @@ class Narrator:
         ]
         if not any(seen):
             return None
-        phrase = _TRANSFERS[verb][bool(receiver)] if verb in _TRANSFERS else "{} gains {}"
+        phrase = (_TO_PLAYER if receiver else _TO_SUPPLY).get(verb, translatable("{} gains {}"))
         return wording.phrase(phrase, wording.seat(seat), wording.spoken(seen, BUNDLE), wording.seat(receiver or 0))

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from bailli.core.errors import IllegalMove
 from dsl import limits, model
-from dsl.diagnostics import Code, Faulty, counted, fault, listing, nearest
+from dsl.diagnostics import Code, Diagnostic, Faulty, fault, nearest
 from dsl.queries import check_query
 from dsl.source import Texts, normalise
 from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_expression, parse_move
 from dsl.types import Type
 from interpreter import secrecy
+from interpreter.catalogue import ENGLISH, translatable
 from interpreter.codebook import Offer
 from interpreter.engine import Machine, MoveCode, Position
 from interpreter.program import compile_query
@@ -22,6 +23,8 @@ from interpreter.records import Observer
 
 _MOST_REMEMBERED = 50_000
 _MOST_QUERIES = 1000
+_MOST_LISTED = 12
+_UNREADABLE = translatable("`{}` cannot be read as a move")
 
 
 class Move:
@@ -128,7 +131,7 @@ class Notation:
             first = error.diagnostics[0]
             if first.file != "<move>":
                 raise
-            attempt = Attempt(None, f"{first.message} ({first.hint})" if first.hint else first.message)
+            attempt = Attempt(None, self._unreadable(position, text, first))
         if attempt.code is None:
             raise IllegalMove(text, attempt.reason)
         return attempt.code
@@ -150,29 +153,26 @@ class Notation:
 
         Only a playthrough's arguments may read secrets. A reason that is `for_mover` gives no secret away.
         """
+        wording = self._machine.wording
         if position.is_over:
-            return Attempt(None, "the game is over")
+            return Attempt(None, wording.phrase("the game is over"))
         if code := self._listed(position, texts.quote(move.span)):
             return Attempt(code)
         name, offers = move.name.text, position.site.offers
         if name not in offers:
-            near = nearest(name, offers)
-            return Attempt(
-                None,
-                f"`{name}` is not on offer now, only {listing([f'`{o}`' for o in offers])}"
-                + (f" (did you mean `{near}`?)" if near else ""),
-            )
+            return Attempt(None, self._not_on_offer(name, offers))
         offer = offers[name]
         if len(move.arguments) != len(offer.types):
-            message = f"`{name}` takes {counted(len(offer.types), 'argument')}, not {len(move.arguments)}"
-            legal = [f"`{listed}`" for listed in self.moves(position) if listed.action == name]
-            hint = f"write {listing(legal, 'or')}" if legal else "arguments are separated by commas"
+            message, hint = self._wrong_count(position, offer, len(move.arguments))
+            if not in_script:
+                return Attempt(None, f"{message} ({hint})")
             raise fault(move.span, Code.ARGUMENTS, message, hint).quoting(texts)
         words: list[int] = []
         for node, type in zip(move.arguments, offer.types, strict=True):
             query = self.query(node, texts, type)
             if not in_script and secrecy.reads_a_secret(query.value, self._machine.rules, position.seat):
-                return Attempt(None, f"`{texts.quote(node.span)}` reads what the player to move may not see")
+                quoted = texts.quote(node.span)
+                return Attempt(None, wording.phrase("`{}` reads what the player to move may not see", quoted))
             words += self._machine.engine.layout.encode(query.ask(position)[0], type)
         code = (offer.number, *words)
         if code in position.moves:
@@ -180,9 +180,47 @@ class Notation:
         if not for_mover:
             return Attempt(None, self._machine.refusal(position, code, observer))
         reason = secrecy.refusal_for_mover(self._machine, position, code)
-        return Attempt(
-            None, reason or self._machine.wording.phrase("it is not legal now, and the reason could give a secret away")
+        return Attempt(None, reason or wording.phrase("it is not legal now, and the reason could give a secret away"))
+
+    # Refusals
+
+    def _verb(self, action: str) -> str:
+        """As the list of moves shows it: by name in English, and otherwise by label."""
+        wording = self._machine.wording
+        return action if wording.language == ENGLISH else wording.label(action, wording.verb(action))
+
+    def _not_on_offer(self, name: str, offers: Iterable[str]) -> str:
+        catalogue, verbs = self._machine.wording.catalogue, list(map(self._verb, offers))
+        listed = catalogue.listing([f"`{verb}`" for verb in verbs], most=_MOST_LISTED)
+        return self._suggesting(
+            catalogue.phrase("`{}` is not on offer now, only {}", self._verb(name), listed), name, verbs
         )
+
+    def _wrong_count(self, position: Position, offer: Offer, given: int) -> tuple[str, str]:
+        """A message and a hint."""
+        catalogue, wanted = self._machine.wording.catalogue, len(offer.types)
+        message = catalogue.plural_phrase(
+            "`{}` takes {} argument, not {}",
+            "`{}` takes {} arguments, not {}",
+            wanted,
+            self._verb(offer.name),
+            wanted,
+            given,
+        )
+        if legal := [f"`{move}`" for move in self.moves(position) if move.action == offer.name]:
+            return message, catalogue.phrase("write {}", catalogue.listing(legal, "or", _MOST_LISTED))
+        return message, catalogue.phrase("arguments are separated by commas")
+
+    def _unreadable(self, position: Position, text: str, problem: Diagnostic) -> str:
+        """The compiler explains itself only in English, so other languages get a general reason."""
+        catalogue = self._machine.wording.catalogue
+        if catalogue.translates(_UNREADABLE):
+            return self._suggesting(catalogue.phrase(_UNREADABLE, text), text, map(str, self.moves(position)))
+        return f"{problem.message} ({problem.hint})" if problem.hint else problem.message
+
+    def _suggesting(self, reason: str, typed: str, known: Iterable[str]) -> str:
+        near = nearest(typed, known)
+        return self._machine.wording.phrase("{} (did you mean `{}`?)", reason, near) if near else reason
 
     # Expressions
 

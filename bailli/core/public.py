@@ -149,7 +149,7 @@ class State:
     def log(self, seat: int | None = None, language: str = "en") -> list[str]:
         """The game so far, in words, as a seat saw it. With no seat, as a spectator did."""
         state = self._inner
-        if language not in (known := log.languages(state.game)):
+        if language not in (known := log.labelled_languages(state.game)):
             raise ValueError(f"{state.game.name} has no labels for {language!r}, only for {', '.join(known)}")
         with state.running():
             return [line.text for line in log.narrate(state, state.viewer(seat), language)]

@@ -129,7 +129,8 @@ class Palette:
 
     def amount(self, resource: str, count: int) -> Drawing:
         number = self.numbers(self.rules.resource)[resource]
-        return self.token(resource, self.label(resource, plural=count > 1), number - 1, "block") | {"count": count}
+        label = self.label(resource, plural=self.wording.catalogue.is_plural(count))
+        return self.token(resource, label, number - 1, "block") | {"count": count}
 
     def bundle(self, amounts: dict[str, int]) -> list[Drawing]:
         return [self.amount(resource, count) for resource, count in amounts.items()]
@@ -207,7 +208,8 @@ class Palette:
         if value and type is BUNDLE and any(value):
             return [{"text": sign}] * bool(sign) + self.bundle(self.wording.data(value, type))
         if value and type is NUMBER and sign:
-            return [self.token(name, self.label(name, plural=value > 1), 0, "block") | {"count": value}]
+            label = self.label(name, plural=self.wording.catalogue.is_plural(value))
+            return [self.token(name, label, 0, "block") | {"count": value}]
         return []
 
     @cached_property

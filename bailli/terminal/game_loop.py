@@ -22,21 +22,24 @@ from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import limits
 from dsl.diagnostics import Faulty, nearest
 from interpreter import secrecy
+from interpreter.catalogue import ENGLISH, translatable
 
 _MOST_LISTED = 40
 _MOST_TOLD = 80
 _MOST_REDRAWN = 24  # lines of a picture that is drawn again though nobody else has moved
 _HINT_SECONDS = 1
-_HELP = {
-    "moves [TEXT]": "every legal move, or those with TEXT in them",
-    "look [NAME]": "the board again, or what a tile or a card does",
-    "log": "the whole game so far",
-    "hint": "the move that a bot would make",
-    "undo": "take back your last move",
-    "save [FILE]": "keep the game in FILE from now on",
-    "quit": "stop, and keep the game; so do Ctrl-C and Ctrl-D",
-    "help": "this list",
-}
+_HELP = translatable(
+    {
+        "moves [TEXT]": "every legal move, or those with TEXT in them",
+        "look [NAME]": "the board again, or what a tile or a card does",
+        "log": "the whole game so far",
+        "hint": "the move that a bot would make",
+        "undo": "take back your last move",
+        "save [FILE]": "keep the game in FILE from now on",
+        "quit": "stop, and keep the game; so do Ctrl-C and Ctrl-D",
+        "help": "this list",
+    }
+)
 
 
 class GameLoop:
@@ -211,7 +214,7 @@ class GameLoop:
         if candidates := set(meant or started):
             self._show_moves([(number, move) for number, move in enumerate(moves, 1) if move in candidates])
             return False
-        return self._try(typed)
+        return self._try(typed if self._words.language == ENGLISH else move_text.with_names(typed))
 
     def _try(self, move: Move | str) -> bool:
         try:

@@ -40,6 +40,17 @@ class MoveText:
         wanted = _plain(typed)
         return [move for move in self._state.moves() if wanted in map(_plain, self._spellings(move))]
 
+    def with_names(self, typed: str) -> str:
+        """A move typed with labels, as a playthrough writes it. Any other word stays as it is."""
+        for name, offer in self._state.position.site.offers.items():
+            verb = self._wording.label(name, self._wording.verb(name))
+            if found := re.fullmatch(rf"(?:{re.escape(verb)}|{re.escape(name)})(?: (.*))?", typed, re.IGNORECASE):
+                kinds = [kind for kind in map(required, offer.types) if isinstance(kind, Domain)]
+                names = {_plain(self._words.member(m)): m.name for kind in kinds for m in kind.members}
+                parts = [names.get(_plain(part), part.strip()) for part in (found[1] or "").split(",")]
+                return f"{name} {', '.join(parts)}".rstrip()
+        return typed
+
     def reason(self, typed: str) -> str:
         """Why it is refused, in the language of the rules' labels, and with no secret given away."""
         try:
@@ -50,7 +61,7 @@ class MoveText:
         return ""
 
     def _verb(self, move: Move) -> str:
-        return self._wording.label(move.action, self._wording.phrase(move.action))
+        return self._wording.label(move.action, self._wording.verb(move.action))
 
     def _arguments(self, move: Move, *, bare_numbers: bool = False) -> list[str]:
         return [
@@ -69,6 +80,6 @@ class MoveText:
         return [str(move), *(" ".join([verb, *texts]) for verb in (move.action, self._verb(move)) for texts in lists)]
 
 
-def _plain(text: str) -> list[str]:
+def _plain(text: str) -> tuple[str, ...]:
     letters = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
-    return re.findall(r"-?\d+(?!\w)|[^\W_]+", letters.casefold())
+    return tuple(re.findall(r"-?\d+(?!\w)|[^\W_]+", letters.casefold()))

@@ -76,7 +76,7 @@ class PlaythroughPrinter:
         for rank, name, score in results:
             say(f"  {rank}. {name:{max(map(len, seats))}}  {score:3}")
         if state.is_over:
-            *others, last = [name for rank, name, _ in results if rank == 1]
-            names = ", ".join(others) + wording.phrase(" and ") + last if others else last
-            say(wording.phrase("{} share first place." if others else "{} wins.", names), "bold green")
+            winners = [name for rank, name, _ in results if rank == 1]
+            phrase = "{} share first place." if len(winners) > 1 else "{} wins."
+            say(wording.phrase(phrase, wording.catalogue.listing(winners)), "bold green")
         say()

@@ -112,7 +112,9 @@ class PositionText:
                 return self._words("{} unseen", value["size"]) if value["size"] else ""
             return f"[{', '.join(map(self._item, value['items']))}]" if value["items"] else ""
         if required(storage.type) is BUNDLE and value:
-            return " + ".join(f"{n} {self._words.name(name, plural=n > 1)}" for name, n in value.items())
+            return " + ".join(
+                f"{n} {self._words.name(name, plural=self._words.catalogue.is_plural(n))}" for name, n in value.items()
+            )
         if value == 0 and storage.type is not required(storage.type) and not isinstance(value, bool):
             return "0"
         return self._item(value) if value else ""

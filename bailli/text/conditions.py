@@ -7,14 +7,17 @@ from bailli.text.constants import OPEN, Term, Terms, bare, is_local, is_on_track
 from dsl import model
 from dsl.operations import OPPOSITES, BundleOp, ListOp, LogicOp, StateOp
 from dsl.types import BUNDLE, NUMBER, Domain, element_of, required
+from interpreter.catalogue import translatable
 
 if TYPE_CHECKING:
     from bailli.text.values import Values
 
 _MIRRORED = str.maketrans("<>", "><")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
-_ALONG = {"<": "{} is before {}", "<=": "{} is not beyond {}", ">": "{} is beyond {}", ">=": "{} is at or beyond {}"}
-_BOUNDS = {"==": "exactly {}", "<": "fewer than {}", "<=": "at most {}", ">=": "at least {}"}
+_ALONG = translatable(
+    {"<": "{} is before {}", "<=": "{} is not beyond {}", ">": "{} is beyond {}", ">=": "{} is at or beyond {}"}
+)
+_BOUNDS = translatable({"==": "exactly {}", "<": "fewer than {}", "<=": "at most {}", ">=": "at least {}"})
 _VERB = re.compile(r"(is|has|can) (.+)")
 _SUBJECT = re.compile(r"the [\w' ]+? (?=is |has )")
 _MOST_LISTED = 6
@@ -126,7 +129,8 @@ class Conditions:
                 and not any(c.is_compound for c in clauses[index - 1 : index + 1])
             ):
                 texts[index] = texts[index][after.end() :]
-        return Term(f" {self._words(word)} ".join(texts), is_compound=True, joined_by=word)
+        conjunction = self._words("and" if needs_all else "or")
+        return Term(f" {conjunction} ".join(texts), is_compound=True, joined_by=word)
 
     def _membership(self, item: model.Expr, within: model.Expr, terms: Terms, holds: bool) -> Term:
         words, values = self._words, self._values

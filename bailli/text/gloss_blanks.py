@@ -62,7 +62,7 @@ class Filler:
         is_idle = len(blanks) == 1 and values[0] is True and line == self._words("only if {}", blanks[0][0])
         if is_idle or any(value is False for value in values):
             return ""
-        return self._words.elided(BLANK.sub(lambda blank: self._blank(gloss, blank, terms), line))
+        return self._words.catalogue.contracted(BLANK.sub(lambda blank: self._blank(gloss, blank, terms), line))
 
     def _blank(self, gloss: Gloss, blank: re.Match[str], terms: Terms) -> str:
         term = self._term(gloss.named[blank[1]], terms)

@@ -8,9 +8,10 @@ from dsl import model
 from dsl.limits import room_to_recurse
 from dsl.syntax import tree
 from dsl.types import FLAG, Domain, Effect, required
+from interpreter.catalogue import translatable
 
 _LONGEST_MOMENT = 40  # letters
-TIMINGS = {"before": "before “{}”", "instead": "instead of “{}”", "after": "after “{}”"}
+TIMINGS = translatable({"before": "before “{}”", "instead": "instead of “{}”", "after": "after “{}”"})
 
 
 def member_in_words(game: InnerGame, member_name: str, language: str = "en") -> list[str]:

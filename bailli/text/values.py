@@ -13,6 +13,7 @@ from bailli.text.vocabulary import Vocabulary
 from dsl import model
 from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required
+from interpreter.catalogue import translatable
 
 _LONGEST_LIST = 6
 _LARGEST_SPELT_OUT = 12  # nodes of a define; a larger one keeps its name
@@ -23,40 +24,42 @@ _SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "/": "÷", "%": "mod", "-": "\N{MINUS 
 # A local with such a name is not a noun by itself: "the rolled die", and not "the rolled".
 _NO_NOUN = re.compile(r"\w+[^e]ed|given|taken|chosen|kept|held|from|to|near|what|best|last|new|old|other")
 _ENDS = {"from": "starting", "to": "target"}
-_FUNCTIONS: dict[Op, str] = {
-    ScalarOp.ABS: "{} without its sign",
-    BundleOp.AMOUNT: "the amount of {1} in {0}",
-    BoardOp.CELL: "the space at column {}, row {}",
-    BoardOp.COLUMN: "the column of {}",
-    BoardOp.DISTANCE: "the distance from {} to {}",
-    ListOp.FIRST: "the first of {}",
-    BundleOp.GATHER: "the total of {}",
-    ListOp.INTERVAL: "{} to {}",
-    ListOp.ITEM: "number {1} of {0}",
-    ListOp.LENGTH: "the length of {}",
-    BoardOp.LINES: "the lines of {1} through {0}",
-    ListOp.MAX: "the highest of {}",
-    ListOp.MIN: "the lowest of {}",
-    ScalarOp.NEGATE: "minus {}",
-    BoardOp.NEIGHBOURS: "the neighbours of {}",
-    ScalarOp.NEXT: "the one after {}",
-    ScalarOp.NEXT_PLAYER: "the player after {}",
-    BoardOp.ONWARD: "the spaces from {} onward",
-    ScalarOp.ORDINAL: "the number of {}",
-    ListOp.PLAYERS_FROM: "the players, starting with {}",
-    ListOp.POSITION: "the place of {} in {}",
-    ScalarOp.PREVIOUS: "the one before {}",
-    ScalarOp.PREVIOUS_PLAYER: "the player before {}",
-    BoardOp.RAY: "the spaces beyond {} by steps of {} columns and {} rows",
-    BoardOp.REGION: "the spaces joined to {} through {}",
-    ListOp.REVERSED: "{} in reverse",
-    BoardOp.ROW: "the row of {}",
-    BundleOp.SCALE: "{} times {}",
-    BoardOp.SHIFT: "the space {1} columns and {2} rows from {0}",
-    ListOp.SUM: "the total of {}",
-    BundleOp.TOTAL: "the size of {}",
-    BoardOp.TOUCHING: "the spaces touching {}",
-}
+_FUNCTIONS: dict[Op, str] = translatable(
+    {
+        ScalarOp.ABS: "{} without its sign",
+        BundleOp.AMOUNT: "the amount of {1} in {0}",
+        BoardOp.CELL: "the space at column {}, row {}",
+        BoardOp.COLUMN: "the column of {}",
+        BoardOp.DISTANCE: "the distance from {} to {}",
+        ListOp.FIRST: "the first of {}",
+        BundleOp.GATHER: "the total of {}",
+        ListOp.INTERVAL: "{} to {}",
+        ListOp.ITEM: "number {1} of {0}",
+        ListOp.LENGTH: "the length of {}",
+        BoardOp.LINES: "the lines of {1} through {0}",
+        ListOp.MAX: "the highest of {}",
+        ListOp.MIN: "the lowest of {}",
+        ScalarOp.NEGATE: "minus {}",
+        BoardOp.NEIGHBOURS: "the neighbours of {}",
+        ScalarOp.NEXT: "the one after {}",
+        ScalarOp.NEXT_PLAYER: "the player after {}",
+        BoardOp.ONWARD: "the spaces from {} onward",
+        ScalarOp.ORDINAL: "the number of {}",
+        ListOp.PLAYERS_FROM: "the players, starting with {}",
+        ListOp.POSITION: "the place of {} in {}",
+        ScalarOp.PREVIOUS: "the one before {}",
+        ScalarOp.PREVIOUS_PLAYER: "the player before {}",
+        BoardOp.RAY: "the spaces beyond {} by steps of {} columns and {} rows",
+        BoardOp.REGION: "the spaces joined to {} through {}",
+        ListOp.REVERSED: "{} in reverse",
+        BoardOp.ROW: "the row of {}",
+        BundleOp.SCALE: "{} times {}",
+        BoardOp.SHIFT: "the space {1} columns and {2} rows from {0}",
+        ListOp.SUM: "the total of {}",
+        BundleOp.TOTAL: "the size of {}",
+        BoardOp.TOUCHING: "the spaces touching {}",
+    }
+)
 
 
 def _step_along(node: model.Operation) -> tuple[model.Expr, model.Expr] | None:

@@ -5,35 +5,30 @@ from functools import cached_property
 from typing import Any
 
 from bailli.core.inner_game import InnerGame
-from bailli.text.french import FRENCH
 from bailli.text.glosses import Glossary
 from dsl import model
 from dsl.types import BUNDLE, Collection, Domain, Type, required
 from interpreter.wording import Wording
 
-_ELIDED = re.compile(r"\b(?:([Dd]|[Qq]u)e(?= [aeiouéèêAEIOUÉ][^\W\d])|([Ss])i(?= il\b)) ")
 _ENGLISH_PLURAL = re.compile(r"[a-z]{2}[^siux]s$|oes$")
 
 
 class Vocabulary:
-    """Names take the labels of the language. Phrases are French for "fr", and otherwise English."""
+    """Names take the game's labels for the language. Calling it gives a phrase from the language's catalogue."""
 
     def __init__(self, game: InnerGame, language: str) -> None:
         self.binding = game.engine.binding
         self.rules = self.binding.rules
         self.language = language
         self._wording = Wording(self.binding, game.seats, language)
-        self._phrases = FRENCH if language == "fr" else {}
+        self.catalogue = self._wording.catalogue
 
     def __call__(self, english: str, *values: object) -> str:
-        return self.elided(self._phrases.get(english, english).format(*values))
+        return self.catalogue.contracted(self.catalogue.phrase(english, *values))
 
     @cached_property
     def glossary(self) -> Glossary:
         return Glossary(self.binding, self.language)
-
-    def elided(self, text: str) -> str:
-        return _ELIDED.sub(r"\1\2'", text) if self.language == "fr" else text
 
     def name(self, name: str, *, plural: bool = False) -> str:
         return self._wording.label(name, name.replace("_", " "), plural=plural)
@@ -74,9 +69,7 @@ class Vocabulary:
         return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"([cs]h|x)$", r"\1e", text)) + "s"
 
     def listing(self, items: list[str], last: str = "and") -> str:
-        if len(items) < 2:
-            return items[0] if items else self("nothing")
-        return f"{', '.join(items[:-1])} {self(last)} {items[-1]}"
+        return self.catalogue.listing(items, last) if items else self("nothing")
 
     def constant(self, value: Any, type: Type, last: str = "and") -> str:
         """`last` joins the end of a list."""
@@ -89,10 +82,11 @@ class Vocabulary:
             items = [self.constant(item, type.element, "") for item in value]
             if isinstance(required(type.element), Collection):
                 return self.listing([f"({item})" for item in items], last or "and")
-            return self.listing(items, last) if last else ", ".join(items) or self("nothing")
+            return self.listing(items, last) if last else self(", ").join(items) or self("nothing")
         if type is BUNDLE:
             amounts = zip(value, self.rules.resources, strict=True)
-            return " + ".join(f"{n} {self.unit(r.name, plural=n > 1)}" for n, r in amounts if n) or self("nothing")
+            parts = [f"{n} {self.unit(r.name, plural=self.catalogue.is_plural(n))}" for n, r in amounts if n]
+            return " + ".join(parts) or self("nothing")
         if type is self.rules.player:
             return self("player {}", value)
         if isinstance(type, Domain) and type.members:

@@ -8,6 +8,8 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from interpreter.catalogue import translatable
+
 MOST_BYTES = 16_000
 MOST_PLAYTHROUGH_BYTES = 2_000_000
 
@@ -54,12 +56,12 @@ class Guard:
         host = headers.get("host", "").lower()
         name = re.sub(r":\d+$", "", host).strip("[]")
         if name not in self._names and not (self._is_everywhere and _address(name)):
-            return 400, "This server does not answer to that name."
+            return 400, translatable("This server does not answer to that name.")
         if headers.get("origin", f"http://{host}").lower() != f"http://{host}":
-            return 403, "Requests from other sites are refused."
+            return 403, translatable("Requests from other sites are refused.")
         length = headers.get("content-length", "0")
         if "transfer-encoding" in headers or not re.fullmatch("[0-9]{1,20}", length):
-            return 411, "A request must state its length."
+            return 411, translatable("A request must state its length.")
         if int(length) > (MOST_PLAYTHROUGH_BYTES if path == "/api/load" else MOST_BYTES):
-            return 413, "This request is too large."
+            return 413, translatable("This request is too large.")
         return None

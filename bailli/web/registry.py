@@ -26,9 +26,11 @@ from bailli.web.logic.table import log
 from bailli.web.rule_edits import follow
 from bailli.web.rule_files import Paths, RuleFiles
 from dsl.diagnostics import Faulty
+from interpreter.catalogue import translatable
 
 MOST_TABLES = 1000
-_NO_TABLE = "This link opens no table."
+_NO_TABLE = translatable("This link opens no table.")
+_TOO_MANY = translatable("The server keeps at most {} tables: delete some from its folder.")
 
 
 class Registry:
@@ -112,9 +114,7 @@ class Registry:
 
     def _open(self, setup: Setup, state: InnerState, name: str | None = None) -> HostedTable:
         if len(self.files()) >= MOST_TABLES:
-            raise Refusal(
-                Problem.TOO_MANY, f"The server keeps at most {MOST_TABLES} tables: delete some from its folder."
-            )
+            raise Refusal(Problem.TOO_MANY, _TOO_MANY.format(MOST_TABLES))
         replay.settle(state)
         file = table_file.TableFile(self.folder / f"{name or secrets.token_hex(8)}{table_file.SUFFIX}")
         file.begin({"setup": setup.model_dump(), **records.with_rules(state)})

@@ -5,13 +5,13 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from bailli.bots import specs
 from bailli.core import saves
@@ -29,8 +29,8 @@ from bailli.web.logic.table import log
 from bailli.web.registry import Registry
 from bailli.web.static_files import PageFiles
 from dsl.diagnostics import Faulty
+from interpreter.catalogue import catalogue_for, languages, nearest_language, translatable
 
-Language = Literal["en", "fr"]
 _LONGEST_WAIT = 25  # seconds
 _NEWS_DELAY = 0.02
 _LONGEST_BURST = 15  # in such delays
@@ -42,6 +42,15 @@ _STATUS = {
     Problem.TOO_MANY: 429,
     Problem.DAMAGED: 500,
 }
+
+
+def _known_language(code: str) -> str:
+    if code not in languages():
+        raise ValueError("no catalogue has this code")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_known_language)]
 
 
 class Seat(BaseModel):
@@ -92,8 +101,9 @@ def _refused(_: Request, error: Exception) -> Response:
         return JSONResponse({"reason": reason.encode(errors="replace").decode()}, 422)
     if isinstance(error, OSError):
         log.error("cannot write: %s", error)
-        return JSONResponse({"reason": "The server cannot write to its disk, so nothing has changed."}, 507)
-    return JSONResponse({"reason": "This request is malformed."}, 422)
+        reason = translatable("The server cannot write to its disk, so nothing has changed.")
+        return JSONResponse({"reason": reason}, 507)
+    return JSONResponse({"reason": translatable("This request is malformed.")}, 422)
 
 
 def _keep(folder: Path, stem: str, text: str) -> str:
@@ -122,6 +132,11 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
     @app.get("/api/ping")
     async def ping() -> Response:
         return JSONResponse({})
+
+    @app.get("/api/phrases")
+    def phrases(preferred: str = "en") -> Response:
+        code = nearest_language(preferred)
+        return JSONResponse({"language": code, "languages": languages(), "phrases": catalogue_for(code).translations()})
 
     @app.get("/api/games")
     def games() -> Response:

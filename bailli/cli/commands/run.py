@@ -20,7 +20,7 @@ from bailli.cli.common import (
 )
 from bailli.core import value_changes
 from bailli.core.history import Moved
-from bailli.core.log import languages
+from bailli.core.log import labelled_languages
 from bailli.core.playthroughs.loader import ScenarioLoader, rules_changed
 from bailli.core.playthroughs.runner import Runner
 from bailli.core.playthroughs.script import Scenario, read_script
@@ -28,6 +28,7 @@ from bailli.terminal.console import say, show
 from bailli.terminal.playthrough_printer import PlaythroughPrinter
 from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span
+from interpreter import catalogue
 
 
 def command(
@@ -75,8 +76,9 @@ def _run(
     scenario: Scenario, loader: ScenarioLoader, language: str, printer: PlaythroughPrinter | None, explain: str | None
 ) -> dict[str, object]:
     game = loader.game(scenario)
-    if language not in languages(game):
-        raise typer.BadParameter(f"{game.name} has labels for {listing(languages(game))}", param_hint="--language")
+    if language not in (*catalogue.languages(), *labelled_languages(game)):
+        labelled = listing(labelled_languages(game))
+        raise typer.BadParameter(f"{game.name} has labels for {labelled}", param_hint="--language")
     warnings, runner = rules_changed(game, scenario), Runner(game, scenario, SeatedBot)
     failure = None
     try:

@@ -16,12 +16,6 @@ from dsl.operations import StateOp
 from dsl.types import FLAG, NUMBER, Domain, as_read, required
 
 _LONGEST_LINE = 100
-_NOTES = {
-    "": "Written from the rule files. “You” is whoever acts. You pay in full, but lose only what you have.",
-    "“": "A name in quotation marks is a move, or has its own entry.",
-    "[": "Square brackets hold the steps that belong together.",
-    "÷": "÷ rounds down.",
-}
 
 
 def gather(game: InnerGame, language: str, *, any_count: bool) -> Aid:
@@ -90,12 +84,25 @@ class _Gatherer:
         ]
         fewest, most = rules.fewest_players, rules.most_players
         count = words("{} to {}", fewest, most) if self._any_count else str(self._game.players)
-        subtitle = words("Player aid · {} player" if count == "1" else "Player aid · {} players", count)
+        highest = most if self._any_count else self._game.players
+        subtitle = words.catalogue.plural_phrase("Player aid · {} player", "Player aid · {} players", highest, count)
         filled = [section for section in sections if section.blocks]
         title = rules.title if " + " in rules.title else words.label(rules.name, rules.title)
         everything = " ".join(text for section in filled for block in section.blocks for text in _texts(block))
-        notes = [words(note) for sign, note in _NOTES.items() if words(sign) in everything]
-        return Aid(title, subtitle, words.language, filled, notes)
+        return Aid(title, subtitle, words.language, filled, self._notes(everything))
+
+    def _notes(self, text: str) -> list[str]:
+        """How to read the aid. A sign is explained only if the text has it."""
+        words = self._words
+        signs = {
+            words("“"): words("A name in quotation marks is a move, or has its own entry."),
+            "[": words("Square brackets hold the steps that belong together."),
+            "÷": words("÷ rounds down."),
+        }
+        return [
+            words("Written from the rule files. “You” is whoever acts. You pay in full, but lose only what you have."),
+            *(note for sign, note in signs.items() if sign in text),
+        ]
 
     def _item(self, step: Step) -> Item:
         if step.phase in self._numbers:
@@ -164,20 +171,22 @@ class _Gatherer:
         # Where a marker starts is part of no rule, so no gloss vouches for it.
         placed = [s for s in rules.storages if s in met or (s.initial and _is_a_start(s))]
         facts = {
-            "Options": [self._option(option) for option in rules.options],
-            "Boards": [self._board(domain) for domain in rules.domains if domain.sizes],
-            "At the start": [text for storage in placed for text in self._first_value(storage)],
-            "Limited supply": [self._fact(r.name, r.supply, {}) for r in rules.resources if r.supply],
-            "Upper limits": [self._fact(self._full_name(s), s.capacity, {}) for s in met if s.capacity],
-            "May go below zero": [words.name(r.name, plural=True) for r in rules.resources if r.signed],
-            "Seen by its owner only": [
+            words("Options"): [self._option(option) for option in rules.options],
+            words("Boards"): [self._board(domain) for domain in rules.domains if domain.sizes],
+            words("At the start"): [text for storage in placed for text in self._first_value(storage)],
+            words("Limited supply"): [self._fact(r.name, r.supply, {}) for r in rules.resources if r.supply],
+            words("Upper limits"): [self._fact(self._full_name(s), s.capacity, {}) for s in met if s.capacity],
+            words("May go below zero"): [words.name(r.name, plural=True) for r in rules.resources if r.signed],
+            words("Seen by its owner only"): [
                 *(words.name(resource.name, plural=True) for resource in rules.resources if resource.private),
                 *(self._full_name(storage) for storage in rules.storages if storage.secrecy == "private"),
             ],
-            "Seen by nobody": [self._full_name(storage) for storage in rules.storages if storage.secrecy == "hidden"],
-            "Terms": [f"{words.part(s.name)}: {text}" for s in met if (text := remark(words, s.span))],
+            words("Seen by nobody"): [
+                self._full_name(storage) for storage in rules.storages if storage.secrecy == "hidden"
+            ],
+            words("Terms"): [f"{words.part(s.name)}: {text}" for s in met if (text := remark(words, s.span))],
         }
-        titled = {words(title): texts for title, texts in facts.items() if texts}
+        titled = {title: texts for title, texts in facts.items() if texts}
         for group in (domain for domain in rules.domains if domain.parent):
             titled[capitalised(words.noun(group, plural=True))] = [words.listing([*map(words.member, group.members)])]
         for title, texts in titled.items():

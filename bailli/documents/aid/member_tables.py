@@ -90,7 +90,7 @@ def _table(
     for member in members:
         name = capitalised(words.member(member)) + (f" ({copies[member.copy_of]})" if member.copy_of else "")
         unusual = [
-            words("{}: {}", field_title(words, part), told[part][member] or words(_blank(part)))
+            words("{}: {}", field_title(words, part), told[part][member] or _blank(words, part))
             for part in usual
             if told[part][member] != usual[part]
         ]
@@ -126,8 +126,8 @@ def _own_values(part: Part) -> dict[int, model.Expr]:
     return part.by_member if isinstance(part, model.Field) else part.initial_by_member
 
 
-def _blank(part: Part) -> str:
-    return "0" if part.type is NUMBER else "no" if part.type is FLAG else "nothing"
+def _blank(words: Vocabulary, part: Part) -> str:
+    return "0" if part.type is NUMBER else words("no" if part.type is FLAG else "nothing")
 
 
 def _usual(part: Part, told: dict[model.Member, str]) -> str:

@@ -27,7 +27,7 @@ def listed(state: InnerState, palette: Palette) -> list[dict[str, Any]]:
         moves.append(
             {
                 "text": str(move),
-                "action": palette.title(move.action, palette.wording.phrase(move.action)),
+                "action": palette.title(move.action, palette.wording.verb(move.action)),
                 "arguments": [palette.argument(*value) for value in values],
                 "targets": _targets(palette, move.action, values),
             }

@@ -32,7 +32,7 @@ class SeatLog(Narrator):
 
     def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
         """With labels in every language, since nobody types a move here."""
-        action = self._wording.label(name, self._wording.phrase(name).replace("_", " "))
+        action = self._wording.label(name, self._wording.verb(name).replace("_", " "))
         return f"{action} {', '.join(self._palette.spoken(*value) for value in values)}".rstrip()
 
     def lines(self, state: InnerState) -> list[LogEntry]:

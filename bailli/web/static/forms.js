@@ -2,8 +2,8 @@
 
 /** @import { Attributes, Tag } from "./elements.js" */
 /** @import { ComponentChildren } from "./vendor/preact.module.js" */
-import { h } from "./elements.js";
-import { _ } from "./i18n.js";
+import { button, h } from "./elements.js";
+import { _, language, languageName, languages, switchLanguage } from "./i18n.js";
 import { render } from "./vendor/preact.module.js";
 
 /** @param {string} label @param {Tag} control */
@@ -28,6 +28,18 @@ export function botSelect(seat, bots, chosen) {
 /** What each `botSelect` in `parent` says: a bot's name, or null for a person. @param {Element} parent */
 export const chosenBots = (parent) =>
   [...parent.querySelectorAll("select")].filter(({ name }) => name === "bot").map(({ value }) => value || null);
+
+/** A button if there is just one other language, and otherwise a list. */
+export function languageMenu() {
+  const others = languages.filter((code) => code !== language);
+  if (others.length === 1) return button("language", languageName(others[0]), () => switchLanguage(others[0]));
+  const choices = languages.map((code) => [code, languageName(code)]);
+  return select(
+    { id: "language", "aria-label": _("Language"), onChange: (event) => switchLanguage(event.currentTarget.value) },
+    choices,
+    language,
+  );
+}
 
 /** @param {string} title @param {ComponentChildren[]} children */
 export function openDialog(title, ...children) {

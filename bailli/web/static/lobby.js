@@ -3,8 +3,8 @@
 /** @import { Catalogue, GameSettings, Invitation, NewTable } from "./payloads.js" */
 import { request } from "./api.js";
 import { h } from "./elements.js";
-import { botSelect, chosenBots, field, openDialog, select } from "./forms.js";
-import { _, language, otherLanguage, switchLanguage, translate } from "./i18n.js";
+import { botSelect, chosenBots, field, languageMenu, openDialog, select } from "./forms.js";
+import { _, language, languageTag, translate } from "./i18n.js";
 import { invitations, remember, tableUrl } from "./invitations.js";
 import { picture, tintStyle } from "./tokens.js";
 import { render } from "./vendor/preact.module.js";
@@ -46,8 +46,9 @@ function optionRow([option, value]) {
 }
 
 function knownTables() {
+  const when = (/** @type {number} */ at) => h("small", {}, new Date(at).toLocaleString(languageTag(language)));
   const rows = invitations().map(({ table, title, links, at }) =>
-    h("a", { href: tableUrl(table, links[0].token) }, title, h("small", {}, new Date(at).toLocaleString(language))),
+    h("a", { href: tableUrl(table, links[0].token) }, title, when(at)),
   );
   return rows.length > 0 && h("section.sheet", {}, h("h2", {}, _("Your tables")), h("div.list", {}, rows));
 }
@@ -204,7 +205,7 @@ class Lobby {
   #render() {
     const skyline = Object.entries(SKYLINE).map(([name, tint]) => h("div", { style: tintStyle(tint) }, picture(name)));
     const page = [
-      h("header.bar", {}, h("h1", {}, "bailli"), h("nav", {}, h("button", { onClick: switchLanguage }, otherLanguage))),
+      h("header.bar", {}, h("h1", {}, "bailli"), h("nav", {}, languageMenu())),
       h(
         "main.lobby",
         {},

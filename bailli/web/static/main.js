@@ -1,11 +1,11 @@
 // Show the table that the address names after its `#`, or else the lobby.
 
-import { language } from "./i18n.js";
+import { language, languageTag } from "./i18n.js";
 import { showLobby } from "./lobby.js";
 import { Table } from "./table.js";
 import { loadPictures } from "./tokens.js";
 
-document.documentElement.lang = language;
+document.documentElement.lang = languageTag(language);
 addEventListener("hashchange", () => location.reload());
 await loadPictures();
 

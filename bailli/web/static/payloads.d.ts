@@ -4,12 +4,13 @@
 /** By method and by path under /api/. */
 export interface Routes {
   "GET ping": { answer: Record<string, never> };
+  "GET phrases": { query: { preferred?: string }; answer: Phrases };
   "GET games": { answer: Catalogue };
   "GET games/{name}": { answer: GameSettings };
   "POST tables": { body: NewTable; answer: Invitation };
   "POST load": { body: { text: string; scenario?: number | null }; answer: Invitation | { scenarios: string[] } };
-  "GET tables/{name}": { query: { language?: Language; seat?: number | null; step?: number | null }; answer: View };
-  "GET tables/{name}/why": { query: { thing: string[]; language?: Language }; answer: { reason: string | null } };
+  "GET tables/{name}": { query: { language?: string; seat?: number | null; step?: number | null }; answer: View };
+  "GET tables/{name}/why": { query: { thing: string[]; language?: string }; answer: { reason: string | null } };
   "GET tables/{name}/wait": { query: { stamp: string }; answer: Stamp };
   "POST tables/{name}/move": { body: Click; answer: Stamp };
   "POST tables/{name}/undo": { body: Click; answer: Stamp };
@@ -23,7 +24,13 @@ export interface Refusal {
   reason: string;
 }
 
-export type Language = "en" | "fr";
+export interface Phrases {
+  /** The nearest to the preferred one that the server has. */
+  language: string;
+  languages: string[];
+  /** By their English. */
+  phrases: Record<string, string>;
+}
 
 /** Names one version of a table. It changes whenever the table does. */
 export interface Stamp {

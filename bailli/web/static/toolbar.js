@@ -4,8 +4,8 @@
 /** @import { Table } from "./table.js" */
 import { request } from "./api.js";
 import { button, h } from "./elements.js";
-import { botSelect, chosenBots, field, openDialog } from "./forms.js";
-import { _, otherLanguage, switchLanguage, translate } from "./i18n.js";
+import { botSelect, chosenBots, field, languageMenu, openDialog } from "./forms.js";
+import { _, translate } from "./i18n.js";
 import { findInvitation, tableUrl } from "./invitations.js";
 import { token } from "./tokens.js";
 
@@ -46,7 +46,7 @@ export function toolbar(view, table) {
       view.may_reseat && button("seats", _("Seats"), () => table.whileBusy(() => showSeats(view, table))),
       invitation && button("links", _("Links"), () => showLinks(invitation)),
       h("a.button", { href: "./" }, _("New game")),
-      button("language", otherLanguage, switchLanguage),
+      languageMenu(),
     ),
   ];
 }

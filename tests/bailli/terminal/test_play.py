@@ -1,6 +1,7 @@
 """`bailli play`, with typed lines for a keyboard."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,44 @@ def test_a_space_goes_by_its_number_or_its_tile_and_french_is_spoken(play, write
 def test_a_refusal_is_in_the_chosen_language(play):
     output = play("princes", "--language", "fr", typed=["build d1"]).output
     assert "Refusé : il n'y a pas de Champ en d1" in output
+
+
+REFUSALS = {
+    "acheter melon": ("p1 cannot pay 9 écu", "p1 ne peut pas payer 9 écus"),
+    "acheter poire": ("la poire does not meet `f.mûr`", "la poire ne remplit pas la condition `f.mûr`"),
+    "vendre pomme": (
+        "la pomme is not one of the choices in `me.panier`",
+        "la pomme ne fait pas partie des choix de `me.panier`",
+    ),
+    "fêter": ("the rules require `me.écu > 5`", "les règles exigent `me.écu > 5`"),
+    "vendr": (
+        "`vendr` is not on offer now, only `acheter`, `vendre`, `fêter` and `passer` (did you mean `vendre`?)",
+        "`vendr` n'est pas proposé pour l'instant, seulement `faire emplette de`, `vendre`, `fêter` et "
+        "`ne rien acheter` (vouliez-vous dire `vendre` ?)",
+    ),
+    "passer 1": (
+        "`passer` takes 0 arguments, not 1 (write `passer`)",
+        "`ne rien acheter` prend 0 argument, et non 1 (écrivez `passer`)",
+    ),
+}
+
+
+def refusals(play, language, typed):
+    output = play(str(DATA / "halle.rules"), "--language", language, typed=typed).output
+    return re.findall(r"^(?:Refused:|Refusé :) (.*)", output, re.MULTILINE)
+
+
+def test_the_engine_s_own_refusals_are_translated(play):
+    assert list(zip(refusals(play, "en", REFUSALS), refusals(play, "fr", REFUSALS), strict=True)) == [
+        *REFUSALS.values()
+    ]
+
+
+def test_a_move_typed_with_labels_gets_the_rule_s_reason_and_a_typo_gets_no_english(play):
+    assert refusals(play, "fr", ["Faire emplette de La Poire", "acheter pome"]) == [
+        "la poire ne remplit pas la condition `f.mûr`",
+        "`acheter pome` ne se lit pas comme un coup (vouliez-vous dire `acheter pomme` ?)",
+    ]
 
 
 def test_each_piece_on_a_grid_has_its_letter(play):

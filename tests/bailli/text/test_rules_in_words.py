@@ -1,18 +1,12 @@
 """The rules in words. Expected texts are read off the rule files."""
 
-import ast
-import re
 import typing
-from pathlib import Path
-from string import Formatter
 
 import pytest
 
-import bailli
 from bailli.core.inner_game import load_game
 from bailli.core.public import inner_game
 from bailli.text import member_in_words
-from bailli.text.french import FRENCH
 from bailli.text.values import Values
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
@@ -129,30 +123,6 @@ def test_a_procedure_with_a_trigger_is_only_named(effect):
 
 def test_nested_defines_do_not_multiply_the_words(effect):
     assert len(effect(f"n = {'twice(' * 14}n{')' * 14}", "define twice(k: number) = k + k")) < 500
-
-
-def test_french_phrases_keep_their_blanks():
-    def blanks(phrase):
-        return sum(name is not None for _, name, _, _ in Formatter().parse(phrase))
-
-    assert [english for english, french in FRENCH.items() if blanks(english) != blanks(french)] == []
-
-
-def test_every_phrase_has_its_french():
-    package = Path(bailli.__file__).parent
-    files = [
-        file
-        for part in ("text", "documents/aid", "documents/graph", "terminal")
-        for file in (package / part).glob("*.py")
-    ]
-    calls = [n for f in files for n in ast.walk(ast.parse(f.read_text(encoding="utf-8"))) if isinstance(n, ast.Call)]
-    firsts = [call.args[0] for call in calls if re.search(r"(^|\._?)words$", ast.unparse(call.func)) and call.args]
-    forms = [
-        form for first in firsts for form in ([first.body, first.orelse] if isinstance(first, ast.IfExp) else [first])
-    ]
-    phrases = {form.value for form in forms if isinstance(form, ast.Constant)}
-    assert len(phrases) > 100
-    assert phrases - FRENCH.keys() <= {"{}"}
 
 
 def test_every_operation_has_a_case_of_values_and_is_told_in_words():

@@ -24,6 +24,6 @@ def test_each_file_has_its_type_whatever_the_system_says(serve, monkeypatch):
 
 
 def test_each_phrase_is_a_plain_string_that_babel_can_extract():
-    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob("*.js"))
+    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.glob("*.js") if path.name != "i18n.js")
     assert len(re.findall(r'\b_\(\s*"', scripts)) > 50
     assert re.findall(r'\b_\((?!\s*"[^"]*"\s*[,)]).*|\$\{[^}]*\b_\(.*', scripts) == []

@@ -1,8 +1,6 @@
 """Hints, and what is drawn with and without them."""
 
-import ast
 import itertools
-import json
 import math
 import re
 from pathlib import Path
@@ -105,18 +103,3 @@ def test_the_page_and_the_manual_know_every_shape_picture_and_hint():
     assert re.findall(r'id="picture-(\w+)"', static("pictures.svg")) == PICTURES
     manual = (PACKAGE.parents[1] / "docs" / "table.md").read_text(encoding="utf-8")
     assert [word for word in (*SHAPES, *PICTURES, *HINTS) if not re.search(f"`{word}[` ]", manual)] == []
-
-
-def test_all_that_the_page_says_has_its_french():
-    text = r'"(?:[^"\\]|\\.)*"'
-    french = {
-        json.loads(key.replace("\\'", "'")) for key in re.findall(rf"^  ({text}):", static("words.js"), re.MULTILINE)
-    }
-    scripts = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.glob("static/*.js"))
-    said = set(map(json.loads, re.findall(rf"\b_\(({text})", scripts)))
-    for path in PACKAGE.glob("*.py"):
-        calls = (node for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.Call))
-        reasons = (call.args[1] for call in calls if ast.unparse(call.func) == "Refusal")
-        said |= {reason.value for reason in reasons if isinstance(reason, ast.Constant)}
-    assert len(said) > 50
-    assert said - french == set()

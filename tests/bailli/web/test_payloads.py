@@ -122,6 +122,7 @@ def visit_shipped_games(visitor):
     dice = random.Random(1)
     visitor.ask("GET ping")
     visitor.ask("GET games")
+    visitor.ask("GET phrases", preferred="fr")
     for game in GAMES:
         visitor.start(game)
         for _ in range(4):

@@ -1,0 +1,1 @@
+"""The catalogues: one gettext file for each language but English, named for its code."""
