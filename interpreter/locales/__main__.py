@@ -17,7 +17,7 @@ def update(language: str) -> list[str]:
     """Writes the file, and gives a report for the translator."""
     path = catalogue.FOLDER / f"{language}.po"
     old = _read(language) if path.exists() else Catalog(Locale.parse(language), header_comment="", fuzzy=False)
-    new = Catalog(old.locale, project="bailli", header_comment=old.header_comment, fuzzy=False)
+    new = Catalog(old.locale, header_comment=old.header_comment, fuzzy=False)
     new.mime_headers = old.mime_headers
     missing, faults = 0, []
     for model in filter(lambda entry: entry.id, _read(_COMPLETE)):
