@@ -143,10 +143,7 @@ class Scope:
     def note_at(self, node: tree.Node) -> None:
         """Record a copy, since this scope will go on to gain the locals that are declared after the node."""
         if self.context.record:
-            in_sight: dict[str, model.Local] = {}
-            for local in self.visible():
-                in_sight.setdefault(local.name, local)
-            self.context.record.scopes[node.span] = Scope(self.context, in_sight, this=self.this)
+            self.context.record.scopes[node.span] = Scope(self.context, self.in_sight(), this=self.this)
 
     def named_parameters(self, names: Sequence[tree.Name], types: Sequence[Type], span: Span) -> list[model.Parameter]:
         """Parameters whose types are declared elsewhere. The last ones may go unnamed."""
@@ -170,6 +167,10 @@ class Scope:
 
     def visible(self) -> list[model.Local]:
         return [*self.locals.values(), *(self.outer.visible() if self.outer else [])]
+
+    def in_sight(self) -> dict[str, model.Local]:
+        """A new dictionary, in the order of declaration, without the locals that inner ones hide."""
+        return (self.outer.in_sight() if self.outer else {}) | self.locals
 
     def me(self, span: Span) -> model.Expr:
         return value_of(self.rules.me, span)

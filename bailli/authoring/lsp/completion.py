@@ -10,11 +10,10 @@ from lsprotocol.types import CompletionItemKind as Kind
 from bailli.authoring.lsp.index import Index
 from bailli.authoring.lsp.parsed_files import Errors
 from bailli.authoring.lsp.project import Project
-from bailli.authoring.lsp.scopes import path_to, scope_at
 from bailli.bots import specs
 from bailli.core.shipped import shipped_games
 from dsl import model
-from dsl.check.expressions import check
+from dsl.check.expressions import check, field_names
 from dsl.check.functions import ABOUT_ACTIONS, BUILT_IN
 from dsl.check.scope import Scope
 from dsl.diagnostics import Faulty
@@ -24,7 +23,7 @@ from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 from dsl.syntax.grammar import DECLARATION_WORDS, keywords
 from dsl.syntax.parser import parse_expression, parse_rules, parse_script
-from dsl.types import UNKNOWN, Domain, required
+from dsl.types import UNKNOWN, Domain, as_read, required
 
 _HOLE = "_"
 _TEXT = re.compile(r'"(?:[^"\\]|\\.)*"|“[^”]*”|«[^»]*»')
@@ -91,7 +90,7 @@ def _candidates(index: Index, at: Span, before: str) -> Iterator[CompletionItem]
     if rules is None:
         yield from _words(_STEP_WORDS if in_script else DECLARATION_WORDS)
         return
-    scope, path = scope_at(index, rules, at), path_to(index, at)
+    scope, path = index.scope_at(at, rules), index.path_to(at)
     if before.endswith("."):
         yield from _fields(_owner(path, before, at), scope)
     elif in_script and not any(isinstance(node, script.Given | script.Position) for node in path):
@@ -154,9 +153,7 @@ def _fields(owner: tree.Expr | None, scope: Scope) -> Iterator[CompletionItem]:
     yield from _parts(domain)
     if domain is scope.rules.player:
         yield from (CompletionItem(r.name, kind=Kind.Field, detail="resource") for r in scope.rules.resources)
-        yield from _words(["seat"], Kind.Field)
-    elif domain.word == "board":
-        yield from _words(["number", "column", "row"] if domain.is_grid else ["number"], Kind.Field)
+    yield from _words(field_names(domain, scope.rules), Kind.Field)
 
 
 def _kind_being_filled(path: list[tree.Node], rules: model.Rules) -> Domain | None:
@@ -177,10 +174,10 @@ def _routines(rules: model.Rules, *words: str) -> Iterator[CompletionItem]:
 
 
 def _values(scope: Scope) -> Iterator[CompletionItem]:
-    for local in scope.visible():
-        if local.name != _HOLE:
-            detail = None if local.type is UNKNOWN else str(local.type)
-            yield CompletionItem(local.name, kind=Kind.Variable, detail=detail)
+    for name, local in scope.in_sight().items():
+        if name.isidentifier() and name != _HOLE:
+            detail = None if local.type is UNKNOWN else str(as_read(local.type))
+            yield CompletionItem(name, kind=Kind.Variable, detail=detail)
     yield from _words([*scope.context.seats, *(["this"] if scope.this else [])], Kind.Variable)
     for name, symbol in scope.rules.values.items():
         if name.isidentifier() and name != _HOLE:

@@ -3,13 +3,12 @@
 from bailli.authoring.lsp.index import Index, Symbol
 from bailli.authoring.lsp.positions import holds
 from bailli.authoring.lsp.project import symbols_at
-from bailli.authoring.lsp.scopes import path_to, scope_at
 from bailli.authoring.lsp.script_index import ScriptIndex
 from dsl import model
 from dsl.check.functions import BUILT_IN
 from dsl.source import Span
 from dsl.syntax import tree
-from dsl.types import UNKNOWN
+from dsl.types import UNKNOWN, as_read
 
 _MOST_LINES = 12
 
@@ -35,7 +34,7 @@ def _declaration(symbol: Symbol, index: Index) -> list[str]:
     first = last = at.line
     while texts.line(at.file, first - 1).lstrip().startswith("#") and at.line - first < _MOST_LINES:
         first -= 1
-    *_, node, _ = [None, None, *path_to(index, at)]
+    *_, node, _ = [None, None, *index.path_to(at)]
     if isinstance(node, tree.Declaration):
         last = node.span.end_line
     lines = [texts.line(at.file, number) for number in range(first, min(last, at.line + _MOST_LINES) + 1)]
@@ -52,9 +51,9 @@ def _type(symbol: Symbol, index: Index) -> list[str]:
         return [f"# a field of {symbol.owner}"]
     found: object = index.rules.values.get(symbol.name) if symbol.space == "value" else None
     if isinstance(symbol.owner, Span):
-        found = scope_at(index, index.rules, symbol.owner).find(symbol.name)
+        found = index.record.locals.get(symbol.owner)
     if isinstance(found, model.Local | model.Define) and found.type is not UNKNOWN:
-        return [f"# {symbol.name}: {found.type}"]
+        return [f"# {symbol.name}: {as_read(found.type)}"]
     return []
 
 

@@ -1,18 +1,22 @@
 """What each name in a game's files stands for, also when the game is faulty.
 
-The checker tells what the names in expressions mean. The tree tells the rest: declarations, and what variants touch.
+The checker says what is declared, what each use means and what is in scope. This module adds only the names that the
+checker does not look up: those that a variant edits, and those in labels, looks and glosses.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bailli.authoring.lsp.buffers import Buffers
 from bailli.authoring.lsp.file_groups import beside
 from bailli.authoring.lsp.glosses import blanks_in
 from bailli.authoring.lsp.parsed_files import Errors, KeepingReader, parsed_expression
+from bailli.authoring.lsp.positions import holds
+from bailli.authoring.lsp.recovery import check_skipped
 from dsl import model, sheets
 from dsl.check.declarations import check_game
+from dsl.check.scope import Context, NameRecord, Scope
 from dsl.diagnostics import Diagnostic, Faulty, Report
 from dsl.source import Span, Texts
 from dsl.syntax import tree
@@ -21,7 +25,6 @@ from dsl.variants.merge import Merger
 from dsl.variants.stack import Stack
 
 LOCAL_SPACES = ("local", "seat")
-_STAGES = ("setup", "play", "scoring")
 
 
 class Symbol(NamedTuple):
@@ -45,6 +48,8 @@ class Index:
     declared: dict[Symbol, list[Span]] = field(default_factory=dict)
     labelled: dict[Span, tuple[tree.Label | tree.Look, set[Symbol]]] = field(default_factory=dict)
     files: dict[Span, str] = field(default_factory=dict)  # where each include and each game's name leads
+    record: NameRecord = field(default_factory=NameRecord)
+    seats: Sequence[str] = ()  # only a playthrough has them
 
     def declare(self, name: tree.Name, space: str, owner: str | Span = "") -> None:
         self.meanings[name.span] = symbol = Symbol(space, name.text, owner)
@@ -57,21 +62,42 @@ class Index:
         if symbol := next((symbol for symbol in symbols if symbol in self.declared), None):
             self.meanings[name.span] = symbol
 
-    def enter(self, node: tree.Node) -> None:
-        """Note a name, or declare the locals that this node brings."""
-        match node:
-            case tree.Name():
-                self.names[node.span] = node
-            case tree.Let() | tree.Pick() | tree.ForEach() | tree.Clause() | tree.Parameter():
-                self.declare(node.name, "local", node.name.span)
-            case tree.Target() | tree.FieldBlock():
-                for name in node.names:
-                    self.declare(name, "local", name.span)
+    def add(self, nodes: Iterable[tree.Node]) -> None:
+        """Take in declarations or steps, before they are checked."""
+        for node in nodes:
+            self.declarations.append(node)
+            self.names |= {name.span: name for name in _names_in(node)}
 
-    def follow(self, use: Span, declaration: Span) -> None:
-        symbol, name = self.meanings.get(declaration), self.names.get(use)
-        if symbol and name and symbol.name == name.text:
-            self.meanings.setdefault(use, symbol)
+    def read_record(self, globals_: dict[Span, Symbol]) -> None:
+        """Take in what the checker found. It also makes up names, which are left out since nobody wrote them."""
+        symbols = globals_ | {span: Symbol("local", local.name, span) for span, local in self.record.locals.items()}
+        for span, written in self.names.items():
+            if span in symbols and symbols[span].name == written.text:
+                self.declare(written, symbols[span].space, symbols[span].owner)
+        for use, declared_at in self.record.uses.items():
+            symbol, name, earlier = self.meanings.get(declared_at), self.names.get(use), self.meanings.get(use)
+            # Under `original`, a base's steps are checked again with the variant's parameters. They keep their own.
+            if symbol and name and symbol.name == name.text and not (earlier and earlier.space == "local"):
+                self.meanings[use] = symbol
+
+    def recover(self, context: Context) -> None:
+        for node in self.declarations:
+            check_skipped(node, Scope(context), self.record)
+
+    def path_to(self, at: Span) -> list[tree.Node]:
+        """The nodes around a place, from its declaration inwards."""
+        path: list[tree.Node] = []
+        nodes: Sequence[tree.Node] = [node for node in self.declarations if node.span.file == at.file]
+        while inner := next((node for node in nodes if holds(node.span, at)), None):
+            path.append(inner)
+            nodes = list(inner.children())
+        return path
+
+    def scope_at(self, at: Span, rules: model.Rules) -> Scope:
+        """The checker's scope at a place. Checking more in it leaves the index as it is."""
+        context = Context(rules, Errors(self.texts), seats=self.seats, finished=True)
+        around = [self.record.scopes[node.span] for node in self.path_to(at) if node.span in self.record.scopes]
+        return replace(around[-1], context=context) if around else Scope(context)
 
     def link(self, references: Iterable[tree.Name | tree.Text], buffers: Buffers) -> None:
         for reference in references:
@@ -88,54 +114,43 @@ def index_game(paths: Sequence[str], buffers: Buffers) -> Index:
     report = Errors(Texts())
     index = Index(report.texts, errors=report.found)
     try:
-        heights = _read(paths, buffers, report, index)
+        _read(paths, buffers, report, index)
     except Faulty as error:
         report.extend(error.diagnostics)
         return index
     except RecursionError:
         return index
     nodes = [node for declaration in index.declarations for node in declaration.walk()]
-    for declaration in index.declarations:
-        _declare(declaration, index)
-    for node in nodes:
-        index.enter(node)
-        if isinstance(node, tree.Choose):
-            for offer in node.offers:
-                _declare(offer, index)
     for node in nodes:
         _use(node, index, buffers)
-    for use, declared_at in index.rules.declared_at.items() if index.rules else ():
-        # Under `original`, the steps of a base use the parameters of the variant that replaces them.
-        if heights.get(use.file, 0) >= heights.get(declared_at.file, 0) or not _is_local(index, declared_at):
-            index.follow(use, declared_at)
     _label(nodes, index)
     _gloss(nodes, index)
     return index
 
 
-def _is_local(index: Index, span: Span) -> bool:
-    return span in index.meanings and index.meanings[span].space == "local"
-
-
-def _read(paths: Sequence[str], buffers: Buffers, report: Report, index: Index) -> dict[str, int]:
-    """The front end's passes, keeping each layer as it was written. Gives how high each file lies."""
+def _read(paths: Sequence[str], buffers: Buffers, report: Report, index: Index) -> None:
+    """The front end's passes. The game is checked after each layer, since the next may replace or remove a part."""
     reader = KeepingReader(buffers, report)
     stack = Stack(reader, buffers.finder).build(paths, None)
-    merger = None
-    for stacked in stack:
-        written = list(stacked.layer.declarations)
-        sheets.expand(stacked.layer, merger.declarations if merger else (), reader)
-        index.declarations += written
-        index.declarations += (node for node in _members(stacked.layer.declarations) if node.name.span.in_cell)
+    heights: dict[str, int] = {}
+    merger, whole = None, True
+    for height, stacked in enumerate(stack):
+        layer, is_top = stacked.layer, stacked is stack[-1]
+        index.add(layer.declarations)
+        sheets.expand(layer, merger.declarations if merger else (), reader)
+        index.add(node for node in _members(layer.declarations) if node.name.span.in_cell)
         if merger:
             merger.overlay(stacked)
         else:
             merger = Merger(stacked, report)
-    assert merger
-    heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
-    whole = all(stacked.layer.whole for stacked in stack)
-    index.rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
-    return heights
+        heights |= {node.span.file: height for node in layer.declarations}
+        whole = whole and layer.whole
+        errors = report if is_top else Errors(report.texts)
+        rules = check_game(layer.path, merger.finish(), heights, errors, whole, index.record)
+        if is_top and report.errors:
+            index.recover(Context(rules, Errors(report.texts), record=index.record))
+        index.read_record(dict(_globals(rules)))
+    index.rules = rules
 
 
 def _members(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Member]:
@@ -145,43 +160,29 @@ def _members(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Member]:
             yield part
 
 
-def _declare(node: tree.Node, index: Index) -> None:
-    match node:
-        case tree.Header():
-            index.declare(node.name, "game")
-        case tree.Routine() if node.word not in _STAGES:
-            index.declare(node.name, "routine")
-        case tree.Option() | tree.Storage() | tree.Define() | tree.Thresholds() | tree.Member():
-            index.declare(node.name, "value")
-        case tree.Resources(group=group, names=names) | tree.Enum(name=group, names=names):
-            for name in (group, *names) if group else names:
-                index.declare(name, "value")
-        case tree.ChangeGroup():
-            for name in node.names:
-                index.declare(name, "value")
-        case tree.PlayerState():
-            for storage in node.parts:
-                index.declare(storage.name, *PLAYER_FIELD)
-        case (tree.Kind() as kind) | tree.Change(part=tree.Kind() as kind):
-            if kind is node:
-                index.declare(kind.name, "value")
-            for part in kind.parts:
-                index.declare(part.name, "field", kind.name.text)
-        case tree.Replace(part=tree.Storage(name=name)) if Symbol("value", name.text) not in index.declared:
-            index.declare(name, *PLAYER_FIELD)
-        case tree.Replace():
-            _declare(node.part, index)
+def _globals(rules: model.Rules) -> Iterator[tuple[Span, Symbol]]:
+    for name, value in rules.values.items():
+        yield value.span, Symbol("value", name)
+    for domain in (rules.player, *rules.domains):
+        for name, part in domain.fields.items():
+            yield part.span, Symbol("field", name, domain.name)
+    for routine in rules.all_routines:
+        if routine.word in ("action", "procedure", "phase"):
+            yield routine.span, Symbol("routine", routine.name)
 
 
 def _use(node: tree.Node, index: Index, buffers: Buffers) -> None:
+    """The names that the checker does not record, mostly because merging the variants has used them up."""
     match node:
         case tree.Header():
+            index.declare(node.name, "game")
             index.link(node.bases, buffers)
         case tree.Sheet():
             index.use(node.kind, VALUE)
             index.files[node.path.span] = beside(node.path)
         case tree.Member():
             index.use(node.kind, VALUE)
+            # In a sheet, a field's name has the place of the cell that gives its value, so the record may lack it.
             for part in node.parts:
                 if not isinstance(part, tree.Trigger):
                     index.use(part.name, ("field", node.kind.text))
@@ -191,12 +192,8 @@ def _use(node: tree.Node, index: Index, buffers: Buffers) -> None:
             index.use(name, VALUE)
         case tree.Change(part=tree.Routine(name=name)) | tree.Routine(alongside=tree.Name() as name):
             index.use(name, ROUTINE)
-        case tree.Target(name=name) | tree.Call(callee=tree.Name(text="chose"), arguments=(tree.Name() as name,)):
+        case tree.Call(callee=tree.Name(text="chose"), arguments=(tree.Name() as name,)):
             index.use(name, ROUTINE)
-        case tree.Choose():
-            for offer in node.offers:
-                if isinstance(offer, tree.Name):
-                    index.use(offer, ROUTINE)
         case tree.Remove(word=word, name=tree.Name() as name):
             if word.text in ("action", "procedure", "phase", "before", "after", "instead"):
                 index.use(name, ROUTINE)
@@ -251,7 +248,7 @@ def _gloss(nodes: Sequence[tree.Node], index: Index) -> None:
                 index.use(name, *([VALUE] if is_noun or is_value else []), ROUTINE)
 
 
-def _names_in(value: tree.Expr) -> list[tree.Name]:
+def _names_in(value: tree.Node) -> list[tree.Name]:
     return [node for node in value.walk() if isinstance(node, tree.Name)]
 
 

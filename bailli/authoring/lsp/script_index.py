@@ -11,7 +11,7 @@ from dsl.check.expressions import check
 from dsl.check.scope import Context, Scope
 from dsl.check.statements import check_routine
 from dsl.diagnostics import Code
-from dsl.source import Span, Texts
+from dsl.source import Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 
@@ -35,16 +35,7 @@ class ScriptIndex(Index):
     """The game's index, with the names of one scene in the place of the game's own."""
 
     game: Index | None = None
-    seats: Sequence[str] = ()
     reasons: list[tree.Text] = field(default_factory=list)
-
-
-@dataclass
-class _Noting(Context):
-    uses: dict[Span, Span] = field(default_factory=dict)
-
-    def note_use(self, name: tree.Name, declared_at: Span) -> None:
-        self.uses[name.span] = declared_at
 
 
 def scenes(parts: Sequence[tree.Node]) -> list[Scene]:
@@ -81,9 +72,8 @@ def index_script(path: str, buffers: Buffers, game_index: Callable[[tuple[str, .
         named = Index(Texts({path: text}))
         named.link(scene.game.references if scene.game else (), buffers)
         game = game_index(tuple(named.files.values())) if named.files and not named.errors else named
-        index = ScriptIndex(
-            game.texts.plus(Texts({path: text})), game.rules, [*syntax_errors, *game.errors], scene.parts
-        )
+        index = ScriptIndex(game.texts.plus(Texts({path: text})), game.rules, [*syntax_errors, *game.errors])
+        index.add(scene.parts)
         index.meanings, index.labelled, index.files = dict(game.meanings), game.labelled, named.files
         index.game, index.declared = game, dict(game.declared)
         _resolve(scene, index, path)
@@ -92,19 +82,18 @@ def index_script(path: str, buffers: Buffers, game_index: Callable[[tuple[str, .
 
 def _resolve(scene: Scene, index: ScriptIndex, path: str) -> None:
     nodes = [node for part in scene.parts for node in part.walk()]
-    for node in nodes:
-        index.enter(node)
     for name in scene.players.names if scene.players else ():
         index.declare(name, "seat", path)
     if not index.rules:
         return
     index.seats = scene.seats(index.rules)
     report = Errors(index.texts)
-    context = _Noting(index.rules, report, seats=index.seats, finished=True)
+    context = Context(index.rules, report, seats=index.seats, finished=True, record=index.record)
     for node in nodes:
         _check_step(node, index, Scope(context))
-    for use, declared_at in context.uses.items():
-        index.follow(use, declared_at)
+    if report.errors:
+        index.recover(replace(context, report=Errors(index.texts)))
+    index.read_record({})
     fields = {node.name.span for node in nodes if isinstance(node, tree.Attribute)}
     for span, name in index.names.items():
         if span not in index.meanings and span not in fields and span not in index.files:

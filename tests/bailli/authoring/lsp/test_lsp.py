@@ -142,6 +142,41 @@ def test_a_half_typed_line_takes_nothing_else_away(editor):
     assert "visit" in [symbol.name for symbol in editor.outline(GAME)]
 
 
+@pytest.mark.parametrize(
+    ("file", "faulty", "declared"),
+    [
+        (GAME, "after vist:\n  let shop = forge\n  gain shop.price coins", "let <shop> = forge"),
+        (
+            GAME,
+            "action odd:\n  gain fee(1, sum(shop.price for shop in stall))",
+            "gain fee(1, sum(shop.price for <shop> in stall))",
+        ),
+        (
+            GAME,
+            "stal mill:\n  use:\n    for each shop in stall: gain shop.price",
+            "for each <shop> in stall: gain shop.price",
+        ),
+        (RAIN, "replace define toll(shop: stall) = shop.price", "replace define toll(<shop>: stall) = shop.price"),
+    ],
+)
+def test_locals_are_known_in_what_an_error_makes_the_checker_skip(editor, file, faulty, declared):
+    editor.type(file, f"{editor.text(file)}{faulty}\n")
+    assert editor.definition(file, "|shop.price") == [(file, declared)]
+    assert editor.hover(file, "|shop.price")[-1] == "# shop: stall"
+    assert editor.complete(file, "shop.|price") == ["price", "keeper"]
+
+
+def test_a_misspelt_trigger_keeps_its_parameters(editor):
+    editor.replace(RAIN, "after visit(seen)", "after vist(seen)")
+    assert editor.definition(RAIN, "if |seen") == [(RAIN, "after vist(<seen>) if seen == bakery: gain 1 coins")]
+    assert editor.complete(RAIN, "if |seen")[0] == "seen"
+
+
+def test_a_local_has_the_type_that_the_checker_gives_it(editor):
+    editor.replace(GAME, "  me.visits += 1\n", "  may pick spare from stall\n  if spare == forge: stop\n")
+    assert editor.hover(GAME, "if |spare")[-1] == "# spare: stall?"
+
+
 def test_a_stale_gloss_is_shown_and_a_rename_keeps_a_gloss_sealed(editor):
     editor.type(GAME, editor.text(GAME) + '  visit for "": "visiter {place} pour {fee coins}"\n')
     (stale,) = editor.diagnostics(GAME, 1)
@@ -243,6 +278,22 @@ def test_completion_offers_only_the_locals_in_sight(editor):
     assert not {"inner", "late", "tent", "visit"} & set(found)
 
 
+@pytest.mark.parametrize(
+    ("file", "added", "offered", "withheld"),
+    [
+        (GAME, "define n = sum(1 for near in stall for far in [|])", {"near"}, {"far"}),
+        (GAME, "action a:\n  pick near from stall otherwise gain |", {"coins"}, {"near"}),
+        (GAME, "thresholds t:\n  0+: gain |", {"coins"}, {"number", "the number looked up"}),
+        (PART, "stall mill: price = |", {"this"}, set()),
+        (RAIN, "change action rest:\n  let spare = 1\n  require |", {"spare"}, {"place"}),
+        (DAY, "  given:\n    let spare = 1\n    round = |", {"spare", "red", "tent"}, {"forge"}),
+    ],
+)
+def test_completion_follows_the_scopes_of_the_checker(editor, file, added, offered, withheld):
+    editor.type(file, editor.text(file) + added.replace("|", "") + "\n")
+    assert set(editor.complete(file, added)) & (offered | withheld) == offered
+
+
 # Renaming
 
 
@@ -322,6 +373,14 @@ def test_rename_is_refused_for_a_shipped_game_and_for_a_spreadsheet(editor):
     editor.type(SUN, editor.text(SUN) + 'stall from "more.csv"\n')
     with pytest.raises(JsonRpcException, match=r"spreadsheet more\.csv"):
         editor.rename(PART, "|price: number", "cost")
+
+
+def test_a_sheet_declares_members_and_uses_names(editor):
+    (editor.root / "more.csv").write_text("name,price\nmill,rounds + 1\n")
+    editor.type(SUN, editor.text(SUN) + 'stall from "more.csv"\ndefine dearest = mill.price\n')
+    assert editor.definition(SUN, "= |mill") == [("more.csv", "<>mill,rounds + 1")]
+    assert ("more.csv", "<>mill,rounds + 1") in editor.references(GAME, "option |rounds")
+    assert "mill" in editor.complete(SUN, "= |mill")
 
 
 def test_without_its_extra_the_command_says_what_to_install(cli, monkeypatch):
