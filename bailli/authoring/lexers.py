@@ -1,6 +1,7 @@
 """Pygments lexers for rule files and playthroughs.
 
-Only parsing tells a keyword from a name. These go by the word and its neighbours, so they also colour fragments.
+Their words come from the grammar and the checker. Only parsing tells a keyword from a name for certain; the lexers
+guess from the word's neighbours, which lets them colour fragments too.
 """
 
 from collections.abc import Callable
@@ -9,25 +10,19 @@ from typing import Any
 from pygments.lexer import RegexLexer, bygroups, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
+from dsl.check.annotations import PLAIN_TYPES
 from dsl.check.functions import ABOUT_ACTIONS, BUILT_IN
-from dsl.syntax.grammar import RESERVED
+from dsl.check.names import BUILT_IN_VALUES
+from dsl.syntax.grammar import RESERVED, keywords, rule_keywords
 
-_RULE_WORDS = """action add after all alongside as at before board break by change choose clear define do draw
-    end enum from gain game graph grid has hex hidden include instead into invariant kind labels
-    let link looks lose may move nothing of on once option pay phase pick play player players
-    private procedure put random rank refilling remove repeat replace require resource say
-    scoring secretly setup sheet signed stop take thresholds times to top track turns up var
-    variant won zone""".split()
-_STEP_WORDS = """allow autoplay chance expect file format given manual moves over position refuse rules scenario seed
-    start win wins""".split()
-_VALUES = "me no none original this yes".split()
-_TYPES = "bundle effect flag number".split()
+_VALUES = sorted({*BUILT_IN_VALUES, "this", "original"} - keywords())
+_TYPES = sorted(PLAIN_TYPES.keys() - keywords())
 _NAME = r"[^\W\d][\w\u0300-\u036f]*"
 _WORD_END = r"(?![\w\u0300-\u036f])"
 _by_groups: Callable[..., object] = bygroups  # Pygments gives it no type
 
 
-def _states(keywords: list[str], *first: tuple[Any, ...]) -> dict[str, list[Any]]:
+def _states(own_keywords: frozenset[str], *first: tuple[Any, ...]) -> dict[str, list[Any]]:
     quotes = {'"': '"', "“": "”", "«": "»"}
     texts = {
         f"text {closer}": [
@@ -47,7 +42,7 @@ def _states(keywords: list[str], *first: tuple[Any, ...]) -> dict[str, list[Any]
         (words(sorted(RESERVED), suffix=_WORD_END), Keyword.Reserved),
         *first,
         (words([*BUILT_IN, *ABOUT_ACTIONS], suffix=r"(?=\()"), Name.Builtin),
-        (words(keywords, suffix=_WORD_END + r"(?![.\[]| *[-+]?=)"), Keyword),
+        (words(sorted(own_keywords - RESERVED), suffix=_WORD_END + r"(?![.\[]| *[-+]?=)"), Keyword),
         (words(_VALUES, suffix=_WORD_END), Keyword.Constant),
         (words(_TYPES, suffix=_WORD_END), Keyword.Type),
         (_NAME, Name),
@@ -64,7 +59,7 @@ class RulesLexer(RegexLexer):
     aliases = ("bailli",)
     filenames = ("*.rules",)
     tokens = _states(
-        _RULE_WORDS,
+        rule_keywords(),
         (rf"(action|procedure|phase|define)( +)({_NAME})", _by_groups(Keyword, Whitespace, Name.Function)),
         (rf"^(kind|board|enum)( +)({_NAME})", _by_groups(Keyword, Whitespace, Name.Class)),
     )
@@ -74,4 +69,4 @@ class PlayLexer(RegexLexer):
     name = "bailli playthrough"
     aliases = ("bailli-play",)
     filenames = ("*.play",)
-    tokens = _states(_RULE_WORDS + _STEP_WORDS, (r"\|.*", String.Heredoc))
+    tokens = _states(keywords(), (r"\|.*", String.Heredoc))

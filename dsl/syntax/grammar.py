@@ -2,6 +2,7 @@
 
 import functools
 import io
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -66,7 +67,25 @@ def spellings() -> dict[str, str]:
 
 @functools.cache
 def keywords() -> frozenset[str]:
-    return frozenset(text for text in spellings().values() if text.isalpha())
+    return _quoted_words(grammar_text())
+
+
+@functools.cache
+def rule_keywords() -> frozenset[str]:
+    """Without those that only a playthrough has."""
+    return _quoted_words(grammar_text().partition("\n// Playthroughs")[0]) | RESERVED
+
+
+def _quoted_words(grammar: str) -> frozenset[str]:
+    """Read from the text, so that a highlighter need not build the parser."""
+    return frozenset(re.findall(r'"([a-z]+)"', re.sub(r"//.*", "", grammar)))
+
+
+@functools.cache
+def opening_words(start: str) -> frozenset[str]:
+    """The keywords that may come first in one of `STARTS`."""
+    terminals = parser().parse_interactive(start=start).choices()  # type: ignore[no-untyped-call]
+    return keywords().intersection(spellings().get(terminal) for terminal in terminals)
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """What may be typed at the cursor. A line that is half written is mended first, so that its locals are known."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lsprotocol.types import CompletionItem
@@ -10,18 +10,21 @@ from lsprotocol.types import CompletionItemKind as Kind
 from bailli.authoring.lsp.index import Index
 from bailli.authoring.lsp.parsed_files import Errors
 from bailli.authoring.lsp.project import Project
+from bailli.authoring.lsp.script_index import BUILT_IN_MOVES
 from bailli.bots import specs
 from bailli.core.shipped import shipped_games
 from dsl import model
+from dsl.check.annotations import PLAIN_TYPES
 from dsl.check.expressions import check, field_names
 from dsl.check.functions import ABOUT_ACTIONS, BUILT_IN
+from dsl.check.names import BUILT_IN_VALUES
 from dsl.check.scope import Scope
 from dsl.diagnostics import Faulty
 from dsl.formatter import is_script
 from dsl.source import Span, Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
-from dsl.syntax.grammar import DECLARATION_WORDS, keywords
+from dsl.syntax.grammar import keywords, opening_words, rule_keywords
 from dsl.syntax.parser import parse_expression, parse_rules, parse_script
 from dsl.types import UNKNOWN, Domain, as_read, required
 
@@ -30,9 +33,7 @@ _TEXT = re.compile(r'"(?:[^"\\]|\\.)*"|“[^”]*”|«[^»]*»')
 _AT_THE_MARGIN = re.compile(r"[^\s#)\]]")
 _OWNER = re.compile(r"\w+(?:\.\w+|\[[^\[\]]*\]|\([^()]*\))*(?=\.$)")
 _LIST = r"\s+(?:\w+(?:\([^()]*\))?\s*,\s*)*$"
-_STEP_WORDS = "allow autoplay chance expect game given option players position refuse scenario seed start stop".split()
-_BUILT_IN_VALUES = "me yes no none nothing players".split()
-_BUILT_IN_TYPES = "number flag player bundle effect thresholds resource".split()
+_ONLY_IN_SAVED_GAMES = {"file", "format", "rules"}
 
 
 def completions(project: Project, at: Span) -> list[CompletionItem]:
@@ -85,10 +86,10 @@ def _candidates(index: Index, at: Span, before: str) -> Iterator[CompletionItem]
     """The most specific come first."""
     rules, in_script = index.rules, is_script(at.file)
     if re.match(rf"\s*game{_LIST}" if in_script else rf"variant\b.*\bof{_LIST}", before):
-        yield from _words(list(shipped_games()), Kind.Module)
+        yield from _words(shipped_games(), Kind.Module)
         return
     if rules is None:
-        yield from _words(_STEP_WORDS if in_script else DECLARATION_WORDS)
+        yield from _words(_first_words(in_script))
         return
     scope, path = index.scope_at(at, rules), index.path_to(at)
     if before.endswith("."):
@@ -96,7 +97,7 @@ def _candidates(index: Index, at: Span, before: str) -> Iterator[CompletionItem]
     elif in_script and not any(isinstance(node, script.Given | script.Position) for node in path):
         yield from _in_step(before, scope)
     elif not before:
-        yield from _words(DECLARATION_WORDS)
+        yield from _words(_first_words(in_script))
         yield from _words([domain.name for domain in rules.domains if domain.this], Kind.Class)
     elif re.search(rf"\b(choose|alongside){_LIST}|\b(can|chose)\($|^(change|remove|replace) action\s+$", before):
         # `chose` may also name an action that is written in place.
@@ -113,27 +114,32 @@ def _candidates(index: Index, at: Span, before: str) -> Iterator[CompletionItem]
         if re.search(r"\b(gain|pay|lose)\b.*[\d)]\s+$", before):
             yield from (_value(resource.name, resource) for resource in rules.resources)
         yield from _values(scope)
-        yield from _words(_BUILT_IN_TYPES, Kind.Class) if re.search(r":\s*$", before) else ()
-        yield from _words(sorted(keywords())) if not runs else ()
+        yield from _words([*PLAIN_TYPES, "player", "resource"], Kind.Class) if re.search(r":\s*$", before) else ()
+        yield from _words(sorted(rule_keywords())) if not runs else ()
+
+
+def _first_words(in_script: bool) -> list[str]:
+    return sorted(opening_words("script_part") - _ONLY_IN_SAVED_GAMES if in_script else opening_words("declaration"))
 
 
 def _in_step(before: str, scope: Scope) -> Iterator[CompletionItem]:
     rules, step = scope.rules, " ".join(before.split())
     if step in ("", "refuse", "allow"):
         yield from _words([*scope.context.seats, "chance"], Kind.Variable)
-        yield from _words(_STEP_WORDS if not step else [])
+        yield from _words(_first_words(in_script=True) if not step else [])
     elif step in ("start at", "stop after"):
         yield from _routines(rules, "phase")
     elif step == "option":
         yield from _words([option.name for option in rules.options], Kind.Constant)
     elif step == "autoplay":
-        yield from _words(list(specs.names()), Kind.Constant)
+        yield from _words(specs.names(), Kind.Constant)
     elif re.fullmatch(r"((refuse|allow) )?\w+ ?:", step):
         yield from _routines(rules, "action")
-        yield from _words(["pick", "gain", "draw", "skip"])
+        yield from _words(BUILT_IN_MOVES)
     else:
         yield from _values(scope)
-        yield from _words("and or not in to move wins game over because until".split())
+        own_words = keywords() - rule_keywords() - opening_words("script_part")
+        yield from _words([*"and or not in to move game because until".split(), *sorted(own_words)])
 
 
 def _owner(path: list[tree.Node], before: str, at: Span) -> tree.Expr | None:
@@ -182,9 +188,9 @@ def _values(scope: Scope) -> Iterator[CompletionItem]:
     for name, symbol in scope.rules.values.items():
         if name.isidentifier() and name != _HOLE:
             yield _value(name, symbol)
-    yield from _words(_BUILT_IN_VALUES, Kind.Constant)
+    yield from _words(BUILT_IN_VALUES, Kind.Constant)
     yield from (CompletionItem(name, kind=Kind.Function, detail=f.usage) for name, f in BUILT_IN.items())
-    yield from _words(list(ABOUT_ACTIONS), Kind.Function)
+    yield from _words(ABOUT_ACTIONS, Kind.Function)
 
 
 def _value(name: str, symbol: model.Symbol) -> CompletionItem:
@@ -199,5 +205,5 @@ def _value(name: str, symbol: model.Symbol) -> CompletionItem:
     return CompletionItem(name, kind=kind, detail=str(symbol.type))
 
 
-def _words(words: list[str], kind: Kind = Kind.Keyword) -> Iterator[CompletionItem]:
+def _words(words: Iterable[str], kind: Kind = Kind.Keyword) -> Iterator[CompletionItem]:
     return (CompletionItem(word, kind=kind) for word in words)

@@ -7,15 +7,13 @@ from bailli.authoring.lsp.checker import Checker
 from bailli.authoring.lsp.glosses import new_seals
 from bailli.authoring.lsp.index import Index, Symbol
 from bailli.authoring.lsp.project import Project, Uses, as_word, symbols_at, uses_of
-from bailli.authoring.lsp.script_index import ScriptIndex
+from bailli.authoring.lsp.script_index import BUILT_IN_MOVES, ScriptIndex
 from dsl.diagnostics import Code, Diagnostic
 from dsl.source import Span, normalise
 from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
 
 Edits = dict[Span, str]
-
-_BUILT_IN_MOVES = ("pick", "gain", "draw", "skip")
 
 
 class Refused(Exception):
@@ -31,7 +29,7 @@ def renameable(index: Index, at: Span) -> tuple[Span, Symbol]:
         raise Refused(f"this stands for several things named `{symbol.name}`: rename one where it is declared")
     if symbol.space == "game":
         raise Refused("a game is found by the name of its file: rename the file, and the lines that name it, by hand")
-    if symbol.space == "routine" and symbol.name in _BUILT_IN_MOVES:
+    if symbol.space == "routine" and symbol.name in BUILT_IN_MOVES:
         raise Refused(f"playthroughs do not tell this action from the built-in move `{symbol.name}`")
     return span, symbol
 

@@ -9,8 +9,11 @@ import pytest
 from pygments.token import Comment, Keyword, Name, String, Text
 
 from bailli.authoring.lexers import PlayLexer, RulesLexer
+from dsl.check.annotations import PLAIN_TYPES
 from dsl.check.functions import ABOUT_ACTIONS, BUILT_IN
-from dsl.syntax.grammar import grammar_text, keywords, parser
+from dsl.check.names import BUILT_IN_VALUES
+from dsl.syntax.grammar import RESERVED, parser
+from tests.bailli.authoring.grammar_words import PLAY_WORDS, RULE_WORDS
 from tests.support import ROOT
 
 EXTENSION = ROOT / "editors" / "vscode"
@@ -19,7 +22,6 @@ GRAMMARS = {
     entry["scopeName"]: json.loads((EXTENSION / entry["path"]).read_text(encoding="utf-8"))
     for entry in MANIFEST["contributes"]["grammars"]
 }
-RULE_WORDS = set(re.findall(r'"([a-z]+)"', grammar_text().partition("// Playthroughs")[0])) | {"because"}
 SHIPPED = [*sorted(ROOT.glob("games/*/*.rules")), *sorted(ROOT.glob("games/*/scenarios/rules.play"))]
 
 
@@ -58,10 +60,45 @@ def of_sort(sort, pieces):
 
 
 @highlighters
-@pytest.mark.parametrize(("suffix", "wanted"), [(".rules", RULE_WORDS), (".play", keywords())])
+@pytest.mark.parametrize(("suffix", "wanted"), [(".rules", RULE_WORDS), (".play", PLAY_WORDS)])
 def test_the_keywords_are_those_of_the_grammar(highlight, suffix, wanted):
-    tried = sorted({*keywords(), *BUILT_IN, "farm", "forêt", "iffy", "a_to", "tôt"})
+    tried = sorted({*PLAY_WORDS, *BUILT_IN, "farm", "forêt", "iffy", "a_to", "tôt"})
     assert set(of_sort("keyword", highlight("\n".join(tried) + "\n", suffix))) == wanted
+
+
+@pytest.mark.parametrize(
+    ("grammar", "sort", "wanted"),
+    [
+        ("source.bailli", "keyword.control", RESERVED),
+        ("source.bailli", "keyword.other", RULE_WORDS - RESERVED),
+        ("source.bailli.play", "keyword.other", PLAY_WORDS - RULE_WORDS),
+        ("source.bailli", "support.function", {*BUILT_IN, *ABOUT_ACTIONS}),
+        ("source.bailli", "constant.language", {*BUILT_IN_VALUES, "this", "original"} - PLAY_WORDS),
+        ("source.bailli", "support.type", PLAIN_TYPES.keys() - PLAY_WORDS),
+    ],
+)
+def test_each_list_in_a_textmate_grammar_has_all_its_words_and_no_others(grammar, sort, wanted):
+    """The lists are in editors/vscode/syntaxes/, and are kept by hand."""
+    (rule,) = [rule for rule in GRAMMARS[grammar]["patterns"] if rule.get("name") == f"{sort}.bailli"]
+    assert listed_in(rule["match"]) == wanted
+
+
+def listed_in(pattern):
+    return set(re.search(r"\(([a-z_|]+)\)", pattern)[1].split("|"))
+
+
+def test_the_words_that_colour_the_name_after_them_are_keywords_and_the_same_in_both_highlighters():
+    textmate = [listed_in(rule["match"]) for rule in GRAMMARS["source.bailli"]["patterns"] if "captures" in rule]
+    pygments = [listed_in(rule[0]) for rule in RulesLexer.tokens["root"] if ")( +)(" in str(rule[0])]
+    assert textmate == pygments != []
+    assert set().union(*textmate) <= RULE_WORDS
+
+
+@highlighters
+def test_built_in_values_and_types_are_marked(highlight):
+    pieces = highlight("me yes no none this original number flag bundle effect\n", ".rules")
+    assert of_sort("constant", pieces) == ["me", "yes", "no", "none", "this", "original"]
+    assert of_sort("support", pieces) == ["number", "flag", "bundle", "effect"]
 
 
 @highlighters

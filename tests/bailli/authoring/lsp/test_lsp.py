@@ -6,8 +6,11 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from lsprotocol.types import CompletionItemKind
 from pygls.exceptions import JsonRpcException
 
+from dsl.check.functions import ABOUT_ACTIONS, BUILT_IN
+from tests.bailli.authoring.grammar_words import PLAY_WORDS, RULE_WORDS, first_words
 from tests.bailli.authoring.lsp.lsp_editor import Editor
 
 FAIR = Path(__file__).with_name("fair")
@@ -245,7 +248,29 @@ def test_colours(editor):
     assert editor.colours(PART) == [*names, ('"', "string"), ("🎲", "string"), ('"', "string"), ("# é", "comment")]
 
 
+@pytest.mark.parametrize(("file", "keywords"), [(PART, RULE_WORDS), (DAY, PLAY_WORDS)])
+def test_the_words_that_are_coloured_are_those_of_the_language(editor, file, keywords):
+    functions = [*BUILT_IN, *ABOUT_ACTIONS]
+    editor.type(file, "\n".join([*PLAY_WORDS, *(f"{name}()" for name in (*functions, "fee"))]))
+    assert set(editor.colours(file)) == {(w, "keyword") for w in keywords} | {(f, "macro") for f in functions}
+
+
 # Completion
+
+
+def offered(editor, file, added, kind=CompletionItemKind.Keyword):
+    """What is offered at the end of the file, once the text is added there."""
+    editor.type(file, f"{(FAIR / file).read_text(encoding='utf-8')}# here\n{added}\n")
+    return {item.label for item in editor.completion_items(file, f"# here\n{added}|") if kind in (item.kind, None)}
+
+
+def test_completion_offers_the_words_of_the_grammar(editor):
+    assert offered(editor, GAME, "") == first_words("declaration")
+    assert offered(editor, GAME, "phase p:\n  ") <= RULE_WORDS <= offered(editor, GAME, "phase p:\n  ", None)
+    assert offered(editor, GAME, "define d = ", CompletionItemKind.Function) == {*BUILT_IN, *ABOUT_ACTIONS, "fee", "d"}
+    # `chance` is offered as a seat, and only a saved game has the other three.
+    assert offered(editor, DAY, "") == first_words("script_part") - {"chance", "file", "format", "rules"}
+    assert PLAY_WORDS - RULE_WORDS - first_words("script_part") <= offered(editor, DAY, "  expect red ") <= PLAY_WORDS
 
 
 @pytest.mark.parametrize(
@@ -279,7 +304,7 @@ def test_completion_offers_only_the_locals_in_sight(editor):
 
 
 @pytest.mark.parametrize(
-    ("file", "added", "offered", "withheld"),
+    ("file", "added", "wanted", "withheld"),
     [
         (GAME, "define n = sum(1 for near in stall for far in [|])", {"near"}, {"far"}),
         (GAME, "action a:\n  pick near from stall otherwise gain |", {"coins"}, {"near"}),
@@ -289,9 +314,9 @@ def test_completion_offers_only_the_locals_in_sight(editor):
         (DAY, "  given:\n    let spare = 1\n    round = |", {"spare", "red", "tent"}, {"forge"}),
     ],
 )
-def test_completion_follows_the_scopes_of_the_checker(editor, file, added, offered, withheld):
+def test_completion_follows_the_scopes_of_the_checker(editor, file, added, wanted, withheld):
     editor.type(file, editor.text(file) + added.replace("|", "") + "\n")
-    assert set(editor.complete(file, added)) & (offered | withheld) == offered
+    assert set(editor.complete(file, added)) & (wanted | withheld) == wanted
 
 
 # Renaming
