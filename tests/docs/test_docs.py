@@ -4,8 +4,8 @@ A fenced block's first word says how it runs:
 
 - `rules [FILE]` is saved under the name in its header, or as FILE. With neither it continues the latest game.
   At the end of the page every game must pass `bailli check` without a warning.
+- `rules faulty` skips that check: the page then shows the fault in a `console` block.
 - `play FILE` is saved, and must pass `bailli test`.
-- `faulty` after either of those skips its check: the page then shows the fault in a `console` block.
 - `console` runs each `$` line and compares what it prints, where `...` stands for anything.
 - `pycon` is a doctest. The blocks of a page share their variables.
 - `sh` installs or takes minutes, so only the make targets and modules that it names are checked.
@@ -42,6 +42,7 @@ PAGES = [
 ]
 FENCE = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 HEADER = re.compile(r"^(?:game|variant) (\w+)", re.MULTILINE)
+PROGRAM = typer.main.get_command(app)
 
 
 def read(path):
@@ -82,10 +83,10 @@ class Reader:
             self.latest = path
             self.games += [] if "faulty" in words else [path]
 
-    def play(self, text, file, *words):
+    def play(self, text, file):
         Path(file).write_text(text, encoding="utf-8")
         status, output = run(f"bailli test {file}")
-        assert status == int("faulty" in words), output
+        assert status == 0, output
 
     def console(self, text):
         before, *commands = re.split(r"^\$ ", text, flags=re.MULTILINE)
@@ -118,7 +119,7 @@ class Reader:
                 case [".venv/bin/bailli" | "bailli" as program, command, *_] if (
                     program != "bailli" or command == "serve"
                 ):
-                    assert command in typer.main.get_command(app).commands
+                    assert command in PROGRAM.commands
                 case words:
                     assert words[0] in ("pip", "source"), f"`{line}` could run: put it in a console block"
 
@@ -195,10 +196,40 @@ def test_every_diagnostic_code_is_listed():
     assert re.findall(r"^\| ([EW]\d+) ", read("docs/diagnostics.md"), re.MULTILINE) == sorted(Code)
 
 
-def test_every_command_and_option_is_described():
-    commands = typer.main.get_command(app).commands
-    options = {flag for command in commands.values() for p in command.params for flag in p.opts if flag[:2] == "--"}
-    assert missing([*(f"## {name}" for name in commands), *options], "docs/cli.md") == []
+def test_every_command_is_listed():
+    assert sorted(re.findall(r"^\| `bailli (\w+)", read("docs/cli.md"), re.MULTILINE)) == sorted(PROGRAM.commands)
+
+
+def test_help_describes_every_option():
+    """The docs leave the list of options to `--help`."""
+    options = [(name, option) for name, command in PROGRAM.commands.items() for option in command.params]
+    assert [(name, option.name) for name, option in options if not option.help] == []
+
+
+def options_of(*commands):
+    return {"--help"} | {flag for command in commands for p in command.params for flag in p.opts + p.secondary_opts}
+
+
+def code_in(page):
+    """The page's inline code, and the lines of its `sh` blocks. Its `console` blocks are run instead."""
+    text = read(page)
+    yield from re.findall(r"`([^`]+)`", FENCE.sub("", text))
+    yield from (line for language, block in FENCE.findall(text) if language == "sh" for line in block.splitlines())
+
+
+@pytest.mark.parametrize("page", sorted({*PAGES, *DOCS}), ids=short_name)
+def test_every_option_that_a_page_names_exists(page):
+    unknown = []
+    for code in code_in(page):
+        command = re.match(r"(?:.*\bbailli\s+)?(\S*)", code)[1]
+        if command in PROGRAM.commands:
+            known = options_of(PROGRAM.commands[command])
+        elif command.startswith("--"):
+            known = options_of(PROGRAM, *PROGRAM.commands.values())
+        else:
+            continue
+        unknown += [f"{option} in `{code}`" for option in re.findall(r"--[a-z][\w-]*", code) if option not in known]
+    assert unknown == []
 
 
 def test_every_public_name_is_described():
