@@ -20,13 +20,15 @@ def make_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         help="Check, test and play board games whose rules are written in .rules files.",
         add_completion=False,
+        rich_markup_mode=None,  # the styled help writes `<bool>` beside each flag
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
     for name in commands:
-        app.command(name)(importlib.import_module(f"bailli.cli.commands.{name}").command)
+        command = importlib.import_module(f"bailli.cli.commands.{name}").command
+        app.command(name, short_help=command.__doc__)(command)
     return app
 
 

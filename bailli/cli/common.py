@@ -23,9 +23,7 @@ from interpreter.catalogue import languages
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A shipped game's name, or a path.")]
 Players = Annotated[int | None, typer.Option("--players", metavar="N", help="The number of players.")]
 Options = Annotated[list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="Set an option; repeatable.")]
-Variants = Annotated[
-    list[str] | None, typer.Option("--with", metavar="VARIANT", help="Lay a variant on top; repeatable.")
-]
+Variants = Annotated[list[str] | None, typer.Option("--with", metavar="VARIANT", help="Apply a variant; repeatable.")]
 CurrentRules = Annotated[
     bool, typer.Option("--current-rules", help="Replay a saved game under the rule files as they are now.")
 ]

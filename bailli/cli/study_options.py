@@ -55,7 +55,9 @@ Games = Annotated[int, typer.Option("--games", metavar="N", min=1, help="How man
 Bots = Annotated[
     str,
     typer.Option(
-        "--bots", metavar="A,B", help="Such as mcts:iterations=200,greedy. The last fills the table; all change seats."
+        "--bots",
+        metavar="A,B",
+        help="Such as mcts:iterations=200,greedy. The last one takes any seats left. They change seats each game.",
     ),
 ]
 

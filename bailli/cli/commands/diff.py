@@ -24,7 +24,7 @@ def command(
     variants: Variants = None,
     wants_json: Json = False,
 ) -> None:
-    """Tell what differs between two games, rule by rule. --players, --option and --with apply to the second."""
+    """Show what differs between two games, rule by rule. --players, --option and --with apply to the second."""
     with reporting(wants_json):
         chosen = settings(options)
         before, after = read_rulebook(first, ()), read_rulebook(second, variants)

@@ -40,9 +40,14 @@ def command(
     ] = None,
     bots: Annotated[
         str | None,
-        typer.Option("--bots", metavar="A,B", help="`human` or a bot for each seat; the last fills the rest."),
+        typer.Option(
+            "--bots", metavar="A,B", help="`human` or a bot for each seat; the last one takes any seats left."
+        ),
     ] = None,
-    seed: Annotated[int | None, typer.Option("--seed", metavar="S", min=0, max=2**63, help="Fix the chance.")] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option("--seed", metavar="S", min=0, max=2**63, help="The same seed gives the same rolls and draws."),
+    ] = None,
     resume: Annotated[str | None, typer.Option("--resume", metavar="FILE", help="Go on with a saved game.")] = None,
     save: Annotated[str | None, typer.Option("--save", metavar="FILE", help="Where to keep the game.")] = None,
     language: Language = "en",

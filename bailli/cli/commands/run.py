@@ -36,9 +36,7 @@ def command(
     title: Annotated[
         str | None, typer.Option("--scenario", metavar="TEXT", help="Only scenarios whose title has this text.")
     ] = None,
-    language: Annotated[
-        str, typer.Option(metavar="CODE", help="Tell it with the game's labels for this language.")
-    ] = "en",
+    language: Annotated[str, typer.Option(metavar="CODE", help="Show the game in this language.")] = "en",
     step: Annotated[
         bool, typer.Option("--step", help="Wait before each move; type an expression to see its value.")
     ] = False,
@@ -51,7 +49,7 @@ def command(
     current_rules: CurrentRules = False,
     wants_json: Json = False,
 ) -> None:
-    """Play a playthrough, and tell it move by move."""
+    """Play a playthrough, and show it move by move."""
     if step and (wants_json or explain):
         raise typer.BadParameter("it cannot go with --json or --explain", param_hint="--step")
     with reporting(wants_json):

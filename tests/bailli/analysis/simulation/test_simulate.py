@@ -221,5 +221,5 @@ def test_a_mistake_is_told_before_any_work(cli, arguments, status, message):
     command, *rest = arguments.split()
     outcome = cli(command, "--games", 10**9, "--rows", "r.csv", *rest)
     assert (outcome.status, outcome.out) == (status, "")
-    assert message in " ".join(outcome.err.replace("│", " ").split())
+    assert message in " ".join(outcome.err.split())
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
