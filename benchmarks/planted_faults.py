@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from unittest import mock
 
+from bailli.core.artwork import ARTWORK
 from bailli.core.shipped import shipped_games
 from dsl import files
 from dsl.diagnostics import Diagnostic, Faulty, Report
@@ -98,7 +99,7 @@ class Garden:
         self.own_files: dict[str, list[str]] = {}
         with mock.patch.object(files, "parse_rules", self._parse):
             for game, path in shipped_games().items():
-                rules = read_rules([path], Finder(Disk(), shipped_games()))
+                rules = read_rules([path], Finder(Disk(), shipped_games()), ARTWORK)
                 self.texts |= rules.texts.files
                 self.own_files[game] = sorted(rules.own_files)
 
@@ -126,7 +127,7 @@ class Garden:
         finder = Finder(Memory(self.texts | {fault.file: fault.text}), shipped_games())
         try:
             with mock.patch.object(files, "parse_rules", self._parse):
-                rules = read_rules([shipped_games()[fault.game]], finder)
+                rules = read_rules([shipped_games()[fault.game]], finder, ARTWORK)
             bind(rules, rules.fewest_players, [])
         except Faulty as error:
             return [found for found in error.diagnostics if found.severity == "error"]

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 import networkx as nx
 
 from dsl.operations import BoardOp
+from dsl.syntax.tree import ShapeWord
 
 _LINK_STEPS = {"graph": (), "track": ((1, 0),), "grid": ((1, 0), (0, 1)), "hex": ((1, 0), (0, 1), (1, -1))}
 _LINE_STEPS = {"grid": ((1, 0), (0, 1), (1, 1), (1, -1)), "hex": ((1, 0), (0, 1), (1, -1))}
@@ -32,7 +33,7 @@ def column_letters(number: int) -> str:
 class Board:
     """A track or a graph is one row. `links` holds every way to step; `forward` only those that `onward` takes."""
 
-    def __init__(self, shape: str, columns: int, rows: int = 1) -> None:
+    def __init__(self, shape: ShapeWord, columns: int, rows: int = 1) -> None:
         self.shape, self.columns, self.rows = shape, columns, rows
         self._distances: tuple[int, dict[int, int]] = (0, {})
 

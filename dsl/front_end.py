@@ -10,7 +10,7 @@ from dsl.check.typos import blame_declarations, without_echoes
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
 from dsl.files import Reader, fingerprint
 from dsl.finder import Finder
-from dsl.looks import check_looks
+from dsl.looks import Artwork, check_looks
 from dsl.queries import check_query
 from dsl.sizes import check_copies, check_sizes
 from dsl.source import Span, Texts
@@ -19,13 +19,15 @@ from dsl.variants.merge import Merger
 from dsl.variants.stack import Stack
 
 
-def read_rules(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> model.Rules:
+def read_rules(paths: Sequence[str], finder: Finder, artwork: Artwork, wanted_at: Span | None = None) -> model.Rules:
     """Raises `Faulty` with every error found, those of the constants among them."""
     report = Report(Texts())
     merged: list[tree.Declaration] = []
     try:
         with limits.room_to_recurse():
             rules = _read(paths, finder, wanted_at, report, merged)
+            if not report.errors:
+                check_looks(rules, artwork, report)
             if report.errors:
                 Binding(rules, rules.fewest_players, {}).validate(report)
                 report.stop_on_errors()
@@ -70,7 +72,6 @@ def _read(
         report.extend(lint.warnings(rules, top_files))
     if not report.errors:
         check_sizes(rules)
-        check_looks(rules, report)
     rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
     rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
     asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]

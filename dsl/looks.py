@@ -1,7 +1,7 @@
 """The hints of `looks:` blocks, which tell a table how to draw things. They change no rule."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dsl import model
@@ -9,11 +9,8 @@ from dsl.diagnostics import Code, Diagnostic, Report, suggestion
 from dsl.syntax import tree
 from dsl.types import Domain
 
-SHAPES = "disc ring block figure hut pillar banner patch star".split()
-PICTURES = (
-    "arch balloon barn boat cart cave cottage crane crops dome fort hall kiln logs manor mill "
-    "plinth rocks spire stall tent tower trees viaduct wall"
-).split()
+Artwork = Mapping[str, Sequence[str]]
+"""The names that the hints `shape` and `picture` may take. Only a table knows what it can draw."""
 
 
 class Form(NamedTuple):
@@ -46,7 +43,6 @@ HINTS = {
     "supply": Form("text", 0, 0, "supply", "var"),
     "omit": Form("text", 0, 0, "omit", "resource member board kind var zone field"),
 }
-_WORDS = {"shape": SHAPES, "picture": PICTURES}
 _NAMED = {"field": "var field", "amount": "field", "panel": "board var zone"}
 _WANTED = {
     "colour": "a colour is `#` and 3 or 6 hexadecimal digits, in quotes",
@@ -59,14 +55,13 @@ Looks = dict[str, dict[str, tuple[Any, ...]]]
 
 
 def read_looks(rules: model.Rules) -> Looks:
-    """By name, in the order first named, the values of each hint. A later hint wins; a faulty one is left out."""
+    """By name, in the order first named, the values of each hint. A later hint wins."""
     looks: Looks = {}
     for look in _lines(rules.declarations):
         for hint in look.hints:
-            if not _problem(hint):
-                values = tuple(value if isinstance(value, int) else value.text for value in hint.values)
-                for subject in look.subjects:
-                    looks.setdefault(subject.text, {})[hint.name.text] = values
+            values = tuple(value if isinstance(value, int) else value.text for value in hint.values)
+            for subject in look.subjects:
+                looks.setdefault(subject.text, {})[hint.name.text] = values
     return looks
 
 
@@ -77,15 +72,15 @@ def worded(declarations: Iterable[tree.Declaration]) -> Iterator[str]:
     return (value.text for hint in worded_hints for value in hint.values if isinstance(value, tree.Text))
 
 
-def check_looks(rules: model.Rules, report: Report) -> None:
+def check_looks(rules: model.Rules, artwork: Artwork, report: Report) -> None:
     natures = _natures(rules)
     top = rules.span.file
     is_variant = bool(re.search(r"^variant\s", rules.texts.files.get(top, ""), re.MULTILINE))
     for look in _lines(rules.declarations):
-        report.extend(filter(None, map(_problem, look.hints)))
+        report.extend(filter(None, (_problem(hint, artwork) for hint in look.hints)))
         # A variant may have taken away what the layers under it draw.
         if not is_variant or look.span.file == top:
-            report.extend(_misnamed(look, natures))
+            report.extend(_misnamed(look, natures, artwork))
 
 
 def _lines(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Look]:
@@ -116,9 +111,9 @@ def _nature(symbol: object) -> str:
     return "other"
 
 
-def _misnamed(look: tree.Look, natures: dict[str, set[str]]) -> Iterator[Diagnostic]:
+def _misnamed(look: tree.Look, natures: dict[str, set[str]], artwork: Artwork) -> Iterator[Diagnostic]:
     """A hint that could do nothing is a fault: it would otherwise fail in silence."""
-    hints = [(hint, HINTS[hint.name.text]) for hint in look.hints if not _problem(hint)]
+    hints = [(hint, HINTS[hint.name.text]) for hint in look.hints if not _problem(hint, artwork)]
     named = [
         (value, f"`{hint.name.text}` names", _NAMED[form.sort])
         for hint, form in hints
@@ -137,7 +132,7 @@ def _misnamed(look: tree.Look, natures: dict[str, set[str]]) -> Iterator[Diagnos
             yield Diagnostic(name.span, Code.TYPE, message, "take the hint away, or give it another name")
 
 
-def _problem(hint: tree.Hint) -> Diagnostic | None:
+def _problem(hint: tree.Hint, artwork: Artwork) -> Diagnostic | None:
     name = hint.name.text
     if (form := HINTS.get(name)) is None:
         near = suggestion(name, HINTS, "the hints are")
@@ -147,20 +142,20 @@ def _problem(hint: tree.Hint) -> Diagnostic | None:
         amount = "many" if len(hint.values) > form.most else "few"
         return Diagnostic(hint.span, Code.ARGUMENTS, f"`{name}` has too {amount} values", example)
     for value in hint.values:
-        if not _fits(value, form):
+        if not _fits(value, form, artwork):
             wanted = _WANTED.get(form.sort, f"`{name}` takes a number from 1 to {form.largest}")
-            if isinstance(value, tree.Name) and form.sort in _WORDS:
-                near = suggestion(value.text, _WORDS[form.sort], f"the {form.sort}s are")
+            if isinstance(value, tree.Name) and form.sort in artwork:
+                near = suggestion(value.text, artwork[form.sort], f"the {form.sort}s are")
                 return Diagnostic(value.span, Code.UNKNOWN_NAME, f"unknown {form.sort} `{value.text}`", near)
             return Diagnostic(hint.span if isinstance(value, int) else value.span, Code.TYPE, wanted, example)
     return None
 
 
-def _fits(value: tree.Text | tree.Name | int, form: Form) -> bool:
+def _fits(value: tree.Text | tree.Name | int, form: Form, artwork: Artwork) -> bool:
     if isinstance(value, int):
         return form.sort in ("number", "amount") and 1 <= value <= form.largest
     if isinstance(value, tree.Name):
-        return form.sort in _NAMED or value.text in _WORDS.get(form.sort, ())
+        return form.sort in _NAMED or value.text in artwork.get(form.sort, ())
     if form.sort == "colour":
         return bool(re.fullmatch(r"#(?:[0-9a-fA-F]{3}){1,2}", value.text))
     return form.sort == "text" or (form.sort == "symbol" and 1 <= len(value.text) <= 3)

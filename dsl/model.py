@@ -12,13 +12,16 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeGuard, cast
+from typing import Any, Literal, TypeGuard, cast
 
 from dsl.diagnostics import Diagnostic
 from dsl.operations import Conversion, Op, StateOp
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.types import UNKNOWN, Bounded, Domain, Type
+
+LocalWord = Literal["let", "parameter", "loop variable", "picked value", "member", "me"]
+RoutineWord = Literal[tree.StepsWord, "thresholds", "original", "given"]
 
 # Declarations
 
@@ -28,7 +31,7 @@ class Local:
     name: str
     type: Type
     span: Span
-    word: str = "let"
+    word: LocalWord = "let"
     reassigned: bool = False
 
 
@@ -73,7 +76,7 @@ class Storage:
     name: str
     span: Span
     is_zone: bool
-    secrecy: str
+    secrecy: tree.Secrecy
     owner: Domain | None
     type: Type = UNKNOWN
     keys: list[Type] = field(default_factory=list)
@@ -152,7 +155,7 @@ class Parameter:
 class Routine:
     """Steps that can be run: an action, procedure, phase, stage, effect, thresholds table or trigger."""
 
-    word: str
+    word: RoutineWord
     name: str
     span: Span
     number: int = 0
@@ -176,6 +179,10 @@ class Routine:
     @property
     def steps(self) -> list[Statement]:
         return [*self.head, *self.body]
+
+    @property
+    def triggers_by_timing(self) -> dict[tree.Timing, list[Routine]]:
+        return {"before": self.before, "instead of": self.instead, "after": self.after}
 
     @property
     def triggers(self) -> list[Routine]:
@@ -423,7 +430,7 @@ class Let(BaseStatement):
 @dataclass(eq=False)
 class Assign(BaseChange):
     place: Expr
-    operator: str
+    operator: tree.AssignSign
     value: Expr
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from dsl.source import Span
+from dsl.syntax.tree import ShapeWord
 
 if TYPE_CHECKING:
     from dsl.model import Expr, Field, Local, Member, Storage
@@ -51,12 +52,12 @@ class Domain(Type):
     """
 
     name: str
-    word: str
+    word: Literal["player", "resource", "group", "enum", "kind", "board"]
     span: Span
     members: list[Member] = field(default_factory=list)
     fields: dict[str, Field | Storage] = field(default_factory=dict)
     parent: Domain | None = None
-    shape: str | None = None
+    shape: ShapeWord | None = None
     sizes: list[Expr] = field(default_factory=list)
     this: Local | None = None
 
@@ -135,6 +136,12 @@ def is_runnable(type: Type) -> bool:
     if isinstance(type, Collection):
         return is_runnable(type.element)
     return required(type) is THRESHOLDS or isinstance(required(type), Effect)
+
+
+def shape_of(type: Type) -> ShapeWord | None:
+    """Of the board, if its values are spaces."""
+    inner = required(type)
+    return inner.shape if isinstance(inner, Domain) else None
 
 
 def element_of(type: Type) -> Type:

@@ -38,7 +38,7 @@ class Catalogue:
         self._forms: dict[tuple[str | None, str], tuple[str, ...]] = {}  # by context and English text
         plural_rule = "n != 1"
         if path:
-            from babel.messages.pofile import read_po  # slow to import, and English needs none of it
+            from babel.messages.pofile import read_po  # noqa: PLC0415 - slow to import, and English needs none of it
 
             with path.open("rb") as file:
                 entries = read_po(file)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from dsl import model
 from dsl.diagnostics import Code
@@ -28,6 +29,45 @@ class Fault:
     notes: tuple[str, ...] = ()
 
 
+class SiteKind(StrEnum):
+    CHOICE = auto()
+    CHANCE = auto()
+    DRAW = auto()
+    PAUSE = auto()  # that a playthrough asked for
+
+
+class EventKind(StrEnum):
+    # For logs
+    SAY = auto()
+    GAIN = auto()
+    LOSE = auto()
+    PAY = auto()
+    DRAW = auto()
+    REVEAL = auto()  # a move of `all at once`
+    DROP = auto()  # such a move that is no longer legal
+    MOVE_START = "move start"
+    MOVE_END = "move end"
+    PHASE = auto()
+    PHASE_END = "phase end"
+    SCORING = auto()
+    # For a refusal: the author's reason, or what the move does not meet
+    REASON = auto()
+    CONDITION = auto()
+    PRICE = auto()
+    ARGUMENT = auto()
+    WHERE = auto()
+    # For a query
+    VALUE = auto()
+
+
+class PointKind(StrEnum):
+    BRANCH = auto()
+    OTHERWISE = auto()
+    ROW = auto()
+    REFUSAL = auto()
+    CHANGE = auto()  # just made to the state
+
+
 @dataclass(eq=False)
 class Offer:
     """One action at one site. A move is this offer's number followed by its arguments."""
@@ -40,29 +80,21 @@ class Offer:
     explanation: Callable[[], tuple[ir.Function, Codebook]] | None = None
 
 
-@dataclass(eq=False)
-class Site:
-    """A place where the game waits: a "choice", "chance", a "draw", or a "pause" that a playthrough asked for."""
+@dataclass(eq=False, kw_only=True)
+class Site(ir.WaitPoint):
+    """A place where the game waits, with what the rules say of it."""
 
-    number: int
     span: Span
-    kind: str
+    kind: SiteKind
     secret: bool = False
-    merges_equal_moves: bool = False
     offers: dict[str, Offer] = field(default_factory=dict)
-    restore: ir.Body = field(default_factory=list)  # takes the site's variables off the stack
-
-    @property
-    def sorts_moves(self) -> bool:
-        """A deck has no order until it is drawn from."""
-        return self.kind == "draw"
 
 
 @dataclass(frozen=True)
 class Event:
     """A record in the output: this event's number, then a value for each type."""
 
-    kind: str
+    kind: EventKind
     span: Span
     types: tuple[Type, ...] = ()
     message: model.Message | None = None
@@ -71,9 +103,9 @@ class Event:
 
 @dataclass(frozen=True)
 class Point:
-    """A rule that a traced build reports as it runs it, or a "change" that it has just made."""
+    """A place that a traced build reports on reaching it: the start of a routine, or one of `PointKind`."""
 
-    kind: str
+    kind: PointKind | model.RoutineWord
     span: Span
 
 
@@ -97,8 +129,9 @@ class Codebook:
         self.points.append(point)
         return len(self.points) - 1
 
-    def site(self, span: Span, kind: str, secret: bool = False) -> Site:
-        self.sites.append(Site(len(self.sites), span, kind, secret))
+    def site(self, span: Span, kind: SiteKind, secret: bool = False) -> Site:
+        # A deck has no order until it is drawn from.
+        self.sites.append(Site(len(self.sites), sorts_moves=kind is SiteKind.DRAW, span=span, kind=kind, secret=secret))
         return self.sites[-1]
 
     def offer(self, site: Site, name: str, types: tuple[Type, ...]) -> Offer:

@@ -15,7 +15,7 @@ from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.source import Texts
 from interpreter import layout, program
 from interpreter.backends.python import GAME_OVER, Compiled, Trap
-from interpreter.codebook import Codebook, Offer, Site
+from interpreter.codebook import Codebook, Offer, Site, SiteKind
 from interpreter.layout import Layout
 from interpreter.program import Program, Snippet
 from interpreter.records import Observer, Record
@@ -51,7 +51,7 @@ class Position(NamedTuple):
 
     @property
     def is_paused(self) -> bool:
-        return self.program.traced and not self.is_over and self.site.kind == "pause"
+        return self.program.traced and not self.is_over and self.site.kind is SiteKind.PAUSE
 
     @property
     def waits_for_chance(self) -> bool:
@@ -90,7 +90,7 @@ class Engine:
 
     def native(self) -> Native:
         """The plain program as machine code. It needs the extra `native`."""
-        from interpreter.backends.native.driver import Native
+        from interpreter.backends.native.driver import Native  # noqa: PLC0415 - llvmlite is slow, and optional
 
         ranks = self.rank_keys().function if self.rules.rank else None
         return self._once("native", lambda: Native(self.program(traced=False), ranks, self.invariants().function))

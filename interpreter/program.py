@@ -9,7 +9,7 @@ from dsl.diagnostics import Code, Diagnostic, fault
 from dsl.source import Span
 from interpreter import layout
 from interpreter.backends.python import Compiled, compile_functions
-from interpreter.codebook import Codebook, Event, Fault
+from interpreter.codebook import Codebook, Event, EventKind, Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.meter import Meter
@@ -17,8 +17,9 @@ from interpreter.ir.optimise import optimise
 from interpreter.ir.split import Entries, split
 from interpreter.layout import Layout
 from interpreter.lowering import decisions
+from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
-from interpreter.lowering.lowerer import Env, Lowerer
+from interpreter.lowering.lowerer import Lowerer
 
 
 def _prepare(functions: Iterable[ir.Function], codebook: Codebook) -> None:
@@ -115,7 +116,7 @@ def _write_ending(lower: Lowerer) -> None:
     def score() -> None:
         code.store(layout.STAGE, layout.SCORING)
         if lower.traced and "scoring" in lower.rules.stages:
-            lower.report(Event("scoring", lower.rules.span))
+            lower.report(Event(EventKind.SCORING, lower.rules.span))
         _run_stage(lower, "scoring")
 
     for slot in (layout.PHASE, layout.DEPTH):
@@ -158,7 +159,7 @@ def compile_query(state_layout: Layout, values: Sequence[model.Expr]) -> Snippet
     def write(lower: Lowerer, env: Env) -> None:
         for value in values:
             lower.report(
-                Event("value", value.span, (value.type,)),
+                Event(EventKind.VALUE, value.span, (value.type,)),
                 keep(lower, lower.value(value, env), value.type, value.span),
             )
 

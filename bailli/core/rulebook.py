@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bailli.core.artwork import ARTWORK
 from bailli.core.errors import as_text
 from bailli.core.shipped import disk_finder, games_folder, portable_names, shipped_games
 from dsl import model
@@ -84,7 +85,7 @@ class Rulebook:
 
 
 def _read(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
-    rules = read_rules(paths, finder, wanted_at)
+    rules = read_rules(paths, finder, ARTWORK, wanted_at)
     names = portable_names([*paths, *rules.texts.files, *rules.texts.extracts], finder.shipped)
     return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)), names)
 

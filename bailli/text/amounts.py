@@ -57,7 +57,7 @@ class Amounts:
         if (
             held
             and is_local(held[0], self._rules.me)
-            and (which := self._values.folder.value(held[1], terms)) is not OPEN
+            and (which := self._values.constants.value(held[1], terms)) is not OPEN
         ):
             return words("{} that you have", words.unit(self._rules.resources[which - 1].name, plural=plural))
         return None
@@ -82,7 +82,7 @@ class Amounts:
     def mix(self, size: str, source: model.Expr, terms: Terms) -> str:
         words, group = self.words, required(element_of(source.type))
         size = size if size[:1].isdigit() or size.startswith("(") else f"({size})"
-        offered = self._values.folder.value(source, terms)
+        offered = self._values.constants.value(source, terms)
         if offered is OPEN or not isinstance(group, Domain) or not offered:
             return words("any {} of {}", size, self._values.tight(source, terms))
         if len(offered) == 1:

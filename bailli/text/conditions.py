@@ -30,7 +30,7 @@ class Conditions:
     def told(self, node: model.Expr, terms: Terms, holds: bool) -> Term:
         """A clause that says that it holds, or that it does not."""
         words, values, node = self._words, self._values, bare(node)
-        if (value := values.folder.value(node, terms)) is not OPEN:
+        if (value := values.constants.value(node, terms)) is not OPEN:
             return self._settled(bool(value) == holds)
         match node:
             case model.Use():
@@ -136,7 +136,7 @@ class Conditions:
         words, values = self._words, self._values
         if is_local(item, words.rules.me):
             return Term(words("you are in {}" if holds else "you are not in {}", values.tight(within, terms)))
-        subject, listed = values.tight(item, terms), values.folder.value(within, terms)
+        subject, listed = values.tight(item, terms), values.constants.value(within, terms)
         if listed is not OPEN and 0 < len(listed) <= _MOST_LISTED:
             choices = words.constant(listed, within.type, "or")
             return Term(words("{} is {}" if holds else "{} is not {}", subject, choices))
@@ -193,7 +193,7 @@ class Conditions:
 
         bound = words(_BOUNDS[sign], count)
         if held := operation(subject, StateOp.HOLDING):
-            owner, which = values.tight(held[0], terms), values.folder.value(held[1], terms)
+            owner, which = values.tight(held[0], terms), values.constants.value(held[1], terms)
             # A signed resource that is not above zero may be below it.
             if which is OPEN or (is_none and words.rules.resources[which - 1].signed):
                 return None
@@ -202,7 +202,7 @@ class Conditions:
                 return Term(words("you have no {}", unit) if is_you else words("{} has no {}", owner, unit))
             return Term(words("you have {} {}", bound, unit) if is_you else words("{} has {} {}", owner, bound, unit))
         if (share := operation(subject, BundleOp.AMOUNT)) and (
-            which := values.folder.value(share[1], terms)
+            which := values.constants.value(share[1], terms)
         ) is not OPEN:
             bundle, unit = (
                 values.tight(share[0], terms),

@@ -9,7 +9,7 @@ from dsl.binding import Binding
 from dsl.constants import Evaluator
 from dsl.diagnostics import Faulty
 from dsl.operations import BundleOp, Conversion, Op
-from dsl.types import Domain, element_of, required
+from dsl.types import Domain, element_of, required, shape_of
 
 OPEN: Any = object()
 """In place of a value that only play will tell."""
@@ -61,7 +61,7 @@ def operation(node: model.Expr, op: Op) -> list[model.Expr] | None:
 
 
 def is_on_track(node: model.Expr) -> bool:
-    return getattr(required(node.type), "shape", None) == "track"
+    return shape_of(node.type) == "track"
 
 
 def uses_beyond_size(node: model.Expr, local: model.Local) -> int:

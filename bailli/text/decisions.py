@@ -90,7 +90,7 @@ class Decisions:
 
     def _choices(self, node: model.Expr, terms: Terms) -> str:
         node = bare(node)
-        if model.is_operation(node, BundleOp.MIX) and self.values.folder.value(node, terms) is not OPEN:
+        if model.is_operation(node, BundleOp.MIX) and self.values.constants.value(node, terms) is not OPEN:
             sizes = self._sizes(node, terms)
             if sizes and len(sizes) <= _MOST_CASES:
                 return self.words.listing([size.text for size in sizes], "or")
@@ -141,7 +141,7 @@ class Decisions:
         steps = [s for s in model.statements_in(action.steps) if not isinstance(s, model.Say)]
         uses = sum(uses_beyond_size(value, local) for step in steps for value in step.expressions())
         is_one_payment = uses == 1 and any(_moves_just(step, local) for step in action.steps)
-        choices = self.values.folder.value(source, terms)
+        choices = self.values.constants.value(source, terms)
         type = required(local.type)
         if isinstance(source, model.Every) and isinstance(type, Domain) and type.parent and is_one_payment:
             return [Term(self.words.noun(type))]
@@ -157,7 +157,7 @@ class Decisions:
 
     def _sizes(self, mix: model.Operation, terms: Terms) -> list[Term]:
         by_size: dict[int, list[tuple[int, ...]]] = {}
-        for bundle in self.values.folder.value(mix, terms):
+        for bundle in self.values.constants.value(mix, terms):
             by_size.setdefault(sum(bundle), []).append(bundle)
         return [
             Term(self.values.amounts.mix(str(size), mix.arguments[2], terms), bundles[0], size_only=True)

@@ -89,7 +89,7 @@ class Filler:
                 return Term(brief)
             case model.Define(value=value) if value:
                 terms = values.declare_all(meaning.parameters)
-                fixed, brief = values.folder.value(value, terms), self.brief(meaning, terms)
+                fixed, brief = values.constants.value(value, terms), self.brief(meaning, terms)
                 if brief is not None and (fixed is OPEN or not isinstance(fixed, int) or meaning.type is FLAG):
                     return Term(brief, bool(fixed) if meaning.type is FLAG and fixed is not OPEN else fixed)
                 if meaning.type is FLAG:

@@ -11,7 +11,7 @@ from dsl.types import FLAG, Domain, Effect, required
 from interpreter.catalogue import translatable
 
 _LONGEST_MOMENT = 40  # letters
-TIMINGS = translatable({"before": "before “{}”", "instead": "instead of “{}”", "after": "after “{}”"})
+TIMINGS = translatable({"before": "before “{}”", "instead of": "instead of “{}”", "after": "after “{}”"})
 
 
 def member_in_words(game: InnerGame, member_name: str, language: str = "en") -> list[str]:
@@ -48,7 +48,7 @@ def field_in_words(steps: Steps, field: model.Field, member: model.Member) -> st
     terms: Terms = {field.owner.this: Term(words.member(member), member.number)}
     if gloss := steps.values.filler.gloss(node):
         return steps.line(told) if (told := steps.glossed(gloss, terms)) else ""
-    value = steps.values.folder.value(node, terms)
+    value = steps.values.constants.value(node, terms)
     if value is not OPEN and is_blank(value, node.type):
         return ""
     if value is not OPEN and isinstance(required(node.type), Effect):
@@ -59,7 +59,7 @@ def field_in_words(steps: Steps, field: model.Field, member: model.Member) -> st
     return steps.values.text(node, terms)
 
 
-def triggers_of(rules: model.Rules, member: model.Member) -> list[tuple[str, model.Routine, model.Routine]]:
+def triggers_of(rules: model.Rules, member: model.Member) -> list[tuple[tree.Timing, model.Routine, model.Routine]]:
     """The timing, the target and the routine of each trigger that is written inside it, for every copy."""
     name = member.copy_of or member.name
     declared = (node for node in rules.declarations if isinstance(node, tree.Member) and node.name.text == name)
@@ -68,8 +68,8 @@ def triggers_of(rules: model.Rules, member: model.Member) -> list[tuple[str, mod
     return [
         (timing, target, trigger)
         for target in (rules.all_routines if spans else ())
-        for timing in TIMINGS
-        for trigger in getattr(target, timing)
+        for timing, triggers in target.triggers_by_timing.items()
+        for trigger in triggers
         if trigger.span in spans
     ]
 
@@ -82,7 +82,7 @@ def triggers_in_words(steps: Steps, member: model.Member) -> list[str]:
     return list(told.values())
 
 
-def moment(steps: Steps, timing: str, targets: list[model.Routine]) -> str:
+def moment(steps: Steps, timing: tree.Timing, targets: list[model.Routine]) -> str:
     """As in "after “sell”". A procedure is no move that players know, so it gets an entry, unless it has a gloss."""
     names = []
     for target in targets:

@@ -99,8 +99,8 @@ class _Sealer:
     def _follow(self, rule: model.Routine | model.Formula) -> None:
         if rule in self._named or rule in self._reach.covered:
             return
-        is_table = isinstance(rule, model.Thresholds) or getattr(rule, "word", "") == "thresholds"
-        if is_table or rule in self._detailed or getattr(rule, "word", "") == "phase":
+        stands_apart = isinstance(rule, model.Routine) and rule.word in ("thresholds", "phase")
+        if stands_apart or isinstance(rule, model.Thresholds) or rule in self._detailed:
             self._reach.apart[rule] = None
             return
         self._reach.covered.add(rule)

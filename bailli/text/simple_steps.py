@@ -8,7 +8,7 @@ from bailli.text.step import Step
 from bailli.text.values import Values
 from dsl import model
 from dsl.operations import LogicOp, StateOp
-from dsl.types import FLAG, required
+from dsl.types import FLAG, Domain, required, shape_of
 
 
 class SimpleSteps:
@@ -18,8 +18,8 @@ class SimpleSteps:
     def payment(self, node: model.Gain | model.Pay | model.Lose, terms: Terms) -> list[Step]:
         match bare(node.bundle):
             case model.Operation(name=LogicOp.IF, arguments=[exempt, free, otherwise]):
-                waived = self.values.folder.value(free, terms)
-                if waived is not OPEN and not any(waived) and self.values.folder.value(exempt, terms) is OPEN:
+                waived = self.values.constants.value(free, terms)
+                if waived is not OPEN and not any(waived) and self.values.constants.value(exempt, terms) is OPEN:
                     unless = self.words("unless {}", self.values.condition(exempt, terms).text)
                     return [Step(unless, (step,)) for step in self.payment(replace(node, bundle=otherwise), terms)]
         amount = self.values.term(node.bundle, terms)
@@ -37,16 +37,19 @@ class SimpleSteps:
             return self.words(phrase, *(self.values.text(part, terms) for part in parts))
 
         match node:
-            case model.Assign(operator="=") if self.values.folder.value(node.value, terms) is None:
+            case model.Assign(operator="=") if self.values.constants.value(node.value, terms) is None:
                 return say("clear {}", node.place)
-            case model.Assign(operator="=", place=model.Read() as place) if getattr(required(place.type), "shape", 0):
+            case model.Assign(operator="=", place=model.Read() as place) if shape_of(place.type):
                 return say("move {} to {}", place, node.value)
             case model.Assign(operator="=", place=model.Read() as place) if (
-                place.type is FLAG and (flag := self.values.folder.value(node.value, terms)) is not OPEN
+                place.type is FLAG and (flag := self.values.constants.value(node.value, terms)) is not OPEN
             ):
                 return self.words("from now on, {}", self.values.condition(place, terms, holds=bool(flag)).text)
             case model.Assign(operator="=", place=model.Read(storage=storage, keys=[owner])) if (
-                storage.owner and storage.owner.shape and getattr(required(storage.type), "word", "") == "kind"
+                storage.owner
+                and storage.owner.shape
+                and isinstance(kind := required(storage.type), Domain)
+                and kind.word == "kind"
             ):
                 self.values.touched.add(storage)
                 return say("put {} on {}", node.value, owner)
@@ -60,7 +63,7 @@ class SimpleSteps:
                 total = bare(node.value)
                 assert isinstance(total, model.Operation)
                 held = operation(node.place, StateOp.HOLDING)
-                which = self.values.folder.value(held[1], terms) if held else OPEN
+                which = self.values.constants.value(held[1], terms) if held else OPEN
                 if held and which is not OPEN and is_local(held[0], self._rules.me):
                     count, name = self.values.term(total.arguments[1], terms), self._rules.resources[which - 1].name
                     return self.words(

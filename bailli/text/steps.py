@@ -169,7 +169,7 @@ class Steps:
             case model.Do():
                 return self._do(node.routine, node.arguments, terms, whole)
             case model.DoValue():
-                number = values.folder.value(node.value, terms)
+                number = values.constants.value(node.value, terms)
                 if number is not OPEN and required(node.value.type) is THRESHOLDS:
                     return self._do(self._rules.routine(number), node.arguments, terms, whole)
                 effect = values.text(node.value, terms)
@@ -211,7 +211,7 @@ class Steps:
         ]
 
     def _nesting(self, node: model.Nesting, terms: Terms, whole: bool) -> list[Step]:
-        times = self.values.folder.value(node.count, terms) if isinstance(node, model.RepeatTimes) else OPEN
+        times = self.values.constants.value(node.count, terms) if isinstance(node, model.RepeatTimes) else OPEN
         if times == 0:
             return []
         if times == 1 and not any(isinstance(inner, model.Break) for inner in model.statements_in(node.body)):

@@ -12,7 +12,7 @@ from bailli.text.gloss_blanks import Filler
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
 from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
-from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required
+from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required, shape_of
 from interpreter.catalogue import translatable
 
 _LONGEST_LIST = 6
@@ -94,7 +94,7 @@ class Values:
 
     def __init__(self, words: Vocabulary, *, any_count: bool) -> None:
         self.words, self._rules = words, words.rules
-        self.folder = ConstantFolder(words.binding, any_count=any_count)
+        self.constants = ConstantFolder(words.binding, any_count=any_count)
         self.mentioned: dict[model.Routine | model.Formula | model.Option, None] = {}
         self.touched: set[model.Storage] = set()
         self.amounts, self.conditions, self.filler = Amounts(self), Conditions(self), Filler(self)
@@ -122,7 +122,7 @@ class Values:
         words, type = self.words, required(local.type)
         names = [words.name(local.name)]
         # In another language the type at least has a label. But a graph is named as a whole, not for its spaces.
-        is_foreign = words.language != "en" and getattr(type, "shape", None) != "graph"
+        is_foreign = words.language != "en" and shape_of(type) != "graph"
         if isinstance(type, Domain) and not words.has_label(local.name):
             if _NO_NOUN.fullmatch(local.name) and not is_foreign:
                 end = _ENDS.get(local.name)
@@ -154,7 +154,7 @@ class Values:
             if node.local is self._rules.me:
                 return Term(words("you"))
             return terms.get(node.local) or self.declare(node.local, terms)[node.local]
-        value = self.folder.value(node, terms)
+        value = self.constants.value(node, terms)
         if isinstance(node, model.Every):
             if node.of is self._rules.player:
                 return Term(words("the players"), value)
@@ -264,7 +264,7 @@ class Values:
         text, kind = inner[local].text.removeprefix(words("the {}", "")), required(local.type)
         if plural and isinstance(kind, Domain):
             text = words.noun(kind, plural=True) if text.endswith(words.noun(kind)) else f"{text}s"
-        listed = self.folder.value(whole, terms)
+        listed = self.constants.value(whole, terms)
         if isinstance(whole, model.Every) and isinstance(whole.of, Domain):
             if whole.of.shape and whole.of.name not in text:
                 text = words("{} of the {}", text, words.name(whole.of.name))
@@ -345,7 +345,7 @@ class Values:
                 return Term(words("the first {}", self.clauses(first, terms)[0]), is_compound=True)
             case ListOp.SUM if group := self.amounts.group_held(node):
                 return Term(words("the number of your {}", words.noun(group, plural=True)))
-            case BundleOp.AMOUNT if (which := self.folder.value(parts[1], terms)) is not OPEN:
+            case BundleOp.AMOUNT if (which := self.constants.value(parts[1], terms)) is not OPEN:
                 name = words.unit(self._rules.resources[which - 1].name, plural=True)
                 return Term(words("the {} in {}", name, self.tight(first, terms)))
             case ListOp.PLAYERS_FROM if (after := operation(first, ScalarOp.NEXT_PLAYER)) and is_local(
@@ -360,7 +360,7 @@ class Values:
                 return Term(words("your place in {}", self.tight(parts[1], terms)))
             case ListOp.ITEM if step := _step_along(node):
                 return Term(words("the space {} after {}", self.tight(step[1], terms), self.tight(step[0], terms)))
-            case ListOp.ITEM if self.folder.value(parts[1], terms) == 1:
+            case ListOp.ITEM if self.constants.value(parts[1], terms) == 1:
                 return Term(words(_FUNCTIONS[ListOp.FIRST], self.tight(parts[0], terms)))
             case ListOp.BEST | ListOp.SORTED if isinstance(scored := parts[0], model.Generator):
                 over, inner = self.clauses(scored, terms)

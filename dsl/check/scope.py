@@ -134,7 +134,7 @@ class Scope:
     def inner(self, *, in_loop: bool | None = None) -> Scope:
         return replace(self, locals={}, outer=self, in_loop=self.in_loop if in_loop is None else in_loop)
 
-    def declare(self, name: tree.Name, type: Type, word: str) -> model.Local:
+    def declare(self, name: tree.Name, type: Type, word: model.LocalWord) -> model.Local:
         local = self.locals[name.text] = model.Local(name.text, type, name.span, word)
         if self.context.record:
             self.context.record.locals[name.span] = local

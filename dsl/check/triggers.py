@@ -45,7 +45,8 @@ def _stage(name: tree.Name, targets: dict[str, list[model.Routine]], context: Co
     if name.text not in ("setup", "scoring"):
         raise context.unknown(name, "phase, procedure or action", [*targets, "setup", "scoring"])
     if name.text not in stages:
-        stages[name.text] = context.register(model.Routine(name.text, name.text, name.span))
+        word: model.RoutineWord = "setup" if name.text == "setup" else "scoring"
+        stages[word] = context.register(model.Routine(word, word, name.span))
     return stages[name.text]
 
 
@@ -68,4 +69,4 @@ def _attach(node: tree.Trigger, target: tree.Target, routine: model.Routine, sco
     trigger.parameters = scope.named_parameters(target.names, types, target.span)
     check_routine(trigger, node.body, scope)
     trigger.condition = check_condition(node.condition, scope)
-    {"before": routine.before, "after": routine.after, "instead of": routine.instead}[node.timing].append(trigger)
+    routine.triggers_by_timing[node.timing].append(trigger)

@@ -11,7 +11,7 @@ from dsl import model
 from dsl.check.flow import callees, run_by
 from dsl.diagnostics import Code, Diagnostic
 from dsl.lint.exits import NO_EXIT, Exit, Exits
-from dsl.lint.secret_values import Secrecy, Secret, worst
+from dsl.lint.secret_values import Secret, SecretValues, worst
 from dsl.operations import StateOp
 
 Tainted = dict[model.Local, Secret]
@@ -24,13 +24,13 @@ def leaks(rules: model.Rules, exits: Exits) -> list[Diagnostic]:
         or any(resource.private for resource in rules.resources)
         or any(isinstance(step, model.Choose) and step.secret for step in steps)
     ):
-        return _Follower(rules, exits).follow()
+        return _LeakFinder(rules, exits).follow()
     return []
 
 
-class _Follower:
+class _LeakFinder:
     def __init__(self, rules: model.Rules, exits: Exits) -> None:
-        self._rules, self._exits, self._secrecy = rules, exits, Secrecy(rules)
+        self._rules, self._exits, self._secrecy = rules, exits, SecretValues(rules)
         self._found: list[Diagnostic] = []
         self._given: dict[model.Routine, Tainted] = {}
         self._pending: list[model.Routine] = []
@@ -185,13 +185,13 @@ def _is_always_legal(action: model.Routine) -> bool:
     return not action.parameters and all(isinstance(step, model.Let) for step in action.head)
 
 
-def _is_public(place: model.Expr, secrecy: Secrecy) -> bool:
+def _is_public(place: model.Expr, secrecy: SecretValues) -> bool:
     """A zone that came as a parameter may be either."""
     is_place = isinstance(place, model.Read) or (model.is_operation(place, StateOp.HOLDING))
     return is_place and not secrecy.of_place(place)
 
 
-def _laid_open(block: Sequence[model.Statement], secrecy: Secrecy) -> set[model.Local]:
+def _laid_open(block: Sequence[model.Statement], secrecy: SecretValues) -> set[model.Local]:
     """The pieces that these steps carry to a public zone."""
     taken, shown = set(), set()
     for step in block:

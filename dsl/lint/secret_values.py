@@ -34,7 +34,7 @@ def closed(secret: Secret | None) -> Secret | None:
     return secret and secret._replace(has_open_size=False)
 
 
-class Secrecy:
+class SecretValues:
     def __init__(self, rules: model.Rules) -> None:
         self._rules = rules
         self._known: dict[object, Secret | None] = {}

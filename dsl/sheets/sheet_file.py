@@ -22,7 +22,7 @@ def open_table(sheet: tree.Sheet, path: str, extract: str, titles: Titles, reade
         path, suffix, tab = extract, ".csv", None
     try:
         if suffix in _WORKBOOK_SUFFIXES:
-            from dsl.sheets.workbook import read_workbook
+            from dsl.sheets.workbook import read_workbook  # noqa: PLC0415 - openpyxl is slow to import
 
             data = reader.provider.read_bytes(path, MOST_BYTES)
             table = read_workbook(data, path, sheet, titles.likeness)

@@ -84,8 +84,10 @@ _FLAWS = {
 
 def _read(tab: Any, file: str, *, only_top: bool = False) -> Contents:
     table, book = Contents(file, tab.title), tab.parent
-    with tab._get_source() as source:
-        parser = _Parser(source, tab._shared_strings, data_only=True, epoch=book.epoch, date_formats=book._date_formats)
+    # openpyxl has no public way to its streaming parser.
+    open_source, strings, dates = tab._get_source, tab._shared_strings, book._date_formats  # noqa: SLF001
+    with open_source() as source:
+        parser = _Parser(source, strings, data_only=True, epoch=book.epoch, date_formats=dates)
         for _, cells in parser.parse():
             for cell in cells:
                 if cell["value"] is not None:

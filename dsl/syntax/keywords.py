@@ -38,7 +38,7 @@ class Stuck:
 
 @functools.cache
 def _table() -> Any:
-    return parser().parser.parser._parse_table
+    return parser().parser.parser._parse_table  # noqa: SLF001 - Lark has no public way to it
 
 
 @functools.cache

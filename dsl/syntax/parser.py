@@ -10,7 +10,7 @@ from lark import Token
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.source import Span
 from dsl.syntax import carried, script_tree, tree
-from dsl.syntax.builder import Builder
+from dsl.syntax.builder import TreeBuilder
 from dsl.syntax.errors import RESERVED_AS_NAME, explain
 from dsl.syntax.grammar import parser
 from dsl.syntax.keywords import settle, stuck_again
@@ -102,7 +102,7 @@ def _parse_chunk(chunk: Chunk, file: str, start: str, text: str = "") -> Any:
     for line in chunk.lines:
         for token in line:
             parsed = session.feed_token(token)
-    return Builder(file, lambda text, at: _parse_line(text, at, "expression")).build(parsed)
+    return TreeBuilder(file, lambda text, at: _parse_line(text, at, "expression")).build(parsed)
 
 
 def _parse_line(text: str, before: Span, start: str) -> Any:

@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from dsl.operations import Comparison, Sign
 from dsl.source import Span
+
+# Closed sets of the language's own words.
+AssignSign = Literal["=", "+=", "-="]
+Secrecy = Literal["public", "private", "hidden"]
+ShapeWord = Literal["track", "grid", "hex", "graph"]
+RoutineWord = Literal["action", "procedure", "phase", "setup", "play", "scoring"]
+StepsWord = Literal[RoutineWord, "trigger", "effect"]
+Timing = Literal["before", "instead of", "after"]
 
 
 class Node(BaseModel):
@@ -77,7 +86,7 @@ class Chain(BaseExpr):
     """Operands of one precedence: `a + b - c`, `a * b`, `a and b`, `a or b`."""
 
     operands: tuple[Expr, ...]
-    operators: tuple[str, ...]
+    operators: tuple[Literal[Sign, "and", "or"], ...]
 
 
 class Unary(BaseExpr):
@@ -87,7 +96,7 @@ class Unary(BaseExpr):
 
 class Compare(BaseExpr):
     left: Expr
-    operator: str
+    operator: Literal[Comparison, "in", "not in"]
     right: Expr
 
 
@@ -186,7 +195,7 @@ class BaseStatement(Node):
 class EarlierSteps(BaseExpr):
     """`original` after `do`: the steps of the replaced `word`, which call the parameters by `names`."""
 
-    word: str
+    word: StepsWord
     names: tuple[Name, ...]
     body: Block
 
@@ -199,7 +208,7 @@ class Let(BaseStatement):
 
 class Assign(BaseStatement):
     place: Expr
-    operator: str
+    operator: AssignSign
     value: Expr
 
 
@@ -243,7 +252,7 @@ class BaseDeclaration(Node):
 
 
 class Routine(BaseDeclaration):
-    word: Literal["action", "procedure", "phase", "setup", "play", "scoring"]
+    word: RoutineWord
     name: Name
     parameters: tuple[Parameter, ...] = ()
     body: Block
@@ -398,7 +407,7 @@ class Storage(BaseDeclaration):
     """A var with its first value, or a zone with its capacity."""
 
     word: Literal["var", "zone"]
-    secrecy: Literal["public", "private", "hidden"]
+    secrecy: Secrecy
     name: Name
     indexes: tuple[Type, ...]
     type: Type
@@ -417,7 +426,7 @@ class Field(Node):
 
 
 class Shape(Node):
-    word: Literal["track", "grid", "hex", "graph"]
+    word: ShapeWord
     sizes: tuple[Expr, ...]
 
 
@@ -446,7 +455,7 @@ class Target(Node):
 
 
 class Trigger(BaseDeclaration):
-    timing: Literal["before", "after", "instead of"]
+    timing: Timing
     targets: tuple[Target, ...]
     title: Text | None
     condition: Expr | None

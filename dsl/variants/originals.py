@@ -26,7 +26,7 @@ def with_value(node: N, value: tree.Expr, names: Sequence[tree.Name] = ()) -> N:
     return node.rewritten(substitute)
 
 
-def with_steps(node: N, word: str, body: tree.Block, names: Sequence[tree.Name] = ()) -> N:
+def with_steps(node: N, word: tree.StepsWord, body: tree.Block, names: Sequence[tree.Name] = ()) -> N:
     def substitute(part: tree.Node) -> tree.Node | None:
         return tree.EarlierSteps(span=part.span, word=word, names=tuple(names), body=body) if _is_word(part) else None
 

@@ -12,7 +12,7 @@ from interpreter.ir import statements as ir
 T = TypeVar("T")
 
 
-class Builder:
+class CodeBuilder:
     def __init__(self) -> None:
         self._body: ir.Body = []
         self._exited: set[ir.Label] = set()

@@ -10,13 +10,10 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 from dsl.source import Span
 from interpreter.ir.expressions import Expr, Variable
-
-if TYPE_CHECKING:
-    from interpreter.codebook import Site
 
 
 class BaseStatement:
@@ -221,10 +218,20 @@ class Case:
 
 
 @dataclass(eq=False)
+class WaitPoint:
+    """What every copy of one `Decide` shares."""
+
+    number: int
+    sorts_moves: bool = False
+    merges_equal_moves: bool = False
+    restore: Body = field(default_factory=list)  # takes its variables off the stack; the split pass writes it
+
+
+@dataclass(eq=False)
 class Decide(Valued):
     """List the moves, wait for the seat `value` to take one, and run its case; with no moves, run `otherwise`."""
 
-    site: Site
+    site: WaitPoint
     listing: Body
     cases: list[Case]
     otherwise: Body

@@ -14,11 +14,12 @@ from dsl.source import Span
 from dsl.types import Collection, Domain, Type, required
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.lowering.holders import Pile
+from interpreter.lowering.env import Env
+from interpreter.lowering.holders import LocalList
 from interpreter.lowering.values import Listed, Stream, Value, Visit, single
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 _SMALL_TABLE = 5000
 
@@ -130,9 +131,9 @@ def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, 
     """A breadth-first search, whose queue is also its result."""
     code, spaces = lower.code, board.columns * board.rows
     assert isinstance(node.type, Collection)
-    pile = Pile(lower, node.type.element, node.span, anything=False)
-    pile.clear()
-    reached = pile.lists[0]
+    found = LocalList(lower, node.type.element, node.span, anything=False)
+    found.clear()
+    reached = found.lists[0]
     reached.room = spaces
 
     unreached = x.Variable(0, 1, changes=True, list_from=node.span)
@@ -157,4 +158,4 @@ def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, 
 
         code.each(x.span_of(0, spaces - 1), node.span, expand)
     reached.changes = False
-    return pile.value
+    return found.value

@@ -11,13 +11,14 @@ from dsl.diagnostics import Code, fault
 from dsl.operations import BundleOp, Sign
 from dsl.source import Span
 from dsl.types import BUNDLE, optional
-from interpreter.codebook import Event, Fault
+from interpreter.codebook import Event, EventKind, Fault, PointKind
 from interpreter.ir import expressions as x
+from interpreter.lowering.env import Env
 from interpreter.lowering.holders import Holder, keep
 from interpreter.lowering.values import Multiword, Stream, Value, Visit, multiword
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 
 def of(lower: Lowerer, amounts: dict[int, x.Expr]) -> Multiword:
@@ -160,17 +161,19 @@ def gain(lower: Lowerer, seat: x.Expr, gained: Multiword, span: Span) -> None:
     taken = multiword(keep(lower, of(lower, there), BUNDLE, span))
     _change(lower, seat, "+", taken, span)
     if lower.traced:
-        lower.report(Event("gain", span, (lower.rules.player, BUNDLE)), seat, taken)
-    lower.mark("change", span)
+        lower.report(Event(EventKind.GAIN, span, (lower.rules.player, BUNDLE)), seat, taken)
+    lower.mark(PointKind.CHANGE, span)
 
 
 def lose(lower: Lowerer, seat: x.Expr, lost: Multiword, receiver: x.Expr | None, span: Span) -> None:
     resources = lower.rules.resources
     there = {r: a if resources[r - 1].signed else x.least(a, holding(lower, seat, r)) for r, a in lost.nonzero.items()}
-    hand_over(lower, "lose", seat, multiword(keep(lower, of(lower, there), BUNDLE, span)), receiver, span)
+    hand_over(lower, EventKind.LOSE, seat, multiword(keep(lower, of(lower, there), BUNDLE, span)), receiver, span)
 
 
-def hand_over(lower: Lowerer, verb: str, seat: x.Expr, given: Multiword, receiver: x.Expr | None, span: Span) -> None:
+def hand_over(
+    lower: Lowerer, verb: EventKind, seat: x.Expr, given: Multiword, receiver: x.Expr | None, span: Span
+) -> None:
     """Take amounts that the player is known to have."""
     _change(lower, seat, "-", given, span)
     if receiver:
@@ -178,7 +181,7 @@ def hand_over(lower: Lowerer, verb: str, seat: x.Expr, given: Multiword, receive
     if lower.traced:
         player = lower.rules.player
         lower.report(Event(verb, span, (player, BUNDLE, optional(player))), seat, given, receiver or x.ZERO)
-    lower.mark("change", span)
+    lower.mark(PointKind.CHANGE, span)
 
 
 def set_holding(lower: Lowerer, seat: x.Expr, resource: x.Expr, amount: x.Expr, place: Span) -> None:

@@ -13,11 +13,12 @@ from dsl.source import Span
 from dsl.types import NUMBER, Collection, Optional, Type, element_of, is_single
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.lowering.holders import Holder, Pile, blank, is_pile, keep
+from interpreter.lowering.env import Env
+from interpreter.lowering.holders import Holder, LocalList, blank, is_list, keep
 from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, equal, single
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 # Writing a short loop out lets each pass fold its own constants.
 _LONGEST_UNROLLED = 9
@@ -81,7 +82,7 @@ class Collections:
         return items
 
     def bound(self, local: model.Local, item: Value, env: Env) -> Env:
-        return env.with_(local, item if is_pile(local.type) else keep(self._lower, item, local.type, local.span))
+        return env.with_(local, item if is_list(local.type) else keep(self._lower, item, local.type, local.span))
 
     # Generators
 
@@ -156,11 +157,11 @@ class Collections:
         items = [partial(self._lower.value, item, env) for item in node.arguments]
         if self._may_unroll(len(items), node.span) and self._unroll(items, node.span, visit):
             return
-        pile = Pile(self._lower, element_of(node.type), node.span, anything=False)
-        pile.clear()
+        written = LocalList(self._lower, element_of(node.type), node.span, anything=False)
+        written.clear()
         for item in node.arguments:
-            pile.append(self._lower.value(item, env))
-        self.loop(pile.value, node.span, visit)
+            written.append(self._lower.value(item, env))
+        self.loop(written.value, node.span, visit)
 
     def _each_in_turn(self, lists: Sequence[model.Expr], env: Env, visit: Visit) -> None:
         for items in lists:
@@ -185,8 +186,8 @@ class Collections:
         assert isinstance(scored, model.Generator)
         local = scored.clauses[0].local
         keys, items = (
-            Pile(self._lower, NUMBER, span, anything=False),
-            Pile(self._lower, local.type, span, anything=False),
+            LocalList(self._lower, NUMBER, span, anything=False),
+            LocalList(self._lower, local.type, span, anything=False),
         )
         keys.clear()
         items.clear()

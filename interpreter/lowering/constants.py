@@ -14,10 +14,11 @@ from dsl.operations import BundleOp, Conversion, ListOp, LogicOp, Op, ScalarOp
 from dsl.types import NUMBER, Collection, Optional, Type, Zone, required
 from interpreter.ir import expressions as x
 from interpreter.layout import none_code
+from interpreter.lowering.env import Env
 from interpreter.lowering.values import NOT_KNOWN, Value, known
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 # Folding is only a gain in speed, so it gives up early.
 _STEPS_FOR_ONE = 50_000

@@ -11,15 +11,16 @@ from dsl.diagnostics import Code
 from dsl.operations import StateOp
 from dsl.types import NUMBER, element_of
 from interpreter import layout
-from interpreter.codebook import Codebook, Event, Fault, Offer, Site
+from interpreter.codebook import Codebook, Event, EventKind, Fault, Offer, PointKind, Site, SiteKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import heads, zones
+from interpreter.lowering.env import Env
 from interpreter.lowering.holders import assemble
 from interpreter.lowering.values import EMPTY, Value, parts, words
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 
 def choose(lower: Lowerer, node: model.Choose, env: Env) -> None:
@@ -45,7 +46,7 @@ def _ask(
     otherwise: Callable[[], None],
 ) -> None:
     code = lower.code
-    site = lower.codebook.site(node.span, "choice" if node.player else "chance", secret)
+    site = lower.codebook.site(node.span, SiteKind.CHOICE if node.player else SiteKind.CHANCE, secret)
     offered: dict[model.Routine, list[x.Variable]] = {}
     with code.aside() as trying:
         listing = heads.Listing(lower, node.span, keeps_repeats=not node.player)
@@ -104,12 +105,12 @@ def all_at_once(lower: Lowerer, node: model.AllAtOnce, env: Env) -> None:
             with code.block() as refused:
                 heads.verify(heads.Head(lower, refused), action, arguments, own)
                 if lower.traced:
-                    lower.report(Event("reveal", node.span, types, name=action.name), seat, *arguments)
+                    lower.report(Event(EventKind.REVEAL, node.span, types, name=action.name), seat, *arguments)
                 if code.is_reachable:
                     _take(lower, choice, own, action, given)
                 code.exit(done)
             if lower.traced:
-                lower.report(Event("drop", node.span, types, name=action.name), seat, *arguments)
+                lower.report(Event(EventKind.DROP, node.span, types, name=action.name), seat, *arguments)
 
     def play(row: x.Expr) -> None:
         seat, which = read(row, 0, 1, lower.binding.players), read(row, 1, -1, len(choice.actions))
@@ -144,10 +145,10 @@ def _arguments(lower: Lowerer, action: model.Routine, variables: Sequence[x.Expr
 
 def _take(lower: Lowerer, node: model.Choose, env: Env, action: model.Routine, variables: Sequence[x.Expr]) -> None:
     if lower.traced:
-        lower.report(Event("move start", node.span))
+        lower.report(Event(EventKind.MOVE_START, node.span))
     lower.routines.run(action, _arguments(lower, action, variables), env)
     if lower.traced:
-        lower.report(Event("move end", node.span))
+        lower.report(Event(EventKind.MOVE_END, node.span))
     # After the action, which may hold a `choose` of its own.
     if node.remembered and env.chosen:
         lower.code.set(env.chosen, lower.routines.choice_code(action.name))
@@ -161,7 +162,7 @@ def _otherwise(lower: Lowerer, node: model.Choose, seat: x.Expr, env: Env) -> No
         return
     if node.remembered and env.chosen:
         lower.code.set(env.chosen, 0)
-    lower.mark("otherwise", node.span)
+    lower.mark(PointKind.OTHERWISE, node.span)
     lower.statements.block(node.otherwise, env)
 
 
@@ -193,7 +194,7 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
         zones.zone(lower, node.source, env),
         zones.zone(lower, node.target, env),
     )
-    site = lower.codebook.site(node.span, "draw")
+    site = lower.codebook.site(node.span, SiteKind.DRAW)
     offer = lower.codebook.offer(site, "draw", (card_type,))
     card = x.Variable(source.sequence.low, source.sequence.high)
 
@@ -203,8 +204,10 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
         zones.take_out(lower, drawn, source, card_type, node.source.span)
         zones.put(lower, drawn, target, card_type, node.target.span)
         if lower.traced:
-            lower.report(Event("draw", node.span, (card_type, NUMBER, NUMBER)), drawn, source.address, target.address)
-        lower.mark("change", node.span)
+            lower.report(
+                Event(EventKind.DRAW, node.span, (card_type, NUMBER, NUMBER)), drawn, source.address, target.address
+            )
+        lower.mark(PointKind.CHANGE, node.span)
 
     def by_chance(run_out: ir.Label) -> None:
         with code.aside() as listing:
@@ -226,7 +229,7 @@ def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
 def pause_if_asked(lower: Lowerer, routine: model.Routine) -> None:
     """Wait here if the STOP_AFTER slot names this routine."""
     code = lower.code
-    site = lower.codebook.site(routine.span, "pause")
+    site = lower.codebook.site(routine.span, SiteKind.PAUSE)
     number = lower.codebook.offer(site, "resume", ()).number
     with code.block() as go_on:
         code.exit(

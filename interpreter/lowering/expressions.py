@@ -11,17 +11,18 @@ from dsl.diagnostics import Code, fault
 from dsl.operations import BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.types import Optional, Type, is_single
-from interpreter.codebook import Fault
+from interpreter.codebook import Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
 from interpreter.lowering import boards, bundles, heads
 from interpreter.lowering.constants import ConstantFolder
-from interpreter.lowering.holders import Holder, assemble, blank, is_pile, keep, load, zone_at
+from interpreter.lowering.env import Env
+from interpreter.lowering.holders import Holder, assemble, blank, is_list, keep, load, zone_at
 from interpreter.lowering.values import Maybe, Value, equal, single, words
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 # Deeper expressions go through a variable, since a host language limits their nesting.
 _DEEPEST = 16
@@ -93,7 +94,7 @@ class Expressions:
         inner = env.only(node.me)
         for local, argument in zip(formula.parameters, arguments, strict=True):
             inner = inner.with_(
-                local, argument if is_pile(local.type) else keep(lower, argument, local.type, node.span)
+                local, argument if is_list(local.type) else keep(lower, argument, local.type, node.span)
             )
         self._formulas_open += 1
         try:
@@ -126,7 +127,7 @@ class Expressions:
     def _row(self, node: model.Use, table: model.Thresholds, env: Env) -> Value:
         def value_of(row: model.Row) -> Value:
             assert row.value
-            self._lower.mark("row", row.span)
+            self._lower.mark(PointKind.ROW, row.span)
             return self.value(row.value, env)
 
         tests = self.row_tests(table, single(env[table.parameters[0]]), node.span)
@@ -162,7 +163,7 @@ class Expressions:
                 break
         if not lowered:
             return blank(lower, type)
-        if len(lowered) <= 4 and not is_pile(type) and not any(body for _, body, _ in lowered):
+        if len(lowered) <= 4 and not is_list(type) and not any(body for _, body, _ in lowered):
             result = words(lowered[-1][2])
             if len(result) > 1:
                 lowered[0] = (code.keep(lowered[0][0]), *lowered[0][1:])

@@ -14,15 +14,16 @@ from dsl import limits, model
 from dsl.diagnostics import Code
 from dsl.source import Span
 from dsl.types import BUNDLE
-from interpreter.codebook import Event, Fault
+from interpreter.codebook import Event, EventKind, Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles
+from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
 from interpreter.lowering.values import Listed, Multiword, Stream, Value, equal, multiword
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 
 @dataclass
@@ -69,11 +70,11 @@ class Head:
 
     def _require(self, statement: model.Require, env: Env) -> None:
         def explain() -> None:
-            self.lower.mark("refusal", statement.span)
+            self.lower.mark(PointKind.REFUSAL, statement.span)
             if statement.reason:
                 _give_reason(self.lower, statement.reason, env)
             else:
-                self.lower.report(Event("condition", statement.condition.span))
+                self.lower.report(Event(EventKind.CONDITION, statement.condition.span))
 
         if self.refused:
             self.holds(statement.condition, env, explain)
@@ -83,13 +84,13 @@ class Head:
         seat = lower.kept(statement.player, env)
         price = multiword(keep(lower, lower.value(statement.bundle, env), BUNDLE, span))
         receiver = lower.kept(statement.receiver, env) if statement.receiver else None
-        self.payments.append(partial(bundles.hand_over, lower, "pay", seat, price, receiver, span))
+        self.payments.append(partial(bundles.hand_over, lower, EventKind.PAY, seat, price, receiver, span))
         if refused := self.refused:
             owed = self.owed = bundles.combine(lower, self.owed or bundles.of(lower, {}), "+", price, span)
 
             def refuse() -> None:
                 if self.explains:
-                    lower.report(Event("price", span, (lower.rules.player, BUNDLE)), seat, owed)
+                    lower.report(Event(EventKind.PRICE, span, (lower.rules.player, BUNDLE)), seat, owed)
                 lower.code.exit(refused)
 
             lower.code.when(
@@ -236,13 +237,15 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
         with code.block() as offered:
             lower.collections.visit(source, outer, partial(_exit_if_equal, lower, offered, argument))
             if head.explains:
-                _refuse_argument(lower, parameter, "argument", source.span, env)
+                _refuse_argument(lower, parameter, EventKind.ARGUMENT, source.span, env)
             code.exit(head.refused)
-        head.holds(where, env, partial(_refuse_argument, lower, parameter, "where", (where or source).span, env))
+        head.holds(
+            where, env, partial(_refuse_argument, lower, parameter, EventKind.WHERE, (where or source).span, env)
+        )
     head.run(_deciding(action), env)
 
 
-def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: str, span: Span, env: Env) -> None:
+def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: EventKind, span: Span, env: Env) -> None:
     if parameter.reason:
         _give_reason(lower, parameter.reason, env)
     else:
@@ -250,7 +253,7 @@ def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: str, span
 
 
 def _give_reason(lower: Lowerer, reason: model.Message, env: Env) -> None:
-    event = Event("reason", reason.span, tuple(value.type for value in reason.values), reason)
+    event = Event(EventKind.REASON, reason.span, tuple(value.type for value in reason.values), reason)
     lower.report(event, *(lower.value(value, env) for value in reason.values))
 
 

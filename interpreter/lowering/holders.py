@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
 
 
-def is_pile(type: Type) -> bool:
+def is_list(type: Type) -> bool:
     """A collection that is held by copy, unlike a zone, which is held by address."""
     return isinstance(required(type), Collection) and not isinstance(required(type), Zone)
 
@@ -76,20 +76,20 @@ class Holder:
     def __init__(self, lower: Lowerer, type: Type, span: Span, *, anything: bool = False) -> None:
         self._lower, self._type = lower, type
         inner = required(type)
-        self._pile = (
-            Pile(lower, inner.element, span, anything) if is_pile(type) and isinstance(inner, Collection) else None
+        self._list = (
+            LocalList(lower, inner.element, span, anything) if is_list(type) and isinstance(inner, Collection) else None
         )
-        shape = [(0, 1)] * isinstance(type, Optional) if self._pile else lower.layout.intervals(type)
+        shape = [(0, 1)] * isinstance(type, Optional) if self._list else lower.layout.intervals(type)
         self._words = [x.Variable(*(interval if anything else (1, 0)), changes=True) for interval in shape]
         self._anything = anything
 
     @property
     def variables(self) -> list[x.Variable]:
-        return [*self._words, *(self._pile.lists if self._pile else [])]
+        return [*self._words, *(self._list.lists if self._list else [])]
 
     def assign(self, value: Value) -> None:
-        if self._pile:
-            self._pile.fill(value.value if isinstance(value, Maybe) else value)
+        if self._list:
+            self._list.fill(value.value if isinstance(value, Maybe) else value)
             given = [value.is_there] if isinstance(value, Maybe) else []
         else:
             given = words(value)
@@ -106,9 +106,9 @@ class Holder:
         if any(variable.low > variable.high for variable in self._words):
             return blank(self._lower, self._type)  # every way to here fails first
         found = map(x.settled, self._words)
-        if not self._pile:
+        if not self._list:
             return assemble(self._lower, self._type, found)
-        return Maybe(next(found), self._pile.value) if self._words else self._pile.value
+        return Maybe(next(found), self._list.value) if self._words else self._list.value
 
     def sealed(self) -> Value:
         """Its value, with the promise that nothing assigns it while that is in use."""
@@ -117,17 +117,19 @@ class Holder:
         return self.value
 
 
-class Pile:
+class LocalList:
     """A collection in local lists, one for each word of an element.
 
-    An element that is itself a collection is the start and the size of a stretch of an inner pile.
+    An element that is itself a collection is the start and the size of a stretch of an inner list.
     """
 
     def __init__(self, lower: Lowerer, element: Type, span: Span, anything: bool) -> None:
         self._lower, self._element, self._span = lower, element, span
         inner = required(element)
         self._inner = (
-            Pile(lower, inner.element, span, anything) if is_pile(element) and isinstance(inner, Collection) else None
+            LocalList(lower, inner.element, span, anything)
+            if is_list(element) and isinstance(inner, Collection)
+            else None
         )
         if self._inner:
             shape = [(0, x.MOST_PASSES)] * (2 + isinstance(element, Optional))

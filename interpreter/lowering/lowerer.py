@@ -1,61 +1,41 @@
-"""What the parts of the lowering share while they write one program or one query."""
+"""What the parts of the lowering share while they write one program or one query.
+
+Expressions, collections, statements and routines contain each other, so the parts call each other through the
+`Lowerer`. They import this module only for its type.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Diagnostic
 from dsl.sizes import too_large
 from dsl.source import Span
 from dsl.types import Collection, Optional, Type, is_single
-from interpreter.codebook import Codebook, Event, Fault, Point
+from interpreter.codebook import Codebook, Event, Fault, Point, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.ir.builder import Builder
+from interpreter.ir.builder import CodeBuilder
 from interpreter.layout import Layout
-from interpreter.lowering.holders import Holder
-from interpreter.lowering.tables import Tables
+from interpreter.lowering.collections import Collections
+from interpreter.lowering.env import Env
+from interpreter.lowering.expressions import Expressions
+from interpreter.lowering.routines import Routines
+from interpreter.lowering.statements import Statements
+from interpreter.lowering.tables import ConstantTables
 from interpreter.lowering.values import Maybe, Value, single, words
-
-
-@dataclass(frozen=True)
-class Env:
-    """The values of the locals in sight, and where `stop` and `break` lead."""
-
-    values: dict[model.Local, Value | Holder] = field(default_factory=dict)
-    stop: ir.Label | None = None
-    leave_loop: ir.Label | None = None
-    chosen: x.Variable | None = None
-
-    def __getitem__(self, local: model.Local) -> Value:
-        value = self.values[local]
-        return value.value if isinstance(value, Holder) else value
-
-    def with_(self, local: model.Local, value: Value | Holder) -> Env:
-        return Env({**self.values, local: value}, self.stop, self.leave_loop, self.chosen)
-
-    def only(self, local: model.Local) -> Env:
-        """What a callee inherits."""
-        return Env({local: self.values[local]} if local in self.values else {})
 
 
 class Lowerer:
     """A traced lowering also reports events and points, and can start or stop at a phase."""
 
     def __init__(self, layout: Layout, *, traced: bool) -> None:
-        # The parts call each other through this object, so they are imported once it is defined.
-        from interpreter.lowering.collections import Collections
-        from interpreter.lowering.expressions import Expressions
-        from interpreter.lowering.routines import Routines
-        from interpreter.lowering.statements import Statements
-
         self.layout, self.binding, self.rules = layout, layout.binding, layout.binding.rules
         self.traced = traced
-        self.code = Builder()
+        self.code = CodeBuilder()
         self.codebook = Codebook()
-        self.tables = Tables(layout)
+        self.tables = ConstantTables(layout)
         self.warnings: list[Diagnostic] = []
         self.expressions = Expressions(self)
         self.collections = Collections(self)
@@ -91,7 +71,7 @@ class Lowerer:
 
     # Tracing
 
-    def mark(self, kind: str, span: Span) -> None:
+    def mark(self, kind: PointKind | model.RoutineWord, span: Span) -> None:
         if self.traced:
             self.code.emit(ir.Mark(self.codebook.point(Point(kind, span))))
 

@@ -13,15 +13,16 @@ from dsl.diagnostics import Code
 from dsl.operations import StateOp
 from dsl.source import Span
 from interpreter import layout
-from interpreter.codebook import Event, Fault
+from interpreter.codebook import Event, EventKind, Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import decisions, heads
-from interpreter.lowering.holders import Holder, is_pile, keep
+from interpreter.lowering.env import Env
+from interpreter.lowering.holders import Holder, is_list, keep
 from interpreter.lowering.values import Value, single, words
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 _MOST_STATEMENTS_COPIED = 6
 
@@ -76,7 +77,7 @@ class Routines:
         if routine.cycle or routine.word == "phase":
             return False
         # A collection's size is known only at the call.
-        if routine.uses <= 1 or any(is_pile(parameter.local.type) for parameter in routine.parameters):
+        if routine.uses <= 1 or any(is_list(parameter.local.type) for parameter in routine.parameters):
             return True
         is_short = len(list(model.statements_in(routine.steps))) <= _MOST_STATEMENTS_COPIED
         return is_short and not routine.asks and not any(callees(routine))
@@ -85,7 +86,7 @@ class Routines:
         lower = self._lower
         given: list[x.Expr] = [single(env[lower.rules.me]) if any(r.needs_me for r in routines.values()) else x.ZERO]
         for parameter, argument in zip(next(iter(routines.values())).parameters, arguments, strict=True):
-            if is_pile(parameter.local.type):
+            if is_list(parameter.local.type):
                 holder = Holder(lower, parameter.local.type, parameter.local.span)
                 holder.assign(argument)
                 given += holder.variables
@@ -95,8 +96,6 @@ class Routines:
 
     def _function(self, routine: model.Routine) -> ir.Function:
         """Each takes `me` first, so that all the effects of a field can be called alike."""
-        from interpreter.lowering.lowerer import Env
-
         if routine not in self.functions:
             lower = self._lower
             me = x.Variable(1, lower.binding.players)
@@ -190,14 +189,14 @@ class Routines:
                 env = env.with_(me, code.keep(seat))
             for slot in (layout.SEEK, layout.SEEK_SEAT):
                 code.when(arrived, partial(code.store, slot, 0))
-            lower.report(Event("phase", phase.span, name=phase.name))
+            lower.report(Event(EventKind.PHASE, phase.span, name=phase.name))
         return outer, env
 
     def _leave_phase(self, phase: model.Routine, outer: x.Expr) -> None:
         lower, code = self._lower, self._code
         code.store(layout.PHASE, outer)
         if lower.traced and code.is_reachable:
-            lower.report(Event("phase end", phase.span))
+            lower.report(Event(EventKind.PHASE_END, phase.span))
             decisions.pause_if_asked(lower, phase)
 
 

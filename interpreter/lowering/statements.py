@@ -15,16 +15,17 @@ from dsl import model
 from dsl.check.flow import phases_run_by
 from dsl.types import Collection, element_of
 from interpreter import layout
-from interpreter.codebook import Event
+from interpreter.codebook import Event, EventKind, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles, decisions, zones
+from interpreter.lowering.env import Env
 from interpreter.lowering.expressions import is_searching
 from interpreter.lowering.holders import Holder, blank, keep, store
 from interpreter.lowering.values import Listed, Value, multiword, single
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 Block = Sequence[model.Statement]
 
@@ -69,7 +70,9 @@ class Statements:
                 # Worked out in every build, so that a fault in a message does not depend on who listens.
                 shown = [keep(lower, lower.value(value, env), value.type, span) for value in message.values]
                 if lower.traced:
-                    lower.report(Event("say", span, tuple(value.type for value in message.values), message), *shown)
+                    lower.report(
+                        Event(EventKind.SAY, span, tuple(value.type for value in message.values), message), *shown
+                    )
             case model.Break() | model.Stop():
                 label = env.leave_loop if isinstance(node, model.Break) else env.stop
                 assert label
@@ -80,7 +83,7 @@ class Statements:
                 decisions.draw(lower, node, env)
             case model.Put() | model.TakeOut() | model.Transfer() | model.Clear():
                 self._change_zone(node, env)
-                lower.mark("change", span)
+                lower.mark(PointKind.CHANGE, span)
             case model.Do():
                 lower.routines.run_named(node, env)
             case model.DoValue():
@@ -125,7 +128,7 @@ class Statements:
         else:
             assert isinstance(place, model.Read)
             store(lower, lower.expressions.address(place, env), place.type, value, span)
-        lower.mark("change", span)
+        lower.mark(PointKind.CHANGE, span)
 
     def _change_zone(self, node: model.Put | model.TakeOut | model.Transfer | model.Clear, env: Env) -> None:
         lower = self._lower
@@ -152,7 +155,7 @@ class Statements:
         lower, code = self._lower, self._code
 
         def take(branch: model.Branch) -> None:
-            lower.mark("branch", branch.span)
+            lower.mark(PointKind.BRANCH, branch.span)
             self.block(branch.body, env)
 
         first, rest = node.branches[0], node.branches[1:]
@@ -177,7 +180,7 @@ class Statements:
         lower, code = self._lower, self._code
 
         def take(row: model.Row, done: ir.Label) -> None:
-            lower.mark("row", row.span)
+            lower.mark(PointKind.ROW, row.span)
             self.block(row.body, env)
             code.exit(done)
 

@@ -15,7 +15,7 @@ from interpreter.lowering.values import EMPTY, Listed, Maybe, Multiword, Value
 _MOST_PADDING = 64
 
 
-class Tables:
+class ConstantTables:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._entries = 0

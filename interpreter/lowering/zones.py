@@ -10,11 +10,12 @@ from dsl.source import Span
 from dsl.types import NUMBER, Collection, Type
 from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
+from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
 from interpreter.lowering.values import Value, ZoneAt, single
 
 if TYPE_CHECKING:
-    from interpreter.lowering.lowerer import Env, Lowerer
+    from interpreter.lowering.lowerer import Lowerer
 
 
 def zone(lower: Lowerer, node: model.Expr, env: Env) -> ZoneAt:
@@ -23,13 +24,13 @@ def zone(lower: Lowerer, node: model.Expr, env: Env) -> ZoneAt:
     return value
 
 
-def _top_slot(pile: ZoneAt) -> x.Expr:
-    return x.add(x.add(pile.address, pile.capacity), 1)
+def _top_slot(zone: ZoneAt) -> x.Expr:
+    return x.add(x.add(zone.address, zone.capacity), 1)
 
 
-def on_top_of(lower: Lowerer, pile: ZoneAt) -> x.Expr:
+def on_top_of(lower: Lowerer, zone: ZoneAt) -> x.Expr:
     """How many of the zone's first cards were put on top, and so are drawn in order."""
-    return x.load(_top_slot(pile), 0, pile.capacity.high) if lower.rules.stacks_cards else x.ZERO
+    return x.load(_top_slot(zone), 0, zone.capacity.high) if lower.rules.stacks_cards else x.ZERO
 
 
 def put(lower: Lowerer, item: x.Expr, target: ZoneAt, element: Type, span: Span, on_top: bool = False) -> None:

@@ -11,6 +11,8 @@ from dsl import model
 from dsl.diagnostics import Report
 from dsl.source import Texts
 from dsl.syntax import forms, tree
+from dsl.syntax.builder import MAKERS
+from dsl.syntax.grammar import parser
 from dsl.syntax.parser import parse_rules
 from interpreter.ir import statements as ir
 from tests.rule_cases import inner_game, load, read_cases
@@ -45,6 +47,14 @@ def test_an_ir_statement_tells_of_its_expressions_and_blocks(form):
     types = {field.name: field.type for field in dataclasses.fields(form)}
     assert {name for name, type in types.items() if "Expr" in type} <= set(form.reads)
     assert ("Body" in types.values()) == (form.blocks is not ir.BaseStatement.blocks)
+
+
+def test_each_rule_of_the_grammar_has_a_maker():
+    rules = [rule for rule in parser().rules if not rule.origin.name.startswith("_")]
+    named = {rule: str(rule.alias or rule.origin.name).partition("{")[0] for rule in rules}
+    # A rule that starts with `?` gives way to its only child.
+    assert {name for rule, name in named.items() if rule.alias or not rule.options.expand1} <= set(MAKERS)
+    assert set(MAKERS) <= set(named.values())
 
 
 def test_a_syntax_error_can_show_an_example_of_each_statement():

@@ -8,7 +8,7 @@ from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.source import Span
 from interpreter import layout
-from interpreter.codebook import Point
+from interpreter.codebook import Point, PointKind
 from interpreter.engine import MoveCode, Position
 from interpreter.program import Snippet, compile_given
 from interpreter.records import Observer
@@ -67,7 +67,7 @@ class Referee:
         body: list[model.Statement] = [model.Let(v.span, model.Local("value", v.type, v.span), v) for v in values]
         routine = model.Routine("given", "given", rules.span, body=body, needs_me=True)
         snippet = compile_given(self.machine.engine.layout, routine)
-        return (snippet, _Marks()) if any(point.kind == "row" for point in snippet.codebook.points) else None
+        return (snippet, _Marks()) if any(point.kind is PointKind.ROW for point in snippet.codebook.points) else None
 
     def start(self) -> Position:
         """Raises `Faulty`, as `play` does."""
@@ -116,4 +116,4 @@ class Referee:
         found = {self._program.codebook.points[number] for number in self._marks.points}
         for snippet, marks in filter(None, (self._ranking, self._checking)):
             found.update(snippet.codebook.points[number] for number in marks.points)
-        return found | {Point("row", row.span) for row in self.machine.engine.binding.rows_read}
+        return found | {Point(PointKind.ROW, row.span) for row in self.machine.engine.binding.rows_read}

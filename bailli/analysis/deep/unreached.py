@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bailli.analysis.deep.search import Search
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, listing
-from interpreter.codebook import Point
+from interpreter.codebook import Point, PointKind
 
 
 def unreached(searches: Sequence[Search]) -> list[Diagnostic]:
@@ -37,4 +37,4 @@ def _rules(rules: model.Rules) -> Iterator[tuple[Point, str]]:
             yield Point("action", routine.span), f"the action `{routine.name}` {{}} played"
     for formula in rules.formulas:
         if isinstance(formula, model.Thresholds):
-            yield from ((Point("row", row.span), "this thresholds row {} reached") for row in formula.rows)
+            yield from ((Point(PointKind.ROW, row.span), "this thresholds row {} reached") for row in formula.rows)

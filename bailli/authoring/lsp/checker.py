@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 
 from bailli.authoring.lsp.buffers import Buffers
 from bailli.authoring.lsp.glosses import stale_glosses
+from bailli.core.artwork import ARTWORK
 from bailli.core.playthroughs.loader import ScenarioLoader
 from bailli.core.playthroughs.script import Scenario, read_script
 from bailli.testing.suites import outcome
@@ -119,7 +120,7 @@ def _end_with_the_server() -> None:
 
 def _check_rules(path: str, buffers: Buffers) -> Iterator[Findings]:
     try:
-        rules = read_rules([path], buffers.finder)
+        rules = read_rules([path], buffers.finder, ARTWORK)
     except Faulty as error:
         yield Findings(error.diagnostics, buffers.consulted)
         return

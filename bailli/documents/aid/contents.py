@@ -6,13 +6,14 @@ from bailli.core.inner_game import InnerGame
 from bailli.documents.aid.document import Aid, Entry, Item, MemberTable, Row, Section
 from bailli.documents.aid.member_tables import field_remarks, member_tables, remark
 from bailli.text.constants import OPEN, Terms, bare, is_local
-from bailli.text.members import TIMINGS, moment, triggers_of
+from bailli.text.members import moment, triggers_of
 from bailli.text.seals import upkeep
 from bailli.text.step import Step
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
 from dsl import model
 from dsl.operations import StateOp
+from dsl.syntax.tree import Timing
 from dsl.types import FLAG, NUMBER, Domain, as_read, required
 
 _LONGEST_LINE = 100
@@ -202,7 +203,7 @@ class _Gatherer:
     def _option(self, option: model.Option) -> str:
         self._told.add(option)
         value, is_default = self._words.binding.option(option), option not in self._words.binding.settings
-        if option.default and is_default and self._values.folder.counts_players(option.default):
+        if option.default and is_default and self._values.constants.counts_players(option.default):
             return self._fact(option.name, option.default, {})
         return f"{self._words.name(option.name)} = {self._words.constant(value, option.type)}"
 
@@ -215,7 +216,7 @@ class _Gatherer:
         """Those that members set for themselves are in their table."""
         this = storage.owner and storage.owner.this
         if storage.initial and not storage.initial_by_member:
-            value = self._values.folder.value(storage.initial, {})
+            value = self._values.constants.value(storage.initial, {})
             if value is OPEN or not is_blank(value, storage.type):
                 yield self._fact(
                     self._full_name(storage), storage.initial, self._values.declare_all([this] if this else [])
@@ -243,7 +244,7 @@ class _Gatherer:
                 values.touched.add(storage)
                 return words("the highest {}", words.part(storage.name))
             case model.Operation(name=StateOp.HOLDING, arguments=[owner, resource]) if is_local(owner, self._rules.me):
-                if (which := values.folder.value(resource, {})) is not OPEN:
+                if (which := values.constants.value(resource, {})) is not OPEN:
                     return words("the most {}", words.name(self._rules.resources[which - 1].name, plural=True))
         text = values.text(key, {})
         counted = text.removeprefix("the number of ")
@@ -255,10 +256,10 @@ class _Gatherer:
 
     def _triggers(self) -> Iterator[Entry]:
         """One line of the rules may hang the same steps on several things."""
-        alike: dict[tuple[str, str, tuple[Step, ...]], list[model.Routine]] = {}
+        alike: dict[tuple[Timing, str, tuple[Step, ...]], list[model.Routine]] = {}
         for routine in self._rules.all_routines:
-            for timing in TIMINGS:
-                for trigger in getattr(routine, timing):
+            for timing, triggers in routine.triggers_by_timing.items():
+                for trigger in triggers:
                     is_covered = trigger in self._values.filler.covered and all(
                         map(self._is_explained, upkeep(trigger))
                     )

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from interpreter.backends.native import context
+from interpreter.backends.native.symbols import Symbols
 from interpreter.ir import expressions as x
 from interpreter.ir.expressions import Op
-
-if TYPE_CHECKING:
-    from interpreter.backends.native.module import Module
 
 _PREDICATES = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 _INSTRUCTIONS = {"+": "add nsw", "-": "sub nsw", "*": "mul nsw"}
@@ -28,7 +26,7 @@ class Items(NamedTuple):
 
 
 class ExpressionWriter:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Symbols) -> None:
         self.module = module
         self.slots: list[str] = []
         self.lines: list[str] = []

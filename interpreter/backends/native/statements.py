@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, assert_never
+from typing import assert_never
 
 from interpreter.backends.native import context
 from interpreter.backends.native.expressions import ExpressionWriter, Items, is_cheap
+from interpreter.backends.native.symbols import Symbols
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.expressions import Op
-
-if TYPE_CHECKING:
-    from interpreter.backends.native.module import Module
 
 _LIST_PARTS = {"items": "ptr", "size": "i64", "room": "i64"}
 _SMALLEST_LIST = 32
 
 
 class FunctionWriter(ExpressionWriter):
-    def __init__(self, module: Module, function: ir.Function) -> None:
+    def __init__(self, module: Symbols, function: ir.Function) -> None:
         super().__init__(module)
         self._function = function
         self._exits: dict[ir.Label, str] = {}

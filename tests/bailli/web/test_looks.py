@@ -9,11 +9,12 @@ import pytest
 
 import bailli
 import bailli.web
+from bailli.core.artwork import ARTWORK
 from bailli.core.public import inner_game
 from bailli.scene.graph_layout import laid_out
 from bailli.scene.palette import Palette
 from bailli.scene.panels import Scene
-from dsl.looks import HINTS, PICTURES, SHAPES
+from dsl.looks import HINTS
 
 ORCHARD = Path(__file__).with_name("orchard.rules").read_text(encoding="utf-8")
 PACKAGE = Path(bailli.web.__file__).parent
@@ -99,7 +100,8 @@ def test_a_track_that_loops_is_drawn_as_a_circuit(length, write):
 
 
 def test_the_page_and_the_manual_know_every_shape_picture_and_hint():
-    assert re.findall(r"^  (\w+): \{", static("tokens.js"), re.MULTILINE) == SHAPES
-    assert re.findall(r'id="picture-(\w+)"', static("pictures.svg")) == PICTURES
+    assert re.findall(r"^  (\w+): \{", static("tokens.js"), re.MULTILINE) == ARTWORK["shape"]
+    assert re.findall(r'id="picture-(\w+)"', static("pictures.svg")) == ARTWORK["picture"]
     manual = (PACKAGE.parents[1] / "docs" / "table.md").read_text(encoding="utf-8")
-    assert [word for word in (*SHAPES, *PICTURES, *HINTS) if not re.search(f"`{word}[` ]", manual)] == []
+    words = (*ARTWORK["shape"], *ARTWORK["picture"], *HINTS)
+    assert [word for word in words if not re.search(f"`{word}[` ]", manual)] == []
