@@ -15,7 +15,7 @@ from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.source import Texts
 from interpreter import layout, program
 from interpreter.backends.python import GAME_OVER, Compiled, Trap
-from interpreter.codebook import Codebook, Offer, Site, SiteKind
+from interpreter.codebook import Codebook, EventKind, Offer, Site, SiteKind
 from interpreter.layout import Layout
 from interpreter.program import Program, Snippet
 from interpreter.records import Observer, Record
@@ -281,9 +281,9 @@ class Machine:
         quoted = self.rules.texts.quote(event.span)
         if event.message:
             return wording.message(event.message, values)
-        if event.kind == "price":
+        if event.kind is EventKind.PRICE:
             return wording.phrase("{} cannot pay {}", *shown)
-        if event.kind == "argument":
+        if event.kind is EventKind.ARGUMENT:
             return wording.phrase("{} is not one of the choices in `{}`", shown[0], quoted)
         if shown:
             return wording.phrase("{} does not meet `{}`", shown[0], quoted)

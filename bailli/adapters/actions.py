@@ -13,7 +13,7 @@ from typing import Any
 
 from dsl import limits
 from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, required
-from interpreter.codebook import Offer
+from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import Machine, MoveCode
 from interpreter.ir import statements as ir
 
@@ -39,7 +39,7 @@ class ActionTable:
         actions: dict[tuple[str, tuple[Type, ...]], list[Offer]] = {}
         program = machine.engine.program(traced=False)
         for offer in program.codebook.offers:
-            if offer.number in program.entries.cases and (offer.site.kind != "choice") == of_chance:
+            if offer.number in program.entries.cases and (offer.site.kind is not SiteKind.CHOICE) == of_chance:
                 actions.setdefault((offer.name, offer.types), []).append(offer)
         for name, types in sorted(actions, key=lambda action: (action[0], str(action[1]))):
             offers = actions[name, types]

@@ -9,6 +9,7 @@ from bailli.bots.evaluation import Evaluator
 from bailli.bots.search import Searcher, Tally
 from bailli.bots.sightings import SeatView
 from dsl.diagnostics import Faulty
+from interpreter.codebook import SiteKind
 from interpreter.engine import Position
 
 
@@ -43,7 +44,7 @@ class IsmctsBot(Searcher):
                     path.append((tally, index, seat - 1))
                 else:
                     index = self._picker.pick(len(moves))
-                is_public = not site.secret and site.kind != "draw"
+                is_public = not site.secret and site.kind is not SiteKind.DRAW
                 seen = [hash((own, moves[index] if is_public or s == seat else ())) for s, own in enumerate(seen, 1)]
                 evaluator.decisions += 1
                 position = self._machine.play(position, moves[index])

@@ -14,6 +14,7 @@ from bailli.core.history import Entry, Given, Link, Moved, Opening
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from interpreter import layout, secrecy
+from interpreter.codebook import EventKind, SiteKind
 from interpreter.engine import Position
 from interpreter.records import Observer
 
@@ -76,15 +77,15 @@ class SeatView:
         for event, values in observer.records(self._layout):
             if event.message:
                 told.append(self._machine.wording.message(event.message, values))
-            elif event.kind in ("reveal", "drop"):
+            elif event.kind in (EventKind.REVEAL, EventKind.DROP):
                 told.append((event.kind, event.name, *values))
                 revealed += (value for value in values if isinstance(value, int))
-            elif event.kind == "draw":
+            elif event.kind is EventKind.DRAW:
                 draws.append(any(secrecy.sees_address(self.viewer, self._layout, address) for address in values[1:]))
                 told.append(("draw", values[0] if draws[-1] else None))
         is_seen = True
         if isinstance(entry, Moved):
-            is_seen = draws[0] if before.site.kind == "draw" else secrecy.sees_move(self.viewer, before)
+            is_seen = draws[0] if before.site.kind is SiteKind.DRAW else secrecy.sees_move(self.viewer, before)
         is_asked = after.seat == self.viewer
         offered = tuple((after.offer(move).name, move[1:]) for move in after.moves) if is_asked else ()
         return Sighting(entry if is_seen else None, tuple(told), tuple(revealed), self.visible(after), offered), after

@@ -14,13 +14,16 @@ from dsl import limits
 from dsl.types import BUNDLE, Type
 from interpreter import secrecy
 from interpreter.catalogue import ENGLISH, catalogue_for, translatable
+from interpreter.codebook import EventKind, SiteKind
 from interpreter.engine import Position
 from interpreter.records import Observer
 from interpreter.wording import Wording
 
-_TO_SUPPLY = translatable({"lose": "{} loses {}", "pay": "{} pays {}"})
-_TO_PLAYER = translatable({"lose": "{} gives {} to {}", "pay": "{} pays {} to {}"})
-_REVEALS = translatable({"reveal": "{} reveals: {}", "drop": "{} reveals {}, which is no longer legal and is dropped"})
+_TO_SUPPLY = translatable({EventKind.LOSE: "{} loses {}", EventKind.PAY: "{} pays {}"})
+_TO_PLAYER = translatable({EventKind.LOSE: "{} gives {} to {}", EventKind.PAY: "{} pays {} to {}"})
+_REVEALS = translatable(
+    {EventKind.REVEAL: "{} reveals: {}", EventKind.DROP: "{} reveals {}, which is no longer legal and is dropped"}
+)
 
 
 class Line(NamedTuple):
@@ -69,7 +72,7 @@ class Narrator:
 
     def step(self, position: Position, entry: Entry) -> tuple[list[Line], Position]:
         lines: list[Line] = []
-        if isinstance(entry, Moved) and position.site.kind != "draw":
+        if isinstance(entry, Moved) and position.site.kind is not SiteKind.DRAW:
             lines += self._told("move", self._move(entry, position), position if entry.seat else None)
         position = history.apply(self._machine, position, entry, self._observer)
         return [*lines, *islice(self._events(), limits.LOG_LINES + 1)], position
@@ -100,26 +103,26 @@ class Narrator:
     def _events(self) -> Iterator[Line]:
         wording = self._wording
         for event, values in self._observer.records(self._machine.engine.layout):
-            if event.kind in ("phase", "phase end", "scoring"):
+            if event.kind in (EventKind.PHASE, EventKind.PHASE_END, EventKind.SCORING):
                 self._cause, self._open_moves = None, 0
-            elif event.kind == "move start":
+            elif event.kind is EventKind.MOVE_START:
                 self._open_moves += 1
-            elif event.kind == "move end":
+            elif event.kind is EventKind.MOVE_END:
                 self._open_moves = max(0, self._open_moves - 1)
                 self._cause = "move" if self._open_moves else None
             if event.message:
                 yield from self._told("say", wording.message(event.message, values))
-            elif event.kind == "scoring":
+            elif event.kind is EventKind.SCORING:
                 self._phases = [Line("phase", wording.label("scoring", wording.phrase("Scoring")), 0)]
-            elif event.kind == "phase":
+            elif event.kind is EventKind.PHASE:
                 title = wording.label(event.name, event.name.replace("_", " ").capitalize())
                 self._phases.append(Line("phase", title, len(self._phases)))
-            elif event.kind == "phase end":
+            elif event.kind is EventKind.PHASE_END:
                 del self._phases[-1:]
             elif event.kind in _REVEALS:
                 action = self._action(event.name, zip(values[1:], event.types[1:], strict=True))
                 yield from self._told("move", wording.phrase(_REVEALS[event.kind], wording.seat(values[0]), action))
-            elif event.kind == "draw":
+            elif event.kind is EventKind.DRAW:
                 yield from self._told("change", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
             elif values and (text := self._transfer(event.kind, *values)):
                 yield from self._told("change", text)
@@ -130,7 +133,7 @@ class Narrator:
             return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.verb('draw')} {card}")
         return wording.phrase("chance: draw, unseen")
 
-    def _transfer(self, verb: str, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
+    def _transfer(self, verb: EventKind, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
         wording = self._wording
         parties = [seat, receiver] if receiver else [seat]
         seen = [

@@ -10,6 +10,7 @@ from dsl.diagnostics import Code, Faulty, fault
 from dsl.source import Span, Texts, normalise
 from dsl.syntax.parser import parse_expression
 from interpreter import layout
+from interpreter.codebook import PointKind
 from interpreter.records import Observer
 
 _FILE = "<explain>"
@@ -33,7 +34,7 @@ class _Watcher(Observer):
 
     def mark(self, point: int, slots: list[int]) -> None:
         self.clear()
-        if (found := self.codebook.points[point]).kind == "change":
+        if (found := self.codebook.points[point]).kind is PointKind.CHANGE:
             self._look(slots, found.span)
 
 

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.source import Span
+from interpreter.codebook import PointKind
 from interpreter.records import Observer
 
 Key = tuple[str, Span]
@@ -41,7 +43,7 @@ class Coverage:
                 if span.file in binding.rules.own_files:
                     text = binding.rules.texts.line_at(span).strip()
                     self._rules.setdefault(_key(kind, span), Rule(kind, span, text))
-        self._reached.update(("row", row.span) for row in binding.rows_read)
+        self._reached.update((PointKind.ROW, row.span) for row in binding.rows_read)
         return _Recorder(self._reached)
 
     @property
@@ -76,13 +78,23 @@ def _points(rules: model.Rules) -> Iterator[tuple[str, Span]]:
         if routine.word in ("action", "effect", "phase", "procedure", "trigger"):
             yield routine.word, routine.span
         for statement in model.statements_in(routine.steps):
-            match statement:
-                case model.If():
-                    yield from (("branch", branch.span) for branch in statement.branches)
-                case model.Require():
-                    yield "refusal", statement.span
-                case model.Choose() if statement.otherwise is not None:
-                    yield "otherwise", statement.span
+            yield from _points_of(statement)
     for formula in rules.formulas:
         if isinstance(formula, model.Thresholds):
-            yield from (("row", row.span) for row in formula.rows)
+            yield from ((PointKind.ROW, row.span) for row in formula.rows)
+
+
+def _points_of(statement: model.Statement) -> list[tuple[PointKind, Span]]:
+    match statement:
+        case model.If():
+            return [(PointKind.BRANCH, branch.span) for branch in statement.branches]
+        case model.Require():
+            return [(PointKind.REFUSAL, statement.span)]
+        case model.Choose():
+            return [] if statement.otherwise is None else [(PointKind.OTHERWISE, statement.span)]
+        case model.BaseChange() | model.BaseExit() | model.BaseNesting():
+            return []
+        case model.Let() | model.Say() | model.Draw() | model.Do() | model.DoValue() | model.DoRow():
+            return []
+        case _:
+            assert_never(statement)

@@ -1,6 +1,7 @@
 """Check `do`, and tell which steps can stand in an action's head."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from dsl import model
 from dsl.check.conversion import present
@@ -44,29 +45,34 @@ def _parts(call: tree.Expr) -> tuple[tree.Expr, Sequence[tree.Expr]]:
     return (call.callee, call.arguments) if isinstance(call, tree.Call) else (call, ())
 
 
-def head_length(steps: Sequence[tree.Statement], scope: Scope) -> int:
-    return [*fit_in_head(steps, scope), False].index(False)
+def head_length(steps: Sequence[tree.Statement], scope: Scope, *, has_body: bool = True) -> int:
+    """A `do` of a local ends the head, unless a condition or a price follows it.
+
+    The first release took that for a valid head and skipped the `do`, so it is still skipped, with a warning.
+    """
+    head = list(takewhile(lambda step: fits_in_head(step, scope), steps))
+    lets = {step.name.text for step in head if isinstance(step, tree.Let)}
+    length = len(head)
+    for index, step in reversed(list(enumerate(head if has_body else []))):
+        name = called_name(step)
+        if name and name not in scope.rules.routines and (name in lets or scope.find(name)):
+            length = index
+        elif not isinstance(step, tree.Let):
+            break
+    return length
 
 
-def fit_in_head(steps: Sequence[tree.Statement], scope: Scope, parameters: Sequence[tree.Name] = ()) -> list[bool]:
-    names = [*parameters, *(step.name for step in steps if isinstance(step, tree.Let))]
-    locals_ = {name.text for name in names}
-    return [_fits_in_head(step, scope, locals_) for step in steps]
-
-
-def _fits_in_head(step: tree.Statement, scope: Scope, locals_: Collection[str]) -> bool:
-    """`locals_` are those that the scope does not have yet."""
+def fits_in_head(step: tree.Statement, scope: Scope) -> bool:
     if earlier := earlier_steps(step):
         steps = list(with_originals(earlier.body))
         only_names = all(isinstance(inner, tree.Let) for inner in steps)
-        return earlier.word == "procedure" and not only_names and all(fit_in_head(steps, scope, earlier.names))
+        return earlier.word == "procedure" and not only_names and all(fits_in_head(inner, scope) for inner in steps)
     name = called_name(step)
     if name is None:
         return isinstance(step, tree.Let | tree.Require | tree.Pay)
-    if routine := scope.rules.routines.get(name):
-        return routine.all_head
+    routine = scope.rules.routines.get(name)
     # An unknown name is one error, and must not also push the next `pay` out of the head.
-    return not (name in scope.rules.values or name in locals_ or scope.find(name))
+    return routine.all_head if routine else name not in scope.rules.values
 
 
 def check_do(call: tree.Expr, span: Span, scope: Scope, in_head: bool) -> list[model.Statement]:

@@ -61,11 +61,11 @@ def _fill(
     steps = list(calls.one_call_each(body))
     length = 0
     if routine.word == "action" or routine.all_head:
-        length = calls.head_length(steps, scope)
+        length = calls.head_length(steps, scope, has_body=not routine.all_head)
     routine.head = _head(steps[:length], scope)
     added = list(calls.one_call_each(extra_head))
-    for step, fits in zip(added, calls.fit_in_head(added, scope), strict=True):
-        if not fits:
+    for step in added:
+        if not calls.fits_in_head(step, scope):
             message = "`change action` adds only `let`, `require` and `pay` lines"
             hint = f"to add steps, write `after {routine.name}:`"
             scope.context.report.add(step.span, Code.MISPLACED, message, hint)
@@ -80,7 +80,13 @@ def _fill(
 
 def _head(steps: Sequence[tree.Statement], scope: Scope) -> list[model.HeadLine]:
     """Any other line has been reported as misplaced."""
-    return [line for line in _statements(steps, scope, in_head=True) if isinstance(line, model.HeadLine)]
+    lines = _statements(steps, scope, in_head=True)
+    for line, step in ((line, step) for line in lines for step in steps if step.span == line.span):
+        if isinstance(line, model.DoValue) and calls.fits_in_head(step, scope):
+            hint = "move it into the action's own steps, below the last `require` and `pay`"
+            message = "this is never run, because it stands among the conditions and prices of a move"
+            scope.context.report.add(line.span, Code.UNREACHABLE, message, hint)
+    return [line for line in lines if isinstance(line, model.HeadLine)]
 
 
 def check_block(body: Sequence[tree.Statement], scope: Scope, *, in_loop: bool | None = None) -> Block:

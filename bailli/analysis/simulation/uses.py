@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.types import Domain, Type, required
-from interpreter.codebook import Offer
+from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import MoveCode, Position
 
 Use = tuple[str, ...]
@@ -23,9 +23,9 @@ class Uses:
 
     def __init__(self, game: InnerGame, *, occupants: bool) -> None:
         self._game, self._machine = game, game.machine
-        self._catalogue = self._machine.engine.program(traced=False).codebook
+        self._codebook = self._machine.engine.program(traced=False).codebook
         self._known: dict[MoveCode, list[Use]] = {}
-        self._offers = [offer for offer in self._catalogue.offers if offer.site.kind == "choice"]
+        self._offers = [offer for offer in self._codebook.offers if offer.site.kind is SiteKind.CHOICE]
         self._spaces = {offer.number for offer in self._offers if occupants and any(map(_holders, offer.types))}
 
     def actions(self) -> list[str]:
@@ -64,14 +64,14 @@ class Uses:
     def _named(self, code: MoveCode) -> list[Use]:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        offer = self._catalogue.offers[code[0]]
+        offer = self._codebook.offers[code[0]]
         arguments = self._game.notation.values(offer.types, code[1:])
         members = [_member(kind, value, offer) for value, type in arguments if value and (kind := _kind(type))]
         self._known[code] = [("action", offer.name), *dict.fromkeys(members)]
         return self._known[code]
 
     def _occupants(self, position: Position, code: MoveCode) -> Iterator[Use]:
-        offer = self._catalogue.offers[code[0]]
+        offer = self._codebook.offers[code[0]]
         for space, type in self._game.notation.values(offer.types, code[1:]):
             for holder in _holders(type) if space else ():
                 region = self._machine.engine.layout.regions[holder]
