@@ -1,5 +1,6 @@
 """What may be typed at the cursor. A line that is half written is mended first, so that its locals are known."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,7 +9,7 @@ from lsprotocol.types import CompletionItem
 from lsprotocol.types import CompletionItemKind as Kind
 
 from bailli.authoring.lsp.index import Index
-from bailli.authoring.lsp.parsed_files import Errors
+from bailli.authoring.lsp.parsed_files import Errors, mended
 from bailli.authoring.lsp.project import Project
 from bailli.authoring.lsp.script_index import BUILT_IN_MOVES
 from bailli.bots import specs
@@ -47,7 +48,7 @@ def completions(project: Project, at: Span) -> list[CompletionItem]:
     opened = re.search(r'#|["“«]', code.replace('""', "  "))
     if opened and (opened[0] == "#" or not re.search(r"\{[^{}]*$", code[opened.end() :])):
         return []
-    text, column = _mended(lines, at, before, after)
+    text, column = _with_hole(lines, at, before, after)
     hole = replace(at, column=column, end_column=column)
     index = project.edited({at.file: text}).mended().index_at(hole)
     items: dict[str, CompletionItem] = {}
@@ -57,7 +58,7 @@ def completions(project: Project, at: Span) -> list[CompletionItem]:
     return list(items.values())
 
 
-def _mended(lines: list[str], at: Span, before: str, after: str) -> tuple[str, int]:
+def _with_hole(lines: list[str], at: Span, before: str, after: str) -> tuple[str, int]:
     """The text with a name in the place of the word being typed, and that name's column."""
     start = end = at.line
     while start > 1 and not _AT_THE_MARGIN.match(before + _HOLE if start == at.line else lines[start - 1]):
@@ -73,12 +74,15 @@ def _mended(lines: list[str], at: Span, before: str, after: str) -> tuple[str, i
     attempts += [(margin + opening, ending) for opening in ("", "expect ") for ending in (" = 0", ": nothing", "")]
     attempts.append((margin + "if ", ":"))
     parse = parse_script if is_script(at.file) else parse_rules
-    for left, right in attempts:
-        mended = [*lines[: at.line - 1], left + _HOLE + right, *lines[at.line :]]
+    # Second time round, another line of the declaration may be faulty too.
+    for with_others, (left, right) in itertools.product((False, True), attempts):
+        line = left + _HOLE + right
+        declaration = "\n".join([*lines[start - 1 : at.line - 1], line, *lines[at.line : end]])
+        declaration = mended(declaration, at.file) if with_others else declaration
         report = Errors(Texts())
-        parse("\n".join(mended[start - 1 : end]), at.file, report)
-        if not report.errors:
-            return "\n".join(mended), len(left) + 1
+        parse(declaration, at.file, report)
+        if not report.errors and declaration.split("\n")[at.line - start] == line:
+            return "\n".join([*lines[: start - 1], declaration, *lines[end:]]), len(left) + 1
     return "\n".join([*lines[: at.line - 1], "", *lines[at.line :]]), 1
 
 

@@ -280,6 +280,8 @@ def test_completion_offers_the_words_of_the_grammar(editor):
         (GAME, "me.visits += 1", "if place.keeper.vi|", ["visits", "coins", "seat"]),
         (GAME, "me.visits += 1", "let n = count(s.| for s in stall)", ["price", "keeper"]),
         (GAME, "me.visits += 1", "let other = forge\n  gain fee(other.|", ["price", "keeper"]),
+        (GAME, "me.visits += 1", "gain place.|\n  gain fee(1,", ["price", "keeper"]),
+        (GAME, "me.visits += 1", "let = 1\n  if place.|", ["price", "keeper"]),
         (GAME, "me.visits += 1", 'say "at {place.|}"', ["price", "keeper"]),
         (GAME, "me.visits += 1", 'say "at |"', []),
         (GAME, "me.visits += 1", "stop  # place.|", []),
