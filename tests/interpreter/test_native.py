@@ -7,6 +7,7 @@ import signal
 import threading
 
 import pytest
+from hypothesis import given
 
 import bailli
 from bailli.bots.seated import public_game
@@ -16,7 +17,7 @@ from bailli.core.shipped import shipped_games
 from interpreter import bulk
 from interpreter.backends.native import jit
 from interpreter.backends.native.driver import Native
-from tests.interpreter.random_programs import Author
+from tests.interpreter.random_programs import programs, trying
 from tests.interpreter.test_values import TABLES, from_vars
 from tests.rule_cases import load, read_cases
 
@@ -86,9 +87,10 @@ def test_every_shipped_game(name, no_fallback):
     assert native.restore(python.start(seed=5).dump()).moves() == python.start(seed=5).moves()
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_generated_games(seed, no_fallback):
-    agree(Author(random.Random(seed)).program(2)[0])
+@trying(10)
+@given(programs())
+def test_generated_games(no_fallback, program):
+    agree(program.text)
 
 
 @pytest.mark.parametrize("case", read_cases("interpreter/behaviour")[::6], ids=str)
