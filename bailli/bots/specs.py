@@ -12,6 +12,7 @@ from typing import Any
 from bailli.bots.greedy import GreedyBot
 from bailli.bots.ismcts import IsmctsBot
 from bailli.bots.mcts import MctsBot
+from bailli.bots.search import Searcher
 from bailli.bots.simple import FirstBot, LastBot, RandomBot
 from bailli.bots.turn import Bot
 from bailli.core.errors import as_text
@@ -32,6 +33,8 @@ BUILT_IN: dict[str, Maker] = {
     "mcts": MctsBot,
     "ismcts": IsmctsBot,
 }
+
+SEARCHERS = [name for name, maker in BUILT_IN.items() if isinstance(maker, type) and issubclass(maker, Searcher)]
 
 # Raise a bot's number when the same seed gives it other moves: a stored study must not mix the two.
 REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 1, "mcts": 1, "ismcts": 1}

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bailli.bots.seated import SeatedBot
+from bailli.bots.specs import SEARCHERS
 from bailli.core.inner_state import InnerState
 from bailli.web.logic.records import Setup
 from bailli.web.logic.table import Table
 from bailli.web.table_file import TableFile
 
 # The tables use the slower back end, so searching bots think by the clock.
-_THINKING = {"mcts": "mcts:seconds=1.5", "ismcts": "ismcts:seconds=1.5"}
+_THINKING = {name: f"{name}:seconds=1.5" for name in SEARCHERS}
 
 
 class HostedTable(Table):

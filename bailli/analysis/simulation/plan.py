@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bailli.bots.seated import SeatedBot
+from bailli.bots.specs import SEARCHERS
 from bailli.core.inner_game import InnerGame
 from dsl import limits
 from dsl.diagnostics import counted
@@ -39,7 +40,7 @@ class Plan:
     @property
     def looks_ahead(self) -> bool:
         """Whether one of the built-in bots searches ahead, which the native back end speeds up."""
-        return any(spec.partition(":")[0].strip() in ("greedy", "mcts", "ismcts") for spec in self.bots)
+        return any(spec.partition(":")[0].strip() in ("greedy", *SEARCHERS) for spec in self.bots)
 
     @property
     def distinct_bots(self) -> list[str]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import bailli
-from tests.support import ROOT
+from tests.support import DATA, ROOT
 
-ORCHARD = Path(__file__).with_name("orchard.rules")
+ORCHARD = DATA / "orchard.rules"
 EXAMPLES = ROOT / "examples"
 PATIENCE = 120_000  # milliseconds
 # Where to click next, or null at the end. It waits without polling, since a game takes many clicks.

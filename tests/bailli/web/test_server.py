@@ -20,7 +20,7 @@ from bailli.web.registry import Registry
 from bailli.web.table_file import TableFile
 from tests.support import DATA, public
 
-ORCHARD = Path(__file__).with_name("orchard.rules")
+ORCHARD = DATA / "orchard.rules"
 SAFE = (DATA / "safe.rules").read_text(encoding="utf-8")
 
 

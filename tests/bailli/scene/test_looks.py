@@ -15,8 +15,9 @@ from bailli.scene.graph_layout import laid_out
 from bailli.scene.palette import Palette
 from bailli.scene.panels import Scene
 from dsl.looks import HINTS
+from tests.support import DATA
 
-ORCHARD = Path(__file__).with_name("orchard.rules").read_text(encoding="utf-8")
+ORCHARD = (DATA / "orchard.rules").read_text(encoding="utf-8")
 PACKAGE = Path(bailli.web.__file__).parent
 
 
