@@ -1,6 +1,6 @@
 """Steer play towards what has not been seen yet.
 
-Uniformly random play stays near average positions. So each game favours its own random set of actions, prefers the
+Uniformly random play stays near average positions. So each game leans to its own random set of actions, prefers the
 moves tried least, and often starts from a lead: a position that reached a new rule, or a new highest or lowest value.
 """
 
