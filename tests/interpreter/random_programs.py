@@ -16,7 +16,7 @@ import os
 from collections import ChainMap
 from typing import Any, NamedTuple
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 DECLARATIONS = """
@@ -97,6 +97,7 @@ def trying(games):
     return settings(
         max_examples=int(asked or games),
         derandomize=not asked,
+        phases=[Phase.generate, Phase.shrink],
         deadline=None,
         database=None,
         suppress_health_check=list(HealthCheck),
@@ -164,12 +165,13 @@ def position(item, items):
 
 def one_of(draw, options):
     """Shrinks towards the first."""
-    return options[draw(st.integers(0, len(options) - 1))]
+    # A range from 0 would make Hypothesis redraw each option at random before it drops anything, which is slow.
+    return options[draw(st.integers(1, len(options))) - 1]
 
 
 def happens(draw, percent):
     """Shrinks towards false."""
-    return draw(st.integers(0, 99)) >= 100 - percent
+    return draw(st.integers(1, 100)) > 100 - percent
 
 
 @st.composite
