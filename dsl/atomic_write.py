@@ -12,7 +12,10 @@ from typing import IO
 
 
 def write_atomically(path: str | Path, contents: bytes | IO[bytes], *, private: bool = False) -> None:
-    """It follows a link, and keeps the file's permissions unless it is to be for its owner alone. Raises `OSError`."""
+    """It follows a link, and keeps an existing file's permissions. Raises `OSError`.
+
+    With `private`, a new file is for its owner alone.
+    """
     target = Path(os.path.realpath(path))
     with draft_in(target.parent) as draft:
         draft.touch(0o600 if private else 0o666, exist_ok=False)
@@ -20,7 +23,7 @@ def write_atomically(path: str | Path, contents: bytes | IO[bytes], *, private: 
             shutil.copyfileobj(io.BytesIO(contents) if isinstance(contents, bytes) else contents, file)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists() and not private:
+        if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
 

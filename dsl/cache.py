@@ -27,6 +27,7 @@ def kept(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
     # The cache only saves time: a read-only home is no fault.
     with contextlib.suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # its permissions may be why it was not trusted
         write_atomically(path, _digest(name, data) + data, private=True)
         for old in sorted(path.parent.glob(f"{kind}-*"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
             old.unlink()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dsl import model
+from dsl.diagnostics import Diagnostic
 from dsl.operations import StateOp
 from interpreter.engine import Engine, Machine, MoveCode, Position
 from interpreter.layout import Layout
@@ -20,6 +21,15 @@ REFEREE = -1
 def has_secrets(engine: Engine) -> bool:
     """Whether the game hides any value or any move."""
     return stores_secrets(engine.rules) or any(site.secret for site in engine.program(traced=False).codebook.sites)
+
+
+def has_secrets_in_play(engine: Engine, position: Position) -> bool:
+    return not position.is_over and has_secrets(engine)
+
+
+def fault_without_values(diagnostic: Diagnostic) -> str:
+    """A fault at run time may quote any value, so while secrets are in play the players learn only where it is."""
+    return f"{diagnostic.span}: error[{diagnostic.code}]"
 
 
 def stores_secrets(rules: model.Rules) -> bool:
@@ -61,7 +71,9 @@ def reads_a_secret(value: model.Expr, rules: model.Rules, seat: int) -> bool:
     """Whether an expression might read what the seat, acting as `me`, may not see. Only its form counts."""
 
     def is_own(owner: model.Expr) -> bool:
-        return owner.value == seat if isinstance(owner, model.Constant) else getattr(owner, "local", None) is rules.me
+        if isinstance(owner, model.Constant):
+            return bool(owner.value == seat)
+        return isinstance(owner, model.LocalValue) and owner.local is rules.me
 
     private = {resource.number for resource in rules.resources if resource.private}
     pending, seen = [value], set()
@@ -91,7 +103,7 @@ def refusal_for_mover(machine: Machine, position: Position, move: MoveCode) -> s
     """
     if not has_secrets(machine.engine):
         return machine.refusal(position, move)
-    if _uses_outer_names(machine.rules, position.offer(move).name):
+    if _uses_outer_secrets(machine.rules, position.offer(move).name):
         return None
     slots = _ScreenedSlots(position.slots, frozenset(secret_slots(machine.engine.layout, position.seat)))
     try:
@@ -120,7 +132,7 @@ class _ScreenedSlots(list[int]):
         return super().__getitem__(at)
 
 
-def _uses_outer_names(rules: model.Rules, action: str) -> bool:
+def _uses_outer_secrets(rules: model.Rules, action: str) -> bool:
     """An action written in place may use a `let` or a `pick` from around it, which may hold a secret."""
     for routine in rules.all_routines:
         if routine.name == action and (routine.in_place or routine.implied):
@@ -129,6 +141,16 @@ def _uses_outer_names(rules: model.Rules, action: str) -> bool:
             used += [value for statement in head for value in statement.expressions()]
             own = {rules.me, *(parameter.local for parameter in routine.parameters)}
             own |= {statement.local for statement in head if isinstance(statement, model.Let)}
-            if any(value.free - own for value in used):
+            if not all(_is_public(local, rules) for value in used for local in value.free - own):
                 return True
     return False
+
+
+def _is_public(local: model.Local, rules: model.Rules) -> bool:
+    """Only a `let` that is set once, from public values, is known to be."""
+    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.steps))
+    value = next((step.value for step in steps if isinstance(step, model.Let) and step.local is local), None)
+    if value is None or local.reassigned or reads_a_secret(value, rules, SPECTATOR):
+        return False
+    # Where it was set, `me` may have been another player.
+    return all(_is_public(other, rules) for other in value.free)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from dsl import limits
 from dsl.binding import Binding
 from dsl.types import BUNDLE, FLAG, Bounded, Domain, Optional, Type, required
-from interpreter import layout
+from interpreter import layout, secrecy
 from interpreter.engine import Engine, Position
 
 PUBLIC, HIDDEN = 0, -1
@@ -90,7 +90,7 @@ def _parts(engine: Engine) -> Iterator[Part]:
     for resource in engine.rules.resources:
         first = engine.layout.holding(resource.number, 1)
         bounds = (limits.SMALLEST_NUMBER if resource.signed else 0, limits.LARGEST_NUMBER)
-        audience = seats.tolist() if resource.private else [PUBLIC]
+        audience = [PUBLIC] if secrecy.sees_holding(secrecy.SPECTATOR, resource, 1) else seats.tolist()
         yield Part(resource.name, seats.shape, _reader(slice(first, first + len(seats))), bounds, audience)
     for storage, region in engine.layout.regions.items():
         if region.size:
@@ -115,9 +115,9 @@ def _reader(where: slice) -> Callable[[Slots], Slots]:
 
 
 def _audience(region: layout.Region) -> Sequence[int]:
-    if region.storage.secrecy == "public":
+    if secrecy.sees_storage(secrecy.SPECTATOR, region.storage, 1):
         return [PUBLIC]
-    return region.keys[0] if region.storage.secrecy == "private" and region.storage.owner else [HIDDEN]
+    return region.keys[0] if region.storage.owner and secrecy.sees_storage(1, region.storage, 1) else [HIDDEN]
 
 
 def _members(type: Type, binding: Binding, copies: int) -> Slots | None:

@@ -27,7 +27,7 @@ def write_new(name_of: Callable[[int], str | Path], data: bytes, *, private: boo
         path = Path(name := name_of(number := number + 1))
         try:
             # Creating the file claims the name, even against another process.
-            path.touch(exist_ok=False)
+            path.touch(0o600 if private else 0o666, exist_ok=False)
         except FileExistsError:
             if reuse and _holds(path, data):
                 return str(name)

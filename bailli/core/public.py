@@ -5,6 +5,7 @@ Each wraps the inner object that the tools work on, which is free to change. `in
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Literal
 
 from bailli.core import information, log, playouts
@@ -84,6 +85,15 @@ class Game:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Game:
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle_game, (self._inner, self._bots)
+
+
+@functools.lru_cache(maxsize=8)
+def _unpickle_game(inner: InnerGame, bots: type[Autoplayer]) -> Game:
+    """States of one game that are unpickled apart share their `Game` again."""
+    return Game(inner, bots)
 
 
 class State:

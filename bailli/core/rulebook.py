@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from bailli.core.artwork import ARTWORK
 from bailli.core.errors import as_text
-from bailli.core.shipped import disk_finder, games_folder, portable_names, shipped_games
+from bailli.core.shipped import disk_finder, portable_names, shipped_games, shipped_paths
 from dsl import model
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.finder import Finder
@@ -68,7 +68,7 @@ class Rulebook:
             and type(finder.provider) is Disk
             and {*paths} <= {*finder.shipped.values()}
         ):
-            return _read_shipped(tuple(paths), tuple(file.stat().st_mtime_ns for file in games_folder().glob("*/*")))
+            return _read_shipped(tuple(paths), tuple(file.stat().st_mtime_ns for file in shipped_paths()))
         return _read(paths, finder, wanted_at)
 
     def engine(self, players: int, settings: Sequence[Setting], at: Span | None) -> tuple[Engine, list[Diagnostic]]:

@@ -23,6 +23,11 @@ def games_folder() -> Path:
     return package / "games" if (package / "games").is_dir() else package.parent / "games"
 
 
+def shipped_paths() -> list[Path]:
+    """Of all their rule files. Hidden ones are an editor's locks and drafts."""
+    return list(games_folder().glob(f"*/[!.]*{SUFFIX}"))
+
+
 def games_among(files: Mapping[str, str]) -> dict[str, str]:
     """The path of each game and variant, by name. The other rule files are parts that they include."""
     return {
@@ -34,7 +39,7 @@ def games_among(files: Mapping[str, str]) -> dict[str, str]:
 
 @functools.cache
 def shipped_games() -> dict[str, str]:
-    return games_among({str(path): path.read_text(encoding="utf-8") for path in games_folder().glob(f"*/*{SUFFIX}")})
+    return games_among({str(path): path.read_text(encoding="utf-8") for path in shipped_paths()})
 
 
 class Listing(NamedTuple):

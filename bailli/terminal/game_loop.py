@@ -20,7 +20,7 @@ from bailli.terminal.position_text import PositionText, in_columns
 from bailli.text import member_in_words
 from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import limits
-from dsl.diagnostics import Faulty, nearest
+from dsl.diagnostics import Diagnostic, Faulty, nearest
 from interpreter import secrecy
 from interpreter.catalogue import ENGLISH, translatable
 
@@ -58,6 +58,7 @@ class GameLoop:
         self._told: dict[int | None, int] = {}
         self._first_history = state.history
         self._has_warned = False
+        self._withheld: dict[Diagnostic, None] = {}
         self._has_seen: tuple[int, str | None] | None = None  # the seat and the phase of the latest picture
         self.kept: str | None = None
         self._commands: dict[str, Callable[[str], bool]] = {
@@ -80,6 +81,7 @@ class GameLoop:
         finally:
             if self._hides_screen and not self.state.is_over:
                 keyboard.wipe()
+            show(list(self._withheld), sys.stderr)
             self.kept = self._keep_at_last()
 
     def _play(self) -> None:
@@ -222,11 +224,23 @@ class GameLoop:
         except IllegalMove:
             say(self._words("Refused: {}", self._move_text().reason(str(move))), "red")
         except PlayError as error:
-            show(error.diagnostics, sys.stderr)
+            self._show_faults(error.diagnostics)
             say(self._words("The rules failed, so that move was not made."), "red")
         else:
             return True
         return False
+
+    def _show_faults(self, faults: Sequence[Diagnostic]) -> None:
+        if not secrecy.has_secrets_in_play(self._game.engine, self.state.position):
+            show(faults, sys.stderr)
+            return
+        self._withheld |= dict.fromkeys(faults)
+        for fault in faults:
+            text = self._words(
+                "{}: the details could give a secret away, so they come when you quit.",
+                secrecy.fault_without_values(fault),
+            )
+            say(text, "red", sys.stderr)
 
     # Commands, which say whether the game has changed
 

@@ -14,7 +14,7 @@ from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
 from dsl.boards import column_letters
 from dsl.looks import read_looks
-from dsl.types import BUNDLE, NUMBER, Domain, as_read, required
+from dsl.types import BUNDLE, NUMBER, Domain, as_read, required, shape_of
 
 _PAWNS = "XOABCDEFGHJKLMNPQRSTUVWYZ"
 _WIDEST_CELL = 3
@@ -137,7 +137,7 @@ class PositionText:
                     "0" if as_read(storage.type) is NUMBER else self._words("no" if value is False else "none")
                 )
             is_piece = _holds_a_piece(storage)
-            is_drawn = owner is None and getattr(required(storage.type), "shape", None) and not storage.keys
+            is_drawn = owner is None and shape_of(required(storage.type)) and not storage.keys
             if text and not (is_drawn and not storage.is_zone):
                 is_clear = (is_piece and not names_pieces) or name in text.split()
                 facts.append(name if value is True else text if is_clear else f"{name} {text}")

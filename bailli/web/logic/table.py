@@ -19,7 +19,8 @@ from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.seat_log import SeatLog
 from dsl import limits
 from dsl.diagnostics import Diagnostic
-from interpreter.secrecy import has_secrets
+from interpreter import secrecy
+from interpreter.catalogue import translatable
 
 log = logging.getLogger("bailli.web")
 
@@ -76,15 +77,15 @@ class Table:
 
     @property
     def has_secrets(self) -> bool:
-        return not self.state.is_over and has_secrets(self.state.game.engine)
+        return secrecy.has_secrets_in_play(self.state.game.engine, self.state.position)
 
     def shown(self, diagnostics: Sequence[Diagnostic]) -> list[str]:
-        """A fault at run time may quote a value, so with secrets in play the page learns only where it is."""
+        """As the page may show them. What it may not is logged for whoever runs the server."""
         if not self.has_secrets:
             return [str(diagnostic) for diagnostic in diagnostics]
         for diagnostic in diagnostics:
             log.warning("%s", diagnostic)
-        return [f"{d.file}:{d.line}:{d.column}: error[{d.code}]: see the server's terminal" for d in diagnostics]
+        return [f"{secrecy.fault_without_values(fault)}: see the server's terminal" for fault in diagnostics]
 
     def announce(self) -> None:
         """Called after every change."""
@@ -115,7 +116,7 @@ class Table:
 
     def undo_point(self, key: Key) -> int:
         """The length of the history before the holder's latest move. Raises `Refusal` if it must stand."""
-        if has_secrets(self.state.game.engine):
+        if secrecy.has_secrets(self.state.game.engine):
             raise Refusal(Problem.FORBIDDEN, "No move is taken back in a game with secrets.")
         for link in self.state.history.backwards():
             if not isinstance(link.entry, Moved):
@@ -170,7 +171,7 @@ class Table:
             self.failure = self.shown(error.diagnostics)
         else:
             log.error("the bot `%s` failed: %s", spec, error, exc_info=not isinstance(error, IllegalMove | OSError))
-            self.failure = [f"The bot `{spec}` could not move: see the server's terminal."]
+            self.failure = [translatable("A bot could not move: see the server's terminal.")]
         self.announce()
 
     # Keeping

@@ -442,3 +442,10 @@ def test_the_public_names_exist_and_are_documented():
     assert all(found.__doc__ for found in classes)
     assert issubclass(bailli.PlayError, bailli.RulesError)
     assert bailli.CHANCE < 0
+
+
+def test_states_that_are_unpickled_apart_share_their_game():
+    game = bailli.load("pig")
+    game.attached = lambda: "which cannot be pickled"
+    pickled = pickle.dumps(game.start())
+    assert pickle.loads(pickled).game is pickle.loads(pickled).game

@@ -22,9 +22,10 @@ def test_a_users_file_is_read_again_even_if_its_time_is_the_same(write):
 
 def test_a_shipped_game_that_is_edited_in_place_is_read_again(tmp_path):
     shutil.copytree(ROOT / "games" / "pig", tmp_path / "games" / "pig")
+    (tmp_path / "games" / "pig" / ".#pig.rules").symlink_to("an editor's lock")
     program = """
-import pathlib, bailli.core.shipped, bailli.core.rulebook
-bailli.core.shipped.games_folder = bailli.core.rulebook.games_folder = lambda: pathlib.Path("games").absolute()
+import pathlib, bailli.core.shipped
+bailli.core.shipped.games_folder = lambda: pathlib.Path("games").absolute()
 file = pathlib.Path(bailli.core.shipped.shipped_games()["pig"])
 before = "added" in bailli.load("pig").options
 file.write_text(file.read_text(encoding="utf-8") + "option added: number = 1\\n", encoding="utf-8")

@@ -183,6 +183,40 @@ def test_a_refusal_that_would_give_away_a_secret_is_withheld(play):
     assert refusals == ["Refused: the back is walled up", withheld, withheld]
 
 
+def test_a_refusal_that_reads_only_a_public_let_is_given(play, write):
+    rules = """
+        game shop
+        players 1
+        resource coins
+        hidden var tax: number = 3
+        play:
+          each player:
+            let price = 2
+            let taxed = price + tax
+            choose:
+              buy: pay price coins
+              smuggle: pay taxed coins
+              wait: nothing
+        """
+    output = play(write("shop.rules", rules), typed=["buy", "smuggle"]).output
+    assert ("p1 cannot pay 2 coins" in output, "5 coins" in output) == (True, False)
+
+
+def test_a_fault_that_quotes_a_secret_waits_for_the_end(play, write):
+    rules = "game g\nplayers 1\nhidden var code: number = 77\nvar small: 0 to 3\naction boom: small = code\n"
+    output = play(write("g.rules", rules + "play:\n  each player: choose boom\n"), typed=["boom", "quit"]).output
+    during, after = output.split("quit\n")
+    assert ("g.rules:5:" in during, "77" in during, "77" in after) == (True, False, True)
+
+
+def test_a_new_save_is_private_and_an_old_one_keeps_its_permissions(play):
+    play("tic_tac_toe", "--save", "s.play", typed=mark("b2"))
+    modes = [Path("s.play").stat().st_mode & 0o777]
+    Path("s.play").chmod(0o664)
+    play("--resume", "s.play", typed=["1"])
+    assert (*modes, Path("s.play").stat().st_mode & 0o777, len(moves_in("s.play"))) == (0o600, 0o664, 4)
+
+
 def test_people_see_only_their_own_cards(play, write, monkeypatch):
     monkeypatch.setattr(keyboard, "wipe", lambda: print("<wiped>"))
     write("deal.play", "game kuhn_poker\nchance: draw king\nchance: draw jack\n")
