@@ -137,7 +137,7 @@ class PositionText:
                     "0" if as_read(storage.type) is NUMBER else self._words("no" if value is False else "none")
                 )
             is_piece = _holds_a_piece(storage)
-            is_drawn = owner is None and shape_of(required(storage.type)) and not storage.keys
+            is_drawn = owner is None and shape_of(storage.type) and not storage.keys
             if text and not (is_drawn and not storage.is_zone):
                 is_clear = (is_piece and not names_pieces) or name in text.split()
                 facts.append(name if value is True else text if is_clear else f"{name} {text}")

@@ -14,7 +14,7 @@ from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
 from dsl import model
 from dsl.operations import StateOp
 from dsl.syntax.tree import Timing
-from dsl.types import FLAG, NUMBER, Domain, as_read, required, shape_of
+from dsl.types import FLAG, NUMBER, Domain, as_read, shape_of
 
 _LONGEST_LINE = 100
 
@@ -44,7 +44,7 @@ def _has_long_choices(step: Step) -> bool:
 
 
 def _is_a_start(storage: model.Storage) -> bool:
-    is_space = bool(shape_of(required(storage.type)))
+    is_space = bool(shape_of(storage.type))
     return is_space or (storage.initial is not None and not storage.initial.free and as_read(storage.type) is NUMBER)
 
 
