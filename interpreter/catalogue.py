@@ -87,10 +87,12 @@ class Catalogue:
 
 
 def catalogue_for(language: str) -> Catalogue:
-    return _read(FOLDER / f"{language}.po" if language != ENGLISH and language in languages() else None)
+    return _read(FOLDER, language)
 
 
-_read = functools.cache(Catalogue)
+@functools.cache
+def _read(folder: Path, language: str) -> Catalogue:
+    return Catalogue(folder / f"{language}.po" if language != ENGLISH and language in languages() else None)
 
 
 def as_tuple(texts: str | Sequence[str] | None) -> tuple[str, ...]:

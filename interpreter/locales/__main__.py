@@ -1,11 +1,13 @@
 """`python -m interpreter.locales CODE` starts a language's catalogue, or adds the new phrases to one that exists."""
 
+import io
 import sys
 
 from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
+from dsl.atomic_write import write_atomically
 from interpreter import catalogue
 from interpreter.catalogue import as_tuple, keeps_blanks
 
@@ -30,8 +32,9 @@ def update(language: str) -> list[str]:
             missing += 1
         elif not keeps_blanks(english, forms):
             faults.append(f"Ignored, since its blanks differ from the English: {english!r}")
-    with path.open("wb") as file:
-        write_po(file, new, width=120)
+    contents = io.BytesIO()
+    write_po(contents, new, width=120)
+    write_atomically(path, contents.getvalue())
     return [f"Wrote {path}. Still to translate: {missing} of {len(new)}.", *faults]
 
 

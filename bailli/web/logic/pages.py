@@ -12,7 +12,6 @@ from bailli.web.logic.records import Key
 from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.seat_log import SeatLog
 from bailli.web.logic.table import Table
-from interpreter.catalogue import catalogue_for
 
 _LOG_LINES = 250
 
@@ -40,7 +39,6 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
     lines = table.seat_logs[viewer, language].lines(state)[-_LOG_LINES:]
     may_move = step == last and seat is not None and state.to_move == seat
     results = zip(state.scores(), state.ranks(), strict=True) if state.is_over else ()
-    words = catalogue_for(language)
     return {
         "stamp": table.stamp,
         "title": palette.wording.label(state.game.name, state.game.title),
@@ -57,7 +55,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "steps": last,
         "no_undo": _no_undo(table, key),
         "faults": table.faults,
-        "failure": [words.phrase(text) if words.translates(text) else text for text in table.failure],
+        "failure": table.failure,
         "fork": table.reload.fork if table.reload else table.setup.fork,
         "reloaded": table.reload and {"changes": table.reload.changes},
         "has_lost_its_rules": table.has_lost_its_rules,

@@ -4,7 +4,7 @@
 /** @import { Tag } from "./elements.js" */
 /** @import { View } from "./payloads.js" */
 import { h } from "./elements.js";
-import { _ } from "./i18n.js";
+import { _, translate } from "./i18n.js";
 import { findInvitation, remember, tableUrl } from "./invitations.js";
 
 /** @param {string} title @param {string[]} details @param {Tag} [action] */
@@ -44,6 +44,6 @@ export function notices({ faults, failure, fork, reloaded, has_lost_its_rules, h
         forkLink(fork, connection),
       ),
     !fork && faults.length > 0 && notice(_("The rule files have faults. This is the last good game."), faults),
-    failure.length > 0 && notice(_("The game stopped here."), failure),
+    failure.length > 0 && notice(_("The game stopped here."), failure.map(translate)),
   ];
 }

@@ -45,3 +45,12 @@ def test_the_page_offers_a_new_language_and_refuses_in_french(locales, serve, br
     page.get_by_text("Nouvelle partie").click()
     page.click("#start:enabled")
     expect(page.get_by_text("Le serveur garde au plus 1 tables")).to_be_visible()
+
+
+def test_the_page_says_in_french_that_a_bot_failed(serve, browse):
+    client = serve(MARKET)
+    name, token = open_table(client)
+    client.registry.tables[name].bot_failed("first", OSError())
+    page = browse(f"{client.base_url}#{name}/{token}")
+    page.click("#language")
+    expect(page.locator(".notice")).to_contain_text("Un robot n'a pas pu jouer")
