@@ -81,8 +81,9 @@ def _fill(
 def _head(steps: Sequence[tree.Statement], scope: Scope) -> list[model.HeadLine]:
     """Any other line has been reported as misplaced."""
     lines = _statements(steps, scope, in_head=True)
-    for line, step in ((line, step) for line in lines for step in steps if step.span == line.span):
-        if isinstance(line, model.DoValue) and calls.fits_in_head(step, scope):
+    written = {step.span: step for step in steps}
+    for line in lines:
+        if isinstance(line, model.DoValue) and (step := written.get(line.span)) and calls.fits_in_head(step, scope):
             hint = "move it into the action's own steps, below the last `require` and `pay`"
             message = "this is never run, because it stands among the conditions and prices of a move"
             scope.context.report.add(line.span, Code.UNREACHABLE, message, hint)
