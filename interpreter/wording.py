@@ -21,6 +21,9 @@ class Wording:
     def phrase(self, english: str, *values: object) -> str:
         return self.catalogue.phrase(english, *values)
 
+    def action(self, name: str) -> str:
+        return self.label(name, self.verb(name))
+
     def verb(self, action: str) -> str:
         """For an action without a label: its name, which is translated if the engine gave it."""
         catalogue = self.catalogue

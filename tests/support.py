@@ -17,6 +17,17 @@ from bailli.core.shipped import disk_finder, shipped_games
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 BAZAAR = DATA / "bazaar.rules"
+HARVEST = """
+    game harvest
+    players 2
+    resource points
+    action farm: gain 3 points
+    action fish: gain 2 points
+    play:
+      repeat 2 times:
+        each player: choose farm, fish
+    rank by me.points
+    """
 
 app = make_app()
 load = functools.cache(bailli.load)

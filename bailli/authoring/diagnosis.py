@@ -20,7 +20,7 @@ def diagnose(
         try:
             bound = InnerGame(book, count, chosen)
             # Compiling is slow, and finds only two things: a game too large at the most players, and failing constants.
-            compiles = count == counts[-1] or some_constant_fails(bound.machine.engine.binding)
+            compiles = count == counts[-1] or some_constant_fails(bound.engine.binding)
             diagnostics = bound.warnings if compiles else list(bound.binding_warnings)
             loaded.append(bound)
         except Faulty as error:

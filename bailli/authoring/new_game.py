@@ -115,7 +115,7 @@ def game_files(draft: Draft) -> dict[str, str]:
         draft.rules_file: template(SUFFIX, f"game {draft.name} {quoted(draft.title)}"),
         draft.play_file: template(".play", f"game {draft.name}"),
     }
-    _prove(draft, files[draft.play_file], _library(files))
+    _prove(draft, files[draft.play_file], _loader(files))
     return files
 
 
@@ -130,7 +130,7 @@ def variant_files(draft: Draft, base: InnerGame, settings: Sequence[Setting]) ->
         "# play the moves, and say what you `expect`.\n\n"
         f"game {draft.name}\nplayers {base.players}\n"
     )
-    scenarios, failure, loader = "", None, _library(rules)
+    scenarios, failure, loader = "", None, _loader(rules)
     for scenario in _scenarios(base):
         try:
             _prove(draft, script + scenario, loader)
@@ -160,7 +160,7 @@ def _variant_lines(draft: Draft, base: InnerGame, settings: Sequence[Setting]) -
 
 def _examples(base: InnerGame, changed_options: set[str]) -> Iterator[list[str]]:
     """Lines in the base game's own words, each of which checks as it stands."""
-    rules = base.rulebook.rules
+    rules = base.rules
     options = (o for o in rules.declarations if isinstance(o, tree.Option) and o.name.text not in changed_options)
     if option := next(options, None):
         yield [f"change option {option.name.text} = {one_line(option.default, rules.texts)}"]
@@ -212,7 +212,7 @@ class _Unwritten(Disk):
         return path in self._files or super().exists(path)
 
 
-def _library(files: Mapping[str, str]) -> ScenarioLoader:
+def _loader(files: Mapping[str, str]) -> ScenarioLoader:
     return ScenarioLoader(finder=Finder(_Unwritten(files), shipped_games()))
 
 

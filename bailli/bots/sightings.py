@@ -100,7 +100,7 @@ class SeatRecorder:
 
     def record(self, state: InnerState) -> SeatRecord | None:
         """None if a `given` may have set secrets: replaying it would give them away."""
-        entries = self._seen and entries_since(self._seen[0], state.history)
+        entries = self._seen and state.history.entries_since(self._seen[0])
         if self._seen and entries is not None:
             _, position, sightings = self._seen
         else:
@@ -116,15 +116,3 @@ class SeatRecorder:
             sightings.append(sighting)
         self._seen = state.history, position, sightings
         return SeatRecord(self.seat_view.viewer, state.opening, sightings)
-
-
-def entries_since(earlier: Link, latest: Link) -> list[Entry] | None:
-    """None unless the latest history grew from the earlier one."""
-    entries: list[Entry] = []
-    for link in latest.backwards():
-        if link is earlier:
-            return entries[::-1]
-        if link.length <= earlier.length or link.entry is None:
-            break
-        entries.append(link.entry)
-    return None

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterator
 
 from bailli.bots.guesses import Guess
-from bailli.bots.sightings import SeatRecord, SeatRecorder, entries_since
+from bailli.bots.sightings import SeatRecord, SeatRecorder
 from bailli.core.history import Given, Link, Moved
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
@@ -73,7 +73,7 @@ class _Untracer:
         world.seed = 0
         if not state.position.program.traced or state.opening.phase:
             return world
-        entries = self._latest and entries_since(self._latest[0], state.history)
+        entries = self._latest and state.history.entries_since(self._latest[0])
         if self._latest and entries is not None:
             plain = self._latest[1].copy()
         else:

@@ -12,7 +12,7 @@ import typer
 from bailli.core.errors import RulesError
 from bailli.core.files import write_whole
 from bailli.core.inner_game import BACKENDS, NATIVE_IS_MISSING, InnerGame
-from bailli.core.rulebook import typed_setting
+from bailli.core.rulebook import read_rulebook, typed_setting
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Diagnostic, Faulty, listing
 from dsl.front_end import Setting
@@ -61,6 +61,13 @@ def settings(options: Sequence[str] | None) -> list[Setting]:
         if not sign or not name.strip():
             raise typer.BadParameter(f"{printable(name)!r} is not NAME=VALUE", param_hint="--option")
     return [typed_setting(name.strip(), value.strip()) for name, _, value in pairs]
+
+
+def chosen_game(
+    game: str, variants: Sequence[str] | None, players: int | None, options: Sequence[str] | None, backend: str
+) -> InnerGame:
+    chosen = settings(options)  # first, so that wrong usage is reported before any fault in the rules
+    return InnerGame(read_rulebook(game, variants), players, chosen, backend=backend)
 
 
 def print_json(document: object) -> None:

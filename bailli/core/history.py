@@ -86,6 +86,17 @@ class Link(NamedTuple):
     def entries(self) -> list[Entry]:
         return [link.entry for link in self.backwards() if link.entry is not None][::-1]
 
+    def entries_since(self, earlier: Link) -> list[Entry] | None:
+        """None unless this history grew from the earlier one."""
+        entries: list[Entry] = []
+        for link in self.backwards():
+            if link is earlier:
+                return entries[::-1]
+            if link.length <= earlier.length or link.entry is None:
+                break
+            entries.append(link.entry)
+        return None
+
     def position(self, machine: Machine) -> Position:
         entries = []
         for link in self.backwards():

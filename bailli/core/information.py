@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import json
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 from bailli.core.inner_state import InnerState
@@ -33,9 +32,9 @@ class Recall(Narrator):
 
     def catch_up(self, state: InnerState) -> None:
         """Only on a fresh copy, since branches share the original."""
-        links = list(takewhile(lambda link: link is not self._link, state.history.backwards()))
+        entries = state.history.entries_since(self._link)
+        assert entries is not None
         self._link, self._phases, self._observer = state.history, self._phases[:], Observer()
-        entries = [link.entry for link in reversed(links) if link.entry is not None]
         lines = [line for entry in entries for line in self._witness(*self.step(self._position, entry))]
         self.text = "\n".join([self.text, *lines])
 

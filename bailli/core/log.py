@@ -98,7 +98,7 @@ class Narrator:
         wording = self._wording
         if wording.language == ENGLISH:
             return f"{name} {', '.join(wording.written(*value) for value in values)}".rstrip()
-        return f"{wording.label(name, wording.verb(name))} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
+        return f"{wording.action(name)} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
 
     def _events(self) -> Iterator[Line]:
         wording = self._wording

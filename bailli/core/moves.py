@@ -187,7 +187,7 @@ class Notation:
     def _verb(self, action: str) -> str:
         """As the list of moves shows it: by name in English, and otherwise by label."""
         wording = self._machine.wording
-        return action if wording.language == ENGLISH else wording.label(action, wording.verb(action))
+        return action if wording.language == ENGLISH else wording.action(action)
 
     def _not_on_offer(self, name: str, offers: Iterable[str]) -> str:
         catalogue, verbs = self._machine.wording.catalogue, list(map(self._verb, offers))

@@ -25,7 +25,7 @@ class MoveText:
         """In English, as a playthrough writes it; in another language, with its labels."""
         if self._words.language == "en":
             return str(move)
-        return f"{self._verb(move)} {', '.join(self._arguments(move))}".rstrip()
+        return f"{self._wording.action(move.action)} {', '.join(self._arguments(move))}".rstrip()
 
     def shown(self, move: Move) -> str:
         spoken = self.spoken(move)
@@ -43,7 +43,7 @@ class MoveText:
     def with_names(self, typed: str) -> str:
         """A move typed with labels, as a playthrough writes it. Any other word stays as it is."""
         for name, offer in self._state.position.site.offers.items():
-            verb = self._wording.label(name, self._wording.verb(name))
+            verb = self._wording.action(name)
             if found := re.fullmatch(rf"(?:{re.escape(verb)}|{re.escape(name)})(?: (.*))?", typed, re.IGNORECASE):
                 kinds = [kind for kind in map(required, offer.types) if isinstance(kind, Domain)]
                 names = {_plain(self._words.member(m)): m.name for kind in kinds for m in kind.members}
@@ -60,9 +60,6 @@ class MoveText:
             return refusal.reason
         return ""
 
-    def _verb(self, move: Move) -> str:
-        return self._wording.label(move.action, self._wording.verb(move.action))
-
     def _arguments(self, move: Move, *, bare_numbers: bool = False) -> list[str]:
         return [
             str(value)
@@ -77,7 +74,10 @@ class MoveText:
         numbered = self._arguments(move, bare_numbers=True)
         occupied = [self._occupant(argument) or text for argument, text in zip(move.arguments, numbered, strict=True)]
         lists = (self._arguments(move), numbered, occupied)
-        return [str(move), *(" ".join([verb, *texts]) for verb in (move.action, self._verb(move)) for texts in lists)]
+        return [
+            str(move),
+            *(" ".join([verb, *texts]) for verb in (move.action, self._wording.action(move.action)) for texts in lists),
+        ]
 
 
 def _plain(text: str) -> tuple[str, ...]:

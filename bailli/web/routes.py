@@ -147,7 +147,7 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
     def game(name: str) -> Response:
         book = registry.rulebook(name)
         rules = book.rules
-        options = dict(InnerGame(book, registry.players, []).written_options.items())
+        options = InnerGame(book, registry.players).written_options
         counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
         return JSONResponse({"title": rules.title, "defaults": options, "options": registry.options, **counts})
 

@@ -2,6 +2,8 @@
 
 from dsl.syntax.tree import Block, Comment, Expr, Name, Node, Text
 
+BUILT_IN_MOVES = ("pick", "gain", "draw", "skip")
+
 
 class Setting(Node):
     """A line of the header."""

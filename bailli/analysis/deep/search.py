@@ -24,7 +24,7 @@ class Search:
         self._fails_at_once = False
         self._exhaustive: ExhaustiveSearch | None = None
         self._is_judged = False
-        self._steering: GuidedSearch | None = None
+        self._guided: GuidedSearch | None = None
         self._random: RandomGames | None = None
         self._follower: EndlessGameSearch | None = None
 
@@ -50,12 +50,12 @@ class Search:
             return
         # Following a game that may be endless comes before the other searches.
         self._follower = EndlessGameSearch(referee, start, whole.share(1, at_least=_FEWEST_FOLLOWING_SECONDS))
-        self._steering = GuidedSearch(referee, start, self._follower)
+        self._guided = GuidedSearch(referee, start, self._follower)
         # The plain program has to be compiled too, which a short search would not win back.
-        self._steering.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
-        self._random = RandomGames(referee, start, self._follower, self._steering.moves)
+        self._guided.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
+        self._random = RandomGames(referee, start, self._follower, self._guided.moves)
         is_large_job = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
-        self._random.run(clock, native_is_large_job=is_large_job)
+        self._random.run(clock, is_large_job=is_large_job)
 
     @property
     def is_exhaustive(self) -> bool:
@@ -71,7 +71,7 @@ class Search:
             "exhaustive": self.is_exhaustive,
             "proved": self.is_proved,
             "positions": self._exhaustive.positions if self._exhaustive else 0,
-            "steered_moves": self._steering.moves if self._steering else 0,
+            "steered_moves": self._guided.moves if self._guided else 0,
             "random_games": self._random.games if self._random else 0,
             "backend": self._random.backend if self._random else None,
         }
@@ -93,8 +93,8 @@ class Search:
         if self.is_exhaustive:
             return f"{found} in a search of every position ({self._exhaustive.positions:,})"
         work = [f"the first {positions}"]
-        if self._steering and self._steering.moves:
-            work.append(counted(self._steering.moves, "steered move"))
+        if self._guided and self._guided.moves:
+            work.append(counted(self._guided.moves, "steered move"))
         if self._random and self._random.games:
             work.append(f"{counted(self._random.games, 'random game')} ({self._random.backend} back end)")
         said = f"{found} in {', '.join(work)}; there are more positions"

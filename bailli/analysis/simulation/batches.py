@@ -86,14 +86,14 @@ class Worker:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._tables = [GamePlayer(plan, version.game) for version in plan.versions]
+        self._players = [GamePlayer(plan, version.game) for version in plan.versions]
 
     def play(self, order: BatchRequest) -> Batch:
         began, batch, room = time.perf_counter(), Batch.empty(self._plan), dict(order.room)
         for number in order.numbers:
             seating, measured = self._plan.seating(number), []
-            for version, table in enumerate(self._tables):
-                game = table.play(number, keep_unfinished=room[UNFINISHED] > 0)
+            for version, player in enumerate(self._players):
+                game = player.play(number, keep_unfinished=room[UNFINISHED] > 0)
                 measured.append(measures(game, seating))
                 batch.counts[version].count(measured[-1])
                 batch.counts[version].count(details(game, seating))
@@ -105,5 +105,5 @@ class Worker:
             for counts, other in zip(batch.differences, measured[1:], strict=True):
                 counts.count(differences(measured[0], other))
         batch.games, batch.seconds = len(order.numbers), time.perf_counter() - began
-        batch.backends = sorted({table.backend for table in self._tables})
+        batch.backends = sorted({player.backend for player in self._players})
         return batch

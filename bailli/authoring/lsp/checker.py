@@ -145,13 +145,13 @@ class _Games:
 
     def __init__(self) -> None:
         self._buffers = Buffers({})
-        self._library = ScenarioLoader(finder=self._buffers.finder)
+        self._loader = ScenarioLoader(finder=self._buffers.finder)
         self._versions: dict[str, object] = {}
 
     def play(self, path: str, texts: dict[str, str]) -> Iterator[Findings]:
         self._buffers.texts = texts
         if self._versions != self._buffers.versions(set(self._versions)):
-            self._library.rulebooks.clear()
+            self._loader.rulebooks.clear()
             self._buffers.consulted.clear()
             self._versions = {}
         try:
@@ -162,7 +162,7 @@ class _Games:
         diagnostics: list[Diagnostic] = []
         for scenario in scenarios:
             yield Findings(diagnostics, set(self._versions), _first_line(scenario))
-            diagnostics = [_in_script(d, scenario) for d in outcome(scenario, self._library).diagnostics]
+            diagnostics = [_in_script(d, scenario) for d in outcome(scenario, self._loader).diagnostics]
             self._versions = self._buffers.versions(self._buffers.consulted) | self._versions
         yield Findings(diagnostics, set(self._versions))
 

@@ -11,7 +11,6 @@ from lsprotocol.types import CompletionItemKind as Kind
 from bailli.authoring.lsp.index import Index
 from bailli.authoring.lsp.parsed_files import Errors, mended
 from bailli.authoring.lsp.project import Project
-from bailli.authoring.lsp.script_index import BUILT_IN_MOVES
 from bailli.bots import specs
 from bailli.core.shipped import shipped_games
 from dsl import model
@@ -27,6 +26,7 @@ from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 from dsl.syntax.grammar import keywords, opening_words, rule_keywords
 from dsl.syntax.parser import parse_expression, parse_rules, parse_script
+from dsl.syntax.script_tree import BUILT_IN_MOVES
 from dsl.types import UNKNOWN, Domain, as_read, required
 
 _HOLE = "_"

@@ -7,11 +7,12 @@ from bailli.authoring.lsp.checker import Checker
 from bailli.authoring.lsp.glosses import new_seals
 from bailli.authoring.lsp.index import Index, Symbol
 from bailli.authoring.lsp.project import Project, Uses, as_word, symbols_at, uses_of
-from bailli.authoring.lsp.script_index import BUILT_IN_MOVES, ScriptIndex
+from bailli.authoring.lsp.script_index import ScriptIndex
 from dsl.diagnostics import Code, Diagnostic
 from dsl.source import Span, normalise
 from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
+from dsl.syntax.script_tree import BUILT_IN_MOVES
 
 Edits = dict[Span, str]
 

@@ -15,8 +15,6 @@ from dsl.source import Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 
-BUILT_IN_MOVES = ("pick", "gain", "draw", "skip")
-
 
 @dataclass
 class Scene:

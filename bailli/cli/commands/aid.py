@@ -15,12 +15,10 @@ from bailli.cli.common import (
     Variants,
     check_language,
     checked_suffix,
+    chosen_game,
     deliver,
     reporting,
-    settings,
 )
-from bailli.core.inner_game import InnerGame
-from bailli.core.rulebook import read_rulebook
 from bailli.documents.aid.as_html import as_html
 from bailli.documents.aid.as_markdown import as_markdown
 from bailli.documents.aid.build import make_aid, unused_glosses
@@ -41,8 +39,7 @@ def command(
     """Write the player aid from the rules: Markdown on standard output, or a file to print."""
     is_html = output is not None and checked_suffix(output, (".html", ".md")) == ".html"
     with reporting(wants_json), room_to_recurse():
-        chosen = settings(options)
-        loaded = InnerGame(read_rulebook(game, variants), players, chosen, backend="python")
+        loaded = chosen_game(game, variants, players, options, "python")
         check_language(language, loaded)
         show(unused_glosses(loaded, language), sys.stderr)
         made = make_aid(loaded, language, any_count=players is None)

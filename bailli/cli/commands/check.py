@@ -64,7 +64,7 @@ def command(
             except (Faulty, RulesError) as error:
                 diagnostics += error.diagnostics
             else:
-                texts = loaded[0].rulebook.rules.texts
+                texts = loaded[0].rules.texts
                 diagnostics += [finding for finding in result.diagnostics if not finding.is_allowed(texts)]
                 summary = result.summary
                 searches.append(result.to_json())

@@ -15,13 +15,11 @@ from bailli.cli.common import (
     Players,
     Variants,
     checked_suffix,
+    chosen_game,
     print_json,
     reporting,
-    settings,
 )
 from bailli.core.files import write_whole
-from bailli.core.inner_game import InnerGame
-from bailli.core.rulebook import read_rulebook
 from bailli.terminal.console import say
 from dsl.diagnostics import counted
 from dsl.limits import room_to_recurse
@@ -44,10 +42,9 @@ def command(
     """Write a kind's members as a sheet that the rules can read back: CSV on standard output, or a file."""
     suffix = "" if output is None else checked_suffix(output, sheet_files.SUFFIXES)
     with reporting(wants_json), room_to_recurse():
-        chosen, book = settings(options), read_rulebook(game, variants)
-        InnerGame(book, players, chosen)
+        rules = chosen_game(game, variants, players, options, "python").rules
         kind = normalise(kind)
-        rows = sheet_rows(book.rules, kind)
+        rows = sheet_rows(rules, kind)
         if output:
             write_whole(output, sheet_files.encoded(rows, suffix, kind), overwrite=force)
     if wants_json:

@@ -14,12 +14,10 @@ from bailli.cli.common import (
     Variants,
     check_language,
     checked_suffix,
+    chosen_game,
     deliver,
     reporting,
-    settings,
 )
-from bailli.core.inner_game import InnerGame
-from bailli.core.rulebook import read_rulebook
 from bailli.documents.graph.build import graph_as_svg
 from dsl.limits import room_to_recurse
 
@@ -38,7 +36,6 @@ def command(
     if output is not None:
         checked_suffix(output, (".svg",))
     with reporting(wants_json), room_to_recurse():
-        chosen = settings(options)
-        loaded = InnerGame(read_rulebook(game, variants), players, chosen, backend="python")
+        loaded = chosen_game(game, variants, players, options, "python")
         check_language(language, loaded)
         deliver(graph_as_svg(loaded, language), output, force, wants_json)

@@ -5,10 +5,18 @@ from typing import Annotated
 
 import typer
 
-from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Variants, print_json, reporting, settings
+from bailli.cli.common import (
+    Backend,
+    GameArgument,
+    Json,
+    Options,
+    Players,
+    Variants,
+    chosen_game,
+    print_json,
+    reporting,
+)
 from bailli.core import playouts
-from bailli.core.inner_game import InnerGame
-from bailli.core.rulebook import read_rulebook
 from bailli.terminal.console import say
 from dsl import limits
 
@@ -24,10 +32,7 @@ def command(
 ) -> None:
     """Count the sequences of moves of each length, chance included, to compare with another engine."""
     with reporting(wants_json):
-        chosen = settings(options)
-        counts, ran_on = playouts.perft(
-            InnerGame(read_rulebook(game, variants), players, chosen, backend=backend), depth
-        )
+        counts, ran_on = playouts.perft(chosen_game(game, variants, players, options, backend), depth)
     if wants_json:
         print_json({"counts": counts, "backend": ran_on})
     else:

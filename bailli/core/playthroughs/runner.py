@@ -226,7 +226,7 @@ class Runner:
             *dict.fromkeys(r.name for r in rules.all_routines if r.word == "action"),
             *rules.removed_actions,
         ]
-        if name.text not in (*actions, "pick", "gain", "draw", "skip"):
+        if name.text not in (*actions, *script.BUILT_IN_MOVES):
             raise fault(
                 name.span,
                 Code.UNKNOWN_NAME,

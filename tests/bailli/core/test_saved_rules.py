@@ -11,19 +11,8 @@ import pytest
 
 import bailli
 from bailli.core import shipped
-from tests.support import finished, played, whole
+from tests.support import HARVEST, finished, played, whole
 
-HARVEST = """
-    game harvest
-    players 2
-    resource points
-    action farm: gain 3 points
-    action fish: gain 2 points
-    play:
-      repeat 2 times:
-        each player: choose farm, fish
-    rank by me.points
-    """
 STALLS = """
     game fair
     players 1

@@ -10,19 +10,8 @@ from bailli.web.hosted_table import HostedTable
 from bailli.web.logic import pages, replay
 from bailli.web.logic.refusal import Refusal
 from bailli.web.registry import Registry
-from tests.support import public
+from tests.support import HARVEST, public
 
-HARVEST = """
-    game harvest
-    players 2
-    resource points
-    action farm: gain 3 points
-    action fish: gain 2 points
-    play:
-      repeat 2 times:
-        each player: choose farm, fish
-    rank by me.points
-    """
 ONE_DIE = """
     game one_die
     players 2
