@@ -21,7 +21,7 @@ Maker = Callable[..., Any]
 _SHOWS_VALUES = {"say", "require", "typed_parameter", "drawn_parameter"}
 _LONGEST_NUMBER = 20
 # The grammar gives None for these when they are left out.
-_EMPTY_IF_ABSENT = {"arguments", "items", "names", "parameters"}
+_EMPTY_IF_ABSENT = {"arguments", "items", "names", "parameters", "spellings"}
 
 
 class TreeBuilder:
@@ -223,7 +223,7 @@ def _expect(span: Span, value: tree.Expr) -> tree.Node:
     return script.Expect(span=span, condition=value)
 
 
-_SEQUENCES = "arguments block indexes items names no_body otherwise references suite targets"
+_SEQUENCES = "arguments block indexes items names no_body otherwise references spellings suite targets"
 _WORDS = "additive arrow assign_operator comparator manner multiplicative resource_trait secrecy stage_word timing"
 _FIRST_CHILD = "expression lone_move name parameter_names"
 
@@ -332,6 +332,7 @@ MAKERS: dict[str, Maker] = {
     "row_range": _row_range,
     "say": _node(tree.Say),
     "scenario": _node(script.Scenario),
+    "set_assuming": _node(script.SetAssuming),
     "set_fingerprint": lambda span, digest: script.SetFingerprint(span=span, digest=digest.text),
     "set_format": _node(script.SetFormat),
     "set_game": _node(script.SetGame),

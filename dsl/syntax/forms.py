@@ -90,6 +90,7 @@ PARTS: dict[str, Examples] = {
 SCRIPT_STEPS: dict[str, Examples] = {
     "": ("p1: build farm", "p2: step a2, a3"),
     "allow": ("allow p1: rest",),
+    "assume": ("assume forced moves and skips",),
     "autoplay": ("autoplay random", "autoplay first until round == 3"),
     "chance": ("chance: pick 6",),
     "expect": ("expect p1.wood == 2", "expect p1 to move", "expect p1 wins", "expect game over"),

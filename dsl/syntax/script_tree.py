@@ -41,6 +41,10 @@ class SetManualChance(Setting):
     pass
 
 
+class SetAssuming(Setting):
+    """Forced moves and skips may be left out."""
+
+
 class Step(Node):
     pass
 

@@ -520,9 +520,12 @@ class Invariant(BaseDeclaration):
 
 
 class Label(Node):
+    """`spellings` are never shown, but sheets and playthroughs may write them."""
+
     key: Name | Text
     text: Text
     plural: Text | None
+    spellings: tuple[Text, ...] = ()
 
 
 class Gloss(Node):
