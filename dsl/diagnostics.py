@@ -1,13 +1,15 @@
 """A diagnostic is data, with one renderer."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import islice, zip_longest
 
 from dsl import limits
+from dsl.fixes import Fix, FixingHint, Likelihood, fixing, replacement
 from dsl.source import Span, Texts, printable, without_accents
 
 
@@ -76,12 +78,16 @@ class Code(StrEnum):
 _EXCERPT_WIDTH = 160
 _LONGEST_LINE = 2000
 _MOST_COMPARED = 1000
+_MOST_SUGGESTED = 4
 _STOPPED = f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"
 
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One fault, with its place. `str()` gives what the command line prints."""
+    """One fault, with its place. `str()` gives what the command line prints.
+
+    `fixes` do what the hint says, the likeliest first. `hint_without_fixes` takes its place if none of them works.
+    """
 
     span: Span
     code: Code
@@ -89,6 +95,14 @@ class Diagnostic:
     hint: str | None = None
     notes: tuple[str, ...] = ()
     excerpt: str = ""
+    fixes: tuple[Fix, ...] = field(default=(), compare=False, repr=False)
+    hint_without_fixes: str | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if isinstance(hint := self.hint, FixingHint):
+            fixes = tuple(fix for fix in hint.fixes_at(self.span) if all(_is_editable(e.span) for e in fix.edits))
+            for name, value in (("hint", str(hint)), ("fixes", fixes), ("hint_without_fixes", hint.otherwise)):
+                object.__setattr__(self, name, value)
 
     @property
     def file(self) -> str:
@@ -160,6 +174,10 @@ class Diagnostic:
         return [f"{margin} |", f"{self.line} | {text}", f"{margin} | {carets}"]
 
 
+def _is_editable(span: Span) -> bool:
+    return not span.in_cell and span.line == span.end_line
+
+
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 0 if unicodedata.combining(c) else 1 for c in text)
 
@@ -222,14 +240,25 @@ def _plain(name: str) -> str:
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    by_plain = {_plain(other): other for other in islice(known, 5000) if other != name}
-    if len(by_plain) > _MOST_COMPARED:
+    return next(iter(near_names(name, known)), None)
+
+
+def near_names(name: str, known: Iterable[str]) -> list[str]:
+    """The likeliest first: those that differ only in case and accents, then by one slip, then the merely similar."""
+    plain, by_plain = _plain(name), dict[str, list[str]]()
+    for other in dict.fromkeys(islice(known, 5000)):
+        if other != name:
+            by_plain.setdefault(_plain(other), []).append(other)
+    compared = list(by_plain)
+    if len(compared) > _MOST_COMPARED:
         # Comparing with each would take seconds for a file full of errors.
-        ends = _plain(name)[:2], _plain(name)[-2:]
-        alike = (item for item in by_plain.items() if item[0].startswith(ends[0]) or item[0].endswith(ends[1]))
-        by_plain = dict(islice(alike, _MOST_COMPARED // 4))
-    matches = difflib.get_close_matches(_plain(name), by_plain, n=1, cutoff=0.66)
-    return by_plain[matches[0]] if matches else None
+        compared = [other for other in compared if other.startswith(plain[:2]) or other.endswith(plain[-2:])]
+    slips = [other for other in compared if len(other) > 2 <= len(plain) and is_a_slip(plain, other)]
+    if len(by_plain) > _MOST_COMPARED:
+        compared = compared[: _MOST_COMPARED // 4]
+    similar = difflib.get_close_matches(plain, compared, n=_MOST_SUGGESTED, cutoff=0.66)
+    ranked = sorted(dict.fromkeys([*similar, *slips]), key=lambda other: (other != plain, other not in slips))
+    return [other for key in ranked for other in by_plain[key]]
 
 
 def is_a_slip(word: str, meant: str) -> bool:
@@ -242,17 +271,49 @@ def is_a_slip(word: str, meant: str) -> bool:
     return word[1:] in (meant, meant[1:]) or word == meant[1:] or word[1::-1] + word[2:] == meant
 
 
+def is_surely_a_slip(word: str, meant: str) -> bool:
+    """Not if the word could well be another name: `food` or `wool` for `wood`, `rice` for `price`, `era2` for `era`."""
+    word, meant = _plain(word), _plain(meant)
+    if word == meant:
+        return True
+    if not is_a_slip(word, meant) or re.findall(r"\d+", word) != re.findall(r"\d+", meant):
+        return False
+    if sorted(word) == sorted(meant):
+        return len(word) > 2
+    if "_" in word and set(word.split("_")) ^ set(meant.split("_")) <= {*word, *meant}:
+        return False  # `side_a` and `side_b`
+    return word[0] == meant[0] and min(len(word), len(meant)) >= (5 if len(word) == len(meant) else 3)
+
+
 def suggestion(name: str, known: Iterable[str], listed_as: str | None = None) -> str | None:
-    """A hint for an unknown name: the nearest known one, or else all of them after `listed_as`."""
+    """A hint for an unknown name: the nearest known ones, or else all of them after `listed_as`.
+
+    A diagnostic whose span is the name gets a fix for each near one.
+    """
     names = list(known)
-    near = nearest(name, names)
-    if near and near.lower() == name.lower():
-        return f"did you mean `{near}`? Capital and small letters differ."
-    if near and _plain(near) == _plain(name):
-        return f"did you mean `{near}`? Accents count."
-    if near:
-        return f"did you mean `{near}`?"
-    return f"{listed_as} {listing([f'`{other}`' for other in names])}" if listed_as and names else None
+    listed = f"{listed_as} {listing([f'`{other}`' for other in names])}" if listed_as and names else None
+    near = near_names(name, names)
+    if not near:
+        return listed
+    is_same = _plain(near[0]) == _plain(name)
+    likely = [other for other in near if (_plain(other) == _plain(name) if is_same else is_a_slip(name, other))]
+    likelihoods = dict.fromkeys(near[:_MOST_SUGGESTED], Likelihood.REMOTE)
+    for other in likely[:_MOST_SUGGESTED]:
+        is_sure = is_surely_a_slip(name, other) and len(likely) <= _MOST_SUGGESTED
+        likelihoods[other] = Likelihood.SURE if is_sure else Likelihood.PLAUSIBLE
+
+    def fixes_at(span: Span) -> list[Fix]:
+        is_the_name = span.end_column - span.column == len(name)
+        return [replacement(span, other, likelihood) for other, likelihood in likelihoods.items() if is_the_name]
+
+    return fixing(did_you_mean(name, likely[:_MOST_SUGGESTED] or near[:1]), fixes_at, listed or "check its spelling")
+
+
+def did_you_mean(written: str, meant: Sequence[str]) -> str:
+    question = f"did you mean {listing([f'`{other}`' for other in meant], 'or')}?"
+    if meant[0].lower() == written.lower():
+        return f"{question} Capital and small letters differ."
+    return f"{question} Accents count." if _plain(meant[0]) == _plain(written) else question
 
 
 def listing(items: Sequence[str], conjunction: str = "and", most: int = 12) -> str:
