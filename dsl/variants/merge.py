@@ -5,16 +5,18 @@ change the same thing, unless the later builds on `original` or only adds.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar, assert_never
 
-from dsl.diagnostics import Code, Faulty, Report, fault, suggestion
+from dsl.diagnostics import Code, Faulty, Report, fault, listing, suggestion
+from dsl.fixes import start_of, to_write
 from dsl.sizes import Repeats
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.variants import originals
 from dsl.variants.index import Key, identify, keys_for, names_in, one_name_each
 from dsl.variants.stack import Stacked
+from dsl.variants.unknown_names import of_another_sort, sorts_named, unknown_name
 
 D = TypeVar("D", bound=tree.BaseDeclaration)
 
@@ -118,20 +120,12 @@ class Merger:
                 self._touch(place, _WHOLE, name)
             elif isinstance(old, kind) and (_word(old) == word or {_word(old), word} == {"kind", "board"}):
                 return place, old
-        called = f"{word} `{name.text}`" if name.text != word else f"`{word}`"
         if other := next(filter(None, (self._slots[place] for place in places)), None):
             if _word(other) == word:
                 hint = "write `replace` and the whole of the new one, in which `original` can stand for the old"
                 raise fault(name.span, Code.NOT_IN_BASE, f"`change` cannot alter part of a `{word}`", hint)
-            message = f"there is no {called}: that name is declared with `{_word(other)}`, at {other.span}"
-            raise fault(name.span, Code.NOT_IN_BASE, message, f"write `{_word(other)} {name.text}`")
-        if any(isinstance(node, tree.Broken) and name.text in node.words for node in self._slots):
-            raise Faulty
-        alike = [key[1] for key, place in self._places.items() if (node := self._slots[place]) and _word(node) == word]
-        hint = suggestion(name.text, alike, "it has") or "to add something new, declare it with no word before it"
-        if not alike:
-            hint = suggestion(word, {_word(node) for node in self.declarations}) or hint
-        raise fault(name.span, Code.NOT_IN_BASE, f"the game under this variant has no {called}", hint)
+            raise of_another_sort(word, name, _word(other), other.span, self._report.texts)
+        raise unknown_name(word, name, self.declarations)
 
     def _touch(self, thing: object, part: str, node: tree.Node) -> None:
         touches = self._touches.setdefault(thing, [])
@@ -160,6 +154,9 @@ class Merger:
                 called = f"`{key[1] or word}`"
                 verb = "change" if isinstance(node, tree.Member | tree.Players) else "replace"
                 hint = f"to alter it, put `{verb}` before this; to add another, give it a new name"
+                otherwise = "to add another, give it a new name; `change` and `replace` alter what the game has"
+                at = start_of(replace(node.span, column=1))
+                hint = to_write(hint, f"{verb} ", at=at, sure=False, otherwise=otherwise)
                 raise fault(node.span, Code.DUPLICATE, f"{called} is already declared, at {old.span}", hint)
             self._places[key] = len(self._slots)
         if isinstance(node, tree.Routine):
@@ -213,6 +210,8 @@ class Merger:
             hint = f'give the trigger a title, and name it: `{timing} {target.text} "title"`'
             raise fault(target.span, Code.NOT_IN_BASE, f"there are several triggers {called}", hint, *notes)
         self._touch((timing, target.text), _WHOLE, target)
+        if not found:
+            raise unknown_name(timing, target, self.declarations)
         hint = "check its timing, its target and its title"
         raise fault(target.span, Code.NOT_IN_BASE, f"the game under this variant has no trigger {called}", hint, *notes)
 
@@ -268,7 +267,7 @@ class Merger:
     def _extend_head(self, node: tree.Routine) -> None:
         name = node.name.text
         if node.parameters or node.alongside:
-            hint = f"write `change action {name}:`; the new lines use the action's own parameters"
+            hint = f"such a line reads `change action {name}:`; the new lines use the action's own parameters"
             raise fault(node.name.span, Code.MISPLACED, "`change action` only adds lines to the head", hint)
 
         def extended(part: tree.Node) -> tree.Node | None:
@@ -320,11 +319,12 @@ class Merger:
         elif word in ("setup", "play", "scoring", "rank"):
             self._drop(self._find(word, node.word)[0], node.span, node)
         elif name is None:
-            message = f"`remove` needs to know what sort of thing `{word}` is"
-            olds = (self._slots[place] for key, place in self._places.items() if key[1] == word)
-            sort = next((_word(old) for old in olds if old), None)
-            hint = f"write `remove {sort} {word}`" if sort else f"write, for example, `remove action {word}`"
-            raise fault(node.word.span, Code.SYNTAX, message, hint)
+            if not (sorts := sorts_named(word, self.declarations)):
+                raise unknown_name("", node.word, self.declarations)
+            lines = listing([f"`remove {sort} {word}`" for sort in sorts], "or")
+            example = "name its sort first, as in `remove action rest`"
+            hint = to_write(f"write {lines}", *(f"{sort} {word}" for sort in sorts), otherwise=example)
+            raise fault(node.word.span, Code.SYNTAX, f"`remove` needs to know what sort of thing `{word}` is", hint)
         elif word == "action" and isinstance(name, tree.Name):
             places = self._holding_action(name)
             self._touch(("action", name.text), _WHOLE, node)
