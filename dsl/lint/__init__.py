@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dsl import model
 from dsl.diagnostics import Diagnostic
 from dsl.lint import labels, leaks, unused
+from dsl.lint.changing_loops import changing_loops
 from dsl.lint.economy import Economy
 from dsl.lint.exits import Exits
 
@@ -20,3 +21,4 @@ def warnings(rules: model.Rules, top_files: Collection[str]) -> Iterator[Diagnos
     yield from economy.never_gained()
     yield from labels.missing(rules)
     yield from leaks.leaks(rules, exits)
+    yield from changing_loops(rules)

@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic
+from dsl.lint.steps import all_steps
 from dsl.operations import BundleOp, Conversion, ListOp, LogicOp, StateOp
 from dsl.source import Span
 from dsl.types import BUNDLE, Collection, Domain, Type, required
@@ -22,12 +23,7 @@ class Economy:
         self._rules = rules
         self._everything = Contents({}, frozenset(resource.number for resource in rules.resources))
         self._known: dict[model.Formula | model.Local, Contents] = {}
-        self._steps = [
-            step
-            for routine in rules.all_routines
-            if not routine.in_place
-            for step in model.statements_in(routine.steps)
-        ]
+        self._steps = all_steps(rules)
         self._sources = dict(self._local_sources())
         # In the order written, so that a long chain of `let` makes no deep recursion.
         for local, source in list(self._sources.items()):

@@ -10,19 +10,20 @@ from typing import assert_never
 from dsl import model
 from dsl.check.flow import callees, run_by
 from dsl.diagnostics import Code, Diagnostic
+from dsl.lint.counted_moves import CountedMoves
 from dsl.lint.exits import NO_EXIT, Exit, Exits
+from dsl.lint.open_moves import OpenMoves
 from dsl.lint.secret_values import Secret, SecretValues, worst
-from dsl.operations import StateOp
+from dsl.lint.steps import all_steps, asks_a_player
 
 Tainted = dict[model.Local, Secret]
 
 
 def leaks(rules: model.Rules, exits: Exits) -> list[Diagnostic]:
-    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.body))
     if (
         any(storage.secrecy != "public" for storage in rules.storages)
         or any(resource.private for resource in rules.resources)
-        or any(isinstance(step, model.Choose) and step.secret for step in steps)
+        or any(isinstance(step, model.Choose) and step.secret for step in all_steps(rules))
     ):
         return _LeakFinder(rules, exits).follow()
     return []
@@ -46,7 +47,9 @@ class _LeakFinder:
             routine = self._pending.pop()
             given = self._given[routine]
             self._routine(routine, dict(given), routine.word in ("play", "scoring") and not scoring_asks)
-        return self._found
+        counted = CountedMoves(self._secrecy, self._asks)
+        self._found += (warning for routine in self._given for warning in counted.warnings(routine))
+        return [*self._found, *OpenMoves(self._rules, self._secrecy).warnings()]
 
     def _enter(self, routine: model.Routine, arguments: list[Secret | None]) -> None:
         """A routine is followed again only when one more of its parameters turns out to hold a secret."""
@@ -84,9 +87,9 @@ class _LeakFinder:
                 secrecy.bind(step.local, step.value, tainted)
             case model.Assign(place=model.LocalValue(local=local)):
                 secrecy.bind(local, step.value, tainted)
-            case model.Assign() if _is_public(step.place, secrecy):
+            case model.Assign() if secrecy.is_public(step.place):
                 self._shows([step.value, *step.place.operands()], "is written where everyone sees it", tainted)
-            case model.Put() if _is_public(step.zone, secrecy):
+            case model.Put() if secrecy.is_public(step.zone):
                 self._shows([step.item], "is put where everyone sees it", tainted)
             case model.Gain() | model.Lose() | model.Pay() if None in secrecy.private_resources(step.bundle):
                 self._shows([step.bundle], "changes what everyone sees", tainted)
@@ -156,15 +159,11 @@ class _LeakFinder:
     def _asks(self, step: model.Statement) -> bool:
         if step not in self._step_asks:
             self._step_asks[step] = (
-                _asks_a_player(step)
+                asks_a_player(step)
                 or not self._asking.isdisjoint(run_by(step))
                 or any(self._asks(inner) for block in step.blocks() for inner in block)
             )
         return self._step_asks[step]
-
-
-def _asks_a_player(step: model.Statement) -> bool:
-    return isinstance(step, model.Choose) and step.player is not None
 
 
 def _routines_that_ask(rules: model.Rules) -> set[model.Routine]:
@@ -172,7 +171,7 @@ def _routines_that_ask(rules: model.Rules) -> set[model.Routine]:
     for routine in rules.all_routines:
         for callee in callees(routine):
             callers.setdefault(callee, []).append(routine)
-    pending = [routine for routine in rules.all_routines if any(map(_asks_a_player, model.statements_in(routine.body)))]
+    pending = [routine for routine in rules.all_routines if any(map(asks_a_player, model.statements_in(routine.body)))]
     asking: set[model.Routine] = set()
     while pending:
         if (routine := pending.pop()) not in asking:
@@ -185,12 +184,6 @@ def _is_always_legal(action: model.Routine) -> bool:
     return not action.parameters and all(isinstance(step, model.Let) for step in action.head)
 
 
-def _is_public(place: model.Expr, secrecy: SecretValues) -> bool:
-    """A zone that came as a parameter may be either."""
-    is_place = isinstance(place, model.Read) or (model.is_operation(place, StateOp.HOLDING))
-    return is_place and not secrecy.of_place(place)
-
-
 def _laid_open(block: Sequence[model.Statement], secrecy: SecretValues) -> set[model.Local]:
     """The pieces that these steps carry to a public zone."""
     taken, shown = set(), set()
@@ -200,6 +193,6 @@ def _laid_open(block: Sequence[model.Statement], secrecy: SecretValues) -> set[m
             if isinstance(item, model.LocalValue):
                 if not isinstance(step, model.Put):
                     taken.add(item.local)
-                if _is_public(step.target if isinstance(step, model.Transfer) else step.zone, secrecy):
+                if secrecy.is_public(step.target if isinstance(step, model.Transfer) else step.zone):
                     shown.add(item.local)
     return taken & shown

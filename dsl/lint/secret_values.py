@@ -46,8 +46,19 @@ class SecretValues:
             if node.callee.text == REVEALED.name and node.arguments
         }
 
+    def is_revealed(self, value: model.Expr) -> bool:
+        return value.span in self._revealed
+
+    def reveals(self, value: model.Expr, local: model.Local) -> bool:
+        return any(self.is_revealed(part) and local in part.free for part in value.walk())
+
+    def is_public(self, place: model.Expr) -> bool:
+        """A zone that came as a parameter may be either."""
+        is_place = isinstance(place, model.Read) or model.is_operation(place, StateOp.HOLDING)
+        return is_place and not self.of_place(place)
+
     def of(self, value: model.Expr | None, tainted: Tainted) -> Secret | None:
-        if value is None or value.span in self._revealed:
+        if value is None or self.is_revealed(value):
             return None
         match value:
             case model.LocalValue():
@@ -168,7 +179,7 @@ class SecretValues:
         if isinstance(resource, model.Constant):
             possible: list[model.Member] = [self._rules.resources[resource.value - 1]]
         else:
-            possible = resource.type.members if isinstance(resource.type, Domain) else []
+            possible = group.members if isinstance(group := required(resource.type), Domain) else []
         are_private = all(isinstance(member, model.Resource) and member.private for member in possible)
         return possible[0].name if possible and are_private else None
 

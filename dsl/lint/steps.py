@@ -1,0 +1,32 @@
+"""Small questions about steps and values, which several warnings ask."""
+
+from collections.abc import Iterable, Iterator
+
+from dsl import model
+
+
+def all_steps(rules: model.Rules) -> list[model.Statement]:
+    """Each one once. An action that is written in place is reached through its `choose`."""
+    routines = (routine for routine in rules.all_routines if not routine.in_place)
+    return [step for routine in routines for step in model.statements_in(routine.steps)]
+
+
+def asks_a_player(step: model.Statement) -> bool:
+    return isinstance(step, model.Choose) and step.player is not None
+
+
+def is_local(value: model.Expr, local: model.Local) -> bool:
+    value = model.unconverted(value)
+    return isinstance(value, model.LocalValue) and value.local is local
+
+
+def storages_read(values: Iterable[model.Expr | None]) -> Iterator[model.Storage]:
+    """Also those that are read by the defines and fields that the values use."""
+    pending, seen = [value for value in values if value], set()
+    while pending:
+        for part in pending.pop().walk():
+            if isinstance(part, model.Read):
+                yield part.storage
+            elif isinstance(part, model.Use) and part.formula not in seen:
+                seen.add(part.formula)
+                pending += part.formula.expressions()
