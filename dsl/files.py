@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+import re
 from dataclasses import dataclass, field
 
 from dsl import limits
-from dsl.diagnostics import Code, Faulty, Report, fault
-from dsl.source import Provider, Span, TooLarge, Unreadable
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
+from dsl.source import NotUnicode, Provider, Span, TooLarge, Unreadable
 from dsl.syntax import tree
 from dsl.syntax.parser import parse_rules
 
@@ -30,7 +31,14 @@ def fingerprint(digests: list[str]) -> str:
 
 
 class Reader:
-    def __init__(self, provider: Provider, report: Report) -> None:
+    """With `plain_sheets`, sheets are read as the first release read them, for the games that it stored."""
+
+    def __init__(self, provider: Provider, report: Report, *, plain_sheets: bool = False) -> None:
+        self.plain_sheets = plain_sheets
+        self.other_titles: dict[
+            Span, bool
+        ] = {}  # of columns that were read by a label or a usual word: see fallback.py
+        self.unread_columns: dict[Span, Diagnostic] = {}
         self.provider = provider
         self.report = report
         self._bytes_left = limits.RULES_BYTES
@@ -75,6 +83,7 @@ class Reader:
             return None
         self._bytes_left = max(0, self._bytes_left - len(text.encode()))
         self.report.texts.files[path] = text
+        self.report.extend(encoding_warnings(text, path))
         return text
 
     def spend(self, size: int, at: Span) -> None:
@@ -109,6 +118,19 @@ class Reader:
             layer.whole = False
             return None
         return path
+
+
+def encoding_warnings(text: str, path: str) -> list[Diagnostic]:
+    if not isinstance(text, NotUnicode) or not (found := re.search(r"[^\x00-\x7f]\w*", text)):
+        return []
+    line, column = text.count("\n", 0, found.start()) + 1, found.start() - text.rfind("\n", 0, found.start())
+    return [not_unicode(Span(path, line, column, line, column + len(found[0])))]
+
+
+def not_unicode(at: Span) -> Diagnostic:
+    message = "this file is not Unicode, so it is read as Windows-1252, which garbles other alphabets"
+    hint = 'save it as "CSV UTF-8", or as xlsx' if at.in_cell else 'in your editor, save it with the encoding "UTF-8"'
+    return Diagnostic(at, Code.NOT_UNICODE, message, hint)
 
 
 def _too_large(at: Span) -> Faulty:

@@ -1,6 +1,7 @@
 """The whole front end: files to checked rules, and rules with settings to a binding."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from dsl import limits, lint, model, sheets
@@ -10,8 +11,10 @@ from dsl.check.typos import blame_declarations, without_echoes
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, suggestion
 from dsl.files import Reader, fingerprint
 from dsl.finder import Finder
+from dsl.label_hints import with_label_hints
 from dsl.looks import Artwork, check_looks
 from dsl.queries import check_query
+from dsl.sheets.fallback import columns_to_pass_over
 from dsl.sizes import check_copies, check_sizes
 from dsl.source import Span, Texts
 from dsl.syntax import tree
@@ -19,13 +22,42 @@ from dsl.variants.merge import Merger
 from dsl.variants.stack import Stack
 
 
-def read_rules(paths: Sequence[str], finder: Finder, artwork: Artwork, wanted_at: Span | None = None) -> model.Rules:
-    """Raises `Faulty` with every error found, those of the constants among them."""
-    report = Report(Texts())
+def read_rules(
+    paths: Sequence[str],
+    finder: Finder,
+    artwork: Artwork,
+    wanted_at: Span | None = None,
+    *,
+    plain_sheets: bool = False,
+) -> model.Rules:
+    """Raises `Faulty` with every error found, those of the constants among them. `plain_sheets` is as in `Reader`."""
+
+    def read(reader: Reader) -> model.Rules:
+        return _checked(paths, finder, artwork, wanted_at, reader)
+
+    first = Reader(finder.provider, Report(Texts()), plain_sheets=plain_sheets)
+    try:
+        return read(first)
+    except Faulty as error:
+        for unread in columns_to_pass_over(error.diagnostics, first.other_titles) if first.other_titles else ():
+            with suppress(Faulty):
+                again = Reader(finder.provider, Report(Texts()))
+                again.unread_columns = unread
+                rules = read(again)
+                # A sheet that has never loaded gets its errors.
+                read(Reader(finder.provider, Report(Texts()), plain_sheets=True))
+                return rules
+        raise
+
+
+def _checked(
+    paths: Sequence[str], finder: Finder, artwork: Artwork, wanted_at: Span | None, reader: Reader
+) -> model.Rules:
+    report = reader.report
     merged: list[tree.Declaration] = []
     try:
         with limits.room_to_recurse():
-            rules = _read(paths, finder, wanted_at, report, merged)
+            rules = _read(paths, finder, wanted_at, reader, merged)
             if not report.errors:
                 check_looks(rules, artwork, report)
             if report.errors:
@@ -35,7 +67,7 @@ def read_rules(paths: Sequence[str], finder: Finder, artwork: Artwork, wanted_at
         message, hint = "the definitions are nested too deeply to check", "write some of the inner ones out in place"
         raise fault(Span(paths[0]), Code.LIMIT, message, hint) from None
     except Faulty as error:
-        found = without_echoes(_with_all(error, report))
+        found = with_label_hints(without_echoes(_with_all(error, report)), merged, report.texts)
         raise Faulty(*blame_declarations(found, merged, report.texts)) from None
     rules.warnings = report.diagnostics
     return rules
@@ -50,10 +82,10 @@ def _with_all(error: Faulty, report: Report) -> list[Diagnostic]:
 
 
 def _read(
-    paths: Sequence[str], finder: Finder, wanted_at: Span | None, report: Report, merged: list[tree.Declaration]
+    paths: Sequence[str], finder: Finder, wanted_at: Span | None, reader: Reader, merged: list[tree.Declaration]
 ) -> model.Rules:
     """`merged` receives the declarations, which the caller needs even if checking them stops."""
-    reader = Reader(finder.provider, report)
+    report = reader.report
     game, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
     sheets.expand(game.layer, (), reader)
     merger = Merger(game, report)

@@ -209,6 +209,10 @@ _NOT_PLAIN = {
 }
 
 
+class NotUnicode(str):
+    """Text that was read as Windows-1252. Nothing in its file says so, and it may be in another alphabet."""
+
+
 def decode(data: bytes) -> str:
     """Read text as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
     for opening, sort in _NOT_PLAIN.items():
@@ -228,8 +232,8 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return normalise(text)
-    raise Unreadable("it is not a text file")
+            return NotUnicode(normalise(text)) if encoding == "cp1252" else normalise(text)
+    raise Unreadable("it is not a text file" if b"\0" in data else "it is not Unicode text: save it as UTF-8")
 
 
 def _broken_up(run: re.Match[str]) -> str:

@@ -19,10 +19,12 @@ class Example:
 
     files: dict[str, str]
     command: str
+    encoding: str = "utf-8"
 
     def lines(self) -> Iterator[str]:
         for name, text in self.files.items():
-            yield from (f"  {name}:", *textwrap.indent(text, "    ").splitlines(), "")
+            saved = "" if self.encoding == "utf-8" else f", saved as {self.encoding}"
+            yield from (f"  {name}{saved}:", *textwrap.indent(text, "    ").splitlines(), "")
         yield from (f"  $ {self.command}", "")
 
 
@@ -51,7 +53,9 @@ def explanations() -> dict[Code, Explanation]:
         file, command = entry.get("file", "demo.rules"), entry.get("run", "bailli check demo.rules")
         wrong, right = (
             Example(
-                {file: entry[side].replace("…\n", opening)} if side in entry else {}, entry.get(f"run_{side}", command)
+                {file: entry[side].replace("…\n", opening)} if side in entry else {},
+                entry.get(f"run_{side}", command),
+                entry.get(f"encoding_{side}", "utf-8"),
             )
             for side in ("wrong", "right")
         )

@@ -6,7 +6,7 @@ from bailli.text.source_text import block, members_in_order
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
 from dsl.sheets import cells
-from dsl.sheets.header import Own, Part, Titles
+from dsl.sheets.titles import Own, Part, Titles
 from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, printable
 from dsl.syntax import tree

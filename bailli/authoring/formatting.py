@@ -1,17 +1,20 @@
 """Give a file on disk the canonical layout."""
 
 import os
+from dataclasses import replace
 
+from bailli.authoring.spelling_out import spelt_out
 from bailli.core.files import write_whole
 from dsl import limits
-from dsl.diagnostics import Code, fault
+from dsl.diagnostics import Code, Diagnostic, fault
+from dsl.files import encoding_warnings
 from dsl.formatter import formatted, is_script
 from dsl.formatter.folders import SUFFIXES
-from dsl.source import Disk, Span, TooLarge, Unreadable, decode
+from dsl.source import Disk, Span, Texts, TooLarge, Unreadable, decode
 
 
-def format_file(file: str, *, write: bool) -> bool:
-    """Whether the file was not canonical."""
+def format_file(file: str, *, write: bool, spell_out: bool = False) -> tuple[bool, list[Diagnostic]]:
+    """Whether the file was not canonical, and its warnings. With `spell_out`, a playthrough is also written in full."""
     if os.path.isdir(file):
         raise fault(Span(file), Code.UNREADABLE, "there is no .rules or .play file in this folder")
     most = limits.SCRIPT_BYTES if is_script(file) else limits.RULES_BYTES
@@ -19,7 +22,8 @@ def format_file(file: str, *, write: bool) -> bool:
         if os.path.exists(file) and not file.lower().endswith(SUFFIXES):
             raise Unreadable("its name must end in .rules or .play")
         before = Disk().read_bytes(file, most)
-        after = formatted(decode(before), file).encode()
+        text = decode(before)
+        after = formatted(spelt_out(text, file) if spell_out and is_script(file) else text, file).encode()
     except TooLarge:
         raise fault(Span(file), Code.LIMIT, f"this file is larger than the limit of {most // 10**6} MB") from None
     except Unreadable as reason:
@@ -29,4 +33,5 @@ def format_file(file: str, *, write: bool) -> bool:
         if not os.access(file, os.W_OK):
             raise fault(Span(file), Code.UNWRITABLE, f"cannot write {file}: it is read-only")
         write_whole(file, after, overwrite=True)
-    return after != before
+    hint = "as UTF-8, its letters are fixed as they are shown here: check them"
+    return after != before, [replace(d, hint=hint).quoting(Texts({file: text})) for d in encoding_warnings(text, file)]

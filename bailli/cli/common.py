@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -12,7 +12,7 @@ import typer
 from bailli.core.errors import RulesError
 from bailli.core.files import write_whole
 from bailli.core.inner_game import BACKENDS, NATIVE_IS_MISSING, InnerGame
-from bailli.core.rulebook import read_rulebook, typed_setting
+from bailli.core.rulebook import Rulebook, read_rulebook, typed_setting
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Diagnostic, Faulty, listing
 from dsl.front_end import Setting
@@ -67,7 +67,19 @@ def chosen_game(
     game: str, variants: Sequence[str] | None, players: int | None, options: Sequence[str] | None, backend: str
 ) -> InnerGame:
     chosen = settings(options)  # first, so that wrong usage is reported before any fault in the rules
-    return InnerGame(read_rulebook(game, variants), players, chosen, backend=backend)
+    return InnerGame(chosen_rules(game, variants), players, chosen, backend=backend)
+
+
+def chosen_rules(game: str, variants: Sequence[str] | None) -> Rulebook:
+    book = read_rulebook(game, variants)
+    repeat(book.doubts)
+    return book
+
+
+def repeat(doubts: Iterable[Diagnostic]) -> None:
+    """A result from a file that was misread is wrong, so every command warns of that, and not only `check`."""
+    sys.stdout.flush()
+    show([*dict.fromkeys(doubts)], sys.stderr)
 
 
 def print_json(document: object) -> None:

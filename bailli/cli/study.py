@@ -15,7 +15,7 @@ from bailli.analysis.simulation.plan import Plan, Version
 from bailli.analysis.simulation.resume_file import ResumeFile
 from bailli.analysis.simulation.study import Study
 from bailli.analysis.simulation.summary import Summary, summarise
-from bailli.cli.common import print_json
+from bailli.cli.common import print_json, repeat
 from bailli.core.files import check_writable, write_whole
 from bailli.terminal.console import say
 from dsl.source import printable
@@ -38,6 +38,7 @@ class Outputs:
 def make_plan(
     versions: Sequence[Version], games: int, bots: str, seed: int, most_decisions: int, occupants: bool | None
 ) -> Plan:
+    repeat(found for version in versions for found in version.game.rulebook.doubts)
     specs = tuple(spec.strip() for spec in bots.split(","))
     # Finding occupants replays each game. That cost matters only beside random play, which is very fast.
     occupants = set(specs) != {"random"} if occupants is None else occupants

@@ -4,23 +4,31 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from bailli.core.errors import needs_extra, raising
 from bailli.core.moves import Notation
 from bailli.core.rulebook import GameName, OptionValue, Rulebook, read_rulebook, typed_setting
-from dsl.diagnostics import Code, Diagnostic, Report, fault
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.finder import Finder
 from dsl.front_end import Setting
 from dsl.source import Span, Stored
+from dsl.syntax import tree
 from dsl.syntax.grammar import RESERVED
+from dsl.syntax.lines import Chunk
+from dsl.syntax.phrases import APOSTROPHES, HYPHENS, key_of
 from interpreter import bulk
 from interpreter.engine import Machine
 
 BACKENDS = ("auto", "python", "native")
 NATIVE_IS_MISSING = needs_extra("the native back end", "native")
+_BETWEEN_WORDS = "|".join([" ", *APOSTROPHES, *HYPHENS])
+
+N = TypeVar("N", bound=tree.Node)
 
 
 class InnerGame:
@@ -65,6 +73,30 @@ class InnerGame:
         report.extend([*self.binding_warnings, *self.engine.program(traced=False).warnings])
         return report.diagnostics
 
+    def seats_spelt(self, text: str) -> list[int]:
+        """The seats, from 1, that this text names, whatever its case, accents and punctuation."""
+        numbered = [(name, seat) for seat, name in enumerate(self.seats, 1)]
+        found = [seat for name, seat in numbered if name == text] or [
+            s for n, s in numbered if key_of(n) == key_of(text)
+        ]
+        return found or [seat for seat in range(1, self.players + 1) if key_of(text) == (f"p{seat}",)]
+
+    def join_names(self, chunk: Chunk, text: str) -> None:
+        """For the parser: make one word of each player's name and each label."""
+        self.notation.seat_phrases.join(chunk, text)
+        self.rulebook.spellings.phrases.join(chunk, text, self.seats)
+
+    def with_names(self, node: N, check: Callable[[N], object]) -> N:
+        """With names in place of labels. Of a label's several names, the one that passes the `check` is meant."""
+
+        def fits(reading: N) -> bool:
+            with suppress(Faulty):
+                check(reading)
+                return True
+            return False
+
+        return self.rulebook.spellings.with_names(node, self.seats, fits=fits)
+
     def bulk(self, *, is_large_job: bool = True, invariants: bool = False) -> bulk.Bulk:
         """The back end for many games. Under "auto" it is native if that is installed and the job is large."""
         is_native = self.backend == "native" or (self.backend == "auto" and is_large_job and bulk.native_is_installed())
@@ -76,7 +108,7 @@ class InnerGame:
         book = self.rulebook
         texts = tuple(book.rules.texts.files.items())
         sources = (book.paths, book.absolute_paths, texts, tuple(book.shipped.items()), tuple(book.names.items()))
-        return _unpickle, (sources, self.seats, tuple(self.written_options.items()), self.backend)
+        return _unpickle, (sources, self.seats, tuple(self.written_options.items()), self.backend, book.plain_sheets)
 
 
 def load_game(
@@ -101,10 +133,15 @@ def load_game(
 
 
 def _checked_seats(names: Sequence[str], at: Span) -> tuple[str, ...]:
-    seats = tuple(unicodedata.normalize("NFC", str(name)) for name in names)
+    seats = tuple(" ".join(unicodedata.normalize("NFC", str(name)).split()) for name in names)
     for index, name in enumerate(seats):
-        if not name.isidentifier() or name in RESERVED or name in ("chance", "none", "me"):
-            hint = "a seat's name is one word, and not a reserved one, `chance`, `none` or `me`"
+        words = re.split(_BETWEEN_WORDS, name)
+        is_spelt_well = words[0].isidentifier() and all(word and f"a{word}".isidentifier() for word in words)
+        if not is_spelt_well or not RESERVED.isdisjoint(name.split()) or name in ("chance", "none", "me"):
+            hint = (
+                "a name starts with a letter, and may hold spaces, hyphens and apostrophes; "
+                "it cannot be `chance`, `none` or `me`, or hold a reserved word such as `and`"
+            )
             raise fault(at, Code.BAD_SETTING, f"a seat cannot be named `{name}`", hint)
         if name in seats[:index]:
             raise fault(at, Code.DUPLICATE, f"two seats are named `{name}`", "give each seat its own name")
@@ -113,10 +150,14 @@ def _checked_seats(names: Sequence[str], at: Span) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=8)
 def _unpickle(
-    sources: tuple[Any, ...], seats: tuple[str, ...], options: tuple[tuple[str, str], ...], backend: str
+    sources: tuple[Any, ...],
+    seats: tuple[str, ...],
+    options: tuple[tuple[str, str], ...],
+    backend: str,
+    plain_sheets: bool,
 ) -> InnerGame:
     paths, absolute_paths, texts, shipped, names = sources
     with raising():
-        book = Rulebook.read(paths, Finder(Stored(dict(texts)), dict(shipped)))
+        book = Rulebook.read(paths, Finder(Stored(dict(texts)), dict(shipped)), plain_sheets=plain_sheets)
         book.absolute_paths, book.names = absolute_paths, dict(names)
         return InnerGame(book, seats, [typed_setting(*option) for option in options], backend=backend)

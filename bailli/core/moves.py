@@ -13,6 +13,7 @@ from dsl.queries import check_query
 from dsl.source import Texts, normalise
 from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_expression, parse_move
+from dsl.syntax.phrases import Phrases, key_of
 from dsl.types import Type
 from interpreter import secrecy
 from interpreter.catalogue import ENGLISH, translatable
@@ -80,6 +81,7 @@ class Notation:
         self._known: dict[tuple[bool, MoveCode], Move] = {}
         self._codes: dict[tuple[Offer | None, str], MoveCode] = {}
         self._queries: dict[str, Query] = {}
+        self.seat_phrases = Phrases.of(key_of(name) for name in machine.wording.seats if not name.isidentifier())
 
     # From codes
 
@@ -125,7 +127,7 @@ class Notation:
         if code := self._listed(position, text):
             return code
         try:
-            parsed, texts = parse_move(text, "<move>"), Texts({"<move>": text})
+            parsed, texts = parse_move(text, "<move>", self.seat_phrases.join), Texts({"<move>": text})
             attempt = self.attempt(position, parsed, texts, in_script=False, for_mover=for_mover)
         except Faulty as error:
             first = error.diagnostics[0]
@@ -160,7 +162,7 @@ class Notation:
             return Attempt(code)
         name, offers = move.name.text, position.site.offers
         if name not in offers:
-            return Attempt(None, self._not_on_offer(name, offers))
+            return Attempt(None, self.not_on_offer(name, position))
         offer = offers[name]
         if len(move.arguments) != len(offer.types):
             message, hint = self._wrong_count(position, offer, len(move.arguments))
@@ -189,8 +191,8 @@ class Notation:
         wording = self._machine.wording
         return action if wording.language == ENGLISH else wording.action(action)
 
-    def _not_on_offer(self, name: str, offers: Iterable[str]) -> str:
-        catalogue, verbs = self._machine.wording.catalogue, list(map(self._verb, offers))
+    def not_on_offer(self, name: str, position: Position) -> str:
+        catalogue, verbs = self._machine.wording.catalogue, list(map(self._verb, position.site.offers))
         listed = catalogue.listing([f"`{verb}`" for verb in verbs], most=_MOST_LISTED)
         return self._suggesting(
             catalogue.phrase("`{}` is not on offer now, only {}", self._verb(name), listed), name, verbs
@@ -207,9 +209,14 @@ class Notation:
             wanted,
             given,
         )
-        if legal := [f"`{move}`" for move in self.moves(position) if move.action == offer.name]:
-            return message, catalogue.phrase("write {}", catalogue.listing(legal, "or", _MOST_LISTED))
-        return message, catalogue.phrase("arguments are separated by commas")
+        return message, self.examples(position, offer.name)
+
+    def examples(self, position: Position, action: str) -> str:
+        """A hint on how to write the action's moves."""
+        catalogue = self._machine.wording.catalogue
+        if legal := [f"`{move}`" for move in self.moves(position) if move.action == action]:
+            return catalogue.phrase("write {}", catalogue.listing(legal, "or", _MOST_LISTED))
+        return catalogue.phrase("arguments are separated by commas")
 
     def _unreadable(self, position: Position, text: str, problem: Diagnostic) -> str:
         """The compiler explains itself only in English, so other languages get a general reason."""
@@ -234,7 +241,8 @@ class Notation:
         if (query := self._queries.get(text)) is None:
             texts = Texts({"<expression>": normalise(text)})
             try:
-                query = self.query(parse_expression(texts.files["<expression>"], "<expression>"), texts)
+                node = parse_expression(texts.files["<expression>"], "<expression>", self.seat_phrases.join)
+                query = self.query(node, texts)
             except Faulty as error:
                 raise error.quoting(texts) from None
             if len(self._queries) > _MOST_QUERIES:

@@ -11,10 +11,11 @@ from bailli.core.artwork import ARTWORK
 from bailli.core.errors import as_text
 from bailli.core.shipped import disk_finder, portable_names, shipped_games, shipped_paths
 from dsl import model
-from dsl.diagnostics import Diagnostic, Faulty
+from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.finder import Finder
 from dsl.front_end import Setting, bind, read_rules
 from dsl.source import Disk, Span, Texts, normalise
+from dsl.spellings import Spellings
 from dsl.syntax import tree
 from dsl.syntax.parser import parse_expression
 from interpreter.engine import Engine
@@ -24,6 +25,7 @@ OptionValue = int | bool | str | Mapping[str, int] | None
 
 # For each rulebook. A program may try any number of settings.
 _MOST_ENGINES = 32
+_MISREADINGS = (Code.NOT_UNICODE, Code.UNREAD_COLUMN, Code.DOUBTFUL_CELL)
 
 
 def read_rulebook(game: GameName, variants: Sequence[GameName] | None = None) -> Rulebook:
@@ -50,7 +52,8 @@ def typed_setting(name: str, value: OptionValue) -> Setting:
 class Rulebook:
     """Checked rules, the files that they were asked for by, and the engines built from them so far.
 
-    `names` gives each file that was read the name that it has in a save.
+    `names` gives each file that was read the name that it has in a save. With `plain_sheets`, the sheets were read as
+    the first release read them, which only the games that it stored ask for.
     """
 
     rules: model.Rules
@@ -58,10 +61,13 @@ class Rulebook:
     shipped: Mapping[str, str]
     absolute_paths: tuple[str, ...]
     names: Mapping[str, str]
+    plain_sheets: bool = False
     _engines: dict[object, tuple[Engine, list[Diagnostic]]] = field(default_factory=dict)
 
     @staticmethod
-    def read(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
+    def read(
+        paths: Sequence[str], finder: Finder, wanted_at: Span | None = None, *, plain_sheets: bool = False
+    ) -> Rulebook:
         """Raises `Faulty`. A shipped game is read once in a process, unless its files are edited."""
         if (
             finder.shipped is shipped_games()
@@ -69,7 +75,16 @@ class Rulebook:
             and {*paths} <= {*finder.shipped.values()}
         ):
             return _read_shipped(tuple(paths), tuple(file.stat().st_mtime_ns for file in shipped_paths()))
-        return _read(paths, finder, wanted_at)
+        return _read(paths, finder, wanted_at, plain_sheets=plain_sheets)
+
+    @functools.cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.rules.declarations)
+
+    @property
+    def doubts(self) -> list[Diagnostic]:
+        """The warnings that a file may have been misread. Every command repeats them."""
+        return [found for found in self.rules.warnings if found.code in _MISREADINGS]
 
     def engine(self, players: int, settings: Sequence[Setting], at: Span | None) -> tuple[Engine, list[Diagnostic]]:
         """With the warnings about these settings. `at` is where the number of players was written."""
@@ -84,10 +99,19 @@ class Rulebook:
         return built
 
 
-def _read(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
-    rules = read_rules(paths, finder, ARTWORK, wanted_at)
+def _read(
+    paths: Sequence[str], finder: Finder, wanted_at: Span | None = None, *, plain_sheets: bool = False
+) -> Rulebook:
+    rules = read_rules(paths, finder, ARTWORK, wanted_at, plain_sheets=plain_sheets)
     names = portable_names([*paths, *rules.texts.files, *rules.texts.extracts], finder.shipped)
-    return Rulebook(rules, tuple(paths), finder.shipped, tuple(map(os.path.abspath, paths)), names)
+    return Rulebook(
+        rules,
+        tuple(paths),
+        finder.shipped,
+        tuple(map(os.path.abspath, paths)),
+        names,
+        plain_sheets and bool(rules.texts.grids),
+    )
 
 
 @functools.lru_cache(maxsize=32)

@@ -9,10 +9,11 @@ from bailli.core.editions import carried_files
 from bailli.core.history import Entry, Given, Moved, Opening, StopAfter
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import Rulebook
+from dsl.spellings import edited, respelt
 from dsl.syntax.carried import carried
 from dsl.syntax.texts import quoted
 
-# The latest format. A save that carries no file is still written in format 1, which every version reads.
+# The latest format. Every version reads format 1, so that is written for a save with no file and only one-word names.
 FORMAT = 2
 
 
@@ -56,7 +57,7 @@ def _files(book: Rulebook) -> list[str]:
 
 
 def _header(game: InnerGame, seed: int, manual: bool, path_of: Callable[[str], str] | None) -> Iterator[str]:
-    yield f"format {FORMAT if _files(game.rulebook) else 1}"
+    yield f"format {FORMAT if _files(game.rulebook) or not all(map(str.isidentifier, game.seats)) else 1}"
     yield f"game {', '.join(_references(game.rulebook, path_of))}"
     yield f"rules {quoted(game.rules.fingerprint)}"
     yield f"players {', '.join(game.seats)}"
@@ -74,9 +75,10 @@ def _references(book: Rulebook, path_of: Callable[[str], str] | None) -> Iterato
 
 
 def _given(given: Given) -> list[str]:
-    """Its statements exactly as they were written, with their own indentation."""
+    """Its statements as they were written, with their own indentation, but with names in place of labels."""
     first, last = given.body[0].span, given.body[-1].span
     lines = [given.texts.line(first.file, number) for number in range(first.line, last.end_line + 1)]
+    lines = edited(lines, respelt(given.body, given.texts), first.line)
     if first.line == given.span.line:
         return [f"given: {lines[0][first.column - 1 :]}", *lines[1:]]
     return ["given:", *lines]

@@ -41,7 +41,9 @@ class _Watcher(Observer):
 def changes(state: InnerState, expression: str) -> list[Change]:
     machine, texts = state.game.machine, Texts({_FILE: normalise(expression)})
     try:
-        query = state.game.notation.query(parse_expression(texts.files[_FILE], _FILE), texts)
+        query = state.game.notation.query(
+            parse_expression(texts.files[_FILE], _FILE, state.game.notation.seat_phrases.join), texts
+        )
         if query.needs_me:
             raise fault(query.value.span, Code.NOBODY_ACTS, "`me` changes from move to move", "name the seat")
     except Faulty as error:

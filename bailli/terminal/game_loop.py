@@ -22,7 +22,7 @@ from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty, nearest
 from interpreter import secrecy
-from interpreter.catalogue import ENGLISH, translatable
+from interpreter.catalogue import translatable
 
 _MOST_LISTED = 40
 _MOST_TOLD = 80
@@ -208,7 +208,9 @@ class GameLoop:
         move_text = self._move_text()
         if typed in map(str, moves):
             return self._try(typed)
-        if len(meant := move_text.meant(typed)) == 1:
+        # Half a move is shown and not played, since it may have been typed to see the choices.
+        meant, is_whole = move_text.meant(typed)
+        if is_whole:
             return self._try(meant[0])
         started = (
             move for move in moves if not rest and any(t.startswith(typed) for t in (str(move), move_text.spoken(move)))
@@ -216,7 +218,7 @@ class GameLoop:
         if candidates := set(meant or started):
             self._show_moves([(number, move) for number, move in enumerate(moves, 1) if move in candidates])
             return False
-        return self._try(typed if self._words.language == ENGLISH else move_text.with_names(typed))
+        return self._try(move_text.with_names(typed))
 
     def _try(self, move: Move | str) -> bool:
         try:

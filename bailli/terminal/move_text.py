@@ -1,14 +1,13 @@
 """Moves as a person reads and types them."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 
 from bailli.core.errors import IllegalMove
 from bailli.core.inner_state import InnerState
+from bailli.core.loose_moves import LooseMoves, Readings
 from bailli.core.moves import Move, Notation
 from bailli.text.vocabulary import Vocabulary
-from dsl.types import Domain, required
+from dsl.types import required
 from interpreter.engine import Machine
 
 
@@ -32,24 +31,23 @@ class MoveText:
         standing = [text for text in map(self._occupant, move.arguments) if text and text not in spoken]
         return spoken + (f" ({', '.join(standing)})" if standing else "")
 
-    def meant(self, typed: str) -> list[Move]:
-        """The moves that these words name in full, whatever their case, accents and punctuation.
-
-        A space may go by its number or by what stands on it. Half a move never matches, lest it be the wrong one.
-        """
-        wanted = _plain(typed)
-        return [move for move in self._state.moves() if wanted in map(_plain, self._spellings(move))]
+    def meant(self, typed: str) -> tuple[list[Move], bool]:
+        """The legal moves that these words fit, and whether they name one in full."""
+        if spoken := [move for move in self._codes if self.spoken(move) == typed]:
+            return spoken, len(spoken) == 1
+        found, notation = self._read(typed), self._state.game.notation
+        moves = [notation.move(self._state.position, code) for code in found.legal]
+        return moves, found.is_whole and len(moves) == 1
 
     def with_names(self, typed: str) -> str:
-        """A move typed with labels, as a playthrough writes it. Any other word stays as it is."""
-        for name, offer in self._state.position.site.offers.items():
-            verb = self._wording.action(name)
-            if found := re.fullmatch(rf"(?:{re.escape(verb)}|{re.escape(name)})(?: (.*))?", typed, re.IGNORECASE):
-                kinds = [kind for kind in map(required, offer.types) if isinstance(kind, Domain)]
-                names = {_plain(self._words.member(m)): m.name for kind in kinds for m in kind.members}
-                parts = [names.get(_plain(part), part.strip()) for part in (found[1] or "").split(",")]
-                return f"{name} {', '.join(parts)}".rstrip()
+        """An illegal move as a playthrough writes it, so that its refusal can be found. Other text stays as it is."""
+        found = self._read(typed)
+        if found.illegal:
+            return str(self._state.game.notation.move(self._state.position, found.illegal))
         return typed
+
+    def _read(self, typed: str) -> Readings:
+        return LooseMoves(self._state.game, for_mover=True).read(self._state.position, typed)
 
     def reason(self, typed: str) -> str:
         """Why it is refused, in the language of the rules' labels, and with no secret given away."""
@@ -60,26 +58,10 @@ class MoveText:
             return refusal.reason
         return ""
 
-    def _arguments(self, move: Move, *, bare_numbers: bool = False) -> list[str]:
+    def _arguments(self, move: Move) -> list[str]:
         return [
-            str(value)
-            if bare_numbers and isinstance(kind := required(type), Domain) and kind.shape == "track"
-            else self._wording.seat(value)
+            self._wording.seat(value)
             if value and required(type) is self._words.rules.player
             else self._words.constant(value, type, "")
             for value, type in self._notation.arguments(self._state.position, self._codes[move])
         ]
-
-    def _spellings(self, move: Move) -> list[str]:
-        numbered = self._arguments(move, bare_numbers=True)
-        occupied = [self._occupant(argument) or text for argument, text in zip(move.arguments, numbered, strict=True)]
-        lists = (self._arguments(move), numbered, occupied)
-        return [
-            str(move),
-            *(" ".join([verb, *texts]) for verb in (move.action, self._wording.action(move.action)) for texts in lists),
-        ]
-
-
-def _plain(text: str) -> tuple[str, ...]:
-    letters = "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
-    return tuple(re.findall(r"-?\d+(?!\w)|[^\W_]+", letters.casefold()))

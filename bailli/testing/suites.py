@@ -34,7 +34,11 @@ def outcome(scenario: Scenario, loader: ScenarioLoader, coverage: Coverage | Non
     game = None
     try:
         game = loader.game(scenario)
-        warnings = [] if loader.variants else rules_changed(game, scenario)
+        warnings = [
+            *scenario.doubts,
+            *game.rulebook.doubts,
+            *(() if loader.variants else rules_changed(game, scenario)),
+        ]
         if coverage and game.rulebook is not loader.current(scenario):
             # Coverage is of the files on disk, so a save under older rules counts only if it also passes under those.
             on_disk = replace(loader, current_rules=True)

@@ -13,6 +13,7 @@ from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import shipped_games
 from dsl.diagnostics import Faulty
 from dsl.finder import Finder
+from dsl.sheets.sheet_file import SHEET_SUFFIXES
 from dsl.source import Disk, Stored
 
 Paths = tuple[str, ...]
@@ -103,9 +104,14 @@ class RuleFiles:
         paths = tuple(map(_local, kept["paths"]))
         files = {_local(path): text for path, text in kept["files"].items()}
         shipped = {name: _local(path) for name, path in kept["shipped"].items()}
+        plain_sheets = kept.get("plain_sheets", any(path.lower().endswith(SHEET_SUFFIXES) for path in files))
         with self._lock:
-            known = self._by_text.get((paths, frozenset(files.items())))
-            return known or self._shared(Rulebook.read(paths, Finder(Stored(files), shipped)))
+            known = self._by_text.get((paths, frozenset(files.items()), plain_sheets))
+            return known or self._shared(
+                Rulebook.read(paths, Finder(Stored(files), shipped), plain_sheets=plain_sheets)
+            )
 
     def _shared(self, book: Rulebook) -> Rulebook:
-        return self._by_text.setdefault((book.paths, frozenset(book.rules.texts.files.items())), book)
+        return self._by_text.setdefault(
+            (book.paths, frozenset(book.rules.texts.files.items()), book.plain_sheets), book
+        )

@@ -10,6 +10,7 @@ from dsl.formatter.spacing import gaps, spelling
 from dsl.syntax.carried import set_aside
 from dsl.syntax.keywords import settle
 from dsl.syntax.lines import LAYOUT, chunks
+from dsl.syntax.loose_words import script_chunks
 
 _INDENT = 2
 _COMMENT_GAP = 2
@@ -41,7 +42,7 @@ def laid_out(text: str, file: str, start: str) -> str | None:
     written = text.split("\n")
     tokens: list[Token] = []
     code: dict[int, _Code] = {}
-    for chunk in chunks(text, file, tokens):
+    for chunk in (script_chunks if start == "script_part" else chunks)(text, file, tokens):
         if chunk.fault or settle(chunk, start):
             return None
         blocks: tuple[int, ...] = ()

@@ -4,67 +4,104 @@
 nothing of sheets. The spans of those nodes name a row and a column, and `Texts` keeps the cells for excerpts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from dsl import limits
 from dsl.diagnostics import Code, Faulty, fault, suggestion
 from dsl.files import Layer, Reader
-from dsl.sheets.header import Part, Titles
+from dsl.sheets.header import likeness, read_header
 from dsl.sheets.replacement import replacements
 from dsl.sheets.rows import Rows
 from dsl.sheets.sheet_file import open_table
+from dsl.sheets.titles import Own, Part, Titles
 from dsl.source import extract_name
+from dsl.spellings import Spellings
 from dsl.syntax import tree
 
 
 def expand(layer: Layer, inherited: Sequence[tree.Declaration], reader: Reader) -> None:
     """Replace each sheet in the layer by its members. `inherited` is what lies under a variant."""
-    expanded: list[tree.Declaration] = []
-    sheets = 0
-    for node in layer.declarations:
-        sheet = node.part if isinstance(node, tree.Replace) else node
-        if not isinstance(sheet, tree.Sheet):
-            expanded.append(node)
-            continue
-        if (sheets := sheets + 1) > limits.SHEETS:
-            message = f"this is more than the limit of {limits.SHEETS} sheets"
-            raise fault(node.span, Code.LIMIT, message, "put the members of one kind together in one sheet")
-        try:
-            if sheet is not node and not inherited:
-                raise fault(node.span, Code.MISPLACED, "only a variant can replace", "take away the word `replace`")
-            members = _members(sheet, _titles(sheet.kind, layer, inherited), layer, reader)
-            expanded += members if sheet is node else replacements(sheet, members, inherited)
-        except Faulty as error:
-            reader.report.extend(error.diagnostics)
-            layer.whole = False
-    layer.declarations[:] = expanded
+    sheets = {
+        index: sheet
+        for index, node in enumerate(layer.declarations)
+        if isinstance(sheet := node.part if isinstance(node, tree.Replace) else node, tree.Sheet)
+    }
+    if len(sheets) > limits.SHEETS:
+        message, at = f"this is more than the limit of {limits.SHEETS} sheets", [*sheets][limits.SHEETS]
+        raise fault(
+            layer.declarations[at].span, Code.LIMIT, message, "put the members of one kind together in one sheet"
+        )
+    if not sheets:
+        return
+    declarations = [*inherited, *layer.declarations]
+    spellings = None if reader.plain_sheets else Spellings(declarations)
+    # Every sheet is opened before any cell is parsed, since a cell may name a member of a later one.
+    opened: dict[int, tuple[Rows, str]] = {}
+    for index, sheet in sheets.items():
+        with _reporting(layer, reader):
+            opened[index] = _open(sheet, layer.declarations[index], layer, inherited, spellings, reader)
+    spellings = spellings and Spellings(declarations, (name for rows, _ in opened.values() for name in rows.names()))
+    members: dict[int, Sequence[tree.Declaration]] = dict.fromkeys(sheets, ())
+    for index, (rows, extract) in opened.items():
+        with _reporting(layer, reader):
+            found, sheet = rows.members(spellings, reader.report), sheets[index]
+            members[index] = found if sheet is layer.declarations[index] else replacements(sheet, found, inherited)
+            layer.digests.append(rows.digest)
+            reader.report.texts.extracts[extract] = rows.extract
+    layer.declarations[:] = [new for index, node in enumerate(layer.declarations) for new in members.get(index, [node])]
 
 
-def _members(sheet: tree.Sheet, titles: Titles, layer: Layer, reader: Reader) -> list[tree.Member | tree.Broken]:
+@contextmanager
+def _reporting(layer: Layer, reader: Reader) -> Iterator[None]:
+    try:
+        yield
+    except Faulty as error:
+        reader.report.extend(error.diagnostics)
+        layer.whole = False
+
+
+def _open(
+    sheet: tree.Sheet,
+    node: tree.Declaration,
+    layer: Layer,
+    inherited: Sequence[tree.Declaration],
+    spellings: Spellings | None,
+    reader: Reader,
+) -> tuple[Rows, str]:
+    """Its rows, and the name under which a save keeps them. `node` is the sheet, or the `replace` around it."""
+    if node is not sheet and not inherited:
+        raise fault(node.span, Code.MISPLACED, "only a variant can replace", "take away the word `replace`")
+    titles = Titles(sheet.kind.text, _parts(sheet.kind, [*inherited, *layer.declarations]), spellings)
     path = reader.locate(sheet.path, layer)
     extract = extract_name(path, sheet.kind.text, sheet.tab.text if sheet.tab else None)
-    table = open_table(sheet, path, extract, titles, reader)
-    header = titles.header(table)
+    table = open_table(sheet, path, extract, partial(likeness, titles), reader)
+    header = read_header(titles, table, reader.unread_columns)
+    for number, columns in header.by_other_titles.items():
+        reader.other_titles[table.span(header.row, number)] = columns == [Own.TIMES]
+    if header.errors:
+        raise Faulty(*header.errors)
     reader.report.extend(header.warnings)
-    rows = Rows(sheet.kind, table, titles, header)
+    old = (member for member in inherited if isinstance(member, tree.Member) and member.kind.text == sheet.kind.text)
+    rows = Rows(
+        sheet.kind, table, titles, header, spellings, {} if node is sheet else {m.name.text: m.label for m in old}
+    )
     reader.spend(rows.size, sheet.path.span)
-    members = rows.members(reader.report)
-    layer.digests.append(rows.digest)
-    reader.report.texts.extracts[extract] = rows.extract
-    return members
+    return rows, extract
 
 
-def _titles(kind: tree.Name, layer: Layer, inherited: Sequence[tree.Declaration]) -> Titles:
+def _parts(kind: tree.Name, declarations: Sequence[tree.Declaration]) -> dict[str, Part]:
     parts: dict[str, dict[str, Part]] = {}
-    for node in sorted([*inherited, *layer.declarations], key=lambda node: isinstance(node, tree.Change)):
+    for node in sorted(declarations, key=lambda node: isinstance(node, tree.Change)):
         match node:
             case (tree.Kind() as declared) | tree.Replace(part=tree.Kind() as declared):
                 parts[declared.name.text] = {part.name.text: part for part in declared.parts}
             case tree.Change(part=tree.Kind() as declared) if declared.name.text in parts:
                 parts[declared.name.text] |= {part.name.text: part for part in declared.parts}
     if kind.text in parts:
-        return Titles(kind.text, parts[kind.text])
-    if any(isinstance(node, tree.Broken) and kind.text in node.words for node in (*inherited, *layer.declarations)):
+        return parts[kind.text]
+    if any(isinstance(node, tree.Broken) and kind.text in node.words for node in declarations):
         raise Faulty
     hint = suggestion(kind.text, parts, "the kinds are") or f"declare its fields under `kind {kind.text}:`"
     raise fault(kind.span, Code.UNKNOWN_NAME, f"unknown kind `{kind.text}`", hint)

@@ -1,18 +1,19 @@
 """Parse the text of a cell with the grammar of rule files. Every span then names the cell and a place in it."""
 
 import functools
-import re
 from dataclasses import replace
-from decimal import Decimal
 from typing import Any, Literal
 
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
-from dsl.sheets.header import Part
+from dsl.sheets import numbers
+from dsl.sheets.titles import Part
 from dsl.source import Span, Texts
+from dsl.spellings import Spellings
 from dsl.syntax import tree
 from dsl.syntax.forms import STEPS
 from dsl.syntax.lines import chunks
 from dsl.syntax.parser import parse_expression, parse_rules
+from dsl.syntax.phrases import Phrases
 
 Form = Literal["value", "steps", "parts"]
 
@@ -26,10 +27,6 @@ _CONTENTS = {
     "bundle": "amounts, such as `1 wood + 2 stone`",
     "effect": "steps in the language, such as `gain 2 wood`; put prose in a column of notes",
 }
-# Three zeros may be thousands.
-_WHOLE = re.compile(r"(?:\+|([-\u2212]))?([0-9]+)(?:[.,](?:0{1,2}|0{4,}))?")
-_OTHER_NUMBER = re.compile(r"[-+\u2212]?[0-9]*(?:[.,'\u2019 \xa0\u202f][0-9]+)+%?|[0-9]+%")
-_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,20})?[eE][-+]?[0-9]{1,3}")
 
 
 def type_name(part: Part) -> str | None:
@@ -44,14 +41,9 @@ def in_the_language(text: str, part: Part | None, at: Span) -> str:
         return "nothing"
     if part and text.casefold() in _NO_VALUE:
         raise fault(at, Code.SHEET, f"`{text}` is not a value", "to keep the default, leave the cell empty")
-    if whole := _WHOLE.fullmatch(text):
-        return f"-{whole[2]}" if whole[1] else whole[2]
-    if _SCIENTIFIC.fullmatch(text):
-        number = Decimal(text.replace(",", "."))
-        # In 1.23E+09, the last digits are lost.
-        if number == int(number) and int(number.as_tuple().exponent) <= 0:
-            return str(int(number))
-    if _SCIENTIFIC.fullmatch(text) or _OTHER_NUMBER.fullmatch(text):
+    if whole := numbers.whole(text):
+        return whole
+    if numbers.is_another_number(text):
         hint = "write it with digits alone: no decimals, and no mark between thousands"
         raise fault(at, Code.SHEET, f"`{text[:40]}` is not a plain whole number", hint)
     if text.startswith("="):
@@ -59,9 +51,12 @@ def in_the_language(text: str, part: Part | None, at: Span) -> str:
     return text
 
 
-def field_from(text: str, part: Part, at: Span) -> tree.FieldValue | tree.FieldBlock:
+def field_from(
+    text: str, part: Part, at: Span, spellings: Spellings | None = None
+) -> tree.FieldValue | tree.FieldBlock:
+    """With `spellings`, the cell may write labels for names."""
     try:
-        return _field_from(text, part, at)
+        return _field_from(text, part, at, spellings)
     except Faulty as error:
         contents = _CONTENTS.get(type_name(part) or "")
         first, *others = error.diagnostics
@@ -76,13 +71,20 @@ def _is_mended(found: Diagnostic) -> bool:
     return (found.hint or "").startswith(("write `", "did you mean"))
 
 
-def _field_from(text: str, part: Part, at: Span) -> tree.FieldValue | tree.FieldBlock:
+def _field_from(text: str, part: Part, at: Span, spellings: Spellings | None) -> tree.FieldValue | tree.FieldBlock:
     name = tree.Name(span=at, text=part.name.text)
+    local = tuple(parameter.name.text for parameter in part.parameters) if isinstance(part, tree.Field) else ()
     if not isinstance(part, tree.Field) or type_name(part) != "effect":
-        return tree.FieldValue(span=at, name=name, value=parsed(text, "value", at))
-    body: tree.Block = parsed(text, "steps", at)
+        likely = spellings.members.get(type_name(part) or "", ()) if spellings else ()
+        # A whole label may hold any sign.
+        is_a_label = spellings and not spellings.is_a_name(text) and spellings.is_a_label(text, likely)
+        value = tree.Name(span=at, text=text) if is_a_label else parsed(text, "value", at, spellings, local)
+        field = tree.FieldValue(span=at, name=name, value=value)
+        return spellings.with_names(field, local, likely) if spellings else field
+    block = tree.FieldBlock(span=at, name=name, names=(), body=parsed(text, "steps", at, spellings, local))
+    body = (spellings.with_names(block, local) if spellings else block).body
     # An effect knows its parameters by the names that the kind gives them.
-    names = [tree.Name(span=at, text=parameter.name.text) for parameter in part.parameters]
+    names = [tree.Name(span=at, text=parameter) for parameter in local]
     while names and names[-1].text not in _names_in(body):
         names.pop()
     return tree.FieldBlock(span=at, name=name, names=tuple(names), body=body)
@@ -92,23 +94,29 @@ def _names_in(body: tree.Block) -> set[str]:
     return {node.text for statement in body for node in statement.walk() if isinstance(node, tree.Name)}
 
 
-def parsed(text: str, form: Form, at: Span) -> Any:
-    """An expression, a block of statements, or the parts of a member."""
+def parts_from(text: str, at: Span, spellings: Spellings | None) -> list[Any]:
+    """What may stand under a member in a rule file."""
+    return [spellings.with_names(part) if spellings else part for part in parsed(text, "parts", at, spellings)]
+
+
+def parsed(text: str, form: Form, at: Span, spellings: Spellings | None = None, local: tuple[str, ...] = ()) -> Any:
+    """An expression, a block of statements, or the parts of a member. `local` are more names in sight."""
     shift = int(form != "value")
     try:
-        return _moved(_parse(text, form), at, shift)
+        return _moved(_parse(text, form, spellings and spellings.phrases, local), at, shift)
     except Faulty as error:
         raise Faulty(*(replace(d, span=_moved(d.span, at, shift), excerpt="") for d in error.diagnostics)) from None
 
 
 @functools.lru_cache(maxsize=1024)
-def _parse(text: str, form: Form) -> Any:
+def _parse(text: str, form: Form, phrases: Phrases | None, local: tuple[str, ...]) -> Any:
+    join = functools.partial(phrases.join, local=local) if phrases else None
     if form == "value":
-        return parse_expression(text, "")
+        return parse_expression(text, "", join)
     # Indented, no line of the cell can open a declaration of its own.
-    opening = "setup:" if form == "steps" else "some member:"
+    opening = "setup:" if form == "steps" else "_ _:"
     report = Report(Texts())
-    node = parse_rules("\n ".join([opening, *text.split("\n")]), "", report).declarations[0]
+    node = parse_rules("\n ".join([opening, *text.split("\n")]), "", report, join).declarations[0]
     report.stop_on_errors()
     assert isinstance(node, tree.Routine | tree.Member)
     return node.body if isinstance(node, tree.Routine) else node.parts

@@ -1,124 +1,111 @@
-"""Find a sheet's header, and tell what each column holds."""
+"""Find a sheet's header, and the columns that are read."""
 
-import difflib
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, field
 from itertools import islice
 
-from dsl.diagnostics import Code, Diagnostic, Faulty, is_a_slip, listing
+from dsl.diagnostics import Code, Diagnostic
 from dsl.sheets.contents import TOP_ROWS, Contents
-from dsl.source import without_accents
-from dsl.syntax import tree
+from dsl.sheets.titles import Own, Part, Titles
+from dsl.source import Span
+from dsl.spellings import ambiguous
 
-Part = tree.Field | tree.Storage
-
-_NOTES = frozenset("note notes comment comments remark remarks description todo".split())
-_NOTES |= frozenset("commentaire commentaires remarque remarques".split())
-
-
-class Own(Enum):
-    """The columns that are not fields."""
-
-    NAME = "name"
-    LABEL = "label"
-    TIMES = "times"
-    EXTRA = "extra rules"
-
-
-_IN_FRENCH = {"nom": Own.NAME, "libellé": Own.LABEL, "exemplaires": Own.TIMES}
+_PICTURE = re.compile(r".*\.(?:png|jpe?g|svg|gif|webp)", re.IGNORECASE)
+# Above any score without it, so that plain titles find the same row, tab and separator whatever else can be read.
+_WITH_A_PLAIN_NAME = 1_000_000
 
 
 @dataclass
 class Header:
+    """`by_other_titles` are the columns that no plain title names."""
+
     row: int
-    columns: dict[int, Part | Own]
-    warnings: list[Diagnostic]
+    columns: dict[int, Part | Own] = field(default_factory=dict)
+    by_other_titles: dict[int, list[Part | Own]] = field(default_factory=dict)
+    errors: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
 
 
-def _key(title: str) -> str:
-    return " ".join(re.findall(r"[^\s_\-:*?]+", title.casefold()))
+def likeness(titles: Titles, table: Contents) -> int:
+    """How well the table's best row serves as a header; 0 if none does."""
+    return max((_score(titles, cells.values()) for cells in islice(table.grid.values(), TOP_ROWS)), default=0)
 
 
-class Titles:
-    """The titles that the columns of a kind may have."""
+def _score(titles: Titles, row: Iterable[str]) -> int:
+    cells = [text for text in row if len(text) < 200]
+    found = {titles.of(column) for text in cells if (column := titles.plain(text))}
+    if titles.of(Own.NAME) in found:
+        return _WITH_A_PLAIN_NAME + len(found)
+    found |= {titles.of(column) for text in cells for column in titles.others(text)[:1]}
+    return len(found) + any(map(titles.naming, cells))
 
-    def __init__(self, kind: str, parts: Mapping[str, Part]) -> None:
-        self.kind, self.parts = kind, parts
-        self._by_key: dict[str, Part | Own] = {key: own for own in Own for key in (own.value, f"member {own.value}")}
-        self._by_key |= _IN_FRENCH | {_key(name): part for name, part in parts.items()}
-        # Capitals are often typed without their accents, which is clear unless two titles differ only in those.
-        alike = Counter(map(without_accents, self._by_key))
-        self._by_letters = {bare: c for key, c in self._by_key.items() if alike[bare := without_accents(key)] == 1}
 
-    def of(self, column: Part | Own) -> str:
-        """A field may be called `name` or `label`; the member's own then gives way."""
-        if not isinstance(column, Own):
-            return column.name.text
-        return column.value if self._by_key[column.value] is column else f"member {column.value}"
+def read_header(titles: Titles, table: Contents, unread: Mapping[Span, Diagnostic]) -> Header:
+    """`unread` has the titles to pass over, each with its warning."""
+    if not table.grid:
+        raise table.fault(1, 1, "this sheet is empty", titles.example())
+    header = Header(max(islice(table.grid, TOP_ROWS), key=lambda row: _score(titles, table.grid[row].values())))
+    cells = table.grid[header.row]
+    found = {number: column for number, title in cells.items() if (column := titles.plain(title))}
+    others = {n: titles.others(title) for n, title in cells.items() if n not in found}
+    passed_over = {n: warning for n in others if (warning := unread.get(table.span(header.row, n)))}
+    header.warnings += passed_over.values()
+    header.by_other_titles = {n: columns for n, columns in others.items() if columns and n not in passed_over}
+    if Own.NAME not in found.values() and titles.naming(
+        cells[best := max(cells, key=lambda n: titles.naming(cells[n]))]
+    ):
+        found[best], header.by_other_titles[best] = Own.NAME, [Own.NAME]
+    seen: dict[str, int] = {}
+    for number, column in (found | {n: columns[0] for n, columns in header.by_other_titles.items()}).items():
+        if len(meant := header.by_other_titles.get(number, ())) > 1:
+            at = table.span(header.row, number)
+            header.errors += ambiguous(cells[number], [*map(titles.of, meant)], at).diagnostics
+        elif (first := seen.setdefault(titles.of(column), number)) != number:
+            message = f"`{titles.of(column)}` has a column already, at {table.span(header.row, first).cell}"
+            _refuse(header, table, number, message, "remove one, or put `#` before its title")
+        header.columns[number] = column
+    header.columns = dict(sorted(header.columns.items()))
+    _check_the_rest(header, titles, table, seen, passed_over)
+    if not header.errors and titles.of(Own.NAME) not in seen:
+        _refuse(header, table, min(cells), f"no column has the title `{titles.of(Own.NAME)}`", titles.example())
+    return header
 
-    def column(self, title: str) -> Part | Own | None:
-        key = _key(title)
-        return self.parts.get(title) or self._by_key.get(key) or self._by_letters.get(without_accents(key))
 
-    def likeness(self, table: Contents) -> int:
-        """How well the table's best row serves as a header; 0 if none does."""
-        return max((self._score(cells.values()) for cells in islice(table.grid.values(), TOP_ROWS)), default=0)
+def _refuse(header: Header, table: Contents, number: int, message: str, hint: str) -> None:
+    header.errors += table.fault(header.row, number, message, hint).diagnostics
 
-    def _score(self, titles: Iterable[str]) -> int:
-        found = {self.of(column) for title in titles if (column := self.column(title))}
-        return len(found) + (self.of(Own.NAME) in found)
 
-    def header(self, table: Contents) -> Header:
-        """Raises `Faulty` with every title that is wrong."""
-        if not table.grid:
-            raise table.fault(1, 1, "this sheet is empty", self._example())
-        row = max(islice(table.grid, TOP_ROWS), key=lambda row: self._score(table.grid[row].values()))
-        titles = table.grid[row]
-        header, errors = Header(row, {}, []), []
-        seen: dict[str, int] = {}
-        for number, title in titles.items():
-            if column := self.column(title):
-                header.columns[number] = column
-                if (first := seen.setdefault(self.of(column), number)) != number:
-                    message = f"`{self.of(column)}` has a column already, at {table.span(row, first).cell}"
-                    errors += table.fault(row, number, message, "remove one, or put `#` before its title").diagnostics
-        for number, title in titles.items():
-            if flaw := table.flaws.get((row, number)):
-                errors += table.fault(row, number, *flaw).diagnostics
-            elif number in header.columns or title.startswith("#") or _NOTES & set(re.findall(r"\w+", _key(title))):
-                continue
-            elif near := self._near(title, seen):
-                hint = f"did you mean `{near}`? If the column holds notes, put `#` before its title."
-                errors += table.fault(row, number, f"`{self.kind}` has no field `{title[:60]}`", hint).diagnostics
-            else:
-                message = f"this column is not read, as `{self.kind}` has no field `{title[:60]}`"
-                hint = "declare the field, or put `#` before the title to mark the column as notes"
-                header.warnings.append(Diagnostic(table.span(row, number), Code.UNREAD_COLUMN, message, hint))
-        if not errors and self.of(Own.NAME) not in seen:
-            raise table.fault(row, min(titles), f"no column has the title `{self.of(Own.NAME)}`", self._example())
-        if errors:
-            raise Faulty(*errors)
-        return header
+def _check_the_rest(
+    header: Header, titles: Titles, table: Contents, seen: Mapping[str, int], passed_over: Mapping[int, Diagnostic]
+) -> None:
+    """Name each column that is not read and may matter."""
+    cells = table.grid[header.row]
+    below: dict[int, list[str]] = {}
+    for filled in (filled for row, filled in table.grid.items() if row > header.row):
+        for number in filled.keys() - header.columns.keys() if filled.keys() & header.columns.keys() else ():
+            below.setdefault(number, []).append(filled[number])
+    for number in sorted({*cells, *(n for n in below if min(cells) < n < max(cells))}):
+        title, values = cells.get(number, ""), below.get(number, [])
+        are_numbers = bool(values) and all(re.fullmatch(r"-?[0-9]+", value) for value in values)
+        if flaw := table.flaws.get((header.row, number)):
+            _refuse(header, table, number, *flaw)
+        elif number in header.columns or number in passed_over or titles.is_for_notes(title, are_numbers=are_numbers):
+            continue
+        elif title and (near := titles.misspelt(title, seen)):
+            hint = f"did you mean `{near}`? If the column holds notes, put `#` before its title."
+            _refuse(header, table, number, f"`{titles.kind}` has no field `{title[:60]}`", hint)
+        elif values and not all(map(_PICTURE.fullmatch, values)):
+            cause = f"`{titles.kind}` has no field `{title[:60]}`" if title else "it has no title"
+            hint = _how_to_read(title, titles, seen, are_numbers)
+            message = f"this column is not read, as {cause}"
+            header.warnings.append(Diagnostic(table.span(header.row, number), Code.UNREAD_COLUMN, message, hint))
 
-    def _near(self, title: str, seen: Mapping[str, int]) -> str | None:
-        key = _key(title)
-        names = [*self.parts, *(name for name in map(self.of, (Own.NAME, Own.LABEL, Own.EXTRA)) if name not in seen)]
-        known = {_key(name): name for name in names}
-        # Stricter than a hint for a name, since a likeness here makes an error: "set" is not "use".
-        if near := difflib.get_close_matches(key[:60], known, n=1, cutoff=0.7):
-            return known[near[0]]
-        words = " ".join(re.findall(r"\w+", key))
-        for other, name in known.items():
-            # A slip leaves a short name little likeness. "cost (in coins)" means `cost`, if that has no column.
-            if (len(key) == len(other) > 2 and is_a_slip(key, other)) or (
-                name in self.parts and name not in seen and f" {other} " in f" {words} "
-            ):
-                return name
-        return None
 
-    def _example(self) -> str:
-        titles = [f"`{title}`" for title in (self.of(Own.NAME), *self.parts)]
-        return f"above the members, a row gives the titles {listing(titles)}"
+def _how_to_read(title: str, titles: Titles, seen: Mapping[str, int], are_numbers: bool) -> str:
+    notes = "put `#` before the title to mark the column as notes" if title else "give it the title `notes`"
+    if near := titles.like_a_label(title, seen):
+        return f"if it holds the field `{near}`, give it that title; if not, {notes}"
+    if are_numbers and titles.of(Own.TIMES) not in seen:
+        return f"for numbers of copies, give it the title `{titles.of(Own.TIMES)}`; or declare the field, or {notes}"
+    return f"declare the field, or {notes}"

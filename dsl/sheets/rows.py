@@ -5,33 +5,65 @@ import hashlib
 import io
 import json
 import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
-from dsl.diagnostics import Faulty, Report
-from dsl.sheets import cells
+from dsl.diagnostics import Code, Faulty, Report
+from dsl.sheets import cells, numbers
 from dsl.sheets.contents import Contents, guarded
-from dsl.sheets.header import Header, Own, Part, Titles
+from dsl.sheets.header import Header
+from dsl.sheets.member_names import Namer, is_plain
+from dsl.sheets.titles import Own, Part, Titles
+from dsl.source import Span
+from dsl.spellings import Spellings, edited, respelt
 from dsl.syntax import tree
-from dsl.syntax.grammar import RESERVED
 
 # In a text file, a spreadsheet's error would pass for a comment.
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-ZÀ-Ý¡¿/0]+[!?]|N/[ADV]|NV|#{2,})|Err:[0-9]{3}")
 _TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Sum", "SUM")
+_TOTAL_OF = re.compile(
+    r"(?:grand )?(?:totals?|totaux|sum|somme)(?:\W*$| (?:of|de|des|cards|cartes|g[ée]n[ée]ral)\b)", re.I
+)
 _DASHES = ("-", "\u2013", "\u2014")
 
 
 class Rows:
-    """A faulty row costs one member, which becomes `Broken`, as in a rule file."""
+    """A faulty row costs one member, which becomes `Broken`, as in a rule file.
 
-    def __init__(self, kind: tree.Name, table: Contents, titles: Titles, header: Header) -> None:
-        self._kind, self._table, self._titles, self._header = kind, table, titles, header
-        self._name_column = next(number for number, column in header.columns.items() if column is Own.NAME)
-        self._digest = hashlib.sha256()
+    Without `spellings`, the sheet is read as the first release did: with plain names, and with no check for dates.
+    """
+
+    def __init__(
+        self,
+        kind: tree.Name,
+        table: Contents,
+        titles: Titles,
+        header: Header,
+        spellings: Spellings | None,
+        replaced: Mapping[str, tree.Text | None],
+    ) -> None:
+        self._kind, self._table, self._titles, self._header, self._spellings = kind, table, titles, header, spellings
+        self._name_column = self._number_of(Own.NAME)
         self._rows = {
             row: used
             for row, filled in table.grid.items()
             if row > header.row and (used := [n for n in filled if n in header.columns]) and not self._is_aside(row)
         }
+        self._last_row = max(self._rows, default=0)
+        if spellings and self._number_of(Own.TIMES):
+            self._rows = {row: used for row, used in self._rows.items() if self._has_copies(row)}
+        always_label = self._name_column in header.by_other_titles
+        by_label = always_label or not all(is_plain(self._name_cell(row)) for row in self._rows)
+        self._namer = Namer(kind.text, spellings, replaced, by_label, always_label)
+        # For each member, its cells as a rule file would write them, by their plain titles.
+        self._written: list[dict[str, str]] = []
+
+    def _number_of(self, own: Own) -> int:
+        return next((number for number, column in self._header.columns.items() if column is own), 0)
+
+    def _name_cell(self, row: int) -> str:
+        return self._table.grid[row].get(self._name_column, "")
 
     @property
     def size(self) -> int:
@@ -40,47 +72,74 @@ class Rows:
 
     @property
     def digest(self) -> str:
-        """Follows the words of the members that were read, and not the layout or the format of the file."""
-        return self._digest.hexdigest()
+        """Follows the words of the members that were read, and not the layout, format or language of the file."""
+        digest, texts = hashlib.sha256(), [self._titles.of(own) for own in (Own.NAME, Own.LABEL)]
+        for written in self._written:
+            meanings = {title: text if title in texts else cells.words(text) for title, text in written.items()}
+            digest.update(json.dumps(meanings, sort_keys=True).encode())
+        return digest.hexdigest()
 
     @property
     def extract(self) -> str:
-        """The titles and the cells that are read, as CSV. It gives the same members, and holds no notes."""
-        text, grid = io.StringIO(), self._table.grid
-        csv.writer(text, lineterminator="\n").writerows(
-            [guarded(grid[row].get(n, ""), typed=False) for n in self._header.columns]
-            for row in (self._header.row, *self._rows)
-        )
+        """The cells that are read, as CSV. It gives the same members, and holds neither notes nor labels for names."""
+        text = io.StringIO()
+        titles = [*dict.fromkeys([self._titles.of(Own.NAME), *(title for row in self._written for title in row)])]
+        rows = ([guarded(written.get(title, ""), typed=False) for title in titles] for written in self._written)
+        csv.writer(text, lineterminator="\n").writerows([titles, *rows])
         return text.getvalue()
 
     def _is_aside(self, row: int) -> bool:
         """A row that starts with `#`, or the header over again."""
-        filled, columns = self._table.grid[row], self._header.columns
+        filled, columns, titles = self._table.grid[row], self._header.columns, self._table.grid[self._header.row]
         opening = filled.get(self._name_column) or filled[min(filled)]
         if opening.startswith("#") and not _SPREADSHEET_ERROR.fullmatch(opening):
             return True
-        return len(columns) > 1 and all(self._titles.column(filled.get(n, "")) is c for n, c in columns.items())
+        plain = {n: column for n, column in columns.items() if n not in self._header.by_other_titles}
+        if len(plain) > 1 and self._name_column in plain:
+            return all(self._titles.plain(filled.get(n, "")) is column for n, column in plain.items())
+        return len(columns) > 1 and all(filled.get(n, "").casefold() == titles[n].casefold() for n in columns)
 
-    def members(self, report: Report) -> list[tree.Member | tree.Broken]:
+    def _has_copies(self, row: int) -> bool:
+        """False for a quantity of 0, and for a last row that adds up the quantities above it."""
+
+        def quantity(of: int) -> int:
+            text = numbers.whole(self._table.grid[of].get(self._number_of(Own.TIMES), ""))
+            return int(text) if text and len(text) < 10 else 1
+
+        name = self._name_cell(row)
+        if (
+            row == self._last_row
+            and (not name or _TOTAL_OF.match(name))
+            and not (is_plain(name) and name not in _TOTALS)
+        ):
+            return quantity(row) != sum(quantity(other) for other in self._rows if other != row)
+        return quantity(row) != 0
+
+    def names(self) -> Iterator[tuple[str, str, str | None]]:
+        """The kind, the name and the label of each member, so that the cells of any sheet can name it."""
+        for row in self._rows:
+            with suppress(Faulty):
+                name, label = self._namer.name_and_label(self._name_cell(row), self._table.span(row, self._name_column))
+                own_label = self._table.grid[row].get(self._number_of(Own.LABEL))
+                yield from ((self._kind.text, name.text, text) for text in (own_label, label and label.text))
+
+    def members(self, spellings: Spellings | None, report: Report) -> list[tree.Member | tree.Broken]:
+        """These `spellings` know the members of the sheets too."""
         found: list[tree.Member | tree.Broken] = []
         for row, used in self._rows.items():
             errors = report.errors
             values: dict[str, Any] = {}
-            meanings: dict[str, str] = {}
-            for number in sorted({self._name_column, *used}):
-                column = self._header.columns[number]
+            self._written.append({})
+            for number in sorted({self._name_column, *used}, key=lambda number: number != self._name_column):
                 try:
-                    if (value := self._cell(row, number, column)) is not None:
-                        text, title = self._table.grid[row][number], self._titles.of(column)
-                        values[title] = value
-                        meanings[title] = value.text if column in (Own.NAME, Own.LABEL) else cells.words(text)
+                    for column, value, text in self._cell(row, number, spellings, report):
+                        values[self._titles.of(column)], self._written[-1][self._titles.of(column)] = value, text
                 except Faulty as error:
                     report.extend(error.diagnostics)
             self._check_width(row, report)
-            self._digest.update(json.dumps(meanings, sort_keys=True).encode())
-            name = self._table.grid[row].get(self._name_column, "")
-            at = self._table.span(row, self._name_column)
-            found.append(self._member(values) if errors == report.errors else tree.Broken(span=at, words=(name,)))
+            name, at = values.get(self._titles.of(Own.NAME)), self._table.span(row, self._name_column)
+            words = (name.text if name else self._name_cell(row),)
+            found.append(self._member(values) if errors == report.errors else tree.Broken(span=at, words=words))
         return found
 
     def _member(self, values: dict[str, Any]) -> tree.Member:
@@ -90,50 +149,62 @@ class Rows:
             span=name.span, kind=self._kind, name=name, label=label, copies=times, placing=None, parts=parts
         )
 
-    def _cell(self, row: int, number: int, column: Part | Own) -> Any:
-        """None if the cell says nothing."""
-        table = self._table
-        text = table.grid[row].get(number, "")
+    def _cell(
+        self, row: int, number: int, spellings: Spellings | None, report: Report
+    ) -> Iterator[tuple[Part | Own, Any, str]]:
+        """What the cell gives to which column, and how a rule file would write it."""
+        table, column = self._table, self._header.columns[number]
+        text, at = table.grid[row].get(number, ""), table.span(row, number)
         if flaw := table.flaws.get((row, number)):
             raise table.fault(row, number, *flaw)
         if column is not Own.LABEL and _SPREADSHEET_ERROR.fullmatch(text):
             raise table.fault(
                 row, number, "this cell holds a spreadsheet's error", "mend its formula, or type the value"
             )
-        at = table.span(row, number)
         if column is Own.NAME:
-            self._check_name(text, row)
-            return tree.Name(span=at, text=text)
-        if column is Own.LABEL:
-            return tree.Text(span=at, text=re.sub(r"\s*\n\s*", " ", text))
-        if text in _DASHES or not cells.words(text):
-            return None
-        text = table.grid[row][number] = cells.in_the_language(text, None if isinstance(column, Own) else column, at)
-        at = table.span(row, number)
-        if not isinstance(column, Own):
-            return cells.field_from(text, column, at)
-        if column is Own.EXTRA:
-            return cells.parsed(text, "parts", at)
-        if not isinstance(copies := cells.parsed(text, "value", at), tree.Number) or copies.value < 1:
-            raise table.fault(row, number, "`times` takes a number, from 1", "leave it empty for a single member")
-        return copies.value
+            name, label = self._name(row, at, report)
+            yield column, name, name.text
+            yield from [(Own.LABEL, label, label.text)] if label else ()
+        elif column is Own.LABEL:
+            text = re.sub(r"\s*\n\s*", " ", text)
+            yield column, tree.Text(span=at, text=text), text
+        elif text not in _DASHES and cells.words(text):
+            if spellings and column is not Own.EXTRA:
+                report.extend(numbers.doubts(text, at, spellings.is_a_name))
+            part = None if isinstance(column, Own) else column
+            text = table.grid[row][number] = cells.in_the_language(text, part, at)
+            at = table.span(row, number)
+            if column is Own.TIMES:
+                copies = self._copies(text, row, number)
+                # Under its plain title, a single copy is still a collection, as with `times 1` in a rule file.
+                yield from [(column, copies, text)] if copies > 1 or number not in self._header.by_other_titles else ()
+                return
+            nodes = [cells.field_from(text, part, at, spellings)] if part else cells.parts_from(text, at, spellings)
+            names = respelt(_below_the_title(nodes, at), report.texts) if spellings else []
+            yield column, nodes[0] if part else nodes, "\n".join(edited(text.split("\n"), names))
 
-    def _check_name(self, name: str, row: int) -> None:
-        aside = "if the row is no member, put `#` at its start"
-        if not name:
-            raise self._table.fault(row, self._name_column, "this row has no name", f"give it one; {aside}")
-        if name in _TOTALS and row == max(self._rows):
-            hint = f"put `#` before it, or write `{name.lower()}` if it is a member"
+    def _copies(self, text: str, row: int, number: int) -> int:
+        with suppress(Faulty):
+            copies = cells.parsed(text, "value", self._table.span(row, number))
+            if isinstance(copies, tree.Number) and copies.value >= 1:
+                return copies.value
+        hint = "leave it empty for a single one; if the column holds something else, put `#` before its title"
+        raise self._table.fault(row, number, "a number of copies is a whole number, from 0", hint)
+
+    def _name(self, row: int, at: Span, report: Report) -> tuple[tree.Name, tree.Text | None]:
+        text, filled = self._name_cell(row), self._table.grid[row]
+        name, label = self._namer.name_and_label(text, at)
+        if row == self._last_row and (text in _TOTALS or (label and _TOTAL_OF.match(text))):
+            hint = f"put `#` before it, or write `{name.text.lower()}` if it is a member"
             raise self._table.fault(row, self._name_column, "this last row looks like a sum of the others", hint)
-        if name in RESERVED:
-            message = f"`{name}` is a reserved word and cannot be a name"
-            raise self._table.fault(row, self._name_column, message, "choose another name")
-        if not name.isidentifier():
-            word = re.sub(r"\W+", "_", name[:60]).strip("_").lower()
-            advice = (
-                f"write `{word}`, and the full name under `label`" if word.isidentifier() else "start with a letter"
-            )
-            raise self._table.fault(row, self._name_column, "a name is one word", f"{advice}; {aside}")
+        if label and self._is_like_a_heading(row, filled):
+            message = f"this row has nothing but a name, so it makes a member `{name.text}` with every default"
+            report.add(at, Code.DOUBTFUL_CELL, message, "if it is a heading, put `#` at its start; if not, fill a cell")
+        report.extend(filter(None, [self._namer.doubt(text, at)]))
+        return name, label
+
+    def _is_like_a_heading(self, row: int, filled: Collection[int]) -> bool:
+        return len(filled) == 1 and len(self._table.grid.get(row + 1, ())) > 1
 
     def _check_width(self, row: int, report: Report) -> None:
         """A separator inside a cell with no quotes pushes the rest of the row into the wrong columns."""
@@ -143,3 +214,14 @@ class Rows:
             report.extend(
                 self._table.fault(row, width + 1, "this row has more cells than the header", hint).diagnostics
             )
+
+
+def _below_the_title(nodes: Collection[tree.Node], cell: Span) -> Iterator[tree.Node]:
+    """A field's own name and parameters come from its column, and stand nowhere in the cell."""
+    for node in nodes:
+        if isinstance(node, tree.FieldValue) and node.name.span is cell:
+            yield node.value
+        elif isinstance(node, tree.FieldBlock) and node.name.span is cell:
+            yield from node.body
+        else:
+            yield node

@@ -14,6 +14,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from dsl.diagnostics import Code, Faulty, fault, listing, nearest
 from dsl.sheets.contents import MOST_BYTES, TOP_ROWS, Contents, too_large
+from dsl.sheets.numbers import DATE
 from dsl.source import normalise
 from dsl.syntax import tree
 
@@ -78,7 +79,7 @@ class _Parser(WorkSheetParser):
 _FLAWS = {
     "f": ("this formula has no stored value", "open the workbook in a spreadsheet and save it, or type the value"),
     "e": ("this cell holds a spreadsheet's error", "mend its formula, or type the value"),
-    "d": ("this cell holds a date or a time", "format the cell as text, and type it again"),
+    "d": DATE,
 }
 
 

@@ -1,7 +1,7 @@
 """Parse rule files, playthroughs, expressions and moves. A syntax error spoils only its declaration or step."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -9,21 +9,25 @@ from lark import Token
 
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.source import Span
-from dsl.syntax import carried, script_tree, tree
+from dsl.syntax import carried, loose_words, script_tree, tree
 from dsl.syntax.builder import TreeBuilder
 from dsl.syntax.errors import RESERVED_AS_NAME, explain
 from dsl.syntax.grammar import parser
 from dsl.syntax.keywords import settle, stuck_again
 from dsl.syntax.lines import Chunk, chunks, span_of
+from dsl.syntax.phrases import Phrases
 
 _MOST_FAULTS_IN_A_CHUNK = 10
 
+Joiner = Callable[[Chunk, str], None]
+"""Joins the words of each phrase in a chunk of that text."""
 
-def parse_rules(text: str, file: str, report: Report) -> tree.RuleFile:
+
+def parse_rules(text: str, file: str, report: Report, join: Joiner | None = None) -> tree.RuleFile:
     comments: list[Token] = []
     declarations = []
     digest = hashlib.sha256()
-    for chunk, node in _parts(text, file, "declaration", comments, report):
+    for chunk, node in _parts(chunks(text, file, comments), text, file, "declaration", report, join):
         words = chunk.words
         declarations.append(node or tree.Broken(span=span_of(words[0], file), words=tuple(map(str, words))))
         # Saves record this digest, so it follows the words of the rules and not the shape of our tree.
@@ -44,26 +48,28 @@ def _fingerprinted(token: Token) -> str:
     return token.value or token.type
 
 
-def parse_script(text: str, file: str, report: Report) -> script_tree.ScriptFile:
+def parse_script(text: str, file: str, report: Report, labels: Phrases | None = None) -> script_tree.ScriptFile:
+    """Without the game's `labels`, any words that a label could explain pass for one name."""
     comments: list[Token] = []
     text, files = carried.set_aside(text)
+    found = loose_words.script_chunks(text, file, comments, labels)
     parts = tuple(
         node.model_copy(update={"text": carried.contents(files.get(node.span.line, []))})
         if isinstance(node, script_tree.CarriedFile)
         else node
-        for _, node in _parts(text, file, "script_part", comments, report)
+        for _, node in _parts(found, text, file, "script_part", report)
         if node
     )
     return script_tree.ScriptFile(span=Span(file), parts=parts, comments=_comments(comments, file))
 
 
-def parse_expression(text: str, file: str) -> tree.Expr:
-    value: tree.Expr = _parse_line(text, Span(file, 1, 0), "expression")
+def parse_expression(text: str, file: str, join: Joiner | None = None) -> tree.Expr:
+    value: tree.Expr = _parse_line(text, Span(file, 1, 0), "expression", join)
     return value
 
 
-def parse_move(text: str, file: str) -> script_tree.Move:
-    move: script_tree.Move = _parse_line(text, Span(file, 1, 0), "lone_move")
+def parse_move(text: str, file: str, join: Joiner | None = None) -> script_tree.Move:
+    move: script_tree.Move = _parse_line(text, Span(file, 1, 0), "lone_move", join)
     return move
 
 
@@ -71,9 +77,13 @@ def _comments(tokens: list[Token], file: str) -> tuple[tree.Comment, ...]:
     return tuple(tree.Comment(span=span_of(token, file), text=str(token)) for token in tokens)
 
 
-def _parts(text: str, file: str, start: str, comments: list[Token], report: Report) -> Iterator[tuple[Chunk, Any]]:
+def _parts(
+    found: Iterable[Chunk], text: str, file: str, start: str, report: Report, join: Joiner | None = None
+) -> Iterator[tuple[Chunk, Any]]:
     misused: set[str] = set()
-    for chunk in chunks(text, file, comments):
+    for chunk in found:
+        if join:
+            join(chunk, text)
         try:
             node = _parse_chunk(chunk, file, start, text)
         except Faulty as error:
@@ -105,7 +115,7 @@ def _parse_chunk(chunk: Chunk, file: str, start: str, text: str = "") -> Any:
     return TreeBuilder(file, lambda text, at: _parse_line(text, at, "expression")).build(parsed)
 
 
-def _parse_line(text: str, before: Span, start: str) -> Any:
+def _parse_line(text: str, before: Span, start: str, join: Joiner | None = None) -> Any:
     """Parse a piece of a line that begins right after the first column of `before`."""
     found = list(chunks(text.strip(), before.file, []))
     if len(found) != 1:
@@ -113,6 +123,8 @@ def _parse_line(text: str, before: Span, start: str) -> Any:
         what, example = ("move", "its action's name, then its arguments") if start == "lone_move" else ("value", "`3`")
         raise fault(at, Code.SYNTAX, f"expected one {what}, on one line", f"write one here, such as {example}")
     chunk = found[0]
+    if join:
+        join(chunk, text.strip())
     shift = before.column + len(text) - len(text.lstrip())
     if chunk.fault:
         column = chunk.fault.column + shift

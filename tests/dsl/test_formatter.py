@@ -113,7 +113,9 @@ def test_a_file_becomes_utf_8_and_keeps_its_fingerprint_and_permissions(cli, wri
     path.write_bytes(UNTIDY.replace("g\n", "g « Forêt »\n", 1).replace("\n", "\r\n").encode(encoding))
     path.chmod(0o640)
     fingerprint = bailli.load(path).start().dump().splitlines()[2]
-    assert cli("fmt", path) == (0, "formatted é.rules\n1 file formatted, 0 unchanged\n", "")
+    status, out, err = cli("fmt", path)
+    assert (status, out) == (0, "formatted é.rules\n1 file formatted, 0 unchanged\n")
+    assert "W0102" in err if encoding == "cp1252" else not err
     assert path.read_bytes() == TIDY.replace("g\n", 'g "Forêt"\n', 1).encode()
     assert (path.stat().st_mode & 0o777, os.listdir()) == (0o640, ["é.rules"])
     assert bailli.load(path).start().dump().splitlines()[2] == fingerprint

@@ -84,7 +84,7 @@ def test_each_form_gives_the_same_game_and_playthrough(form, cli, tmp_path):
     plain, other = save(tmp_path / "plain"), save(tmp_path / "mes jeux d'été", FORMS[form])
     assert plain.read_bytes() != other.read_bytes()
     status, out, err = cli("run", other)
-    assert (status, err) == (0, "")
+    assert (status, err.count("warning["), err.count("[W0102]")) == (0, *[3 * ("1252" in form)] * 2)
     assert "Noël a coupé: 3" in out
     assert out == cli("run", plain).out
     games = [bailli.load(path.with_name("forêt.rules")) for path in (plain, other)]
@@ -108,9 +108,13 @@ def test_an_ambiguous_form_is_named(slip, cause, cli, tmp_path):
     assert cause in f"{found['message']} {found['hint']}"
 
 
-@pytest.mark.parametrize("slip", [("Zoé: couper", "zoé: couper"), ("Zoé: couper", "Zoé: Couper"), ("expect", "Expect")])
-def test_a_playthrough_that_differs_only_in_case_is_told_so(slip, cli, tmp_path):
-    status, out, err = cli("run", save(tmp_path / "game", lambda text: text.replace(*slip)))
+@pytest.mark.parametrize("slip", [("Zoé: couper", "zoe: couper"), ("Zoé: couper", "Zoé: COUPER")])
+def test_a_move_may_differ_in_case_and_accents(slip, cli, tmp_path):
+    assert cli("run", save(tmp_path / "game", lambda text: text.replace(*slip))) == cli("run", save(tmp_path / "plain"))
+
+
+def test_a_keyword_that_differs_only_in_case_is_told_so(cli, tmp_path):
+    status, out, err = cli("run", save(tmp_path / "game", lambda text: text.replace("expect", "Expect")))
     assert status == 1
     assert "Capital and small letters differ" in out + err
 

@@ -186,7 +186,7 @@ def test_pickled_game_needs_no_files(game, save):
         ("base_value", "1.000", "E0705", "not a plain whole number", None),
         ("base_value", "=A1*2", "E0705", "no stored value", None),
         ("base_value", "#REF!", "E0705", "spreadsheet's error", None),
-        ("times", 0, "E0705", "from 1", None),
+        ("times", -1, "E0705", "from 0", None),
     ],
 )
 def test_fault_names_its_cell(game, save, title, text, code, said, excerpt):
@@ -220,10 +220,10 @@ def test_fault_in_play_names_its_cell(game):
         ("name,Cost (to build)\na,1 coins", 1, 2, "did you mean `cost`"),
         ("name,cost,Cost\na,,", 1, 3, "has a column already, at B1"),
         ("name,cost\n,1 coins", 2, 1, "no name"),
-        ("name\nOld Mill", 2, 1, "write `old_mill`"),
+        ("name\n???", 2, 1, "no name can be made"),
         ("name,base value\na,1\nTotal,1", 3, 1, "a sum of the others"),
         ("name,base value\na,1.23E+09", 2, 2, "not a plain whole number"),
-        ("name\nwhere", 2, 1, "reserved"),
+        ("name,base value\nOld Mill,1\nTotal général,1", 3, 1, "a sum of the others"),
         ("name\na\nb\na", 4, 1, "cards.csv:2"),
         ('name,notes\na,"open\nb,', 2, 1, "quote"),
         ("name,label\na,big, old", 2, 3, "more cells than the header"),

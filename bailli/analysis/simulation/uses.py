@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from bailli.core.inner_game import InnerGame
+from bailli.core.move_words import holders
 from dsl import model
 from dsl.types import Domain, Type, required
 from interpreter.codebook import Offer, SiteKind
@@ -86,12 +87,8 @@ def _kind(type: Type) -> Domain | None:
 
 
 def _holders(type: Type) -> list[model.Storage]:
-    """The vars of a board's spaces that hold one member of a kind."""
     type = required(type)
-    fields = type.fields.values() if isinstance(type, Domain) and type.word == "board" else ()
-    return [
-        field for field in fields if isinstance(field, model.Storage) and len(field.keys) == 1 and _kind(field.type)
-    ]
+    return holders(type) if isinstance(type, Domain) and type.word == "board" else []
 
 
 def _member(kind: Domain, number: int, offer: Offer) -> Use:

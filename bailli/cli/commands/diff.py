@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bailli.cli.common import Json, Options, Players, Variants, print_json, reporting, settings
+from bailli.cli.common import Json, Options, Players, Variants, print_json, repeat, reporting, settings
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import read_rulebook
 from bailli.terminal.console import say
@@ -28,6 +28,7 @@ def command(
     with reporting(wants_json):
         chosen = settings(options)
         before, after = read_rulebook(first, ()), read_rulebook(second, variants)
+        repeat([*before.doubts, *after.doubts])
         InnerGame(before, None, ())
         InnerGame(after, players, chosen)
     with room_to_recurse():

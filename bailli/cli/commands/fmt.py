@@ -16,6 +16,9 @@ from dsl.source import Disk
 def command(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Rule files, playthroughs, or folders.")],
     check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if a file would change.")] = False,
+    spell_out: Annotated[
+        bool, typer.Option("--spell-out", help="Also write playthroughs in full: names, whole moves, chance and skips.")
+    ] = False,
     wants_json: Json = False,
 ) -> None:
     """Give rule files and playthroughs the canonical layout."""
@@ -28,9 +31,12 @@ def command(
     diagnostics: list[Diagnostic] = []
     for file in files.values():
         try:
-            (changed if format_file(file, write=not check) else unchanged).append(file)
+            is_changed, warnings = format_file(file, write=not check, spell_out=spell_out)
+            (changed if is_changed else unchanged).append(file)
+            diagnostics += warnings
         except Faulty as error:
             diagnostics += error.diagnostics
+    faulty = len(files) - len(changed) - len(unchanged)
     if wants_json:
         print_json({"changed": changed, "unchanged": unchanged, "diagnostics": as_json(diagnostics)})
     else:
@@ -38,6 +44,5 @@ def command(
         for file in changed:
             say(f"{'would format' if check else 'formatted'} {file}")
         summary = f"{counted(len(changed), 'file')} {'to format' if check else 'formatted'}, {len(unchanged)} unchanged"
-        faulty = len(files) - len(changed) - len(unchanged)
         say(summary + (f", {faulty} with errors" if faulty else ""))
-    raise typer.Exit(int(bool(diagnostics or (check and changed))))
+    raise typer.Exit(int(bool(faulty or (check and changed))))

@@ -5,10 +5,9 @@ from typing import Annotated
 import typer
 
 from bailli.authoring.new_game import Draft, game_files, variant_files
-from bailli.cli.common import Json, Options, Players, Variants, print_json, reporting, settings
+from bailli.cli.common import Json, Options, Players, Variants, chosen_rules, print_json, reporting, settings
 from bailli.core.inner_game import InnerGame
 from bailli.core.platforms import shell_argument
-from bailli.core.rulebook import read_rulebook
 from bailli.terminal.console import say
 
 
@@ -31,7 +30,7 @@ def command(
             files = game_files(draft)
         else:
             chosen = settings(options)
-            files = variant_files(draft, InnerGame(read_rulebook(base, variants), players, chosen), chosen)
+            files = variant_files(draft, InnerGame(chosen_rules(base, variants), players, chosen), chosen)
         draft.write(files)
     folder = shell_argument(draft.folder)
     steps = [f"bailli test {folder}", f"bailli run {shell_argument(draft.play_file)}", f"bailli check {folder}"]

@@ -17,6 +17,8 @@ from bailli.cli.common import (
     Players,
     Variants,
     check_language,
+    chosen_rules,
+    repeat,
     reporting,
     settings,
 )
@@ -26,7 +28,6 @@ from bailli.core.inner_state import InnerState
 from bailli.core.platforms import shell_argument
 from bailli.core.playthroughs import restore
 from bailli.core.playthroughs.loader import rules_changed
-from bailli.core.rulebook import read_rulebook
 from bailli.terminal.autosave import Autosave, is_kept, resumed, rules_to_resume, seats_in
 from bailli.terminal.console import say
 from bailli.terminal.game_loop import GameLoop
@@ -66,7 +67,7 @@ def command(
     with reporting(False), room_to_recurse():
         autosave = Autosave(save, is_own=force)
         if resume is None:
-            chosen, book = settings(options), read_rulebook(game or "", variants)
+            chosen, book = settings(options), chosen_rules(game or "", variants)
             if players is None and bots:
                 players = max(bots.count(",") + 1, book.rules.fewest_players)
             state = InnerState.begin(
@@ -75,6 +76,7 @@ def command(
         else:
             saved = restore.read_save(resume, Disk())
             book, is_older = rules_to_resume(saved, game, variants or (), current_rules)
+            repeat([*saved.doubts, *book.doubts])
             if is_older:
                 say(OLDER_RULES, "yellow")
             text = saved.texts.files[resume]

@@ -15,6 +15,7 @@ from bailli.cli.common import (
     Variants,
     as_json,
     print_json,
+    repeat,
     reporting,
     settings,
 )
@@ -56,7 +57,10 @@ def command(
         loader = ScenarioLoader(players, settings(options), variants or (), current_rules)
         scenarios = _chosen(read_script(file, loader.finder.provider), title)
         printer = None if wants_json else PlaythroughPrinter(language, step)
-        results = [_run(scenario, loader, language, printer, explain) for scenario in scenarios]
+        try:
+            results = [_run(scenario, loader, language, printer, explain) for scenario in scenarios]
+        finally:
+            repeat([*scenarios[0].doubts, *loader.doubts])
     if wants_json:
         print_json(results[-1] | ({"scenarios": results} if results[1:] else {}))
 

@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import platformdirs
 import typer
 
-from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, reporting, settings
+from bailli.cli.common import OLDER_RULES, CurrentRules, Options, Players, Variants, repeat, reporting, settings
 from bailli.core.errors import needs_extra
 from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.loader import ScenarioLoader
@@ -71,6 +71,7 @@ def command(
             registry = Registry(folder, paths, players, {s.name.text: s.texts.quote(s.value.span) for s in chosen})
             book = registry.rule_files.current(registry.served) if paths else None
             if book:
+                repeat([*(scenario.doubts if scenario else ()), *book.doubts])
                 InnerGame(book, players, chosen)
             claim = server.claim(registry)
             if scenario:

@@ -1,7 +1,8 @@
 """Find the game that a scenario's header asks for. Each set of rules is read once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.saved_rules import played_with
@@ -11,6 +12,8 @@ from bailli.core.shipped import disk_finder
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.finder import Finder
 from dsl.front_end import Setting
+from dsl.syntax import script_tree as script
+from dsl.syntax import tree
 
 
 @dataclass
@@ -43,7 +46,23 @@ class ScenarioLoader:
         try:
             return self._on_disk(scenario)
         except Faulty as error:
+            if not (self.current_rules or self.variants) and (book := self._with_plain_sheets(scenario)):
+                return book
             raise error.quoting(scenario.texts) from None
+
+    def _with_plain_sheets(self, scenario: Scenario) -> Rulebook | None:
+        """The first release saved games whose sheets are now refused, for a date in a column of numbers."""
+        with suppress(Faulty):
+            if (named := scenario.header.game) and scenario.header.fingerprint:
+                paths = tuple(map(self.finder.written, named.references))
+                return played_with(scenario, Rulebook.read(paths, self.finder, plain_sheets=True))
+        return None
+
+    @property
+    def doubts(self) -> list[Diagnostic]:
+        """Those of all the rules that were read from disk so far."""
+        books = (book for book in self.rulebooks.values() if isinstance(book, Rulebook))
+        return [*dict.fromkeys(found for book in books for found in book.doubts)]
 
     def current(self, scenario: Scenario) -> Rulebook | None:
         """The rules that its files hold now, if they are there and have no faults."""
@@ -78,10 +97,23 @@ def seated(
     settings: Sequence[Setting],
     backend: str = "auto",
 ) -> InnerGame:
+    settings = [_with_names(setting, book) for setting in settings]
     if header.players is None:
         return InnerGame(book, otherwise, settings, backend=backend)
     seats = [name.text for name in header.players.names] or header.players.count
+    if len(header.players.names) < book.rules.fewest_players and any(" " in name.text for name in header.players.names):
+        message = f"{book.rules.name} takes at least {book.rules.fewest_players} players, not {header.players.count}"
+        raise fault(header.players.span, Code.BAD_SETTING, message, "put a comma between two players' names")
     return InnerGame(book, seats, settings, header.players.span, backend=backend)
+
+
+def _with_names(setting: Setting, book: Rulebook) -> Setting:
+    """An option and its value may go by their labels."""
+    if setting.name.text in book.rules.values and isinstance(setting.value, tree.Number):
+        return setting
+    line = script.SetOption(span=setting.name.span, name=setting.name, value=setting.value)
+    line = book.spellings.with_names(line, likely=[option.name for option in book.rules.options])
+    return replace(setting, name=line.name, value=line.value)
 
 
 def rules_changed(game: InnerGame, scenario: Scenario) -> list[Diagnostic]:

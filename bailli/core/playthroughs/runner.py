@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Protocol
 
 from bailli.core import history
 from bailli.core.errors import IllegalMove, PlayError
-from bailli.core.history import Given, Opening
+from bailli.core.history import Given, Moved, Opening
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Attempt, Move
 from bailli.core.playthroughs import expectations
+from bailli.core.playthroughs.labels import with_names
 from bailli.core.playthroughs.script import Scenario, Step
+from bailli.core.playthroughs.unwritten import with_unwritten
+from bailli.core.playthroughs.written_moves import WrittenMoves, assumed
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
 from dsl.source import Span
@@ -37,7 +41,8 @@ class Autoplayer(Protocol):
 class Runner:
     """Chance is rolled only when a step needs it, so that the script can name the outcome first.
 
-    After a failure, `state` is the game as far as it got.
+    After a failure, `state` is the game as far as it got. `unwritten` has the moves that were made for the script:
+    each with the step that it came before, or None after the last.
     """
 
     def __init__(
@@ -54,30 +59,50 @@ class Runner:
         self._picker = chance.Picker(chance.number(~scenario.header.seed, 0))
         self._make_bot, self._bots = bots, dict[tuple[str, int], Autoplayer]()
         self._checked: object = None
+        self.moves = WrittenMoves(game, scenario.texts)
         self.state: InnerState | None = None
+        self.steps: Sequence[Step] = ()  # with names in place of labels
+        self.unwritten: list[tuple[Step | None, Moved]] = []
+        self._accounted = 0  # the length of the history that has been gone through
 
     def run(self) -> InnerState:
         """Raises `Faulty` at the first step that fails."""
-        steps, at = self._scenario.steps, self._scenario.span
+        at, step = self._scenario.span, None
         try:
+            steps = self.steps = with_names(self._scenario, self._game)
             opening, taken = self._opening(steps)
             at = next((step.span for step in steps[:taken] if isinstance(step, script.StartAt)), at)
             seed = self._scenario.header.seed
             state = self.state = InnerState.begin(
                 self._game, seed, manual=True, opening=opening, traced=self._traced, observer=self._observer
             )
-            for step in steps[taken:]:
+            for index, step in enumerate(steps[taken:], taken):
                 # Several `given`s may build one position, so invariants wait for the next other step.
                 if not isinstance(step, Given):
                     self._check(state)
                 at = step.span
+                if self._scenario.header.assuming:
+                    self._assume_before(state, index)
                 self._step(state, step)
+                self._account(step)
+            step = None
             if not self._scenario.header.manual_chance:
                 self._settle(state)
+                self._assume_the_end(state)
             self._check(state)
+            self._account(None)
         except (Faulty, PlayError) as error:
-            raise Faulty(*(self._placed(diagnostic, at) for diagnostic in error.diagnostics)) from None
+            self._account(step)
+            found = [self._placed(diagnostic, at) for diagnostic in error.diagnostics]
+            raise Faulty(*(with_unwritten(d, self.unwritten, self._game, self._scenario) for d in found)) from None
         return state
+
+    def _account(self, step: Step | None) -> None:
+        """Note the moves since the last call as made before this step. Those of a bot are its own affair."""
+        if self.state and not isinstance(step, script.Autoplay):
+            links = takewhile(lambda link: link.length > self._accounted, self.state.history.backwards())
+            self.unwritten += [(step, link.entry) for link in links if isinstance(link.entry, Moved)][::-1]
+        self._accounted = self.state.history.length if self.state else 0
 
     def _placed(self, diagnostic: Diagnostic, step: Span) -> Diagnostic:
         """A fault in the rules also names the step that led to it."""
@@ -104,7 +129,9 @@ class Runner:
             hint = "`start at` follows `do`, but no move, effect or trigger"
             raise fault(start.phase.span, Code.SCRIPT, f"`play` does not run the phase `{phase}`", hint)
         givens = tuple(step for step in steps[:taken] if isinstance(step, Given))
-        return Opening(phase, self._seat(start.seat) if start.seat else 0, givens, stops[-1] if stops else None), taken
+        return Opening(
+            phase, self.moves.seat(start.seat) if start.seat else 0, givens, stops[-1] if stops else None
+        ), taken
 
     def _phase(self, name: tree.Name) -> str:
         phases = [routine.name for routine in self._game.rules.routines.values() if routine.word == "phase"]
@@ -112,19 +139,6 @@ class Runner:
             hint = suggestion(name.text, phases, "the phases are") or "this game has no phases"
             raise fault(name.span, Code.UNKNOWN_NAME, f"unknown phase `{name.text}`", hint)
         return name.text
-
-    def _seat(self, name: tree.Name) -> int:
-        seats = self._game.seats
-        numbered = [f"p{number}" for number in range(1, len(seats) + 1)]
-        for names in (["chance", *seats], ["chance", *numbered]):
-            if name.text in names:
-                return names.index(name.text)
-        raise fault(
-            name.span,
-            Code.UNKNOWN_NAME,
-            f"unknown seat `{name.text}`",
-            suggestion(name.text, seats, "the seats are"),
-        )
 
     # Steps
 
@@ -134,7 +148,9 @@ class Runner:
                 attempt = self._attempt(state, step, self._observer)
                 if attempt.code is None:
                     raise self._illegal(state, step, attempt.reason)
+                self._account(step)
                 state.take(attempt.code, self._observer)
+                self._accounted = state.history.length
                 self._check(state)
             case script.Allow():
                 trial, attempt = self._try(state, step.attempt)
@@ -182,12 +198,8 @@ class Runner:
             state.check_invariants()
 
     def _attempt(self, state: InnerState, step: script.Play, observer: Observer | None) -> Attempt:
-        seat = self._seat(step.seat)
-        self._advance(state, observer, settle=seat > 0)
-        position, wording = state.position, self._game.wording
-        if not position.is_over and position.seat != seat:
-            return Attempt(None, f"it is {wording.seat(position.seat)}'s turn, not {wording.seat(seat)}'s")
-        return self._game.notation.attempt(position, step.move, self._texts, self._observer)
+        self._advance(state, observer, settle=self.moves.seat(step.seat) > 0)
+        return self.moves.attempt(state.position, step, self._observer)
 
     def _illegal(self, state: InnerState, step: script.Play, reason: str) -> Faulty:
         message = f"{step.seat.text} cannot play `{self._texts.quote(step.move.span)}`: {reason}"
@@ -196,21 +208,17 @@ class Runner:
         where = f"the decision is at {state.position.site.span}" + (
             f", in phase `{state.phase}`" if state.phase else ""
         )
-        name, hint = step.move.name.text, expectations.choices(state)
-        actions = {action.name for action in self._game.rules.all_routines if action.word == "action"}
-        if name not in actions and (twins := sorted(other for other in actions if other.lower() == name.lower())):
-            hint = f"did you mean `{twins[0]}`? Capital and small letters differ."
-        return fault(step.span, Code.ILLEGAL_MOVE, message, hint, where)
+        return fault(step.span, Code.ILLEGAL_MOVE, message, expectations.choices(state), where)
 
     def _try(self, state: InnerState, step: script.Play) -> tuple[InnerState, Attempt]:
         """On a copy, so that asking does not end a halt."""
-        if self._seat(step.seat):
+        if self.moves.seat(step.seat):
             self._settle(state)
         trial = state.copy()
         return trial, self._attempt(trial, step, None)
 
     def _refuse(self, state: InnerState, step: script.Refuse) -> None:
-        self._known_action(step.attempt.move.name)
+        self.moves.check_action(step.attempt.move)
         _, attempt = self._try(state, step.attempt)
         move = self._texts.quote(step.attempt.move.span)
         if attempt.code is not None:
@@ -219,20 +227,44 @@ class Runner:
             message = f"`{move}` is refused, but for another reason"
             raise fault(step.reason.span, Code.EXPECTATION, message, None, f"the reason is: {attempt.reason}")
 
-    def _known_action(self, name: tree.Name) -> None:
-        """A misspelt move is always refused, and would prove nothing."""
-        rules = self._game.rules
-        actions = [
-            *dict.fromkeys(r.name for r in rules.all_routines if r.word == "action"),
-            *rules.removed_actions,
-        ]
-        if name.text not in (*actions, *script.BUILT_IN_MOVES):
-            raise fault(
-                name.span,
-                Code.UNKNOWN_NAME,
-                f"unknown action `{name.text}`",
-                suggestion(name.text, actions, "the actions are"),
-            )
+    # Moves that are left out
+
+    def _assume_before(self, state: InnerState, index: int) -> None:
+        """Go on to the decision that the step is about. For an `expect` or a `given`, that of the next written move."""
+        step = self.steps[index]
+        if isinstance(step, script.StopAfter | script.StartAt | script.Autoplay):
+            return
+        following = (self.steps[later] for later in range(index, len(self.steps)))
+        goal = next((s for s in following if isinstance(s, script.Play | script.Allow | script.Refuse)), None)
+        move = goal.attempt if isinstance(goal, script.Allow | script.Refuse) else goal
+        is_a_player = move is None or self.moves.seat(move.seat) > 0
+        length = move and self.moves.way_to(
+            state, move, lambda trial: self._advance(trial, None, settle=is_a_player), at_first=goal is not move
+        )
+
+        def run_on(real: InnerState) -> None:
+            if step is goal:
+                self._advance(real, self._observer, settle=is_a_player)
+            elif is_a_player:
+                self._settle(real)
+
+        for _ in assumed(state, run_on, self._observer):
+            if (length is not None and state.history.length >= length) or self._is_awaited(state, step):
+                return
+
+    def _is_awaited(self, state: InnerState, step: Step) -> bool:
+        """Whether this is the decision that an `expect … to move` speaks of. A forced move is no decision."""
+        if not isinstance(step, script.ExpectToMove) or len(set(state.position.moves)) < 2:
+            return False
+        seat = self._game.notation.evaluate(state.position, step.player, self._texts, self._game.rules.player)[0]
+        return bool(seat == state.position.seat)
+
+    def _assume_the_end(self, state: InnerState) -> None:
+        """Only if no decision is left, so that notes of half a game can be played on."""
+        if self._scenario.header.assuming:
+            *_, last = assumed(state.copy(), lambda trial: trial.settle_chance())
+            for _ in assumed(state, self._settle, self._observer) if last.is_over else ():
+                pass
 
     def _autoplay(self, state: InnerState, step: script.Autoplay) -> None:
         """No observer is passed, because rules that a bot happens to reach must not count as covered."""

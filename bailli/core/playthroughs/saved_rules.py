@@ -8,6 +8,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from bailli.core.editions import Edition, carried_files, editions
 from bailli.core.playthroughs.script import Scenario
@@ -52,13 +53,13 @@ def played_with(scenario: Scenario, current: Rulebook | None) -> Rulebook | None
 
 
 def earlier_edition(current: Rulebook, digest: str) -> Rulebook | None:
-    """The same files of the user's, on the edition of the shipped games that gives this fingerprint."""
+    """The same files of the user's, with the edition of the shipped games and of sheets that gives this fingerprint."""
     names = current.names
     own = tuple(item for item in current.rules.texts.files.items() if not names[item[0]].startswith(SHIPPED))
-    for edition in editions():
+    for edition, plain_sheets in product(editions(), (False, True) if current.rules.texts.grids else (False,)):
         in_edition = dict(zip(edition.texts, edition.files, strict=True))
         with suppress(Faulty):
-            book = _read(tuple(in_edition.get(names[path], path) for path in current.paths), own, edition)
+            book = _read(tuple(in_edition.get(names[path], path) for path in current.paths), own, edition, plain_sheets)
             if book.rules.fingerprint == digest:
                 return book
     return None
@@ -69,16 +70,18 @@ def _from_carried(files: Files, references: Sequence[tree.Name | tree.Text], dig
     shipped = tuple(item for item in files if item[0].startswith(SHIPPED))
     own = tuple((os.path.normpath(f"{_SAVE}/{name}"), text) for name, text in files if not name.startswith(SHIPPED))
     candidates, faults = [_carried_edition(shipped)] if shipped else editions(), []
-    for edition in candidates:
+    # A game of the first release that is saved again still has its sheets read in the old way.
+    readings = list(product(candidates, (False, True) if any(name.endswith("]") for name, _ in own) else (False,)))
+    for edition, plain_sheets in readings:
         try:
-            book = _read(_paths(references, dict(own), edition), own, edition)
+            book = _read(_paths(references, dict(own), edition), own, edition, plain_sheets)
         except Faulty as error:
             faults.append(error)
             continue
         if book.rules.fingerprint == digest:
             # Saved again, it goes on naming the files where they were.
             return replace(book, absolute_paths=tuple(map(_as_written, references, book.paths)))
-    if faults and len(faults) == len(candidates):
+    if faults and len(faults) == len(readings):
         raise faults[-1]
     return None
 
@@ -105,5 +108,5 @@ def _carried_edition(files: Files) -> Edition:
 
 
 @functools.lru_cache(maxsize=8)
-def _read(paths: tuple[str, ...], own: Files, edition: Edition) -> Rulebook:
-    return Rulebook.read(paths, Finder(Stored(dict(own) | edition.files), edition.games))
+def _read(paths: tuple[str, ...], own: Files, edition: Edition, plain_sheets: bool) -> Rulebook:
+    return Rulebook.read(paths, Finder(Stored(dict(own) | edition.files), edition.games), plain_sheets=plain_sheets)

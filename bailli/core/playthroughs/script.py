@@ -7,13 +7,19 @@ from dataclasses import dataclass, field, replace
 from bailli.core.history import Given
 from bailli.core.saves import FORMAT
 from dsl import limits
-from dsl.diagnostics import Code, Report, fault, nearest
+from dsl.diagnostics import Code, Diagnostic, Report, fault, nearest
+from dsl.files import encoding_warnings
 from dsl.front_end import Setting
 from dsl.source import Provider, Span, Texts, TooLarge, Unreadable
 from dsl.syntax import script_tree as script
 from dsl.syntax.parser import parse_script
 
 Step = script.Step | Given
+
+
+@dataclass(frozen=True)
+class _Position(Given):
+    asked_at: Span
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Header:
     settings: dict[str, Setting] = field(default_factory=dict)
     seed: int = 0
     manual_chance: bool = False
+    assuming: script.SetAssuming | None = None
     files: dict[str, str] = field(default_factory=dict)  # that a save carries, by name
 
 
@@ -36,6 +43,17 @@ class Scenario:
     header: Header
     steps: tuple[Step, ...]
     texts: Texts
+
+    @property
+    def doubts(self) -> list[Diagnostic]:
+        """A warning if its file may have been misread."""
+        file = self.span.file
+        return [found.quoting(self.texts) for found in encoding_warnings(self.texts.files[file], file)]
+
+
+def place_of(step: Step) -> Span:
+    """Where it stands among the steps. The statements of a position stand elsewhere."""
+    return step.asked_at if isinstance(step, _Position) else step.span
 
 
 def read_script(path: str, provider: Provider) -> list[Scenario]:
@@ -153,6 +171,8 @@ class _Reader:
                 return replace(header, seed=setting.seed)
             case script.SetManualChance():
                 return replace(header, manual_chance=True)
+            case script.SetAssuming():
+                return replace(header, assuming=setting)
         return header
 
     def _step(self, step: script.Step) -> list[Step]:
@@ -161,7 +181,7 @@ class _Reader:
         if not isinstance(step, script.GivenPosition):
             return [step]
         if position := self._positions.get(step.title.text):
-            return [Given(position.body, position.span, self._report.texts)]
+            return [_Position(position.body, position.span, self._report.texts, step.span)]
         near = nearest(step.title.text, self._positions)
         hint = f'did you mean "{near}"?' if near else f'declare it with `position "{step.title.text}":`'
         self._report.add(step.title.span, Code.UNKNOWN_NAME, f'there is no position "{step.title.text}"', hint)

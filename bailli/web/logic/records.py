@@ -45,7 +45,8 @@ class Setup(BaseModel):
 
 def with_rules(state: InnerState) -> Record:
     book = state.game.rulebook
-    rules = {"paths": book.paths, "files": book.rules.texts.files, "shipped": dict(book.shipped)}
+    rules: Record = {"paths": book.paths, "files": book.rules.texts.files, "shipped": dict(book.shipped)}
+    rules["plain_sheets"] = book.plain_sheets  # absent from the tables of the first release, where it is true
     return {"rules": rules, "script": saves.as_scenario(state.dump())}
 
 

@@ -20,8 +20,8 @@ const SKYLINE = {
   spire: "#667079",
 };
 
-/** In a playthrough, a seat's name is one word. @param {string} name */
-const oneWord = (name) => name.trim().replace(/[\s'’.-]+/g, "_");
+/** A name may hold spaces, hyphens and apostrophes, but no full stop. @param {string} name */
+const seatName = (name) => name.replace(/\.(?!-)/g, " ").replaceAll(".", "").trim();
 
 /** @param {Invitation} invitation */
 function goToTable(invitation) {
@@ -106,7 +106,7 @@ class Lobby {
     /** @type {NewTable} */
     const body = {
       game: this.#game,
-      seats: data.getAll("seat").map((name, seat) => ({ name: oneWord(`${name}`), bot: bots[seat] })),
+      seats: data.getAll("seat").map((name, seat) => ({ name: seatName(`${name}`), bot: bots[seat] })),
       options: Object.fromEntries(typed.filter(([name, value]) => value !== defaults[name])),
       shared: data.get("sharing") === "screen",
       pace: Number(data.get("pace")),

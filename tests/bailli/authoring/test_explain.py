@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +15,7 @@ from dsl.diagnostics import Code
 def run(example, shared, cli, write):
     """The exit status, the codes that are reported, and all that is printed."""
     for name, text in (shared | example.files).items():
-        write(name, text)
+        Path(write(name, text)).write_text(text, encoding=example.encoding)
     program, *arguments = shlex.split(example.command)
     if program == "bailli":
         status, out, err = cli(*arguments)

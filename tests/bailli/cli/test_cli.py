@@ -245,7 +245,8 @@ def test_files_from_windows_are_read(cli, script, encoding):
     for file in map(Path, ("game.play", "bazaar.rules")):
         file.write_text(file.read_text(encoding="utf-8").rstrip(), encoding=encoding, newline="\r\n")
     assert "zoé : achète 1" in expected.out
-    assert cli("run", "game.play", "--language", "fr") == expected
+    status, out, err = cli("run", "game.play", "--language", "fr")
+    assert (status, out) == expected[:2] and bool(err) == (encoding == "cp1252")
 
 
 NASTY = "\x1b]0;x\x07\x1b[2J\x9b\x08\u202e[red]"

@@ -67,7 +67,10 @@ class TestLoad:
             ({"players": ["ann"]}, "2 to 4 players, not 1"),
             ({"players": ["ann", "ann"]}, "two seats are named `ann`"),
             ({"players": ["é", "e\u0301"]}, "two seats are named `é`"),
-            *(({"players": ["ann", name]}, "a seat cannot be named") for name in ("", "a b", "if", "chance", "me")),
+            *(
+                ({"players": ["ann", name]}, "a seat cannot be named")
+                for name in ("", "a, b", "a and b", "1st", "a--b", "a:", "if", "chance", "me")
+            ),
             ({"options": {"day": 1}}, "did you mean `days`"),
             ({"options": {"days": 6}}, "1 to 5"),
             ({"options": {"days": True}}, "expected a number"),

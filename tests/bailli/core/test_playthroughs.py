@@ -121,7 +121,7 @@ FAILING = {
     "a move out of turn": "bob: leave",
     "a move that is not on offer": "ann: leav",
     "a move with an argument out of range": "ann: buy 3",
-    "a move with an argument missing": "ann: buy",
+    "a move with an argument too many": "ann: buy 1, 2",
     "a move after the end": "autoplay last\nann: leave",
     "a move by an unknown seat": "anne: leave",
     "a chance move that cannot happen": "chance: draw fig",

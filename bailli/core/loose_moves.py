@@ -1,0 +1,161 @@
+"""Read a move as a person writes it: by labels, in any case, with a space named by its number or by what stands on
+it, and with arguments left out. The terminal and playthroughs both read moves here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice, product
+from typing import Any
+
+from bailli.core.inner_game import InnerGame
+from bailli.core.move_words import MoveWords
+from dsl.diagnostics import Faulty
+from dsl.source import Texts
+from dsl.spellings import Spellings
+from dsl.syntax import script_tree, tree
+from dsl.syntax.parser import parse_move
+from dsl.syntax.phrases import key_of
+from dsl.types import Type
+from interpreter import secrecy
+from interpreter.catalogue import languages
+from interpreter.codebook import Offer
+from interpreter.engine import MoveCode, Position
+from interpreter.wording import Wording
+
+_MOST_WORDS = 40
+_MOST_READINGS = 1000
+_FILE = "<move>"
+# A word as `key_of` finds it, but with its accents and its place.
+_WORD = re.compile(r"(?<![\w)\]])[-\u2212]\d+(?!\w)|[^\W_]+")
+_ARITHMETIC = re.compile(r"[+*/%]| - |\d\.\d")
+
+Arguments = tuple[Sequence[Any] | None, ...]
+"""For each parameter, the values that the text may mean; None if it is left out."""
+
+
+@dataclass
+class Readings:
+    """What a text may mean at one position."""
+
+    actions: list[str] = field(default_factory=list)  # that its first words name, on offer or not
+    legal: list[MoveCode] = field(default_factory=list)
+    illegal: MoveCode | None = None  # a move that it names in full
+    is_understood: bool = False  # its words fit an action on offer, though perhaps no legal move
+    is_whole: bool = False  # it leaves no argument out
+    absent: str = ""  # a member that it names for a space, and that stands on none
+
+
+class LooseMoves:
+    """A reader `for_mover` uses nothing that the player to move may not see."""
+
+    def __init__(self, game: InnerGame, *, for_mover: bool = False) -> None:
+        self._game, self._for_mover = game, for_mover
+        self._spellings: Spellings = game.rulebook.spellings
+        self._words = MoveWords(game, for_mover=for_mover)
+        rules = game.rules
+        self._actions = {r.name for r in rules.all_routines if r.word == "action"} | set(rules.removed_actions)
+        wordings = [Wording(game.engine.binding, game.seats, code) for code in languages()]
+        self._built_in = {key_of(w.verb(name)): name for w in wordings for name in script_tree.BUILT_IN_MOVES}
+
+    def actions(self, text: str) -> list[str]:
+        """The actions that the text may start with."""
+        return [*dict.fromkeys(name for names, _ in self._verbs(text) for name in names)]
+
+    def read(self, position: Position, text: str) -> Readings:
+        """Among the actions that it may name, one that is named by its real name comes first."""
+        found = Readings(self.actions(text))
+        for names, rest in () if position.is_over else self._verbs(text):
+            for offer in filter(None, map(position.site.offers.get, names)):
+                self._read_arguments(position, offer, rest, found)
+            if found.is_understood:
+                break
+        found.legal = self._words.without_twins(position, found.legal)
+        return found
+
+    def _verbs(self, text: str) -> Iterator[tuple[list[str], str]]:
+        """The actions that its first words may name, with the rest of it. The best come first."""
+        words = list(islice(_WORD.finditer(text), _MOST_WORDS + 1))
+        for word in reversed(words if len(words) <= _MOST_WORDS else []):
+            verb, rest = text[: word.end()], text[word.end() :]
+            best = self._spellings.names(verb, self._actions)
+            built_in = [name] if (name := self._built_in.get(key_of(verb))) else []
+            others = [name for name in self._spellings.all_names(verb) if name in self._actions and name not in best]
+            is_built_in = built_in and key_of(verb) == (built_in[0],)
+            tiers = (built_in, best, others) if is_built_in else (best, built_in, others)
+            yield from ((names, rest) for names in tiers if names)
+
+    def _read_arguments(self, position: Position, offer: Offer, text: str, found: Readings) -> None:
+        words = list(_WORD.finditer(text))
+
+        def in_words(start: int, end: int, type: Type) -> Sequence[Any]:
+            written = text[words[start].start() : words[end - 1].end()]
+            values = self._words.values(position, type, written)
+            found.absent = found.absent or ("" if values else self._words.absent(type, written))
+            return values
+
+        readings = list(islice(_readings(offer.types, len(words), in_words), _MOST_READINGS))
+        if not readings or _ARITHMETIC.search(text):
+            computed = self._as_expressions(position, offer, text)
+            readings = computed if not readings or any(None not in reading for reading in computed) else readings
+        whole = [reading for reading in readings if None not in reading]
+        found.is_understood |= bool(readings)
+        found.is_whole |= bool(whole)
+        layout, notation = self._game.engine.layout, self._game.notation
+        for code in dict.fromkeys(code for code in position.moves if code[0] == offer.number) if readings else ():
+            values = [value for value, _ in notation.arguments(position, code)]
+            if any(all(r is None or v in r for r, v in zip(each, values, strict=True)) for each in whole or readings):
+                found.legal.append(code)
+        for first in islice(product(*filter(None, whole[0])), 1) if whole and not found.illegal else ():
+            encoded = (layout.encode(value, type) for value, type in zip(first, offer.types, strict=True))
+            found.illegal = (offer.number, *(word for words in encoded for word in words))
+
+    def _as_expressions(self, position: Position, offer: Offer, text: str) -> list[Arguments]:
+        """The arguments as a rule file would write them, but perhaps with labels."""
+        notation, line = self._game.notation, f"_ {text.strip()}"
+        try:
+            move = parse_move(line, _FILE, self._game.join_names)
+        except Faulty:
+            return []
+        texts = Texts({_FILE: line})
+
+        def value_of(start: int, end: int, type: Type) -> Sequence[Any]:
+            def query(holder: script_tree.Expect) -> Any:
+                return notation.query(holder.condition, texts, type)
+
+            with suppress(Faulty):
+                written: tree.Expr = move.arguments[start]
+                holder = script_tree.Expect(span=written.span, condition=written)
+                asked = query(self._game.with_names(holder, query))
+                is_secret = self._for_mover and secrecy.reads_a_secret(asked.value, self._game.rules, position.seat)
+                return [] if is_secret else [asked.ask(position)[0]]
+            return []
+
+        return list(islice(_readings(offer.types, len(move.arguments), value_of, longest=1), _MOST_READINGS))
+
+
+def _readings(
+    types: Sequence[Type], pieces: int, values: Callable[[int, int, Type], Sequence[Any]], longest: int = _MOST_WORDS
+) -> Iterator[Arguments]:
+    """Every way to share out the pieces of a text among the parameters, in their order."""
+    known: dict[tuple[int, int, int], Sequence[Any]] = {}
+    fruitless: set[tuple[int, int]] = set()
+
+    def from_here(index: int, start: int) -> Iterator[Arguments]:
+        if index == len(types):
+            yield from [()] if start == pieces else ()
+            return
+        if (index, start) in fruitless:
+            return
+        fruitless.add((index, start))
+        for end in reversed(range(start, min(pieces, start + longest) + 1)):
+            if end > start and (index, start, end) not in known:
+                known[index, start, end] = values(start, end, types[index])
+            if end == start or known[index, start, end]:
+                for rest in from_here(index + 1, end):
+                    fruitless.discard((index, start))
+                    yield (known[index, start, end] if end > start else None, *rest)
+
+    return from_here(0, 0)

@@ -1,0 +1,149 @@
+"""Find the move that a line of a playthrough means, and the moves before it that the script leaves out."""
+
+import functools
+from collections.abc import Callable, Iterator
+
+from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from bailli.core.loose_moves import LooseMoves
+from bailli.core.moves import Attempt
+from dsl import limits
+from dsl.diagnostics import Code, Faulty, fault, listing, suggestion
+from dsl.source import Span, Texts
+from dsl.syntax import script_tree as script
+from dsl.syntax import tree
+from interpreter.engine import MoveCode, Position
+from interpreter.records import Observer
+
+_MOST_READINGS_SHOWN = 20
+
+
+class WrittenMoves:
+    """`in_full` has each move so far that was written loosely, by its place, as a save would write it."""
+
+    def __init__(self, game: InnerGame, texts: Texts) -> None:
+        self._game, self._texts = game, texts
+        self.in_full: dict[Span, str] = {}
+
+    @functools.cached_property
+    def _reader(self) -> LooseMoves:
+        return LooseMoves(self._game)
+
+    def seat(self, name: tree.Name) -> int:
+        seats = self._game.seats
+        for names in (["chance", *seats], ["chance", *(f"p{number}" for number in range(1, len(seats) + 1))]):
+            if name.text in names:
+                return names.index(name.text)
+        if len(found := self._game.seats_spelt(name.text) or [0] * (name.text.lower() == "chance")) == 1:
+            return found[0]
+        hint = suggestion(name.text, seats, "the seats are")
+        raise fault(name.span, Code.UNKNOWN_NAME, f"unknown seat `{name.text}`", hint)
+
+    def check_action(self, move: script.Move) -> None:
+        """A misspelt move is always refused, and would prove nothing."""
+        rules, name = self._game.rules, move.name
+        actions = [*dict.fromkeys(r.name for r in rules.all_routines if r.word == "action"), *rules.removed_actions]
+        if name.text not in (*actions, *script.BUILT_IN_MOVES) and not self._reader.actions(self._text(move)):
+            word = name.text.split()[0]
+            hint = suggestion(word, actions, "the actions are")
+            raise fault(name.span, Code.UNKNOWN_NAME, f"unknown action `{word}`", hint)
+
+    def _text(self, move: script.Move) -> str:
+        return self._texts.quote(move.span)
+
+    def attempt(self, position: Position, step: script.Play, observer: Observer | None) -> Attempt:
+        """Raises `Faulty` if its words make no sense here, or fit several moves."""
+        seat, wording, move = self.seat(step.seat), self._game.wording, step.move
+        self.in_full.pop(move.span, None)
+        if not position.is_over and position.seat != seat:
+            return Attempt(None, f"it is {wording.seat(position.seat)}'s turn, not {wording.seat(seat)}'s")
+        as_written: Attempt | Faulty
+        try:
+            as_written = self._game.notation.attempt(position, move, self._texts, observer)
+            if as_written.code or position.is_over or move.name.text in position.site.offers:
+                return as_written
+        except Faulty as error:
+            as_written = error
+        if attempt := self._loosely(position, move, observer):
+            return attempt
+        if isinstance(as_written, Faulty):
+            raise as_written
+        return as_written
+
+    def _loosely(self, position: Position, move: script.Move, observer: Observer | None) -> Attempt | None:
+        text, notation = self._text(move), self._game.notation
+        found = self._reader.read(position, text)
+        if len(found.legal) > 1:
+            moves = [f"`{notation.move(position, code)}`" for code in found.legal]
+            hint = f"write {listing(moves, 'or', _MOST_READINGS_SHOWN)}"
+            raise fault(move.span, Code.ARGUMENTS, f"`{text}` fits {len(moves)} moves", hint)
+        if code := next(iter(found.legal), found.illegal):
+            self.in_full[move.span] = str(notation.move(position, code))
+        if found.legal:
+            return Attempt(found.legal[0])
+        if found.illegal:
+            return Attempt(None, self._game.machine.refusal(position, found.illegal, observer))
+        if found.is_understood:
+            return Attempt(None, "no legal move fits it")
+        if found.absent:
+            return Attempt(None, f"no space holds `{found.absent}`")
+        offered = [name for name in found.actions if name in position.site.offers]
+        if offered and move.name.text not in offered:
+            message = f"`{text}` starts as a move of `{offered[0]}`, but the rest of it fits none"
+            raise fault(move.span, Code.ARGUMENTS, message, notation.examples(position, offered[0]))
+        return (
+            Attempt(None, notation.not_on_offer(found.actions[0], position)) if found.actions and not offered else None
+        )
+
+    # Moves that are left out
+
+    def way_to(
+        self, state: InnerState, step: script.Play, run_on: Callable[[InnerState], None], *, at_first: bool
+    ) -> int:
+        """The length that the history will have at the decision where this move is made.
+
+        If it fits nowhere, that of the decision which best explains why. With `at_first`, that of the first decision
+        where its action is on offer. `run_on` goes past chance and halts.
+        """
+        seat, declined = self.seat(step.seat), set()
+        refused_at: int | None = None
+        for trial in assumed(state.copy(), run_on):
+            position = trial.position
+            if position.is_over or position.seat != seat:
+                continue
+            if position.site in declined:
+                break  # an illegal move must not be put off to a round in which it is legal
+            try:
+                if self.attempt(position, step, None).code:
+                    return trial.history.length
+            except Faulty:
+                if self._reader.read(position, self._text(step.move)).legal:
+                    return trial.history.length
+            if not position.site.offers.keys().isdisjoint(self._reader.actions(self._text(step.move))):
+                refused_at = trial.history.length if refused_at is None else refused_at
+                declined.update([position.site] if len(set(position.moves)) > 1 else [])
+                if at_first:
+                    break
+        return (state if at_first else trial).history.length if refused_at is None else refused_at
+
+
+def assumed(
+    state: InnerState, run_on: Callable[[InnerState], None], observer: Observer | None = None
+) -> Iterator[InnerState]:
+    """Give the state at each decision, and then make the move that may be left out there, as long as there is one."""
+    for _ in range(limits.DECISIONS):
+        run_on(state)
+        yield state
+        if not (code := _unwritten(state.position)):
+            return
+        state.take(code, observer)
+        state.check_invariants()
+
+
+def _unwritten(position: Position) -> MoveCode | None:
+    if position.is_over or position.is_paused:
+        return None
+    if len(set(position.moves)) == 1:
+        return position.moves[0]
+    skip = position.site.offers.get("skip")
+    return (skip.number,) if skip and (skip.number,) in position.moves else None
