@@ -58,6 +58,10 @@ class EventKind(StrEnum):
     WHERE = auto()
     # For a query
     VALUE = auto()
+    # For the coverage of data: an `Evaluation`, and the arguments of a move whose head comes next
+    EVALUATION = auto()
+    MADE = auto()
+    REFUSED = auto()
 
 
 class PointKind(StrEnum):
@@ -66,6 +70,7 @@ class PointKind(StrEnum):
     ROW = auto()
     REFUSAL = auto()
     CHANGE = auto()  # just made to the state
+    REPORT = auto()  # just put in the output, about the state as it is now
 
 
 @dataclass(eq=False)
@@ -99,6 +104,15 @@ class Event:
     types: tuple[Type, ...] = ()
     message: model.Message | None = None
     name: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Event):
+    """The rules are about to work out this expression. The values are those of `locals`, then of `choices`."""
+
+    expression: model.Expr
+    locals: tuple[model.Local, ...]
+    choices: tuple[model.Expr, ...]  # its uses of `chose`
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,9 @@ class Engine:
     def program(self, *, traced: bool) -> Program:
         return self._once(traced, lambda: Program(self.layout, traced=traced))
 
+    def reporting_program(self) -> Program:
+        return self._once("reporting", lambda: Program(self.layout, traced=True, reporting=True))
+
     def native(self) -> Native:
         """The plain program as machine code. It needs the extra `native`."""
         from interpreter.backends.native.driver import Native  # noqa: PLC0415 - llvmlite is slow, and optional
@@ -137,6 +140,7 @@ class Machine:
 
     def __init__(self, engine: Engine, seats: Sequence[str], language: str = "en", *, is_native: bool = False) -> None:
         self.is_native = is_native
+        self.is_reporting = False  # for the coverage of data
         self.engine, self.rules = engine, engine.rules
         self.wording = Wording(engine.binding, seats, language)
 
@@ -145,7 +149,8 @@ class Machine:
     def start(
         self, *, traced: bool, observer: Observer | None = None, stop_after: model.Routine | None = None
     ) -> Position:
-        running = self.engine.program(traced=traced)
+        reports = traced and self.is_reporting
+        running = self.engine.reporting_program() if reports else self.engine.program(traced=traced)
         slots = self.engine.first_slots[:]
         slots[layout.STOP_AFTER] = stop_after.number if stop_after else 0
         position = Position(running, slots, [])
@@ -276,7 +281,8 @@ class Machine:
         offer, wording = position.offer(move), self.wording
         if offer.explanation is None:
             return wording.phrase("there is no {} to draw", wording.spoken(move[1], offer.types[0]))
-        event, values = next(self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer))
+        records = self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer)
+        event, values = next(each for each in records if each[0].kind not in (EventKind.REFUSED, EventKind.EVALUATION))
         shown = [wording.spoken(value, type) for value, type in zip(values, event.types, strict=True)]
         quoted = self.rules.texts.quote(event.span)
         if event.message:

@@ -20,6 +20,7 @@ from interpreter.lowering import decisions
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
 from interpreter.lowering.lowerer import Lowerer
+from interpreter.lowering.reporting import ReportingLowerer
 
 
 def _prepare(functions: Iterable[ir.Function], codebook: Codebook) -> None:
@@ -48,13 +49,15 @@ class Executable:
 class Program:
     """A whole game in the IR. Only a traced one has a log, `start at`, `stop after` and `given`."""
 
-    def __init__(self, state_layout: Layout, *, traced: bool) -> None:
+    def __init__(self, state_layout: Layout, *, traced: bool, reporting: bool = False) -> None:
+        """A `reporting` program is a traced one that also reports each expression that it works out."""
         self.layout, self.traced = state_layout, traced
-        lower = Lowerer(state_layout, traced=traced)
+        lower = ReportingLowerer.for_game(state_layout) if reporting else Lowerer(state_layout, traced=traced)
         self.codebook = lower.codebook
         self.start = ir.Function([], lower.code.capture(lambda: _write_start(lower))[0])
         self.ending = ir.Function([], lower.code.capture(lambda: _write_ending(lower))[0])
         lower.routines.write_called()
+        lower.finish()
         functions = [self.start, self.ending, *lower.routines.functions.values()]
         _prepare(functions, self.codebook)
         self.entries: Entries = split(functions, self.ending, retries=traced)
@@ -122,6 +125,7 @@ def _write_ending(lower: Lowerer) -> None:
     for slot in (layout.PHASE, layout.DEPTH):
         code.store(slot, 0)
     code.when(x.compare("<", x.load(layout.STAGE, layout.SETUP, layout.OVER), layout.SCORING), score)
+    lower.end_game()
     for slot, value in ((layout.STAGE, layout.OVER), (layout.SITE, 0), (layout.TO_MOVE, 0)):
         code.store(slot, value)
     code.emit(ir.Return(game_over=True))

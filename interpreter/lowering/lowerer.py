@@ -75,6 +75,12 @@ class Lowerer:
         if self.traced:
             self.code.emit(ir.Mark(self.codebook.point(Point(kind, span))))
 
+    def end_game(self) -> None:
+        """Called where the final scoring is over, for a subclass that has more to report."""
+
+    def finish(self) -> None:
+        """Called once a whole game is lowered, for the same."""
+
     def report(self, event: Event, *values: Value) -> None:
         self.code.output(self.codebook.event(event))
         for value, type in zip(values, event.types, strict=True):

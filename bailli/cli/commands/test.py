@@ -48,6 +48,9 @@ def command(
     wants_coverage: Annotated[
         bool, typer.Option("--coverage", help="List the rules that no scenario reaches.")
     ] = False,
+    counts_data: Annotated[
+        bool, typer.Option("--data", help="Coverage that also counts members, fields, defines and lists.")
+    ] = False,
     fail_under: Annotated[
         float | None, typer.Option(min=0, max=100, metavar="PERCENT", help="Fail if the coverage is lower.")
     ] = None,
@@ -63,7 +66,7 @@ def command(
         base = ScenarioLoader(players, settings(options), current_rules=True)
         for variant in variants or ():
             loader.finder.typed(variant)
-    coverage = Coverage() if wants_coverage or fail_under is not None else None
+    coverage = Coverage(counts_data=counts_data) if wants_coverage or counts_data or fail_under is not None else None
     results = _Results(wants_json)
     for file, scenario in scenarios_in(paths, loader.finder.provider):
         if isinstance(scenario, Faulty):
@@ -99,6 +102,21 @@ def command(
 def _show_coverage(coverage: Coverage, demanded: float | None) -> None:
     missed = coverage.missed()
     for rule in missed:
-        say(f"{rule.span}: {rule.kind} not reached: {rule.text}")
-    summary = f"Rule coverage: {coverage.percent():g}% ({coverage.total - len(missed)} of {coverage.total})"
-    say(summary if demanded is None else f"{summary}, under the {demanded:g}% asked for", "red" if demanded else None)
+        say(f"{rule.span}: {rule.kind}{f' `{rule.name}`' if rule.name else ''} not reached: {rule.text}")
+    title = "Rule and data coverage" if coverage.counts_data else "Rule coverage"
+    summary = f"{title}: {coverage.percent():g}% ({coverage.total - len(missed)} of {coverage.total})"
+    if not coverage.total:
+        summary = f"{title}: nothing to count"
+    if demanded is not None:
+        summary += f", {'under' if coverage.total else 'so not'} the {demanded:g}% asked for"
+    say(summary, "red" if demanded else None)
+    if not coverage.total:
+        say(f"hint: {_why_nothing(coverage)}", "cyan")
+
+
+def _why_nothing(coverage: Coverage) -> str:
+    if not coverage.has_games:
+        return "no scenario ran under the rules as they are on disk"
+    if coverage.has_data:
+        return "these rules are all data: add --data to count members, fields, defines and lists"
+    return "a variant's figure leaves out its base; --mutate tells whether the scenarios check the variant's numbers"
