@@ -33,7 +33,7 @@ HINTS = {
     "title": Form("text", 1, 1, 'title "Market"', "board kind var zone"),
     "says": Form("text", 1, 1, 'says "Draw a card"', "member"),
     "show": Form("field", 0, 8, "show cost", "board kind"),
-    "captions": Form("text", 1, 100, 'captions "I" "II"', "var member"),
+    "captions": Form("caption", 1, 100, 'captions "I" "II"', "var member"),
     "width": Form("number", 1, 1, "width 6", "board kind var zone", 12),
     "columns": Form("number", 1, 1, "columns 7", "board kind"),
     "place": Form("number", 2, 2, "place 1 2", "member"),
@@ -43,15 +43,20 @@ HINTS = {
     "supply": Form("text", 0, 0, "supply", "var"),
     "omit": Form("text", 0, 0, "omit", "resource member board kind var zone field"),
 }
-_NAMED = {"field": "var field", "amount": "field", "panel": "board var zone"}
+_NAMED = {"field": "var field", "amount": "field", "panel": "board var zone", "caption": "constant"}
 _WANTED = {
     "colour": "a colour is `#` and 3 or 6 hexadecimal digits, in quotes",
     "symbol": "a symbol is 1 to 3 characters, in quotes",
     "text": "this must be a text, in quotes",
+    "caption": "a caption is a text in quotes, or the name of a `define`",
     **dict.fromkeys(("field", "panel", "shape", "picture"), "this must be a name"),
 }
 
 Looks = dict[str, dict[str, tuple[Any, ...]]]
+
+
+class Named(str):
+    """A hint's value that is a name, and not a text in quotes."""
 
 
 def read_looks(rules: model.Rules) -> Looks:
@@ -59,10 +64,19 @@ def read_looks(rules: model.Rules) -> Looks:
     looks: Looks = {}
     for look in _lines(rules.declarations):
         for hint in look.hints:
-            values = tuple(value if isinstance(value, int) else value.text for value in hint.values)
+            values = tuple(map(_plain, hint.values))
             for subject in look.subjects:
                 looks.setdefault(subject.text, {})[hint.name.text] = values
     return looks
+
+
+def _plain(value: tree.Text | tree.Name | int) -> str | int:
+    return value if isinstance(value, int) else Named(value.text) if isinstance(value, tree.Name) else value.text
+
+
+def is_constant(symbol: object) -> bool:
+    """Whether it is a define that has one value for the whole game."""
+    return isinstance(symbol, model.Define) and not (symbol.parameters or symbol.reads_state or symbol.uses_me)
 
 
 def worded(declarations: Iterable[tree.Declaration]) -> Iterator[str]:
@@ -108,6 +122,8 @@ def _nature(symbol: object) -> str:
             return "field"
         case Domain() | model.Routine():
             return symbol.word
+        case model.Define() if is_constant(symbol):
+            return "constant"
     return "other"
 
 
@@ -158,4 +174,4 @@ def _fits(value: tree.Text | tree.Name | int, form: Form, artwork: Artwork) -> b
         return form.sort in _NAMED or value.text in artwork.get(form.sort, ())
     if form.sort == "colour":
         return bool(re.fullmatch(r"#(?:[0-9a-fA-F]{3}){1,2}", value.text))
-    return form.sort == "text" or (form.sort == "symbol" and 1 <= len(value.text) <= 3)
+    return form.sort in ("text", "caption") or (form.sort == "symbol" and 1 <= len(value.text) <= 3)

@@ -42,6 +42,7 @@ class Spellings:
         self.routines: set[str] = set()
         self.members: dict[str, set[str]] = {"resource": set()}  # by the name of their type
         self._labels: list[tuple[str, str]] = []
+        self._unshown: set[tuple[str, str]] = set()  # those of the labels that stand after `also`
         self._has_grid = False
         for node in declarations:
             self._enter(node)
@@ -57,6 +58,7 @@ class Spellings:
                 for label in node.labels:
                     texts = (label.text, label.plural, *label.spellings) if isinstance(label.key, tree.Name) else ()
                     self._labels += [(text.text, label.key.text) for text in texts if text]
+                    self._unshown.update((text.text, label.key.text) for text in label.spellings)
             case tree.Member():
                 self._add_members(node.kind.text, [node.name.text])
                 self._labels += [(node.label.text, node.name.text)] if node.label else []
@@ -113,10 +115,14 @@ class Spellings:
         return [text for text, labelled in self._labels if labelled == name]
 
     def names(self, text: str, *among: Collection[str]) -> list[str]:
-        """Those names `among` these that the text spells best. The right accents count first, then being a name."""
+        """Those names `among` these that the text spells best.
+
+        The right accents count first. Then a name beats a label, and a label beats what stands after `also`.
+        """
         found = [(spelt, name) for spelt, name in self._by_key.get(key_of(text), ()) if any(name in s for s in among)]
         best = [(spelt, name) for spelt, name in found if _folded(spelt) == _folded(text)] or found
-        return [*dict.fromkeys([name for spelt, name in best if spelt == name] or [name for _, name in best])]
+        best = [entry for entry in best if entry[0] == entry[1]] or [e for e in best if e not in self._unshown] or best
+        return [*dict.fromkeys(name for _, name in best)]
 
     def all_names(self, text: str) -> list[str]:
         return [*dict.fromkeys(name for _, name in self._by_key.get(key_of(text), ()))]

@@ -40,7 +40,7 @@ def spelt_out(text: str, file: str) -> str:
                 raise fault(Span(file, number), Code.SCRIPT, message, "copy it into each").quoting(scenario.texts)
         last = scenario.span.end_line if scenario.title else len(lines)
         margin = _margin(lines, scenario) if scenario.title else ""
-        below[last] = [margin + _written(move, game) for step, move in runner.unwritten if step is None]
+        below[last] = [margin + _written(move, game) for step, move, _ in runner.unwritten if step is None]
     result = "".join(f"{line}\n" for line in _rewritten(lines, changes, below))
     _check(result, file, loader, games)
     return result
@@ -65,7 +65,7 @@ def _changes(runner: Runner, scenario: Scenario, game: InnerGame) -> dict[int, _
     changes = {place_of(step).line: _Line() for step in runner.steps}
     for span, text in _edits(runner, scenario, game):
         changes.setdefault(span.line, _Line()).edits.add((span, text))
-    for before, move in runner.unwritten:
+    for before, move, _ in runner.unwritten:
         if at := before and place_of(before):
             changes[at.line].above.append(scenario.texts.line_at(at)[: at.column - 1] + _written(move, game))
     if assuming := scenario.header.assuming:

@@ -4,7 +4,7 @@ it, and with arguments left out. The terminal and playthroughs both read moves h
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, product
@@ -18,6 +18,7 @@ from dsl.spellings import Spellings
 from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_move
 from dsl.syntax.phrases import key_of
+from dsl.syntax.script_tree import BUILT_IN_MOVES
 from dsl.types import Type
 from interpreter import secrecy
 from interpreter.catalogue import languages
@@ -58,34 +59,42 @@ class LooseMoves:
         rules = game.rules
         self._actions = {r.name for r in rules.all_routines if r.word == "action"} | set(rules.removed_actions)
         wordings = [Wording(game.engine.binding, game.seats, code) for code in languages()]
-        self._built_in = {key_of(w.verb(name)): name for w in wordings for name in script_tree.BUILT_IN_MOVES}
+        self._built_in = {key_of(w.verb(name)): name for w in wordings for name in BUILT_IN_MOVES}
 
     def actions(self, text: str) -> list[str]:
         """The actions that the text may start with."""
-        return [*dict.fromkeys(name for names, _ in self._verbs(text) for name in names)]
+        return [*dict.fromkeys(name for names, _ in self._verbs(text, self._actions) for name in names)]
 
     def read(self, position: Position, text: str) -> Readings:
-        """Among the actions that it may name, one that is named by its real name comes first."""
+        """A real name comes before a label. Where only one action is on offer, the text need not name it."""
         found = Readings(self.actions(text))
-        for names, rest in () if position.is_over else self._verbs(text):
+        for names, rest in () if position.is_over else self._verbs(text, position.site.offers):
             for offer in filter(None, map(position.site.offers.get, names)):
                 self._read_arguments(position, offer, rest, found)
             if found.is_understood:
                 break
+        offers = [offer for offer in position.site.offers.values() if offer.name != "skip"] if position.moves else []
+        if not found.actions and len(offers) == 1 and 0 < len(key_of(text)) <= _MOST_WORDS:
+            self._read_arguments(position, offers[0], text, found)
         found.legal = self._words.without_twins(position, found.legal)
         return found
 
-    def _verbs(self, text: str) -> Iterator[tuple[list[str], str]]:
-        """The actions that its first words may name, with the rest of it. The best come first."""
+    def _verbs(self, text: str, offered: Collection[str] = ()) -> Iterator[tuple[list[str], str]]:
+        """The actions that its first words may name, with the rest of it. The best come first.
+
+        An action's real name stands for no other, unless that action is on offer and its arguments do not fit.
+        """
         words = list(islice(_WORD.finditer(text), _MOST_WORDS + 1))
         for word in reversed(words if len(words) <= _MOST_WORDS else []):
             verb, rest = text[: word.end()], text[word.end() :]
+            key = key_of(verb)
+            every = [name for name in self._spellings.all_names(verb) if name in self._actions]
+            every += [self._built_in[key]] if key in self._built_in else []
             best = self._spellings.names(verb, self._actions)
-            built_in = [name] if (name := self._built_in.get(key_of(verb))) else []
-            others = [name for name in self._spellings.all_names(verb) if name in self._actions and name not in best]
-            is_built_in = built_in and key_of(verb) == (built_in[0],)
-            tiers = (built_in, best, others) if is_built_in else (best, built_in, others)
-            yield from ((names, rest) for names in tiers if names)
+            real = [name for name in every if key_of(name) == key and (name in best or name in BUILT_IN_MOVES)]
+            others = [name for name in every if name not in (real or best)]
+            is_taken = real and not any(name in offered for name in real)
+            yield from ((names, rest) for names in (real or best, [] if is_taken else others) if names)
 
     def _read_arguments(self, position: Position, offer: Offer, text: str, found: Readings) -> None:
         words = list(_WORD.finditer(text))

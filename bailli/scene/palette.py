@@ -11,8 +11,8 @@ from bailli.text.vocabulary import Vocabulary
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.limits import room_to_recurse
-from dsl.looks import read_looks
-from dsl.types import BUNDLE, NUMBER, Domain, Effect, Type, as_read, required
+from dsl.looks import Named, is_constant, read_looks
+from dsl.types import BUNDLE, NUMBER, Collection, Domain, Effect, Type, as_read, required
 from interpreter.wording import Wording
 
 Drawing = dict[str, Any]
@@ -61,6 +61,25 @@ class Palette:
         """For the text of a hint."""
         translation = self.rules.translations.get(self.wording.language)
         return translation.messages.get(text, text) if translation else text
+
+    def captions(self, name: str) -> Iterator[str]:
+        """A define among them gives its value, or one caption for each entry of its list."""
+        for caption in self.hints(name, "captions"):
+            define = self.rules.values.get(caption)
+            if not isinstance(caption, Named):
+                yield self.translated(caption)
+            elif isinstance(define, model.Define) and is_constant(define):
+                value, type = self.binding.define(define), required(define.type)
+                entries = (
+                    [(item, type.element) for item in value or ()] if isinstance(type, Collection) else [(value, type)]
+                )
+                yield from (self._caption(*entry) for entry in entries)
+
+    def _caption(self, value: Any, type: Type) -> str:
+        if value is None or required(type) is not BUNDLE:
+            return self.spoken(value, type)
+        units = (self.hint(r.name, "symbol", "").strip() or f" {self.label(r.name)}" for r in self.rules.resources)
+        return " ".join(f"{amount}{unit}" for amount, unit in zip(value, units, strict=True) if amount)
 
     def label(self, name: str, *, plural: bool = False) -> str:
         return self.wording.label(name, name.replace("_", " "), plural=plural)

@@ -198,7 +198,7 @@ class Scene:
                     face, name = None, storage.name
                     if isinstance(index, int) and isinstance(domain, Domain):
                         face, name = palette.face(index, domain), palette.member_name(index, domain)
-                    captions = dict(enumerate(map(palette.translated, palette.hints(name, "captions")), low))
+                    captions = dict(enumerate(palette.captions(name), low))
                     steps = [{"caption": captions.get(n, str(n)), "tokens": []} for n in range(low, high + 1)]
                     heading = palette.translated(palette.hint(name, "says", title))
                     rows[title] = {"title": heading, "face": face, "steps": steps}

@@ -103,7 +103,7 @@ def _with_move_in_words(line: list[Token], text: str) -> list[Token] | None:
     colon = next(index for index, token in enumerate(line) if token == ":")
     end = next((index for index, token in enumerate(line) if token == "because"), len(line) - 1)
     seat, move = line[opening:colon], line[colon + 1 : end]
-    if not move or not all(map(is_part_of_a_name, seat)) or not is_word(move[0]) or move[0].type == "NUMBER":
+    if not move or not all(map(is_part_of_a_name, seat)) or not is_word(move[0]):
         return None
     if move[0].line != move[-1].line or any(token.type == "STRING" or token in (":", "=") for token in move):
         return None

@@ -5,7 +5,7 @@ A fenced block's first word says how it runs:
 - `rules [FILE]` is saved under the name in its header, or as FILE. With neither it continues the latest game.
   At the end of the page every game must pass `bailli check` without a warning.
 - `rules faulty` skips that check: the page then shows the fault in a `console` block.
-- `play FILE` is saved, and must pass `bailli test`.
+- `play FILE` is saved, and must pass `bailli test`, or fail it if the word `faulty` follows.
 - `console` runs each `$` line and compares what it prints, where `...` stands for anything.
 - `pycon` is a doctest. The blocks of a page share their variables.
 - `sh` installs or takes minutes, so only the make targets and modules that it names are checked.
@@ -83,10 +83,10 @@ class Reader:
             self.latest = path
             self.games += [] if "faulty" in words else [path]
 
-    def play(self, text, file):
+    def play(self, text, file, faulty=""):
         Path(file).write_text(text, encoding="utf-8")
         status, output = run(f"bailli test {file}")
-        assert status == 0, output
+        assert status == bool(faulty), output
 
     def console(self, text):
         before, *commands = re.split(r"^\$ ", text, flags=re.MULTILINE)

@@ -1,12 +1,15 @@
 """A shipped game keeps its names, moves and meaning, since users' variants, scenarios and programs rely on them."""
 
 import functools
+import json
 import typing
 
+import keep_games
 import pytest
 import release_facts as facts
 
 import bailli
+from bailli.core.rulebook import read_rulebook
 from bailli.text.seals import STATEMENT_WORDS
 from dsl import model
 
@@ -58,3 +61,18 @@ def test_a_variant_that_translates_a_reworded_message_still_loads(write):
     rules = 'variant german of hamlet\nlabels de:\n  "the road was full" = "die Straße ist voll"\n'
     warnings = bailli.load(write("german.rules", rules)).warnings
     assert ("W0101", 'did you mean "the road is full"?') in [(found.code, found.hint) for found in warnings]
+
+
+KEPT_LABELS = json.loads(keep_games.LABELS.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("game", KEPT_LABELS)
+def test_a_label_goes_on_standing_for_its_name(game):
+    spellings = read_rulebook(game).spellings
+    now = {label: " ".join(keep_games.meant(spellings, label)) for label in KEPT_LABELS[game]}
+    assert now == KEPT_LABELS[game], "users' sheets and playthroughs may write it: keep the old wording after `also`"
+
+
+def test_every_label_is_kept():
+    missing = {game: own.keys() - KEPT_LABELS.get(game, {}).keys() for game, own in keep_games.labels().items()}
+    assert not any(missing.values()), "run tests/release/keep_games.py"

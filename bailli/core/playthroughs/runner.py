@@ -14,7 +14,7 @@ from bailli.core.moves import Attempt, Move
 from bailli.core.playthroughs import expectations
 from bailli.core.playthroughs.labels import with_names
 from bailli.core.playthroughs.script import Scenario, Step
-from bailli.core.playthroughs.unwritten import with_unwritten
+from bailli.core.playthroughs.unwritten import Unwritten, with_unwritten
 from bailli.core.playthroughs.written_moves import WrittenMoves, assumed
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
@@ -41,8 +41,7 @@ class Autoplayer(Protocol):
 class Runner:
     """Chance is rolled only when a step needs it, so that the script can name the outcome first.
 
-    After a failure, `state` is the game as far as it got. `unwritten` has the moves that were made for the script:
-    each with the step that it came before, or None after the last.
+    After a failure, `state` is the game as far as it got. `unwritten` has the moves that were made for the script.
     """
 
     def __init__(
@@ -62,7 +61,7 @@ class Runner:
         self.moves = WrittenMoves(game, scenario.texts)
         self.state: InnerState | None = None
         self.steps: Sequence[Step] = ()  # with names in place of labels
-        self.unwritten: list[tuple[Step | None, Moved]] = []
+        self.unwritten: list[Unwritten] = []
         self._accounted = 0  # the length of the history that has been gone through
 
     def run(self) -> InnerState:
@@ -101,7 +100,9 @@ class Runner:
         """Note the moves since the last call as made before this step. Those of a bot are its own affair."""
         if self.state and not isinstance(step, script.Autoplay):
             links = takewhile(lambda link: link.length > self._accounted, self.state.history.backwards())
-            self.unwritten += [(step, link.entry) for link in links if isinstance(link.entry, Moved)][::-1]
+            self.unwritten += [Unwritten(step, link.entry, link) for link in links if isinstance(link.entry, Moved)][
+                ::-1
+            ]
         self._accounted = self.state.history.length if self.state else 0
 
     def _placed(self, diagnostic: Diagnostic, step: Span) -> Diagnostic:

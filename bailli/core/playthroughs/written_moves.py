@@ -87,13 +87,13 @@ class WrittenMoves:
             return Attempt(None, "no legal move fits it")
         if found.absent:
             return Attempt(None, f"no space holds `{found.absent}`")
+        if move.name.text in found.actions:
+            return None
         offered = [name for name in found.actions if name in position.site.offers]
-        if offered and move.name.text not in offered:
+        if offered:
             message = f"`{text}` starts as a move of `{offered[0]}`, but the rest of it fits none"
             raise fault(move.span, Code.ARGUMENTS, message, notation.examples(position, offered[0]))
-        return (
-            Attempt(None, notation.not_on_offer(found.actions[0], position)) if found.actions and not offered else None
-        )
+        return Attempt(None, notation.not_on_offer(found.actions[0], position)) if found.actions else None
 
     # Moves that are left out
 

@@ -106,3 +106,22 @@ def test_the_page_and_the_manual_know_every_shape_picture_and_hint():
     manual = (PACKAGE.parents[1] / "docs" / "table.md").read_text(encoding="utf-8")
     words = (*ARTWORK["shape"], *ARTWORK["picture"], *HINTS)
     assert [word for word in words if not re.search(f"`{word}[` ]", manual)] == []
+
+
+def favour_captions(game):
+    panels = Scene(Palette(inner_game(game), "en"), game.start().view(0)).drawn()["panels"]
+    rows = next(panel["rows"] for panel in panels if panel["type"] == "scale")
+    return {row["title"]: [step["caption"] for step in row["steps"]] for row in rows}
+
+
+def test_captions_from_a_define_follow_a_variant(write):
+    assert favour_captions(bailli.load("caylus"))["Deniers"] == ["", "3¢", "4¢", "5¢", "6¢", "7¢"]
+    amounts = "[13 deniers, 14 deniers, 15 deniers, 1 gold + 1 deniers, 17 deniers]"
+    write("rich.rules", f"variant rich of caylus\nreplace define deniers_by_column = {amounts}\n")
+    assert favour_captions(bailli.load("rich.rules"))["Deniers"] == ["", "13¢", "14¢", "15¢", "1¢ 1◆", "17¢"]
+
+
+def test_captions_cannot_come_from_a_define_that_changes_in_play(write):
+    write("odd.rules", "variant odd of caylus\nlooks:\n  deniers_line: captions open_columns\n")
+    with pytest.raises(bailli.RulesError, match="names a constant, and `open_columns` is not one"):
+        bailli.load("odd.rules")
