@@ -505,6 +505,7 @@ class Put(BaseChange):
     item: Expr
     zone: Expr
     on_top: bool = False
+    under: bool = False
 
 
 @dataclass(eq=False)
@@ -533,6 +534,26 @@ class Draw(BaseStatement):
     source: Expr
     target: Expr
     refill: Expr | None
+    from_bottom: bool = False
+
+
+@dataclass(eq=False)
+class Shuffle(BaseChange):
+    """With a target, the zone's cards become a new layer of that pile."""
+
+    zone: Expr
+    target: Expr | None
+    under: bool = False
+
+
+@dataclass(eq=False)
+class LookAt(BaseChange):
+    """Fixes the top cards of a pile, by chance, and shows them to the player."""
+
+    asks = True
+    player: Expr
+    count: Expr
+    zone: Expr
 
 
 @dataclass(eq=False)
@@ -660,7 +681,7 @@ class RepeatUntil(BaseLoop):
         return isinstance(self.condition, Constant) and not self.condition.value
 
 
-Change = Assign | Gain | Lose | Pay | Put | TakeOut | Transfer | Clear
+Change = Assign | Gain | Lose | Pay | Put | TakeOut | Transfer | Clear | Shuffle | LookAt
 Exit = Break | Stop | EndGame
 Loop = ForEach | TakeTurns | RepeatTimes | RepeatUntil
 Nesting = Loop | As | AllAtOnce
@@ -727,6 +748,8 @@ class Rules:
     own_files: set[str] = field(default_factory=set)  # of the layers that were asked for, without their bases
     warnings: list[Diagnostic] = field(default_factory=list)
     stacks_cards: bool = False  # some zone is given cards on top
+    layers_piles: bool = False  # some zone has a bottom or layers, or is looked at
+    looked_at: set[Storage] = field(default_factory=set)  # the zones that a `look` may name
     declared_at: dict[Span, Span] = field(default_factory=dict)  # from each use to its declaration
 
     @property

@@ -32,7 +32,7 @@ class Fault:
 class SiteKind(StrEnum):
     CHOICE = auto()
     CHANCE = auto()
-    DRAW = auto()
+    DRAW = auto()  # also of a `look`
     PAUSE = auto()  # that a playthrough asked for
 
 
@@ -43,6 +43,7 @@ class EventKind(StrEnum):
     LOSE = auto()
     PAY = auto()
     DRAW = auto()
+    LOOK = auto()  # at one card: the card, its zone's address, the seat, and its place from the top
     REVEAL = auto()  # a move of `all at once`
     DROP = auto()  # such a move that is no longer legal
     MOVE_START = "move start"

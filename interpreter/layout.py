@@ -4,6 +4,9 @@ The list holds the slots below, then the resources, the vars and zones, and last
 A zone is its size and then its elements, with zeros after them. If the rules put cards on top,
 those come first, and one more slot at the zone's end counts them.
 
+If the rules give piles layers, each zone has further rows instead, as long as its row of elements and in step with it.
+The first holds each card's `Mark`. If the rules `look` at piles, the others hold a bit for each seat that has seen it.
+
 A word is one integer. A single value is one word, with a code of its own for `none`. A multi-word value, such as a
 bundle, is a fixed number of words; if it may be `none`, one more word before them says whether it is there.
 """
@@ -12,6 +15,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -35,7 +39,18 @@ _FIRST_FREE = 10
 
 SETUP, PLAY, SCORING, OVER = range(4)
 
+SEATS_IN_A_SLOT = 30
+
 Interval = tuple[int, int]
+
+
+class Mark(int, Enum):
+    """How a card lies in a pile that has layers. A pile with no order is all zeros."""
+
+    LOOSE = 0  # in a layer with no order: the top one, or that of the card above
+    OPENS = 1  # the first of any other such layer
+    FIXED = 2  # put on top, or looked at
+    UNDER = 3  # fixed by being put under the pile
 
 
 def none_code(type: Type) -> int:
@@ -76,11 +91,15 @@ class Layout:
         self.regions: dict[model.Storage, Region] = {}
         # What was worked out at load, for the builds and snippets of one game to share.
         self.folded: WeakKeyDictionary[model.Expr, dict[Hashable, Any]] = WeakKeyDictionary()
+        rules = binding.rules
+        seen_rows = math.ceil(binding.players / SEATS_IN_A_SLOT) if rules.looked_at else 0
+        self.zone_rows = 1 + rules.layers_piles + seen_rows
+        self.counts_tops = rules.stacks_cards and not rules.layers_piles
         self.size = self.holding(self.resources + 1, 1)
-        for storage in binding.rules.storages:
+        for storage in rules.storages:
             width = self.width(storage.type)
             if storage.is_zone:
-                width += binding.capacity(storage) + binding.rules.stacks_cards
+                width += binding.capacity(storage) * self.zone_rows + self.counts_tops
             keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
             self.regions[storage] = Region(storage, self.size, width, keys)
             self.size += self.regions[storage].size
@@ -94,6 +113,11 @@ class Layout:
     def region_at(self, address: int) -> Region:
         regions = list(self.regions.values())
         return regions[bisect_right(regions, address, key=lambda region: region.start) - 1]
+
+    def seen_row(self, storage: model.Storage, seat: int) -> tuple[int, int]:
+        """How far from a zone's address the row lies that says which cards the seat has looked at, and its bit."""
+        row, bit = divmod(seat - 1, SEATS_IN_A_SLOT)
+        return 1 + (2 + row) * self.binding.capacity(storage), 1 << bit
 
     def first_state(self) -> list[int]:
         state = [0] * self.holding(self.resources + 1, 1)

@@ -3,7 +3,7 @@
 A viewer is a seat, counted from 1, or one of the two below.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dsl import model
@@ -48,6 +48,28 @@ def sees_address(viewer: int, layout: Layout, address: int) -> bool:
     """Whether the viewer sees into the var or the zone that lies at this address."""
     region = layout.region_at(address)
     return sees_storage(viewer, region.storage, region.owner_at(address))
+
+
+def sees_look(viewer: int, layout: Layout, address: int, seat: int) -> bool:
+    """Whether the viewer sees the card that a seat looks at, in the zone at this address."""
+    return viewer == seat or sees_address(viewer, layout, address)
+
+
+def places_seen(viewer: int, layout: Layout, slots: Sequence[int], address: int) -> list[int]:
+    """The places, from 1, of the cards that the viewer has looked at in the zone at this address."""
+    storage = layout.region_at(address).storage
+    if viewer in (SPECTATOR, REFEREE) or storage not in layout.binding.rules.looked_at:
+        return []
+    offset, bit = layout.seen_row(storage, viewer)
+    return [place for place in range(1, slots[address] + 1) if slots[address + offset + place - 1] & bit]
+
+
+def slots_seen(viewer: int, layout: Layout, slots: Sequence[int]) -> Iterator[int]:
+    """Those among its `secret_slots` that the viewer knows for now, from having looked."""
+    for storage, region in layout.regions.items():
+        if storage in layout.binding.rules.looked_at:
+            for address in range(region.start, region.start + region.size, region.width):
+                yield from (address + place for place in places_seen(viewer, layout, slots, address))
 
 
 def sees_move(viewer: int, before: Position) -> bool:
@@ -105,7 +127,9 @@ def refusal_for_mover(machine: Machine, position: Position, move: MoveCode) -> s
         return machine.refusal(position, move)
     if _uses_outer_secrets(machine.rules, position.offer(move).name):
         return None
-    slots = _ScreenedSlots(position.slots, frozenset(secret_slots(machine.engine.layout, position.seat)))
+    layout, seat = machine.engine.layout, position.seat
+    secret = frozenset(secret_slots(layout, seat)).difference(slots_seen(seat, layout, position.slots))
+    slots = _ScreenedSlots(position.slots, secret)
     try:
         return machine.refusal(position._replace(slots=slots), move)
     except _ReadASecret:

@@ -4,7 +4,7 @@ from typing import Any
 
 from dsl import model
 from interpreter.engine import Machine, Position
-from interpreter.secrecy import sees_holding, sees_storage
+from interpreter.secrecy import places_seen, sees_holding, sees_storage
 
 
 def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
@@ -23,7 +23,11 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         if not storage.is_zone:
             return wording.data(state_layout.decode(iter(words), storage.type), storage.type)
         items = [wording.data(int(word), storage.type) for word in words[1 : 1 + words[0]]]
-        return {"size": words[0], "items": items if sees_storage(viewer, storage, owner) else None}
+        if sees_storage(viewer, storage, owner):
+            return {"size": words[0], "items": items}
+        places = places_seen(viewer, state_layout, slots, address)
+        seen = [{"place": place, "item": items[place - 1]} for place in places]
+        return {"size": words[0], "items": None} | ({"seen": seen} if storage in rules.looked_at else {})
 
     def owned_by(domain: object, owner: int) -> dict[str, Any]:
         return {

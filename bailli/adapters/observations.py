@@ -96,6 +96,8 @@ def _parts(engine: Engine) -> Iterator[Part]:
         if region.size:
             name = f"{storage.owner}.{storage.name}" if storage.owner else storage.name
             yield from (_zone if storage.is_zone else _var)(name, region, engine.binding)
+            if storage in engine.rules.looked_at and storage.secrecy != "public":
+                yield from _looks(name, region, engine.layout)
 
 
 def _decision(engine: Engine) -> Part:
@@ -167,3 +169,22 @@ def _zone(name: str, region: layout.Region, binding: Binding) -> Iterator[Part]:
             return np.bincount((items(slots) + offsets)[places < sizes(slots)[:, None]], minlength=zones * values)
 
         yield Part(name, (*shape, values), counts, (0, capacity), audience)
+
+
+def _looks(name: str, region: layout.Region, state_layout: layout.Layout) -> Iterator[Part]:
+    """For each seat, which places of the zone it has looked at, and the values that lie there."""
+    binding, storage = state_layout.binding, region.storage
+    seats, capacity = range(1, binding.players + 1), binding.capacity(storage)
+    shape = (len(seats), *map(len, region.keys), capacity)
+
+    def row(slots: Slots, offset: int) -> Slots:
+        return slots[region.start : region.start + region.size].reshape(-1, region.width)[:, offset : offset + capacity]
+
+    def is_seen(slots: Slots) -> NDArray[np.bool_]:
+        rows = (state_layout.seen_row(storage, seat) for seat in seats)
+        return np.array([row(slots, offset) & bit != 0 for offset, bit in rows])
+
+    yield Part(f"{name}.is_seen", shape, is_seen, audience=seats)
+    yield Part(
+        f"{name}.seen", shape, lambda slots: is_seen(slots) * row(slots, 1), binding.interval(storage.type), seats
+    )

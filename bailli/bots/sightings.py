@@ -53,18 +53,22 @@ class SeatView:
                 self._runs.append([slot, slot + 1])
 
     def _shown_slots(self) -> Iterator[int]:
-        """Those that a view shows to someone: not the machine's own, nor a zone's count of stacked cards."""
-        rules, seats = self._machine.rules, range(1, self._layout.binding.players + 1)
+        """Those that a view shows to someone: not the machine's own, nor those that keep a pile's order."""
+        rules, binding = self._machine.rules, self._layout.binding
+        seats = range(1, binding.players + 1)
         yield from (layout.TO_MOVE, layout.PHASE)
         yield from (self._layout.holding(resource.number, seat) for resource in rules.resources for seat in seats)
         for storage, region in self._layout.regions.items():
             for start in range(region.start, region.start + region.size, region.width or 1):
-                yield from range(start, start + region.width - (storage.is_zone and rules.stacks_cards))
+                yield from range(start, start + (1 + binding.capacity(storage) if storage.is_zone else region.width))
 
     def visible(self, position: Position) -> array[int]:
         slots, seen = position.slots, [int(position.is_over)]
         for start, stop in self._runs:
             seen += slots[start:stop]
+        if self._machine.rules.looked_at:
+            for slot in secrecy.slots_seen(self.viewer, self._layout, slots):
+                seen += (slot, slots[slot])
         return array("q", seen)
 
     def watch(self, before: Position, entry: Entry) -> tuple[Sighting, Position]:
@@ -83,6 +87,10 @@ class SeatView:
             elif event.kind is EventKind.DRAW:
                 draws.append(any(secrecy.sees_address(self.viewer, self._layout, address) for address in values[1:]))
                 told.append(("draw", values[0] if draws[-1] else None))
+            elif event.kind is EventKind.LOOK:
+                draws.append(secrecy.sees_look(self.viewer, self._layout, *values[1:3]))
+                told.append(("look", values[0] if draws[-1] else None, *values[1:]))
+                revealed += values[: draws[-1]]
         is_seen = True
         if isinstance(entry, Moved):
             is_seen = draws[0] if before.site.kind is SiteKind.DRAW else secrecy.sees_move(self.viewer, before)

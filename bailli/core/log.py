@@ -124,6 +124,8 @@ class Narrator:
                 yield from self._told("move", wording.phrase(_REVEALS[event.kind], wording.seat(values[0]), action))
             elif event.kind is EventKind.DRAW:
                 yield from self._told("change", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
+            elif event.kind is EventKind.LOOK:
+                yield from self._told("change", self._look(wording.spoken(values[0], event.types[0]), *values[1:]))
             elif values and (text := self._transfer(event.kind, *values)):
                 yield from self._told("change", text)
 
@@ -132,6 +134,15 @@ class Narrator:
         if any(secrecy.sees_address(self._viewer, self._machine.engine.layout, address) for address in addresses):
             return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.verb('draw')} {card}")
         return wording.phrase("chance: draw, unseen")
+
+    def _look(self, card: str, address: int, seat: int, place: int) -> str:
+        wording, layout = self._wording, self._machine.engine.layout
+        region = layout.region_at(address)
+        pile = wording.label(region.storage.name)
+        if owner := region.storage.owner:
+            pile = f"{pile} ({wording.spoken(region.owner_at(address), owner)})"
+        text = wording.phrase("{} looks at card {} of {}", wording.seat(seat), place, pile)
+        return wording.phrase("{}: {}", text, card) if secrecy.sees_look(self._viewer, layout, address, seat) else text
 
     def _transfer(self, verb: EventKind, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
         wording = self._wording

@@ -129,17 +129,26 @@ class Scene:
             pile: Drawing = {"title": self._indexes(keys), "size": held["size"], "cards": [], "tokens": []}
             pile |= {"is_hidden": held["items"] is None, "slots": self._slots(storage.name, [])}
             pile["zone"] = storage.name if seat in (None, self._view["seat"]) else f"{storage.name}.{seat}"
-            for item in held["items"] or ():
-                if type is self._rules.player:
+            seen = {card["place"]: card["item"] for card in held.get("seen", ())}
+            for item in held["items"] or map(seen.get, range(1, max(seen, default=0) + 1)):
+                if item is None:
+                    pile["cards"].append(self._unseen(1))
+                elif type is self._rules.player and not seen:
                     pile["tokens"].append(palette.seat_token(palette.numbers(self._rules.player)[item], storage.name))
-                elif isinstance(type, Domain):
+                elif isinstance(type, Domain) and type is not self._rules.player:
                     # A card in a pile carries what lies on it. One level is enough, and a card may hold itself.
                     state = {} if is_nested or type.shape else self._view["kinds"].get(type.name, {}).get(item, {})
                     storages = [s for s in self._storages if s.owner is type and s.name in state]
                     pile["cards"].append(self._space(palette.numbers(type)[item], type, storages, state))
                 else:
                     pile["cards"].append({"key": f"number:{item}", "name": str(item), "is_plain": True, **_BLANK})
+            if seen and max(seen) < held["size"]:
+                pile["cards"].append(self._unseen(held["size"] - max(seen)))
             yield pile
+
+    def _unseen(self, count: int) -> Drawing:
+        """Stands for the cards between or below those that the viewer has looked at."""
+        return {"key": "unseen", "name": self._palette.wording.phrase("{} unseen", count), "is_plain": True, **_BLANK}
 
     def _slots(self, name: str, constants: list[tuple[str, Any, Type]]) -> int:
         slots = self._palette.hint(name, "slots", 0)

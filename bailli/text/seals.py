@@ -36,12 +36,14 @@ STATEMENT_WORDS: dict[type[model.Statement], str] = {
     model.Gain: "Gain",
     model.If: "If",
     model.Let: "Let",
+    model.LookAt: "LookAt",
     model.Lose: "Lose",
     model.Pay: "Pay",
     model.Put: "Put",
     model.RepeatTimes: "RepeatTimes",
     model.RepeatUntil: "RepeatUntil",
     model.Require: "Require",
+    model.Shuffle: "Shuffle",
     model.Stop: "Stop",
     model.TakeOut: "TakeOut",
     model.TakeTurns: "TakeTurns",
@@ -72,6 +74,16 @@ def upkeep(trigger: model.Routine) -> set[model.Storage]:
     if any(model.is_operation(part, StateOp.HOLDING) for part in parts):
         return set()
     return {part.storage for part in parts if isinstance(part, model.Read)}
+
+
+def _pile_end(step: model.Statement) -> str:
+    """Users' files hold seals that were made from these words."""
+    match step:
+        case model.Put(under=True) | model.Shuffle(under=True) | model.Draw(from_bottom=True):
+            return "bottom"
+        case model.Put():
+            return str(step.on_top)
+    return ""
 
 
 class _Sealer:
@@ -134,7 +146,7 @@ class _Sealer:
             self._note(
                 STATEMENT_WORDS[type(step)],
                 step.operator if isinstance(step, model.Assign) else "",
-                step.on_top if isinstance(step, model.Put) else "",
+                _pile_end(step),
                 step.secret if isinstance(step, model.Choose) else "",
             )
             if isinstance(step, model.Choose):

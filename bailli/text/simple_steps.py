@@ -72,6 +72,8 @@ class SimpleSteps:
                 return say(
                     "add {} to {}" if node.operator == "+=" else "take {} from {}", total.arguments[1], node.place
                 )
+            case model.Put(under=True):
+                return say("put {} under {}", node.item, node.zone)
             case model.Put() if is_local(node.item, self._rules.me) and not node.on_top:
                 return say("join {}", node.zone)
             case model.Put():
@@ -85,8 +87,19 @@ class SimpleSteps:
             case model.Clear():
                 return say("empty {} into {}", node.zone, node.target) if node.target else say("empty {}", node.zone)
             case model.Draw():
-                text = say("draw {} from {} into {}", node.count, node.source, node.target)
+                parts = node.count, node.source, node.target
+                text = say(
+                    "draw {} from the bottom of {} into {}" if node.from_bottom else "draw {} from {} into {}", *parts
+                )
                 return text + (say(", refilling it from {}", node.refill) if node.refill else "")
+            case model.Shuffle():
+                if not node.target:
+                    return say("shuffle {}", node.zone)
+                if node.under:
+                    return say("shuffle {}, and put them under {}", node.zone, node.target)
+                return say("shuffle {}, and put them on top of {}", node.zone, node.target)
+            case model.LookAt():
+                return say("secretly look at the top {} of {}", node.count, node.zone)
             case model.EndGame():
                 return say("the game ends, won by {}", node.winner) if node.winner else say("the game ends")
             case model.Break():

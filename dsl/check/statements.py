@@ -147,6 +147,10 @@ def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
             return [model.EndGame(span, node.winner and check_as(node.winner, scope, player))]
         case tree.Put() | tree.TakeOut() | tree.Transfer() | tree.Clear() | tree.Draw():
             return [_zone_statement(node, scope)]
+        case tree.Shuffle():
+            return [_shuffle(node, scope)]
+        case tree.LookAt():
+            return [_look(node, scope)]
         case tree.If():
             return [_if(node, scope)]
         case tree.As():
@@ -308,11 +312,13 @@ def _zone_statement(
         item = check_as(node.item, scope, element_of(zone.type))
         if isinstance(node, tree.TakeOut):
             return model.TakeOut(span, item, zone)
-        if node.on_top and not scope.rules.stacks_cards:
+        if node.under:
+            _needs_layers(span, scope)
+        elif node.on_top and not scope.rules.stacks_cards and not scope.rules.layers_piles:
             if scope.context.finished:
                 raise fault(span, Code.MISPLACED, "these rules never put anything on top of a zone", "write `put … in`")
             scope.rules.stacks_cards = True
-        return model.Put(span, item, zone, node.on_top)
+        return model.Put(span, item, zone, node.on_top, node.under)
     source = _zone(node.source, scope)
     target = _fed_by(source, _zone(node.target, scope))
     if isinstance(node, tree.Draw):
@@ -321,8 +327,38 @@ def _zone_statement(
             raise fault(node.count.resource.span, Code.TYPE, "the zone already says what is drawn", hint)
         refill = node.refill and _zone(node.refill, scope)
         _fed_by(refill or source, source)
-        return model.Draw(span, check_as(node.count, scope, NUMBER), source, target, refill)
+        if node.from_bottom:
+            _needs_layers(span, scope)
+        return model.Draw(span, check_as(node.count, scope, NUMBER), source, target, refill, node.from_bottom)
     return model.Transfer(span, check_as(node.item, scope, element_of(source.type)), source, target)
+
+
+def _shuffle(node: tree.Shuffle, scope: Scope) -> model.Statement:
+    zone = _zone(node.zone, scope)
+    target = node.target and _fed_by(zone, _zone(node.target, scope))
+    if target:
+        _needs_layers(node.span, scope)
+    return model.Shuffle(node.span, zone, target, node.under)
+
+
+def _look(node: tree.LookAt, scope: Scope) -> model.Statement:
+    zone, rules = _zone(node.zone, scope), scope.rules
+    if not scope.context.finished:  # a `given` may not look, since that asks chance
+        rules.layers_piles = True
+        rules.looked_at.update([zone.storage] if isinstance(zone, model.Read) else _all_zones(rules))
+    return model.LookAt(node.span, scope.me(node.span), check_as(node.count, scope, NUMBER), zone)
+
+
+def _all_zones(rules: model.Rules) -> list[model.Storage]:
+    return [storage for storage in rules.storages if storage.is_zone]
+
+
+def _needs_layers(span: Span, scope: Scope) -> None:
+    """Layers take room in the state, so only a game that uses them has them."""
+    if scope.context.finished and not scope.rules.layers_piles:
+        message = "in these rules, no pile has a bottom or layers"
+        raise fault(span, Code.MISPLACED, message, "write `put … in` or `clear … into`")
+    scope.rules.layers_piles = True
 
 
 def _fed_by(source: model.Expr, target: model.Expr) -> model.Expr:

@@ -11,6 +11,7 @@ from dsl.lint import labels, leaks, unused
 from dsl.lint.changing_loops import changing_loops
 from dsl.lint.economy import Economy
 from dsl.lint.exits import Exits
+from dsl.lint.pile_order import PileOrder
 
 
 def warnings(rules: model.Rules, top_files: Collection[str]) -> Iterator[Diagnostic]:
@@ -21,4 +22,5 @@ def warnings(rules: model.Rules, top_files: Collection[str]) -> Iterator[Diagnos
     yield from economy.never_gained()
     yield from labels.missing(rules)
     yield from leaks.leaks(rules, exits)
+    yield from PileOrder(rules).warnings()
     yield from changing_loops(rules)

@@ -216,7 +216,7 @@ def _ends(step: model.Statement) -> tuple[model.Expr | None, model.Expr | None]:
             return None, step.zone
         case model.TakeOut():
             return step.zone, None
-        case model.Clear():
+        case model.Clear() | model.Shuffle(target=model.BaseExpr()):
             return step.zone, step.target
         case model.Transfer() | model.Draw():
             return step.source, step.target

@@ -100,7 +100,7 @@ def _gain(step: model.Change) -> model.Expr | None:
             return place.arguments[1]
         case model.Assign() | model.Lose() | model.Pay():
             return None
-        case model.Put() | model.TakeOut() | model.Transfer() | model.Clear():
+        case model.Put() | model.TakeOut() | model.Transfer() | model.Clear() | model.Shuffle() | model.LookAt():
             return None
     assert_never(step)
 

@@ -109,6 +109,10 @@ class _LeakFinder:
                 pass  # in a secret place, or with nothing to show
             case model.TakeOut() | model.Transfer() | model.Clear() | model.Draw() | model.BaseExit():
                 pass  # what these show, they show on purpose
+            case model.Shuffle():
+                pass
+            case model.LookAt():
+                self._shows([step.count], "says how many cards are looked at, which everyone sees", tainted)
             case _:
                 assert_never(step)
 

@@ -281,6 +281,7 @@ class Put(BaseStatement):
     item: Expr
     zone: Expr
     on_top: bool = False
+    under: bool = False
 
 
 class TakeOut(BaseStatement):
@@ -304,6 +305,18 @@ class Draw(BaseStatement):
     source: Expr
     target: Expr
     refill: Expr | None
+    from_bottom: bool = False
+
+
+class Shuffle(BaseStatement):
+    zone: Expr
+    target: Expr | None
+    under: bool = False
+
+
+class LookAt(BaseStatement):
+    count: Expr
+    zone: Expr
 
 
 class Do(BaseStatement):
@@ -613,7 +626,8 @@ if TYPE_CHECKING:
     )  # fmt: skip
     Statement = (
         Let | Assign | Nothing | Say | Gain | Lose | Pay | Require | Break | Stop | Choose | Pick | Put | TakeOut
-        | Transfer | Clear | Draw | Do | EndGame | If | ForEach | RepeatTimes | RepeatUntil | As | EachPlayer
+        | Transfer | Clear | Draw | Shuffle | LookAt
+        | Do | EndGame | If | ForEach | RepeatTimes | RepeatUntil | As | EachPlayer
         | AllAtOnce | TakeTurns
     )  # fmt: skip
     Edit = ChangeOption | ChangeGroup | Change | Replace | Remove | RemoveLink

@@ -1,4 +1,4 @@
-"""Lower the places where the game waits: choices, draws and the pauses that playthroughs ask for."""
+"""Lower the places where the game waits: choices, and the pauses that playthroughs ask for."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 from dsl import limits, model
 from dsl.diagnostics import Code
 from dsl.operations import StateOp
-from dsl.types import NUMBER, element_of
 from interpreter import layout
 from interpreter.codebook import Codebook, Event, EventKind, Fault, Offer, PointKind, Site, SiteKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.lowering import heads, zones
+from interpreter.lowering import heads
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import assemble
 from interpreter.lowering.values import EMPTY, Value, parts, words
@@ -185,45 +184,6 @@ def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -
     with lower.code.aside() as body, lower.code.block() as refused:
         heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
     return ir.Function(variables, [*site.restore, *body]), lower.codebook
-
-
-def draw(lower: Lowerer, node: model.Draw, env: Env) -> None:
-    code, card_type = lower.code, element_of(node.source.type)
-    count, source, target = (
-        lower.kept(node.count, env),
-        zones.zone(lower, node.source, env),
-        zones.zone(lower, node.target, env),
-    )
-    site = lower.codebook.site(node.span, SiteKind.DRAW)
-    offer = lower.codebook.offer(site, "draw", (card_type,))
-    card = x.Variable(source.sequence.low, source.sequence.high)
-
-    refill = zones.zone(lower, node.refill, env) if node.refill else None
-
-    def take(drawn: x.Expr) -> None:
-        zones.take_out(lower, drawn, source, card_type, node.source.span)
-        zones.put(lower, drawn, target, card_type, node.target.span)
-        if lower.traced:
-            lower.report(
-                Event(EventKind.DRAW, node.span, (card_type, NUMBER, NUMBER)), drawn, source.address, target.address
-            )
-        lower.mark(PointKind.CHANGE, node.span)
-
-    def by_chance(run_out: ir.Label) -> None:
-        with code.aside() as listing:
-            code.each(source.sequence, node.span, lambda item: code.emit(ir.Offer([x.constant(offer.number), item])))
-        case = ir.Case(offer.number, [card], code.capture(partial(take, card))[0])
-        code.emit(ir.Decide(x.ZERO, site, listing, [case], code.capture(lambda: code.exit(run_out))[0], []))
-
-    def once(run_out: ir.Label, _: x.Expr) -> None:
-        if refill:
-            is_empty = x.compare("==", x.size(source.sequence), 0)
-            code.when(is_empty, partial(zones.pour, lower, refill, source, card_type, node.source.span))
-        is_stacked = x.compare(">", zones.on_top_of(lower, source), 0)
-        code.when(is_stacked, lambda: take(code.keep(x.at(source.sequence, x.ZERO))), partial(by_chance, run_out))
-
-    with code.block() as run_out:
-        code.each(x.span_of(1, count), node.span, partial(once, run_out))
 
 
 def pause_if_asked(lower: Lowerer, routine: model.Routine) -> None:

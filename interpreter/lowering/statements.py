@@ -18,7 +18,7 @@ from interpreter import layout
 from interpreter.codebook import Event, EventKind, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.lowering import bundles, decisions, zones
+from interpreter.lowering import bundles, decisions, draws, zones
 from interpreter.lowering.env import Env
 from interpreter.lowering.expressions import is_searching
 from interpreter.lowering.holders import Holder, blank, keep, store
@@ -80,7 +80,12 @@ class Statements:
             case model.Choose():
                 decisions.choose(lower, node, env)
             case model.Draw():
-                decisions.draw(lower, node, env)
+                draws.draw(lower, node, env)
+            case model.LookAt():
+                draws.look(lower, node, env)
+            case model.Shuffle():
+                self._shuffle(node, env)
+                lower.mark(PointKind.CHANGE, span)
             case model.Put() | model.TakeOut() | model.Transfer() | model.Clear():
                 self._change_zone(node, env)
                 lower.mark(PointKind.CHANGE, span)
@@ -145,9 +150,21 @@ class Statements:
             return
         item = lower.kept(node.item, env)
         if not isinstance(node, model.Put):
-            zones.take_out(lower, item, zone, element, first.span)
-        if not isinstance(node, model.TakeOut):
-            zones.put(lower, item, target, element, (second or first).span, isinstance(node, model.Put) and node.on_top)
+            me = single(env[lower.rules.me]) if lower.rules.me in env.values else None
+            zones.take_out(lower, item, zone, element, first.span, me)
+        if isinstance(node, model.Put):
+            zones.put(lower, item, zone, element, first.span, node.on_top, node.under)
+        elif second:
+            zones.put(lower, item, target, element, second.span)
+
+    def _shuffle(self, node: model.Shuffle, env: Env) -> None:
+        lower = self._lower
+        zone = zones.zone(lower, node.zone, env)
+        if node.target:
+            target = zones.zone(lower, node.target, env)
+            zones.add_layer(lower, zone, target, element_of(node.zone.type), node.target.span, node.under)
+        else:
+            zones.shuffle(lower, zone, node.span)
 
     # Branches
 

@@ -10,8 +10,10 @@ from dsl.source import Span
 from dsl.types import NUMBER, Collection, Type
 from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
+from interpreter.layout import Mark
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
+from interpreter.lowering.layers import Layers
 from interpreter.lowering.values import Value, ZoneAt, single
 
 if TYPE_CHECKING:
@@ -30,18 +32,36 @@ def _top_slot(zone: ZoneAt) -> x.Expr:
 
 def on_top_of(lower: Lowerer, zone: ZoneAt) -> x.Expr:
     """How many of the zone's first cards were put on top, and so are drawn in order."""
-    return x.load(_top_slot(zone), 0, zone.capacity.high) if lower.rules.stacks_cards else x.ZERO
+    return x.load(_top_slot(zone), 0, zone.capacity.high) if lower.layout.counts_tops else x.ZERO
 
 
-def put(lower: Lowerer, item: x.Expr, target: ZoneAt, element: Type, span: Span, on_top: bool = False) -> None:
+def _check_fits(lower: Lowerer, item: x.Expr, size: x.Expr, target: ZoneAt, element: Type, span: Span) -> None:
     code = lower.code
-    size, item = code.keep(x.size(target.sequence)), code.keep(item)
     if element is NUMBER:
         outside = Fault(span, "cannot hold {}, which is outside its range", span)
         code.when(x.negation(x.between(item, *target.ends)), partial(lower.fail, outside, item))
     holds = f": it holds {target.capacity.low}" if target.capacity.is_constant else ""
     full = Fault(span, f"has no room for {{}}{holds}", span, element, hint="declare it with a larger `up to`")
     code.when(x.compare(">=", size, target.capacity), partial(lower.fail, full, item))
+
+
+def put(
+    lower: Lowerer, item: x.Expr, target: ZoneAt, element: Type, span: Span, on_top: bool = False, under: bool = False
+) -> None:
+    code = lower.code
+    size, item = code.keep(x.size(target.sequence)), code.keep(item)
+    _check_fits(lower, item, size, target, element, span)
+    if lower.rules.layers_piles:
+        layers = Layers(lower, target, span)
+        if on_top:
+            layers.insert(x.ZERO, item, Mark.FIXED.value)
+            layers.start_layer(x.ONE)
+        elif under:
+            layers.insert(size, item, Mark.UNDER.value)
+        else:
+            index, mark = layers.joining_place()
+            layers.insert(index, item, mark)
+        return
     if on_top:
         code.store(x.add(target.address, 2), target.sequence)
         code.store(_top_slot(target), x.add(on_top_of(lower, target), 1))
@@ -49,11 +69,17 @@ def put(lower: Lowerer, item: x.Expr, target: ZoneAt, element: Type, span: Span,
     code.store(target.address, x.add(size, 1))
 
 
-def take_out(lower: Lowerer, item: x.Expr, source: ZoneAt, element: Type, span: Span) -> None:
+def take_out(lower: Lowerer, item: x.Expr, source: ZoneAt, element: Type, span: Span, me: x.Expr | None = None) -> None:
     code, sequence = lower.code, source.sequence
     size, position = code.keep(x.size(sequence)), code.keep(x.find(sequence, item))
     absent = Fault(span, "does not hold {}", span, element, hint="test with `in` first")
     code.when(x.compare("==", position, 0), partial(lower.fail, absent, item))
+    if lower.rules.layers_piles:
+        layers = Layers(lower, source, span)
+        layers.delete(code.keep(x.greatest(0, x.subtract(position, 1))))
+        # Which card has gone may be a secret, and the cards that others have seen would give it away.
+        layers.hide_from_others(me)
+        return
     stacked = on_top_of(lower, source)
     was_on_top = x.compare("<=", x.greatest(1, position), stacked)
     code.when(was_on_top, partial(code.store, _top_slot(source), x.subtract(stacked, 1)))
@@ -64,9 +90,16 @@ def take_out(lower: Lowerer, item: x.Expr, source: ZoneAt, element: Type, span: 
 
 
 def clear(lower: Lowerer, target: ZoneAt, span: Span) -> None:
+    shuffle(lower, target, span)
     filled = x.span_of(target.address, x.add(target.address, x.size(target.sequence)))
     lower.code.each(filled, span, lambda address: lower.code.store(address, 0))
-    if lower.rules.stacks_cards:
+
+
+def shuffle(lower: Lowerer, target: ZoneAt, span: Span) -> None:
+    """Forget its order. The cards stay in their slots, since chance picks among them when they are drawn."""
+    if lower.rules.layers_piles:
+        Layers(lower, target, span).mix()
+    elif lower.layout.counts_tops:
         lower.code.store(_top_slot(target), 0)
 
 
@@ -78,3 +111,20 @@ def pour(lower: Lowerer, source: ZoneAt, target: ZoneAt, element: Type, span: Sp
     items = keep(lower, source, Collection(element), span)
     clear(lower, source, span)
     fill(lower, items, target, element, span)
+
+
+def add_layer(lower: Lowerer, source: ZoneAt, target: ZoneAt, element: Type, span: Span, under: bool) -> None:
+    code, layers = lower.code, Layers(lower, target, span)
+    items = keep(lower, source, Collection(element), span)
+    clear(lower, source, span)
+    start = code.keep(layers.size) if under else x.ZERO
+    index = code.variable(start, 0, target.capacity.high)
+
+    def add(item: Value) -> None:
+        card = code.keep(single(item))
+        _check_fits(lower, card, layers.size, target, element, span)
+        layers.insert(code.keep(index), card, Mark.LOOSE.value)
+        code.set(index, x.least(x.add(index, 1), target.capacity.high))
+
+    lower.collections.each(items, element, span, add)
+    layers.start_layer(start if under else code.keep(index))

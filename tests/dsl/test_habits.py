@@ -40,7 +40,6 @@ STEPS = {
     "gain 1 wood if n > 1": "the condition comes first",
     "gain 1 wood for each p in players": "the loop comes first",
     "if me has 2 wood: nothing": "me.wood >= 2",
-    "shuffle pile": "a deck has no order",
     "let k = 1d6": "at random",
     "gain deux wood": "write `2`",
     "gain 2 wood and stone": "write `+`",

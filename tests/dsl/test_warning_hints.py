@@ -117,6 +117,68 @@ def test_a_theft_draws_no_warning_and_only_the_two_players_see_it(theft):
     assert is_alike == [False, False, True]
 
 
+CARDS = ["ace", "king", "queen"]
+PILE = """
+enum card: ace, king, queen
+hidden zone deck: card
+zone table: card
+each player has:
+  private var seen: card?
+play:
+  deck = card
+  as players[1]:
+    STEPS
+    draw 1 from deck into table
+"""
+
+
+def endings(state, expression):
+    if state.is_over:
+        return {state.evaluate(expression)}
+    return set().union(*(endings(played(state.copy(), move), expression) for move in state.moves()))
+
+
+@pytest.mark.parametrize("index", ["deck[1]", "first(deck)", "deck[me.seat]"])
+def test_look_makes_the_top_card_the_one_that_is_drawn(index):
+    text = PILE.replace("STEPS", f"me.seen = {index}")
+    assert endings(load(text).start(chance="manual"), "p1.seen == table[1]") == {True, False}
+    game = mended(text, "me.seen =", f"{advice(only_warning(text, 'W0505'))[0]}\n    me.seen =")
+    assert endings(game.start(chance="manual"), "p1.seen == table[1]") == {True}
+
+
+@pytest.mark.parametrize("index", ["deck[1]", "deck[count(deck)]"])
+def test_where_no_look_would_do_the_hint_draws_the_card(index):
+    text = PILE.replace("as players[1]", "if yes").replace("STEPS", f"players[1].seen = {index}")
+    (draw,) = advice(only_warning(text, "W0505"))
+    mended(
+        text, f"players[1].seen = {index}", f"{draw.replace('…', 'table')}\n    players[1].seen = revealed(table[1])"
+    )
+
+
+@pytest.mark.parametrize(
+    ("steps", "line"),
+    [
+        ("deck = [ace, king]\n    me.seen = queen", "put queen in deck  # at the bottom"),
+        ("me.seen = queen", "move queen from deck to deck"),
+        ("look at top 1 of deck\n    me.seen = deck[1]", "move deck[1] from deck to deck"),
+    ],
+)
+def test_under_keeps_a_card_from_being_drawn_next(steps, line):
+    text = PILE.replace("STEPS", f"{steps}\n    {line}")
+    assert endings(load(text).start(chance="manual"), "p1.seen == table[1]") == {True, False}
+    *under, shuffle = advice(only_warning(text, "W0505"))
+    assert endings(mended(text, line, "\n    ".join(under)).start(chance="manual"), "p1.seen == table[1]") == {False}
+    assert endings(mended(text, line, f"{line}\n    {shuffle}").start(chance="manual"), "table[1]") == set(CARDS)
+
+
+def test_a_deep_check_proves_nothing_while_a_pile_is_misread(cli, write):
+    text = "game pile\nplayers 2" + PILE
+    printed = cli("check", "--deep", write("pile.rules", text.replace("STEPS", "me.seen = deck[1]"))).out
+    assert "no proof" in printed and "proved" not in printed
+    write("pile.rules", text.replace("STEPS", "look at top 1 of deck\n    me.seen = deck[1]"))
+    assert "proved" in cli("check", "--deep", "pile.rules").out
+
+
 OUSTED = """
 players 3
 zone alive: player

@@ -7,7 +7,7 @@ from bailli.analysis.deep.guided import GuidedSearch
 from bailli.analysis.deep.random_games import RandomGames
 from bailli.analysis.deep.referee import Referee
 from bailli.core.inner_game import InnerGame
-from dsl.diagnostics import Faulty, counted
+from dsl.diagnostics import Code, Faulty, counted
 
 # Native code takes about this many times as long to compile as the traced Python does.
 _NATIVE_COMPILE_RATIO = 10
@@ -63,7 +63,16 @@ class Search:
 
     @property
     def is_proved(self) -> bool:
+        return self._is_faultless and not self._misreads_a_pile
+
+    @property
+    def _is_faultless(self) -> bool:
         return self.is_exhaustive and self.referee is not None and not self.referee.findings
+
+    @property
+    def _misreads_a_pile(self) -> bool:
+        """Then the game that was searched is not the one that its author has in mind."""
+        return any(warning.code is Code.NO_ORDER for warning in self.game.rules.warnings)
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -88,6 +97,11 @@ class Search:
         if self.is_proved:
             return (
                 f"proved: nothing fails in any position ({self._exhaustive.positions:,}), and the game can always end"
+            )
+        if self._is_faultless:
+            return (
+                f"no fault in any position ({self._exhaustive.positions:,}), but that is no proof: "
+                f"the rules count on an order that a pile does not have ({Code.NO_ORDER})"
             )
         found = counted(faults, "fault") if faults else "no fault"
         if self.is_exhaustive:

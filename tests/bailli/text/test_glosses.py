@@ -121,5 +121,6 @@ def test_no_statement_has_a_setting_that_seals_overlook():
         if not re.search("Span|Expr|Statement", field.type)
     }
     sealed = "Assign.operator Put.on_top Choose.secret Choose.actions Do.routine Let.local ForEach.local If.branches"
+    sealed += " Put.under Shuffle.under Draw.from_bottom"
     change_no_rule = "Choose.remembered DoValue.candidates DoRow.table Require.reason"
     assert settings == {*sealed.split(), *change_no_rule.split()}
