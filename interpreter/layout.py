@@ -78,6 +78,10 @@ class Region:
     def size(self) -> int:
         return self.width * math.prod(map(len, self.keys))
 
+    def keys_at(self, address: int) -> list[int]:
+        offset = address - self.start
+        return [keys[offset // stride % len(keys)] for keys, stride in zip(self.keys, self.strides, strict=True)]
+
     def owner_at(self, address: int) -> int:
         return (address - self.start) // self.strides[0] + 1 if self.storage.owner else 0
 

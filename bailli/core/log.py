@@ -139,8 +139,8 @@ class Narrator:
         wording, layout = self._wording, self._machine.engine.layout
         region = layout.region_at(address)
         pile = wording.label(region.storage.name)
-        if owner := region.storage.owner:
-            pile = f"{pile} ({wording.spoken(region.owner_at(address), owner)})"
+        if keys := region.keys_at(address):
+            pile = f"{pile} ({', '.join(map(wording.spoken, keys, region.storage.keys))})"
         text = wording.phrase("{} looks at card {} of {}", wording.seat(seat), place, pile)
         return wording.phrase("{}: {}", text, card) if secrecy.sees_look(self._viewer, layout, address, seat) else text
 

@@ -20,7 +20,7 @@ from dsl.types import Zone, required
 _Fixed = dict[str, float]
 """For a pile, as the rules write it here, the most cards that are fixed on its top."""
 
-_BOTTOM_IN_A_NAME = {"bottom", "under", "underneath", "beneath", "dessous", "sous"}
+_BOTTOM_IN_A_NAME = re.compile(r"(^|_)(bottom|dessous|underneath)(_|$)|_under$", re.IGNORECASE)
 _BOTTOM_IN_A_COMMENT = re.compile(r"#.*\b(bottom|dessous)\b", re.IGNORECASE)
 
 
@@ -205,7 +205,7 @@ class PileOrder:
             return
         name, item = self._quote(zone), self._quote(step.item)
         stays = isinstance(step, model.Transfer) and self._quote(step.source) == name
-        is_said = not _BOTTOM_IN_A_NAME.isdisjoint(routine.name.lower().split("_"))
+        is_said = bool(_BOTTOM_IN_A_NAME.search(routine.name))
         is_said |= bool(_BOTTOM_IN_A_COMMENT.search(self._rules.texts.line_at(step.span)))
         if not (stays or is_said or (index and self._fills_without(block[index - 1], name, step.item))):
             return

@@ -84,7 +84,8 @@ class Routines:
 
     def _call(self, which: x.Expr, routines: dict[int, model.Routine], arguments: Sequence[Value], env: Env) -> None:
         lower = self._lower
-        given: list[x.Expr] = [single(env[lower.rules.me]) if any(r.needs_me for r in routines.values()) else x.ZERO]
+        has_me = lower.rules.me in env.values and any(map(self._takes_me, routines.values()))
+        given: list[x.Expr] = [single(env[lower.rules.me]) if has_me else x.ZERO]
         for parameter, argument in zip(next(iter(routines.values())).parameters, arguments, strict=True):
             if is_list(parameter.local.type):
                 holder = Holder(lower, parameter.local.type, parameter.local.span)
@@ -94,12 +95,16 @@ class Routines:
                 given += words(argument)
         self._code.emit(ir.Call(which, {number: self._function(r) for number, r in routines.items()}, given))
 
+    def _takes_me(self, routine: model.Routine) -> bool:
+        """Where players look at piles, any `remove` asks who acts. That is seat 0 if nobody does."""
+        return routine.needs_me or bool(self._lower.rules.looked_at)
+
     def _function(self, routine: model.Routine) -> ir.Function:
         """Each takes `me` first, so that all the effects of a field can be called alike."""
         if routine not in self.functions:
             lower = self._lower
-            me = x.Variable(1, lower.binding.players)
-            parameters, env = [me], Env({lower.rules.me: x.settled(me)} if routine.needs_me else {})
+            me = x.Variable(0 if self._takes_me(routine) and not routine.needs_me else 1, lower.binding.players)
+            parameters, env = [me], Env({lower.rules.me: x.settled(me)} if self._takes_me(routine) else {})
             for local in (parameter.local for parameter in routine.parameters):
                 holder = Holder(lower, local.type, local.span, anything=True)
                 for variable in holder.variables:

@@ -132,6 +132,45 @@ def test_a_secret_reordering_does_not_show_to_a_seat_that_looked_before():
     assert seen(states[1], 1) == {2: "ace"}
 
 
+def test_whoever_acts_keeps_the_other_cards_in_view_when_a_procedure_removes_one():
+    state = load("""
+hidden zone deck: 1 to 4
+procedure note: nothing
+procedure burn:
+  do note
+  remove deck[1] from deck
+action peek: look at top 3 of deck
+action wait: nothing
+play:
+  deck = 1 to 4
+  each player: choose peek
+  as players[2]: do burn
+  as players[2]: choose wait
+  do burn
+""").start(chance="manual")
+    played(state, "peek", "draw 4", "draw 2", "draw 1", "peek")
+    assert (seen(state, 0), seen(state, 1)) == ({}, {1: 2, 2: 1})
+    assert seen(played(state, "wait"), 1) == {}
+
+
+def test_the_log_says_which_of_several_piles_is_looked_at():
+    state = load("""
+enum suit: hearts, spades
+each player has:
+  hidden zone pile[suit]: 1 to 2
+play:
+  put 2 on top of players[2].pile[spades]
+  as players[1]: look at top 1 of next(me).pile[spades]
+""").start()
+    assert state.log(0) == ["p1 looks at card 1 of pile (p2, spades): 2"]
+
+
+def test_a_given_may_change_the_pile_while_chance_is_to_move(cli, write):
+    write("seers.rules", RULES)
+    steps = "p1: peek\nchance: draw ace\ngiven: deck = [king]\nexpect p2 to move"
+    assert cli("test", write("a.play", f"game seers\nchance manual\n{steps}")).status == 0
+
+
 def test_a_refusal_may_rest_on_a_card_that_the_mover_has_seen():
     rules = RULES.replace("action mix: shuffle deck", 'action mix: require deck[1] == ace else "it is no ace"')
 
