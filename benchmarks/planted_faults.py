@@ -1,7 +1,8 @@
-"""Plant one-token faults in the shipped games, and see where the first error points.
+"""Plant small faults in the shipped games. See where the first error points, and whether its hint can be followed.
 
-A fault that leaves the rules valid is not counted. The exit status is 1 if any fault gives a traceback,
-or if fewer than 95% of the others are reported first at their own line.
+A fault that leaves the rules valid is not counted. The exit status is 1 if any fault gives a traceback, if fewer than
+95% of the others are reported first at their own line, if a hint leaves an error, or if a fix with one reading changes
+the meaning.
 """
 
 import argparse
@@ -12,18 +13,21 @@ import sys
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from string import ascii_lowercase
 from unittest import mock
 
 from bailli.core.artwork import ARTWORK
 from bailli.core.shipped import shipped_games
 from dsl import files
-from dsl.diagnostics import Diagnostic, Faulty, Report
+from dsl.diagnostics import Report
 from dsl.finder import Finder
-from dsl.front_end import bind, read_rules
-from dsl.source import Disk, Memory
+from dsl.fix_trials import Draft, with_tried_hints
+from dsl.fixes import only_reading
+from dsl.front_end import read_rules
+from dsl.source import Disk, Memory, Texts
 from dsl.syntax import tree
 from dsl.syntax.grammar import keywords
 from dsl.syntax.parser import parse_rules
@@ -31,6 +35,15 @@ from dsl.syntax.parser import parse_rules
 TARGET = 95
 _TOKEN = re.compile(r'#.*|"(?:[^"\\\n]|\\.)*"|\w+|[=!<>+-]=|->|\S')
 _ROW = re.compile(r"^ +(\d+)(?: to (\d+))?(\+)? *(?::|->)", re.MULTILINE)
+_FRENCH = {"if": "si", "else": "sinon", "then": "alors", "and": "et", "or": "ou", "not": "non pas", "+": "et plus"}
+_FRENCH |= {"in": "dans", "from": "de depuis", "to": "à", "of": "de", "where": "où", "times": "fois", ",": "et"}
+_FRENCH |= {"gain": "gagner gagne", "lose": "perdre", "pay": "payer", "choose": "choisir", "pick": "choisir"}
+_FRENCH |= {"do": "faire", "say": "dire", "put": "mettre", "repeat": "répéter", "after": "après", "before": "avant"}
+_FRENCH |= {"yes": "oui vrai", "no": "non faux", "me": "moi", "nothing": "rien", "none": "aucun", "number": "nombre"}
+_FRENCH |= {"resource": "ressource", "players": "joueurs", "player": "joueur", "define": "définir", "sum": "somme"}
+_FOREIGN_SIGNS = {"==": "= === is", "!=": "<> ≠", ">=": "=> ≥", "<=": "=< ≤", "=": ": == :=", "and": "&& &"}
+_FOREIGN_SIGNS |= {"or": "|| |", "not": "!", "to": ".. -", "->": "→ => :", "*": "\N{MULTIPLICATION SIGN}"}
+_FOREIGN_SIGNS |= {"-": "\N{EN DASH} \N{MINUS SIGN}", "+": "& and ,"}
 
 Edit = tuple[int, int, str]  # the stretch of text to replace, and what with
 
@@ -73,11 +86,46 @@ def thresholds_gaps(text: str, picker: random.Random) -> list[Edit]:
     return edits
 
 
+def misspelt_keywords(text: str, picker: random.Random) -> list[Edit]:
+    return [(*word.span(), misspelt(word[0], picker)) for word in tokens(text) if word[0] in keywords()]
+
+
+def cases_and_accents(text: str, picker: random.Random) -> list[Edit]:
+    words = (word for word in tokens(text) if word[0].isidentifier())
+    slips = ((word, [word[0].capitalize(), word[0].upper(), word[0].replace("e", "é", 1)]) for word in words)
+    return [(*word.span(), slip) for word, others in slips if (slip := picker.choice(others)) != word[0]]
+
+
+def swapped(others: dict[str, str], text: str, picker: random.Random) -> list[Edit]:
+    return [(*word.span(), picker.choice(others[word[0]].split())) for word in tokens(text) if word[0] in others]
+
+
+def shifted_lines(text: str, picker: random.Random) -> list[Edit]:
+    edits = []
+    for line in re.finditer(r"^( *)\w", text, re.MULTILINE):
+        width = len(line[1])
+        margins = [" " * (width + shift) for shift in (-2, -1, 1, 2) if width + shift >= 0]
+        edits.append((*line.span(1), picker.choice(margins + ["\t" * (width // 2)] * bool(width))))
+    return edits
+
+
+def loose_amounts(text: str, picker: random.Random) -> list[Edit]:
+    """`(n + 1) wood` without its brackets."""
+    sums = re.finditer(r"(?<=[\w:=] )\(([^()\n]* [+-] [^()\n]*)\)(?= [a-z])", text)
+    return [(*amount.span(), amount[1]) for amount in sums]
+
+
 KINDS: dict[str, Callable[[str, random.Random], list[Edit]]] = {
     "misspelt name": misspelt_names,
     "dropped token": dropped_tokens,
     "wrong type": wrong_types,
     "thresholds gap": thresholds_gaps,
+    "misspelt keyword": misspelt_keywords,
+    "case or accent": cases_and_accents,
+    "French word": partial(swapped, _FRENCH),
+    "foreign sign": partial(swapped, _FOREIGN_SIGNS),
+    "indentation": shifted_lines,
+    "loose amount": loose_amounts,
 }
 
 
@@ -88,6 +136,8 @@ class Fault:
     file: str
     line: int
     text: str
+    old: str
+    new: str
 
 
 class Garden:
@@ -121,58 +171,100 @@ class Garden:
                 sites = [(file, e) for file in self.own_files[game] for e in KINDS[kind](self.texts[file], picker)]
             file, (start, end, new) = picker.choice(sites)
             text = self.texts[file]
-            yield Fault(kind, game, file, text.count("\n", 0, start) + 1, text[:start] + new + text[end:])
+            yield Fault(
+                kind, game, file, text.count("\n", 0, start) + 1, text[:start] + new + text[end:], text[start:end], new
+            )
 
-    def errors(self, fault: Fault) -> list[Diagnostic]:
+    def draft(self, fault: Fault) -> Draft:
         finder = Finder(Memory(self.texts | {fault.file: fault.text}), shipped_games())
-        try:
-            with mock.patch.object(files, "parse_rules", self._parse):
-                rules = read_rules([shipped_games()[fault.game]], finder, ARTWORK)
-            bind(rules, rules.fewest_players, [])
-        except Faulty as error:
-            return [found for found in error.diagnostics if found.severity == "error"]
-        return []
+        return Draft([shipped_games()[fault.game]], finder, ARTWORK).checked()
+
+    def outcomes(self, fault: Fault) -> Iterator[str]:
+        """The columns of the tables in which this fault counts."""
+        yield "planted"
+        with mock.patch.object(files, "parse_rules", self._parse):
+            draft = self.draft(fault)
+            if not draft.errors:
+                return
+            first = with_tried_hints(draft.errors[:1], draft)[0]
+            results = [draft.with_fix(fix) for fix in first.fixes]
+        yield "invalid"
+        yield from ["right line"] * ((first.file, first.line) == (fault.file, fault.line))
+        yield from ["one error"] * (len(draft.errors) == 1)
+        if not results:
+            return
+        are_right = [not result.errors and self._means_the_same(result, fault) for result in results]
+        yield "has a fix"
+        yield from ["error gone"] * all(len(result.errors) < len(draft.errors) for result in results)
+        yield from ["first is right"] * are_right[0]
+        yield from ["one is right"] * any(are_right)
+        if fix := only_reading(first.fixes):
+            yield "one reading"
+            yield from ["misread"] * (not are_right[first.fixes.index(fix)])
+
+    def _means_the_same(self, result: Draft, fault: Fault) -> bool:
+        """A name whose declaration was misspelt may keep that spelling, if it then has it everywhere."""
+        changed = {file: text for file, text in result.texts.items() if text != self.texts[file]}
+        if all(_meaning(text) == _meaning(self.texts[file]) for file, text in changed.items()):
+            return True
+        respelt = re.compile(rf"(?<!\w){re.escape(fault.new)}(?!\w)")
+        return fault.new.isidentifier() and all(
+            _meaning(respelt.sub(fault.old, text)) == _meaning(respelt.sub(fault.old, self.texts[file]))
+            for file, text in changed.items()
+        )
 
 
-def outcomes(garden: Garden, fault: Fault, show_misses: bool) -> list[str]:
-    try:
-        errors = garden.errors(fault)
-    except Exception:
-        traceback.print_exc()
-        return ["planted", "traceback"]
-    if not errors:
-        return ["planted"]
-    is_right = (errors[0].file, errors[0].line) == (fault.file, fault.line)
-    if show_misses and not is_right:
-        planted = fault.text.split("\n")[fault.line - 1].strip()
-        print(f"{fault.kind} at {os.path.basename(fault.file)}:{fault.line}: {planted}")
-        print(f"    first error at {os.path.basename(str(errors[0].span))}: {errors[0].message}")
-    return ["planted", "invalid", *["right line"] * is_right, *["one error"] * (len(errors) == 1)]
+def _meaning(text: str) -> object:
+    return [node.to_json(spans=False) for node in parse_rules(text, "", Report(Texts())).declarations]
+
+
+def shortfalls(found: Collection[str]) -> list[str]:
+    wanted = {"invalid": ["right line"], "has a fix": ["error gone", "one is right"]}
+    missed = [f"not {want}" for sort in wanted if sort in found for want in wanted[sort] if want not in found]
+    return missed + [column for column in ("misread", "traceback") if column in found]
+
+
+def _show(garden: Garden, fault: Fault, missed: list[str]) -> None:
+    draft, planted = garden.draft(fault), fault.text.split("\n")[fault.line - 1]
+    first = with_tried_hints(draft.errors[:1], draft)[0]
+    print(f"{', '.join(missed)}: {fault.new!r} for {fault.old!r} at {os.path.basename(fault.file)}:{fault.line}")
+    print(f"    {planted}\n    {os.path.basename(str(first.span))}: {first.message}\n    {first.hint}")
+
+
+def _print_table(tallies: dict[str, Counter[str]], *columns: str) -> None:
+    print(f"| {'fault':16} | {' | '.join(columns)} |\n|{'-' * 18}|{'|'.join('-' * (len(c) + 2) for c in columns)}|")
+    for kind, tally in tallies.items():
+        print(f"| {kind:16} | {' | '.join(f'{tally[column]:{len(column)}}' for column in columns)} |")
+    print()
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.planted_faults", description=__doc__)
-    parser.add_argument("--faults", type=int, default=500, help="how many to plant (default: 500)")
+    parser.add_argument("--faults", type=int, default=1000, help="how many to plant (default: 1000)")
     parser.add_argument("--seed", type=int, default=0, help="which ones (default: 0)")
-    parser.add_argument("--misses", action="store_true", help="show each fault that is reported at another line")
+    parser.add_argument("--misses", action="store_true", help="show each fault whose error or hint falls short")
     arguments = parser.parse_args()
     if arguments.faults < 1:
         parser.error("--faults must be 1 or more")
     garden, start = Garden(), time.process_time()
     tallies = {kind: Counter[str]() for kind in (*KINDS, "all")}
     for fault in garden.faults(arguments.faults, arguments.seed):
-        found = outcomes(garden, fault, arguments.misses)
+        try:
+            found = list(garden.outcomes(fault))
+        except Exception:
+            traceback.print_exc()
+            found = ["planted", "traceback"]
+        else:
+            if arguments.misses and (missed := shortfalls(found)):
+                _show(garden, fault, missed)
         tallies[fault.kind].update(found)
         tallies["all"].update(found)
-    columns = ("planted", "traceback", "invalid", "right line", "one error")
-    print(f"| {'fault':14} | {' | '.join(columns)} |\n|{'-' * 16}|{'|'.join('-' * (len(c) + 2) for c in columns)}|")
-    for kind, tally in tallies.items():
-        print(f"| {kind:14} | {' | '.join(f'{tally[column]:{len(column)}}' for column in columns)} |")
-    share = 100 * tallies["all"]["right line"] / max(1, tallies["all"]["invalid"])
-    print(
-        f"\n{share:.1f}% reported first at the right line (target: {TARGET}%), in {time.process_time() - start:.0f} s"
-    )
-    return int(share < TARGET or tallies["all"]["traceback"] > 0)
+    _print_table(tallies, "planted", "traceback", "invalid", "right line", "one error")
+    _print_table(tallies, "has a fix", "error gone", "first is right", "one is right", "one reading", "misread")
+    total = tallies["all"]
+    share = 100 * total["right line"] / max(1, total["invalid"])
+    print(f"{share:.1f}% reported first at the right line (target: {TARGET}%), in {time.process_time() - start:.0f} s")
+    return int(share < TARGET or total["error gone"] < total["has a fix"] or total["traceback"] + total["misread"] > 0)
 
 
 if __name__ == "__main__":

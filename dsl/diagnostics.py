@@ -79,6 +79,7 @@ _EXCERPT_WIDTH = 160
 _LONGEST_LINE = 2000
 _MOST_COMPARED = 1000
 _MOST_SUGGESTED = 4
+_SPELLING = "check its spelling, or declare it"
 _STOPPED = f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"
 
 
@@ -306,7 +307,7 @@ def suggestion(name: str, known: Iterable[str], listed_as: str | None = None) ->
         is_the_name = span.end_column - span.column == len(name)
         return [replacement(span, other, likelihood) for other, likelihood in likelihoods.items() if is_the_name]
 
-    return fixing(did_you_mean(name, likely[:_MOST_SUGGESTED] or near[:1]), fixes_at, listed or "check its spelling")
+    return fixing(did_you_mean(name, likely[:_MOST_SUGGESTED] or near[:1]), fixes_at, listed or _SPELLING)
 
 
 def did_you_mean(written: str, meant: Sequence[str]) -> str:

@@ -1,10 +1,13 @@
 """A fix is a hint as data: the text to write, and where."""
 
+import re
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from dsl.source import Span
+from dsl.source import Span, normalise
 
 
 @dataclass(frozen=True)
@@ -71,3 +74,25 @@ def start_of(span: Span) -> Span:
 
 def end_of(span: Span) -> Span:
     return Span(span.file, span.end_line, span.end_column, span.end_line, span.end_column, span.tab, span.in_cell)
+
+
+def lines_of(typed: str) -> list[str]:
+    """Each with its own line end."""
+    return re.split(r"(?<=\n)|(?<=\r)(?!\n)", typed)
+
+
+def index_in(line: str, column: int) -> int:
+    """Where a column, which counts composed characters, falls in the line as it was typed."""
+    if unicodedata.is_normalized("NFC", line) and not line.startswith("\ufeff"):
+        return min(max(column - 1, 0), len(line))
+    return max(bisect_right(range(len(line) + 1), column - 1, key=lambda end: len(normalise(line[:end]))) - 1, 0)
+
+
+def applied(typed: str, edits: Sequence[Edit]) -> str:
+    """The rest of the text keeps its byte-order mark, its line ends and its decomposed accents."""
+    lines = lines_of(typed)
+    for edit in sorted(edits, key=lambda edit: edit.span, reverse=True):
+        line = lines[edit.span.line - 1]
+        start, end = (index_in(line.rstrip("\r\n"), column) for column in (edit.span.column, edit.span.end_column))
+        lines[edit.span.line - 1] = line[:start] + edit.text + line[end:]
+    return "".join(lines)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from dsl import limits, model
+from dsl.check import prose
 from dsl.check.expressions import check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Scope
 from dsl.diagnostics import Code, Faulty, fault
+from dsl.fixes import to_write
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -33,6 +35,7 @@ PLAIN_TYPES: dict[str, Type] = {str(type): type for type in (NUMBER, FLAG, BUNDL
 
 _HABITS = {"int": "number", "integer": "number", "bool": "flag", "boolean": "flag", "players": "player"}
 _HABITS |= {"entier": "number", "nombre": "number", "booléen": "flag", "joueur": "player", "effet": "effect"}
+_TYPES = "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind"
 _TEXTS = ("text", "string", "str", "texte")
 
 
@@ -71,22 +74,20 @@ def _type(node: tree.Expr, scope: Scope) -> Type:
             if node.text in built_in:
                 return built_in[node.text]
             if node.text in _HABITS:
-                raise fault(
-                    node.span,
-                    Code.UNKNOWN_NAME,
-                    f"unknown type `{node.text}`",
-                    f"write `{_HABITS[node.text]}`",
-                )
+                meant = _HABITS[node.text]
+                habit = to_write(f"write `{meant}`", meant, otherwise=_TYPES)
+                raise fault(node.span, Code.UNKNOWN_NAME, f"unknown type `{node.text}`", habit)
             if symbol is None and node.text in _TEXTS:
                 hint = 'players see a label, as in `card king "The king":`; for a set of names, declare an `enum`'
                 raise fault(node.span, Code.UNKNOWN_NAME, "there is no type for texts", hint)
             if symbol is None:
                 raise context.unknown(node, "type", [*built_in, *(d.name for d in rules.domains)], "the types are")
-    hint = "a type is `number`, `1 to 6`, `flag`, `player`, `bundle` or a kind; for a collection, write `x in …`"
+    hint = f"{_TYPES}; a parameter can also be `x in collection`"
     if isinstance(node, tree.Number):
-        hint = f"the type comes first, then the value: `number = {node.value}`"
+        typed = f"number = {node.value}"
+        hint = to_write(f"the type comes first, then the value: `{typed}`", typed, sure=False, otherwise=hint)
     elif isinstance(node, tree.Chain) and node.operators == ("-",):
-        hint = "a range reads `1 to 6`"
+        hint = prose.as_a_range(node, scope)
     raise fault(node.span, Code.TYPE, "this is not a type", hint)
 
 
@@ -106,7 +107,9 @@ def plain_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[mode
     for node in nodes:
         if node.type is None or node.where or node.reason:
             message = "only an action's parameter can use `in` or `where`"
-            scope.context.report.add(node.span, Code.MISPLACED, message, f"write `{node.name.text}: type`")
+            scope.context.report.add(
+                node.span, Code.MISPLACED, message, f"give its type, as in `{node.name.text}: number`"
+            )
         found.append(_declare(node, written_type(node.type, scope) if node.type else UNKNOWN, scope))
     return found
 

@@ -3,6 +3,7 @@
 from dsl import model
 from dsl.check.scope import value_of
 from dsl.diagnostics import Code, Faulty, fault
+from dsl.fixes import to_write
 from dsl.operations import BundleOp, Conversion, ListOp
 from dsl.types import (
     BUNDLE,
@@ -145,22 +146,31 @@ def resource_named(value: model.Expr) -> str | None:
 
 def _exact_hint(value: model.Expr, wanted: Type) -> str | None:
     """One in the author's own words."""
-    is_number = as_read(wanted) is NUMBER
-    if name := resource_named(value):
-        amount = f"what a player has of it reads `me.{name}`, and an amount of it `2 {name}`"
-        return f"say how many: `1 {name}`" if wanted is BUNDLE else amount if is_number else None
+    is_number, general = as_read(wanted) is NUMBER, _hint(value.type, wanted)
+
+    def offering(hint: str, text: str, *, sure: bool = False) -> str:
+        return to_write(hint, text, sure=sure, otherwise=general)
+
+    if (name := resource_named(value)) and wanted is BUNDLE:
+        return offering(f"say how many, as in `1 {name}`", f"1 {name}")
+    if name and is_number:
+        return offering(f"what a player has of it reads `me.{name}`, and an amount of it `2 {name}`", f"me.{name}")
     if model.is_operation(value, BundleOp.QUANTITY) and (is_number or wanted is FLAG):
         number, name = value.arguments[0], resource_named(value.arguments[1])
+        if isinstance(number, model.Constant) and name and is_number:
+            hint = f"write `{number.value}` alone: what a player has, such as `me.{name}`, is a plain number"
+            return offering(hint, str(number.value))
         if isinstance(number, model.Constant) and name:
-            plain = f"write `{number.value}` alone: what a player has, such as `me.{name}`, is a plain number"
-            return plain if is_number else f"to test what the player has, write `me.{name} >= {number.value}`"
+            test = f"me.{name} >= {number.value}"
+            return offering(f"to test what the player has, write `{test}`", test)
     if isinstance(value, model.Constant) and value.type is NUMBER:
         if wanted is BUNDLE and value.value == 0:
-            return "write `nothing`"
+            return offering("write `nothing`", "nothing", sure=True)
         if wanted is FLAG and value.value in (0, 1):
-            return f"write `{'yes' if value.value else 'no'}`"
+            # In `if 1`, the number may be what is left of a comparison.
+            return offering(f"write `{'yes' if value.value else 'no'}`", "yes" if value.value else "no")
         if isinstance(wanted, Domain) and wanted.word == "player":
-            return f"the player in that seat is `players[{value.value}]`"
+            return "a player is not a number: the one in the second seat, for example, is `players[2]`"
     return None
 
 
@@ -181,7 +191,7 @@ def _hint(given: Type, wanted: Type) -> str:
     if as_read(wanted) is NUMBER and (isinstance(given, Collection) or given is BUNDLE):
         return f"`count(…)` gives its {'total' if given is BUNDLE else 'size'}"
     if isinstance(wanted, Collection) and given is NUMBER:
-        return "to compare its size, write `count(…)` around the collection"
+        return "to compare its size, put `count(…)` around the collection"
     if wanted is FLAG:
         return "compare it with something, as in `… > 0` or `… != none`"
     if isinstance(wanted, Domain) and wanted.shape == "track" and given is NUMBER:

@@ -1,5 +1,6 @@
 """Check expressions. A faulty one is reported once and becomes `Unknown`, which fits anywhere."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
@@ -9,6 +10,7 @@ from dsl.check import functions, names, prose
 from dsl.check.conversion import convert, fits, join, known, mismatch, present, resource_named, unify
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
+from dsl.fixes import Edit, Fix, Likelihood, end_of, start_of, to_write, with_fixes
 from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
@@ -30,7 +32,12 @@ from dsl.types import (
 )
 
 _BUNDLES = Collection(BUNDLE)
-_HABITS = dict.fromkeys(("len", "length", "size"), "write `count`") | {
+_FOREIGN = dict.fromkeys(("len", "length", "size", "taille", "nombre", "compte"), "count")
+_FOREIGN |= {"somme": "sum", "suivant": "next", "précédent": "previous", "premier": "first", "voisins": "neighbours"}
+_HABITS = {
+    word: to_write(f"write `{name}`", name, otherwise=f"it resembles `{name}`") for word, name in _FOREIGN.items()
+}
+_HABITS |= {
     "range": "a range reads `1 to 6`",
     "random": "chance is a step of its own: `pick roll from 1 to 6 at random`",
 }
@@ -89,7 +96,7 @@ def check_arguments(
 ) -> list[model.Expr]:
     if len(nodes) != len(types):
         message = f"{what} takes {counted(len(types), 'argument')}, not {len(nodes)}"
-        hint = f"give {', then '.join(describe(type) for type in types)}" if types else "leave out the brackets"
+        hint = f"give {', then '.join(describe(type) for type in types)}" if types else "it takes no brackets"
         raise fault(span, Code.ARGUMENTS, message, hint)
     arguments = [check_as(node, scope, type) for node, type in zip(nodes, types, strict=True)]
     known(*arguments)
@@ -121,7 +128,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
         case tree.Index():
             return _index(node, scope)
         case tree.Chain():
-            return _chain(node, scope)
+            return _chain(node, scope, expected)
         case tree.Unary():
             type, op = (FLAG, LogicOp.NOT) if node.operator == "not" else (NUMBER, ScalarOp.NEGATE)
             return _operation(type, span, op, check_as(node.operand, scope, type))
@@ -136,6 +143,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             bounds = check_as(node.low, scope, NUMBER), check_as(node.high, scope, NUMBER)
             return _operation(Collection(NUMBER), span, ListOp.INTERVAL, *bounds)
         case tree.Quantity():
+            prose.refuse_quantity(node, scope)
             return _quantity(node, scope)
         case tree.Mix():
             prose.refuse_mix(node, scope)
@@ -194,19 +202,45 @@ def _generator(node: tree.Generator, scope: Scope) -> model.Expr:
 # Operators
 
 
-def _chain(node: tree.Chain, scope: Scope) -> model.Expr:
+def _chain(node: tree.Chain, scope: Scope, expected: Type | None) -> model.Expr:
     if node.operators[0] in ("and", "or"):
         return _operation(FLAG, node.span, LogicOp(node.operators[0]), *_conditions(node, scope))
     operands = [present(value) for value in [check(operand, scope) for operand in node.operands]]
+    if not expected or required(expected) is BUNDLE:
+        _refuse_loose_amount(node, operands, scope)
     return arithmetic(operands, node.operators, node.span)
+
+
+def _refuse_loose_amount(node: tree.Chain, operands: list[model.Expr], scope: Scope) -> None:
+    """`n + 1 wood` adds a number to `1 wood`."""
+    index = next((index for index, operand in enumerate(operands) if operand.type is not NUMBER), 0)
+    last, texts = node.operands[index], scope.context.report.texts
+    if not index or not isinstance(last, tree.Quantity) or node.operators[0] not in "+-":
+        return
+    hint, resource = "an amount that is a sum goes in brackets, as in `(n + 1) wood`", last.resource.span
+    if all(isinstance(operand, tree.Number) for operand in (*node.operands[:index], last.amount)):
+        hint = "give each number its resource, as in `1 wood + 2 stone`"
+    elif resource.line == node.span.line and not resource.in_cell:
+        end = len(texts.line_at(resource)[: resource.column - 1].rstrip()) + 1
+        amount = replace(node.span, end_line=resource.line, end_column=end)
+        written = f"({texts.quote(amount)}) {texts.quote(resource)}"
+        edits = Edit(start_of(amount), "("), Edit(end_of(amount), ")")
+        told = f"put the whole amount in brackets: write `{written}`"
+        # `n + 1 wood` may also be `n stone + 1 wood` that has lost a word.
+        is_sure = len(scope.rules.resources) == 1 or set(node.operators[:index]) == {"-"}
+        fix = Fix(f"Write `{written}`", edits, Likelihood.SURE if is_sure else Likelihood.PLAUSIBLE)
+        hint = with_fixes(told if is_sure else f"{told}, or give each term its resource", fix, otherwise=hint)
+    message = f"this adds a number to a bundle, since `{texts.quote(resource)}` goes only with the last term"
+    raise fault(node.span.through(last.span), Code.TYPE, message, hint)
 
 
 def _conditions(node: tree.Chain, scope: Scope) -> list[model.Expr]:
     """`1 wood and 1 stone` is one mistake, not one on each side."""
     first, word = node.operands[0], node.operators[0]
-    if isinstance(first, tree.Quantity):
-        known(check(first, scope))
-        hint = "to add amounts, write `+`, as in `1 wood + 2 stone`"
+    amounts = [operand for operand in node.operands if _is_an_amount(operand)]
+    if amounts and (amounts[0] is first or isinstance(first, tree.Name | tree.Attribute)):
+        known(check(amounts[0], scope))
+        hint = _adding_hint(node, scope)
         if word == "or":
             hint = "only `gain` offers a choice so; for a price, write `action buy(price in [1 wood, 1 stone]):`"
         raise fault(node.span, Code.TYPE, f"`{word}` joins conditions, not amounts", hint)
@@ -214,9 +248,34 @@ def _conditions(node: tree.Chain, scope: Scope) -> list[model.Expr]:
     bare = next((value for value in values[1:] if isinstance(value, model.Constant) and value.type is not FLAG), None)
     if bare and isinstance(first, tree.Compare):
         left, value = (scope.context.report.texts.quote(span) for span in (first.left.span, bare.span))
-        hint = f"say again what is compared: `{word} {left} {first.operator} {value}`"
+        hint = "say again what is compared, as in `n == 1 or n == 2`"
+        # `n != 1 or n != 2` would always hold.
+        if (word, first.operator) in (("or", "=="), ("and", "!=")):
+            again = f"{left} {first.operator} "
+            others = [v.span for v in values[1:] if isinstance(v, model.Constant) and v.type is not FLAG]
+            fix = Fix(f"Write `{word} {again}{value}`", tuple(Edit(start_of(span), again) for span in others))
+            hint = with_fixes(f"say again what is compared: `{word} {again}{value}`", fix, otherwise=hint)
+        elif first.operator in ("==", "!="):
+            hint = "to compare with several values, list them, as in `n in [1, 2]` or `n not in [1, 2]`"
         raise fault(bare.span, Code.TYPE, f"`{word}` joins conditions, but this is {describe(bare.type)}", hint)
     return [_converted(value, FLAG, scope) for value in values]
+
+
+def _is_an_amount(node: tree.Expr) -> bool:
+    if isinstance(node, tree.Chain) and node.operators[0] in "+-":
+        return any(map(_is_an_amount, node.operands))
+    return isinstance(node, tree.Quantity)
+
+
+def _adding_hint(node: tree.Chain, scope: Scope) -> str:
+    hint, edits = "to add amounts, write `+`, as in `1 wood + 2 stone`", []
+    for operand in node.operands[1:]:
+        at = operand.span
+        if word := re.search(r"\band(?=[\s(]*$)", scope.context.report.texts.line_at(at)[: at.column - 1]):
+            edits.append(Edit(replace(at, column=word.start() + 1, end_line=at.line, end_column=word.end() + 1), "+"))
+    if len(edits) < len(node.operators):
+        return hint
+    return with_fixes(hint, Fix("Write `+`", tuple(edits)), otherwise=hint)
 
 
 def arithmetic(operands: list[model.Expr], operators: Sequence[str], span: Span) -> model.Expr:
@@ -334,10 +393,19 @@ def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
         else:
             hint = f"`count({whole})` gives its size, and `{whole}[1]` its first"
     if owner.type is BUNDLE:
-        hint = f"one amount of a bundle reads `bundle[{name.text}]`"
-    if owner.type is scope.rules.player and scope.find(name.text):
-        hint = f"for the resource that `{name.text}` names, write `player[{name.text}]`"
+        hint = _as_an_index(owner, name, scope, "one amount of a bundle reads `price[wood]`")
+    local = scope.find(name.text)
+    if owner.type is scope.rules.player and local and join(required(local.type), scope.rules.resource):
+        hint = _as_an_index(owner, name, scope, f"`{name.text}` names a resource, so it goes in square brackets")
     return fault(name.span, Code.UNKNOWN_FIELD, f"{describe(owner.type)} has no field `{name.text}`", hint)
+
+
+def _as_an_index(owner: model.Expr, name: tree.Name, scope: Scope, reason: str) -> str:
+    at = replace(name.span, column=name.span.column - 1)
+    if scope.context.report.texts.quote(at) != f".{name.text}":
+        return reason
+    hint = f"write `{scope.context.report.texts.quote(owner.span)}[{name.text}]`: {reason}"
+    return to_write(hint, f"[{name.text}]", at=at, otherwise=reason)
 
 
 def _call(node: tree.Call, scope: Scope) -> model.Expr:
@@ -371,7 +439,7 @@ def _apply(
     target, owner = _resolve(callee, scope, expected)
     if isinstance(target, model.Storage):
         keys = target.keys[len(owner) :]
-        hint = f"write `{target.name}[{', '.join(map(str, keys))}]`"
+        hint = f"its form is `{target.name}[{', '.join(map(str, keys))}]`"
         raise fault(span, Code.ARGUMENTS, f"`{target.name}` needs an index in square brackets", hint)
     if isinstance(target, model.Thresholds) and (arguments is None or target.routine):
         if arguments is None:
@@ -392,9 +460,22 @@ def _apply(
         resource = check(arguments[0], scope)
         if resource.type is UNKNOWN or join(required(resource.type), scope.rules.resource):
             return _operation(BUNDLE, span, BundleOp.QUANTITY, present(target), convert(resource, scope.rules.resource))
-    hint = "an index goes in square brackets" if isinstance(target.type, Collection) else "leave out the brackets"
-    hint = "to multiply, write `*` before the bracket" if target.type is NUMBER and len(arguments) == 1 else hint
+    hint = "it takes no brackets"
+    if isinstance(target.type, Collection):
+        hint = _square_brackets(callee, span, scope)
+    elif target.type is NUMBER and len(arguments) == 1:
+        multiply, is_sure = "to multiply, write `*` before the bracket", isinstance(callee, tree.Number)
+        hint = to_write(multiply, " * ", at=end_of(callee.span), sure=is_sure, otherwise=hint)
     raise fault(callee.span, Code.ARGUMENTS, f"this is {describe(target.type)}, which takes no arguments", hint)
+
+
+def _square_brackets(callee: tree.Expr, call: Span, scope: Scope) -> str:
+    hint, texts = "an index goes in square brackets", scope.context.report.texts
+    opening = replace(end_of(callee.span), end_column=callee.span.end_column + 1)
+    closing = replace(end_of(call), column=call.end_column - 1)
+    if (texts.quote(opening), texts.quote(closing)) != ("(", ")"):
+        return hint
+    return with_fixes(hint, Fix("Write square brackets", (Edit(opening, "["), Edit(closing, "]"))), otherwise=hint)
 
 
 def _index(node: tree.Index, scope: Scope) -> model.Expr:

@@ -40,7 +40,7 @@ class Call(NamedTuple):
         return model.Operation(type, self.span, op, list(operands))
 
     def needs(self, value: model.Expr, problem: str) -> Faulty:
-        return fault(value.span, Code.TYPE, f"`{self.function.name}` {problem}", f"write `{self.function.usage}`")
+        return fault(value.span, Code.TYPE, f"`{self.function.name}` {problem}", f"its form is `{self.function.usage}`")
 
 
 class Function(NamedTuple):
@@ -58,7 +58,7 @@ class Function(NamedTuple):
         wanted = self.usage.count(",") + 1
         if len(arguments) != wanted:
             message = f"`{self.name}` takes {counted(wanted, 'argument')}, not {len(arguments)}"
-            raise fault(span, Code.ARGUMENTS, message, f"write `{self.usage}`")
+            raise fault(span, Code.ARGUMENTS, message, f"its form is `{self.usage}`")
         known(*arguments)
         return self.check(Call(self, arguments, span))
 
@@ -210,7 +210,7 @@ def about_action(function: tree.Name, node: tree.Call, scope: Scope) -> model.Ex
     name = node.arguments[0] if len(node.arguments) == 1 else None
     if not isinstance(name, tree.Name):
         message = f"`{function.text}` takes the name of one action"
-        raise fault(node.span, Code.ARGUMENTS, message, f"write `{function.text}(action)`")
+        raise fault(node.span, Code.ARGUMENTS, message, f"its form is `{function.text}(action)`")
     if function.text == StateOp.CAN:
         return model.Operation(FLAG, node.span, StateOp.CAN, [scope.me(node.span)], named_action(name, scope))
     if scope.choices is None:

@@ -47,11 +47,13 @@ def _check_member(member: model.Member, node: tree.Member, context: Context) -> 
             context.duplicate(part.name, first.span)
         given[part.name.text] = part.name
         try:
-            _check_part(member, part, context)
+            _check_part(member, part, node, context)
         except Faulty as error:
             context.report.extend(error.diagnostics)
     fields = member.type.fields
-    misspelt = {nearest(name, fields) for name in given if name not in fields}
+    misspelt = {
+        nearest(name, (field for field in fields if field not in given)) for name in given if name not in fields
+    }
     missing = [
         f"`{name}`"
         for name, field in fields.items()
@@ -62,13 +64,17 @@ def _check_member(member: model.Member, node: tree.Member, context: Context) -> 
         context.report.add(node.name.span, Code.MISSING, f"`{member.name}` has no {listing(missing)}", hint)
 
 
-def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, context: Context) -> None:
+def _check_part(
+    member: model.Member, part: tree.FieldValue | tree.FieldBlock, node: tree.Member, context: Context
+) -> None:
     name, kind = part.name, member.type
     target = kind.fields.get(name.text)
     if target is None and name.text in context.removed:
         raise context.still_used(name)
     if target is None:
-        hint = suggestion(name.text, kind.fields, "its fields are") or f"declare it under `kind {kind}:`"
+        unset = _still_to_set(kind, node, name)
+        listed_as = "its fields are" if len(unset) == len(kind.fields) else "its other fields are"
+        hint = suggestion(name.text, unset, listed_as) or f"declare it under `kind {kind}:`"
         raise fault(name.span, Code.UNKNOWN_FIELD, f"`{kind}` has no field `{name.text}`", hint)
     context.note_use(name, target.span)
     if isinstance(part, tree.FieldBlock):
@@ -76,7 +82,9 @@ def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, c
         if target.type is UNKNOWN:
             return
         if not isinstance(target, model.Field) or not isinstance(effect, Effect):
-            raise fault(name.span, Code.TYPE, f"`{name.text}` is not an effect", f"write `{name.text} = value`")
+            raise fault(
+                name.span, Code.TYPE, f"`{name.text}` is not an effect", f"a value follows `=`, as in `{name.text} = 2`"
+            )
         target.by_member[member.number] = model.Constant(
             target.type, part.span, _effect(member, part, effect, context).number
         )
@@ -86,6 +94,13 @@ def _check_part(member: model.Member, part: tree.FieldValue | tree.FieldBlock, c
         raise fault(name.span, Code.MISPLACED, "a zone always starts empty", "fill it in `setup:`")
     else:
         target.initial_by_member[member.number] = first_value(target, part.value, Scope(context, this=member))
+
+
+def _still_to_set(kind: Domain, node: tree.Member, unknown: tree.Name) -> list[str]:
+    """A variant may set again what another file has set."""
+    names = (part.name for part in node.parts if not isinstance(part, tree.Trigger))
+    given = {name.text for name in names if name.span.file == unknown.span.file}
+    return [field for field in kind.fields if field not in given]
 
 
 def _effect(member: model.Member, part: tree.FieldBlock, type: Effect, context: Context) -> model.Routine:

@@ -1,15 +1,16 @@
 """Enter every declared name, before any type or expression is read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import assert_never
 
 from dsl import limits, model
 from dsl.check.calls import called_name, with_originals
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
+from dsl.fixes import to_write
 from dsl.source import Span
-from dsl.syntax import habits, tree
+from dsl.syntax import forms, habits, tree
 from dsl.syntax.grammar import DECLARATION_WORDS
 from dsl.types import NUMBER, Domain
 
@@ -215,7 +216,8 @@ class Symbols:
             return
         if kind is None and (meant := habits.declaration_word(node.kind.text)):
             message = f"`{node.kind.text}` has no meaning here"
-            self._report.add(node.kind.span, Code.UNKNOWN_NAME, message, f"did you mean `{meant}`?")
+            hint = to_write(f"did you mean `{meant}`?", meant, otherwise=forms.reading(forms.DECLARATIONS[meant]))
+            self._report.add(node.kind.span, Code.UNKNOWN_NAME, message, hint)
         elif kind is None:
             kinds = [domain.name for domain in self._rules.domains if domain.this]
             self._report.extend(context.unknown(node.kind, "kind", [*kinds, *DECLARATION_WORDS]).diagnostics)
@@ -265,10 +267,11 @@ class Symbols:
     def _check_essentials(self) -> None:
         lines = {"game": 'game my_game "My game"', "players": "players 2 to 4", "play": "play:"}
         for word, line in {} if self._may_be_a_variant else lines.items():
-            misspelt = any(f"did you mean `{word}`?" in (d.hint or "") for d in self._report.diagnostics)
+            misspelt = any(fix.edits[0].text == word for found in self._report.diagnostics for fix in found.fixes[:1])
             if word not in self._once and not self._context.is_doubtful(word) and not misspelt:
                 message = f"the rules have no `{word}`"
                 at, hint = self._rules.span, f"add a line such as `{line}`"
                 if word == "play" and (routine := self._rules.routines.get(word)):
-                    at, hint = routine.span, f"write `play:`, without `{routine.word}`"
+                    at, words = routine.span, replace(routine.span, column=1)
+                    hint = to_write(f"write `play:`, without `{routine.word}`", word, at=words, otherwise=hint)
                 self._report.add(at, Code.MISSING, message, hint)

@@ -40,7 +40,7 @@ def attach(declarations: Sequence[tree.Declaration], declared: Declared, context
 def _stage(name: tree.Name, targets: dict[str, list[model.Routine]], context: Context) -> model.Routine:
     stages = context.rules.stages
     if name.text == "play":
-        hint = "write `after setup:` for the start of play, and `before scoring:` for its end"
+        hint = "`after setup:` runs at the start of play, and `before scoring:` at its end"
         raise fault(name.span, Code.MISPLACED, "`play` takes no trigger", hint)
     if name.text not in ("setup", "scoring"):
         raise context.unknown(name, "phase, procedure or action", [*targets, "setup", "scoring"])

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from pathlib import PurePath
 
-from dsl.diagnostics import Code, Diagnostic, counted, nearest
+from dsl.diagnostics import Code, Diagnostic, counted, did_you_mean, is_surely_a_slip, nearest
+from dsl.fixes import Edit, Fix, Likelihood, replacement, with_fixes
 from dsl.source import Span, Texts
 from dsl.syntax import habits, tree
 from dsl.syntax.grammar import DECLARATION_WORDS
@@ -69,7 +70,7 @@ def blame_declarations(
         twins = (name for name in islice(lonely, _MOST_CANDIDATES) if _differ_by_one_slip(name, used))
         if declared := nearest(used, twins) or _idle_local(uses, declarations, lonely):
             swapped |= dict.fromkeys(uses)
-            swapped[uses[0]] = _blamed(declared, lonely[declared], used, uses).quoting(texts)
+            swapped[uses[0]] = _blamed(declared, lonely[declared], used, uses, mentions[used]).quoting(texts)
     return list(filter(None, (swapped.get(diagnostic, diagnostic) for diagnostic in found)))
 
 
@@ -93,10 +94,20 @@ def _idle_local(
     return None
 
 
-def _blamed(declared: str, at: Span, used: str, uses: list[Diagnostic]) -> Diagnostic:
+def _blamed(declared: str, at: Span, used: str, uses: list[Diagnostic], mentions: int) -> Diagnostic:
+    """Either spelling may be the wrong one. Two uses against one declaration do not settle it."""
     message = f"this declares `{declared}`, but the rules use `{used}`"
-    hint = f"did you mean `{used}`?{' Capital and small letters differ.' if used.lower() == declared.lower() else ''}"
     note = f"`{used}` is unknown in {counted(len(uses), 'place')}, the first at {uses[0].span}"
+    is_sure = is_surely_a_slip(declared, used) and mentions > 2
+    here = replacement(at, used, Likelihood.SURE if is_sure else Likelihood.PLAUSIBLE)
+    there = Fix(
+        f"Write `{declared}` wherever the rules have `{used}`",
+        tuple(Edit(use.span, declared) for use in uses),
+        Likelihood.REMOTE if is_sure else Likelihood.PLAUSIBLE,
+    )
+    hint = with_fixes(
+        did_you_mean(declared, [used]), here, there, otherwise="spell the two alike, or declare the other"
+    )
     return Diagnostic(at, uses[0].code, message, hint, (note,))
 
 

@@ -1,18 +1,21 @@
 """Say in the author's words why a line does not parse."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from lark import Token
 
-from dsl.diagnostics import Code, Diagnostic, is_a_slip, listing
-from dsl.source import Span
+from dsl.diagnostics import Code, Diagnostic, did_you_mean, is_a_slip, listing
+from dsl.fixes import Edit, Fix, Likelihood, replacement, start_of, to_write, with_fixes
+from dsl.source import Span, without_accents
 from dsl.syntax import forms, habits, signs
 from dsl.syntax.grammar import DECLARATION_WORDS, RESERVED, keywords, spellings, token_for
+from dsl.syntax.indentation import with_margins
 from dsl.syntax.keywords import Stuck, settle, tried_again
 from dsl.syntax.lines import LAYOUT, Chunk, span_of
-from dsl.syntax.repairs import mended, spelt
+from dsl.syntax.repairs import Mending, mendings, rewritten
+from dsl.syntax.rewrites import edits_between, spelt
 
 RESERVED_AS_NAME = "is a reserved word and cannot be a name"
 
@@ -34,20 +37,23 @@ _WORDS_BACK = 6
 # Each guess is tried by parsing again, which a huge line or block is not worth.
 _MOST_WORDS_TRIED = 300
 _MOST_LINES_TRIED = 20
+_EQUALS = "`==` compares two values of one type, and `=` sets a value"
+_STEPS = "a step starts with a word such as `gain`, `if`, `choose` or `do`, or sets a value, as in `total = 3`"
+_OPENINGS = f"start with a word such as `resource` or `action`, or with a kind, as in `{forms.MEMBER[0]}`"
 
 
 def explain(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str = "") -> Diagnostic:
     """`text` is the whole file, in which a word that looks misspelt may be declared as a kind."""
     token = stuck.line[stuck.index]
     if token.type == "STRAY":
-        return signs.stray(stuck, file)
+        return signs.stray(stuck, file, start)
     in_rules = start == "declaration"
     return (
         (_change_of_a_whole(chunk, file) or _misspelt_declaration(stuck, chunk, file, text) if in_rules else None)
-        or _indentation(stuck, chunk, file)
+        or _indentation(stuck, chunk, file, text)
         or _reserved(stuck, file)
-        or signs.foreign_signs(stuck, file)
-        or _misspelt_keyword(stuck, file, start)
+        or signs.foreign_signs(stuck, file, start)
+        or _misspelt_keyword(stuck, chunk, file, start)
         or (_foreign_opening(stuck, chunk, file, start) if start != "lone_move" else None)
         or _known_mistake(stuck, chunk, file, start)
         or _mended(stuck, chunk, file, start)
@@ -60,21 +66,37 @@ def _words(line: list[Token]) -> list[Token]:
     return [token for token in line if token.type not in LAYOUT]
 
 
-def _indentation(stuck: Stuck, chunk: Chunk, file: str) -> Diagnostic | None:
-    if "_INDENT" not in stuck.expected and stuck.line[stuck.index].type != "_INDENT":
+def _indentation(stuck: Stuck, chunk: Chunk, file: str, text: str) -> Diagnostic | None:
+    token = stuck.line[stuck.index]
+    is_a_lone_else = token == "else" and token is _words(stuck.line)[0]
+    if "_INDENT" not in stuck.expected and token.type != "_INDENT" and not is_a_lone_else:
         return None
-    above = chunk.lines[[id(line[-1]) for line in chunk.lines].index(id(stuck.line[-1])) - 1]
+    index = [id(line[-1]) for line in chunk.lines].index(id(stuck.line[-1]))
+    above, rows = chunk.lines[index - 1], chunk.rows(file)
     if "_INDENT" in stuck.expected:
         message = "this `:` opens a block, but no indented line follows"
         hint = "indent the lines that belong to it; a block with no steps yet holds the word `nothing`"
-        return Diagnostic(span_of(above[-2], file), Code.INDENTATION, message, hint)
-    if above is chunk.lines[0] and ":" not in above[-2:] and _can_open_a_block(above):
+        found = Diagnostic(span_of(above[-2], file), Code.INDENTATION, message, hint)
+        return with_margins(found, rows, index, text) if index < len(rows) else found
+    if is_a_lone_else:
+        return with_margins(_unexpected(stuck, file, "`else` lines up with its `if`"), rows, index, text)
+    if above is chunk.lines[0] and ":" not in above and _can_open_a_block(above) and _takes_a_colon(chunk):
         return _missing_colon(span_of(above[-1], file))
-    if above is not chunk.lines[0] and len(_words(above)) == 1 and "NAME" in stuck.expected:
+    is_a_lone_name = len(_words(above)) == 1 and _words(above)[0] not in ("break", "stop", "nothing")
+    if above is not chunk.lines[0] and is_a_lone_name and "NAME" in stuck.expected:
         return _missing_colon(span_of(above[-1], file))
     message = "this line is indented further than the one above"
     hint = "line them up, or end the line above with `:` if it opens a block"
-    return Diagnostic(span_of(_words(stuck.line)[0], file), Code.INDENTATION, message, hint)
+    found = Diagnostic(span_of(_words(stuck.line)[0], file), Code.INDENTATION, message, hint)
+    return with_margins(found, rows, index, text)
+
+
+def _takes_a_colon(chunk: Chunk) -> bool:
+    """Not if the line below is rather a declaration that has slipped from the margin."""
+    lines = [[_as_written(token) for token in line[:_MOST_WORDS_TRIED]] for line in chunk.lines[:2]]
+    below = [token for token in lines[1] if token.type != "_INDENT"]
+    lines[0].insert(-1, token_for(":"))
+    return not settle(Chunk(lines), "declaration") or bool(settle(Chunk([below]), "declaration"))
 
 
 def _can_open_a_block(line: list[Token]) -> bool:
@@ -83,7 +105,9 @@ def _can_open_a_block(line: list[Token]) -> bool:
 
 
 def _missing_colon(at: Span) -> Diagnostic:
-    return Diagnostic(at, Code.SYNTAX, "a `:` is missing here", "a line that opens a block ends with `:`")
+    hint = "a line that opens a block ends with `:`"
+    fix = Fix("Add the missing `:`", replacement(at, ":").edits)
+    return Diagnostic(at, Code.SYNTAX, "a `:` is missing here", with_fixes(hint, fix, otherwise=hint))
 
 
 def _reserved(stuck: Stuck, file: str) -> Diagnostic | None:
@@ -103,9 +127,22 @@ def _reserved(stuck: Stuck, file: str) -> Diagnostic | None:
     return Diagnostic(span_of(token, file), Code.SYNTAX, f"`{token}` {RESERVED_AS_NAME}", hint)
 
 
-def _did_you_mean(token: Token, meant: str, file: str) -> Diagnostic:
-    hint = f"did you mean `{meant}`?{' Capital and small letters differ.' if token.lower() == meant else ''}"
+def _did_you_mean(guesses: Sequence[tuple[Token, str]], file: str, otherwise: str) -> Diagnostic:
+    """Each guess is a word of the line and the keyword with which the line parses."""
+    token = guesses[0][0]
+    fixes = [replacement(span_of(word, file), meant, _likelihood(word, meant, token)) for word, meant in guesses]
+    told = did_you_mean(token, [meant for word, meant in guesses if word is token])
+    hint = with_fixes(told, *fixes, otherwise=otherwise)
     return Diagnostic(span_of(token, file), Code.SYNTAX, f"`{token[:40]}` has no meaning here", hint)
+
+
+def _likelihood(word: Token, meant: str, blamed: Token) -> Likelihood:
+    """Short words are all near each other: `xor` and `nor` are no slips for `or`."""
+    plain = without_accents(word.lower())
+    is_translated = meant in habits.WORDS.get(word.lower(), ()) and plain not in habits.DOUBTFUL_WORDS
+    is_sure = sorted(plain) == sorted(meant) or len(meant) > 3 or (plain[0] == meant[0] and len(plain + meant) > 4)
+    is_sure = is_translated or (is_sure and is_a_slip(word, meant))
+    return Likelihood.SURE if is_sure and word is blamed else Likelihood.PLAUSIBLE
 
 
 def _misspellings(word: str, known: Iterable[str]) -> list[str]:
@@ -126,17 +163,23 @@ def _is_a_kind(word: str, text: str) -> bool:
 
 def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> Diagnostic | None:
     """`acton rest:` reads as a member of a kind `acton`, so the parser stops only inside its block."""
-    first = chunk.lines[0][0]
+    place = int(chunk.lines[0][0] in ("change", "replace"))
+    first = chunk.lines[0][place]
     if not any(stuck.line is line for line in chunk.lines[:2]):
         return None
     if first in DECLARATION_WORDS or not first.isidentifier() or _is_a_kind(first, text):
         return None
-    for meant in filter(None, [habits.declaration_word(first), *_misspellings(first, DECLARATION_WORDS)]):
+    guesses = []
+    for meant in dict.fromkeys(
+        filter(None, [habits.declaration_word(first), *_misspellings(first, DECLARATION_WORDS)])
+    ):
         lines = [[_as_written(token) for token in line[:_MOST_WORDS_TRIED]] for line in chunk.lines[:_MOST_LINES_TRIED]]
-        lines[0][0] = token_for(meant)
-        if not settle(Chunk(lines), "declaration"):
-            return _did_you_mean(first, meant, file)
-    return None
+        lines[0][place] = token_for(meant)
+        again = settle(Chunk(lines), "declaration")
+        # A fault further down the block is another one.
+        if not again or (again.line is not lines[0] and again.line is not lines[1]):
+            guesses.append((first, meant))
+    return _did_you_mean(guesses, file, _OPENINGS) if guesses else None
 
 
 def _as_written(token: Token) -> Token:
@@ -149,18 +192,21 @@ def _parses_with(stuck: Stuck, start: str, index: int, word: str, *, replacing: 
     return not tried_again([*stuck.line[:index], new, *stuck.line[index + replacing :]], stuck, start, [new])
 
 
-def _misspelt_keyword(stuck: Stuck, file: str, start: str) -> Diagnostic | None:
+def _misspelt_keyword(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic | None:
     line = stuck.line
     if len(line) > _MOST_WORDS_TRIED:
         return None
+    guesses = []
     for index in reversed(range(max(0, stuck.index - _WORDS_BACK), stuck.index + 1)):
         word = line[index]
-        is_known = word in habits.OPENING_HINTS or word in habits.WORDS or len(word) < 2
+        is_known = (
+            word in habits.OPENING_HINTS or word.lower() in habits.WORDS or (len(word) < 2 and index < stuck.index)
+        )
         if (word.type == "NAME" and not is_known) or word == "players":
-            for meant in _misspellings(word, sorted(keywords())):
-                if _parses_with(stuck, start, index, meant, replacing=True):
-                    return _did_you_mean(word, meant, file)
-    return None
+            near = _misspellings(word, sorted(keywords()))
+            near = [meant for meant in near if meant == without_accents(word.lower())] or near
+            guesses += [(word, meant) for meant in near if _parses_with(stuck, start, index, meant, replacing=True)]
+    return _did_you_mean(guesses, file, _example(stuck, chunk, start)) if guesses else None
 
 
 def _foreign_opening(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic | None:
@@ -173,9 +219,14 @@ def _foreign_opening(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagn
     if len(words) > 1 and words[1] in ("=", "+=", "-=", ".", "[", ":") and not is_stuck_on_second:
         return None
     hint = habits.OPENING_HINTS.get(first)
+    if hint and first in habits.ELSE_IF:
+        hint = to_write("write `else if`", "else if", otherwise=hint)
     if hint is None and first.column != 1 and (len(words) == 1 or (words[1] == "(" and words[-1] == ")")):
-        hint = f"to run a procedure or a phase, write `do {first}`" if "+=" in _wanted(stuck) else None
-    if hint is None or (first in habits.WORDS_OF_PHRASES and mended(stuck, start)):
+        if "+=" not in _wanted(stuck) or mendings(stuck, start):
+            return None
+        hint = f"to run a procedure or a phase, write `do {first}`"
+        hint = to_write(hint, f"do {first}", otherwise=_STEPS)
+    if hint is None or (first in habits.WORDS_OF_PHRASES and mendings(stuck, start)):
         return None
     return Diagnostic(span_of(first, file), Code.SYNTAX, f"a line cannot start with `{first}` here", hint)
 
@@ -190,17 +241,25 @@ def _known_mistake(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnos
     if token.type == "_NL" and lacks_colon:
         return _missing_colon(span_of(token, file))
     words = _words(line)
-    hint = habits.for_shape(" ".join(words[:40])) if start == "declaration" or "gain" in _wanted(stuck) else None
+    shape = " ".join('"text"' if word.type == "STRING" else word for word in words[:40])
+    hint = habits.for_shape(shape) if start == "declaration" or "gain" in _wanted(stuck) else None
+    if hint and (mending := rewritten(stuck, start)):
+        hint = with_fixes(f"write `{mending}`: {hint}", _as_fix(mending, stuck, file), otherwise=hint)
+    hint = hint or _equals(token, _wanted(stuck)) or _back_to_the_margin(stuck, file, start)
     hint = hint or (None if _block_of(stuck, chunk, start) else _hint(token, words, _wanted(stuck)))
     is_a_move = start == "script_part" and words[1:] and token is words[1] and words[0] not in keywords()
     is_a_move = is_a_move and words[0] not in habits.WORDS
     if hint is None and lacks_colon and (is_a_move or token in forms.STEPS or line[stuck.index + 1] == "="):
-        hint = f"put a `:` before `{token[:40]}`"
+        new = [*_words(line[: stuck.index]), token_for(":"), *_words(line[stuck.index :])]
+        fix = Fix("Add the missing `:`", edits_between(words, new, file))
+        hint = with_fixes(f"put a `:` before `{token[:40]}`", fix, otherwise=_example(stuck, chunk, start))
     if hint is None and is_a_move and {"=", "+=", "-="} & set(map(str, words)):
-        hint = "to set a value in a playthrough, write `given:` before this" if _accepts_a_move(stuck, start) else None
+        given = "to set a value in a playthrough, write `given:` before this"
+        at = start_of(span_of(words[0], file))
+        hint = to_write(given, "given: ", at=at) if _accepts_a_move(stuck, start) else None
     if hint is None and line is chunk.lines[0] and start == "declaration":
         if line[0] == "let" or (line[1] == "=" and line[0] not in keywords()):
-            hint = "write `define goal = 10`, `var round: number = 1`, or in a variant `change option rounds = 4`"
+            hint = forms.reading(("define goal = 10", "var round: number = 1", "change option rounds = 4"))
         elif line[0] in forms.STEPS and line[0] not in DECLARATION_WORDS:
             hint = "this is a step: indent it under `setup:`, `play:`, a phase or an action"
     return _unexpected(stuck, file, hint) if hint else None
@@ -208,12 +267,20 @@ def _known_mistake(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnos
 
 def _mended(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diagnostic | None:
     # In a kind, `price = 3` would become `price: 3`, which parses, but names no type.
-    mending = None if _block_of(stuck, chunk, start) is forms.PARTS["kind"] else mended(stuck, start)
-    if mending is None:
+    found = [] if _block_of(stuck, chunk, start) is forms.PARTS["kind"] else mendings(stuck, start)
+    if not found:
         return None
-    culprit = mending.culprit
+    culprit = found[0].culprit
     at = span_of(culprit[0], file).through(span_of(culprit[-1], file))
-    return Diagnostic(at, Code.SYNTAX, f"`{spelt(culprit)}` has no meaning here", f"write `{mending}`")
+    told = listing([f"`{mending}`" for mending in found], "or")
+    fixes = (_as_fix(mending, stuck, file) for mending in found)
+    hint = with_fixes(f"write {told}", *fixes, otherwise=_example(stuck, chunk, start))
+    return Diagnostic(at, Code.SYNTAX, f"`{spelt(culprit)}` has no meaning here", hint)
+
+
+def _as_fix(mending: Mending, stuck: Stuck, file: str) -> Fix:
+    likelihood = Likelihood.PLAUSIBLE if mending.is_doubtful else Likelihood.SURE
+    return Fix(f"Write `{mending}`", edits_between(_words(stuck.line), mending.words, file), likelihood)
 
 
 def _no_such_opening(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str) -> Diagnostic | None:
@@ -222,18 +289,21 @@ def _no_such_opening(stuck: Stuck, chunk: Chunk, file: str, start: str, text: st
     if not words or not words[0].isidentifier() or words[0] in DECLARATION_WORDS:
         return None
     first, at = words[0], span_of(words[0], file)
-    meant = next(filter(None, habits.WORDS.get(first.lower(), ())), None)
+    meant = next((word for word in habits.WORDS.get(first.lower(), ()) if word[:1].isalpha()), None)
     if stuck.line is chunk.lines[0] and start == "declaration" and first != "looks":
         if _is_a_kind(first, text) or ":" in stuck.line[2 : stuck.index]:
             return None
-        hint = f"start with a word such as `resource` or `action`, or with a kind, as in `{forms.MEMBER[0]}`"
-        hint = f"did you mean `{meant}`?" if meant else f"{hint}; a comment starts with `#`"
+        hint = _like(meant, forms.DECLARATIONS) or f"{_OPENINGS}; a comment starts with `#`"
         return Diagnostic(at, Code.SYNTAX, "this line is not a declaration", hint)
     if "+=" in _wanted(stuck) and words[1:] and stuck.line[stuck.index] is words[1] and words[1][0].isalnum():
-        hint = "a step starts with a word such as `gain`, `if`, `choose` or `do`, or sets a value, as in `total = 3`"
-        hint = f"did you mean `{meant}`?" if meant else hint
-        return Diagnostic(at, Code.SYNTAX, f"no step starts with `{first[:40]}`", hint)
+        return Diagnostic(at, Code.SYNTAX, f"no step starts with `{first[:40]}`", _like(meant, forms.STEPS) or _STEPS)
     return None
+
+
+def _like(meant: str | None, examples: dict[str, forms.Examples]) -> str | None:
+    """The keyword alone would not make the line parse, so the hint shows the whole form."""
+    form = examples.get(meant.split()[0]) if meant else None
+    return forms.reading(form) if form else None
 
 
 def _block_of(stuck: Stuck, chunk: Chunk, start: str) -> forms.Examples | None:
@@ -292,11 +362,37 @@ def _describe(wanted: set[str]) -> str:
     return listing([_DESCRIPTIONS.get(text, f"`{text}`") for text in names], "or", most=6) or "nothing more"
 
 
-def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
+def _equals(token: Token, wanted: set[str]) -> str | None:
     if token == "=" and "==" in wanted:
-        return "to compare two values, write `==`"
+        return to_write("to compare two values, write `==`", "==", otherwise=_EQUALS)
     if token == "==" and "=" in wanted:
-        return "to set a value, write `=`"
+        return to_write("to set a value, write `=`", "=", otherwise=_EQUALS)
+    return None
+
+
+def _back_to_the_margin(stuck: Stuck, file: str, start: str) -> str | None:
+    first, *others = _words(stuck.line) or [token_for("")]
+    if start != "declaration" or first not in DECLARATION_WORDS or first in forms.STEPS or first.column == 1:
+        return None
+    if (
+        not others
+        or stuck.line[stuck.index] not in others[:2]
+        or others[0] == "over"
+        or len(others) > _MOST_WORDS_TRIED
+    ):
+        return None
+    is_a_value = first in ("define", "var", "zone", "option")
+    hint = f"`{first}` starts a declaration, which stands at the margin"
+    hint += "; inside a block, `let` names a value" * is_a_value
+    if settle(Chunk([[*map(_as_written, (first, *others)), stuck.line[-1]]]), "declaration"):
+        return hint if "+=" in _wanted(stuck) else None
+    margin = Edit(Span(file, first.line or 1, 1, first.line or 1, first.column or 1), "")
+    # The steps below it would go with it, or be left with no block.
+    fix = Fix("Start it at the margin", (margin,), Likelihood.PLAUSIBLE)
+    return with_fixes(hint, fix, otherwise=hint)
+
+
+def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
     texts = list(map(str, words))
     before = [str(word) for word in words if (word.start_pos or 0) < (token.start_pos or 0)]
     if before[-1:] == [":"] and texts.count(":") > before.count(":") and "gain" in wanted:
@@ -304,13 +400,11 @@ def _hint(token: Token, words: list[Token], wanted: set[str]) -> str | None:
     if token == "if" and "NUMBER" in wanted:
         return "put `if … then … else …` in brackets here"
     if token.type == "STRING" and "NUMBER" in wanted:
-        return "a text is not a value; write a name without quotes"
-    if token == "else" and token is words[0]:
-        return "`else` lines up with its `if`"
+        hint = "a text is not a value; a name has no quotes"
+        name = token[1:-1].strip()
+        return to_write(f"write `{name}`: {hint}", name, otherwise=hint) if name.isidentifier() else hint
     if token in ("<", "<=", ">", ">=", "==") and "and" in wanted:
         return "compare two values at a time: `a < b and b < c`"
     if token in (")", "]") and texts.count(token) > texts.count("(" if token == ")" else "["):
         return "this bracket closes nothing: remove it, or add the one that opens it"
-    if len(words) > 1 and token is words[1] and words[0] in DECLARATION_WORDS and "+=" in wanted and token != "over":
-        return f"`{words[0]}` starts a declaration, which stands at the margin; inside a block, `let` names a value"
     return None

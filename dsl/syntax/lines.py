@@ -10,8 +10,10 @@ from lark import Token
 
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic
+from dsl.fixes import Fix, Likelihood, end_of, replacement, with_fixes
 from dsl.source import Span
 from dsl.syntax.grammar import parser
+from dsl.syntax.indentation import Row, with_margins
 
 _CLOSER = {"(": ")", "[": "]"}
 LAYOUT = ("_NL", "_INDENT", "_DEDENT")
@@ -23,6 +25,11 @@ class Chunk:
 
     lines: list[list[Token]] = field(default_factory=list)
     fault: Diagnostic | None = None
+    margins: list[str] = field(default_factory=list)  # of each line, as written
+
+    def rows(self, file: str) -> list[Row]:
+        lines = ([token for token in line if token.type not in LAYOUT] for line in self.lines)
+        return [Row(margin, words, span_of(words[0], file)) for margin, words in zip(self.margins, lines, strict=False)]
 
     @property
     def words(self) -> list[Token]:
@@ -49,7 +56,7 @@ def chunks(text: str, file: str, comments: list[Token]) -> Iterator[Chunk]:
             # Its opening bracket is lost, and it still belongs to the line above.
             margin = margins[-1]
         elif not margin and chunk.lines:
-            yield _closed(chunk, margins)
+            yield _closed(chunk, margins, text)
             chunk, margins = Chunk(), [""]
         opening: list[Token] = []
         if not chunk.fault:
@@ -59,11 +66,12 @@ def chunks(text: str, file: str, comments: list[Token]) -> Iterator[Chunk]:
             chunk.fault = Diagnostic(span_of(tokens[-1], file), Code.LIMIT, message, "name the inner parts with `let`")
         # A stray sign may be why the bracket looks open: a lost quote, or a terminal's colour code.
         if unclosed and not chunk.fault and not any(t.type == "STRAY" and t.line == unclosed.line for t in tokens):
-            hint = f"add the missing `{_CLOSER[unclosed]}`"
+            hint = _closing_hint(unclosed, tokens, file)
             chunk.fault = Diagnostic(span_of(unclosed, file), Code.SYNTAX, f"this `{unclosed}` is never closed", hint)
         chunk.lines.append([*opening, *tokens, marker("_NL", tokens[-1])])
+        chunk.margins.append(margin)
     if chunk.lines:
-        yield _closed(chunk, margins)
+        yield _closed(chunk, margins, text)
 
 
 def is_too_deep(words: Sequence[str]) -> bool:
@@ -71,7 +79,23 @@ def is_too_deep(words: Sequence[str]) -> bool:
     return sum((word in _CLOSER) - (word in (")", "]")) for word in words) > limits.NESTING
 
 
-def _closed(chunk: Chunk, margins: list[str]) -> Chunk:
+def _closing_hint(bracket: Token, tokens: list[Token], file: str) -> str:
+    """A bracket can close in several places, with different meanings, unless one word follows it."""
+    closer = _CLOSER[bracket]
+    line = [token for token in tokens if token.line == bracket.line and (token.column or 0) > (bracket.column or 0)]
+    inside = line[:-1] if line[-1:] == [":"] else line
+    hint = f"add the missing `{closer}`"
+    if not inside or inside[-1] == ",":
+        return hint
+    likelihood = Likelihood.SURE if len(inside) == 1 else Likelihood.PLAUSIBLE
+    edits = replacement(end_of(span_of(inside[-1], file)), closer).edits
+    return with_fixes(hint, Fix(f"Add `{closer}` after `{inside[-1][:40]}`", edits, likelihood), otherwise=hint)
+
+
+def _closed(chunk: Chunk, margins: list[str], text: str) -> Chunk:
+    if (found := chunk.fault) and found.code is Code.INDENTATION:
+        rows = chunk.rows(found.file)
+        chunk.fault = with_margins(found, rows, [row.at for row in rows].index(found.span), text)
     last = chunk.lines[-1][-1]
     chunk.lines.append([*(marker("_DEDENT", last) for _ in margins[1:]), marker("$END", last)])
     return chunk

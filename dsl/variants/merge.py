@@ -125,7 +125,7 @@ class Merger:
                 hint = "write `replace` and the whole of the new one, in which `original` can stand for the old"
                 raise fault(name.span, Code.NOT_IN_BASE, f"`change` cannot alter part of a `{word}`", hint)
             raise of_another_sort(word, name, _word(other), other.span, self._report.texts)
-        raise unknown_name(word, name, self.declarations)
+        raise unknown_name(word, name, self.declarations, self._report.texts)
 
     def _touch(self, thing: object, part: str, node: tree.Node) -> None:
         touches = self._touches.setdefault(thing, [])
@@ -211,7 +211,7 @@ class Merger:
             raise fault(target.span, Code.NOT_IN_BASE, f"there are several triggers {called}", hint, *notes)
         self._touch((timing, target.text), _WHOLE, target)
         if not found:
-            raise unknown_name(timing, target, self.declarations)
+            raise unknown_name(timing, target, self.declarations, self._report.texts)
         hint = "check its timing, its target and its title"
         raise fault(target.span, Code.NOT_IN_BASE, f"the game under this variant has no trigger {called}", hint, *notes)
 
@@ -320,7 +320,7 @@ class Merger:
             self._drop(self._find(word, node.word)[0], node.span, node)
         elif name is None:
             if not (sorts := sorts_named(word, self.declarations)):
-                raise unknown_name("", node.word, self.declarations)
+                raise unknown_name("", node.word, self.declarations, self._report.texts)
             lines = listing([f"`remove {sort} {word}`" for sort in sorts], "or")
             example = "name its sort first, as in `remove action rest`"
             hint = to_write(f"write {lines}", *(f"{sort} {word}" for sort in sorts), otherwise=example)

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from dsl.diagnostics import Code, Faulty, fault, nearest, suggestion
+from dsl.diagnostics import Code, Faulty, fault, is_a_slip, nearest, suggestion
 from dsl.fixes import to_write
 from dsl.source import Span, Texts
-from dsl.syntax import tree
+from dsl.syntax import habits, tree
 from dsl.variants.index import identify
 
 _TIMINGS = ("before", "after", "instead of")
 
 
-def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Declaration]) -> Faulty:
+def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Declaration], texts: Texts) -> Faulty:
     """`word` is the sort of thing that the variant says it is, a trigger's timing, or empty if it names no sort."""
     if any(isinstance(node, tree.Broken) and name.text in node.words for node in base):
         return Faulty()
@@ -25,6 +25,8 @@ def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Dec
         hint = suggestion(name.text, alike) or "check its timing and its target"
     elif not word:
         hint = f"name its sort too, as in `remove {_example(name.text, named)}`"
+    elif not alike and (meant := [sort for sort, text in named if text == name.text and _stands_for(word, sort)]):
+        hint = _other_word(word, name, meant[0], texts)
     elif not alike and (near := nearest(word, {sort for sort, _ in named})):
         hint = f"it has no `{word}` at all, but it has `{near}`"
     return fault(name.span, Code.NOT_IN_BASE, f"the game under this variant has no {called}", hint)
@@ -40,14 +42,22 @@ def sorts_named(name: str, base: Sequence[tree.Declaration]) -> list[str]:
 
 def of_another_sort(word: str, name: tree.Name | tree.Text, sort: str, declared_at: Span, texts: Texts) -> Faulty:
     message = f"there is no {word} `{name.text}`: that name is declared with `{sort}`, at {declared_at}"
+    return fault(name.span, Code.NOT_IN_BASE, message, _other_word(word, name, sort, texts))
+
+
+def _stands_for(word: str, sort: str) -> bool:
+    return is_a_slip(word, sort) or sort in habits.WORDS.get(word.lower(), ())
+
+
+def _other_word(word: str, name: tree.Name | tree.Text, sort: str, texts: Texts) -> str:
+    """The hint to write `sort` in place of the word before the name."""
     at, hint = name.span, f"write `{sort} {name.text}`"
     before = texts.line_at(at)[: at.column - 1]
-    if not at.in_cell and (written := re.search(r"\w+(?=\s+$)", before)):
-        place = Span(at.file, at.line, written.start() + 1, at.line, written.end() + 1)
-        # The sort may be right and the name wrong, and nothing would show that the wrong thing was removed.
-        is_sure = not before.startswith("remove")
-        hint = to_write(hint, sort, at=place, sure=is_sure, otherwise="check its name and its sort")
-    return fault(at, Code.NOT_IN_BASE, message, hint)
+    if at.in_cell or not (written := re.search(rf"\b{re.escape(word)}(?=\s+$)", before)):
+        return hint
+    place = Span(at.file, at.line, written.start() + 1, at.line, written.end() + 1)
+    # The sort may be right and the name wrong, and nothing would show that the wrong thing was changed.
+    return to_write(hint, sort, at=place, sure=_stands_for(word, sort), otherwise="check its name and its sort")
 
 
 def _example(name: str, named: Sequence[tuple[str, str]]) -> str:

@@ -113,7 +113,7 @@ DECLARATIONS = {
     "var score: int": "write `number`",
     "players 2-4": "write `players 2 to 4`",
     "joueurs 2 à 4": "write `players 2 to 4`",
-    "resources: iron and gold": "did you mean `resource`",
+    "resources: iron and gold": "such a line reads `resource wood, stone`",
     "resource: iron, gold": "write `resource iron, gold`",
     "enum couleur:\n  rouge\n  vert": "such a line reads `enum colour: red, green, blue`",
     "Les règles du jeu": "not a declaration",
