@@ -6,8 +6,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bailli.authoring.codes import explanations
+from bailli.authoring.lsp.buffers import Buffers
 from bailli.core.version import VERSION
 from dsl.diagnostics import Diagnostic
+from dsl.fixes import Edit, Fix, index_in
 from dsl.source import Disk, Span
 
 
@@ -28,13 +30,34 @@ def sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, object]:
 def _result(diagnostic: Diagnostic, rule: int) -> dict[str, object]:
     lines = [diagnostic.message, *(f"note: {note}" for note in diagnostic.notes)]
     lines += [f"hint: {diagnostic.hint}"] if diagnostic.hint else []
+    fixes = [_fix(fix) for fix in diagnostic.fixes if all(Disk().exists(edit.span.file) for edit in fix.edits)]
     return {
         "ruleId": diagnostic.code,
         "ruleIndex": rule,
         "level": diagnostic.severity,
         "message": _message("\n".join(lines)),
         "locations": [_location(diagnostic.span)],
-    }
+    } | ({"fixes": fixes} if fixes else {})
+
+
+def _fix(fix: Fix) -> dict[str, object]:
+    changes = [
+        {
+            "artifactLocation": {"uri": _uri(file)},
+            "replacements": [_replacement(edit) for edit in fix.edits if edit.span.file == file],
+        }
+        for file in dict.fromkeys(edit.span.file for edit in fix.edits)
+    ]
+    return {"description": _message(fix.title), "artifactChanges": changes}
+
+
+def _replacement(edit: Edit) -> dict[str, object]:
+    """A tool applies it to the file as it is, where an accent may be a character of its own."""
+    span = edit.span
+    line = "".join(Buffers({}).lines_as_typed(span.file)[span.line - 1 : span.line])
+    start, end = (index_in(line, column) + 1 for column in (span.column, span.end_column))
+    region = {"startLine": span.line, "startColumn": start, "endLine": span.line, "endColumn": end}
+    return {"deletedRegion": region, "insertedContent": {"text": edit.text}}
 
 
 def _message(text: str) -> dict[str, str]:

@@ -33,6 +33,11 @@ class Capabilities:
         return bool(self._stated("workspace.did_change_watched_files.dynamic_registration"))
 
     @property
+    def checks_versions(self) -> bool:
+        """Whether an edit can name the version of the text that it is for."""
+        return bool(self._stated("workspace.workspace_edit.document_changes"))
+
+    @property
     def token_types(self) -> Sequence[str]:
         return self._stated("text_document.semantic_tokens.token_types") or ()
 

@@ -17,6 +17,7 @@ from bailli.core.playthroughs.loader import ScenarioLoader
 from bailli.core.playthroughs.script import Scenario, read_script
 from bailli.testing.suites import outcome
 from dsl.diagnostics import Code, Diagnostic, Faulty, counted
+from dsl.fix_trials import Draft, with_tried_hints
 from dsl.formatter import is_script
 from dsl.front_end import bind, read_rules
 from dsl.source import Span
@@ -122,7 +123,7 @@ def _check_rules(path: str, buffers: Buffers) -> Iterator[Findings]:
     try:
         rules = read_rules([path], buffers.finder, ARTWORK)
     except Faulty as error:
-        yield Findings(error.diagnostics, buffers.consulted)
+        yield Findings(with_tried_hints(error.diagnostics, Draft([path], buffers.finder, ARTWORK)), buffers.consulted)
         return
     counts = range(rules.fewest_players, rules.most_players + 1)
     found: dict[object, tuple[Diagnostic, list[int]]] = {}

@@ -1,11 +1,9 @@
 """Between our spans, which count composed characters from 1, and the editor's code units, counted from 0."""
 
-import unicodedata
-from bisect import bisect_right
-
 from lsprotocol import types
 
 from bailli.authoring.lsp.buffers import Buffers
+from dsl.fixes import index_in
 from dsl.source import Span, normalise
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -14,13 +12,6 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 def holds(span: Span, at: Span) -> bool:
     """A cursor right after a word is still on it."""
     return (span.line, span.column) <= (at.line, at.column) <= (span.end_line, span.end_column)
-
-
-def index_in(line: str, column: int) -> int:
-    """Where a column falls in the line as it was typed."""
-    if unicodedata.is_normalized("NFC", line) and not line.startswith("\ufeff"):
-        return min(max(column - 1, 0), len(line))
-    return max(bisect_right(range(len(line) + 1), column - 1, key=lambda end: len(normalise(line[:end]))) - 1, 0)
 
 
 class Positions:

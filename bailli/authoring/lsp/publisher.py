@@ -12,6 +12,7 @@ from dsl.diagnostics import Diagnostic
 from dsl.formatter import is_script
 
 _PAUSE_SECONDS = 0.2
+_PATIENCE_SECONDS = 10.0
 
 
 class Publisher:
@@ -74,14 +75,24 @@ class Publisher:
             found.consulted |= one.consulted
         return found
 
+    async def up_to_date(self, file: str) -> list[Diagnostic]:
+        """The file's diagnostics, once the checks that are under way have had a moment to finish."""
+        if self._task and not self._task.done():
+            await asyncio.wait([self._task], timeout=_PATIENCE_SECONDS)
+        return self._current().get(file, [])
+
     def _show(self, files: Iterable[str]) -> None:
-        """What is waiting to be checked again is out of date, and is left out."""
+        current = self._current()
+        for file in dict.fromkeys(files):
+            self._publish(file, current.get(file, []))
+
+    def _current(self) -> dict[str, list[Diagnostic]]:
+        """By file. What is waiting to be checked again is out of date, and is left out."""
         current: dict[str, dict[object, Diagnostic]] = {}
         for path, findings in self._found.items():
             for d in findings.diagnostics if path not in self._waiting else ():
                 current.setdefault(os.path.realpath(d.file), {})[d.span.stretch, d.code, d.message] = d
-        for file in dict.fromkeys(files):
-            self._publish(file, list(current.get(file, {}).values()))
+        return {file: list(found.values()) for file, found in current.items()}
 
 
 def _files(findings: Findings) -> list[str]:

@@ -4,7 +4,7 @@ import asyncio
 import os
 import re
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -31,6 +31,7 @@ from bailli.authoring.lsp.semantic_tokens import LEGEND, colours
 from bailli.core.version import VERSION
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty
+from dsl.fixes import Fix, only_reading
 from dsl.formatter import formatted, is_script
 from dsl.formatter.folders import SUFFIXES
 from dsl.sheets.sheet_file import SHEET_SUFFIXES
@@ -48,6 +49,7 @@ class _Request:
     project: Project
     positions: Positions
     uris: dict[str, str]
+    versions: dict[str, int]
     checker: Checker
     client: Capabilities
 
@@ -57,6 +59,12 @@ class _Request:
 
     def location(self, span: Span) -> types.Location:
         return types.Location(self.uri(span.file), self.positions.range(span))
+
+    def shown(self, diagnostic: Diagnostic) -> types.Diagnostic:
+        lines = [diagnostic.message, *(f"note: {note}" for note in diagnostic.notes)]
+        lines += [f"hint: {diagnostic.hint}"] if diagnostic.hint else []
+        where, severity = self.positions.range(diagnostic.span), _SEVERITIES[diagnostic.severity]
+        return types.Diagnostic(where, "\n".join(lines), severity=severity, code=diagnostic.code.value, source="bailli")
 
     def cursor(self, position: types.Position) -> Span:
         return self.positions.cursor(self.path, position)
@@ -118,6 +126,33 @@ class _Request:
                 changes[in_file].append(edit)
         return types.WorkspaceEdit(changes=changes)
 
+    def quick_fixes(self, found: list[Diagnostic], lines: types.Range) -> Iterator[types.CodeAction]:
+        for diagnostic in found:
+            shown, kind = self.shown(diagnostic), types.CodeActionKind.QuickFix
+            if shown.range.start.line <= lines.end.line and lines.start.line <= shown.range.end.line:
+                for fix in diagnostic.fixes:
+                    if edit := self._workspace_edit(fix):
+                        is_preferred = fix is only_reading(diagnostic.fixes)
+                        yield types.CodeAction(fix.title, kind, [shown], is_preferred=is_preferred, edit=edit)
+
+    def _workspace_edit(self, fix: Fix) -> types.WorkspaceEdit | None:
+        """Only open files are edited: any other may have changed on disk, or belong to a shipped game."""
+        changes: dict[str, list[types.TextEdit]] = {}
+        for edit in fix.edits:
+            path = self.project.buffers.identity(edit.span.file)
+            changes.setdefault(path, []).append(types.TextEdit(self.positions.range(edit.span), edit.text))
+        if not changes.keys() <= self.project.buffers.texts.keys():
+            return None
+        if not self.client.checks_versions:
+            return types.WorkspaceEdit(changes={self.uri(path): edits for path, edits in changes.items()})
+        document = types.OptionalVersionedTextDocumentIdentifier
+        return types.WorkspaceEdit(
+            document_changes=[
+                types.TextDocumentEdit(document(uri=self.uri(path), version=self.versions[path]), edits)
+                for path, edits in changes.items()
+            ]
+        )
+
     def outline(self, params: types.DocumentSymbolParams) -> types.DocumentSymbolResult:
         symbols = outline(self.project.buffers.text(self.path), self.path, self.positions)
         return self.client.outline(symbols, params.text_document.uri)
@@ -142,6 +177,7 @@ class _Session:
         self._server = server
         self._texts: dict[str, str] = {}
         self._uris: dict[str, str] = {}
+        self._versions: dict[str, int] = {}
         self._kept: Kept = OrderedDict()
         # Requests are answered off the event loop, so that edits keep coming in while one takes long.
         self._thread = ThreadPoolExecutor(1)
@@ -180,11 +216,11 @@ class _Session:
         self._checker.close()
 
     def opened(self, params: types.DidOpenTextDocumentParams) -> None:
-        self._set(params.text_document.uri, params.text_document.text)
+        self._set(params.text_document.uri, params.text_document.text, params.text_document.version)
 
     def edited(self, params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes[-1:]:
-            self._set(params.text_document.uri, change.text)
+            self._set(params.text_document.uri, change.text, params.text_document.version)
 
     def closed(self, params: types.DidCloseTextDocumentParams) -> None:
         path = _path(params.text_document.uri)
@@ -195,9 +231,9 @@ class _Session:
         for change in params.changes:
             self.publisher.changed(_path(change.uri))
 
-    def _set(self, uri: str, text: str) -> None:
+    def _set(self, uri: str, text: str, version: int) -> None:
         path = _path(uri)
-        self._texts[path], self._uris[path] = text, uri
+        self._texts[path], self._uris[path], self._versions[path] = text, uri, version
         self.publisher.changed(path)
 
     def _request(self, path: str) -> _Request:
@@ -205,7 +241,7 @@ class _Session:
         roots = [folder.uri for folder in workspace.folders.values()] or filter(None, [workspace.root_uri])
         project = Project(buffers, list(map(_path, roots)), self._kept)
         positions = Positions(buffers, workspace.position_encoding or "utf-16")
-        return _Request(path, project, positions, dict(self._uris), self._checker, self._client)
+        return _Request(path, project, positions, dict(self._uris), dict(self._versions), self._checker, self._client)
 
     def answering(self, answer: Callable[[_Request, Any], object]) -> Callable[[Any], Any]:
         def work(request: _Request, params: Any) -> object:
@@ -221,18 +257,17 @@ class _Session:
 
         return handler
 
+    async def code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
+        """There are none if a text changes before the answer is ready, since the range is then out of date."""
+        request, kinds = self._request(_path(params.text_document.uri)), params.context.only
+        if kinds and types.CodeActionKind.QuickFix not in kinds:
+            return []
+        found = await self.publisher.up_to_date(request.path)
+        return list(request.quick_fixes(found, params.range)) if request.project.buffers.texts == self._texts else []
+
     def _publish(self, path: str, diagnostics: list[Diagnostic]) -> None:
         request = self._request(path)
-        shown = [
-            types.Diagnostic(
-                request.positions.range(d.span),
-                "\n".join([d.message, *(f"note: {n}" for n in d.notes), *([f"hint: {d.hint}"] if d.hint else [])]),
-                severity=_SEVERITIES[d.severity],
-                code=d.code.value,
-                source="bailli",
-            )
-            for d in diagnostics
-        ]
+        shown = [request.shown(diagnostic) for diagnostic in diagnostics]
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(request.uri(path), shown))
 
 
@@ -287,6 +322,11 @@ def serve() -> int:
         server.feature(method)(_as_function(notify))
     for method, answer in requests.items():
         server.feature(method, options.get(method))(session.answering(answer))
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        return await session.code_actions(params)
+
     try:
         server.start_io(*_take_standard_streams())
     finally:

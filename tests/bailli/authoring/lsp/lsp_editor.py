@@ -203,6 +203,16 @@ class Editor:
         found = self._ask(types.TEXT_DOCUMENT_RENAME, types.RenameParams(new_name=new, **self._at(name, marked)))
         return {self.name(uri): self._edited(self.name(uri), edits) for uri, edits in found.changes.items()}
 
+    def code_actions(self, name, marked, only=None):
+        at = self._at(name, marked)
+        where, context = types.Range(at["position"], at["position"]), types.CodeActionContext([], only)
+        return self._ask(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionParams(at["text_document"], where, context))
+
+    def quick_fixes(self, name, marked):
+        """The file's text after each, by its title."""
+        actions = self.code_actions(name, marked)
+        return {action.title: self._edited(name, action.edit.changes[self.uri(name)]) for action in actions}
+
     def outline(self, name):
         return self._ask(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, types.DocumentSymbolParams(self._document(name)))
 
