@@ -41,14 +41,14 @@ class Spellings:
         self.fields: set[str] = set()
         self.routines: set[str] = set()
         self.members: dict[str, set[str]] = {"resource": set()}  # by the name of their type
-        self._labels: list[tuple[str, str]] = []
+        self.labels: list[tuple[str, str]] = []  # each text, with its name
         self._unshown: set[tuple[str, str]] = set()  # those of the labels that stand after `also`
         self._has_grid = False
         for node in declarations:
             self._enter(node)
         for kind, name, label in members:
             self._add_members(kind, [name])
-            self._labels += [(label, name)] if label else []
+            self.labels += [(label, name)] if label else []
 
     def _enter(self, node: tree.Declaration) -> None:
         match node:
@@ -57,11 +57,11 @@ class Spellings:
             case tree.Labels():
                 for label in node.labels:
                     texts = (label.text, label.plural, *label.spellings) if isinstance(label.key, tree.Name) else ()
-                    self._labels += [(text.text, label.key.text) for text in texts if text]
+                    self.labels += [(text.text, label.key.text) for text in texts if text]
                     self._unshown.update((text.text, label.key.text) for text in label.spellings)
             case tree.Member():
                 self._add_members(node.kind.text, [node.name.text])
-                self._labels += [(node.label.text, node.name.text)] if node.label else []
+                self.labels += [(node.label.text, node.name.text)] if node.label else []
             case tree.Resources():
                 for group in ("resource", *([node.group.text] if node.group else [])):
                     self._add_members(group, [name.text for name in node.names])
@@ -92,7 +92,7 @@ class Spellings:
         """Each text with the name that it spells."""
         names = sorted(self.values | self.fields | self.routines)
         found: dict[Key, list[tuple[str, str]]] = {}
-        for text, name in [*zip(names, names, strict=True), *self._labels]:
+        for text, name in [*zip(names, names, strict=True), *self.labels]:
             if key := key_of(text):
                 found.setdefault(key, []).append((text, name))
         return found
@@ -112,7 +112,7 @@ class Spellings:
         return is_there and not all(map(self.phrases.is_a_name, re.findall(r"\w+", text)))
 
     def labels_of(self, name: str) -> list[str]:
-        return [text for text, labelled in self._labels if labelled == name]
+        return [text for text, labelled in self.labels if labelled == name]
 
     def names(self, text: str, *among: Collection[str]) -> list[str]:
         """Those names `among` these that the text spells best.

@@ -58,6 +58,7 @@ class Rows:
         self._namer = Namer(kind.text, spellings, replaced, by_label, always_label)
         # For each member, its cells as a rule file would write them, by their plain titles.
         self._written: list[dict[str, str]] = []
+        self._digest = hashlib.sha256()
 
     def _number_of(self, own: Own) -> int:
         return next((number for number, column in self._header.columns.items() if column is own), 0)
@@ -73,11 +74,7 @@ class Rows:
     @property
     def digest(self) -> str:
         """Follows the words of the members that were read, and not the layout, format or language of the file."""
-        digest, texts = hashlib.sha256(), [self._titles.of(own) for own in (Own.NAME, Own.LABEL)]
-        for written in self._written:
-            meanings = {title: text if title in texts else cells.words(text) for title, text in written.items()}
-            digest.update(json.dumps(meanings, sort_keys=True).encode())
-        return digest.hexdigest()
+        return self._digest.hexdigest()
 
     @property
     def extract(self) -> str:
@@ -126,6 +123,7 @@ class Rows:
     def members(self, spellings: Spellings | None, report: Report) -> list[tree.Member | tree.Broken]:
         """These `spellings` know the members of the sheets too."""
         found: list[tree.Member | tree.Broken] = []
+        texts = [self._titles.of(own) for own in (Own.NAME, Own.LABEL)]
         for row, used in self._rows.items():
             errors = report.errors
             values: dict[str, Any] = {}
@@ -137,6 +135,10 @@ class Rows:
                 except Faulty as error:
                     report.extend(error.diagnostics)
             self._check_width(row, report)
+            meanings = {
+                title: text if title in texts else cells.words(text) for title, text in self._written[-1].items()
+            }
+            self._digest.update(json.dumps(meanings, sort_keys=True).encode())
             name, at = values.get(self._titles.of(Own.NAME)), self._table.span(row, self._name_column)
             words = (name.text if name else self._name_cell(row),)
             found.append(self._member(values) if errors == report.errors else tree.Broken(span=at, words=words))

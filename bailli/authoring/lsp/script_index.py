@@ -11,9 +11,11 @@ from dsl.check.expressions import check
 from dsl.check.scope import Context, Scope
 from dsl.check.statements import check_routine
 from dsl.diagnostics import Code
-from dsl.source import Texts
+from dsl.source import Span, Texts
+from dsl.spellings import Spellings
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
+from dsl.syntax.phrases import key_of
 
 
 @dataclass
@@ -99,7 +101,18 @@ def _resolve(scene: Scene, index: ScriptIndex, path: str) -> None:
         if span not in index.meanings and span not in fields and span not in index.files:
             index.use(name, ("seat", path))
     # Only a move's place in the game tells the types of its arguments, so other errors here prove nothing.
-    index.errors += (error for error in report.found if error.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD))
+    unknown = [error for error in report.found if error.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD)]
+    spellings = Spellings(index.rules.declarations if unknown else ())
+    index.errors += (error for error in unknown if not _is_in_a_label(error.span, spellings, index.texts))
+
+
+def _is_in_a_label(at: Span, spellings: Spellings, texts: Texts) -> bool:
+    """A label follows its name through a rename, so it hides no use of one."""
+    word, line = " ".join(key_of(texts.quote(at))), " ".join(key_of(texts.line_at(at)))
+    labels = (" ".join(key_of(text)) for text, _ in spellings.labels)
+    return any(
+        f" {label} " in f" {line} " and (f" {word} " in f" {label} " or f" {label} " in f" {word} ") for label in labels
+    )
 
 
 def _check_step(node: tree.Node, index: ScriptIndex, scope: Scope) -> None:
