@@ -72,6 +72,7 @@ class Code(StrEnum):
     UNREAD_COLUMN = "W0701"
     DOUBTFUL_CELL = "W0702"
     REPLAYED = "W0801"
+    FITS_TWICE = "W0802"
     NEVER_REACHED = "W1001"
 
 

@@ -35,6 +35,17 @@ class Wording:
         }
         return built_in.get(action, action)
 
+    def typed_verbs(self, action: str) -> list[str]:
+        """The words that a person may write for one of the engine's own moves."""
+        catalogue = self.catalogue
+        others = {
+            "draw": catalogue.phrase("draw", context="typed"),
+            "gain": catalogue.phrase("gain", context="typed"),
+            "pick": catalogue.phrase("pick", context="typed"),
+            "skip": catalogue.phrase("skip", context="typed"),
+        }
+        return [self.verb(action), *others[action].split(",")]
+
     def label(self, name: str, default: str | None = None, *, plural: bool = False) -> str:
         forms = self._translation.names.get(name)
         return forms[plural] if forms else default or name

@@ -25,7 +25,7 @@ class _Line:
 
 
 def spelt_out(text: str, file: str) -> str:
-    """Each scenario is run, and must pass. The result is run too, and must give the same games."""
+    """Each scenario is run, and must pass with no warning. The result is run too, and must give the same games."""
     loader, lines = ScenarioLoader(), text.removesuffix("\n").split("\n")
     changes: dict[int, _Line] = {}
     below: dict[int, list[str]] = {}
@@ -34,6 +34,8 @@ def spelt_out(text: str, file: str) -> str:
         game = loader.game(scenario)
         runner = Runner(game, scenario, SeatedBot)
         games.append(_moves(runner.run().history.entries()))
+        if runner.warnings:
+            raise Faulty(*runner.warnings)
         for number, change in _changes(runner, scenario, game).items():
             if changes.setdefault(number, change) != change:
                 message = "this line stands for other moves in one scenario than in another"

@@ -58,8 +58,10 @@ class LooseMoves:
         self._words = MoveWords(game, for_mover=for_mover)
         rules = game.rules
         self._actions = {r.name for r in rules.all_routines if r.word == "action"} | set(rules.removed_actions)
-        wordings = [Wording(game.engine.binding, game.seats, code) for code in languages()]
-        self._built_in = {key_of(w.verb(name)): name for w in wordings for name in BUILT_IN_MOVES}
+        wordings = (Wording(game.engine.binding, game.seats, code) for code in languages())
+        self._built_in = {
+            key_of(verb): name for w in wordings for name in BUILT_IN_MOVES for verb in w.typed_verbs(name)
+        }
 
     def actions(self, text: str) -> list[str]:
         """The actions that the text may start with."""

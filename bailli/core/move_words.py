@@ -31,19 +31,18 @@ def _is_kind(type: Type) -> bool:
     return isinstance(type, Domain) and type.word == "kind"
 
 
-def _said(english: str, context: str | None = None) -> set[Key]:
-    """A word of the engine's own, in every language."""
-    return {key_of(catalogue_for(code).phrase(english, context=context).replace("{}", "")) for code in languages()}
-
-
 class MoveWords:
     def __init__(self, game: InnerGame, *, for_mover: bool) -> None:
         self._game, self._spellings, self._for_mover = game, game.rulebook.spellings, for_mover
         self._members: dict[Domain, dict[str, list[int]]] = {}
         self._written: dict[Domain, dict[Key, list[int]]] = {}
-        self._yes, self._no, self._none, self._nothing = map(_said, ("yes", "no", "none", "nothing"))
-        self._and = {key_of(catalogue_for(code).listing(["", ""])) for code in languages()}
-        self._space = {key_of(catalogue_for(code).phrase("space {}", "")) for code in languages()}
+        catalogues = [catalogue_for(code) for code in languages()]
+        self._yes = {key_of(catalogue.phrase("yes")) for catalogue in catalogues}
+        self._no = {key_of(catalogue.phrase("no")) for catalogue in catalogues}
+        self._none = {key_of(catalogue.phrase("none")) for catalogue in catalogues}
+        self._nothing = {key_of(catalogue.phrase("nothing")) for catalogue in catalogues}
+        self._and = {key_of(catalogue.listing(["", ""])) for catalogue in catalogues}
+        self._space = {key_of(catalogue.phrase("space {}", "")) for catalogue in catalogues}
 
     def values(self, position: Position, type: Type, text: str) -> Sequence[Any]:
         key, inner = key_of(text), required(type)

@@ -109,7 +109,10 @@ class PositionText:
             return f"({text})" if text else ""
         if storage.is_zone:
             if value["items"] is None:
-                return self._words("{} unseen", value["size"]) if value["size"] else ""
+                seen = [f"{card['place']}: {self._item(card['item'])}" for card in value.get("seen", ())]
+                unseen = value["size"] - len(seen)
+                text = ", ".join([*seen, *([self._words("{} unseen", unseen)] if unseen else [])])
+                return f"[{text}]" if seen else text
             return f"[{', '.join(map(self._item, value['items']))}]" if value["items"] else ""
         if required(storage.type) is BUNDLE and value:
             return " + ".join(

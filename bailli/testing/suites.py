@@ -45,8 +45,9 @@ def outcome(scenario: Scenario, loader: ScenarioLoader, coverage: Coverage | Non
             if outcome(scenario, on_disk).passed:
                 outcome(scenario, on_disk, coverage)
             coverage = None
-        state = Runner(game, scenario, SeatedBot, coverage.observer(game) if coverage else None).run()
-        return Outcome(warnings, state.scores() if state.is_over else None, ran=True)
+        runner = Runner(game, scenario, SeatedBot, coverage.observer(game) if coverage else None)
+        state = runner.run()
+        return Outcome(warnings + runner.warnings, state.scores() if state.is_over else None, ran=True)
     except (Faulty, RulesError) as error:
         return Outcome(warnings + error.diagnostics, ran=game is not None)
 

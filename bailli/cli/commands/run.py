@@ -85,6 +85,7 @@ def _run(
     failure = None
     try:
         runner.run()
+        warnings += runner.warnings
     except Faulty as error:
         failure = Faulty(*warnings, *error.diagnostics)
     state, result = runner.state, dict[str, object](title=scenario.title, diagnostics=as_json(warnings))

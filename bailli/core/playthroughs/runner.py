@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
-from typing import Protocol
+from typing import Any, Protocol
 
 from bailli.core import history
 from bailli.core.errors import IllegalMove, PlayError
@@ -12,10 +13,11 @@ from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Attempt, Move
 from bailli.core.playthroughs import expectations
+from bailli.core.playthroughs.assumed_moves import assumed, later_fit, way_to
 from bailli.core.playthroughs.labels import with_names
 from bailli.core.playthroughs.script import Scenario, Step
 from bailli.core.playthroughs.unwritten import Unwritten, with_unwritten
-from bailli.core.playthroughs.written_moves import WrittenMoves, assumed
+from bailli.core.playthroughs.written_moves import WrittenMoves
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
 from dsl.source import Span
@@ -62,6 +64,7 @@ class Runner:
         self.state: InnerState | None = None
         self.steps: Sequence[Step] = ()  # with names in place of labels
         self.unwritten: list[Unwritten] = []
+        self.warnings: list[Diagnostic] = []
         self._accounted = 0  # the length of the history that has been gone through
 
     def run(self) -> InnerState:
@@ -93,7 +96,9 @@ class Runner:
         except (Faulty, PlayError) as error:
             self._account(step)
             found = [self._placed(diagnostic, at) for diagnostic in error.diagnostics]
-            raise Faulty(*(with_unwritten(d, self.unwritten, self._game, self._scenario) for d in found)) from None
+            raise Faulty(
+                *self.warnings, *(with_unwritten(d, self.unwritten, self._game, self._scenario) for d in found)
+            ) from None
         return state
 
     def _account(self, step: Step | None) -> None:
@@ -235,12 +240,15 @@ class Runner:
         step = self.steps[index]
         if isinstance(step, script.StopAfter | script.StartAt | script.Autoplay):
             return
-        following = (self.steps[later] for later in range(index, len(self.steps)))
-        goal = next((s for s in following if isinstance(s, script.Play | script.Allow | script.Refuse)), None)
+        goal = self._next(index, script.Play | script.Allow | script.Refuse)
         move = goal.attempt if isinstance(goal, script.Allow | script.Refuse) else goal
         is_a_player = move is None or self.moves.seat(move.seat) > 0
-        length = move and self.moves.way_to(
-            state, move, lambda trial: self._advance(trial, None, settle=is_a_player), at_first=goal is not move
+        length = move and way_to(
+            state,
+            move,
+            self.moves,
+            lambda trial: self._advance(trial, None, settle=is_a_player),
+            at_first=goal is not move,
         )
 
         def run_on(real: InnerState) -> None:
@@ -251,7 +259,16 @@ class Runner:
 
         for _ in assumed(state, run_on, self._observer):
             if (length is not None and state.history.length >= length) or self._is_awaited(state, step):
-                return
+                break
+        if isinstance(step, script.Play):
+            # What fails in a game that was not played is no concern of this one.
+            with suppress(Faulty, PlayError):
+                found = later_fit(state, step, self._next(index + 1, script.Play), self.moves)
+                self.warnings += (each.quoting(self._texts) for each in found if not each.is_allowed(self._texts))
+
+    def _next(self, index: int, kind: Any) -> Any:
+        """The first step of this kind from here on."""
+        return next((self.steps[at] for at in range(index, len(self.steps)) if isinstance(self.steps[at], kind)), None)
 
     def _is_awaited(self, state: InnerState, step: Step) -> bool:
         """Whether this is the decision that an `expect … to move` speaks of. A forced move is no decision."""

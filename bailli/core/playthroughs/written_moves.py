@@ -1,13 +1,11 @@
-"""Find the move that a line of a playthrough means, and the moves before it that the script leaves out."""
+"""Find the move that a line of a playthrough means."""
 
 import functools
-from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from bailli.core.inner_game import InnerGame
-from bailli.core.inner_state import InnerState
 from bailli.core.loose_moves import LooseMoves
 from bailli.core.moves import Attempt
-from dsl import limits
 from dsl.diagnostics import Code, Faulty, fault, listing, suggestion
 from dsl.source import Span, Texts
 from dsl.syntax import script_tree as script
@@ -54,7 +52,6 @@ class WrittenMoves:
     def attempt(self, position: Position, step: script.Play, observer: Observer | None) -> Attempt:
         """Raises `Faulty` if its words make no sense here, or fit several moves."""
         seat, wording, move = self.seat(step.seat), self._game.wording, step.move
-        self.in_full.pop(move.span, None)
         if not position.is_over and position.seat != seat:
             return Attempt(None, f"it is {wording.seat(position.seat)}'s turn, not {wording.seat(seat)}'s")
         as_written: Attempt | Faulty
@@ -95,55 +92,15 @@ class WrittenMoves:
             raise fault(move.span, Code.ARGUMENTS, message, notation.examples(position, offered[0]))
         return Attempt(None, notation.not_on_offer(found.actions[0], position)) if found.actions else None
 
-    # Moves that are left out
+    def fitting(self, position: Position, step: script.Play) -> list[MoveCode]:
+        """The legal moves that the line may mean."""
+        if position.is_over or position.seat != self.seat(step.seat):
+            return []
+        with suppress(Faulty):
+            attempt = self._game.notation.attempt(position, step.move, self._texts)
+            if attempt.code or step.move.name.text in position.site.offers:
+                return [attempt.code] if attempt.code else []
+        return self._reader.read(position, self._text(step.move)).legal
 
-    def way_to(
-        self, state: InnerState, step: script.Play, run_on: Callable[[InnerState], None], *, at_first: bool
-    ) -> int:
-        """The length that the history will have at the decision where this move is made.
-
-        If it fits nowhere, that of the decision which best explains why. With `at_first`, that of the first decision
-        where its action is on offer. `run_on` goes past chance and halts.
-        """
-        seat, declined = self.seat(step.seat), set()
-        refused_at: int | None = None
-        for trial in assumed(state.copy(), run_on):
-            position = trial.position
-            if position.is_over or position.seat != seat:
-                continue
-            if position.site in declined:
-                break  # an illegal move must not be put off to a round in which it is legal
-            try:
-                if self.attempt(position, step, None).code:
-                    return trial.history.length
-            except Faulty:
-                if self._reader.read(position, self._text(step.move)).legal:
-                    return trial.history.length
-            if not position.site.offers.keys().isdisjoint(self._reader.actions(self._text(step.move))):
-                refused_at = trial.history.length if refused_at is None else refused_at
-                declined.update([position.site] if len(set(position.moves)) > 1 else [])
-                if at_first:
-                    break
-        return (state if at_first else trial).history.length if refused_at is None else refused_at
-
-
-def assumed(
-    state: InnerState, run_on: Callable[[InnerState], None], observer: Observer | None = None
-) -> Iterator[InnerState]:
-    """Give the state at each decision, and then make the move that may be left out there, as long as there is one."""
-    for _ in range(limits.DECISIONS):
-        run_on(state)
-        yield state
-        if not (code := _unwritten(state.position)):
-            return
-        state.take(code, observer)
-        state.check_invariants()
-
-
-def _unwritten(position: Position) -> MoveCode | None:
-    if position.is_over or position.is_paused:
-        return None
-    if len(set(position.moves)) == 1:
-        return position.moves[0]
-    skip = position.site.offers.get("skip")
-    return (skip.number,) if skip and (skip.number,) in position.moves else None
+    def is_on_offer(self, position: Position, step: script.Play) -> bool:
+        return not position.site.offers.keys().isdisjoint(self._reader.actions(self._text(step.move)))

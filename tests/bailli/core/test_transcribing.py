@@ -201,7 +201,7 @@ expect Marie-Claire.bois == 1 and Jean Paul.or == 2
 Marie-Claire: rest
 Jean Paul: rest  # tired
 chance: éclaireur
-chance: draw scout
+chance: piocher scout
 """
 IN_FULL = """Marie-Claire: visit street[3]
 Jean Paul: rest
@@ -242,6 +242,24 @@ class TestMovesLeftOut:
         rules = "resource coins\naction buy(n: 1 to 3): pay n coins\nplay:\n  repeat 3 times:\n    each player:\n"
         write("shop.rules", f"game shop\nplayers 1\n{rules}      gain 1 coins\n      may choose buy\n")
         assert "cannot pay 2" in failure(cli, write("a.play", "game shop\nassume forced moves and skips\np1: buy 2"))
+
+    @pytest.mark.parametrize(
+        ("crop", "steps", "is_doubted"),
+        [
+            (2, "p1: chop", True),
+            (2, "p1: chop  # allow W0802", False),
+            (2, "p1: skip\np1: chop", False),
+            (2, "p1: chop\np1: chop", False),
+            (1, "p1: chop", False),
+        ],
+    )
+    def test_a_move_that_fits_two_decisions_with_different_results(self, cli, write, crop, steps, is_doubted):
+        rules = "resource wood\nvar crop: number = 1\naction chop: gain crop wood\nplay:\n  each player:\n"
+        write(
+            "wood.rules", f"game wood\nplayers 1\n{rules}    may choose chop\n    crop = {crop}\n    may choose chop\n"
+        )
+        status, out, _ = cli("test", write("a.play", f"game wood\nassume forced moves and skips\n{steps}"))
+        assert (status, "W0802" in out) == (0, is_doubted)
 
     def test_expect_to_move_and_refuse_find_their_decision(self, cli, notes):
         steps = 'p1: rest\np2: rest\nexpect p2 to move\nrefuse p2: buy 4 because "cannot pay"\np2: buy 3'

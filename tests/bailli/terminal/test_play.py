@@ -7,7 +7,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import bailli
+from bailli.core.public import inner_game
 from bailli.terminal import keyboard
+from bailli.terminal.position_text import PositionText
+from bailli.text.vocabulary import Vocabulary
 from tests.support import DATA, app
 
 PEOPLE = ("tic_tac_toe", "--bots", "human")
@@ -232,3 +236,12 @@ def test_people_see_only_their_own_cards(play, write, monkeypatch):
 @pytest.mark.parametrize("arguments", [("--bots", "human,rnadom"), ("--resume", "a.play", "--seed", "1")])
 def test_wrong_usage(play, arguments):
     assert play("tic_tac_toe", *arguments).exit_code == 2
+
+
+def test_the_cards_that_a_player_has_looked_at_are_shown(write):
+    rules = "enum card: ace, king\nhidden zone deck: card\naction rest: nothing\nsetup:\n  deck = [king]\n"
+    play = "  put ace on top of deck\nplay:\n  each player:\n    look at top 1 of deck\n    choose rest\n"
+    state = bailli.load(write("peek.rules", f"game peek\nplayers 2\n{rules}{play}")).start()
+    game = inner_game(state.game)
+    mine, theirs = (str([*PositionText(game, Vocabulary(game, "en"), state.view(n), 80).lines()]) for n in (0, 1))
+    assert "[1: ace, 1 unseen]" in mine and "ace" not in theirs

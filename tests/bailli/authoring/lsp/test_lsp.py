@@ -414,3 +414,8 @@ def test_without_its_extra_the_command_says_what_to_install(cli, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     status, _, err = cli("lsp")
     assert status == 1 and 'pip install ".[lsp]"' in err
+
+
+def test_rename_passes_over_the_labels_in_a_playthrough(editor):
+    editor.replace(DAY, "red: visit bakery", "red: visit boulangerie")
+    assert editor.rename(PART, "stall |bakery", "oven")[DAY] == editor.text(DAY).replace("bakery", "oven")
