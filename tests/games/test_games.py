@@ -16,12 +16,12 @@ def read(paths):
 
 
 @pytest.mark.parametrize("folder", [*GAMES, *EXAMPLE_GAMES], ids=lambda folder: folder.name)
-def test_scenarios_pass_and_reach_every_rule(cli, folder):
+def test_scenarios_pass_and_reach_every_rule_and_all_data(cli, folder):
     # Coverage counts only what some scenario names, so a variant without one would go unnoticed.
     declared = re.findall(r"^(?:game|variant) (\w+)", read(folder.glob("*.rules")), re.MULTILINE)
     named = re.findall(r"^game (\w+)", read(folder.rglob("*.play")), re.MULTILINE)
     assert set(declared) == set(named)
-    outcome = cli("test", folder, "--fail-under", 100)
+    outcome = cli("test", folder, "--data", "--fail-under", 100)
     assert outcome.status == 0, outcome.out + outcome.err
 
 
