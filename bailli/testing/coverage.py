@@ -40,9 +40,9 @@ class Coverage:
     def __init__(self, *, counts_data: bool = False) -> None:
         self.counts_data = counts_data
         self.has_data = False  # that `counts_data` would count
-        self.latest: set[Key] = set()  # what the latest scenario reached
+        self.runs: list[set[Key]] = []  # what each scenario reached
         self._rules: dict[Key, Rule] = {}
-        self._reached: set[Key] = set()
+        self._read_at_load: set[Key] = set()
         self._counted: set[model.Rules] = set()
         self._finders: dict[Engine, ReadFinder] = {}
         # What is reached as soon as something else is.
@@ -52,18 +52,17 @@ class Coverage:
     def observer(self, game: InnerGame) -> Observer:
         """For one scenario. To count data, it sets the game to report what it works out."""
         engine = game.engine
-        self._reached |= self.latest
-        self.latest = set()
+        self.runs.append(set())
         if engine.rules not in self._counted:
             self._count(engine.rules)
         if not self.counts_data:
-            self._reached.update((PointKind.ROW, row.span) for row in engine.binding.rows_read)
-            return _Recorder(self.latest)
+            self._read_at_load.update((PointKind.ROW, row.span) for row in engine.binding.rows_read)
+            return _Recorder(self.runs[-1])
         if engine not in self._finders:
             self._finders[engine] = ReadFinder(engine.layout)
-            self._reached.update(_read_only_at_load(engine.rules, self._finders[engine]))
+            self._read_at_load.update(_read_only_at_load(engine.rules, self._finders[engine]))
         game.machine.is_reporting = True
-        return _DataRecorder(self.latest, self._glances, self._finders[engine], engine.layout)
+        return _DataRecorder(self.runs[-1], self._glances, self._finders[engine], engine.layout)
 
     def _count(self, rules: model.Rules) -> None:
         self._counted.add(rules)
@@ -75,15 +74,11 @@ class Coverage:
             self._rules.setdefault(_key(kind, span), Rule(kind, span, rules.texts.line_at(span).strip(), name))
 
     @property
-    def has_games(self) -> bool:
-        return bool(self._counted)
-
-    @property
     def total(self) -> int:
         return len(self._rules)
 
     def missed(self) -> list[Rule]:
-        reached = {_key(kind, span) for kind, span in self._reached | self.latest}
+        reached = {_key(kind, span) for kind, span in self._read_at_load.union(*self.runs)}
         reached |= {_key(DataKind.MEMBER, m) for at, m in self._members_by_trigger if _key("trigger", at) in reached}
         reached |= {
             _key(glance.kind, glance.span)
@@ -129,6 +124,9 @@ class _DataRecorder(_Recorder):
 
     def _hear(self, event: Event, values: list[Any], slots: list[int]) -> None:
         if isinstance(event, Evaluation):
+            self._reached.add(
+                (event.kind, event.span)
+            )  # for `--mutate`, which tries first the scenarios that come here
             known = dict(zip(event.locals, values, strict=False))
             answers = dict(zip(event.choices, values[len(known) :], strict=True))
             for read in self._finder.reads(event.expression, known, slots, answers, self._arguments):

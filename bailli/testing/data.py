@@ -45,6 +45,14 @@ def used_by(expressions: Iterable[model.Expr]) -> set[Declared]:
     return found
 
 
+def declarations_for(rules: model.Rules, expressions: Iterable[model.Expr]) -> list[Declared]:
+    """Those that these expressions use, and those that `check` warns are never used, which need attention too."""
+    used = used_by(expressions)
+    forgotten = {warning.span for warning in rules.warnings if warning.code is Code.UNUSED}
+    declared: list[Declared] = [*rules.formulas, *rules.options, *rules.storages]
+    return [each for each in declared if each in used or each.span in forgotten]
+
+
 def data_of(rules: model.Rules, declarations: Iterable[Declared]) -> Iterator[tuple[DataKind, Span, str]]:
     """Each piece of these declarations, with the name that tells it from the others on its line."""
     for declared in declarations:
@@ -65,10 +73,7 @@ def countable(rules: model.Rules) -> Iterator[tuple[DataKind, Span, str]]:
         if kind.word in ("kind", "board"):
             yield from ((DataKind.MEMBER, member.span, member.copy_of or member.name) for member in kind.members)
     evaluated = list(outermost(rules))
-    used = used_by([*evaluated, *needed_at_load(rules)])
-    forgotten = {warning.span for warning in rules.warnings if warning.code is Code.UNUSED}
-    declared: list[Declared] = [*rules.formulas, *rules.options, *rules.storages]
-    yield from data_of(rules, (each for each in declared if each in used or each.span in forgotten))
+    yield from data_of(rules, declarations_for(rules, [*evaluated, *needed_at_load(rules)]))
     yield from _entries(rules, evaluated)
 
 

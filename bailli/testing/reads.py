@@ -18,7 +18,7 @@ from dsl.constants import Evaluator, Known
 from dsl.diagnostics import Faulty
 from dsl.operations import BundleOp, Conversion, ListOp, LogicOp, StateOp
 from dsl.source import Span
-from dsl.types import FLAG, Collection, Domain, Type, required
+from dsl.types import FLAG, Collection, Domain, Type, as_read, element_of, required
 from interpreter.backends.python import Trap
 from interpreter.layout import Layout
 from interpreter.program import Snippet, compile_query
@@ -63,7 +63,6 @@ class _Items(tuple[Any, ...]):
         return collection
 
 
-_NO_ARGUMENT = object()
 _BUILDING = (ListOp.LIST, ListOp.CONCATENATE, ListOp.REVERSED, BundleOp.MIX)
 _SEARCHING = (LogicOp.ANY, LogicOp.ALL, ListOp.FIRST, ListOp.SUM, ListOp.MIN, ListOp.MAX, ListOp.BEST, ListOp.LENGTH)
 
@@ -97,7 +96,7 @@ class ReadFinder(Evaluator):
         self._reads: set[Read] = set()
         self._slots: list[int] = []
         self._answers: dict[model.Expr, int] = {}
-        self._argument: Any = _NO_ARGUMENT
+        self._argument: tuple[Type, Any] | None = None  # while it is sought in its source
         self._queries: dict[model.Expr, Snippet] = {}
         self._kept: dict[model.Local, _Items] = {}
         self._kept_in: dict[model.Expr, model.Local] = {}
@@ -122,14 +121,14 @@ class ReadFinder(Evaluator):
         arguments: Sequence[Any] = (),
     ) -> set[Read]:
         """`answers` are the values of its uses of `chose`, and `arguments` those of the latest move."""
-        self._reads, self._slots, self._answers, self._argument = set(), slots, answers, _NO_ARGUMENT
+        self._reads, self._slots, self._answers, self._argument = set(), slots, answers, None
         self.steps_left = limits.STEPS_BETWEEN_DECISIONS
         known = {local: self._as_kept(local, value) for local, value in known.items()}
         # The game meets the same fault next, and reports it.
         with suppress(Faulty), limits.room_to_recurse():
             if node in self._positions:
-                self._argument = arguments[self._positions[node]]
-                self._find(self._argument, self._items(node, known))
+                self._argument = as_read(element_of(node.type)), arguments[self._positions[node]]
+                self._find(self._argument[1], self._items(node, known))
             elif node in self._kept_in:
                 if isinstance(value := self._untaken(node, known), _Items):
                     self._kept[self._kept_in[node]] = value
@@ -354,9 +353,9 @@ class ReadFinder(Evaluator):
             if holds:
                 reads = outer.reads | before | item.reads | tested
                 yield from self._passing(clauses[1:], _Item(known, reads, searched))
-            elif self._argument is _NO_ARGUMENT:
+            elif self._argument is None:
                 self._reads.update(_glancing([*_without_entries(item.reads), *tested], searched))
-            elif item.value == self._argument:
+            elif (as_read(clause.local.type), item.value) == self._argument:
                 self._reads.update(item.reads | tested)
             else:
                 self._reads.update(_glancing(_without_entries(tested), searched))

@@ -72,7 +72,7 @@ def test_the_console_is_wiped_without_escape_codes(monkeypatch, capsys):
 
 def test_more_cores_than_a_pool_may_have_are_left_unused(monkeypatch, cli):
     sizes, pool = [], executors.ProcessPoolExecutor
-    monkeypatch.setattr(executors, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(executors.processes, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(executors, "cores", lambda: 3)
     monkeypatch.setattr(executors, "MOST_JOBS", 2)
     monkeypatch.setattr(executors, "ProcessPoolExecutor", lambda size, *rest: sizes.append(size) or pool(size, *rest))

@@ -2,10 +2,6 @@
 
 import functools
 import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -13,9 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from bailli.analysis.simulation.batches import Batch, BatchRequest, Worker
 from bailli.analysis.simulation.plan import Plan
+from bailli.core import processes
 from bailli.core.platforms import MOST_JOBS
 
 T = TypeVar("T")
+cores = processes.cores
 
 
 class ExecutorError(Exception):
@@ -29,20 +27,14 @@ class Executor(NamedTuple):
     size: Callable[[], int]
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def local(plan: Plan, jobs: int) -> Iterator[Executor]:
     worker, jobs = Worker(plan), min(jobs, plan.games, MOST_JOBS)  # compiled here, once, for all the processes
     if jobs == 1:
         yield Executor(lambda order: functools.partial(worker.play, order), lambda: 1)
         return
-    # A fork starts at once with the compiled game, but is safe only on Linux and with no other thread.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork" if can_fork else "spawn"), _enlist, (plan,))
+    pool = ProcessPoolExecutor(jobs, processes.worker_context(), _enlist, (plan,))
     try:
         yield Executor(lambda order: _guarded(_guarded(lambda: pool.submit(_play, order))().result), lambda: jobs)
     finally:
@@ -67,15 +59,8 @@ _worker: Worker
 
 def _enlist(plan: Plan) -> None:
     global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    processes.become_worker()
     _worker = Worker(plan)
-
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _play(order: BatchRequest) -> Batch:

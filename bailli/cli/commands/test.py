@@ -5,12 +5,16 @@ from typing import Annotated
 
 import typer
 
+from bailli.cli import mutating
 from bailli.cli.common import CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, settings
 from bailli.core.playthroughs.loader import ScenarioLoader
 from bailli.terminal.console import say, show
 from bailli.testing.coverage import Coverage
+from bailli.testing.mutation import Mutation
 from bailli.testing.suites import Outcome, change_between, outcome, scenarios_in
 from dsl.diagnostics import Diagnostic, Faulty, counted, listing
+
+_SECONDS = 60.0
 
 
 @dataclass
@@ -54,6 +58,12 @@ def command(
     fail_under: Annotated[
         float | None, typer.Option(min=0, max=100, metavar="PERCENT", help="Fail if the coverage is lower.")
     ] = None,
+    mutate: Annotated[
+        bool, typer.Option("--mutate", help="Change each number and comparison, and list what no scenario notices.")
+    ] = False,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help=f"How long --mutate may take; {_SECONDS:g} by default.")
+    ] = None,
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
@@ -61,21 +71,33 @@ def command(
     wants_json: Json = False,
 ) -> None:
     """Run every scenario, and show the ones that fail. With --with, show which outcomes the variant changes."""
+    if seconds is not None and not mutate:
+        raise typer.BadParameter("--seconds goes with --mutate")
+    if seconds is not None and not seconds > 0:
+        raise typer.BadParameter("give a time above 0", param_hint="--seconds")
     with reporting(wants_json):
         loader = ScenarioLoader(players, settings(options), variants or (), current_rules)
         base = ScenarioLoader(players, settings(options), current_rules=True)
         for variant in variants or ():
             loader.finder.typed(variant)
     coverage = Coverage(counts_data=counts_data) if wants_coverage or counts_data or fail_under is not None else None
+    mutation = Mutation(loader) if mutate else None
+    if mutation and counts_data:
+        coverage = mutation.coverage
     results = _Results(wants_json)
     for file, scenario in scenarios_in(paths, loader.finder.provider):
         if isinstance(scenario, Faulty):
             results.add(file, None, Outcome(scenario.diagnostics), None)
             continue
-        result = outcome(scenario, loader, coverage)
+        result = mutation.observe(scenario) if mutation else outcome(scenario, loader, coverage)
+        if mutation and coverage and not counts_data:
+            outcome(scenario, loader, coverage)
         results.under_older_rules += result.ran and loader.has_older_rules(scenario)
         results.add(file, scenario.title, result, change_between(outcome(scenario, base), result) if variants else None)
     too_low = coverage is not None and fail_under is not None and coverage.percent() < fail_under
+    status = int(bool(results.failures) or too_low)
+    if mutation and not results.failures:
+        status = mutating.run(mutation, seconds or _SECONDS) or status
     if wants_json:
         document = {"passed": results.passed, "failed": len(results.failures), "failures": results.failures}
         if results.under_older_rules:
@@ -85,10 +107,16 @@ def command(
         if coverage:
             missed = [rule.to_json() for rule in coverage.missed()]
             document["coverage"] = {"percent": coverage.percent(), "rules": coverage.total, "missed": missed}
+        if mutation:
+            document["mutation"] = mutation.findings.to_json()
         print_json(document)
     else:
         if coverage:
             _show_coverage(coverage, fail_under if too_low else None)
+        if mutation and results.failures:
+            say("No change was tried: --mutate needs scenarios that all pass", "yellow")
+        elif mutation:
+            mutating.show(mutation)
         if older := results.under_older_rules:
             say(f"{counted(older, 'saved game')} ran under older rules: --current-rules uses the files", "yellow")
         if variants:
@@ -96,7 +124,7 @@ def command(
         say(
             f"{results.passed} passed, {len(results.failures)} failed", "bold red" if results.failures else "bold green"
         )
-    raise typer.Exit(int(bool(results.failures) or too_low))
+    raise typer.Exit(status)
 
 
 def _show_coverage(coverage: Coverage, demanded: float | None) -> None:
@@ -115,8 +143,8 @@ def _show_coverage(coverage: Coverage, demanded: float | None) -> None:
 
 
 def _why_nothing(coverage: Coverage) -> str:
-    if not coverage.has_games:
+    if not coverage.runs:
         return "no scenario ran under the rules as they are on disk"
     if coverage.has_data:
         return "these rules are all data: add --data to count members, fields, defines and lists"
-    return "a variant's figure leaves out its base; --mutate tells whether the scenarios check the variant's numbers"
+    return "a variant's base is left out, and it has no rule or data of its own; --mutate also tries sizes and copies"

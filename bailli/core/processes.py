@@ -1,0 +1,29 @@
+"""Start worker processes, and make them end with their parent."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from multiprocessing.context import BaseContext
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def worker_context() -> BaseContext:
+    """A fork starts at once with all that is loaded, but is safe only on Linux and with no other thread."""
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    return multiprocessing.get_context("fork" if can_fork else "spawn")
+
+
+def become_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
