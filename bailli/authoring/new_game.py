@@ -127,7 +127,7 @@ def variant_files(draft: Draft, base: InnerGame, settings: Sequence[Setting]) ->
     rules = {draft.rules_file: "\n".join(_variant_lines(draft, base, settings)) + "\n"}
     script = (
         "# Each scenario is a fresh game. Add one for each rule that you change: set up a position with `given:`,\n"
-        "# play the moves, and say what you `expect`.\n\n"
+        "# play the moves, and say what you `expect`. `bailli test --coverage --data` lists what is still untested.\n\n"
         f"game {draft.name}\nplayers {base.players}\n"
     )
     scenarios, failure, loader = "", None, _loader(rules)

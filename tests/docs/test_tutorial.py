@@ -56,3 +56,17 @@ def test_the_tutorial_runs_as_written(tmp_path, monkeypatch):
         assert ("to the end of" in instruction) == ("append" in words)
         edit(language, block[2], *words)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["jetty", "orchards"]
+
+
+def test_a_tile_that_no_scenario_builds_keeps_the_variant_from_100(cli, write):
+    blocks = {}
+    for block in BLOCK.finditer(TUTORIAL.read_text(encoding="utf-8")):
+        blocks.setdefault(tuple(block[1].split()[1:2]), []).append(block[2])
+    rules, _, house_rule = blocks["orchards/orchards.rules",]
+    opening, others, _ = blocks["orchards/orchards.play",]
+    write("orchards.rules", rules.replace("fod", "food") + house_rule)
+    write("orchards.play", opening.partition("scenario")[0] + others.replace("food == 3", "food == 5"))
+    assert cli("test", ".", "--fail-under", 100).status == 0
+    outcome = cli("test", ".", "--data", "--fail-under", 100)
+    assert re.findall(r"`(.*)` not reached", outcome.out) == ["orchard.cost", "orchard.points"]
+    assert outcome.status == 1

@@ -36,6 +36,7 @@ def command(
     steps = [f"bailli test {folder}", f"bailli run {shell_argument(draft.play_file)}", f"bailli check {folder}"]
     if base is not None:
         steps.append(f"bailli diff {shell_argument(base)} {folder}")
+    steps.append(f"bailli test {folder} --coverage --data")
     if wants_json:
         print_json({"name": draft.name, "folder": draft.folder, "files": list(files), "next": steps})
         return

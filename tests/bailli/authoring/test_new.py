@@ -33,12 +33,12 @@ def test_new_game_works(cli, name):
 
 def test_new_game_is_fully_covered(cli):
     cli("new", "mine")
-    assert passed(cli, "mine", "--coverage", "--fail-under", 100) == 5
+    assert passed(cli, "mine", "--data", "--fail-under", 100) == 5
 
 
 def test_suggested_commands_work(cli):
     steps = re.findall(r"^  bailli (.*)", cli("new", "mine", "--from", "hamlet").out, re.MULTILINE)
-    assert [cli(*step.split()).status for step in steps] == [0, 0, 0, 0]
+    assert [cli(*step.split()).status for step in steps] == [0, 0, 0, 0, 0]
 
 
 @pytest.mark.parametrize("base", ["hamlet_winter", "kuhn_poker", "tic_tac_toe"])
