@@ -242,15 +242,33 @@ def _verdict_on(error: Diagnostic, fixed: Diagnostic, fix: Fix, before: Draft, a
             return _Verdict.FAILS
         is_apart = _is_never_declared(error, after) if error.code in _UNKNOWN else error.fixes and fixed.code in _HIDING
         return _Verdict.UNCLEAR if is_apart else _Verdict.FAILS
-    if error.code is Code.TYPE and fixed.code not in _HIDING:
+    if error.code in (Code.TYPE, Code.DUPLICATE) and fixed.code not in _HIDING:
         return _Verdict.FAILS
     if error.code is Code.INDENTATION and (error.file, error.line - 1) in lines:
         return _Verdict.FAILS
-    # What an edited line declares, or no longer declares, is felt wherever that name stands.
     edited = " ".join(draft.line(*place) for draft in (before, after) for place in lines)
-    is_related = (_names(edited) & _names(_word_of(error))) - {"me"}
-    is_suspect = error.code is Code.DUPLICATE or (is_related and error.code not in _HIDING)
-    return _Verdict.UNCLEAR if is_suspect else _Verdict.WORKS
+    return _Verdict.WORKS if _was_hidden(error, fixed, _names(edited), after) else _Verdict.UNCLEAR
+
+
+def _was_hidden(error: Diagnostic, fixed: Diagnostic, edited_names: set[str], draft: Draft) -> bool:
+    """Whether an error on another line is surely a mistake of its own."""
+    if error.code in (Code.SYNTAX, Code.INDENTATION, Code.TEXT):
+        return True
+    # What an edited line declares, or no longer declares, is felt wherever that name stands.
+    if error.code is Code.DUPLICATE or (edited_names - {"me"}) & _names(_word_of(error)):
+        return False
+    start = _start_of_declaration(fixed, draft)
+    opening = draft.line(fixed.file, start)
+    if only_reading(error.fixes) or opening.startswith("variant "):
+        return True
+    is_inside = error.file == fixed.file and _start_of_declaration(error, draft) == start
+    is_about_the_whole = _names(opening) & _names(" ".join(re.findall(r"^`\w+`", error.message)))
+    return is_inside and not is_about_the_whole
+
+
+def _start_of_declaration(diagnostic: Diagnostic, draft: Draft) -> int:
+    lines = normalise(draft.text(diagnostic.file)).split("\n")[: diagnostic.line]
+    return max((number for number, line in enumerate(lines, 1) if line[:1].isalpha()), default=1)
 
 
 def _is_never_declared(error: Diagnostic, draft: Draft) -> bool:

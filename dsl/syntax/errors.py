@@ -176,10 +176,15 @@ def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> D
         lines = [[_as_written(token) for token in line[:_MOST_WORDS_TRIED]] for line in chunk.lines[:_MOST_LINES_TRIED]]
         lines[0][place] = token_for(meant)
         again = settle(Chunk(lines), "declaration")
-        # A fault further down the block is another one.
-        if not again or (again.line is not lines[0] and again.line is not lines[1]):
+        # A fault further down the block is another one, and so is a foreign word in its first line.
+        is_apart = again and again.line is not lines[0] and (again.line is not lines[1] or _is_foreign(again))
+        if not again or is_apart:
             guesses.append((first, meant))
     return _did_you_mean(guesses, file, _OPENINGS) if guesses else None
+
+
+def _is_foreign(stuck: Stuck) -> bool:
+    return any(not mending.has_slip for mending in mendings(stuck, "declaration"))
 
 
 def _as_written(token: Token) -> Token:

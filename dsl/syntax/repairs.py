@@ -96,6 +96,11 @@ def _changes(state: Mending) -> Iterator[tuple[int, int, str, bool]]:
             for written in habits.WORDS.get(phrase, ()):
                 if phrase != "et" or written == "," or (written == "+") == joins_amounts(line, index, index + 1):
                     yield index, length, written, False
+        # A foreign sign has a hint of its own, unless it comes after a foreign word.
+        for length in (2, 1) if state.changes and index >= state.stuck_at - 1 else ():
+            spellings = habits.SIGN_SPELLINGS.get("".join(line[index : index + length]), ())
+            if len(spellings) == 1:
+                yield index, length, spellings[0], False
         if not state.has_slip:
             yield from ((index, 1, written, True) for written in _slips(line, index, state.stuck_at))
 

@@ -141,8 +141,13 @@ def test_without_the_flag_nothing_is_written(cli, write):
     assert Path("a.rules").read_text(encoding="utf-8") == game("gain 1 wod")
 
 
-def test_a_fix_that_would_declare_something_twice_is_not_kept(cli, write):
-    assert checked(cli, write("a.rules", game("nothing") + "joueurs 2 à 4\n"), "--fix")["fixed"] == []
+@pytest.mark.parametrize(
+    "more",
+    ["joueurs 2 à 4", "thresholds toll:\n  0: 4 wood\n  1+: lose 1 wood", "var scorenumber = 0\nsetup: score = 1"],
+)
+def test_a_fix_that_causes_an_error_on_another_line_is_not_kept(more, cli, write):
+    result = checked(cli, write("a.rules", f"{game('nothing')}{more}\n"), "--fix")
+    assert (result["fixed"], len(errors(result))) == ([], 1)
 
 
 def test_more_errors_than_one_check_reports(cli, write):
@@ -186,6 +191,13 @@ def test_a_part_and_a_variant_are_fixed_where_they_stand(cli, write):
         "old": 'play: say "{farm.pric}"',
         "new": 'play: say "{farm.price}"',
     } in fixed
+
+
+def test_a_block_in_french_is_not_taken_for_a_member(cli, write):
+    french = "après rest:\n  chaque joueur:\n    si me.wood ≥ 3 et pas ready alors gagner 1 blé\n"
+    assert cli("check", write("a.rules", game("do rest") + french), "--fix").status == 0
+    english = "after rest:\n  each player:\n    if me.wood >= 3 and not ready: gain 1 blé\n"
+    assert Path("a.rules").read_text(encoding="utf-8") == game("do rest") + english
 
 
 def test_a_read_only_file_is_left_and_the_error_says_so(cli, write):
