@@ -183,7 +183,7 @@ def _unsure(fix: Fix) -> Fix:
 
 
 def _hint(diagnostic: Diagnostic, fixes: Sequence[Fix], draft: Draft) -> str | None:
-    if not fixes:
+    if not fixes or diagnostic.hint == diagnostic.hint_without_fixes:
         return diagnostic.hint_without_fixes
     is_a_word = all(len(fix.edits) == 1 and fix.edits[0].span == diagnostic.span for fix in fixes)
     if is_a_word and (diagnostic.hint or "").startswith("did you mean"):
@@ -241,7 +241,7 @@ def _verdict_on(error: Diagnostic, fixed: Diagnostic, fix: Fix, before: Draft, a
         if _touches(error.span, fix) or (fixed.code is Code.INDENTATION and error.code in _HIDING and not error.fixes):
             return _Verdict.FAILS
         is_apart = _is_never_declared(error, after) if error.code in _UNKNOWN else error.fixes and fixed.code in _HIDING
-        return _Verdict.UNCLEAR if is_apart else _Verdict.FAILS
+        return _Verdict.UNCLEAR if is_apart and fix.likelihood is Likelihood.SURE else _Verdict.FAILS
     if error.code in (Code.TYPE, Code.DUPLICATE) and fixed.code not in _HIDING:
         return _Verdict.FAILS
     if error.code is Code.INDENTATION and (error.file, error.line - 1) in lines:

@@ -59,11 +59,11 @@ def with_margins(found: Diagnostic, rows: Sequence[Row], stuck: int, text: str) 
     is_sure = not _may_be_meant(rows, stuck, best)
     likely = [guess for guess in guesses if guess.cost == best.cost]
     likelihood = Likelihood.SURE if is_sure else Likelihood.PLAUSIBLE
-    fixes = [_fix(rows, guess, likelihood if guess in likely else Likelihood.REMOTE, best.first) for guess in guesses]
-    hint = ", or ".join(_told(rows, guess, best.first) for guess in likely)
     if best.first != stuck:
         message = "this line's indentation differs from that of the other lines of its block"
         found = Diagnostic(rows[best.first].at, Code.INDENTATION, message)
+    fixes = [_fix(rows, guess, likelihood if guess in likely else Likelihood.REMOTE, found.line) for guess in guesses]
+    hint = ", or ".join(_told(rows, guess, found.line) for guess in likely)
     if not is_sure and best.first == stuck:
         is_explained = rows[stuck - 1].opens_a_block or rows[stuck].words[0] == "else"
         hint = found.hint if is_explained and found.hint else f"{hint}; {_IN_THE_BLOCK}"
@@ -150,18 +150,18 @@ def _tried(rows: Sequence[Row], first: int, moved: list[str], step: str) -> _Gue
     return _Guess(first, tuple(moved), tuple(depths), odd_steps, distance)
 
 
-def _fix(rows: Sequence[Row], guess: _Guess, likelihood: Likelihood, blamed: int) -> Fix:
+def _fix(rows: Sequence[Row], guess: _Guess, likelihood: Likelihood, blamed_line: int) -> Fix:
     edits = (
         Edit(Span(row.at.file, row.at.line, 1, row.at.line, row.at.column), margin)
         for row, margin in zip(rows[guess.first :], guess.margins, strict=False)
     )
-    told = _told(rows, guess, blamed)
+    told = _told(rows, guess, blamed_line)
     return Fix(told[0].upper() + told[1:], tuple(edits), likelihood)
 
 
-def _told(rows: Sequence[Row], guess: _Guess, blamed: int) -> str:
+def _told(rows: Sequence[Row], guess: _Guess, blamed_line: int) -> str:
     margin, first, last = guess.margins[0], rows[guess.first], rows[guess.first + len(guess.margins) - 1]
-    which = "it" if guess.first == blamed else f"line {first.at.line}"
+    which = "it" if first.at.line == blamed_line else f"line {first.at.line}"
     width = counted(len(margin), "tab" if set(margin) == {"\t"} else "space")
     told = f"start {which} with {width}" if margin else f"start {which} at the margin"
     return told if last is first else f"{told}, and move the lines down to {last.at.line} with it"
