@@ -204,9 +204,9 @@ def _misspelt_keyword(stuck: Stuck, chunk: Chunk, file: str, start: str) -> Diag
     guesses = []
     for index in reversed(range(max(0, stuck.index - _WORDS_BACK), stuck.index + 1)):
         word = line[index]
-        is_known = (
-            word in habits.OPENING_HINTS or word.lower() in habits.WORDS or (len(word) < 2 and index < stuck.index)
-        )
+        # One letter is a slip for many keywords, so it is tried only where the parser stops or a step starts.
+        is_a_variable = len(word) < 2 and index < stuck.index and line[index - 1] not in (":", "")
+        is_known = word in habits.OPENING_HINTS or word.lower() in habits.WORDS or is_a_variable
         if (word.type == "NAME" and not is_known) or word == "players":
             near = _misspellings(word, sorted(keywords()))
             near = [meant for meant in near if meant == without_accents(word.lower())] or near

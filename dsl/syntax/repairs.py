@@ -114,7 +114,8 @@ def _slips(line: list[Token], index: int, stuck_at: int) -> Iterator[str]:
     word, words = line[index], [token for token in line if token.type not in LAYOUT]
     if habits.is_needless(" ".join(f"{{{token}}}" if token is word else token for token in words)):
         yield ""
-    if words[0] not in forms.STEPS or (words[0] == "let" and "=" not in words):
+    opens_a_step = word == ":" and line[index + 1] in forms.STEPS
+    if not opens_a_step and (words[0] not in forms.STEPS or (words[0] == "let" and "=" not in words)):
         yield from habits.CONFUSED_SIGNS.get(word, ())
     if word == "=" and index == stuck_at:
         yield "=="

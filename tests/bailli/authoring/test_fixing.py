@@ -93,6 +93,7 @@ LEFT_ALONE = {
     "if n = ready: nothing": "`==` compares two values of one type, and `=` sets a value",
     "if n = unheard_of: nothing": "to compare two values, write `==`",
     "if ready xor totals: nothing": "did you mean `or`?",
+    "if ready: o rest": "did you mean `do`?",
     "fin": "a block ends where its indentation does; `end game` ends the game",
     "if ready:\n  n = 1\n n = 2": "start it with 4 spaces, or start it with 6 spaces",
     "if ready: n = 1\n  n = 2": (
