@@ -18,6 +18,7 @@ from dsl.syntax.grammar import DECLARATION_WORDS
 
 # Each guess reads the block again, which a huge one is not worth.
 _MOST_ROWS = 2000
+_STORAGE_WORDS = {"var", "zone", "private", "hidden"}
 _IN_THE_BLOCK = "if it belongs to the `:` above, start a new line after that `:`"
 _STEP = re.compile(r"^(?=\w).*:[ \t]*\n([ \t]+)\S", re.MULTILINE)
 
@@ -64,7 +65,9 @@ def with_margins(found: Diagnostic, rows: Sequence[Row], stuck: int, text: str) 
         found = Diagnostic(rows[best.first].at, Code.INDENTATION, message)
     fixes = [_fix(rows, guess, likelihood if guess in likely else Likelihood.REMOTE, found.line) for guess in guesses]
     hint = ", or ".join(_told(rows, guess, found.line) for guess in likely)
-    if not is_sure and best.first == stuck:
+    if not is_sure and best.first == stuck and not best.margins[0] and rows[stuck].words[0] in _STORAGE_WORDS:
+        hint = f"{hint}, unless both it and the line above belong to a block"
+    elif not is_sure and best.first == stuck:
         is_explained = rows[stuck - 1].opens_a_block or rows[stuck].words[0] == "else"
         hint = found.hint if is_explained and found.hint else f"{hint}; {_IN_THE_BLOCK}"
     return replace(found, hint=with_fixes(hint, *fixes, otherwise=found.hint or "line it up with them"))
@@ -75,6 +78,8 @@ def _may_be_meant(rows: Sequence[Row], stuck: int, guess: _Guess) -> bool:
     above, row = rows[stuck - 1], rows[stuck]
     if row.words[0] == "else" and row.margin in (other.margin for other in rows[:stuck]):
         return True  # its `if` may be missing
+    if stuck == 1 and len(row.margin) > 1 and {above.words[0], row.words[0]} <= _STORAGE_WORDS:
+        return True  # the line above may have slipped out of `each player has:`
     if not stuck or guess.first != stuck or not guess.margins[0]:
         return False
     return above.opens_a_block or (

@@ -122,6 +122,12 @@ def test_the_error_is_on_the_line_that_is_the_odd_one_out(cli, write):
     assert (found["line"], found["hint"]) == (14, "start it with 4 spaces")
 
 
+def test_a_var_does_not_follow_its_neighbour_out_of_a_block(cli, write):
+    text = game("nothing") + "each player has:\n  var bid: number\nvar stake: number\n  var debt: number\n"
+    result = checked(cli, write("a.rules", text), "--fix")
+    assert (result["fixed"], [found["code"] for found in errors(result)]) == ([], ["E0102"])
+
+
 def test_a_sum_of_the_only_resource_has_one_reading(cli, write):
     text = "game a\nplayers 2\nresource points\nplay:\n  each player: gain me.seat + 2 * me.seat points\n"
     assert cli("check", write("a.rules", text), "--fix").status == 0
