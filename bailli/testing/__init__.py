@@ -1,1 +1,1 @@
-"""Run `.play` files as tests, for `bailli test` and for pytest, and measure which rules they reach."""
+"""Run `.play` files as tests, for `bailli test` and for pytest, and measure what they leave untested."""
