@@ -8,6 +8,7 @@ from dsl.boards import column_number
 from dsl.check.conversion import fits
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault
+from dsl.fixes import to_write
 from dsl.operations import BoardOp, Conversion
 from dsl.source import Span
 from dsl.syntax import tree
@@ -38,6 +39,8 @@ _HABITS |= {"my": "me", "you": "me", "joueur": "me", "joueurs": "players", "next
 _HABITS |= {"previous": "previous(me)", "opponent": "next(me)", "a": "1", "an": "1", "une": "1", "zero": "0"}
 for _words in ("one two three four five six seven eight nine ten", "un deux trois quatre cinq six sept huit neuf dix"):
     _HABITS |= {word: str(number) for number, word in enumerate(_words.split(), 1)}
+# These may as well be names that are still to declare, or mean another player.
+_DOUBTFUL_HABITS = ("a", "an", "player", "joueur", "you", "opponent", "next", "previous", "self")
 
 
 def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Meaning:
@@ -137,17 +140,21 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
     elif text == "original":
         hint = "`original` exists only in a variant's `replace` or `change`, where the game had a value before"
     elif text in rules.player.fields:
-        hint = f"each player has their own: write `me.{text}`"
+        own, general = f"me.{text}", f"each player has their own: say whose, as in `p.{text}`"
+        hint = to_write(f"each player has their own: write `{own}`", own, sure=False, otherwise=general)
     elif isinstance(scope.this, model.Member) and text in scope.this.type.fields:
-        hint = f"write `this.{text}`; in a variant's `change`, the earlier value is `original`"
+        earlier = "in a variant's `change`, the earlier value is `original`"
+        hint = to_write(f"write `this.{text}`; {earlier}", f"this.{text}", sure=False, otherwise=earlier)
     elif owner := next((domain for domain in rules.domains if text in domain.fields), None):
         hint = f"it is a field of `{owner}`: say whose, as in `{'this' if scope.this else 'x'}.{text}`"
     elif text in rules.routines:
         hint = f"{rules.routines[text]} has no value"
     elif re.fullmatch(r"p[1-9]", text) and not scope.context.seats:
-        hint = f"write `players[{text[1]}]`: seats have names only in a playthrough"
+        seat, reason = f"players[{text[1]}]", "seats have names only in a playthrough"
+        hint = to_write(f"write `{seat}`: {reason}", seat, sure=False, otherwise=reason)
     elif (habit := _HABITS.get(text.lower())) and (expected is NUMBER or not habit.isdigit()):
-        hint = f"write `{habit}`"
+        is_sure = text.lower() not in _DOUBTFUL_HABITS
+        hint = to_write(f"write `{habit}`", habit, sure=is_sure, otherwise=f"it resembles `{habit}`")
     if hint and not scope.context.is_doubtful(text) and text not in scope.context.removed:
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown name `{text}`", hint)
     names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *BUILT_IN_VALUES]

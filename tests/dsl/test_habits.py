@@ -50,7 +50,7 @@ STEPS = {
     "if n == 1 or 2: nothing": "`or n == 2`",
     "n = sum(p.wood for p in player)": "write `players`",
     "n = pile.size": "`count(pile)`",
-    "as next player: nothing": "write `next(me)`",
+    "as next player: nothing": "`next(me)`",
     "as p1: nothing": "write `players[1]`",
     "as 2: nothing": "`players[2]`",
     "pick k from 1-6": "write `to`",

@@ -21,6 +21,9 @@ class WrittenMoves:
 
     def __init__(self, game: InnerGame, texts: Texts) -> None:
         self._game, self._texts = game, texts
+        actions = (routine.name for routine in game.rules.all_routines if routine.word == "action")
+        # A move that starts with one of these and parses is never read in another way.
+        self._actions = dict.fromkeys([*actions, *game.rules.removed_actions, *script.BUILT_IN_MOVES])
         self.in_full: dict[Span, str] = {}
 
     @functools.cached_property
@@ -39,9 +42,9 @@ class WrittenMoves:
 
     def check_action(self, move: script.Move) -> None:
         """A misspelt move is always refused, and would prove nothing."""
-        rules, name = self._game.rules, move.name
-        actions = [*dict.fromkeys(r.name for r in rules.all_routines if r.word == "action"), *rules.removed_actions]
-        if name.text not in (*actions, *script.BUILT_IN_MOVES) and not self._reader.actions(self._text(move)):
+        name = move.name
+        if name.text not in self._actions and not self._reader.actions(self._text(move)):
+            actions = [action for action in self._actions if action not in script.BUILT_IN_MOVES]
             word = name.text.split()[0]
             hint = suggestion(word, actions, "the actions are")
             raise fault(name.span, Code.UNKNOWN_NAME, f"unknown action `{word}`", hint)
@@ -57,7 +60,7 @@ class WrittenMoves:
         as_written: Attempt | Faulty
         try:
             as_written = self._game.notation.attempt(position, move, self._texts, observer)
-            if as_written.code or position.is_over or move.name.text in position.site.offers:
+            if as_written.code or position.is_over or move.name.text in self._actions:
                 return as_written
         except Faulty as error:
             as_written = error
@@ -98,7 +101,7 @@ class WrittenMoves:
             return []
         with suppress(Faulty):
             attempt = self._game.notation.attempt(position, step.move, self._texts)
-            if attempt.code or step.move.name.text in position.site.offers:
+            if attempt.code or step.move.name.text in self._actions:
                 return [attempt.code] if attempt.code else []
         return self._reader.read(position, self._text(step.move)).legal
 

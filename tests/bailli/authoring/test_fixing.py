@@ -42,6 +42,7 @@ def errors(result):
 ONE_READING = {
     "gain 2 wod  # du bois": "gain 2 wood  # du bois",
     "gain 2 Ble": "gain 2 blé",
+    "si moi.wood = 2: ready = vrai": "if me.wood == 2: ready = yes",
     "gian 2 wood": "gain 2 wood",
     "n = totl + 1": "n = total + 1",
     "ready = totalss": "ready = totals",

@@ -143,6 +143,11 @@ def test_a_real_action_that_is_not_on_offer_is_still_refused(cli, notes):
     assert cli("test", notes('refuse p1: bow because "not on offer"')).status == 0
 
 
+def test_a_real_name_is_not_cut_into_an_action_and_its_argument(cli, write, notes):
+    write("fair.rules", RULES + "action visit_inn: nothing\n")
+    assert cli("test", notes('refuse p1: visit_inn because "not on offer"')).status == 0
+
+
 def test_refuse_and_allow_take_plain_words(cli, notes):
     steps = 'Marie-Claire: voir auberge\nrefuse Jean Paul: voir auberge because "is there"\nallow Jean Paul: voir 1'
     assert cli("test", notes(steps)).status == 0
