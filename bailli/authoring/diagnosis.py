@@ -1,23 +1,12 @@
-"""What `check` finds beyond loading a game: which hints work, and the faults at each number of players."""
+"""What `check` finds beyond loading a game: the faults at each number of players."""
 
 from collections.abc import Sequence
 
-from bailli.core.artwork import ARTWORK
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import Rulebook
-from bailli.core.shipped import disk_finder
 from dsl.diagnostics import Diagnostic, Faulty, counted, listing
-from dsl.fix_trials import Draft, with_tried_hints
 from dsl.front_end import Setting
 from dsl.lint.failing_constants import some_constant_fails
-
-
-def read_with_tried_hints(paths: Sequence[str]) -> Rulebook:
-    """Raises `Faulty`."""
-    try:
-        return Rulebook.read(paths, disk_finder())
-    except Faulty as error:
-        raise Faulty(*with_tried_hints(error.diagnostics, Draft(paths, disk_finder(), ARTWORK))) from None
 
 
 def diagnose(

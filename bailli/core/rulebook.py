@@ -13,6 +13,7 @@ from bailli.core.shipped import disk_finder, portable_names, shipped_games, ship
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.finder import Finder
+from dsl.fix_trials import Draft, with_tried_hints
 from dsl.front_end import Setting, bind, read_rules
 from dsl.source import Disk, Span, Texts, normalise
 from dsl.spellings import Spellings
@@ -31,7 +32,15 @@ _MISREADINGS = (Code.NOT_UNICODE, Code.UNREAD_COLUMN, Code.DOUBTFUL_CELL)
 def read_rulebook(game: GameName, variants: Sequence[GameName] | None = None) -> Rulebook:
     """From disk, by a shipped game's name or by path. Raises `Faulty`."""
     finder = disk_finder()
-    return Rulebook.read([finder.typed(os.fspath(name)) for name in (game, *(variants or ()))], finder)
+    return read_with_tried_hints([finder.typed(os.fspath(name)) for name in (game, *(variants or ()))], finder)
+
+
+def read_with_tried_hints(paths: Sequence[str], finder: Finder, wanted_at: Span | None = None) -> Rulebook:
+    """For rules whose errors a person will read. Raises `Faulty`, with only the hints that work."""
+    try:
+        return Rulebook.read(paths, finder, wanted_at)
+    except Faulty as error:
+        raise Faulty(*with_tried_hints(error.diagnostics, Draft(paths, finder, ARTWORK))) from None
 
 
 def typed_setting(name: str, value: OptionValue) -> Setting:

@@ -118,8 +118,9 @@ def _with_guessed_labels(line: list[Token], text: str) -> list[Token]:
     runs: list[list[Token]] = []
     for token in line[opening:]:
         last = runs[-1][-1] if runs else None
-        is_glued = (
-            last is not None and last.end_pos == token.start_pos and (last in APOSTROPHES or token in APOSTROPHES)
+        touches = last is not None and last.end_pos == token.start_pos
+        is_glued = touches and (
+            (last in APOSTROPHES and is_word(token)) or (token in APOSTROPHES and is_word(runs[-1][-1]))
         )
         if last and (is_glued or (_is_plain_word(token) and (_is_plain_word(last) or len(runs[-1]) > 1))):
             runs[-1].append(token)

@@ -9,13 +9,14 @@ from typing import Annotated
 import typer
 
 from bailli.analysis.deep.check import run_deep
-from bailli.authoring.diagnosis import diagnose, read_with_tried_hints
+from bailli.authoring.diagnosis import diagnose
 from bailli.authoring.fixing import Change, Outcome, fix_game
 from bailli.authoring.included_files import games_of
 from bailli.authoring.sarif import sarif
 from bailli.cli.common import Json, Options, Players, Variants, as_json, print_json, settings
 from bailli.core.errors import RulesError
 from bailli.core.inner_game import InnerGame
+from bailli.core.rulebook import read_with_tried_hints
 from bailli.core.shipped import disk_finder
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Diagnostic, Faulty, counted
@@ -61,7 +62,7 @@ def command(
             chosen = settings(options)
             paths = [disk_finder().typed(name) for name in (game, *(variants or ()))]
             outcome = fix_game(paths) if fix else outcome
-            diagnostics, loaded = diagnose(read_with_tried_hints(paths), players, chosen)
+            diagnostics, loaded = diagnose(read_with_tried_hints(paths, disk_finder()), players, chosen)
         except Faulty as error:
             diagnostics = error.diagnostics
         diagnostics = [*outcome.problems, *map(outcome.explained, diagnostics)]

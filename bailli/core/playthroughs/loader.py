@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Header, Scenario
-from bailli.core.rulebook import Rulebook
+from bailli.core.rulebook import Rulebook, read_with_tried_hints
 from bailli.core.shipped import disk_finder
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault
 from dsl.finder import Finder
@@ -82,7 +82,7 @@ class ScenarioLoader:
         paths = (*map(self.finder.written, named.references), *map(self.finder.typed, self.variants))
         if paths not in self.rulebooks:
             try:
-                self.rulebooks[paths] = Rulebook.read(paths, self.finder, named.span)
+                self.rulebooks[paths] = read_with_tried_hints(paths, self.finder, named.span)
             except Faulty as error:
                 self.rulebooks[paths] = error
         if isinstance(book := self.rulebooks[paths], Faulty):

@@ -181,6 +181,7 @@ def test_of_a_labels_several_names_the_one_that_fits_is_meant(cli, write, notes)
 def test_words_that_are_no_label_keep_their_syntax_error(cli, notes):
     assert "error[E0101]" in failure(cli, notes("expect p1.coins is at most 3"))
     assert "error[E0101]" in failure(cli, notes("expect old red barn == 3"))
+    assert "error[E0101]" in failure(cli, notes("expect p1'"))
 
 
 @pytest.mark.parametrize(
