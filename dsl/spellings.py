@@ -107,7 +107,7 @@ class Spellings:
         return bool(re.fullmatch(r"[a-z]{1,3}[0-9]+" if self._has_grid else r"p[0-9]+", word))
 
     def is_a_label(self, text: str, among: Collection[str]) -> bool:
-        """Letter for letter, and with some word that is no name, so that it cannot be a value as it stands."""
+        """Whether the text is exactly such a label, and has a word that no expression could hold."""
         is_there = any(spelt == text and name in among for spelt, name in self._by_key.get(key_of(text), ()))
         return is_there and not all(map(self.phrases.is_a_name, re.findall(r"\w+", text)))
 
@@ -179,9 +179,8 @@ class Spellings:
                 return self.names(name.text, self.routines, self.values)
             case tree.Quantity() if holder.resource is name:
                 likely = resources
-        if alike := [other for other in local if key_of(other) == key_of(name.text)]:
-            return alike
-        return self.names(name.text, likely) or self.names(name.text, self.values)
+        alike = [other for other in local if key_of(other) == key_of(name.text)]
+        return self.names(name.text, likely) or [*dict.fromkeys([*alike, *self.names(name.text, self.values)])]
 
 
 def ambiguous(text: str, names: Sequence[str], at: Span) -> Faulty:

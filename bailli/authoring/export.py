@@ -9,6 +9,7 @@ from dsl.sheets import cells
 from dsl.sheets.titles import Own, Part, Titles
 from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, printable
+from dsl.spellings import Spellings
 from dsl.syntax import tree
 
 Row = dict[str, str]
@@ -20,12 +21,13 @@ def sheet_rows(rules: model.Rules, name: str) -> list[list[str]]:
     """The header, then a row for each member. Raises `Faulty` with everything that a sheet cannot hold."""
     kind = _kind(rules, name)
     titles = Titles(name, {part.name.text: part for part in kind.parts})
+    spellings = Spellings(rules.declarations)
     rows: list[Row] = []
     losses: list[Diagnostic] = []
     for member in members_in_order(rules):
         if member.kind.text == name:
             try:
-                rows.append(_row(member, titles, rules))
+                rows.append(_row(member, titles, rules, spellings))
             except Faulty as error:
                 losses += error.quoting(rules.texts).diagnostics
     if losses:
@@ -51,7 +53,7 @@ def _kind(rules: model.Rules, name: str) -> tree.Kind:
     raise fault(Span(rules.span.file), Code.UNKNOWN_NAME, f"{rules.name} has no kind `{name}`", hint)
 
 
-def _row(member: tree.Member, titles: Titles, rules: model.Rules) -> Row:
+def _row(member: tree.Member, titles: Titles, rules: model.Rules, spellings: Spellings) -> Row:
     row = {titles.of(Own.NAME): member.name.text}
     if label := member.label:
         if not label.text or label.text != label.text.strip():
@@ -62,7 +64,9 @@ def _row(member: tree.Member, titles: Titles, rules: model.Rules) -> Row:
     extra: list[str] = []
     for part in member.parts:
         _check_self_contained(part, rules)
-        if not isinstance(part, tree.Trigger) and (text := _own_cell(part, titles.parts[part.name.text], rules)):
+        if not isinstance(part, tree.Trigger) and (
+            text := _own_cell(part, titles.parts[part.name.text], rules, spellings)
+        ):
             row[part.name.text] = _fitting([text], part.span)
         else:
             extra += block([part], rules.texts)
@@ -71,7 +75,9 @@ def _row(member: tree.Member, titles: Titles, rules: model.Rules) -> Row:
     return row
 
 
-def _own_cell(part: tree.FieldValue | tree.FieldBlock, column: Part, rules: model.Rules) -> str | None:
+def _own_cell(
+    part: tree.FieldValue | tree.FieldBlock, column: Part, rules: model.Rules, spellings: Spellings
+) -> str | None:
     """None if only the member's whole line can say it, such as an effect with its own names for its parameters."""
     if isinstance(part, tree.FieldBlock):
         text = "\n".join(block(part.body, rules.texts))
@@ -80,7 +86,7 @@ def _own_cell(part: tree.FieldValue | tree.FieldBlock, column: Part, rules: mode
         # In a sheet, the part is its value alone. Elsewhere the value's own span would lack its brackets.
         text = text if part.span == part.name.span else text.partition("=")[2].strip()
     try:
-        read = cells.field_from(cells.in_the_language(text, column, part.span), column, part.span)
+        read = cells.field_from(cells.in_the_language(text, column, part.span), column, part.span, spellings)
     except Faulty:
         return None
     return text if meaning(read) == meaning(part) else None

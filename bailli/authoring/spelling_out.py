@@ -24,9 +24,9 @@ class _Line:
     is_kept: bool = True
 
 
-def spelt_out(text: str, file: str) -> str:
+def spelt_out(text: str, file: str, loader: ScenarioLoader) -> str:
     """Each scenario is run, and must pass with no warning. The result is run too, and must give the same games."""
-    loader, lines = ScenarioLoader(), text.removesuffix("\n").split("\n")
+    lines = text.removesuffix("\n").split("\n")
     changes: dict[int, _Line] = {}
     below: dict[int, list[str]] = {}
     games = []

@@ -31,6 +31,7 @@ _MOST_READINGS = 1000
 _FILE = "<move>"
 # A word as `key_of` finds it, but with its accents and its place.
 _WORD = re.compile(r"(?<![\w)\]])[-\u2212]\d+(?!\w)|[^\W_]+")
+_DASH_AS_MINUS = re.compile(r"(?<!\w)[\u2010-\u2015\u2212](?=\d)")
 _ARITHMETIC = re.compile(r"[+*/%]| - |\d\.\d")
 
 Arguments = tuple[Sequence[Any] | None, ...]
@@ -69,6 +70,7 @@ class LooseMoves:
 
     def read(self, position: Position, text: str) -> Readings:
         """A real name comes before a label. Where only one action is on offer, the text need not name it."""
+        text = _DASH_AS_MINUS.sub("-", text)
         found = Readings(self.actions(text))
         for names, rest in () if position.is_over else self._verbs(text, position.site.offers):
             for offer in filter(None, map(position.site.offers.get, names)):
@@ -84,7 +86,8 @@ class LooseMoves:
     def _verbs(self, text: str, offered: Collection[str] = ()) -> Iterator[tuple[list[str], str]]:
         """The actions that its first words may name, with the rest of it. The best come first.
 
-        An action's real name stands for no other, unless that action is on offer and its arguments do not fit.
+        A word that is an action's name may also be the label of another. That other comes second, and only if the
+        first is on offer: otherwise a move that should be refused would be played.
         """
         words = list(islice(_WORD.finditer(text), _MOST_WORDS + 1))
         for word in reversed(words if len(words) <= _MOST_WORDS else []):
@@ -102,6 +105,8 @@ class LooseMoves:
         words = list(_WORD.finditer(text))
 
         def in_words(start: int, end: int, type: Type) -> Sequence[Any]:
+            if start and re.search(r"[+*/%]|^\.$", text[words[start - 1].end() : words[start].start()]):
+                return []  # these signs join, and never part two arguments
             written = text[words[start].start() : words[end - 1].end()]
             values = self._words.values(position, type, written)
             found.absent = found.absent or ("" if values else self._words.absent(type, written))

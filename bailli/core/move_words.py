@@ -10,6 +10,7 @@ from typing import Any
 
 from bailli.core.inner_game import InnerGame
 from dsl import model
+from dsl.syntax.grammar import RESERVED
 from dsl.syntax.phrases import Key, key_of
 from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, required
 from interpreter import secrecy
@@ -18,17 +19,19 @@ from interpreter.engine import MoveCode, Position
 
 
 def holders(type: Type) -> list[model.Storage]:
-    """The vars of each of its members or spaces that hold one member of a kind."""
+    """The vars of each of its members or spaces that hold one member of a kind or an enum."""
     type = required(type)
     fields = type.fields.values() if isinstance(type, Domain) and type.word != "player" else ()
     return [
-        f for f in fields if isinstance(f, model.Storage) and len(f.keys) == 1 and not f.is_zone and _is_kind(f.type)
+        f
+        for f in fields
+        if isinstance(f, model.Storage) and len(f.keys) == 1 and not f.is_zone and _word(f.type) in ("kind", "enum")
     ]
 
 
-def _is_kind(type: Type) -> bool:
+def _word(type: Type) -> str:
     type = required(type)
-    return isinstance(type, Domain) and type.word == "kind"
+    return type.word if isinstance(type, Domain) else ""
 
 
 class MoveWords:
@@ -103,10 +106,14 @@ class MoveWords:
     def _bundles(self, text: str) -> list[tuple[int, ...]]:
         """`2 wood + 1 stone`, `2 wood and stone`, or `wood wood stone`."""
         resources, words = self._game.rules.resources, re.findall(r"-?[^\W_]+", text)
+        if re.search(r"[^\w\s+,'\u2019-]|-\s|-[^\W\d](?<!\w-.)", text):
+            return []  # other signs are arithmetic
         if key_of(text) in self._nothing:
             return [(0,) * len(resources)]
         amounts, names = dict.fromkeys((r.name for r in resources), 0), {r.name for r in resources}
         while words:
+            if words[0] in RESERVED and len(words) > 1:
+                return []  # in `wood or stone`, that word is no label
             amount = int(words.pop(0)) if re.fullmatch(r"-?[0-9]{1,9}", words[0]) else 1
             spelt = ((end, self._spellings.names(" ".join(words[:end]), names)) for end in range(len(words), 0, -1))
             end, found = next(((end, found) for end, found in spelt if found), (0, []))
@@ -126,7 +133,7 @@ class MoveWords:
             arguments: list[object] = []
             for value, type in self._game.notation.arguments(position, code):
                 kind = required(type)
-                if value and isinstance(kind, Domain) and _is_kind(kind) and kind.members[value - 1].copy_of:
+                if value and isinstance(kind, Domain) and kind.word == "kind" and kind.members[value - 1].copy_of:
                     marks[kind] = marks.get(kind) or self._marks(position, kind)
                     arguments.append((kind.members[value - 1].copy_of, *marks[kind][value]))
                 else:

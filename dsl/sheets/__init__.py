@@ -6,12 +6,11 @@ nothing of sheets. The spans of those nodes name a row and a column, and `Texts`
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 
 from dsl import limits
 from dsl.diagnostics import Code, Faulty, fault, suggestion
 from dsl.files import Layer, Reader
-from dsl.sheets.header import likeness, read_header
+from dsl.sheets.header import read_header
 from dsl.sheets.replacement import replacements
 from dsl.sheets.rows import Rows
 from dsl.sheets.sheet_file import open_table
@@ -76,7 +75,7 @@ def _open(
     titles = Titles(sheet.kind.text, _parts(sheet.kind, [*inherited, *layer.declarations]), spellings)
     path = reader.locate(sheet.path, layer)
     extract = extract_name(path, sheet.kind.text, sheet.tab.text if sheet.tab else None)
-    table = open_table(sheet, path, extract, partial(likeness, titles), reader)
+    table = open_table(sheet, path, extract, titles, reader)
     header = read_header(titles, table, reader.unread_columns)
     for number, columns in header.by_other_titles.items():
         reader.other_titles[table.span(header.row, number)] = columns == [Own.TIMES]

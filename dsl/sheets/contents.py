@@ -28,6 +28,7 @@ class Contents:
     flaws: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
     widths: dict[int, int] = field(default_factory=dict)
     filled: int = 0
+    better_tab: str = ""  # one that is not read, and has more of the kind's titles
 
     def put(self, row: int, column: int, text: str) -> None:
         text = (textwrap.dedent(text) if "\n" in text else text).strip()

@@ -1,7 +1,7 @@
 """Find a sheet's header, and the columns that are read."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -12,7 +12,7 @@ from dsl.source import Span
 from dsl.spellings import ambiguous
 
 _PICTURE = re.compile(r".*\.(?:png|jpe?g|svg|gif|webp)", re.IGNORECASE)
-# Above any score without it, so that plain titles find the same row, tab and separator whatever else can be read.
+# A row with a plain `name` outscores any other, so a sheet of the first release keeps its row, tab and separator.
 _WITH_A_PLAIN_NAME = 1_000_000
 
 
@@ -32,13 +32,20 @@ def likeness(titles: Titles, table: Contents) -> int:
     return max((_score(titles, cells.values()) for cells in islice(table.grid.values(), TOP_ROWS)), default=0)
 
 
-def _score(titles: Titles, row: Iterable[str]) -> int:
+def titles_known(titles: Titles, table: Contents) -> int:
+    """How many titles its best row has, plain or not."""
+    return max((_known(titles, cells.values()) for cells in islice(table.grid.values(), TOP_ROWS)), default=0)
+
+
+def _score(titles: Titles, row: Collection[str]) -> int:
+    plain = {titles.of(column) for text in row if (column := titles.plain(text))}
+    return _WITH_A_PLAIN_NAME + len(plain) if titles.of(Own.NAME) in plain else _known(titles, row)
+
+
+def _known(titles: Titles, row: Collection[str]) -> int:
     cells = [text for text in row if len(text) < 200]
-    found = {titles.of(column) for text in cells if (column := titles.plain(text))}
-    if titles.of(Own.NAME) in found:
-        return _WITH_A_PLAIN_NAME + len(found)
-    found |= {titles.of(column) for text in cells for column in titles.others(text)[:1]}
-    return len(found) + any(map(titles.naming, cells))
+    found = {titles.of(column) for text in cells for column in [titles.plain(text), *titles.others(text)] if column}
+    return len(found | ({titles.of(Own.NAME)} if any(map(titles.naming, cells)) else set()))
 
 
 def read_header(titles: Titles, table: Contents, unread: Mapping[Span, Diagnostic]) -> Header:
@@ -90,8 +97,13 @@ def _check_the_rest(
         are_numbers = bool(values) and all(re.fullmatch(r"-?[0-9]+", value) for value in values)
         if flaw := table.flaws.get((header.row, number)):
             _refuse(header, table, number, *flaw)
-        elif number in header.columns or number in passed_over or titles.is_for_notes(title, are_numbers=are_numbers):
+        elif number in header.columns or number in passed_over:
             continue
+        elif titles.is_for_notes(title, are_numbers=are_numbers):
+            if values and (named := titles.named_in(title, seen)):
+                message = f"this column is taken for notes and is not read, though `{named}` has no column"
+                hint = f"if it holds `{named}`, give it that title; if not, put `#` right before its title"
+                header.warnings.append(Diagnostic(table.span(header.row, number), Code.UNREAD_COLUMN, message, hint))
         elif title and (near := titles.misspelt(title, seen)):
             hint = f"did you mean `{near}`? If the column holds notes, put `#` before its title."
             _refuse(header, table, number, f"`{titles.kind}` has no field `{title[:60]}`", hint)
@@ -104,8 +116,8 @@ def _check_the_rest(
 
 def _how_to_read(title: str, titles: Titles, seen: Mapping[str, int], are_numbers: bool) -> str:
     notes = "put `#` before the title to mark the column as notes" if title else "give it the title `notes`"
-    if near := titles.like_a_label(title, seen):
-        return f"if it holds the field `{near}`, give it that title; if not, {notes}"
+    if near := titles.named_in(title, seen):
+        return f"if it holds `{near}`, give it that title; if not, {notes}"
     if are_numbers and titles.of(Own.TIMES) not in seen:
         return f"for numbers of copies, give it the title `{titles.of(Own.TIMES)}`; or declare the field, or {notes}"
     return f"declare the field, or {notes}"

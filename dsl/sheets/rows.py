@@ -23,8 +23,9 @@ from dsl.syntax import tree
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-ZÀ-Ý¡¿/0]+[!?]|N/[ADV]|NV|#{2,})|Err:[0-9]{3}")
 _TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Sum", "SUM")
 _TOTAL_OF = re.compile(
-    r"(?:grand )?(?:totals?|totaux|sum|somme)(?:\W*$| (?:of|de|des|cards|cartes|g[ée]n[ée]ral)\b)", re.I
+    r"(?:grand )?(?:totals?|totaux|sum|somme)(?:\W*$| (?:of|de|des|cards|cartes|g[ée]n[ée]ral)\b)", re.IGNORECASE
 )
+_SUMMARY = re.compile(rf"{_TOTAL_OF.pattern}|(?:nombre de|number of|moyenne|average)\b", re.IGNORECASE)
 _DASHES = ("-", "\u2013", "\u2014")
 
 
@@ -52,7 +53,7 @@ class Rows:
         }
         self._last_row = max(self._rows, default=0)
         if spellings and self._number_of(Own.TIMES):
-            self._rows = {row: used for row, used in self._rows.items() if self._has_copies(row)}
+            self._rows = {row: self._rows[row] for row in self._with_copies()}
         always_label = self._name_column in header.by_other_titles
         by_label = always_label or not all(is_plain(self._name_cell(row)) for row in self._rows)
         self._namer = Namer(kind.text, spellings, replaced, by_label, always_label)
@@ -96,21 +97,17 @@ class Rows:
             return all(self._titles.plain(filled.get(n, "")) is column for n, column in plain.items())
         return len(columns) > 1 and all(filled.get(n, "").casefold() == titles[n].casefold() for n in columns)
 
-    def _has_copies(self, row: int) -> bool:
-        """False for a quantity of 0, and for a last row that adds up the quantities above it."""
-
-        def quantity(of: int) -> int:
-            text = numbers.whole(self._table.grid[of].get(self._number_of(Own.TIMES), ""))
-            return int(text) if text and len(text) < 10 else 1
-
-        name = self._name_cell(row)
-        if (
-            row == self._last_row
-            and (not name or _TOTAL_OF.match(name))
-            and not (is_plain(name) and name not in _TOTALS)
-        ):
-            return quantity(row) != sum(quantity(other) for other in self._rows if other != row)
-        return quantity(row) != 0
+    def _with_copies(self) -> Iterator[int]:
+        """The rows but those with a quantity of 0, and those that add up the quantities above them."""
+        above, column = 0, self._number_of(Own.TIMES)
+        for row in self._rows:
+            text, name = numbers.whole(self._table.grid[row].get(column, "")), self._name_cell(row)
+            quantity = int(text) if text and len(text) < 10 else 1
+            # Under a plain title, the first release took a row named `total` for a member.
+            may_be_a_sum = column in self._header.by_other_titles or not is_plain(name) or name in _TOTALS
+            if quantity and not (quantity == above and may_be_a_sum and (not name or _SUMMARY.match(name))):
+                above += quantity
+                yield row
 
     def names(self) -> Iterator[tuple[str, str, str | None]]:
         """The kind, the name and the label of each member, so that the cells of any sheet can name it."""
@@ -170,6 +167,8 @@ class Rows:
         elif column is Own.LABEL:
             text = re.sub(r"\s*\n\s*", " ", text)
             yield column, tree.Text(span=at, text=text), text
+        elif text in _DASHES and column is Own.TIMES and number in self._header.by_other_titles:
+            report.add(at, Code.DOUBTFUL_CELL, "a dash is read as one copy", "write 0 or 1")
         elif text not in _DASHES and cells.words(text):
             if spellings and column is not Own.EXTRA:
                 report.extend(numbers.doubts(text, at, spellings.is_a_name))
@@ -199,7 +198,10 @@ class Rows:
         if row == self._last_row and (text in _TOTALS or (label and _TOTAL_OF.match(text))):
             hint = f"put `#` before it, or write `{name.text.lower()}` if it is a member"
             raise self._table.fault(row, self._name_column, "this last row looks like a sum of the others", hint)
-        if label and self._is_like_a_heading(row, filled):
+        if _SUMMARY.match(text) and self._number_of(Own.TIMES) and not text.islower():
+            message = f"this row looks like a summary of the others, but it makes a member `{name.text}`"
+            report.add(at, Code.DOUBTFUL_CELL, message, "put `#` at its start, or give the member another name")
+        elif (label or text.isupper()) and self._is_like_a_heading(row, filled):
             message = f"this row has nothing but a name, so it makes a member `{name.text}` with every default"
             report.add(at, Code.DOUBTFUL_CELL, message, "if it is a heading, put `#` at its start; if not, fill a cell")
         report.extend(filter(None, [self._namer.doubt(text, at)]))

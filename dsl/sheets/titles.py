@@ -118,15 +118,20 @@ class Titles:
                 return name
         return None
 
-    def like_a_label(self, title: str, seen: Collection[str]) -> str | None:
-        """A field with no column, whose label is in this title or one slip away from it."""
+    def named_in(self, title: str, seen: Collection[str]) -> str | None:
+        """A column that is missing, and whose name or label is in this title or one slip away from it."""
+        if title.startswith("#") and title.lower() != "# copies":
+            return None
         words = " ".join(key_of(title))
         for name in (name for name in self.parts if name not in seen):
-            for label in self._spellings.labels_of(name) if self._spellings else ():
+            for label in [name, *(self._spellings.labels_of(name) if self._spellings else ())]:
                 other = " ".join(key_of(label))
                 if other and (is_a_slip(words, other) or f" {other} " in f" {words} "):
                     return name
-        return None
+        counts_copies = self.of(Own.TIMES) not in seen and not (_QUANTITY - {"count", "nombre"}).isdisjoint(
+            key_of(title)
+        )
+        return self.of(Own.TIMES) if counts_copies else None
 
     def example(self) -> str:
         titles = [f"`{title}`" for title in (self.of(Own.NAME), *self.parts)]

@@ -5,6 +5,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import openpyxl
@@ -14,12 +15,14 @@ from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 
 from dsl.diagnostics import Code, Faulty, fault, listing, nearest
 from dsl.sheets.contents import MOST_BYTES, TOP_ROWS, Contents, too_large
+from dsl.sheets.header import likeness, titles_known
 from dsl.sheets.numbers import DATE
+from dsl.sheets.titles import Titles
 from dsl.source import normalise
 from dsl.syntax import tree
 
 
-def read_workbook(data: bytes, file: str, wanted: tree.Sheet, likeness: Callable[[Contents], int]) -> Contents:
+def read_workbook(data: bytes, file: str, wanted: tree.Sheet, titles: Titles) -> Contents:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
@@ -28,7 +31,16 @@ def read_workbook(data: bytes, file: str, wanted: tree.Sheet, likeness: Callable
             # They are about styles and extensions, of which none is needed.
             warnings.simplefilter("ignore")
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
-            return _read(_chosen(book.worksheets, file, wanted, likeness), file)
+            table = _read(_chosen(book.worksheets, file, wanted, partial(likeness, titles)), file)
+            others = (
+                []
+                if wanted.tab
+                else [t for t in book.worksheets if t.sheet_state == "visible" and t.title != table.tab]
+            )
+            known = {tab.title: titles_known(titles, _read(tab, file, only_top=True)) for tab in others}
+            if known and max(known.values()) > titles_known(titles, table):
+                table.better_tab = max(known, key=known.__getitem__)
+            return table
     except Faulty:
         raise
     # A damaged file fails in zipfile, zlib, the XML parser or openpyxl, each with errors of its own.
@@ -37,7 +49,7 @@ def read_workbook(data: bytes, file: str, wanted: tree.Sheet, likeness: Callable
         raise fault(wanted.path.span, Code.SHEET, message, "open it, and save it again as .xlsx or .csv") from None
 
 
-def _chosen(tabs: list[Any], file: str, wanted: tree.Sheet, likeness: Callable[[Contents], int]) -> Any:
+def _chosen(tabs: list[Any], file: str, wanted: tree.Sheet, score: Callable[[Contents], int]) -> Any:
     if wanted.tab:
         for tab in tabs:
             if _folded(tab.title) == _folded(wanted.tab.text):
@@ -48,7 +60,7 @@ def _chosen(tabs: list[Any], file: str, wanted: tree.Sheet, likeness: Callable[[
     tabs = [tab for tab in tabs if tab.sheet_state == "visible"] or tabs
     if len(tabs) == 1:
         return tabs[0]
-    scores = [likeness(_read(tab, file, only_top=True)) for tab in tabs]
+    scores = [score(_read(tab, file, only_top=True)) for tab in tabs]
     best = [tab for tab, score in zip(tabs, scores, strict=True) if score == max(scores)]
     kind = _folded(wanted.kind.text)
     best = [tab for tab in best if _folded(tab.title) in (kind, f"{kind}s")] or best

@@ -100,7 +100,7 @@ OPENINGS = {
     "a block ends where its indentation does: remove this line": "endif",
     _ENDING: "fin finsi",
     "turn the condition round, as in `if not (a or b):`": "unless sauf",
-    "such a line reads `shuffle deck`, but a deck has no order unless the rules have given it one": "shuffle mélanger mélange",
+    "such a line reads `shuffle deck`; a new deck needs none, as it has no order": "shuffle mélanger mélange",
     _CHANCE: "roll throw lancer lance",
     "for example, write `lose 2 wood to next(me)`, or `as next(me): gain 2 wood`": "give donner donne",
     "for example, write `move c from me.hand to discards`": "discard défausser défausse",

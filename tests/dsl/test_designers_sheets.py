@@ -4,6 +4,7 @@ import json
 import pickle
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import bailli
@@ -99,7 +100,7 @@ def test_the_usual_titles_count_the_copies(cli, deck, title):
     assert cards(path) == ["scout[1]", "scout[2]", "scout[3]", "queen", "fool"] and not found(cli, path)
 
 
-@pytest.mark.parametrize("last", [",4", "Total,4", "Total cards,4"])
+@pytest.mark.parametrize("last", [",4", "Total,4", "total,4", "Total cards,4", "Nombre de cartes,4"])
 def test_a_last_row_that_adds_up_the_quantities_is_no_card(deck, last):
     assert cards(deck(f"Name,Qty\na,3\nb,1\n{last}")) == ["a[1]", "a[2]", "a[3]", "b"]
 
@@ -121,7 +122,12 @@ def test_a_field_keeps_a_title_that_could_count_copies(deck):
         ("Rarity", "rare", "declare the field"),
         ("Amount", "4", "give it the title `times`"),
         ("Image size", "4", "declare the field"),
-        ("Forces", "4", "the field `power`"),
+        ("Forces", "4", "if it holds `power`"),
+        ("Force (icône)", "x", "if it holds `power`"),
+        ("use text", "Gain 2.", "if it holds `use`"),
+        ("Quantité (voir notes)", "4", "if it holds `times`"),
+        ("# copies", "4", "if it holds `times`"),
+        ("#Qty", "4", None),
         ("", "4", "no title"),
     ],
 )
@@ -131,8 +137,20 @@ def test_only_an_unread_column_that_may_matter_is_named(cli, deck, title, cell, 
     assert not told or told in f"{warnings[0]['message']} {warnings[0]['hint']}"
 
 
-def test_a_row_that_may_be_a_heading_is_named(cli, deck):
-    assert [(d["code"], d["line"]) for d in found(cli, deck("name,power\nRare cards\nOld Mill,2"))] == [("W0702", 2)]
+@pytest.mark.parametrize("row", ["Rare cards", "BÂTIMENTS", "Moyenne,2", "b,-"])
+def test_a_row_that_may_be_no_card_is_named(cli, deck, row):
+    assert [(d["code"], d["line"]) for d in found(cli, deck(f"name,Qty\n{row}\nOld Mill,2"))] == [("W0702", 2)]
+
+
+def test_a_tab_that_fits_better_than_the_one_read_is_named(cli, deck):
+    book = openpyxl.Workbook()
+    book.active.append(["Nom", "Remarques"]), book.active.append(["Aurélie", "testeuse"])
+    tab = book.create_sheet("Cartes")
+    tab.append(["Carte", "Qté", "Force"]), tab.append(["Roi", 1, 8])
+    path = Path(deck(""))
+    book.save("cards.xlsx")
+    path.write_text(RULES.replace("cards.csv", "cards.xlsx"), encoding="utf-8")
+    assert 'add `sheet "Cartes"`' in cli("perft", path, 1).err
 
 
 @pytest.mark.parametrize(
@@ -169,6 +187,7 @@ RUNS = {
     "compare": "compare deck.rules deck.rules --games 2 --bots random --jobs 1",
     "diff": "diff deck.rules deck.rules",
     "export": "export deck.rules card",
+    "fmt": "fmt --spell-out deck.play",
     "graph": "graph deck.rules",
     "new": "new mine --from deck.rules",
     "perft": "perft deck.rules 1 --json",
@@ -181,7 +200,7 @@ RUNS = {
 
 def test_every_command_that_loads_a_game_is_tried():
     # The server runs until it is stopped, and the others load no game.
-    assert set(COMMANDS) - RUNS.keys() == {"serve", "explain", "fmt", "list", "lsp"}
+    assert set(COMMANDS) - RUNS.keys() == {"serve", "explain", "list", "lsp"}
 
 
 @pytest.mark.parametrize("command", RUNS)
@@ -214,6 +233,12 @@ def test_labels_stand_for_names_and_a_save_writes_the_names(deck):
     assert "2 stone + 1 gold" in save and "Coût" not in save
     Path("cards.csv").unlink()
     assert bailli.restore(save).scores() == pickle.loads(pickle.dumps(state)).scores() == [5, 2]
+
+
+def test_a_sheet_with_labels_can_be_exported(cli, deck):
+    before = fingerprint(deck(IN_FRENCH))
+    assert cli("export", "deck.rules", "card", "-o", "cards.csv", "--force").status == 0
+    assert fingerprint("deck.rules") == before
 
 
 def test_a_real_name_beats_a_label(deck):

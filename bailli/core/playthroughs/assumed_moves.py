@@ -18,24 +18,27 @@ RunOn = Callable[[InnerState], None]
 _LOOKAHEAD = 100
 
 
-def assumed(state: InnerState, run_on: RunOn, observer: Observer | None = None) -> Iterator[InnerState]:
+def assumed(
+    state: InnerState, run_on: RunOn, observer: Observer | None = None, *, may_skip: bool = True
+) -> Iterator[InnerState]:
     """Give the state at each decision, and then make the move that may be left out there, as long as there is one."""
     for _ in range(limits.DECISIONS):
         run_on(state)
         yield state
-        if not (code := _unwritten(state.position)):
+        if not (code := left_out(state.position, may_skip=may_skip)):
             return
         state.take(code, observer)
         state.check_invariants()
 
 
-def _unwritten(position: Position) -> MoveCode | None:
+def left_out(position: Position, *, may_skip: bool = True) -> MoveCode | None:
+    """The move that a script need not write here."""
     if position.is_over or position.is_paused:
         return None
     if len(set(position.moves)) == 1:
         return position.moves[0]
     skip = position.site.offers.get("skip")
-    return (skip.number,) if skip and (skip.number,) in position.moves else None
+    return (skip.number,) if may_skip and skip and (skip.number,) in position.moves else None
 
 
 def way_to(state: InnerState, step: script.Play, moves: WrittenMoves, run_on: RunOn, *, at_first: bool) -> int:
@@ -67,7 +70,7 @@ def later_fit(
 ) -> Iterator[Diagnostic]:
     """A warning if the move could also be meant for a later decision, and the game would then go on otherwise."""
     here = state.position
-    codes, skip = moves.fitting(here, step), _unwritten(here)
+    codes, skip = moves.fitting(here, step), left_out(here)
     if len(codes) != 1 or not skip or skip == codes[0]:
         return
     ahead = _decisions_after(state, skip)

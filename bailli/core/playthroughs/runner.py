@@ -13,7 +13,7 @@ from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Attempt, Move
 from bailli.core.playthroughs import expectations
-from bailli.core.playthroughs.assumed_moves import assumed, later_fit, way_to
+from bailli.core.playthroughs.assumed_moves import assumed, later_fit, left_out, way_to
 from bailli.core.playthroughs.labels import with_names
 from bailli.core.playthroughs.script import Scenario, Step
 from bailli.core.playthroughs.unwritten import Unwritten, with_unwritten
@@ -27,6 +27,8 @@ from dsl.types import FLAG
 from interpreter import chance
 from interpreter.engine import MoveCode
 from interpreter.records import Observer
+
+_ABOUT_THE_TURN = (script.ExpectOver, script.ExpectWinners, script.ExpectToMove)
 
 
 class Autoplayer(Protocol):
@@ -65,6 +67,8 @@ class Runner:
         self.steps: Sequence[Step] = ()  # with names in place of labels
         self.unwritten: list[Unwritten] = []
         self.warnings: list[Diagnostic] = []
+        # Until a move was more than optional, skipping on from the last line could pass the whole game.
+        self._had_to_choose = False
         self._accounted = 0  # the length of the history that has been gone through
 
     def run(self) -> InnerState:
@@ -257,10 +261,12 @@ class Runner:
             elif is_a_player:
                 self._settle(real)
 
-        for _ in assumed(state, run_on, self._observer):
+        may_skip = move is not None or self._had_to_choose or isinstance(step, _ABOUT_THE_TURN)
+        for _ in assumed(state, run_on, self._observer, may_skip=may_skip):
             if (length is not None and state.history.length >= length) or self._is_awaited(state, step):
                 break
         if isinstance(step, script.Play):
+            self._had_to_choose |= bool(state.position.seat) and not left_out(state.position)
             # What fails in a game that was not played is no concern of this one.
             with suppress(Faulty, PlayError):
                 found = later_fit(state, step, self._next(index + 1, script.Play), self.moves)
@@ -280,7 +286,7 @@ class Runner:
     def _assume_the_end(self, state: InnerState) -> None:
         """Only if no decision is left, so that notes of half a game can be played on."""
         if self._scenario.header.assuming:
-            *_, last = assumed(state.copy(), lambda trial: trial.settle_chance())
+            *_, last = assumed(state.copy(), lambda trial: trial.settle_chance(), may_skip=self._had_to_choose)
             for _ in assumed(state, self._settle, self._observer) if last.is_over else ():
                 pass
 

@@ -21,7 +21,7 @@ const SKYLINE = {
 };
 
 /** A name may hold spaces, hyphens and apostrophes, but no full stop. @param {string} name */
-const seatName = (name) => name.replace(/\.(?!-)/g, " ").replaceAll(".", "").trim();
+const seatName = (name) => name.replace(/\.(-?)/g, (_, hyphen) => hyphen || " ").trim();
 
 /** @param {Invitation} invitation */
 function goToTable(invitation) {

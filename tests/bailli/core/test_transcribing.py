@@ -134,6 +134,37 @@ def test_a_move_that_does_not_fit_says_why(cli, notes, written, told):
     assert told in failure(cli, notes(f"Marie-Claire: {written}"))
 
 
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("go \u20132", "go -2"),
+        ("take bois, bois + or", "take 2 wood + 1 gold"),
+        ("take 2 or", "take 2 gold"),
+        ("take 1 wood or 1 coins", None),
+        ("take 2 (bois + or)", None),
+        ("take bois - or", None),
+        ("swap 1 wood + 1 gold", None),
+    ],
+)
+def test_no_sign_is_dropped(cli, write, notes, written, meant):
+    more = "action go(n: -3 to 3): nothing\naction take(b in 1 to 3 of [coins, wood, gold]): gain b\n"
+    more += "action swap(a in 1 of [coins, wood, gold], b in 1 of [coins, wood, gold]): nothing\n"
+    write("fair.rules", RULES.replace("choose visit,", "choose go, take, swap, visit,") + more)
+    path = notes(f"p1: {written}")
+    assert moves(path) == [f"Marie-Claire: {meant}"] if meant else "notes.play:3:" in failure(cli, path)
+
+
+def test_a_player_may_be_named_like_a_label(cli, notes):
+    steps = "given:\n  as bois: gain 2 bois\nexpect Bois[bois] == 2"
+    assert cli("test", notes(steps, "game fair\nplayers Bois, Marie\n")).status == 0
+
+
+def test_a_space_goes_by_the_piece_of_an_enum_on_it():
+    game = bailli.load("princes")
+    save = game.restore("game princes\np1: semer reine").dump()
+    assert save.splitlines()[-1] in {f"p1: {move}" for move in game.start().moves() if move.action == "sow"}
+
+
 def test_a_real_name_beats_a_label(notes):
     """`bow` is an action, and the label of `rest`."""
     assert moves(notes("p1: rest\np2: rest\np1: Bow"))[-1] == "Marie-Claire: bow"
@@ -248,6 +279,12 @@ class TestMovesLeftOut:
         rules = "resource coins\naction buy(n: 1 to 3): pay n coins\nplay:\n  repeat 3 times:\n    each player:\n"
         write("shop.rules", f"game shop\nplayers 1\n{rules}      gain 1 coins\n      may choose buy\n")
         assert "cannot pay 2" in failure(cli, write("a.play", "game shop\nassume forced moves and skips\np1: buy 2"))
+
+    def test_where_every_move_is_optional_the_last_line_ends_the_skipping(self, cli, write):
+        rules = "resource coins\naction work: gain 1 coins\nplay:\n  repeat 5 times:\n    each player:\n"
+        write("job.rules", f"game job\nplayers 1\n{rules}      gain 10 coins\n      may choose work\n")
+        steps = "p1: work\nexpect p1.coins == 21\nexpect game over\nexpect p1.coins == 51"
+        assert cli("test", write("a.play", f"game job\nassume forced moves and skips\n{steps}")).status == 0
 
     @pytest.mark.parametrize(
         ("crop", "steps", "is_doubted"),
