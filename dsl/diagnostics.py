@@ -80,6 +80,7 @@ _EXCERPT_WIDTH = 160
 _LONGEST_LINE = 2000
 _MOST_COMPARED = 1000
 _MOST_SUGGESTED = 4
+_LONG_WORD = 8
 _SPELLING = "check its spelling, or declare it"
 _STOPPED = f"stopped at the limit of {limits.DIAGNOSTICS} diagnostics"
 
@@ -284,7 +285,9 @@ def is_surely_a_slip(word: str, meant: str) -> bool:
         return len(word) > 2
     if "_" in word and set(word.split("_")) ^ set(meant.split("_")) <= {*word, *meant}:
         return False  # `side_a` and `side_b`
-    return word[0] == meant[0] and min(len(word), len(meant)) >= (5 if len(word) == len(meant) else 3)
+    if len(word) == len(meant) < _LONG_WORD:
+        return False  # `route` and `rouge`, `marker` and `market`
+    return word[0] == meant[0] and min(len(word), len(meant)) >= 3
 
 
 def suggestion(name: str, known: Iterable[str], listed_as: str | None = None) -> str | None:

@@ -11,7 +11,7 @@ from itertools import accumulate
 from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Faulty, did_you_mean
 from dsl.finder import Finder
-from dsl.fixes import Edit, Fix, Likelihood, applied, lines_of, only_reading
+from dsl.fixes import Edit, Fix, Likelihood, applied, lines_of, only_reading, unsure
 from dsl.front_end import bind, read_rules
 from dsl.looks import Artwork
 from dsl.source import Provider, Span, Unreadable, normalise, without_accents
@@ -109,7 +109,7 @@ def with_tried_hints(found: Sequence[Diagnostic], draft: Draft) -> list[Diagnost
                 diagnostic, checks = trial.diagnostic, checks + trial.checks
                 size = max([size, *(sum(map(len, after.texts.values())) for after in trial.drafts.values())])
             else:
-                diagnostic = replace(diagnostic, fixes=tuple(map(_unsure, diagnostic.fixes)))
+                diagnostic = replace(diagnostic, fixes=tuple(map(unsure, diagnostic.fixes)))
         told.append(diagnostic)
     return told
 
@@ -134,7 +134,9 @@ def try_fixes(diagnostic: Diagnostic, draft: Draft, depth: int = 0) -> Trial:
     is_told = [fix for fix in diagnostic.fixes if fix.likelihood is not Likelihood.REMOTE] or diagnostic.fixes[:1]
     hint = diagnostic.hint if fixes == [*is_told] else _hint(diagnostic, fixes, draft)
     if best is _Verdict.UNCLEAR or _is_used_on_purpose(diagnostic, fixes, draft):
-        fixes = [_unsure(fix) for fix in fixes]
+        fixes = [unsure(fix) for fix in fixes]
+    else:
+        fixes = [unsure(fix) if _groups_and_with_or(fix, draft, drafts[fix]) else fix for fix in fixes]
     return Trial(replace(diagnostic, hint=hint, fixes=tuple(fixes)), drafts, checks)
 
 
@@ -178,8 +180,18 @@ def _differences(old: str, new: str, file: str, line: int) -> tuple[Edit, ...]:
     )
 
 
-def _unsure(fix: Fix) -> Fix:
-    return replace(fix, likelihood=min(fix.likelihood, Likelihood.PLAUSIBLE))
+def _groups_and_with_or(fix: Fix, before: Draft, after: Draft) -> bool:
+    """Whether it rewrites a joining word in a line such as `a ou b et c`, which can be grouped in two ways."""
+    for place in _lines(fix):
+        old, new = (_joining_words(draft.line(*place)) for draft in (before, after))
+        if old != new and {"et", "and"} & set(old) and {"ou", "or"} & set(old):
+            return True
+    return False
+
+
+def _joining_words(line: str) -> list[str]:
+    found = re.findall(r'"[^"]*"|“[^”]*”|«[^»]*»|#.*|\b(et|and|ou|or)\b', line.lower())
+    return list(filter(None, found))
 
 
 def _hint(diagnostic: Diagnostic, fixes: Sequence[Fix], draft: Draft) -> str | None:

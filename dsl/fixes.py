@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from dsl.source import Span, normalise
@@ -29,6 +29,11 @@ class Fix:
     title: str
     edits: tuple[Edit, ...]
     likelihood: Likelihood = Likelihood.SURE
+
+
+def unsure(fix: Fix) -> Fix:
+    """The same fix, to be offered but never applied without asking."""
+    return replace(fix, likelihood=min(fix.likelihood, Likelihood.PLAUSIBLE))
 
 
 def only_reading(fixes: Sequence[Fix]) -> Fix | None:

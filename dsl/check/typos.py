@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import PurePath
 
 from dsl.diagnostics import Code, Diagnostic, counted, did_you_mean, is_surely_a_slip, nearest
-from dsl.fixes import Edit, Fix, Likelihood, replacement, with_fixes
+from dsl.fixes import Edit, Fix, Likelihood, replacement, unsure, with_fixes
 from dsl.source import Span, Texts
 from dsl.syntax import habits, tree
 from dsl.syntax.grammar import DECLARATION_WORDS
@@ -14,6 +15,7 @@ from dsl.syntax.lines import is_too_deep
 
 _NAMED = (tree.Option, tree.Enum, tree.Storage, tree.Kind, tree.Field, tree.Member, tree.Thresholds, tree.Define)
 _LOCAL = (tree.Parameter, tree.Let, tree.Pick, tree.ForEach, tree.Clause)
+_UNKNOWN = (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD)
 _NAMING_WORDS = frozenset("action board define enum kind option phase procedure resource thresholds var zone".split())
 _LONGEST_NAME = 60
 _MOST_CANDIDATES = 5000
@@ -53,16 +55,23 @@ def without_echoes(found: Sequence[Diagnostic]) -> list[Diagnostic]:
 def blame_declarations(
     found: Sequence[Diagnostic], declarations: Sequence[tree.Declaration], texts: Texts
 ) -> list[Diagnostic]:
-    """A declaration is blamed when nothing uses it, and its near twin is used twice, or is the name of the file."""
+    """A declaration is blamed when nothing uses it, and its near twin is used twice, or is the name of the file.
+
+    A word that is a local name elsewhere may be meant as it stands, so no fix for it is sure.
+    """
+    if not any(diagnostic.code in _UNKNOWN for diagnostic in found):
+        return list(found)
+    nodes = [node for declaration in declarations for node in declaration.walk()]
+    local = {node.name.text for node in nodes if isinstance(node, _LOCAL)}
+    found = [_doubted(d) if d.code in _UNKNOWN and texts.quote(d.span) in local else d for d in found]
     unknown: dict[str, list[Diagnostic]] = {}
     for diagnostic in found:
-        if diagnostic.code in (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD):
+        if diagnostic.code in _UNKNOWN:
             unknown.setdefault(texts.quote(diagnostic.span), []).append(diagnostic)
     stems = {PurePath(file).stem for file in texts.files}
     unknown = {name: uses for name, uses in unknown.items() if len(uses) > 1 or name in stems}
     if not unknown:
         return list(found)
-    nodes = [node for declaration in declarations for node in declaration.walk()]
     mentions = Counter(text for text, _ in {(node.text, node.span) for node in nodes if isinstance(node, tree.Name)})
     lonely = {name.text: name.span for node in nodes for name in _declared_by(node) if mentions[name.text] == 1}
     swapped: dict[Diagnostic, Diagnostic | None] = {}
@@ -70,8 +79,13 @@ def blame_declarations(
         twins = (name for name in islice(lonely, _MOST_CANDIDATES) if _differ_by_one_slip(name, used))
         if declared := nearest(used, twins) or _idle_local(uses, declarations, lonely):
             swapped |= dict.fromkeys(uses)
-            swapped[uses[0]] = _blamed(declared, lonely[declared], used, uses, mentions[used]).quoting(texts)
+            blamed = _blamed(declared, lonely[declared], used, uses, mentions[used]).quoting(texts)
+            swapped[uses[0]] = _doubted(blamed) if used in local else blamed
     return list(filter(None, (swapped.get(diagnostic, diagnostic) for diagnostic in found)))
+
+
+def _doubted(diagnostic: Diagnostic) -> Diagnostic:
+    return replace(diagnostic, fixes=tuple(map(unsure, diagnostic.fixes)))
 
 
 def _differ_by_one_slip(name: str, other: str) -> bool:

@@ -58,7 +58,7 @@ def with_margins(found: Diagnostic, rows: Sequence[Row], stuck: int, text: str) 
         return found
     best = guesses[0]
     is_sure = not _may_be_meant(rows, stuck, best)
-    likely = [guess for guess in guesses if guess.cost == best.cost]
+    likely = [guess for guess in guesses if guess.cost == best.cost or _gives_else_to_another_if(rows, guess, best)]
     likelihood = Likelihood.SURE if is_sure else Likelihood.PLAUSIBLE
     if best.first != stuck:
         message = "this line's indentation differs from that of the other lines of its block"
@@ -71,6 +71,12 @@ def with_margins(found: Diagnostic, rows: Sequence[Row], stuck: int, text: str) 
         is_explained = rows[stuck - 1].opens_a_block or rows[stuck].words[0] == "else"
         hint = found.hint if is_explained and found.hint else f"{hint}; {_IN_THE_BLOCK}"
     return replace(found, hint=with_fixes(hint, *fixes, otherwise=found.hint or "line it up with them"))
+
+
+def _gives_else_to_another_if(rows: Sequence[Row], guess: _Guess, best: _Guess) -> bool:
+    """Which `if` an `else` belongs to is for the author to say, even if one margin looks tidier."""
+    index = best.first
+    return rows[index].words[0] == "else" and guess.first == index and guess.depths[index] != best.depths[index]
 
 
 def _may_be_meant(rows: Sequence[Row], stuck: int, guess: _Guess) -> bool:

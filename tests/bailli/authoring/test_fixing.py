@@ -57,6 +57,8 @@ ONE_READING = {
     "gain 2wood;": "gain 2 wood",
     "gain n - 1 wood + 1 stone": "gain (n - 1) wood + 1 stone",
     "if n > 1 et ready: nothing": "if n > 1 and ready: nothing",
+    "if ready ou totals: say « pain et vin »": "if ready or totals: say « pain et vin »",
+    "if ready or totals and n > 1: gain 1 wod": "if ready or totals and n > 1: gain 1 wood",
     "si pas ready alors faire rest": "if not ready: do rest",
     "si n = 2: rien": "if n == 2: nothing",
     "if n > 1 alors:\n  n = 0": "if n > 1:\n  n = 0",
@@ -84,7 +86,7 @@ LEFT_ALONE = {
     "n = cots": "did you mean `costs` or `coats`?",
     "gain 1 wool": "did you mean `wood`?",
     "gain 1 food": "did you mean `wood`?",
-    "lose 1 wood + 1 stone\ngain 1 store\ngain 2 store\ngain 3 store": "did you mean `stone`?",
+    "lose 1 wood + 1 stone\ngain 1 ston\ngain 2 ston\ngain 3 ston": "did you mean `stone`?",
     "n = redy + 1": "check its spelling, or declare it",
     "gain n + 1 wood": "put the whole amount in brackets: write `(n + 1) wood`, or give each term its resource",
     "gain 1 + 2 wood": "give each number its resource, as in `1 wood + 2 stone`",
@@ -97,6 +99,11 @@ LEFT_ALONE = {
     "if ready: o rest": "did you mean `do`?",
     "fin": "a block ends where its indentation does; `end game` ends the game",
     "if ready:\n  n = 1\n n = 2": "start it with 4 spaces, or start it with 6 spaces",
+    "if ready:\n  if totals:\n    n = 1\n else:\n    n = 2": "start it with 6 spaces, or start it with 4 spaces",
+    "if ready:\n  let coat = 2\n  n = coat\nn = coat": "did you mean `coats`?",
+    "gain 1 store": "did you mean `stone`?",
+    "gagner 1 wood ou 1 stone et 1 blé": "write `gain 1 wood or 1 stone + 1 blé`",
+    "if ready ou totals and n > 1: n = 0": "write `if ready or totals and n > 1: n = 0`",
     "if ready: n = 1\n  n = 2": (
         "start it with 4 spaces; if it belongs to the `:` above, start a new line after that `:`"
     ),
@@ -127,6 +134,12 @@ def test_a_var_does_not_follow_its_neighbour_out_of_a_block(cli, write):
     text = game("nothing") + "each player has:\n  var bid: number\nvar stake: number\n  var debt: number\n"
     result = checked(cli, write("a.rules", text), "--fix")
     assert (result["fixed"], [found["code"] for found in errors(result)]) == ([], ["E0102"])
+
+
+def test_a_parameter_of_another_action_is_no_slip(cli, write):
+    text = game("n = coat") + "action wear(coat: 1 to 3): n = coat\n"
+    result = checked(cli, write("a.rules", text), "--fix")
+    assert (result["fixed"], [found["hint"] for found in errors(result)]) == ([], ["did you mean `coats`?"])
 
 
 def test_a_sum_of_the_only_resource_has_one_reading(cli, write):
