@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from bailli.testing import data
 from dsl import model
+from dsl.sheets.contents import Contents
+from dsl.sheets.titles import Own, Titles
 from dsl.source import Span, Texts
+from dsl.spellings import Spellings
 from dsl.syntax import tree
 from dsl.types import Bounded, required
 from interpreter.lowering.reporting import outermost
@@ -85,13 +88,30 @@ def _ways(node: tree.Node, holder: tree.Node | None, counts: bool, texts: Texts)
             left, new, right = texts.quote(node.left.span), _NEIGHBOURS[old], texts.quote(node.right.span)
             yield [_set(node, node.span, f"`{left} {old} {right}` -> `{left} {new} {right}`", operator=new)]
         case tree.Member(copies=int(copies)):
-            yield [_set(node, node.name.span, f"times {copies} -> times {copies + 1}", copies=copies + 1)]
+            yield [
+                _set(node, _where_copies_are(node, texts), f"times {copies} -> times {copies + 1}", copies=copies + 1)
+            ]
         case tree.Thresholds():
             yield from filter(None, itertools.starmap(_moved_border, itertools.pairwise(node.rows)))
 
 
 def _set(node: tree.Node, at: Span, words: str, **fields: object) -> Change:
     return Change(at, words, (Edit(type(node), node.span, fields),))
+
+
+def _where_copies_are(member: tree.Member, texts: Texts) -> Span:
+    """In a sheet, the cell under the title for a quantity. In a rule file, the name, which `times` follows."""
+    at = member.name.span
+    if (grid := texts.grids.get(at.file, {}).get(at.tab)) is None:
+        return at
+    used = {node.span.column for node in member.walk() if (node.span.file, node.span.line) == (at.file, at.line)}
+    columns = [n for n, text in grid[at.line].items() if n not in used and text == str(member.copies)]
+    titles = Titles(member.kind.text, {}, Spellings([]))
+    for cells in grid.values() if len(columns) > 1 else ():
+        for column in columns:
+            if (title := cells.get(column)) and Own.TIMES in (titles.plain(title), *titles.others(title)):
+                return Contents(at.file, at.tab, grid).span(at.line, column)
+    return Contents(at.file, at.tab, grid).span(at.line, columns[0]) if len(columns) == 1 else at
 
 
 def _should_fall(number: tree.Number, holder: tree.Node | None) -> bool:

@@ -100,6 +100,21 @@ def test_the_cells_of_a_sheet_change(cli, write, is_variant):
     assert [line for line in out.split("\n") if "csv" in line] == ["gems.csv:3, cell B3: not noticed: 5 -> 6 in: 5"]
 
 
+@pytest.mark.parametrize(
+    ("sheet", "cell"),
+    [
+        ("name;worth;Qty\nruby;2;2\n", "C2"),
+        ("name,notes,times,worth\nruby,2,2,2\n", "C2"),
+        ("Nombre de cartes,notes,name,worth\n2,2,ruby,2\n", "A2"),
+    ],
+)
+def test_a_change_of_quantity_is_reported_at_its_cell(cli, write, sheet, cell):
+    write("gems.csv", sheet)
+    write("gems.rules", 'variant gems of shop\nkind gem:\n  worth: number\ngem from "gems.csv"\n')
+    out = cli("test", write("it.play", "game gems\np1: work\n"), "--mutate").out
+    assert f"gems.csv:2, cell {cell}: not noticed: times 2 -> times 3 in: 2\n" in out
+
+
 def test_an_invalid_change_is_tried_the_other_way_and_else_counted_apart(cli, write):
     write("v.rules", "variant v of shop\nvar die: 1 to 6 = 6\nvar one: 1 to 1 = 1\nafter buy: gain (die + one) coins\n")
     found = mutate(cli, write("v.play", "game v\np1: work\n"))
