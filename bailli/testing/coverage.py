@@ -13,7 +13,7 @@ from dsl.source import Span
 from interpreter.codebook import Codebook, Evaluation, Event, EventKind, PointKind
 from interpreter.engine import Engine
 from interpreter.layout import Layout
-from interpreter.lowering.reporting import outermost
+from interpreter.lowering.reporting import LoopPass, outermost
 from interpreter.records import Observer
 
 Key = tuple[str, Span]
@@ -124,12 +124,14 @@ class _DataRecorder(_Recorder):
 
     def _hear(self, event: Event, values: list[Any], slots: list[int]) -> None:
         if isinstance(event, Evaluation):
-            self._reached.add(
-                (event.kind, event.span)
-            )  # for `--mutate`, which tries first the scenarios that come here
+            # For `--mutate`, which tries first the scenarios that come here.
+            self._reached.add((event.kind, event.span))
             known = dict(zip(event.locals, values, strict=False))
             answers = dict(zip(event.choices, values[len(known) :], strict=True))
             for read in self._finder.reads(event.expression, known, slots, answers, self._arguments):
+                self._note(read)
+        elif isinstance(event, LoopPass):
+            for read in self._finder.reads_of_pass(event.loop, values[0]):
                 self._note(read)
         elif event.kind is EventKind.REFUSED:
             self._arguments, self._refusal = values, self.codebook

@@ -1,14 +1,14 @@
-"""List the data of a game: its members, their fields, its defines, its options and the entries of its lists."""
+"""List the data of a game: its members, their fields, its defines, its options, and what its expressions hold."""
 
 from collections.abc import Iterable, Iterator
 
 from bailli.testing.reads import DataKind
 from dsl import model
 from dsl.diagnostics import Code
-from dsl.operations import ListOp
+from dsl.operations import ListOp, LogicOp
 from dsl.source import Span
 from dsl.syntax import tree
-from dsl.types import Effect, required
+from dsl.types import BUNDLE, NUMBER, Effect, as_read, required
 from interpreter.lowering.reporting import outermost
 
 Declared = model.Formula | model.Option | model.Storage
@@ -65,6 +65,7 @@ def data_of(rules: model.Rules, declarations: Iterable[Declared]) -> Iterator[tu
         else:
             yield from _parts(declared)
         yield from _entries(rules, values_of(declared))
+        yield from _arms(rules, values_of(declared))
 
 
 def countable(rules: model.Rules) -> Iterator[tuple[DataKind, Span, str]]:
@@ -75,6 +76,7 @@ def countable(rules: model.Rules) -> Iterator[tuple[DataKind, Span, str]]:
     evaluated = list(outermost(rules))
     yield from data_of(rules, declarations_for(rules, [*evaluated, *needed_at_load(rules)]))
     yield from _entries(rules, evaluated)
+    yield from _arms(rules, evaluated)
 
 
 def _parts(declared: model.Field | model.Storage) -> Iterator[tuple[DataKind, Span, str]]:
@@ -109,6 +111,15 @@ def _entries(rules: model.Rules, expressions: Iterable[model.Expr]) -> Iterator[
             if model.is_operation(part, ListOp.LIST) and part not in tested and _is_in_brackets(part):
                 constant = (entry for entry in part.arguments if not entry.reads_state and not entry.free)
                 yield from ((DataKind.ENTRY, entry.span, rules.texts.quote(entry.span)) for entry in constant)
+
+
+def _arms(rules: model.Rules, expressions: Iterable[model.Expr]) -> Iterator[tuple[DataKind, Span, str]]:
+    """The numbers and amounts after `then` and `else`. An `else if` counts through its own arms."""
+    parts = (part for expression in expressions for part in expression.walk())
+    for arm in (arm for part in parts if model.is_operation(part, LogicOp.IF) for arm in part.arguments[1:]):
+        value = model.unconverted(arm)
+        if as_read(required(value.type)) in (NUMBER, BUNDLE) and not model.is_operation(value, LogicOp.IF):
+            yield DataKind.VALUE, arm.span, rules.texts.quote(arm.span)
 
 
 def _is_in_brackets(items: model.Operation) -> bool:

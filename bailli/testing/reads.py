@@ -3,16 +3,18 @@
 Three things keep a read from counting too easily:
 
 - An item of a collection carries the reads that made it, and they count only when that item is taken.
-- A search through all the members of a kind only *glances* at those that add nothing to its result.
+- A search only *glances* at the members that add nothing to its result, and so does a loop that sorts them into zones.
 - The source of a move's argument gives up one item: that argument.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
+from bailli.testing.sorting import goes_through_all, sorting_expressions
 from dsl import limits, model
 from dsl.constants import Evaluator, Known
 from dsl.diagnostics import Faulty
@@ -32,6 +34,7 @@ class DataKind(StrEnum):
     OPTION = auto()
     VAR = auto()
     ENTRY = auto()
+    VALUE = auto()  # after `then` or `else`
     ROW = auto()
 
 
@@ -48,6 +51,7 @@ class _Item(NamedTuple):
     value: Any
     reads: frozenset[Read] = frozenset()
     searched: frozenset[model.Member] = frozenset()
+    from_kind: frozenset[model.Member] = frozenset()  # those of `searched` that no zone had to hold
 
 
 class _Items(tuple[Any, ...]):
@@ -79,8 +83,8 @@ def has_no_fields(member: model.Member) -> bool:
     return not any(isinstance(field, model.Field) for field in member.type.fields.values())
 
 
-def _goes_through_all(source: model.Expr) -> bool:
-    return not source.reads_state and not isinstance(source, model.LocalValue)
+def _members(locals: set[model.Local], known: Known) -> frozenset[model.Member]:
+    return frozenset(filter(None, (member_of(local.type, known[local]) for local in locals & known.keys())))
 
 
 def _glancing(reads: Iterable[Read], members: frozenset[model.Member]) -> Iterator[Read]:
@@ -101,6 +105,11 @@ class ReadFinder(Evaluator):
         self._kept: dict[model.Local, _Items] = {}
         self._kept_in: dict[model.Expr, model.Local] = {}
         self._searching: set[model.Local] = set()
+        self._loops: dict[model.Expr, model.ForEach] = {}  # by source
+        self._ahead: dict[tuple[model.ForEach, Any], deque[_Item]] = {}  # the items still to walk, by value
+        self._sorted_by: defaultdict[model.Expr, set[model.Local]] = defaultdict(set)
+        for expression, local in sorting_expressions(self._rules):
+            self._sorted_by[expression].add(local)
         self._positions: dict[model.Expr, int] = {}  # of each source, among the parameters of its action
         for routine in self._rules.all_routines:
             self._positions |= {p.source: index for index, p in enumerate(routine.parameters) if p.source}
@@ -109,8 +118,9 @@ class ReadFinder(Evaluator):
                     self._kept_in[step.value] = step.local
                 elif isinstance(step, model.Do):
                     self._kept_in |= zip(step.arguments, (p.local for p in step.routine.parameters), strict=True)
-                elif isinstance(step, model.ForEach) and _goes_through_all(step.source):
+                elif isinstance(step, model.ForEach):
                     self._searching.add(step.local)
+                    self._loops[step.source] = step
 
     def reads(
         self,
@@ -124,6 +134,7 @@ class ReadFinder(Evaluator):
         self._reads, self._slots, self._answers, self._argument = set(), slots, answers, None
         self.steps_left = limits.STEPS_BETWEEN_DECISIONS
         known = {local: self._as_kept(local, value) for local, value in known.items()}
+        passed_over = self._sorted_by.get(node, set())
         # The game meets the same fault next, and reports it.
         with suppress(Faulty), limits.room_to_recurse():
             if node in self._positions:
@@ -132,10 +143,29 @@ class ReadFinder(Evaluator):
             elif node in self._kept_in:
                 if isinstance(value := self._untaken(node, known), _Items):
                     self._kept[self._kept_in[node]] = value
+            elif node in self._loops:
+                self._start(self._loops[node], known)
             elif not self.value(node, known) and node.type is FLAG:
-                passed_over = (member_of(local.type, known[local]) for local in self._searching & known.keys())
-                return set(_glancing(self._reads, frozenset(filter(None, passed_over))))
-        return self._reads
+                passed_over = passed_over | self._searching
+        return set(_glancing(self._reads, _members(passed_over, known)))
+
+    def _start(self, loop: model.ForEach, known: Known) -> None:
+        """The loop may be left early, so the reads behind each item wait for its pass."""
+        ahead: defaultdict[tuple[model.ForEach, Any], deque[_Item]] = defaultdict(deque)
+        if isinstance(source := self._untaken(loop.source, known), _Items):
+            for item in source.items:
+                ahead[loop, item.value].append(item)
+        self._ahead |= ahead
+
+    def reads_of_pass(self, loop: model.ForEach, value: Any) -> set[Read]:
+        """Those behind the item that a loop has come to."""
+        if not (ahead := self._ahead.get((loop, value))):
+            return set()
+        item = ahead.popleft()
+        if isinstance(item.value, _Items):
+            self._kept[loop.local] = item.value
+        sorted_members = _members(self._sorted_by.get(loop.source, set()), {loop.local: value})
+        return set(_glancing(item.reads, item.from_kind | sorted_members))
 
     def _as_kept(self, local: model.Local, value: Any) -> Any:
         """The state holds only the values of a collection, so the reads behind them wait here."""
@@ -149,7 +179,7 @@ class ReadFinder(Evaluator):
     def _taken_whole(self, value: Any) -> Any:
         if not isinstance(value, _Items):
             return value
-        return tuple(self._taken_whole(self._take(item, matters=False)) for item in value.items)
+        return tuple(self._taken_whole(self._take_with_all(item)) for item in value.items)
 
     def _untaken(self, node: model.Expr, known: Known) -> Any:
         match node:
@@ -228,6 +258,9 @@ class ReadFinder(Evaluator):
             case ListOp.CONTAINS | ListOp.POSITION if not model.is_operation(arguments[1], ListOp.INTERVAL):
                 position = self._find(self.value(arguments[0], known), self._items(arguments[1], known))
                 return position if op is ListOp.POSITION else int(position > 0)
+            case BundleOp.GATHER:
+                bundles = [self._take(item, matters=any(item.value)) for item in self._items(arguments[0], known)]
+                return self._on_bundles(BundleOp.GATHER, node, bundles)
             case StateOp.HOLDING:
                 seat, resource = (self.value(argument, known) for argument in arguments)
                 return self._slots[self._layout.holding(resource, seat)]
@@ -238,7 +271,9 @@ class ReadFinder(Evaluator):
         return super().value(node, known)
 
     def _arm(self, node: model.Operation, known: Known) -> model.Expr:
-        return node.arguments[1 if self.value(node.arguments[0], known) else 2]
+        arm = node.arguments[1 if self.value(node.arguments[0], known) else 2]
+        self._reads.add(Read(DataKind.VALUE, arm.span))
+        return arm
 
     def _can(self, node: model.Operation, seat: int) -> int:
         if node not in self._queries:
@@ -254,6 +289,11 @@ class ReadFinder(Evaluator):
 
     def _take(self, item: _Item, *, matters: bool = True) -> Any:
         self._reads.update(item.reads if matters else _glancing(item.reads, item.searched))
+        return item.value
+
+    def _take_with_all(self, item: _Item) -> Any:
+        """Counting or copying a whole kind proves nothing of one member, but a zone holds only what play put there."""
+        self._reads.update(_glancing(item.reads, item.from_kind))
         return item.value
 
     def _find(self, wanted: Any, items: Iterable[_Item]) -> int:
@@ -278,7 +318,7 @@ class ReadFinder(Evaluator):
             case ListOp.LENGTH:
                 # The length of a list does not depend on what its entries are.
                 counted = [item._replace(reads=frozenset(_without_entries(item.reads))) for item in items]
-                return len([self._take(item, matters=False) for item in counted])
+                return len([self._take_with_all(item) for item in counted])
         if op is ListOp.BEST:
             assert isinstance(source, model.Generator)
             items = self._generated(source, known, with_first=True)
@@ -330,14 +370,14 @@ class ReadFinder(Evaluator):
         for item in self._passing(node.clauses, _Item(known)):
             value, reads = self._apart(partial(self._untaken, node.element, item.value))
             value = (value, item.value[node.clauses[0].local]) if with_first else value
-            yield _Item(value, item.reads | reads, item.searched)
+            yield _Item(value, item.reads | reads, item.searched, item.from_kind)
 
     def _passing(self, clauses: Sequence[model.Clause], outer: _Item) -> Iterator[_Item]:
         """An item whose value is the locals, for each way through the clauses."""
         if not clauses:
             yield outer
             return
-        clause, passes_all = clauses[0], _goes_through_all(clauses[0].source)
+        clause, passes_all = clauses[0], goes_through_all(clauses[0].source)
         items = self._items(clause.source, outer.value)
         while True:
             self._spend(1, clause.source)
@@ -347,12 +387,13 @@ class ReadFinder(Evaluator):
             if item is None:
                 return
             known = {**outer.value, clause.local: item.value}
-            member = member_of(clause.local.type, item.value) if passes_all else None
-            searched = outer.searched | item.searched | ({member} if member else set())
+            member = _members({clause.local}, known)
+            searched = outer.searched | item.searched | member
+            from_kind = outer.from_kind | item.from_kind | (member if passes_all else frozenset())
             holds, tested = self._apart(partial(self.value, clause.where, known)) if clause.where else (1, frozenset())
             if holds:
                 reads = outer.reads | before | item.reads | tested
-                yield from self._passing(clauses[1:], _Item(known, reads, searched))
+                yield from self._passing(clauses[1:], _Item(known, reads, searched, from_kind))
             elif self._argument is None:
                 self._reads.update(_glancing([*_without_entries(item.reads), *tested], searched))
             elif (as_read(clause.local.type), item.value) == self._argument:

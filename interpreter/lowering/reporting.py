@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 
 from dsl import model
@@ -23,7 +24,15 @@ from interpreter.lowering.env import Env
 from interpreter.lowering.expressions import Expressions, is_searching
 from interpreter.lowering.lowerer import Lowerer
 from interpreter.lowering.routines import Routines
+from interpreter.lowering.statements import Statements
 from interpreter.lowering.values import Value
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoopPass(Event):
+    """A `for each` comes to its next item, which is the one value."""
+
+    loop: model.ForEach
 
 
 def evaluated_by(statements: Sequence[model.Statement]) -> Iterator[model.Expr]:
@@ -60,6 +69,7 @@ class ReportingLowerer(Lowerer):
     def __init__(self, layout: Layout, *, traced: bool) -> None:
         super().__init__(layout, traced=traced)
         self.expressions = _Expressions(self)
+        self.statements = _Statements(self)
         self.routines = _Routines(self)
         self._in_heads = {part for routine in self.rules.all_routines for part in _deciding(routine)}
         self._in_bodies = set(outermost(self.rules)) - self._in_heads
@@ -128,6 +138,14 @@ class _Expressions(Expressions):
         if node and is_searching(node) and node.reads_state:  # any other goes through `value`
             self._lower.evaluates(node, env)
         super().exit_if(node, wanted, label, env)
+
+
+class _Statements(Statements):
+    _lower: ReportingLowerer
+
+    def _pass_for(self, node: model.ForEach, env: Env, item: Value) -> None:
+        self._lower.announce(LoopPass(EventKind.EVALUATION, node.span, (node.local.type,), loop=node), item)
+        super()._pass_for(node, env, item)
 
 
 class _Routines(Routines):

@@ -137,6 +137,9 @@ def test_an_options_default_counts_only_if_the_scenario_keeps_it(cli, write):
         ("let table = steps\n  gain table[me.coins + 3] coins", {"30"}),
         ("do earn(steps)", {"10"}),
         ("gain (if me.coins == 0 then steps else [])[2] coins", {"20"}),
+        ("for each s in steps:\n    gain s coins\n    break", {"10"}),
+        ("for each s in reversed(steps):\n    if s == 20: stop", {"30", "20"}),
+        ("let table = steps\n  for each s in table: end game", {"10"}),
         ("gain reversed(steps)[me.coins + 1] coins", {"30"}),
         ("gain count(steps) coins", set()),
         ("if me.coins + 20 in steps: nothing", {"20"}),
@@ -153,6 +156,11 @@ def test_only_the_entries_that_are_taken_count(reached, body, entries):
 def test_a_table_of_two_dimensions_counts_by_cell(reached):
     rules = f"{SMALL}define table = [[1, 2], [3, 4]]\naction go: gain table[me.coins + 2][1] coins\n"
     assert reached("p1: go", rules=rules) == {"table", "[3, 4]", "3"}
+
+
+def test_a_loop_through_the_rows_of_a_table_reaches_only_the_cells_that_it_reads(reached):
+    rules = f"{SMALL}define table = [[1, 2], [3, 4]]\naction go:\n  for each row in table: gain row[2] coins\n"
+    assert reached("p1: go", rules=rules) == {"table", "[1, 2]", "[3, 4]", "2", "4"}
 
 
 @pytest.mark.parametrize(
@@ -176,6 +184,76 @@ def test_a_search_through_a_kind_reaches_only_the_members_that_it_finds(reached,
     assert reached("given: ruby.owned = 1", "p1: go", rules=rules) == members | {
         f"{member}.worth" for member in members
     }
+
+
+MARKET = f"""{SMALL}kind card:
+  price: number
+card hut: price = 0
+card palace: price = 9
+zone market: card up to 20
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "members"),
+    [
+        ("gain count(c for c in market where c.price <= me.coins) coins", {"hut"}),
+        ("gain count(c.price <= me.coins for c in market) coins", {"hut"}),
+        ("gain sum(c.price for c in market) coins", {"palace"}),
+        ("gain sum(c.price coins for c in market)", {"palace"}),
+        ("if any(c.price > 5 for c in market): nothing", {"palace"}),
+        ("let cards = reversed(market)\n  gain max(c.price for c in cards) coins", {"palace"}),
+        ("for each c in market where c.price > 5: gain 1 coins", {"palace"}),
+        ("for each c in market where c.price > 5: remove c from market", {"palace"}),
+    ],
+)
+def test_a_search_through_a_zone_reaches_only_the_members_that_it_finds(reached, body, members):
+    found = reached("given: market = [hut, palace]", "p1: go", rules=f"{MARKET}action go:\n  {body}\n")
+    assert found == members | {f"{member}.price" for member in members}
+
+
+@pytest.mark.parametrize(
+    "sorting",
+    [
+        "for each c in card where c.price >= 0: put c in market",
+        "for each c in card:\n    if c.price >= 0: put c in market",
+        "for each c in card:\n    repeat c.price + 1 times: put c in market\n    each player: gain 1 coins",
+        "for each c in (d for d in card where d.price >= 0): put c in market",
+        "market = card\n  for each c in market where c.price > 5: remove c from market",
+    ],
+)
+def test_sorting_members_into_a_zone_reaches_only_those_that_are_then_played(reached, sorting):
+    rules = f"{MARKET}action go(c in market): nothing\nsetup: do sort_cards\nprocedure sort_cards:\n  {sorting}\n"
+    assert reached("p1: go hut", rules=rules) == {"hut", "hut.price"}
+
+
+def test_sorting_does_not_reach_a_member_with_no_field(reached):
+    rules = SMALL + "kind role\nrole seer\nrole wolf\nzone deck: role\naction go(r in deck): nothing\n"
+    assert reached("p1: go wolf", rules=f"{rules}setup:\n  for each r in role: put r in deck\n") == {"wolf"}
+
+
+@pytest.mark.parametrize(("coins", "arm"), [(0, "50"), (1, "6"), (2, "7")])
+@pytest.mark.parametrize(
+    ("declared", "used", "names"),
+    [
+        ("define wage = {}", "wage", {"wage"}),
+        ("kind job:\n  wage: number\njob cook: wage = {}", "cook.wage", {"cook", "cook.wage"}),
+        ("", "({})", set()),
+    ],
+)
+def test_only_the_arm_that_is_taken_counts(reached, declared, used, names, coins, arm):
+    choice = "if me.coins == 0 then 50 else if me.coins == 1 then 6 else 7"
+    rules = f"{SMALL}{declared}\naction go: gain {used} coins\n".format(choice)
+    assert reached(f"given: p1.coins = {coins}", "p1: go", rules=rules) == {*names, arm}
+
+
+def test_an_arm_that_the_number_of_players_rules_out_is_listed(cli, write):
+    write(
+        "small.rules", f"{SMALL}define wage = if count(players) == 2 then 50 coins else 6 coins\naction go: gain wage\n"
+    )
+    out = cli("test", write("it.play", "game small\np1: go\n"), "--data").out
+    assert "small.rules:6: value `50 coins` not reached" in out
+    assert "75% (3 of 4)" in out
 
 
 def test_a_field_that_only_filters_counts_once_its_member_is_in_play(reached):
