@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dsl import model
 from dsl.check.flow import run_by
 from dsl.diagnostics import Code, Diagnostic
-from dsl.lint.steps import all_steps, storages_read
+from dsl.lint.steps import all_steps, is_local, storages_read
 from dsl.operations import ListOp, LogicOp
 from dsl.types import Zone, required
 
@@ -30,11 +30,30 @@ class _Change(NamedTuple):
 def changing_loops(rules: model.Rules) -> Iterator[Diagnostic]:
     for step in all_steps(rules):
         if isinstance(step, _Loop):
-            zone = model.unconverted(step.source)
-            if model.is_operation(zone, ListOp.REVERSED):
-                zone = model.unconverted(zone.arguments[0])
-            if isinstance(required(zone.type), Zone) and (warning := _LoopCheck(rules, step, zone).warning()):
+            zones = (zone for zone in _zones_of(step) if isinstance(required(zone.type), Zone))
+            if warning := next(filter(None, (_LoopCheck(rules, step, zone).warning() for zone in zones)), None):
                 yield warning
+
+
+def _zones_of(loop: _Loop) -> list[model.Expr]:
+    """What it goes through, perhaps filtered or reversed. If it counts up, what it indexes by its number."""
+    zone = model.unconverted(loop.source)
+    if isinstance(loop, model.ForEach) and _counts_up(loop):
+        values = (value for step in model.statements_in(loop.body) for value in step.expressions())
+        items = (part for value in values for part in value.walk() if model.is_operation(part, ListOp.ITEM))
+        zones = (model.unconverted(item.arguments[0]) for item in items if is_local(item.arguments[1], loop.local))
+        return list({_term(zone, {}): zone for zone in zones if loop.local not in zone.free}.values())
+    while True:
+        if model.is_operation(zone, ListOp.REVERSED):
+            zone = model.unconverted(zone.arguments[0])
+        elif isinstance(zone, model.Generator) and is_local(zone.element, zone.clauses[0].local):
+            zone = model.unconverted(zone.clauses[0].source)
+        else:
+            return [zone]
+
+
+def _counts_up(loop: _Loop) -> bool:
+    return model.is_operation(model.unconverted(loop.source), ListOp.INTERVAL)
 
 
 class _LoopCheck:
@@ -61,6 +80,8 @@ class _LoopCheck:
             routine, terms, in_effect = self._pending.pop()
             self._note_tests([routine.condition], terms)
             self._block(routine.steps, terms, in_effect, is_own=False)
+        if _counts_up(loop):
+            return self._about_shift(self._removals[0]) if self._removals and not self._additions else None
         if change := next(filter(self._is_missed_removal, self._removals), None):
             return self._about_removal(change)
         if change := next(filter(self._is_missed_addition, self._additions), None):
@@ -139,7 +160,7 @@ class _LoopCheck:
             return False
         conditions = [loop.where]
         if loop.body and isinstance(loop.body[0], model.If):
-            conditions += loop.body[0].expressions()
+            conditions += [test for test in loop.body[0].expressions() if not self._only_guards(test, removal)]
         if isinstance(loop, model.TakeTurns) and self._rules.most_players <= 2:
             conditions.append(loop.until)  # which may well stop the loop at the first removal
         # The loop may skip the element by some other mark that it gets as it leaves.
@@ -147,9 +168,17 @@ class _LoopCheck:
         changed = {mark.storage for mark in (self._zone, *marks) if isinstance(mark, model.Read)}
         return changed.isdisjoint(storages_read(conditions))
 
+    def _only_guards(self, test: model.Expr, removal: _Change) -> bool:
+        """As in `if x in zone: remove x from zone`, which says nothing of the element that the loop has reached."""
+        if removal.item is None or not model.is_operation(test, ListOp.CONTAINS):
+            return False
+        return {*map(self._quote, test.arguments)} == {self._quote(removal.item), self._quote(self._zone)}
+
     def _is_missed_addition(self, addition: _Change) -> bool:
         """Where something also leaves, the newcomer replaces it, and is not meant to be visited."""
         forms = model.Put | model.Transfer if isinstance(self._loop, model.TakeTurns) else model.Put
+        if any(isinstance(part, model.Generator) for part in self._loop.source.walk()):
+            return False  # the newcomer may not pass the filter
         return isinstance(addition.step, forms) and not addition.is_current and not self._removals
 
     def _undoes(self, removal: _Change, addition: _Change) -> bool:
@@ -162,10 +191,18 @@ class _LoopCheck:
     # Words
 
     def _about_removal(self, removal: _Change) -> Diagnostic:
-        source = f"in {self._quote(self._loop.source)}"
+        source = self._quote(self._loop.source)
+        if isinstance(model.unconverted(self._loop.source), model.Generator):
+            source = f"({source})"
         is_over_players = self._local is self._rules.me
         outcome = "a player who leaves it still takes a turn" if is_over_players else "it still visits what is removed"
-        return self._diagnostic(removal, outcome, f"write `{source} {self._test()}`")
+        return self._diagnostic(removal, outcome, f"write `in {source} {self._test()}`")
+
+    def _about_shift(self, removal: _Change) -> Diagnostic:
+        zone, source = self._quote(self._zone), self._loop.source
+        message = f"each removal moves up the rest of `{zone}`, so `{zone}[{self._local.name}]` skips an element"
+        hint = f"count down with `reversed({self._quote(source)})`, or loop over `{zone}` itself"
+        return Diagnostic(source.span, Code.LOOP_CHANGE, message, hint, (f"it changes at {removal.step.span}",))
 
     def _about_addition(self, addition: _Change) -> Diagnostic:
         zone = self._quote(self._zone)

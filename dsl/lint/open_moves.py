@@ -1,14 +1,14 @@
-"""Find the moves that everyone sees, although all they do with an argument is to keep it in a secret place."""
+"""Find the moves that everyone sees, although all they do is to keep the choice in a secret place."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from dsl import model
 from dsl.check.flow import run_by
 from dsl.diagnostics import Code, Diagnostic
 from dsl.lint.secret_values import SecretValues
-from dsl.lint.steps import all_steps, asks_a_player, is_local
+from dsl.lint.steps import all_steps, asks_a_player, is_local, storages_read
 from dsl.operations import ListOp, LogicOp
 from dsl.types import Domain, required
 
@@ -17,6 +17,8 @@ class _Use(Enum):
     """What a step does with the argument of a move."""
 
     SETS = auto()  # a secret var becomes it
+    CHANGES = auto()  # it is added to a secret var, or taken from it
+    SELECTS = auto()  # an `if` tests it, only to give secret vars their values
     MARKS = auto()  # it says which secret var is set
     ADDS = auto()  # it is put in a secret zone
     PASSES = auto()  # it goes from one secret zone to another
@@ -47,7 +49,7 @@ class OpenMoves:
         for step in self._steps:
             if isinstance(step, model.Choose) and (not step.secret or step in self._at_once):
                 found = (self._warning(step, action, p) for action in step.actions for p in action.parameters)
-                if warning := next(filter(None, found), None):
+                if warning := next(filter(None, found), None) or self._warning_of_rivals(step):
                     yield warning
 
     def _warning(self, choice: model.Choose, action: model.Routine, parameter: model.Parameter) -> Diagnostic | None:
@@ -55,8 +57,39 @@ class OpenMoves:
         if _Use.SHOWS in uses:
             return None
         step = next((uses[use] for use in self._telling(choice, action, parameter, uses) if use in uses), None)
+        if isinstance(step, model.If):
+            step = self._settings([step])[0]
+        return self._about(choice, action, step) if step else None
+
+    def _warning_of_rivals(self, choice: model.Choose) -> Diagnostic | None:
+        """For moves that do nothing but give one secret var different values."""
+        values: dict[str, object] = {}
+        for action in choice.actions if choice not in self._at_once else ():
+            if action.triggers or not all(isinstance(step, model.Require) for step in action.head):
+                continue
+            for step in self._settings(action.body):
+                place, value = self._rules.texts.quote(step.place.span), model.unconverted(step.value)
+                if not isinstance(value, model.Constant) or step not in action.body:
+                    continue
+                if values.setdefault(place, value.value) != value.value:
+                    return self._about(choice, action, step)
+        return None
+
+    def _settings(self, block: Sequence[model.Statement]) -> list[model.Assign]:
+        """The steps that set a secret var to a known value, if the block does nothing else."""
+        found = []
+        for step in model.statements_in(block):
+            if isinstance(step, model.Assign) and step.operator == "=" and self._secrecy.of_place(step.place):
+                if step.value.reads_state or any(map(self._secrecy.is_revealed, step.value.walk())):
+                    return []
+                found.append(step)
+            elif not isinstance(step, model.If) or any(value.reads_state for value in step.expressions()):
+                return []
+        return found
+
+    def _about(self, choice: model.Choose, action: model.Routine, step: model.Statement) -> Diagnostic | None:
         # What another player is asked about has to be shown to them.
-        if step is None or self._answered_in.get(step) not in (None, self._answered_in.get(choice)):
+        if self._answered_in.get(step) not in (None, self._answered_in.get(choice)):
             return None
         place = _written_to(step)
         is_hidden = isinstance(place, model.Read) and place.storage.secrecy == "hidden"
@@ -85,6 +118,8 @@ class OpenMoves:
         """
         if choice not in self._at_once:  # a sealed bid is meant to be opened
             yield _Use.SETS
+            if _Use.OTHER not in uses and _Use.TRADES not in uses:
+                yield from (_Use.SELECTS, _Use.CHANGES) if choice.player else (_Use.SELECTS,)
         if not choice.player or self._comes_from_a_secret(action, parameter):
             yield from (_Use.PASSES, _Use.ADDS)
         if not choice.player:
@@ -127,12 +162,19 @@ class OpenMoves:
         match step:
             case model.Require() | model.Choose():
                 return None
+            case model.Assign(place=model.LocalValue()) if local not in step.value.free:
+                return None  # this is where it gets its value
             case model.Say():
                 return _Use.SHOWS
             case model.Assign() if secrecy.is_public(step.place):
                 return _Use.SHOWS
             case model.Assign(place=model.Read() as place, operator="=") if not step.value.reads_state:
                 return _Use.SETS if local in step.value.free else _Use.MARKS if place.keys else _Use.OTHER
+            case model.Assign(place=model.Read() as place) if local in step.value.free:
+                if set(storages_read([step.value])) <= {place.storage} and not place.storage.is_zone:
+                    return _Use.CHANGES
+            case model.If() if self._settings([step]):
+                return _Use.SELECTS
             case model.Put() | model.TakeOut() | model.Transfer() if is_local(step.item, local):
                 zones = [step.source, step.target] if isinstance(step, model.Transfer) else [step.zone]
                 if any(map(secrecy.is_public, zones)):

@@ -1,15 +1,15 @@
 """Find the rules that count on an order which a pile does not have.
 
-A pile is a hidden zone that is drawn from, shuffled or looked at. Its cards are stored in some order, but only those in
-fixed places are drawn in that order. This follows the most cards that can be fixed on top, and warns of an index
-beyond them.
+A pile is a secret zone that is drawn from, shuffled or looked at, unless it is a hand: a private zone that players
+choose from. Its cards are stored in some order, but only those in fixed places are drawn in that order. This follows
+the most cards that can be fixed on top, and warns of an index beyond them.
 """
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic
@@ -20,8 +20,13 @@ from dsl.types import Zone, required
 _Fixed = dict[str, float]
 """For a pile, as the rules write it here, the most cards that are fixed on its top."""
 
-_BOTTOM_IN_A_NAME = re.compile(r"(^|_)(bottom|dessous|underneath)(_|$)|_under$", re.IGNORECASE)
-_BOTTOM_IN_A_COMMENT = re.compile(r"#.*\b(bottom|dessous)\b", re.IGNORECASE)
+# `sous` alone may be money, and `ci-dessous` points down the page.
+_BOTTOM = (
+    r"\b(bottom(?! (row|line|left|right|corner|edge|half)\b)|(?<!ci-)dessous|underneath|au fond"
+    r"|(under|beneath|sous)( the| my| la| le| sa| son| ma| mon)? (deck|pile|pioche|paquet|talon))\b"
+)
+_BOTTOM_IN_A_NAME = re.compile(rf"{_BOTTOM}| under$", re.IGNORECASE)
+_BOTTOM_IN_A_COMMENT = re.compile(rf"#((?!\b(not|never|pas|jamais)\b).)*{_BOTTOM}", re.IGNORECASE)
 
 
 class PileOrder:
@@ -30,6 +35,7 @@ class PileOrder:
         self._passed: dict[model.Local, list[model.Expr]] = defaultdict(list)
         for local, argument in self._zone_arguments():
             self._passed[local].append(argument)
+        self._hands = set(self._chosen_from())
         self._dealt: set[model.Storage] = set()  # drawn from, looked at, or emptied into another
         self._piles: set[model.Storage] = set()
         self._mixed: set[model.Storage] = set()  # may hold several cards in no order
@@ -67,6 +73,16 @@ class PileOrder:
         for parameters, arguments in calls:
             pairs = zip(parameters, arguments, strict=False)
             yield from (pair for pair in pairs if isinstance(required(pair[0].type), Zone))
+
+    def _chosen_from(self) -> Iterator[model.Storage]:
+        for step in self._steps:
+            for action in step.actions if isinstance(step, model.Choose) and step.player else ():
+                conditions = [line.condition for line in action.head if isinstance(line, model.Require)]
+                values = [value for parameter in action.parameters for value in parameter.expressions()]
+                parts = (part for value in (*values, *conditions) for part in value.walk())
+                zones = [part.arguments for part in parts if model.is_operation(part, ListOp.CONTAINS)]
+                for zone in (*values, *chain.from_iterable(zones)):
+                    yield from self._storages(zone)
 
     def _storages(self, zone: model.Expr) -> set[model.Storage]:
         """The zones that the expression may stand for."""
@@ -110,8 +126,10 @@ class PileOrder:
                 self._mixed |= self._storages(target)
 
     def _note_pile(self, zone: model.Expr) -> None:
-        hidden = (storage for storage in self._storages(zone) if storage.secrecy == "hidden")
-        self._piles.update(storage for storage in hidden if not storage.capacity or _number(storage.capacity) != 1)
+        for storage in self._storages(zone):
+            is_a_pile = storage.secrecy == "hidden" or (storage.secrecy == "private" and storage not in self._hands)
+            if is_a_pile and (not storage.capacity or _number(storage.capacity) != 1):
+                self._piles.add(storage)
 
     def _may_fix(self, zone: model.Expr, count: float) -> None:
         for storage in self._storages(zone):
@@ -133,6 +151,8 @@ class PileOrder:
             yield from self._indexes(step.expressions(), fixed, when)
             if isinstance(step, model.Put | model.Transfer):
                 yield from self._taken_for_the_bottom(routine, step, block, index)
+            if isinstance(step, model.ForEach):
+                yield from self._dealing_loop(step)
             if not any(map(_tests_for_one_card, step.expressions())):
                 sets_me = isinstance(step, model.Nesting) and step.actors() is not None
                 for inner in step.blocks():
@@ -183,9 +203,10 @@ class PileOrder:
         if not is_from_bottom and (place or 1) <= on_top:
             return
         count = place or (self._quote(index) if index else f"count({name})")
-        hint = (
-            f"take the cards with `draw {count} from {'bottom of ' * is_from_bottom}{name} into …`, and read them there"
-        )
+        source = f"{'bottom of ' * is_from_bottom}{name}"
+        hint = f"take the cards with `draw {count} from {source} into …`, and read them there"
+        if index and any(local.word == "loop variable" or local.reassigned for local in index.free):
+            hint = f"take one card each time round with `draw 1 from {source} into …`, and read it there"
         if when and not is_from_bottom:
             count = count if place or not index or isinstance(index, model.LocalValue) else f"({count})"
             hint = (
@@ -193,6 +214,17 @@ class PileOrder:
             )
         message = f"`{name}` has no order there, so `{self._quote(value)}` says nothing of what will be drawn"
         yield Diagnostic(value.span, Code.NO_ORDER, message, hint)
+
+    def _dealing_loop(self, loop: model.ForEach) -> Iterator[Diagnostic]:
+        """A loop that handles cards until it meets a certain one counts on their order. A mere search does not."""
+        zone = model.unconverted(loop.source)
+        if not self._has_no_order(zone) or self._fixed(zone, {}) or self._storages(zone) & self._with_bottom:
+            return
+        if not loop.where and _leaves(loop.body) and _acts_and_goes_on(loop.body):
+            name = self._quote(zone)
+            message = f"`{name}` has no order, so this loop does not meet its cards as they would be drawn"
+            hint = f"write `repeat until count({name}) == 0:`, and in it `draw 1 from {name} into …`"
+            yield Diagnostic(loop.source.span, Code.NO_ORDER, message, f"{hint}; read each card there")
 
     # The bottom
 
@@ -205,8 +237,7 @@ class PileOrder:
             return
         name, item = self._quote(zone), self._quote(step.item)
         stays = isinstance(step, model.Transfer) and self._quote(step.source) == name
-        is_said = bool(_BOTTOM_IN_A_NAME.search(routine.name))
-        is_said |= bool(_BOTTOM_IN_A_COMMENT.search(self._rules.texts.line_at(step.span)))
+        is_said = _BOTTOM_IN_A_NAME.search(routine.name.replace("_", " ")) or self._has_bottom_comment(step)
         if not (stays or is_said or (index and self._fills_without(block[index - 1], name, step.item))):
             return
         following = takewhile(lambda later: not isinstance(later, model.Draw | model.Assign), block[index:])
@@ -220,6 +251,12 @@ class PileOrder:
         hint = ", then ".join(f"`{line}`" for line in [*lines, f"put {card} under {name}"])
         message = f"`{name}` has no order, so this does not put `{item}` at the bottom: it may be drawn next"
         yield Diagnostic(step.span, Code.NO_ORDER, message, f"write {hint}; if it is mixed in, add `shuffle {name}`")
+
+    def _has_bottom_comment(self, step: model.Statement) -> bool:
+        """On its line, or alone on the line above."""
+        texts, span = self._rules.texts, step.span
+        above = "" if span.in_cell else texts.line(span.file, span.line - 1).lstrip()
+        return bool(_BOTTOM_IN_A_COMMENT.search(texts.line_at(span)) or _BOTTOM_IN_A_COMMENT.match(above))
 
     def _fills_without(self, step: model.Statement, name: str, item: model.Expr) -> bool:
         """Whether the step fills the pile, and takes care to leave the item out."""
@@ -260,6 +297,19 @@ def _dealt_from(step: model.Statement) -> list[model.Expr]:
         case model.Assign():
             return [step.value]
     return []
+
+
+def _leaves(block: Sequence[model.Statement]) -> bool:
+    """Whether it may leave the loop whose body it is."""
+    inner = (inner for step in block if isinstance(step, model.If | model.As) for inner in step.blocks())
+    return any(isinstance(step, model.Break | model.Stop) for step in block) or any(map(_leaves, inner))
+
+
+def _acts_and_goes_on(block: Sequence[model.Statement]) -> bool:
+    """Whether it does anything outside the branches that end by leaving."""
+    branches = (inner for step in block if isinstance(step, model.If) for inner in step.blocks())
+    staying = (branch for branch in branches if branch and not isinstance(branch[-1], model.Exit))
+    return any(not isinstance(step, model.If | model.Let) for step in block) or any(map(_acts_and_goes_on, staying))
 
 
 def _number(value: model.Expr) -> int | None:

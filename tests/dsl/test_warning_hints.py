@@ -171,6 +171,31 @@ def test_under_keeps_a_card_from_being_drawn_next(steps, line):
     assert endings(mended(text, line, f"{line}\n    {shuffle}").start(chance="manual"), "table[1]") == set(CARDS)
 
 
+def test_look_fixes_the_top_of_a_private_pile_too():
+    text = PILE.replace("STEPS", "me.pile = card\n    me.seen = me.pile[1]").replace("from deck", "from me.pile")
+    text = text.replace("  private var", "  private zone pile: card\n  private var")
+    assert endings(load(text).start(chance="manual"), "p1.seen == table[1]") == {True, False}
+    game = mended(text, "me.seen =", f"{advice(only_warning(text, 'W0505'))[0]}\n    me.seen =")
+    assert endings(game.start(chance="manual"), "p1.seen == table[1]") == {True}
+
+
+def test_an_index_in_a_loop_is_told_to_draw_one_card_each_time():
+    text = PILE.replace("STEPS", "for each i in 1 to 2: me.seen = deck[i]")
+    *_, draw = advice(only_warning(text, "W0505"))
+    game = mended(text, "me.seen = deck[i]", f"{draw.replace('…', 'table')}\n    me.seen = table[1]")
+    assert draw == "draw 1 from deck into …"
+    assert endings(game.start(chance="manual"), "count(table)") == {3}
+
+
+def test_drawing_until_a_card_comes_can_meet_it_at_any_place():
+    loop = "for each c in deck:\n      move c from deck to table"
+    text = PILE.replace("STEPS", f"{loop}\n      if ace in table: break\n    me.seen = ace")
+    assert endings(load(text).start(chance="manual"), "position(ace, table)") == {1}
+    repeat, draw = advice(only_warning(text, "W0505"))
+    game = mended(text, loop, f"{repeat}\n      {draw.replace('…', 'table')}")
+    assert endings(game.start(chance="manual"), "position(ace, table)") == {1, 2, 3}
+
+
 def test_a_deep_check_proves_nothing_while_a_pile_is_misread(cli, write):
     text = "game pile\nplayers 2" + PILE
     printed = cli("check", "--deep", write("pile.rules", text.replace("STEPS", "me.seen = deck[1]"))).out
@@ -193,6 +218,7 @@ play:
     ("loop", "part"),
     [
         ("each player in alive", "in alive"),
+        ("each player in (q for q in alive where q.seat > 0)", "in (q for q in alive where q.seat > 0)"),
         ("take turns in alive until count(alive) == 1", "in alive"),
         ("each player in alive where me.seat < 3 or me.seat == 3", "in alive where me.seat < 3 or me.seat == 3"),
     ],
@@ -207,6 +233,18 @@ def test_where_skips_a_player_who_has_left(loop, part):
 def test_a_loop_over_a_copy_keeps_the_zone_as_it_was():
     game = mended(OUSTED, "LOOP", "let before = alive\n  each player in before")
     assert played(game.start(), "oust p2").to_move == 1
+
+
+def test_counting_down_skips_no_element():
+    text = """
+zone market: 1 to 4
+play:
+  market = 1 to 4
+  for each i in 1 to 2: remove market[i] from market
+"""
+    assert load(text).start().evaluate("market[1]") == 2
+    game = mended(text, "1 to 2", advice(only_warning(text, "W0506"))[0])
+    assert game.start().evaluate("market[1]") == 3
 
 
 def test_where_gives_a_turn_to_a_player_who_joins():
