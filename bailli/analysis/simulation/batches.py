@@ -1,12 +1,12 @@
 """The unit of work: a run of consecutive games, played under every version."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bailli.analysis.simulation.counts import Counts, details, differences, measures
-from bailli.analysis.simulation.one_game import FAILED, FINISHED, UNFINISHED, GamePlayer, Played
+from bailli.analysis.simulation.one_game import FINISHED, UNFINISHED, GamePlayer, Played
 from bailli.analysis.simulation.plan import Plan
 
 
@@ -22,6 +22,13 @@ class Row(NamedTuple):
     scores: list[int]
     ranks: list[int]
     order: list[int]
+    winners: Sequence[int] = ()
+    teams: Sequence[str] = ()
+    is_lost: bool = False
+
+    def played(self) -> Played:
+        results = self.scores, self.ranks, self.order, self.winner, list(self.winners), list(self.teams), self.is_lost
+        return Played(self.status, self.decisions, self.length, "", "", *results)
 
 
 @dataclass
@@ -59,26 +66,18 @@ class Batch:
     def empty(plan: Plan) -> "Batch":
         return Batch(0, [Counts() for _ in plan.versions], [Counts() for _ in plan.versions[1:]])
 
-
-def adds_up(batch: Batch, plan: Plan) -> bool:
-    """Whether a stored batch could have been played: its counts are those of its rows, and each use has its users."""
-    for version, counts in enumerate(batch.counts):
-        recount, stored = Counts(), counts.histograms()
-        for row in batch.rows[version :: len(plan.versions)]:
-            game = Played(row.status, row.decisions, row.length, "", "", row.scores, row.ranks, row.order, row.winner)
-            recount.count(measures(game, plan.seating(row.number)))
-            recount.count(details(game, plan.seating(row.number)))
-        for use in [measure for measure in stored if measure[0] in ("action", "member")]:
-            times, users = stored.pop(use), stored.pop(("users", *use), {})
-            stored.pop(("users_score", *use), None)
-            are_seats = all(2 <= value <= 2 * plan.players + 1 for value in users)
-            if not (are_seats and sum(times.values()) == sum(users.values()) <= batch.games):
-                return False
-        if stored != recount.histograms():
-            return False
-    paired = (histogram for counts in batch.differences for histogram in counts.histograms().values())
-    are_pairs = all(min(each.values()) > 0 and sum(each.values()) <= batch.games for each in paired)
-    return are_pairs and all(kept.status in (UNFINISHED, FAILED) for kept in batch.kept)
+    def count(self, number: int, games: Sequence[Played], plan: Plan) -> None:
+        """The games of one seed, by version."""
+        seating = plan.seating(number)
+        measured = [measures(game, seating) for game in games]
+        for version, game in enumerate(games):
+            self.counts[version].count(measured[version])
+            self.counts[version].count(details(game, seating))
+            results = game.winner, game.scores, game.ranks, game.order, game.winners, game.teams, game.is_lost
+            self.rows.append(Row(number, version, game.status, game.decisions, game.length, *results))
+        for counts, other in zip(self.differences, measured[1:], strict=True):
+            counts.count(differences(measured[0], other))
+        self.games += 1
 
 
 class Worker:
@@ -91,19 +90,13 @@ class Worker:
     def play(self, order: BatchRequest) -> Batch:
         began, batch, room = time.perf_counter(), Batch.empty(self._plan), dict(order.room)
         for number in order.numbers:
-            seating, measured = self._plan.seating(number), []
+            games = []
             for version, player in enumerate(self._players):
-                game = player.play(number, keep_unfinished=room[UNFINISHED] > 0)
-                measured.append(measures(game, seating))
-                batch.counts[version].count(measured[-1])
-                batch.counts[version].count(details(game, seating))
-                results = game.winner, game.scores, game.ranks, game.order
-                batch.rows.append(Row(number, version, game.status, game.decisions, game.length, *results))
+                games.append(game := player.play(number, keep_unfinished=room[UNFINISHED] > 0))
                 if game.status != FINISHED and room[game.status] > 0:
                     room[game.status] -= 1
                     batch.kept.append(UnfinishedGame(number, version, game.status, game.problem, game.playthrough))
-            for counts, other in zip(batch.differences, measured[1:], strict=True):
-                counts.count(differences(measured[0], other))
-        batch.games, batch.seconds = len(order.numbers), time.perf_counter() - began
+            batch.count(number, games, self._plan)
+        batch.seconds = time.perf_counter() - began
         batch.backends = sorted({player.backend for player in self._players})
         return batch

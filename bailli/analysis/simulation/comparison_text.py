@@ -3,38 +3,68 @@
 from collections.abc import Iterator, Sequence
 
 from bailli.analysis.simulation import summary_text
-from bailli.analysis.simulation.comparison import RATE, USES, Comparison, Difference
+from bailli.analysis.simulation.comparison import RATE, USES, Comparison, Difference, losses_label, ties_label
+from bailli.analysis.simulation.contest import Contest, common
 from bailli.analysis.simulation.intervals import RISK, Estimate
-from bailli.analysis.simulation.summary import Summary
-from bailli.analysis.simulation.summary_text import TextTable, estimated, follows_seats, has_wins, is_scored, number
+from bailli.analysis.simulation.summary import Standing, Summary
+from bailli.analysis.simulation.summary_text import TextTable, estimated, follows_seats, has_wins, number
 from dsl.diagnostics import counted, listing
+
+_ROWS = {
+    "team": "games won by team {}",
+    "position": "wins from {} in turn order",
+    "seat": "wins of seat {}",
+    "bot": "wins of {}, a seat",
+}
 
 
 def side_by_side(summaries: Sequence[Summary]) -> TextTable:
-    first = summaries[0]
+    contest = common([summary.contest for summary in summaries])
     rows = [["finished games", *(f"{summary.finished:,}" for summary in summaries)]]
 
     def add(name: str, estimates: Sequence[Estimate], *, is_rate: bool = False) -> None:
         rows.append([name, *(estimated(estimate, is_rate=is_rate) for estimate in estimates)])
 
-    is_contest = first.players > 1
-    if not is_contest and any(map(has_wins, summaries)):
-        add("games won", [s.by_seat[0].win_rate for s in summaries], is_rate=True)
-    for index, place in enumerate(first.by_position if is_contest else ()):
-        add(f"wins from {place.name} in turn order", [s.by_position[index].win_rate for s in summaries], is_rate=True)
-    for index, seat in enumerate(() if all(map(follows_seats, summaries)) else first.by_seat):
-        add(f"wins of seat {seat.name}", [s.by_seat[index].win_rate for s in summaries], is_rate=True)
-    for index, bot in enumerate(first.by_bot if len(first.by_bot) > 1 else ()):
-        add(f"wins of {bot.name}, a seat", [s.by_bot[index].win_rate for s in summaries], is_rate=True)
-    if is_contest:
-        add("games with no lone winner", [s.tie_rate for s in summaries], is_rate=True)
+    if contest is Contest.ONE_TEAM and any(map(has_wins, summaries)):
+        add("games won", [s.by_seat[0].shared_win_rate for s in summaries], is_rate=True)
+    shared = "" if contest is Contest.ALONE else ", alone or shared"
+    for grouping, rates in win_rates(summaries).items():
+        for name, estimates in rates.items():
+            add(_ROWS[grouping].format(name) + ("" if grouping == "team" else shared), estimates, is_rate=True)
+    has_losses = any(summary.losses for summary in summaries)
+    if contest is Contest.ALONE:
+        add(ties_label(has_losses=has_losses), [s.tie_rate for s in summaries], is_rate=True)
+    if has_losses:
+        add(losses_label(summaries[0].players), [s.loss_rate for s in summaries], is_rate=True)
     add("decisions in a game", [s.length.mean for s in summaries])
-    if any(map(is_scored, summaries)):
+    if any(summary.has_scores for summary in summaries):
         add("average score", [s.scores.mean for s in summaries])
-        if is_contest:
+        if any(map(summary_text.has_rivals, summaries)):
             add("top score", [s.top_score.mean for s in summaries])
+        if any(map(summary_text.has_margin, summaries)):
             add("lead over the runner-up", [s.margin.mean for s in summaries])
     return TextTable(["", *(summary.name for summary in summaries)], rows)
+
+
+def win_rates(summaries: Sequence[Summary]) -> dict[str, dict[str, list[Estimate]]]:
+    """The informative ways to group the wins of rivals. Each has, by name, a rate for each version."""
+    contest = common([summary.contest for summary in summaries])
+    if contest not in (Contest.ALONE, Contest.TEAMS):
+        return {}
+
+    def rates(series: Sequence[Sequence[Standing]], counted_as: Contest) -> dict[str, list[Estimate]]:
+        sides = [{each.name: summary_text.win_rate(each, counted_as) for each in row} for row in series]
+        return {name: [side.get(name, Estimate()) for side in sides] for side in sides for name in side}
+
+    groupings = {
+        "team": rates([summary.by_team for summary in summaries], Contest.ALONE),
+        "position": rates([summary.by_position for summary in summaries], contest),
+        "seat": rates([summary.by_seat for summary in summaries], contest),
+        "bot": rates([summary.by_bot for summary in summaries], contest),
+    }
+    if all(map(follows_seats, summaries)) and len(groupings["position"]) == len(groupings["seat"]):
+        del groupings["seat"]
+    return {grouping: found for grouping, found in groupings.items() if len(found) > 1}
 
 
 def fairness(summaries: Sequence[Summary]) -> Iterator[str]:
@@ -44,13 +74,32 @@ def fairness(summaries: Sequence[Summary]) -> Iterator[str]:
             yield f"{summary.name}: {' '.join(sentences)}"
 
 
+def meaningful(comparison: Comparison) -> list[Difference]:
+    """Without what says nothing of players who tie because they are partners."""
+    if comparison.contest in (Contest.ALONE, Contest.ONE_TEAM):
+        return comparison.differences
+    idle = ["seat", "position", "bot", "tied", *(["top_score"] if comparison.contest is Contest.LEVEL else [])]
+    kept = [d for d in comparison.differences if d.measure[0] not in idle]
+    return [d for d in kept if d.measure[0] != "margin" or d.before or d.after]
+
+
 def distinct(comparison: Comparison) -> list[Difference]:
-    """Without the seats, if they only repeat the starting positions."""
-    seats, places = (
-        [(d.before, d.after, d.change) for d in comparison.differences if d.measure[0] == word]
-        for word in ("seat", "position")
+    """Also without the seats or the starting positions, if they only repeat each other or the teams."""
+    differences = meaningful(comparison)
+    teams, seats, places = (
+        [(d.before, d.after, d.change) for d in differences if _word(d) == word]
+        for word in ("team_wins", "seat", "position")
     )
-    return [d for d in comparison.differences if d.measure[0] != "seat" or seats != places]
+    repeated = {
+        "seat": seats == places or set(seats) <= set(teams),
+        "position": set(places) <= set(teams),
+    }
+    return [d for d in differences if not repeated.get(_word(d))]
+
+
+def _word(difference: Difference) -> str:
+    """What it measures, whether wins are alone or shared."""
+    return str(difference.measure[difference.measure[0] == "shared"])
 
 
 def change_sentences(comparison: Comparison) -> Iterator[str]:
@@ -94,13 +143,13 @@ def noise_sentences(comparison: Comparison) -> Iterator[str]:
     if unknown := sum(d.change.low is None for d in distinct(comparison)):
         yield f"Too few games finished under both versions to judge {counted(unknown, 'measure')}."
     words = {"position": "wins by starting position", "seat": "wins by seat", "bot": "wins by bot"}
-    split = {d.measure[0] for d in comparison.differences if d.changed}
-    names = [d.label if d.measure[0] in split else words.get(d.measure[0], d.label) for d in steady if d.unit != USES]
+    split = {_word(d) for d in comparison.differences if d.changed or comparison.contest is Contest.ONE_TEAM}
+    names = [d.label if _word(d) in split else words.get(_word(d), d.label) for d in steady if d.unit != USES]
     if uses := sum(d.unit == USES for d in steady):
         names.append(f"{counted(uses, 'use')} of actions and members")
     if names:
         yield f"Within noise: {listing(list(dict.fromkeys(names)), most=30)}."
-    if wins := [d.change for d in steady if d.measure[0] in ("seat", "position")]:
+    if wins := [d.change for d in steady if _word(d) in ("seat", "position", "team_wins")]:
         reach = min(1, max(abs(end or 0) for change in wins for end in (change.low, change.high)))
         yield f"A win rate may still have moved by up to {100 * reach:.1f} percentage points; more games narrow that."
 

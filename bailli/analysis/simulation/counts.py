@@ -1,13 +1,19 @@
 """Turn games into histograms of whole numbers. These are small, and their sum does not depend on the batching."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from bailli.analysis.simulation.one_game import FINISHED, Played
+from dsl import limits
 
 Measure = tuple[Any, ...]
-"""A word, such as "seat" or "action", and what it applies to."""
+"""A word, such as "seat" or "action", and what it applies to. After "shared", a win need not be alone."""
+
+Histograms = defaultdict[Measure, dict[int, int]]
+
+# A group of players and the winners among them are counted as one number: its size times this, plus the winners.
+_SHARED_BASE = limits.PLAYERS + 1
 
 
 class Counts:
@@ -22,8 +28,8 @@ class Counts:
     def add(self, other: "Counts") -> None:
         self.games.update(other.games)
 
-    def histograms(self) -> defaultdict[Measure, dict[int, int]]:
-        found: defaultdict[Measure, dict[int, int]] = defaultdict(dict)
+    def histograms(self) -> Histograms:
+        found: Histograms = defaultdict(dict)
         for (measure, value), games in self.games.items():
             found[measure][value] = games
         return found
@@ -47,15 +53,32 @@ def measures(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
     values[("length",)] = played.length
     values[("total_score",)] = sum(scores)
     values[("top_score",)] = scores[0]
-    values[("margin",)] = scores[0] - scores[:2][-1]
-    if played.winner is None:
-        values[("tied",)] = 1
+    values[("margin",)] = _margin(played) if played.teams else scores[0] - scores[:2][-1]
+    if played.winner is not None:
+        values.update(dict.fromkeys(_standings(played, played.winner, seating), 1))
     else:
-        values["seat", played.winner] = 1
-        values["position", played.order.index(played.winner)] = 1
-        values["bot", seating[played.winner]] = 1
+        values[("lost" if played.is_lost else "tied",)] = 1
+    for seat in played.winners:
+        values.update({("shared", *measure): 1 for measure in _standings(played, seat, seating)})
+    if played.teams and len(labels := {played.teams[seat] for seat in played.winners}) == 1:
+        values["team_wins", *labels] = 1
     values.update(played.times)
     return values
+
+
+def _standings(played: Played, seat: int, seating: Sequence[str]) -> list[Measure]:
+    """What a win of this seat counts for."""
+    position = [("position", played.order.index(seat))] if seat in played.order else []
+    return [("seat", seat), ("bot", seating[seat]), *position]
+
+
+def _margin(played: Played) -> int:
+    best = sorted(_team_scores(played).values(), reverse=True)
+    return best[0] - best[:2][-1]
+
+
+def _team_scores(played: Played) -> dict[str, int]:
+    return {label: score for score, label in sorted(zip(played.scores, played.teams, strict=False))}
 
 
 def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
@@ -63,25 +86,39 @@ def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
     values: dict[Measure, int] = {("decisions",): played.decisions}
     if played.status != FINISHED:
         return values
+    for seat, score in enumerate(played.scores):
+        values["seat_score", seat] = score
     for place, seat in enumerate(played.order):
-        values["seat_score", seat] = values["position_score", place] = played.scores[seat]
+        values["position_score", place] = played.scores[seat]
+    winners = values["shared", "winners"] = as_bits(played.winners)
+    for label, score in _team_scores(played).items():
+        values["team", label] = as_bits(seat for seat, own in enumerate(played.teams) if own == label)
+        values["team_score", label] = score
+        values["team_firsts", label] = int(bool(values["team", label] & winners))
     winner = played.winner
     for bot in set(seating):
-        values["bot_score", bot] = sum(
-            score for score, sitter in zip(played.scores, seating, strict=True) if sitter == bot
-        )
-        values["bot_seats", bot] = 2 * seating.count(bot) + (winner is not None and seating[winner] == bot)
+        held = [seat for seat, sitter in enumerate(seating) if sitter == bot]
+        values["bot_score", bot] = sum(played.scores[seat] for seat in held)
+        values["bot_seats", bot] = 2 * len(held) + (winner in held)
+        values["shared", "bot_seats", bot] = _SHARED_BASE * len(held) + (as_bits(held) & winners).bit_count()
     winning = 0 if winner is None else 2 << winner
+    is_level = max(played.ranks) == 1
     for use, seats in played.users.items():
         values["users", *use] = 2 * seats.bit_count() + bool(seats & winning)
-        if len(seating) == 1:
-            values["users_score", *use] = played.scores[0]
+        values["shared", "users", *use] = _SHARED_BASE * seats.bit_count() + (seats >> 1 & winners).bit_count()
+        if is_level:
+            values["users_score", *use] = max(played.scores)
     return values
 
 
-def groups(histogram: Mapping[int, int]) -> dict[tuple[int, int], int]:
-    """The number of games by the size of a group of players, and by whether the winner was among them."""
-    return {divmod(value, 2): games for value, games in histogram.items()}
+def as_bits(seats: Iterable[int]) -> int:
+    return sum(1 << seat for seat in seats)
+
+
+def groups(found: Histograms, *measure: object) -> dict[tuple[int, int], int]:
+    """The number of games by the size of a group of players, and by how many of them won."""
+    base = _SHARED_BASE if measure[0] == "shared" else 2
+    return {divmod(value, base): games for value, games in found[measure].items()}
 
 
 def differences(base: Mapping[Measure, int], other: Mapping[Measure, int]) -> dict[Measure, int]:

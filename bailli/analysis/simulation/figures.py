@@ -7,8 +7,14 @@ from markupsafe import Markup
 
 from bailli.analysis.simulation import comparison_text, plots, summary_text
 from bailli.analysis.simulation.comparison import RATE, USES, Comparison
-from bailli.analysis.simulation.summary import Standing, Summary, Usage
+from bailli.analysis.simulation.summary import Summary, Usage
 
+_GROUPINGS = {
+    "team": "team",
+    "position": "starting position in the turn order",
+    "seat": "seat",
+    "bot": "bot, for each seat held",
+}
 _MOST_PLOTTED = 20
 _FEWEST_USES_PLOTTED = 0.25  # a game, of all the rows of a plot together
 
@@ -19,37 +25,25 @@ class Figure(NamedTuple):
 
 
 def has_scores(summaries: Sequence[Summary]) -> bool:
-    return any(map(summary_text.is_scored, summaries))
+    return any(summary.has_scores for summary in summaries)
 
 
 def wins(summaries: Sequence[Summary], even: float | None) -> Iterator[Figure]:
-    groupings = _groupings(summaries)
-    rates = (standing.win_rate for series in groupings.values() for row in series for standing in row)
-    top = max((rate.high or 0 for rate in rates), default=0)
-    for grouping, series in groupings.items():
-        names, bars = [standing.name for standing in series[0]], [[s.win_rate for s in row] for row in series]
-        yield Figure(f"By {grouping}", plots.bars(names, bars, is_rate=True, top=top, even=even))
+    groupings = comparison_text.win_rates(summaries)
+    top = max((rate.high or 0 for rates in groupings.values() for row in rates.values() for rate in row), default=0)
+    for grouping, rates in groupings.items():
+        bars, line = list(zip(*rates.values(), strict=True)), None if grouping == "team" else even
+        yield Figure(f"By {_GROUPINGS[grouping]}", plots.bars(list(rates), bars, is_rate=True, top=top, even=line))
     # Figures stand in pairs, so this one fills a gap.
-    if len(groupings) % 2 and has_scores(summaries):
-        names = [place.name for place in summaries[0].by_position]
+    if len(groupings) % 2 and "position" in groupings and has_scores(summaries):
         scores = [[place.mean_score for place in summary.by_position] for summary in summaries]
-        yield Figure("Mean score by starting position", plots.bars(names, scores, is_rate=False))
-
-
-def _groupings(summaries: Sequence[Summary]) -> dict[str, list[list[Standing]]]:
-    """The informative ways to group the wins, each with a row for each version."""
-    groupings = {"starting position in the turn order": [summary.by_position for summary in summaries]}
-    if not all(map(summary_text.follows_seats, summaries)):
-        groupings["seat"] = [summary.by_seat for summary in summaries]
-    if len(summaries[0].by_bot) > 1:
-        groupings["bot, for each seat held"] = [summary.by_bot for summary in summaries]
-    return groupings if any(map(summary_text.has_wins, summaries)) else {}
+        yield Figure("Mean score by starting position", plots.bars(list(groupings["position"]), scores, is_rate=False))
 
 
 def spreads(summaries: Sequence[Summary]) -> list[Figure]:
     scored = has_scores(summaries)
     wanted = [("Final scores", "a player's score", [s.scores for s in summaries])] if scored else []
-    if scored and len(summaries) == 1 and summaries[0].players > 1:
+    if scored and len(summaries) == 1 and summary_text.has_rivals(summaries[0]):
         wanted.append(("Winning scores", "the top score", [summaries[0].top_score]))
         wanted.append(("How close it is", "lead over the runner-up", [summaries[0].margin]))
     wanted.append(("Length of a game", "decisions by the players", [s.length for s in summaries]))
@@ -63,12 +57,16 @@ def spreads(summaries: Sequence[Summary]) -> list[Figure]:
 def trends(summaries: Sequence[Summary]) -> Iterator[Figure]:
     """For more versions than bars and histograms can show."""
     names = [summary.name for summary in summaries]
-    for grouping, standings in _groupings(summaries).items():
-        lines = {line[0].name: [standing.win_rate for standing in line] for line in zip(*standings, strict=True)}
-        yield Figure(f"Wins by {grouping}" if len(lines) > 1 else "Wins", plots.trends(names, lines, is_rate=True))
+    for grouping, lines in comparison_text.win_rates(summaries).items():
+        yield Figure(f"Wins by {_GROUPINGS[grouping]}", plots.trends(names, lines, is_rate=True))
+    has_rivals = any(map(summary_text.has_rivals, summaries))
+    if not has_rivals and any(map(summary_text.has_wins, summaries)):
+        yield Figure("Wins", plots.trends(names, {"": [s.by_seat[0].shared_win_rate for s in summaries]}, is_rate=True))
+    if any(summary.losses for summary in summaries):
+        yield Figure("Games lost", plots.trends(names, {"": [s.loss_rate for s in summaries]}, is_rate=True))
     if has_scores(summaries):
         lines = {"top": [s.top_score.mean for s in summaries], "average": [s.scores.mean for s in summaries]}
-        lines = lines if summaries[0].players > 1 else {"average": lines["average"]}
+        lines = lines if has_rivals else {"average": lines["average"]}
         yield Figure("Scores", plots.trends(names, lines, is_rate=False))
     yield Figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
 

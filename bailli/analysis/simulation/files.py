@@ -40,13 +40,19 @@ class RowFile:
                 winner = None if row.winner is None else version.game.seats[row.winner]
                 first = {"game": row.number + 1, "version": version.name, "status": row.status}
                 first |= {"decisions": row.decisions, "length": row.length, "winner": winner}
-                positions = [row.order.index(seat) + 1 for seat in range(len(row.order))]
+                positions = [row.order.index(s) + 1 if s in row.order else None for s in range(len(row.ranks))]
                 if self._csv:
                     results = [*positions, *row.scores, *row.ranks] or [None] * 3 * len(seating)
                     cells = [*first.values(), *seating, *results]
                     self._csv.writerow([guarded(c, typed=False) if isinstance(c, str) else c for c in cells])
                 else:
-                    by_seat = {"bots": seating, "positions": positions, "scores": row.scores, "ranks": row.ranks}
+                    by_seat: dict[str, object] = {
+                        "bots": seating,
+                        "positions": positions,
+                        "scores": row.scores,
+                        "ranks": row.ranks,
+                    }
+                    by_seat["winners"] = [version.game.seats[seat] for seat in row.winners]
                     self._file.write(json.dumps(first | by_seat) + "\n")
 
     def publish(self) -> None:

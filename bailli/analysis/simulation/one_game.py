@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation.turn_order import turn_order
 from bailli.analysis.simulation.uses import Moves, Use, Uses
 from bailli.bots.seated import SeatedBot
 from bailli.core.errors import PlayError
@@ -19,7 +20,10 @@ FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
 
 @dataclass
 class Played:
-    """`decisions` counts chance moves and `length` does not. Only a finished game has results. Seats count from 0."""
+    """`decisions` counts chance moves and `length` does not. Only a finished game has results. Seats count from 0.
+
+    `winner` won alone, and `winners` alone or together. If the rules declare teams, `teams` has each seat's label.
+    """
 
     status: str
     decisions: int
@@ -30,6 +34,9 @@ class Played:
     ranks: list[int] = field(default_factory=list)
     order: list[int] = field(default_factory=list)
     winner: int | None = None
+    winners: list[int] = field(default_factory=list)
+    teams: list[str] = field(default_factory=list)
+    is_lost: bool = False
     times: dict[Use, int] = field(default_factory=dict)
     users: dict[Use, int] = field(default_factory=dict)
 
@@ -119,27 +126,14 @@ class GamePlayer:
         return Played(status, len(moves), _length(moves), problem, playthrough)
 
     def _finished(self, end: Position, moves: Moves) -> Played:
-        played = Played(FINISHED, len(moves), _length(moves), order=self._turn_order(moves))
+        played = Played(FINISHED, len(moves), _length(moves), order=turn_order(self._game, self._start, moves))
         played.scores, played.ranks = self._machine.results(end)
         # A lone player ranks first whatever happens, and has not won unless the rules say so.
-        if (self._game.players > 1 or end.slots[layout.WINNER]) and played.ranks.count(1) == 1:
-            played.winner = played.ranks.index(1)
+        if self._game.players > 1 or end.slots[layout.WINNER]:
+            played.winners = [seat for seat, rank in enumerate(played.ranks) if rank == 1]
+        played.winner = played.winners[0] if len(played.winners) == 1 else None
         played.times, played.users = self._uses.count(self._start, moves)
         return played
-
-    def _turn_order(self, moves: Moves) -> list[int]:
-        """The seats in the order of their first decisions after setup, then any that never decided."""
-        position, first = self._start, 0
-        while position.slots[layout.STAGE] == layout.SETUP:
-            position = self._machine.play(position, moves[first][1])
-            first += 1
-        order: dict[int, None] = {}
-        for seat, _ in moves[first:]:
-            if seat:
-                order[seat - 1] = None
-                if len(order) == self._game.players:
-                    break
-        return list(order | dict.fromkeys(range(self._game.players)))
 
 
 def _length(moves: Moves) -> int:

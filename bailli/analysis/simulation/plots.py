@@ -142,7 +142,7 @@ def histograms(spreads: Sequence[Spread], unit: str) -> Markup:
 
 def uses(summary: Summary, rows: Sequence[Usage]) -> Markup:
     names, times = [summary_text.use_name(usage) for usage in rows], [usage.uses_per_game for usage in rows]
-    even = summary.even_win_rate if summary_text.has_wins(summary) else summary.scores.mean.value
+    even = summary_text.even_rate(summary) if summary_text.has_wins(summary) else summary.scores.mean.value
     with _drawing(_WIDE, 0.75 + 0.24 * len(names), columns=2) as left:
         right = left.figure.axes[1]
         left.barh(range(len(names)), [estimate.value or 0 for estimate in times], 0.62, color=colour(0), alpha=0.85)

@@ -16,7 +16,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from bailli.analysis.simulation.batches import Batch, Row, UnfinishedGame, adds_up
+from bailli.analysis.simulation import first_release
+from bailli.analysis.simulation.batches import Batch, Row, UnfinishedGame
 from bailli.analysis.simulation.counts import Counts
 from bailli.analysis.simulation.plan import Plan
 from bailli.bots.specs import BUILT_IN, revision
@@ -131,9 +132,11 @@ class ResumeFile:
         if [row[:2] for row in rows] != wanted or not len(counts) == len(differences) + 1 == versions:
             raise ValueError("these are not the next games")
         batch = Batch(len(rows) // versions, counts, differences, rows, kept, backends)
-        if "check" not in data and not adds_up(batch, self.plan):
+        if "check" in data:
+            return batch
+        if not first_release.adds_up(batch, self.plan):
             raise ValueError("its counts are not those of its games")
-        return batch
+        return first_release.recounted(batch, self.plan)
 
     def _refusal(self, line: int, problem: str, hint: str = "give `--resume` another file") -> Faulty:
         return fault(Span(self._path, line), Code.UNREADABLE, f"{self._path} {problem}", hint)

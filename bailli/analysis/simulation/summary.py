@@ -1,15 +1,17 @@
 """What the games of one version show. As a dictionary, a `Summary` is the JSON of `simulate`."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.batches import Batch
-from bailli.analysis.simulation.counts import Measure, groups
+from bailli.analysis.simulation.contest import Contest, contest_of, named, seats_that_tie, team_names
+from bailli.analysis.simulation.counts import Histograms, Measure, as_bits, groups
 from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.uses import Uses
+from bailli.core.inner_game import InnerGame
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,17 @@ class Spread:
 
 @dataclass(frozen=True)
 class Standing:
-    """Of a seat, a starting position or a bot. A bot's figures are for each seat that it held."""
+    """Of a seat, a starting position, a team or a bot. A bot's figures are for each seat that it held.
+
+    `wins` are alone, and `shared_wins` alone or not. For a team, "alone" means with no other team.
+    """
 
     name: str
     wins: int
     win_rate: Estimate
     mean_score: Estimate
+    shared_wins: int
+    shared_win_rate: Estimate
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,8 @@ class Usage:
     """`users_win_rate` is how often a player who used it, at least once in a game, won that game alone.
 
     `stands_out` says that this rate differs from an even share by more than noise, allowing for the number of things
-    tested. A game for one player also has `users_mean_score`.
+    tested. Where players win together, it judges `users_shared_win_rate` instead, which other games lack. A game in
+    which nobody has a rival also has `users_mean_score`.
     """
 
     action: str | None
@@ -49,6 +57,7 @@ class Usage:
     users_win_rate: Estimate
     stands_out: bool
     users_mean_score: Estimate | None
+    users_shared_win_rate: Estimate | None
     kind: str | None = None
     member: str | None = None
     label: str | None = None
@@ -64,7 +73,10 @@ class Saved:
 
 @dataclass(frozen=True)
 class Summary:
-    """`unfinished_rate` and `error_rate` are out of all the games. All other estimates are of the finished ones."""
+    """`unfinished_rate` and `error_rate` are out of all the games. All other estimates are of the finished ones.
+
+    `has_scores` is false where scores of 1 and 0 would only repeat who won.
+    """
 
     name: str
     title: str
@@ -80,13 +92,20 @@ class Summary:
     decisions: int
     seconds: float
     backend: str
+    contest: Contest
+    has_scores: bool
     wins: list[int]
+    shared_wins: list[int]
     ties: int
+    losses: int
     mean_scores: list[float | None]
     unfinished_rate: Estimate
     error_rate: Estimate
     tie_rate: Estimate
+    loss_rate: Estimate
     even_win_rate: float | None
+    even_shared_win_rate: float | None
+    by_team: list[Standing]
     by_seat: list[Standing]
     by_position: list[Standing]
     by_bot: list[Standing]
@@ -103,29 +122,38 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
     version, found = plan.versions[index], done.counts[index].histograms()
     game, seats = version.game, range(plan.players)
     finished, unfinished, errors, ties = (total(found[word,]) for word in ("finished", "unfinished", "failed", "tied"))
-    even = (finished - ties) / finished / plan.players if finished else None
+    contest, losses = contest_of(game, found), total(found["lost",])
     used = sum(measure[0] == "users" for measure in found)
 
     def standing(name: str, word: str, number: int) -> Standing:
-        wins, scores = total(found[word, number]), found[f"{word}_score", number]
-        return Standing(name, wins, intervals.rate(wins, finished), intervals.mean(scores, finished))
+        wins, shared_wins = total(found[word, number]), total(found["shared", word, number])
+        return _standing(name, wins, shared_wins, found[f"{word}_score", number])
+
+    by_seat = [standing(game.seats[seat], "seat", seat) for seat in seats]
+    even = (finished - ties - losses) / finished / plan.players if finished else None
+    even_shared = sum(seat.shared_wins for seat in by_seat) / finished / plan.players if finished else None
 
     def of_bot(bot: str) -> Standing:
         score = intervals.mean(found["bot_score", bot], finished).scaled(1 / plan.seating(0).count(bot))
-        return Standing(bot, total(found["bot", bot]), intervals.group_rate(groups(found["bot_seats", bot])), score)
+        rate, shared_rate = (intervals.group_rate(groups(found, *way, "bot_seats", bot)) for way in ((), ("shared",)))
+        return Standing(bot, total(found["bot", bot]), rate, score, total(found["shared", "bot", bot]), shared_rate)
 
     def spread(word: str) -> Spread:
         return _spread(found[word,], intervals.mean(found[word,], finished))
 
     def usage(use: Measure, action: str | None, *member: str) -> Usage:
-        times, users = found[use], groups(found["users", *use])
+        times, users = found[use], groups(found, "users", *use)
         games_used = intervals.rate(sum(times.values()), finished)
         per_game = _of_a_count(intervals.mean(times, finished), games_used)
-        stands_out = plan.players > 1 and intervals.is_unlikely_for_group(users, even or 0, RISK / max(1, used))
-        score = intervals.mean(found["users_score", *use], sum(times.values())) if plan.players == 1 else None
-        return Usage(
-            action, total(times), per_game, games_used, intervals.group_rate(users), stands_out, score, *member
-        )
+        judged, share, score, shared_rate = users, even, None, None
+        if contest is not Contest.ALONE and plan.players > 1:
+            judged, share = groups(found, "shared", "users", *use), even_shared
+            shared_rate = intervals.group_rate(judged)
+        if contest in (Contest.ONE_TEAM, Contest.LEVEL):
+            score = intervals.mean(found["users_score", *use], sum(found["users_score", *use].values()))
+        stands_out = plan.players > 1 and intervals.is_unlikely_for_group(judged, share or 0, RISK / max(1, used))
+        rate = intervals.group_rate(users)
+        return Usage(action, total(times), per_game, games_used, rate, stands_out, score, shared_rate, *member)
 
     scores: Counter[int] = Counter()
     for seat in seats:
@@ -149,15 +177,22 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         decisions=total(found["decisions",]),
         seconds=round(seconds, 3),
         backend=" and ".join(done.backends) or "python",
-        wins=[total(found["seat", seat]) for seat in seats],
+        contest=contest,
+        has_scores=bool(game.rules.rank) and (contest is not Contest.ALONE or not set(scores) <= {0, 1}),
+        wins=[seat.wins for seat in by_seat],
+        shared_wins=[seat.shared_wins for seat in by_seat],
         ties=ties,
+        losses=losses,
         mean_scores=[intervals.mean(found["seat_score", seat], finished).value for seat in seats],
         unfinished_rate=intervals.rate(unfinished, done.games),
         error_rate=intervals.rate(errors, done.games),
         tie_rate=intervals.rate(ties, finished),
+        loss_rate=intervals.rate(losses, finished),
         even_win_rate=even,
-        by_seat=[standing(game.seats[seat], "seat", seat) for seat in seats],
-        by_position=[standing(ordinal(place + 1), "position", place) for place in seats],
+        even_shared_win_rate=even_shared,
+        by_team=_teams(game, found, by_seat) if contest is Contest.TEAMS else [],
+        by_seat=by_seat,
+        by_position=[standing(ordinal(place + 1), "position", place) for place in positions(found, plan.players)],
         by_bot=[of_bot(bot) for bot in plan.distinct_bots],
         scores=_spread(scores, intervals.mean(found["total_score",], finished).scaled(1 / plan.players)),
         top_score=spread("top_score"),
@@ -171,6 +206,32 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         ],
         saved=[Saved(k.number + 1, k.status, k.problem, k.path) for k in done.kept if k.version == index],
     )
+
+
+def positions(found: Histograms, players: int) -> list[int]:
+    """The starting positions that somebody held, from 0. If no game finished, all of them."""
+    return [place for place in range(players) if found["position_score", place] or not found["finished",]]
+
+
+def _standing(name: str, wins: int, shared_wins: int, scores: Histogram) -> Standing:
+    games = sum(scores.values())
+    rate, shared_rate = intervals.rate(wins, games), intervals.rate(shared_wins, games)
+    return Standing(name, wins, rate, intervals.mean(scores, games), shared_wins, shared_rate)
+
+
+def _teams(game: InnerGame, found: Histograms, by_seat: list[Standing]) -> list[Standing]:
+    """Those that the rules declare, or else the seats that always tie."""
+    if names := team_names(game, found):
+        return [
+            _standing(name, total(found["team_wins", key]), total(found["team_firsts", key]), found["team_score", key])
+            for key, name in names.items()
+        ]
+    teams = []
+    for seats in seats_that_tie(game, found):
+        wins = found["shared", "winners"].get(as_bits(seats), 0)
+        rate = intervals.rate(wins, total(found["finished",]))
+        teams.append(replace(by_seat[seats[0]], name=named(game, seats), wins=wins, win_rate=rate))
+    return teams
 
 
 def ordinal(number: int) -> str:

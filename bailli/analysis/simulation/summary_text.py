@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.comparison import spaced
+from bailli.analysis.simulation.contest import Contest
 from bailli.analysis.simulation.intervals import RISK, Estimate
 from bailli.analysis.simulation.summary import Spread, Standing, Summary, Usage
 from dsl.diagnostics import counted, listing
@@ -63,47 +65,84 @@ def findings(summary: Summary) -> Iterator[str]:
     if not summary.finished:
         yield "No game finished, so there is nothing to measure."
         return
-    if summary.players == 1:
-        if is_scored(summary):
-            yield f"The player scores {estimated(summary.scores.mean)} on average."
-        if has_wins(summary):
-            yield f"The player wins {estimated(summary.by_seat[0].win_rate, is_rate=True)} of games."
-        return
-    yield from fairness(summary, RISK)
-    if len(summary.by_bot) > 1:
-        rates = [f"{bot.name} wins {estimated(bot.win_rate, is_rate=True)}" for bot in summary.by_bot]
-        yield f"For each seat that it holds, {listing(rates)}."
-    if summary.ties:
-        yield f"Nobody wins alone in {estimated(summary.tie_rate, is_rate=True)} of games."
+    yield from _between_rivals(summary) if has_rivals(summary) else _together(summary)
+    if summary.losses:
+        subject = "The player loses" if summary.players == 1 else "Everybody loses"
+        yield f"{subject} {estimated(summary.loss_rate, is_rate=True)} of games."
     # Between unequal bots, this would only tell what the stronger one likes.
     if len(summary.by_bot) == 1 and (strongest := _strongest(summary)):
-        even = number(summary.even_win_rate, is_rate=True)
+        even = number(even_rate(summary), is_rate=True)
         yield f"Some choices go with winning, as cause or as sign: {listing(strongest)}, where {even} would be even."
 
 
+def _together(summary: Summary) -> Iterator[str]:
+    subject = "The player" if summary.players == 1 else "The table"
+    if has_wins(summary):
+        yield f"{subject} wins {estimated(summary.by_seat[0].shared_win_rate, is_rate=True)} of games."
+    if summary.has_scores:
+        yield f"{subject} scores {estimated(summary.scores.mean)} on average."
+    if summary.contest is Contest.LEVEL:
+        yield "All the players tie in every game. If they win or lose together, write `one team` and `end game lost`."
+
+
+def _between_rivals(summary: Summary) -> Iterator[str]:
+    if summary.by_team:
+        rates = [f"team {team.name} wins {estimated(team.win_rate, is_rate=True)}" for team in summary.by_team]
+        yield f"T{listing(rates, most=len(rates))[1:]} of games."
+    yield from fairness(summary, RISK)
+    if len(summary.by_bot) > 1:
+        rates = [f"{b.name} wins {estimated(win_rate(b, summary.contest), is_rate=True)}" for b in summary.by_bot]
+        yield f"For each seat that it holds, {listing(rates)}."
+    if summary.by_team:
+        if draws := summary.finished - summary.losses - sum(team.wins for team in summary.by_team):
+            rate = estimated(intervals.rate(draws, summary.finished), is_rate=True)
+            yield f"Teams share first place in {rate} of games. A seat counts these as wins, and a team does not."
+    elif summary.contest is Contest.TEAMS:
+        yield f"Players share first place in {estimated(summary.tie_rate, is_rate=True)} of games. Each counts a win."
+    elif summary.ties:
+        words = "Players share first place" if summary.losses else "Nobody wins alone"
+        yield f"{words} in {estimated(summary.tie_rate, is_rate=True)} of games."
+
+
 def _strongest(summary: Summary) -> list[str]:
-    ahead = [
-        usage
-        for usage in summary.members
-        if usage.stands_out and (usage.users_win_rate.value or 0) > (summary.even_win_rate or 0)
-    ]
-    ahead.sort(key=lambda usage: -(usage.users_win_rate.low or 0))
+    rates = [(usage, _users_win_rate(usage)) for usage in summary.members if usage.stands_out]
+    ahead = [(usage, rate) for usage, rate in rates if (rate.value or 0) > (even_rate(summary) or 0)]
+    ahead.sort(key=lambda pair: -(pair[1].low or 0))
     return [
-        f'users of "{spaced(usage.action or "")}" ({use_name(usage)}) win '
-        + number(usage.users_win_rate.value, is_rate=True)
-        for usage in ahead[:_MOST_STRONGEST]
+        f'users of "{spaced(usage.action or "")}" ({use_name(usage)}) win {number(rate.value, is_rate=True)}'
+        for usage, rate in ahead[:_MOST_STRONGEST]
     ]
+
+
+def has_rivals(summary: Summary) -> bool:
+    return summary.contest in (Contest.ALONE, Contest.TEAMS)
 
 
 def has_wins(summary: Summary) -> bool:
-    """Whether wins are worth telling: a lone player may be playing only for a score."""
-    return summary.players > 1 or summary.wins[0] > 0 or not is_scored(summary)
+    """Whether wins are worth telling: players with no rival may be playing only for a score."""
+    if summary.contest is Contest.ONE_TEAM:
+        return summary.shared_wins[0] > 0 or not summary.has_scores
+    return has_rivals(summary)
+
+
+def has_margin(summary: Summary) -> bool:
+    """Where undeclared partners tie, the runner-up is the winner's partner."""
+    return summary.contest is Contest.ALONE or (summary.contest is Contest.TEAMS and bool(summary.margin.most))
+
+
+def win_rate(standing: Standing, contest: Contest) -> Estimate:
+    """Of a seat, a starting position or a bot. A shared first place is a win, except where each plays alone."""
+    return standing.win_rate if contest is Contest.ALONE else standing.shared_win_rate
+
+
+def even_rate(summary: Summary) -> float | None:
+    return summary.even_win_rate if summary.contest is Contest.ALONE else summary.even_shared_win_rate
 
 
 def follows_seats(summary: Summary) -> bool:
     """Whether seats and starting positions have the same figures, as they do when the turn order is fixed."""
-    pairs = zip(summary.by_seat, summary.by_position, strict=True)
-    return all((seat.wins, seat.mean_score) == (place.wins, place.mean_score) for seat, place in pairs)
+    seats, places = ([replace(each, name="") for each in row] for row in (summary.by_seat, summary.by_position))
+    return seats[: len(places)] == places
 
 
 def troubles(summary: Summary) -> str:
@@ -121,52 +160,65 @@ def troubles(summary: Summary) -> str:
 
 def fairness(summary: Summary, risk: float) -> Iterator[str]:
     """Each seat and each position is tested, so the risk of a false alarm is divided among them."""
-    if summary.players > 1 and summary.ties < summary.finished:
-        risk /= 2 * summary.players
-        yield _evenness(summary, summary.by_position, risk, "starting position", "whoever starts {}")
-        if not follows_seats(summary):
-            yield _evenness(summary, summary.by_seat, risk, "seat", "{}")
+    if not has_rivals(summary) or not even_rate(summary):
+        return
+    risk /= 2 * summary.players
+    if len(summary.by_position) > 1:
+        yield from _evenness(summary, summary.by_position, risk, "starting position", "whoever starts {}")
+    if not follows_seats(summary) or len(summary.by_position) < summary.players:
+        yield from _evenness(summary, summary.by_seat, risk, "seat", "{}")
 
 
-def _evenness(summary: Summary, standings: Sequence[Standing], risk: float, noun: str, subject: str) -> str:
-    decided = summary.finished - summary.ties
+def _evenness(summary: Summary, standings: Sequence[Standing], risk: float, noun: str, subject: str) -> Iterator[str]:
+    is_alone = summary.contest is Contest.ALONE
+    wins = [standing.wins if is_alone else standing.shared_wins for standing in standings]
+    if not sum(wins):
+        return
+    # A game that one player wins goes to one of the standings. Shared wins may go to any number of them.
+    trials = sum(wins) if is_alone else summary.finished
     uneven = [
-        f"{subject.format(standing.name)} wins {number(standing.win_rate.value, is_rate=True)}"
-        for standing in standings
-        if intervals.is_unlikely(standing.wins, decided, 1 / summary.players, risk)
+        f"{subject.format(standing.name)} wins {number(win_rate(standing, summary.contest).value, is_rate=True)}"
+        for standing, own in zip(standings, wins, strict=True)
+        if intervals.is_unlikely(own, trials, sum(wins) / len(wins) / trials, risk)
     ]
-    even = number(summary.even_win_rate, is_rate=True)
+    even = number(sum(wins) / summary.finished / len(wins), is_rate=True)
     if uneven:
-        return f"The {noun} matters: {listing(uneven)} of games, where {even} would be even."
-    share = intervals.rate(max(standing.wins for standing in standings), decided, risk)
-    best = number((share.high or 0) * decided / summary.finished, is_rate=True)
-    return f"No {noun} stands out from the noise: {even} would be even, and the best may win as much as {best}."
+        yield f"The {noun} matters: {listing(uneven)} of games, where {even} would be even."
+        return
+    best = number((intervals.rate(max(wins), trials, risk).high or 0) * trials / summary.finished, is_rate=True)
+    yield f"No {noun} stands out from the noise: {even} would be even, and the best may win as much as {best}."
 
 
 def standings(summary: Summary) -> Iterator[TextTable]:
     """Only the tables that add something."""
-    if summary.players > 1:
-        yield _standings("Seat", summary.by_seat, scored=is_scored(summary))
-    if not follows_seats(summary):
-        yield _standings("Starts", summary.by_position, scored=is_scored(summary))
+    if summary.contest is Contest.ONE_TEAM:
+        return
+    if summary.by_team:
+        yield _standings(summary, "Team", summary.by_team, shared=False)
+    shared = summary.contest is not Contest.ALONE
+    yield _standings(summary, "Seat", summary.by_seat, shared=shared)
+    if not follows_seats(summary) and len(summary.by_position) > 1 and has_rivals(summary):
+        yield _standings(summary, "Starts", summary.by_position, shared=shared)
     if len(summary.by_bot) > 1:
-        yield _standings("Bot", summary.by_bot, scored=is_scored(summary))
+        yield _standings(summary, "Bot", summary.by_bot, shared=shared)
 
 
-def _standings(title: str, rows: Sequence[Standing], *, scored: bool) -> TextTable:
-    table = TextTable(
-        [title, "Wins", "Win rate"], [[r.name, f"{r.wins:,}", estimated(r.win_rate, is_rate=True)] for r in rows]
-    )
-    if scored:
-        table.head.append("Mean score")
-        for cells, row in zip(table.rows, rows, strict=True):
-            cells.append(estimated(row.mean_score))
-    return table
-
-
-def is_scored(summary: Summary) -> bool:
-    """A game that only names a winner scores 1 and 0, which the wins already tell."""
-    return any(score not in (0, 1) for score, _ in summary.scores.histogram)
+def _standings(summary: Summary, title: str, rows: Sequence[Standing], *, shared: bool) -> TextTable:
+    columns = {title: [row.name for row in rows]}
+    if summary.contest is Contest.LEVEL:
+        columns["Shared first places"] = [f"{row.shared_wins:,}" for row in rows]
+    elif shared:
+        columns["Wins, alone or shared"] = [f"{row.shared_wins:,}" for row in rows]
+        columns["Win rate"] = [estimated(row.shared_win_rate, is_rate=True) for row in rows]
+    else:
+        columns["Wins"] = [f"{row.wins:,}" for row in rows]
+        columns["Win rate"] = [estimated(row.win_rate, is_rate=True) for row in rows]
+        # A draw among all adds as much to each row, and the findings tell it already.
+        if len({row.shared_wins - row.wins for row in rows}) > 1:
+            columns["Alone or shared"] = [estimated(row.shared_win_rate, is_rate=True) for row in rows]
+    if summary.has_scores:
+        columns["Mean score"] = [estimated(row.mean_score) for row in rows]
+    return TextTable(list(columns), [list(cells) for cells in zip(*columns.values(), strict=True)])
 
 
 def spreads(summary: Summary) -> TextTable:
@@ -174,9 +226,10 @@ def spreads(summary: Summary) -> TextTable:
         ranges = (spread.lower_quartile, spread.upper_quartile), (spread.least, spread.most)
         return [name, estimated(spread.mean), *("-" if a is None else f"{a:,} to {b:,}" for a, b in ranges)]
 
-    scores = [("score", summary.scores), ("top score", summary.top_score), ("lead over the runner-up", summary.margin)]
-    scores = scores if summary.players > 1 else scores[:1]
-    shown = [*(scores if is_scored(summary) else ()), ("decisions in a game", summary.length)]
+    scores = [("score", summary.scores)]
+    scores += [("top score", summary.top_score)] if has_rivals(summary) else []
+    scores += [("lead over the runner-up", summary.margin)] if has_margin(summary) else []
+    shown = [*(scores if summary.has_scores else ()), ("decisions in a game", summary.length)]
     return TextTable(["Spread", "Mean", "Middle half", "All"], [row(*entry) for entry in shown])
 
 
@@ -214,4 +267,8 @@ def usage_table(summary: Summary, title: str, rows: Sequence[Usage]) -> TextTabl
 
 
 def how_users_fare(summary: Summary, usage: Usage) -> Estimate:
-    return usage.users_win_rate if has_wins(summary) else usage.users_mean_score or Estimate()
+    return _users_win_rate(usage) if has_wins(summary) else usage.users_mean_score or Estimate()
+
+
+def _users_win_rate(usage: Usage) -> Estimate:
+    return usage.users_shared_win_rate or usage.users_win_rate
