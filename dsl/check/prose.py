@@ -27,6 +27,14 @@ def as_a_range(node: tree.Chain, scope: Scope) -> str:
     return to_write("write `to` in place of `-`", written, otherwise="a range reads `1 to 6`")
 
 
+def refuse_top_of(source: tree.Expr) -> None:
+    """`draw 1 from top of deck` reads as a mix of resources, which is never a zone."""
+    if isinstance(source, tree.Mix) and isinstance(source.size, tree.Name) and source.size.text == "top":
+        at, reason = source.span.through(start_of(source.source.span)), "`draw` takes from the top"
+        hint = to_write(f"remove `top of`: {reason}", "", at=at, otherwise=reason)
+        raise fault(source.span, Code.TYPE, "`top of` has no meaning here", hint)
+
+
 def refuse_range(node: tree.Interval, scope: Scope) -> None:
     match node:
         case tree.Interval(low=tree.Quantity()):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from dsl import model
-from dsl.check import calls, functions
+from dsl.check import calls, functions, prose
 from dsl.check.annotations import action_parameters, check_move_argument, written_type
 from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.expressions import check, check_as, check_collection, check_condition, check_message
@@ -319,6 +319,8 @@ def _zone_statement(
                 raise fault(span, Code.MISPLACED, "these rules never put anything on top of a zone", "write `put … in`")
             scope.rules.stacks_cards = True
         return model.Put(span, item, zone, node.on_top, node.under)
+    if isinstance(node, tree.Draw) and not node.from_bottom:
+        prose.refuse_top_of(node.source)
     source = _zone(node.source, scope)
     target = _fed_by(source, _zone(node.target, scope))
     if isinstance(node, tree.Draw):

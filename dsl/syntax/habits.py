@@ -241,6 +241,7 @@ _SHAPES = {
     r"^phase \w+ \(": "a phase takes no arguments, but a `procedure` does",
     r"^(gain|lose|pay|do|put|say)\b[^(]* if\b": "the condition comes first: `if round > 1: gain 1 wood`",
     r"^(gain|lose|pay)\b[^(]* for\b": "the loop comes first: `for each c in me.hand: gain 1 wood`",
+    r"^draw .* from (the )?top of (?!.* into )": "`draw` takes from the top, as in `draw 1 from deck into me.hand`",
     r"^do .* times$": "the loop comes first: `repeat 3 times: do harvest`",
     r"^(may )?choose \w+ \(": "name only the action: its player chooses the arguments",
     r"^(may )?choose \w+ (from|in) ": "`choose` offers actions; to choose a thing, write `pick c from me.hand`",
@@ -283,6 +284,9 @@ def adds_amounts(before: list[str], after: list[str]) -> bool:
     ahead = " ".join(after[:3])
     is_amount = re.match(r"(\d+|[^\W\d]\w*) ([^\W\d]\w*)", ahead)
     if is_amount and not {is_amount[1], is_amount[2]} & {*RESERVED, *WORDS, "to", "of"}:
+        return True
+    # In `2 pierres et 1 or`, the last word is a label: a condition never ends in `or`.
+    if re.fullmatch(r"\d+ or( \+| et)?", ahead.strip()):
         return True
     step = before[len(before) - before[::-1].index(":") :] if ":" in before else before
     return bool(step) and bool({step[0], *WORDS.get(step[0].lower(), ())} & {"gain", "lose", "pay"})

@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from lark import Token
 
 from dsl.syntax import forms, habits
-from dsl.syntax.grammar import token_for
+from dsl.syntax.grammar import keywords, token_for
 from dsl.syntax.keywords import Stuck, tried_again
 from dsl.syntax.lines import LAYOUT
 from dsl.syntax.rewrites import spelt
@@ -16,6 +16,7 @@ from dsl.syntax.rewrites import spelt
 _MOST_WORDS = 50
 _MOST_TRIES = 150
 _LONGEST_PHRASE = 3
+_BEFORE_A_CONDITION = ("if", "and", "or", "require", "until", "where")
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,21 @@ def mendings(stuck: Stuck, start: str) -> list[Mending]:
             stuck_at = again.index if again else 0
             after = Mending(line, stuck_at, culprit, before.changes + 1, before.has_slip or is_slip, is_doubtful)
             if not again:
+                after = replace(after, line=_with_not(line))
                 found.setdefault(str(after), after)
             elif len(line) - again.index <= len(before.line) - before.stuck_at:
                 pending.append(after)
     return list(found.values())
+
+
+def _with_not(line: list[Token]) -> list[Token]:
+    """`if non fini` parses, as an amount of `fini`, so no search for a line that parses would translate it."""
+    line = list(line)
+    for index, (before, word, after) in enumerate(zip(line, line[1:], line[2:], strict=False), 1):
+        is_a_value = after.type == "NAME" and after not in keywords()
+        if before in _BEFORE_A_CONDITION and "not" in habits.WORDS.get(word.lower(), ()) and is_a_value:
+            line[index] = token_for("not")
+    return line
 
 
 def rewritten(stuck: Stuck, start: str) -> Mending | None:

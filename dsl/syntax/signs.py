@@ -71,8 +71,14 @@ def _place_of(token: Token, offset: int, length: int, file: str) -> Span:
     return Span(file, line, column, line, column + length)
 
 
+def _general_hint(sign: str) -> str:
+    """What to say if writing another sign does not put the line right."""
+    spellings = listing([f"`{text}`" for text in habits.SIGN_SPELLINGS.get(sign, ())], "or")
+    return habits.SIGNS.get(sign) or (f"in rules, it reads {spellings}" if spellings else _NO_PLACE)
+
+
 def _hint_for(sign: str, count: int, stuck: Stuck, file: str, start: str) -> str:
-    token, general = stuck.line[stuck.index], habits.SIGNS.get(sign, _NO_PLACE)
+    token, general = stuck.line[stuck.index], _general_hint(sign)
     rest = [other for other in stuck.line[stuck.index :] if other.type not in LAYOUT]
     at = _place_of(token, token.index(sign), count, file)
     if sign == "`":

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from dsl.diagnostics import Code, Faulty, fault, is_a_slip, nearest, suggestion
+from dsl.diagnostics import Code, Faulty, did_you_mean, fault, is_a_slip, nearest, suggestion
 from dsl.fixes import to_write
 from dsl.source import Span, Texts
 from dsl.syntax import habits, tree
 from dsl.variants.index import identify
 
 _TIMINGS = ("before", "after", "instead of")
+_MOST_OFFERED = 8
 
 
 def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Declaration], texts: Texts) -> Faulty:
@@ -19,7 +20,9 @@ def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Dec
     named = [entry for node in base for entry in _nameable(node)]
     alike = list(dict.fromkeys(text for sort, text in named if word in (sort, "")))
     called = f"`{word or name.text}`" if word in ("", name.text) else f"{word} `{name.text}`"
-    hint = suggestion(name.text, alike, "it has") or "to add something new, declare it with no word before it"
+    longer = _longer_names(name.text, alike) if isinstance(name, tree.Name) else None
+    hint = longer or suggestion(name.text, alike, "it has")
+    hint = hint or "to add something new, declare it with no word before it"
     if word in _TIMINGS:
         called = f"trigger `{word} {name.text}`"
         hint = suggestion(name.text, alike) or "check its timing and its target"
@@ -30,6 +33,15 @@ def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Dec
     elif not alike and (near := nearest(word, {sort for sort, _ in named})):
         hint = f"it has no `{word}` at all, but it has `{near}`"
     return fault(name.span, Code.NOT_IN_BASE, f"the game under this variant has no {called}", hint)
+
+
+def _longer_names(name: str, known: Sequence[str]) -> str | None:
+    """The hint for `farm`, where the game has `food_farm` and `stone_farm`."""
+    longer = [other for other in known if f"_{name.lower()}_" in f"_{other.lower()}_" and other != name]
+    if not longer or any(is_a_slip(name, other) for other in known):
+        return None
+    longer = longer[:_MOST_OFFERED]
+    return to_write(did_you_mean(name, longer), *longer, sure=False, otherwise="check its name and its sort")
 
 
 def sorts_named(name: str, base: Sequence[tree.Declaration]) -> list[str]:

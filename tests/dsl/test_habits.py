@@ -27,6 +27,8 @@ STEPS = {
     "si n > 1 alors gagner 2 wood": "write `if n > 1: gain 2 wood`",
     "répéter 3 fois: perdre 1 wood": "write `repeat 3 times: lose 1 wood`",
     "pour chaque p dans players: dire « tour »": "write `for each p in players: say « tour »`",
+    "if n ≠ 1 or 2: nothing": "`!=`",
+    "draw 1 from top of pile": "`draw` takes from the top, as in",
     "if n is not 2: nothing": "write `if n != 2: nothing`",
     "me gains 2 wood": "write `gain 2 wood`",
     "gain 2 wood.": "write `gain 2 wood`",
@@ -162,6 +164,25 @@ def test_a_kind_that_looks_like_a_misspelt_word_is_not_blamed(check):
     assert found["line"] == 4
 
 
+def test_non_before_a_value_is_not(check):
+    step = "  si non fini et n > 1: nothing\n"
+    found = check(f"{PRELUDE}var fini: flag\nsetup:\n{step}play:\n{step}")
+    assert [error["hint"] for error in found] == ["write `if not fini and n > 1: nothing`"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("market", "`neutral_market` or `wood_market`"),
+        ("farm", "`neutral_farm`, `food_farm`, `cloth_farm` or `stone_farm`"),
+    ],
+)
+def test_part_of_a_name_gets_the_names_that_have_it(name, meant, cli, write):
+    text = f"variant v of caylus\nchange building {name}: points = 1\n"
+    assert f"hint: did you mean {meant}?\n" in cli("check", write("v.rules", text), "--fix").out
+    assert Path("v.rules").read_text(encoding="utf-8") == text
+
+
 def test_a_name_used_once_is_blamed_where_it_is_used(check):
     (found,) = check("var score: number\nsetup: scoer += 1")
     assert (found["line"], found["hint"]) == (2, "did you mean `score`?")
@@ -255,3 +276,11 @@ def test_a_slip_in_a_playthrough(step, cli, write):
 def test_positions_count_from_one(collection, check):
     (found,) = check(f'zone pile: player\nplay:\n  clear pile\n  as {collection}[0]: say "{{me}}"')
     assert (found["code"], found["line"]) == ("W0301", 4) and "count from 1" in found["hint"]
+
+
+def test_et_before_an_amount_of_gold_in_french_adds(cli, write):
+    write("tiles.csv", "name,cost\ntower,2 pierres et 1 or\n")
+    rules = 'game g\nplayers 2\nresource stone, gold\nkind tile:\n  cost: bundle\ntile from "tiles.csv"\n'
+    labels = 'labels fr:\n  stone = "pierre", "pierres"\n  gold = "or"\n'
+    shown = cli("check", write("g.rules", f"{rules}play:\n  each player: gain tower.cost\n{labels}")).out
+    assert "2 pierres + 1 or`" in shown

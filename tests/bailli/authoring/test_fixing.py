@@ -53,6 +53,7 @@ ONE_READING = {
     "gain 1 wood + 1 blé and 1 stone": "gain 1 wood + 1 blé + 1 stone",
     "gain 1 wood, 1 stone, 2 blé": "gain 1 wood + 1 stone + 2 blé",
     "gagne 2 de wood": "gain 2 wood",
+    "draw 1 from top of pile into pile": "draw 1 from pile into pile",
     "gain wood 2": "gain 2 wood",
     "gain 2wood;": "gain 2 wood",
     "gain n - 1 wood + 1 stone": "gain (n - 1) wood + 1 stone",
