@@ -13,6 +13,7 @@ from dsl.files import Reader, fingerprint
 from dsl.finder import Finder
 from dsl.label_hints import with_label_hints
 from dsl.looks import Artwork, check_looks
+from dsl.member_lines import with_members_of_one
 from dsl.queries import check_query
 from dsl.sheets.fallback import columns_to_pass_over
 from dsl.sizes import check_copies, check_sizes
@@ -88,9 +89,11 @@ def _read(
     report = reader.report
     game, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
     sheets.expand(game.layer, (), reader)
+    game.layer.declarations = with_members_of_one(game.layer.declarations, ())
     merger = Merger(game, report)
     for variant in variants:
         sheets.expand(variant.layer, merger.declarations, reader)
+        variant.layer.declarations = with_members_of_one(variant.layer.declarations, merger.declarations)
         merger.overlay(variant)
     heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
     whole = all(stacked.layer.whole for stacked in stack)

@@ -438,6 +438,7 @@ class Assign(BaseChange):
 class Say(BaseStatement):
     asks = False
     message: Message
+    audience: Expr | None = None  # the players who are told, unless everyone is
 
 
 @dataclass(eq=False)
@@ -591,7 +592,8 @@ class DoRow(BaseStatement):
 
 @dataclass(eq=False)
 class EndGame(BaseExit):
-    winner: Expr | None
+    winner: Expr | None  # a player, or a collection of them
+    verdict: tree.Verdict | None = None  # for everyone
 
 
 @dataclass(eq=False)
@@ -638,7 +640,7 @@ class ForEach(BaseLoop):
 
 @dataclass(eq=False)
 class AllAtOnce(BaseNesting):
-    """Its body is one `choose`."""
+    """Its body is one `choose`, or one `clear … into`."""
 
     where: Expr | None
 
@@ -651,6 +653,7 @@ class TakeTurns(BaseLoop):
     source: Expr
     where: Expr | None
     until: Expr | None
+    among: bool = False  # `where` starts with the test that the player is still in `source`
 
     def actors(self) -> list[Expr] | None:
         return [self.source]
@@ -741,6 +744,10 @@ class Rules:
     cell_names: list[Expr] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     rank: list[Expr] = field(default_factory=list)
+    one_team: bool = False
+    team: Define | None = None  # what partners have in common; its parameter is `me`
+    first_partner: Expr | None = None  # of `me`, where there is such a `team`
+    names_several_winners: bool = False
     invariants: list[Invariant] = field(default_factory=list)
     translations: dict[str, Translation] = field(default_factory=dict)
     removed_actions: dict[str, Span] = field(default_factory=dict)  # by a variant
@@ -759,6 +766,10 @@ class Rules:
     @property
     def domains(self) -> list[Domain]:
         return [symbol for symbol in self.values.values() if isinstance(symbol, Domain)]
+
+    @property
+    def has_teams(self) -> bool:
+        return self.one_team or self.team is not None
 
     def routine(self, number: int) -> Routine:
         """Routines are numbered from 1, like members; an effect's value is its number."""

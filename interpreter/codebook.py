@@ -39,6 +39,7 @@ class SiteKind(StrEnum):
 class EventKind(StrEnum):
     # For logs
     SAY = auto()
+    TELL = auto()  # a `say … to`: the message's values, then the players who are told
     GAIN = auto()
     LOSE = auto()
     PAY = auto()

@@ -17,6 +17,7 @@ from interpreter import layout, program
 from interpreter.backends.python import GAME_OVER, Compiled, Trap
 from interpreter.codebook import Codebook, EventKind, Offer, Site, SiteKind
 from interpreter.layout import Layout
+from interpreter.outcome import Outcome, outcome_of
 from interpreter.program import Program, Snippet
 from interpreter.records import Observer, Record
 from interpreter.wording import Wording
@@ -122,17 +123,24 @@ class Engine:
                 snippet = self._givens[key] = program.compile_given(self.layout, check())
         return snippet
 
-    def ranking(self, slots: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
-        """By seat: the scores, and the keys that order the players. It may raise `Trap`."""
-        seats = range(self.binding.players)
-        winner = slots[layout.WINNER] - 1
-        if not self.rules.rank:
-            return [int(seat == winner) for seat in seats], [(seat == winner,) for seat in seats]
+    def teams(self, slots: list[int]) -> list[int]:
+        """As `Outcome.teams`. It may raise `Trap`."""
+        if not self.rules.team:
+            return [0] * self.binding.players if self.rules.one_team else list(range(self.binding.players))
+        return [seat - 1 for seat in self._results(slots)[-self.binding.players :]]
+
+    def outcome(self, slots: list[int]) -> Outcome:
+        """It may raise `Trap`."""
+        return outcome_of(self.layout, slots, self._results(slots) if self.rules.rank else (), self.teams(slots))
+
+    def _results(self, slots: list[int]) -> list[int]:
         words: list[int] = []
         self.rank_keys().run(slots[:], words, 1)
-        width = len(self.rules.rank)
-        keys = [(seat == winner, *words[seat * width : (seat + 1) * width]) for seat in seats]
-        return [int(key[1]) for key in keys], keys
+        return words
+
+    def ranking(self, slots: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
+        """By seat: the scores, and the keys that order the players. It may raise `Trap`."""
+        return self.outcome(slots)[:2]
 
 
 class Machine:
@@ -256,13 +264,16 @@ class Machine:
         self._call(snippet, slots[:], observer, arguments, texts)
         return observer.records(self.engine.layout)
 
-    def results(self, position: Position) -> tuple[list[int], list[int]]:
-        """Scores and ranks, by seat."""
+    def outcome(self, position: Position) -> Outcome:
         try:
-            scores, keys = self.engine.ranking(position.slots)
+            return self.engine.outcome(position.slots)
         except Trap as trap:
             raise self.faulty(trap, self.engine.rank_keys().codebook, position.slots) from None
-        return scores, [1 + sum(other > key for other in keys) for key in keys]
+
+    def results(self, position: Position) -> tuple[list[int], list[int]]:
+        """Scores and ranks, by seat."""
+        outcome = self.outcome(position)
+        return outcome.scores, outcome.ranks
 
     def check_invariants(self, position: Position) -> None:
         if self.rules.invariants and not position.is_paused:

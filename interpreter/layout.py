@@ -29,7 +29,7 @@ STEPS = 0  # since the last decision; zero while a game waits
 SITE = 1  # the decision that waits
 TO_MOVE = 2  # a seat from 1, or 0 for chance
 STAGE = 3
-WINNER = 4
+WINNER = 4  # the seat that `end game` has named, or one of the two below
 PHASE = 5
 DEPTH = 6  # of calls to routines that can reach themselves
 SEEK = 7  # the phase that `start at` is heading for
@@ -38,6 +38,9 @@ STOP_AFTER = 9
 _FIRST_FREE = 10
 
 SETUP, PLAY, SCORING, OVER = range(4)
+
+NOBODY_WINS = -1
+SEVERAL_WIN = -2  # those with a flag at `Layout.winners`
 
 SEATS_IN_A_SLOT = 30
 
@@ -110,6 +113,12 @@ class Layout:
             if self.size - _FIRST_FREE > limits.STATE_SLOTS:
                 message = f"with `{storage.name}`, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
                 raise fault(storage.span, Code.LIMIT, message, "give it fewer indexes, or a smaller size")
+        self.winners = self._reserve(binding.players * rules.names_several_winners)
+
+    def _reserve(self, slots: int) -> int:
+        """For what the engine keeps in only some games. These slots follow the vars and zones, and start at zero."""
+        self.size += slots
+        return self.size - slots
 
     def holding(self, resource: int, seat: int) -> int:
         return _FIRST_FREE + (resource - 1) * self.binding.players + seat - 1
@@ -133,7 +142,7 @@ class Layout:
             for owner in owners:
                 words = self.encode(self.binding.first_value(storage, owner), storage.type)
                 state += words * (region.size // region.width // len(owners))
-        return state
+        return state + [0] * (self.size - len(state))
 
     # Values as words
 

@@ -186,13 +186,17 @@ def compile_invariants(state_layout: Layout) -> Snippet:
 
 
 def compile_rank_keys(state_layout: Layout) -> Snippet:
-    """Outputs the bare keys of each seat in turn, since every playout ends here."""
+    """Outputs the bare keys of each seat in turn, since every playout ends here. Under `teams by`, the first
+    partner of each seat follows them."""
 
     def write(lower: Lowerer, env: Env) -> None:
         def keys_of(seat: x.Expr) -> None:
             lower.code.output(*[lower.kept(key, env.with_(lower.rules.me, seat)) for key in lower.rules.rank])
 
         lower.code.each(x.span_of(1, lower.binding.players), lower.rules.span, keys_of)
+        if first := lower.rules.first_partner:
+            seats, me = x.span_of(1, lower.binding.players), lower.rules.me
+            lower.code.each(seats, first.span, lambda seat: lower.code.output(lower.kept(first, env.with_(me, seat))))
 
     return _snippet(state_layout, False, write)
 

@@ -16,6 +16,7 @@ from bailli.core.moves import Move
 from dsl.diagnostics import Faulty
 from interpreter import chance, layout, secrecy, views
 from interpreter.engine import MoveCode, Position
+from interpreter.outcome import Outcome
 from interpreter.records import Observer
 
 CHANCE = -1
@@ -75,13 +76,15 @@ class InnerState:
     def moves(self) -> list[Move]:
         return self.game.notation.moves(self.position)
 
-    def scores(self) -> list[int]:
+    def outcome(self) -> Outcome:
         with self.running():
-            return self.game.machine.results(self.position)[0]
+            return self.game.machine.outcome(self.position)
+
+    def scores(self) -> list[int]:
+        return self.outcome().scores
 
     def ranks(self) -> list[int]:
-        with self.running():
-            return self.game.machine.results(self.position)[1]
+        return self.outcome().ranks
 
     def view(self, seat: int | None = None) -> dict[str, Any]:
         viewer = self.viewer(seat)

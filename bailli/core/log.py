@@ -110,6 +110,8 @@ class Narrator:
             elif event.kind is EventKind.MOVE_END:
                 self._open_moves = max(0, self._open_moves - 1)
                 self._cause = "move" if self._open_moves else None
+            if event.kind is EventKind.TELL and self._viewer not in (*values.pop(), secrecy.REFEREE):
+                continue
             if event.message:
                 yield from self._told("say", wording.message(event.message, values))
             elif event.kind is EventKind.SCORING:

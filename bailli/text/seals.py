@@ -76,11 +76,13 @@ def upkeep(trigger: model.Routine) -> set[model.Storage]:
     return {part.storage for part in parts if isinstance(part, model.Read)}
 
 
-def _pile_end(step: model.Statement) -> str:
+def _manner(step: model.Statement) -> str:
     """Users' files hold seals that were made from these words."""
     match step:
         case model.Put(under=True) | model.Shuffle(under=True) | model.Draw(from_bottom=True):
             return "bottom"
+        case model.EndGame(verdict=str(verdict)):
+            return verdict
         case model.Put():
             return str(step.on_top)
     return ""
@@ -146,7 +148,7 @@ class _Sealer:
             self._note(
                 STATEMENT_WORDS[type(step)],
                 step.operator if isinstance(step, model.Assign) else "",
-                _pile_end(step),
+                _manner(step),
                 step.secret if isinstance(step, model.Choose) else "",
             )
             if isinstance(step, model.Choose):

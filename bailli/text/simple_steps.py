@@ -100,6 +100,12 @@ class SimpleSteps:
                 return say("shuffle {}, and put them on top of {}", node.zone, node.target)
             case model.LookAt():
                 return say("secretly look at the top {} of {}", node.count, node.zone)
+            case model.EndGame(verdict="won" | "lost"):
+                return say(
+                    "the game ends, and everybody wins"
+                    if node.verdict == "won"
+                    else "the game ends, and everybody loses"
+                )
             case model.EndGame():
                 return say("the game ends, won by {}", node.winner) if node.winner else say("the game ends")
             case model.Break():

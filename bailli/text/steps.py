@@ -243,7 +243,7 @@ class Steps:
                 if isinstance(node, model.TakeTurns) and node.until:
                     text += words(", until {}", values.condition(node.until, terms).text)
             case model.AllAtOnce():
-                text = words("all at once, in secret")
+                text = words("all at once, in secret" if isinstance(node.body[0], model.Choose) else "all at once")
                 text += words(", if {}", values.condition(node.where, terms).text) if node.where else ""
             case model.As():
                 text = words("{} acts", values.text(node.player, terms))

@@ -227,6 +227,8 @@ class Values:
         return {**terms, **given}
 
     def _use(self, node: model.Use, terms: Terms) -> Term:
+        if node.formula is self._rules.team:
+            return Term(self._part_of(node.arguments[0], self.words("team"), terms))
         return self.glossed(node, terms) or self.opened(node, terms, self.term) or self.by_name(node, terms)
 
     def by_name(self, node: model.Use, terms: Terms) -> Term:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from dsl import model
-from dsl.check import flow, formulas, labels, members, triggers, typos
+from dsl.check import flow, formulas, labels, members, teams, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
 from dsl.check.expressions import check, check_as
@@ -70,6 +70,7 @@ def check_game(
         _check_other(declaration, Scope(context))
     labels.check_labels(declarations, context)
     formulas.find_what_they_read(context)
+    teams.check_teams(Scope(context))
     flow.check_flow(context)
     return rules
 
@@ -92,6 +93,8 @@ def _declare_types(declared: Declared, context: Context) -> dict[model.Routine, 
         own = Scope(context)
         define.parameters = plain_parameters(define_node.parameters, own)
         context.unchecked[define] = partial(_check_define, define, define_node, own)
+    if (team := context.rules.team) and declared.team_key:
+        context.unchecked[team] = partial(teams.check_key, team, declared.team_key, scope)
     for table, table_node in declared.tables:
         context.unchecked[table] = partial(_check_rows, table, table_node, _row_scope(table, context))
     scopes = {routine: Scope(context) for routine, _ in declared.routines}

@@ -414,7 +414,7 @@ def _call(node: tree.Call, scope: Scope) -> model.Expr:
         if callee.text in functions.ABOUT_ACTIONS:
             return functions.about_action(callee, node, scope)
         if callee.text in functions.BUILT_IN:
-            return functions.BUILT_IN[callee.text].call([check(a, scope) for a in node.arguments], node.span)
+            return functions.BUILT_IN[callee.text].call([check(a, scope) for a in node.arguments], node.span, scope)
         if not names.is_declared(callee, scope) and callee.text not in scope.rules.routines:
             if callee.text in _HABITS and not scope.context.is_doubtful(callee.text):
                 raise fault(callee.span, Code.UNKNOWN_NAME, f"unknown function `{callee.text}`", _HABITS[callee.text])

@@ -30,7 +30,7 @@ def find_what_they_read(context: Context) -> None:
         reads_state, uses_me = any(f.reads_state for f in reached), any(f.uses_me for f in reached)
         depths[group] = 1 + max((depths[below] for below in groups.successors(group)), default=0)
         for formula in own:
-            formula.reads_state, formula.uses_me = reads_state, uses_me
+            formula.reads_state, formula.uses_me = reads_state, uses_me and rules.me not in formula.parameters
             if depths[group] == limits.CALL_DEPTH + 1:
                 message = f"`{formula.name}` uses definitions nested deeper than the limit of {limits.CALL_DEPTH}"
                 context.report.add(
@@ -42,6 +42,10 @@ def find_what_they_read(context: Context) -> None:
 def check_constants(context: Context) -> None:
     for value, what in context.must_be_constant:
         _must_be_constant(value, what, frozenset(), context)
+    for value, message in context.without_me:
+        if context.rules.me in value.free:
+            hint = "name the player first, as in `let leader = me`, and use that name"
+            context.report.add(value.span, Code.MISPLACED, message, hint)
     for storage, value in context.first_values:
         owner = storage.owner and (storage.owner.this or context.rules.me)
         _must_be_constant(value, "a first value", frozenset([owner] if owner else []), context)

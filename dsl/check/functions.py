@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dsl import model
 from dsl.check.conversion import convert, join, known, mismatch, present
-from dsl.check.scope import Scope
+from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault
 from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.source import Span
@@ -31,6 +31,7 @@ class Call(NamedTuple):
     function: "Function"
     arguments: list[model.Expr]
     span: Span
+    scope: Scope
 
     @property
     def first(self) -> model.Expr:
@@ -52,7 +53,7 @@ class Function(NamedTuple):
     def name(self) -> str:
         return self.usage.partition("(")[0]
 
-    def call(self, arguments: list[model.Expr], span: Span) -> model.Expr:
+    def call(self, arguments: list[model.Expr], span: Span, scope: Scope) -> model.Expr:
         if self.on_several and len(arguments) > 1:
             return model.Operation(NUMBER, span, self.on_several, [convert(each, NUMBER) for each in arguments])
         wanted = self.usage.count(",") + 1
@@ -60,7 +61,7 @@ class Function(NamedTuple):
             message = f"`{self.name}` takes {counted(wanted, 'argument')}, not {len(arguments)}"
             raise fault(span, Code.ARGUMENTS, message, f"its form is `{self.usage}`")
         known(*arguments)
-        return self.check(Call(self, arguments, span))
+        return self.check(Call(self, arguments, span, scope))
 
 
 def _on_number(op: Op, call: Call) -> model.Expr:
@@ -144,6 +145,23 @@ def _distance(call: Call) -> model.Expr:
     return call.gives(type, BoardOp.DISTANCE, space, convert(call.arguments[1], board))
 
 
+def _partners(call: Call) -> model.Expr:
+    return partners_of(convert(call.first, call.scope.rules.player), call.span, call.scope)
+
+
+def partners_of(player: model.Expr, span: Span, scope: Scope) -> model.Expr:
+    rules, team = scope.rules, scope.rules.team
+    everyone = model.Every(Collection(rules.player), span, rules.player)
+    if team is None:
+        return everyone if rules.one_team else model.Operation(everyone.type, span, ListOp.LIST, [player])
+    scope.context.settle(team, span)
+    other = model.Local("player", rules.player, span, "loop variable")
+    keys: list[model.Expr] = [model.Use(team.type, span, team, [p], rules.me) for p in (value_of(other, span), player)]
+    known(*keys)
+    same = model.Operation(FLAG, span, LogicOp.COMPARE, keys, "==")
+    return model.Generator(everyone.type, span, value_of(other, span), [model.Clause(other, everyone, same)])
+
+
 REVEALED = Function("revealed(secret)", lambda call: call.first)
 """Only tells dsl/lint that a secret is shown on purpose."""
 
@@ -163,6 +181,7 @@ BUILT_IN = {
         Function("neighbours(space)", partial(_on_board, BoardOp.NEIGHBOURS)),
         Function("next(player or space)", partial(_adjacent, ScalarOp.NEXT, ScalarOp.NEXT_PLAYER)),
         Function("onward(space)", partial(_on_board, BoardOp.ONWARD)),
+        Function("partners(player)", _partners),
         Function("position(x, collection)", _position),
         Function("previous(player or space)", partial(_adjacent, ScalarOp.PREVIOUS, ScalarOp.PREVIOUS_PLAYER)),
         Function("ray(space, columns, rows)", partial(_on_grid, BoardOp.RAY, Collection)),

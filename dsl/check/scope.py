@@ -35,6 +35,7 @@ class Context:
     unchecked: dict[model.Formula, Callable[[], None]] = field(default_factory=dict)
     being_checked: list[model.Formula] = field(default_factory=list)
     must_be_constant: list[tuple[model.Expr, str]] = field(default_factory=list)
+    without_me: list[tuple[model.Expr, str]] = field(default_factory=list)  # each with its error
     first_values: list[tuple[model.Storage, model.Expr]] = field(default_factory=list)
     postponed: list[Callable[[], None]] | None = None
     messages: list[model.Message] = field(default_factory=list)

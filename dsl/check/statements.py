@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import assert_never
 
 from dsl import model
-from dsl.check import calls, functions, prose
+from dsl.check import calls, functions, prose, teams
 from dsl.check.annotations import action_parameters, check_move_argument, written_type
 from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.expressions import check, check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Choices, Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault, nearest, suggestion
-from dsl.operations import BundleOp, ListOp, ScalarOp, StateOp
+from dsl.operations import BundleOp, ListOp, LogicOp, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -115,7 +115,7 @@ def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
         case tree.Assign():
             return [_assign(node, scope)]
         case tree.Say():
-            return [model.Say(span, check_message(node.text, scope))]
+            return [model.Say(span, check_message(node.text, scope), node.audience and _audience(node.audience, scope))]
         case tree.Gain():
             return [_gain(node, scope)]
         case tree.Lose() | tree.Pay():
@@ -144,7 +144,7 @@ def _statement(node: tree.Statement, scope: Scope, in_head: bool) -> Block:
         case tree.Do():
             return calls.check_do(node.calls[0], span, scope, in_head)
         case tree.EndGame():
-            return [model.EndGame(span, node.winner and check_as(node.winner, scope, player))]
+            return [teams.check_ending(node, scope)]
         case tree.Put() | tree.TakeOut() | tree.Transfer() | tree.Clear() | tree.Draw():
             return [_zone_statement(node, scope)]
         case tree.Shuffle():
@@ -193,6 +193,14 @@ def _needs_head(word: str, span: Span, scope: Scope, in_head: bool) -> None:
         scope.context.report.add(span, Code.OUTSIDE_HEAD, f"`{word}` can stand only in an action's head", hint)
 
 
+def _audience(node: tree.Expr, scope: Scope) -> model.Expr:
+    player = scope.rules.player
+    told = check(node, scope, player)
+    if isinstance(required(told.type), Collection):
+        return convert(told, Collection(player))
+    return model.Operation(Collection(player), told.span, ListOp.LIST, [convert(told, player)])
+
+
 def _if(node: tree.If, scope: Scope) -> model.Statement:
     branches = [
         model.Branch(branch.span, check_as(branch.condition, scope, FLAG), check_block(branch.body, scope))
@@ -218,13 +226,23 @@ def _over_players(node: tree.EachPlayer | tree.TakeTurns, scope: Scope) -> model
     where, body = check_condition(node.where, scope), check_block(node.body, scope, in_loop=True)
     if isinstance(node, tree.EachPlayer):
         return model.ForEach(span, body, rules.me, seats, where)
-    return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope))
+    if node.among:
+        where = _still_among(seats, where, scope)
+    return model.TakeTurns(span, body, seats, where, check_condition(node.until, scope), node.among)
+
+
+def _still_among(seats: model.Expr, where: model.Expr | None, scope: Scope) -> model.Expr:
+    scope.context.without_me.append((seats, "`among` reads this at each turn, so it cannot depend on `me`"))
+    is_among = model.Operation(FLAG, seats.span, ListOp.CONTAINS, [scope.me(seats.span), seats])
+    return model.Operation(FLAG, seats.span.through(where.span), LogicOp.AND, [is_among, where]) if where else is_among
 
 
 def _all_at_once(node: tree.AllAtOnce, scope: Scope) -> model.Statement:
-    if len(node.body) != 1 or not isinstance(node.body[0], tree.Choose):
+    step, *others = node.body
+    if others or not (isinstance(step, tree.Choose) or (isinstance(step, tree.Clear) and step.target)):
+        message = "`all at once` holds one `choose` and nothing else, or one `clear … into`"
         hint = "put the other steps in the actions, or before or after `all at once`"
-        raise fault(node.body[-1].span, Code.MISPLACED, "`all at once` holds one `choose` and nothing else", hint)
+        raise fault(node.body[-1].span, Code.MISPLACED, message, hint)
     return model.AllAtOnce(node.span, check_block(node.body, scope, in_loop=False), check_condition(node.where, scope))
 
 

@@ -28,6 +28,7 @@ class Declared:
     defines: list[tuple[model.Define, tree.Define]] = field(default_factory=list)
     tables: list[tuple[model.Thresholds, tree.Thresholds]] = field(default_factory=list)
     routines: list[tuple[model.Routine, tree.Routine]] = field(default_factory=list)
+    team_key: tree.Expr | None = None
 
 
 class Symbols:
@@ -63,6 +64,9 @@ class Symbols:
                     self._players(node)
             case tree.Rank():
                 self._only("rank by", node.span)
+            case tree.Teams():
+                if self._only("teams", node.span):
+                    self._teams(node)
             case tree.Option():
                 declared.options.append((model.Option(node.name.text, node.name.span), node))
                 self._value(node.name, declared.options[-1][0])
@@ -129,6 +133,14 @@ class Symbols:
             self._rules.fewest_players, self._rules.most_players = node.fewest, node.most
             self._rules.players_span = node.span
 
+    def _teams(self, node: tree.Teams) -> None:
+        rules = self._rules
+        rules.one_team = node.key is None
+        if node.key:
+            rules.team = model.Define("team", node.span, parameters=[rules.me])
+            rules.formulas.append(rules.team)
+            self.declared.team_key = node.key
+
     def _resources(self, node: tree.Resources) -> None:
         rules = self._rules
         group = rules.resource
@@ -151,9 +163,12 @@ class Symbols:
 
     def _storage(self, node: tree.Storage, owner: Domain | None) -> model.Storage:
         storage = model.Storage(node.name.text, node.name.span, node.word == "zone", node.secrecy, owner)
-        if node.secrecy == "private" and owner is not self._rules.player:
+        if node.secrecy not in ("public", "hidden") and owner is not self._rules.player:
+            secrecy = "private" if node.secrecy == "private" else f"seen by {node.secrecy}"
             hint = "put it under `each player has:`, or make it `hidden` so that nobody sees it"
-            self._report.add(node.span, Code.MISPLACED, f"`{storage.name}` is private, but belongs to no player", hint)
+            self._report.add(
+                node.span, Code.MISPLACED, f"`{storage.name}` is {secrecy}, but belongs to no player", hint
+            )
         self.declared.storages.append((storage, node))
         self._rules.storages.append(storage)
         return storage

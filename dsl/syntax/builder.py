@@ -20,6 +20,7 @@ Maker = Callable[..., Any]
 
 _SHOWS_VALUES = {"say", "require", "typed_parameter", "drawn_parameter"}
 _LONGEST_NUMBER = 20
+_AUDIENCES = ("others", "partners")
 # The grammar gives None for these when they are left out.
 _EMPTY_IF_ABSENT = {"arguments", "items", "names", "parameters", "spellings"}
 
@@ -179,9 +180,16 @@ def _resources(span: Span, traits: str | None, group: Any, names: Any, supply: A
     return tree.Resources(span=span, group=group, names=names, private=private, signed=signed, supply=supply)
 
 
-def _storage(word: Any, span: Span, secrecy: Any, name: tree.Name, indexes: Any, type: Any, value: Any) -> tree.Node:
-    fields = {"secrecy": secrecy or "public", "indexes": indexes or (), "type": type, "value": value}
-    return tree.Storage(span=span, word=word, name=name, **fields)
+def _storage(word: Any, span: Span, secrecy: Any, name: tree.Name, indexes: Any, *parts: Any) -> tree.Node:
+    type, value, audience = parts
+    if audience and audience.text not in _AUDIENCES:
+        hint = "write `seen by others` or `seen by partners`; a `private` one is seen by its owner alone"
+        raise fault(audience.span, Code.SYNTAX, f"`seen by` cannot take `{audience.text}`", hint)
+    if audience and secrecy:
+        message = f"`{secrecy}` and `seen by` both say who sees `{name.text}`"
+        raise fault(audience.span, Code.SYNTAX, message, f"leave out `{secrecy}`")
+    secrecy = audience.text if audience else secrecy or "public"
+    return tree.Storage(span=span, word=word, secrecy=secrecy, name=name, indexes=indexes or (), type=type, value=value)
 
 
 def _labels(span: Span, language: tree.Name, lines: tuple[tree.Node, ...]) -> tree.Node:
@@ -225,7 +233,7 @@ def _expect(span: Span, value: tree.Expr) -> tree.Node:
 
 _SEQUENCES = "arguments block indexes items names no_body otherwise references spellings suite targets"
 _WORDS = "additive arrow assign_operator comparator manner multiplicative resource_trait secrecy stage_word timing"
-_FIRST_CHILD = "expression lone_move name parameter_names"
+_FIRST_CHILD = "expression lone_move name parameter_names seen_by"
 
 MAKERS: dict[str, Maker] = {
     **dict.fromkeys(_SEQUENCES.split(), lambda _, *children: children),
@@ -265,10 +273,12 @@ MAKERS: dict[str, Maker] = {
     "each_player": _node(tree.EachPlayer),
     "effect_row": lambda span, bounds, body: tree.Row(span=span, body=body, value=None, **bounds),
     "end_game": _node(tree.EndGame),
+    "end_game_for_all": _node(tree.EndGame, "verdict", winner=None),
     "enum": _node(tree.Enum),
     "expect": _expect,
     "expect_moves": _node(script.ExpectMoves),
     "expect_over": _node(script.ExpectOver),
+    "expect_verdict": _node(script.ExpectVerdict),
     "expect_winner": lambda span, player: script.ExpectWinners(span=span, players=(player,)),
     "expect_winners": _node(script.ExpectWinners),
     "field": _node(tree.Field),
@@ -355,7 +365,9 @@ MAKERS: dict[str, Maker] = {
     "sum": _chain,
     "take_out": _node(tree.TakeOut),
     "take_turns": _node(tree.TakeTurns),
+    "take_turns_among": _node(tree.TakeTurns, among=True),
     "target": _node(tree.Target),
+    "teams": _node(tree.Teams),
     "thresholds": _node(tree.Thresholds),
     "transfer": _node(tree.Transfer),
     "trigger": _node(tree.Trigger),
@@ -364,6 +376,7 @@ MAKERS: dict[str, Maker] = {
     "value_row": lambda span, bounds, value: tree.Row(span=span, body=None, value=value, **bounds),
     "var": partial(_storage, "var"),
     "variant": _node(tree.Header),
+    "verdict": lambda _, word: word,
     "zone": partial(_storage, "zone"),
 }
 """By the name of each rule of grammar.lark."""

@@ -9,7 +9,7 @@ from dsl.syntax.grammar import DECLARATION_WORDS
 Examples = tuple[str, ...]
 
 STEPS: dict[str, Examples] = {
-    "all": ("all at once: choose bid",),
+    "all": ("all at once: choose bid", "all at once: clear me.hand into next(me).hand"),
     "as": ("as next(me):",),
     "break": ("break",),
     "choose": ("choose build, rest",),
@@ -18,7 +18,7 @@ STEPS: dict[str, Examples] = {
     "draw": ("draw 2 from deck into me.hand",),
     "each": ("each player:", "each player where me.wood > 0:"),
     "else": ("else:", "else if me.wood > 2:"),
-    "end": ("end game", "end game won by me"),
+    "end": ("end game", "end game won by me", "end game lost"),
     "for": ("for each c in me.hand:",),
     "gain": ("gain 2 wood + 1 stone", "gain 1 wood or 1 stone"),
     "if": ("if me.wood > 2:", "if me.wood > 2 and round == 1: gain 1 stone"),
@@ -33,11 +33,11 @@ STEPS: dict[str, Examples] = {
     "remove": ("remove c from deck",),
     "repeat": ("repeat 3 times:", "repeat until round == 5:"),
     "require": ('require me.wood > 0 else "you have no wood"',),
-    "say": ('say "{me} has {me.wood} wood"',),
+    "say": ('say "{me} has {me.wood} wood"', 'say "you hold {me.hand}" to me'),
     "secretly": ("secretly choose bid", "secretly pick c from me.hand"),
     "shuffle": ("shuffle deck", "shuffle discards onto deck", "shuffle discards under deck"),
     "stop": ("stop",),
-    "take": ("take turns:", "take turns until round == 5:"),
+    "take": ("take turns:", "take turns until round == 5:", "take turns among alive:"),
 }
 SETTING: Examples = ("total = 3", "me.wood += 1")
 
@@ -58,6 +58,7 @@ DECLARATIONS: dict[str, Examples] = {
     "kind": ("kind card:",),
     "labels": ("labels fr:",),
     "link": ("link inn -> mill", "link inn -- mill"),
+    "one": ("one team",),
     "option": ("option rounds: number = 3",),
     "phase": ("phase harvest:",),
     "play": ("play:",),
@@ -71,6 +72,7 @@ DECLARATIONS: dict[str, Examples] = {
     "scoring": ("scoring:",),
     "setup": ("setup:",),
     "signed": ("signed resource points",),
+    "teams": ("teams by me.seat % 2",),
     "thresholds": ("thresholds bonus:",),
     "var": ("var round: number = 1", "var leader: player?"),
     "variant": ('variant my_variant "My variant" of my_game',),

@@ -12,8 +12,8 @@ from typing import Any
 from lark import Token
 from lark.parsers.lalr_analysis import Shift
 
-from dsl.syntax.grammar import RESERVED, keywords, parser
-from dsl.syntax.lines import Chunk
+from dsl.syntax.grammar import RESERVED, YIELDING_WORDS, keywords, parser
+from dsl.syntax.lines import LAYOUT, Chunk
 
 # Readings of a line grow with the power of its keywords; a real line needs two or three.
 _MOST_READINGS = 64
@@ -48,6 +48,31 @@ def _soft() -> frozenset[str]:
 
 def settle(chunk: Chunk, start: str) -> Stuck | None:
     """Give every word of the chunk its final type, or say where the chunk does not parse."""
+    words = [token for token in chunk.lines[0] if token.type not in LAYOUT]
+    opening = words[words[0] in ("change", "replace") and len(words) > 1]
+    # `one team` reads both ways, so the list of kinds decides later.
+    if (
+        start != "declaration"
+        or opening not in YIELDING_WORDS
+        or (words[-2:] == ["one", "team"] and len(words) < 4 and words[0] != "change")
+    ):
+        return _settle(chunk, start)
+    lexed = [(token, token.type) for line in chunk.lines for token in line]
+
+    def read(*, as_member: bool) -> Stuck | None:
+        for token, type in lexed:
+            token.type = "NAME" if as_member and token is opening else type
+        return _settle(chunk, start)
+
+    def reach(stuck: Stuck) -> tuple[int, int]:
+        return next(number for number, line in enumerate(chunk.lines) if line is stuck.line), stuck.index
+
+    if not (as_member := read(as_member=True)) or not (as_keyword := read(as_member=False)):
+        return None
+    return read(as_member=True) if reach(as_member) > reach(as_keyword) else as_keyword
+
+
+def _settle(chunk: Chunk, start: str) -> Stuck | None:
     stack: Stack = (_table().start_states[start], None)
     for number, line in enumerate(chunk.lines):
         # A kind cannot be named after a declaration word, so `action go` is never a member.

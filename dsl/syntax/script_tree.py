@@ -1,6 +1,6 @@
 """The tree of a playthrough, as written."""
 
-from dsl.syntax.tree import Block, Comment, Expr, Name, Node, Text
+from dsl.syntax.tree import Block, Comment, Expr, Name, Node, Text, Verdict
 
 BUILT_IN_MOVES = ("pick", "gain", "draw", "skip")
 
@@ -103,6 +103,10 @@ class ExpectMoves(Step):
 
 class ExpectOver(Step):
     pass
+
+
+class ExpectVerdict(Step):
+    verdict: Verdict
 
 
 class Autoplay(Step):

@@ -16,7 +16,8 @@ from dsl.source import Span
 
 # Closed sets of the language's own words.
 AssignSign = Literal["=", "+=", "-="]
-Secrecy = Literal["public", "private", "hidden"]
+Secrecy = Literal["public", "private", "hidden", "others", "partners"]  # the last two follow `seen by`
+Verdict = Literal["won", "lost"]
 ShapeWord = Literal["track", "grid", "hex", "graph"]
 RoutineWord = Literal["action", "procedure", "phase", "setup", "play", "scoring"]
 StepsWord = Literal[RoutineWord, "trigger", "effect"]
@@ -218,6 +219,7 @@ class Nothing(BaseStatement):
 
 class Say(BaseStatement):
     text: Text
+    audience: Expr | None = None
 
 
 class Gain(BaseStatement):
@@ -325,6 +327,7 @@ class Do(BaseStatement):
 
 class EndGame(BaseStatement):
     winner: Expr | None
+    verdict: Verdict | None = None
 
 
 class Branch(Node):
@@ -375,6 +378,7 @@ class TakeTurns(BaseStatement):
     where: Expr | None
     until: Expr | None
     body: Block
+    among: bool = False
 
 
 # Declarations
@@ -527,6 +531,12 @@ class Rank(BaseDeclaration):
     keys: tuple[Expr, ...]
 
 
+class Teams(BaseDeclaration):
+    """`one team` has no key."""
+
+    key: Expr | None = None
+
+
 class Invariant(BaseDeclaration):
     title: Text
     condition: Expr
@@ -634,6 +644,7 @@ if TYPE_CHECKING:
     Declaration = (
         Routine | Header | Players | Include | Option | Resources | Enum | Storage | PlayerState | Kind | Trigger
         | Member | Sheet | Link | Thresholds | Define | Rank | Invariant | Labels | Looks | Edit | Broken
+        | Teams
     )  # fmt: skip
 else:
     # Pydantic checks one base class much faster than a wide union. A test holds each union to its base class.

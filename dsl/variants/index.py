@@ -36,6 +36,8 @@ def identify(node: tree.Declaration) -> tuple[str, Key] | None:
             return node.word, ("routine", node.name.text)
         case tree.Rank():
             return "rank", ("rank", "")
+        case tree.Teams():
+            return "teams", ("teams", "")
         case tree.Players():
             return "players", ("players", "")
         case tree.Invariant():
@@ -63,6 +65,8 @@ def keys_for(word: str, name: str) -> list[Key]:
     """Where to look for what a variant calls `word name`."""
     if word in ("setup", "play", "scoring", "rank", "players"):
         return [(word, "")]
+    if word == "teams":
+        return [(word, ""), ("value", name)]  # a kind may have that name
     if word in ("action", "procedure", "phase"):
         return [("routine", name)]
     if word in ("var", "zone"):

@@ -46,6 +46,8 @@ def resolved(new: N, old: tree.Node) -> N:
             return with_steps(new, "trigger", old.body, old.targets[0].names)
         case tree.Option(default=value) | tree.Invariant(condition=value) | tree.Storage(value=value) if value:
             return with_value(new, value)
+        case tree.Teams(key=value) if value:
+            return with_value(new, value)
         case tree.Rank():
             return with_value(new, old.keys[0])
         case tree.Thresholds():

@@ -195,9 +195,9 @@ class LocalList:
     def stretch(self, start: x.Expr, size: x.Expr) -> Listed:
         keys = x.span_of(start, x.subtract(x.add(start, size), 1))
         keys.data = self._columns[0].room
-        return Listed(keys, self._at, lists=tuple(self.lists))
+        return Listed(keys, self.at, lists=tuple(self.lists))
 
-    def _at(self, key: x.Expr) -> Value:
+    def at(self, key: x.Expr) -> Value:
         found = [x.at(column, key) for column in self._columns]
         if not self._inner:
             return assemble(self._lower, self._element, iter(found))

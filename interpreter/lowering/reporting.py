@@ -60,7 +60,11 @@ def outermost(rules: model.Rules) -> Iterator[model.Expr]:
         yield from evaluated_by(list(model.statements_in(routine.steps)))
         yield from (part for parameter in routine.parameters for part in parameter.expressions())
         yield from filter(None, [routine.condition])
-    yield from rules.rank
+    yield from _results(rules)
+
+
+def _results(rules: model.Rules) -> list[model.Expr]:
+    return [*rules.rank, *filter(None, [rules.first_partner])]
 
 
 class ReportingLowerer(Lowerer):
@@ -106,7 +110,7 @@ class ReportingLowerer(Lowerer):
     def end_game(self) -> None:
         """The ranking is worked out apart from the game, but it belongs to the rules."""
         for seat in range(1, self.binding.players + 1):
-            for key in self.rules.rank:
+            for key in _results(self.rules):
                 self.evaluates(key, Env({self.rules.me: x.constant(seat)}))
 
     def finish(self) -> None:

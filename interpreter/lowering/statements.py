@@ -66,13 +66,8 @@ class Statements:
                 receiver = lower.kept(node.receiver, env) if node.receiver else None
                 seat, lost = lower.kept(node.player, env), multiword(lower.value(node.bundle, env))
                 bundles.lose(lower, seat, lost, receiver, span)
-            case model.Say(message=message):
-                # Worked out in every build, so that a fault in a message does not depend on who listens.
-                shown = [keep(lower, lower.value(value, env), value.type, span) for value in message.values]
-                if lower.traced:
-                    lower.report(
-                        Event(EventKind.SAY, span, tuple(value.type for value in message.values), message), *shown
-                    )
+            case model.Say():
+                self._say(node, env)
             case model.Break() | model.Stop():
                 label = env.leave_loop if isinstance(node, model.Break) else env.stop
                 assert label
@@ -96,13 +91,15 @@ class Statements:
             case model.DoRow():
                 self._row(node, env)
             case model.EndGame():
-                if node.winner:
-                    code.store(layout.WINNER, lower.single(node.winner, env))
+                self._declare_winners(node, env)
                 code.emit(ir.End())
             case model.If():
                 self._if(node, env)
             case model.As():
                 self.block(node.body, env.with_(lower.rules.me, lower.kept(node.player, env)))
+            case model.AllAtOnce(body=[model.Clear() as clear]):
+                zones.pour_all_at_once(lower, clear, node.where, env)
+                lower.mark(PointKind.CHANGE, clear.span)
             case model.AllAtOnce():
                 decisions.all_at_once(lower, node, env)
             case model.BaseLoop():
@@ -111,6 +108,29 @@ class Statements:
                 raise AssertionError(f"`block` or the head lowers {node}")
             case _:
                 assert_never(node)
+
+    def _say(self, node: model.Say, env: Env) -> None:
+        """Worked out in every build, so that a fault in a message does not depend on who listens."""
+        lower, values = self._lower, [*node.message.values, *filter(None, [node.audience])]
+        shown = [keep(lower, lower.value(value, env), value.type, node.span) for value in values]
+        if lower.traced:
+            kind = EventKind.TELL if node.audience else EventKind.SAY
+            lower.report(Event(kind, node.span, tuple(value.type for value in values), node.message), *shown)
+
+    def _declare_winners(self, node: model.EndGame, env: Env) -> None:
+        lower, code = self._lower, self._code
+        if node.verdict:
+            # In a game of one team, any seat stands for them all.
+            code.store(layout.WINNER, 1 if node.verdict == "won" else layout.NOBODY_WINS)
+        elif node.winner and node.winner.type is lower.rules.player:
+            code.store(layout.WINNER, lower.single(node.winner, env))
+        elif node.winner:
+            winners, flags = lower.collections.listed(node.winner, env).sequence, lower.layout.winners - 1
+            code.store(
+                layout.WINNER, x.choice(x.compare(">", x.size(winners), 0), layout.SEVERAL_WIN, layout.NOBODY_WINS)
+            )
+            seats = x.span_of(1, lower.binding.players)
+            code.each(seats, node.span, lambda seat: code.store(x.add(flags, seat), x.has(winners, seat)))
 
     # Changes
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from dsl import model
 from dsl.source import Span
-from dsl.types import NUMBER, Collection, Type
+from dsl.types import NUMBER, Collection, Type, element_of
 from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.layout import Mark
 from interpreter.lowering.env import Env
-from interpreter.lowering.holders import keep
+from interpreter.lowering.holders import LocalList, keep
 from interpreter.lowering.layers import Layers
 from interpreter.lowering.values import Value, ZoneAt, single
 
@@ -111,6 +111,46 @@ def pour(lower: Lowerer, source: ZoneAt, target: ZoneAt, element: Type, span: Sp
     items = keep(lower, source, Collection(element), span)
     clear(lower, source, span)
     fill(lower, items, target, element, span)
+
+
+def pour_all_at_once(lower: Lowerer, node: model.Clear, where: model.Expr | None, env: Env) -> None:
+    """Every player's two zones are named first, then all the sources are emptied, and last the targets are filled."""
+    assert node.target
+    code, span, target, element = lower.code, node.span, node.target, element_of(node.zone.type)
+    sources, targets, items, goals = (
+        LocalList(lower, type, span, anything=False) for type in (node.zone.type, target.type, element, target.type)
+    )
+
+    def name(seat: x.Expr) -> None:
+        own = env.with_(lower.rules.me, seat)
+        with code.block() as skip:
+            lower.expressions.exit_if(where, False, skip, own)
+            sources.append(zone(lower, node.zone, own))
+            targets.append(zone(lower, target, own))
+
+    def zone_number(zones: LocalList, index: x.Expr) -> ZoneAt:
+        found = keep(lower, zones.at(index), target.type, span)
+        assert isinstance(found, ZoneAt)
+        return found
+
+    def empty(index: x.Expr) -> None:
+        source, goal = zone_number(sources, index), zone_number(targets, index)
+
+        def note(item: Value) -> None:
+            items.append(item)
+            goals.append(goal)
+
+        lower.collections.each(source, element, span, note)
+        clear(lower, source, span)
+
+    def deliver(index: x.Expr) -> None:
+        put(lower, single(items.at(index)), zone_number(goals, index), element, target.span)
+
+    for each in (sources, targets, items, goals):
+        each.clear()
+    code.each(x.span_of(1, lower.binding.players), span, name)
+    code.each(x.span_of(0, code.keep(x.subtract(sources.size, 1))), span, empty)
+    code.each(x.span_of(0, code.keep(x.subtract(items.size, 1))), span, deliver)
 
 
 def add_layer(lower: Lowerer, source: ZoneAt, target: ZoneAt, element: Type, span: Span, under: bool) -> None:

@@ -10,6 +10,7 @@ from dsl.source import Texts
 from dsl.syntax import script_tree as script
 from dsl.syntax import tree
 from dsl.types import FLAG, Type
+from interpreter.outcome import Outcome
 
 _MOST_MOVES_SHOWN = 40
 
@@ -47,17 +48,39 @@ def check(state: InnerState, step: Step, texts: Texts) -> None:
             names = listing([wording.seat(seat) for seat in sorted(seats)])
             if not state.is_over:
                 raise fault(step.span, Code.EXPECTATION, f"{names} should have won, but {waiting}")
-            ranks = state.ranks()
-            if seats != {seat for seat, rank in enumerate(ranks, 1) if rank == 1}:
-                results = zip(game.seats, ranks, state.scores(), strict=True)
-                notes = dict.fromkeys(f"{name} has rank {rank} and score {score}" for name, rank, score in results)
-                raise fault(
-                    step.span,
-                    Code.EXPECTATION,
-                    f"{names} should {'share first place, and nobody else' if len(seats) > 1 else 'be first alone'}",
-                    None,
-                    *notes,
-                )
+            _check_winners(state, seats, names, step)
+        case script.ExpectVerdict():
+            outcome = state.outcome()
+            if not state.is_over or not (outcome.is_lost if step.verdict == "lost" else _all_win(outcome)):
+                found = _told(state) if state.is_over else waiting
+                raise fault(step.span, Code.EXPECTATION, f"everybody should have {step.verdict}, but {found}")
+
+
+def _all_win(outcome: Outcome) -> bool:
+    return len(outcome.winners) == len(outcome.teams) and not outcome.is_tie
+
+
+def _told(state: InnerState) -> str:
+    outcome = state.outcome()
+    if not outcome.winners:
+        return "everybody has lost" if outcome.is_lost else "the game has ended with only a score"
+    names = listing([state.game.wording.seat(seat + 1) for seat in outcome.winners])
+    return f"{names} {'have tied' if outcome.is_tie else 'have won' if outcome.winners[1:] else 'has won'}"
+
+
+def _check_winners(state: InnerState, seats: set[int], names: str, step: Step) -> None:
+    outcome, game = state.outcome(), state.game
+    if outcome.is_lost or (outcome.is_for_score and game.rules.one_team):
+        raise fault(step.span, Code.EXPECTATION, f"{names} should have won, but {_told(state)}")
+    first = {seat for seat, rank in enumerate(outcome.ranks, 1) if rank == 1}
+    if seats != first:
+        results = zip(game.wording.seats, outcome.ranks, outcome.scores, strict=True)
+        notes = dict.fromkeys(f"{name} has rank {rank} and score {score}" for name, rank, score in results)
+        message = f"{names} should {'share first place, and nobody else' if len(seats) > 1 else 'be first alone'}"
+        hint = None
+        if seats < first and not outcome.is_tie:
+            hint = f"name the whole team: `expect {', '.join(map(game.wording.seat, sorted(first)))} win`"
+        raise fault(step.span, Code.EXPECTATION, message, hint, *notes)
 
 
 def _values_behind(node: tree.Expr, state: InnerState, texts: Texts) -> Iterator[str]:

@@ -28,7 +28,7 @@ from interpreter import chance
 from interpreter.engine import MoveCode
 from interpreter.records import Observer
 
-_ABOUT_THE_TURN = (script.ExpectOver, script.ExpectWinners, script.ExpectToMove)
+_ABOUT_THE_TURN = (script.ExpectOver, script.ExpectVerdict, script.ExpectWinners, script.ExpectToMove)
 
 
 class Autoplayer(Protocol):

@@ -39,7 +39,7 @@ class Module(Symbols):
         keys = len(binding.rules.rank)
         values = {name: value for source in (context, layout) for name, value in vars(source).items() if name.isupper()}
         values |= {"STRIDE": self.stride, "CAPACITY": self.capacity, "MOST_COMPARED": MOST_COMPARED}
-        values |= {"PLAYERS": binding.players, "KEYS": keys, "ALL_KEYS": keys * binding.players}
+        values |= {"PLAYERS": binding.players, "KEYS": keys, "ALL_KEYS": (keys + 1) * binding.players}
         values |= {"REFILL_BELOW": chance.REFILL_BELOW, "STEPS_IN_A_GAME": limits.STEPS_IN_A_GAME}
         return Template(Path(__file__).with_name("runtime.ll").read_text(encoding="utf-8")).substitute(values)
 

@@ -1,0 +1,52 @@
+"""Who has won, with whom, and whether everybody has lost. Every tool reads the end of a game from an `Outcome`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from interpreter import layout
+from interpreter.layout import Layout
+
+Key = tuple[int, ...]
+
+
+class Outcome(NamedTuple):
+    """Each list is by seat. Before the end, it tells how things stand. Partners have the same score, key and rank."""
+
+    scores: list[int]
+    keys: list[Key]  # whether `end game` named the team, then its values of `rank by`; higher is better
+    teams: list[int]  # the first seat of each player's team, counted from 0
+    is_lost: bool = False
+    is_for_score: bool = False  # everyone plays together, or one plays alone, and the rules have given no verdict
+
+    @property
+    def ranks(self) -> list[int]:
+        """One more than the number of players ahead. If everybody has lost, the game itself is ahead of them all."""
+        return [1 + self.is_lost + sum(other > key for other in self.keys) for key in self.keys]
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats in first place, counted from 0."""
+        best = max(self.keys)
+        return [] if self.is_lost or self.is_for_score else [s for s, key in enumerate(self.keys) if key == best]
+
+    @property
+    def is_tie(self) -> bool:
+        """Whether rivals share first place."""
+        return len({self.teams[seat] for seat in self.winners}) > 1
+
+
+def outcome_of(state_layout: Layout, slots: Sequence[int], ranked: Sequence[int], teams: list[int]) -> Outcome:
+    """`ranked` has the values of `rank by` for each seat in turn."""
+    rules, verdict = state_layout.binding.rules, slots[layout.WINNER]
+    width, flags = len(rules.rank), state_layout.winners
+    named = {
+        team
+        for seat, team in enumerate(teams)
+        if verdict == seat + 1 or (verdict == layout.SEVERAL_WIN and slots[flags + seat])
+    }
+    best: dict[int, Key] = {}
+    for seat, team in enumerate(teams):
+        best[team] = max(best.get(team, ()), (int(team in named), *ranked[seat * width : (seat + 1) * width]))
+    keys = [best[team] for team in teams]
+    is_for_score = not verdict and (rules.one_team or len(teams) == 1)
+    return Outcome([int(key[bool(width)]) for key in keys], keys, teams, verdict == layout.NOBODY_WINS, is_for_score)
