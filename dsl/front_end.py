@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from dsl import limits, lint, model, sheets
+from dsl import limits, lint, model
 from dsl.binding import Binding
 from dsl.check.declarations import check_game
 from dsl.check.typos import blame_declarations, without_echoes
@@ -12,14 +12,13 @@ from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault, su
 from dsl.files import Reader, fingerprint
 from dsl.finder import Finder
 from dsl.label_hints import with_label_hints
+from dsl.layers import Layers
 from dsl.looks import Artwork, check_looks
-from dsl.member_lines import with_members_of_one
 from dsl.queries import check_query
 from dsl.sheets.fallback import columns_to_pass_over
 from dsl.sizes import check_copies, check_sizes
 from dsl.source import Span, Texts
 from dsl.syntax import tree
-from dsl.variants.merge import Merger
 from dsl.variants.stack import Stack
 
 
@@ -87,19 +86,15 @@ def _read(
 ) -> model.Rules:
     """`merged` receives the declarations, which the caller needs even if checking them stops."""
     report = reader.report
-    game, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
-    sheets.expand(game.layer, (), reader)
-    game.layer.declarations = with_members_of_one(game.layer.declarations, ())
-    merger = Merger(game, report)
-    for variant in variants:
-        sheets.expand(variant.layer, merger.declarations, reader)
-        variant.layer.declarations = with_members_of_one(variant.layer.declarations, merger.declarations)
-        merger.overlay(variant)
+    _, *variants = stack = Stack(reader, finder).build(paths, wanted_at)
+    layers = Layers(reader)
+    for stacked in stack:
+        game = layers.add(stacked)
     heights = {node.span.file: height for height, stacked in enumerate(stack) for node in stacked.layer.declarations}
     whole = all(stacked.layer.whole for stacked in stack)
-    merged += merger.declarations
+    merged += game.declarations
     check_copies(merged)
-    rules = check_game(stack[-1].layer.path, merger.finish(), heights, report, whole)
+    rules = check_game(stack[-1].layer.path, game, heights, report, whole)
     if not report.errors:
         # A variant that the top one knows nothing of may leave the top one's own rules idle too.
         knows_all = len(stack[-1].below) == len(stack) - 1

@@ -17,6 +17,7 @@ from dsl.diagnostics import Code, Faulty, fault, listing
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.syntax.grammar import keywords
+from dsl.syntax.made_labels import made_labels
 from dsl.syntax.phrases import Key, Phrases, key_of
 
 N = TypeVar("N", bound=tree.Node)
@@ -35,7 +36,7 @@ class Spellings:
     """The declarations need not be checked or merged. `members` are more, each with its kind and its label."""
 
     def __init__(
-        self, declarations: Iterable[tree.Declaration], members: Iterable[tuple[str, str, str | None]] = ()
+        self, declarations: Sequence[tree.Declaration], members: Iterable[tuple[str, str, str | None]] = ()
     ) -> None:
         self.values: set[str] = set()
         self.fields: set[str] = set()
@@ -46,6 +47,7 @@ class Spellings:
         self._has_grid = False
         for node in declarations:
             self._enter(node)
+        self.labels += [(text, name) for made in made_labels(declarations).values() for name, text in made.items()]
         for kind, name, label in members:
             self._add_members(kind, [name])
             self.labels += [(label, name)] if label else []
@@ -61,7 +63,7 @@ class Spellings:
                     self._unshown.update((text.text, label.key.text) for text in label.spellings)
             case tree.Member():
                 self._add_members(node.kind.text, [node.name.text])
-                self.labels += [(node.label.text, node.name.text)] if node.label else []
+                self.labels += [(node.label.text, node.name.text)] if node.label and not node.made_of else []
             case tree.Resources():
                 for group in ("resource", *([node.group.text] if node.group else [])):
                     self._add_members(group, [name.text for name in node.names])

@@ -11,6 +11,7 @@ from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, printable
 from dsl.spellings import Spellings
 from dsl.syntax import tree
+from dsl.syntax.made_labels import given_value, label_of
 
 Row = dict[str, str]
 
@@ -55,15 +56,19 @@ def _kind(rules: model.Rules, name: str) -> tree.Kind:
 
 def _row(member: tree.Member, titles: Titles, rules: model.Rules, spellings: Spellings) -> Row:
     row = {titles.of(Own.NAME): member.name.text}
-    if label := member.label:
-        if not label.text or label.text != label.text.strip():
-            raise _cannot_hold(label.span, "a label that is empty, or has a space at an end", "trim the label")
-        row[titles.of(Own.LABEL)] = _fitting([label.text], label.span)
+    if member.label:
+        label = label_of(member)
+        if not label or label != label.strip():
+            raise _cannot_hold(member.label.span, "a label that is empty, or has a space at an end", "trim the label")
+        row[titles.of(Own.LABEL)] = _fitting([label], member.label.span)
     if member.copies:
         row[titles.of(Own.TIMES)] = str(member.copies)
     extra: list[str] = []
     for part in member.parts:
-        _check_self_contained(part, rules)
+        if not isinstance(part, tree.Trigger) and (text := given_value(member, part)):
+            row[part.name.text] = text
+            continue
+        _check_self_contained(part, member, rules)
         if not isinstance(part, tree.Trigger) and (
             text := _own_cell(part, titles.parts[part.name.text], rules, spellings)
         ):
@@ -92,9 +97,12 @@ def _own_cell(
     return text if meaning(read) == meaning(part) else None
 
 
-def _check_self_contained(part: tree.Node, rules: model.Rules) -> None:
+def _check_self_contained(part: tree.Node, member: tree.Member, rules: model.Rules) -> None:
     hint = "export the base game, or write this field out in full in the variant"
     for node in part.walk():
+        if (given := rules.declared_at.get(node.span)) and any(given == each.name.span for each in member.made_of):
+            hint = "give the kind a field that holds this value alone, and write `this.FIELD` here"
+            raise _cannot_hold(node.span, "a name that `for each` gives, inside a longer value", hint)
         if isinstance(node, tree.EarlierValue | tree.EarlierSteps):
             raise _cannot_hold(node.span, "`original`, which stands for a rule of the base game", hint)
         if isinstance(node, tree.Routine) and node.extra_head:

@@ -167,7 +167,7 @@ def _examples(base: InnerGame, changed_options: set[str]) -> Iterator[list[str]]
     values = [
         (member, part)
         for member in rules.declarations
-        if isinstance(member, tree.Member)
+        if isinstance(member, tree.Member) and not member.made_of
         for part in member.parts
         if isinstance(part, tree.FieldValue)
     ]

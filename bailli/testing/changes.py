@@ -87,7 +87,7 @@ def _ways(node: tree.Node, holder: tree.Node | None, counts: bool, texts: Texts)
         case tree.Compare(operator=old) if counts:
             left, new, right = texts.quote(node.left.span), _NEIGHBOURS[old], texts.quote(node.right.span)
             yield [_set(node, node.span, f"`{left} {old} {right}` -> `{left} {new} {right}`", operator=new)]
-        case tree.Member(copies=int(copies)):
+        case tree.Member(copies=int(copies), made_of=()):
             yield [
                 _set(node, _where_copies_are(node, texts), f"times {copies} -> times {copies + 1}", copies=copies + 1)
             ]

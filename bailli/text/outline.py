@@ -11,6 +11,7 @@ from dsl.front_end import Setting
 from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, Texts
 from dsl.syntax import tree
+from dsl.syntax.made_labels import given_value, label_of
 from dsl.syntax.texts import quoted
 
 
@@ -131,6 +132,8 @@ class _Outliner:
                     hints = ", ".join(one_line(hint, self._texts) for hint in look.hints)
                     aspect = Aspect([meaning(hint) for hint in look.hints], [hints])
                     yield Rule("look", _names(look.subjects), look.span, {"": aspect})
+            case tree.Family():
+                pass  # its members follow it
             case tree.Labels() | tree.Include() | tree.Sheet() | tree.Broken() | tree.BaseEdit():
                 pass  # `rules` gathers the labels, and checked rules have none of the others
             case _:
@@ -153,7 +156,7 @@ class _Outliner:
                 yield part.name.text, Aspect(meaning(value), [one_line(value, self._texts)], is_default=True)
 
     def _member(self, node: tree.Member) -> dict[str, Aspect]:
-        label = node.label.text if node.label else node.name.text
+        label = label_of(node) or node.name.text
         aspects = {"its label": _words(quoted(label), is_default=not node.label)}
         if node.copies:
             aspects["its times"] = _words(str(node.copies))
@@ -161,7 +164,7 @@ class _Outliner:
         reactions = [part for part in node.parts if isinstance(part, tree.Trigger)]
         for part in node.parts:
             if isinstance(part, tree.FieldValue):
-                value = self._value(part.value)
+                value = _words(text) if (text := given_value(node, part)) else self._value(part.value)
             elif isinstance(part, tree.FieldBlock):
                 names = [f"({_names(part.names)}):"] if part.names else []
                 value = Aspect(meaning(part), [*names, *self._steps(part.body).lines])

@@ -24,6 +24,7 @@ from dsl.types import (
     Optional,
     Type,
     describe,
+    element_of,
     is_multiword,
     is_runnable,
     is_single,
@@ -196,6 +197,12 @@ def _check_other(node: tree.Declaration, scope: Scope) -> None:
     match node:
         case tree.Rank():
             rules.rank = [_rank_key(key, scope) for key in node.keys]
+        case tree.Family():
+            # Its members are made already. This notes which names it uses, for the warnings and the editor.
+            for clause in node.clauses:
+                scope.declare(clause.name, element_of(check(clause.source, scope).type), "loop variable")
+            for value in filter(None, (node.where, node.copies)):
+                check(value, scope)
         case tree.Invariant():
             rules.invariants.append(model.Invariant(node.span, node.title.text, check_as(node.condition, scope, FLAG)))
         case tree.Link():

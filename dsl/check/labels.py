@@ -7,6 +7,7 @@ from dsl.check.scope import Context
 from dsl.diagnostics import Code, Faulty, fault, nearest
 from dsl.looks import worded
 from dsl.syntax import tree
+from dsl.syntax.made_labels import made_labels
 from dsl.syntax.texts import placeholders
 
 
@@ -16,6 +17,7 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
     names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
     messages = dict.fromkeys([*(m.text for m in context.messages), *(i.title for i in rules.invariants)])
     messages |= dict.fromkeys(worded(declarations))
+    messages |= dict.fromkeys(node.label.text for node in declarations if isinstance(node, tree.Family) and node.label)
     # A message may have been lost with a faulty line.
     faultless = not context.report.errors
     for node in declarations:
@@ -45,6 +47,9 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
                     raise fault(key.span, code, "the rules have no such message", hint)
             except Faulty as error:
                 context.report.extend(error.diagnostics)
+    for language, made in made_labels(declarations).items():
+        if translation_of := rules.translations.get(language):
+            translation_of.names |= {name: (text, text) for name, text in made.items()}
 
 
 def _check_message(label: tree.Label) -> None:

@@ -12,6 +12,7 @@ from dsl.fixes import to_write
 from dsl.operations import BoardOp, Conversion
 from dsl.source import Span
 from dsl.syntax import tree
+from dsl.syntax.made_labels import value_text
 from dsl.types import (
     BUNDLE,
     FLAG,
@@ -57,7 +58,20 @@ def meaning(name: tree.Name, scope: Scope, expected: Type | None = None) -> Mean
 
 
 def is_declared(name: tree.Name, scope: Scope) -> bool:
-    return bool(scope.find(name.text)) or name.text in scope.rules.values
+    return bool(scope.find(name.text) or _given_by_family(name, scope)) or name.text in scope.rules.values
+
+
+def _given_by_family(name: tree.Name, scope: Scope) -> model.Expr | None:
+    """Inside a member that `for each` has made, each of its names stands for a constant."""
+    for given in scope.context.made_of.get(scope.this, ()) if isinstance(scope.this, model.Member) else ():
+        if given.name.text == name.text:
+            scope.context.note_use(name, given.name.span)
+            if isinstance(given.value, tree.Number):
+                return model.Constant(NUMBER, name.span, given.value.value)
+            member = scope.rules.values.get(value_text(given))
+            if isinstance(member, model.Member):
+                return model.Constant(member.type, name.span, member.number)
+    return None
 
 
 def _meanings(name: tree.Name, scope: Scope, expected: Type | None) -> Iterator[Meaning]:
@@ -65,6 +79,8 @@ def _meanings(name: tree.Name, scope: Scope, expected: Type | None) -> Iterator[
     if local := scope.find(text):
         context.note_use(name, local.span)
         yield value_of(local, span)
+    if given := _given_by_family(name, scope):
+        yield given
     if text in context.seats:
         yield model.Constant(rules.player, span, context.seats.index(text) + 1)
     if symbol := rules.values.get(text):

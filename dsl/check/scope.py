@@ -31,6 +31,7 @@ class Context:
     removed: dict[str, Span] = field(default_factory=dict)  # by a variant
     layers: dict[str, int] = field(default_factory=dict)  # how high each file lies in the stack of variants
     companions: dict[str, list[model.Routine]] = field(default_factory=dict)  # from `alongside`
+    made_of: dict[model.Member, tuple[tree.FieldValue, ...]] = field(default_factory=dict)  # in a family
     # A define's type is found on first use, since declarations come in any order.
     unchecked: dict[model.Formula, Callable[[], None]] = field(default_factory=dict)
     being_checked: list[model.Formula] = field(default_factory=list)

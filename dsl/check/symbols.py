@@ -12,6 +12,7 @@ from dsl.fixes import to_write
 from dsl.source import Span
 from dsl.syntax import forms, habits, tree
 from dsl.syntax.grammar import DECLARATION_WORDS
+from dsl.syntax.made_labels import label_of
 from dsl.types import NUMBER, Domain
 
 
@@ -100,7 +101,7 @@ class Symbols:
                 self._may_be_a_variant = True
             case tree.Member() | tree.Trigger() | tree.Link() | tree.Invariant() | tree.Labels() | tree.Looks():
                 pass  # checked later, once the names that they use are all known
-            case tree.Include() | tree.Sheet() | tree.Broken():
+            case tree.Include() | tree.Sheet() | tree.Family() | tree.Broken():
                 pass  # already read, or already reported
             case _:
                 assert_never(node)
@@ -207,7 +208,7 @@ class Symbols:
         return order
 
     def _add_member(self, kind: Domain, node: tree.Member) -> None:
-        name, label, copies = node.name, node.label and node.label.text, node.copies
+        name, label, copies = node.name, label_of(node), node.copies
         if copies is not None and not 1 <= copies <= limits.SPACES - len(kind.members):
             code, hint = Code.LIMIT if copies else Code.BAD_CONSTANT, f"a kind has up to {limits.SPACES:,} members"
             self._report.add(name.span, code, f"`{name.text}` cannot have {copies:,} copies", hint)
@@ -220,6 +221,7 @@ class Symbols:
                 for n in range(1, copies + 1)
             ]
         kind.members += added
+        self._context.made_of |= dict.fromkeys(added, node.made_of) if node.made_of else {}
         self.declared.members += [(member, node) for member in added]
         self._value(name, model.Copies(name.text, name.span, added) if copies else added[0])
 

@@ -332,7 +332,8 @@ def _example(stuck: Stuck, chunk: Chunk, start: str) -> str:
 def _form_of(before: list[str], stuck: Stuck, chunk: Chunk, start: str) -> forms.Examples | None:
     if start == "declaration" and stuck.line is chunk.lines[0]:
         word = before[0] if before[0] == "change" else forms.declared_by(before)
-        return forms.DECLARATIONS.get(word or before[0], forms.MEMBER if before[0].isidentifier() else None)
+        member = forms.FAMILY if "for" in before else forms.MEMBER
+        return forms.DECLARATIONS.get(word or before[0], member if before[0].isidentifier() else None)
     if start == "script_part" and _accepts_a_move(stuck, start):
         return forms.SCRIPT_STEPS.get(before[0], forms.SCRIPT_STEPS[""])
     is_a_step = start in ("declaration", "script_part")

@@ -80,6 +80,10 @@ DECLARATIONS: dict[str, Examples] = {
 }
 
 MEMBER: Examples = ('card king "The king":', "card soldier times 3:", 'card from "cards.csv"')
+FAMILY: Examples = (
+    "card for each s in suit, n in 1 to 13:",
+    'card "{n} of {s}" for each s in suit, n in 1 to 5 times 2:',
+)
 
 # The lines right under a declaration that holds no steps. "" stands for a member.
 PARTS: dict[str, Examples] = {

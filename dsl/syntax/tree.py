@@ -491,6 +491,19 @@ class Member(BaseDeclaration):
     copies: int | None = None
     placing: Placing | None
     parts: tuple[FieldValue | FieldBlock | Trigger, ...]
+    made_of: tuple[FieldValue, ...] = ()  # in a member of a `Family`, the name or the number that each clause gave
+
+
+class Family(BaseDeclaration):
+    """`card for each s in suit, v in value`. Merging writes its members out after it."""
+
+    kind: Name
+    prefix: Name | None
+    label: Text | None
+    clauses: tuple[Clause, ...]
+    where: Expr | None
+    copies: Expr | None
+    parts: tuple[FieldValue | FieldBlock | Trigger, ...]
 
 
 class Sheet(BaseDeclaration):
@@ -644,7 +657,7 @@ if TYPE_CHECKING:
     Declaration = (
         Routine | Header | Players | Include | Option | Resources | Enum | Storage | PlayerState | Kind | Trigger
         | Member | Sheet | Link | Thresholds | Define | Rank | Invariant | Labels | Looks | Edit | Broken
-        | Teams
+        | Teams | Family
     )  # fmt: skip
 else:
     # Pydantic checks one base class much faster than a wide union. A test holds each union to its base class.

@@ -56,7 +56,7 @@ def identify(node: tree.Declaration) -> tuple[str, Key] | None:
             return type(node).__name__.lower(), ("value", node.name.text)
         case tree.Trigger() | tree.Link() | tree.Labels() | tree.Looks():
             return None
-        case tree.Header() | tree.Include() | tree.Sheet() | tree.Broken() | tree.BaseEdit():
+        case tree.Header() | tree.Include() | tree.Sheet() | tree.Family() | tree.Broken() | tree.BaseEdit():
             return None
     assert_never(node)
 

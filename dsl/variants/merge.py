@@ -81,6 +81,15 @@ class Merger:
                 self._slots[place] = header
                 break
 
+    def exchange(self, come: Sequence[tree.Member], go: dict[str, Span]) -> None:
+        """Add and drop members of families, whose values the latest variant has changed."""
+        for name in go:
+            if (place := self._places.get(("value", name))) is not None:
+                self._slots[place] = None
+        self._merged.removed |= go
+        for member in come:
+            self._add(member)
+
     def _apply(self, node: tree.Edit) -> None:
         match node:
             case tree.ChangeOption():
@@ -369,8 +378,8 @@ class Merger:
     def _remove_contents(self, kind: tree.Kind, node: tree.Remove) -> None:
         names = {kind.name.text}
         for place, member in enumerate(self._slots):
-            if isinstance(member, tree.Member) and member.kind.text == kind.name.text:
-                names.add(member.name.text)
+            if isinstance(member, tree.Member | tree.Family) and member.kind.text == kind.name.text:
+                names.update(names_in(member))
                 self._drop(place, node.span, node)
         for place, link in enumerate(self._slots):
             if isinstance(link, tree.Link) and any(isinstance(n, tree.Name) and n.text in names for n in link.walk()):

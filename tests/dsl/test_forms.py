@@ -29,7 +29,7 @@ def test_steps():
 def test_declarations():
     for word, line in every(forms.DECLARATIONS):
         assert not errors(parse_rules, line, FIRST_LINES.get(word, "nothing"))
-    for line in forms.MEMBER:
+    for line in (*forms.MEMBER, *forms.FAMILY):
         assert not errors(parse_rules, line, "price = 1")
 
 

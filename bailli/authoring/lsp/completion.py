@@ -168,7 +168,7 @@ def _fields(owner: tree.Expr | None, scope: Scope) -> Iterator[CompletionItem]:
 
 def _kind_being_filled(path: list[tree.Node], rules: model.Rules) -> Domain | None:
     match path:
-        case [*_, tree.Member(kind=name), tree.FieldValue() | tree.FieldBlock(), tree.Name()]:
+        case [*_, tree.Member(kind=name) | tree.Family(kind=name), tree.FieldValue() | tree.FieldBlock(), tree.Name()]:
             kind = rules.values.get(name.text)
             return kind if isinstance(kind, Domain) else None
     return None

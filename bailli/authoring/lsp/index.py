@@ -14,14 +14,14 @@ from bailli.authoring.lsp.glosses import blanks_in
 from bailli.authoring.lsp.parsed_files import Errors, KeepingReader, parsed_expression
 from bailli.authoring.lsp.positions import holds
 from bailli.authoring.lsp.recovery import check_skipped
-from dsl import model, sheets
+from dsl import model
 from dsl.check.declarations import check_game
 from dsl.check.scope import Context, NameRecord, Scope
 from dsl.diagnostics import Diagnostic, Faulty, Report
+from dsl.layers import Layers
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from dsl.syntax.texts import text_with_values
-from dsl.variants.merge import Merger
 from dsl.variants.stack import Stack
 
 LOCAL_SPACES = ("local", "seat")
@@ -133,20 +133,16 @@ def _read(paths: Sequence[str], buffers: Buffers, report: Report, index: Index) 
     reader = KeepingReader(buffers, report)
     stack = Stack(reader, buffers.finder).build(paths, None)
     heights: dict[str, int] = {}
-    merger, whole = None, True
+    layers, whole = Layers(reader), True
     for height, stacked in enumerate(stack):
         layer, is_top = stacked.layer, stacked is stack[-1]
         index.add(layer.declarations)
-        sheets.expand(layer, merger.declarations if merger else (), reader)
+        merged = layers.add(stacked)
         index.add(node for node in _members(layer.declarations) if node.name.span.in_cell)
-        if merger:
-            merger.overlay(stacked)
-        else:
-            merger = Merger(stacked, report)
         heights |= {node.span.file: height for node in layer.declarations}
         whole = whole and layer.whole
         errors = report if is_top else Errors(report.texts)
-        rules = check_game(layer.path, merger.finish(), heights, errors, whole, index.record)
+        rules = check_game(layer.path, merged, heights, errors, whole, index.record)
         if is_top and report.errors:
             index.recover(Context(rules, Errors(report.texts), record=index.record))
         index.read_record(dict(_globals(rules)))
@@ -180,7 +176,7 @@ def _use(node: tree.Node, index: Index, buffers: Buffers) -> None:
         case tree.Sheet():
             index.use(node.kind, VALUE)
             index.files[node.path.span] = beside(node.path)
-        case tree.Member():
+        case tree.Member() | tree.Family():
             index.use(node.kind, VALUE)
             # In a sheet, a field's name has the place of the cell that gives its value, so the record may lack it.
             for part in node.parts:

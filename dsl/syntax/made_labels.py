@@ -1,0 +1,47 @@
+"""The labels of a family's members, made in each language from those of their values."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from dsl.syntax import tree
+from dsl.syntax.texts import fill, placeholders
+
+
+def value_text(given: tree.FieldValue) -> str:
+    """The name or the number that a clause gave to a member."""
+    assert isinstance(given.value, tree.Name | tree.Number)
+    return given.value.text if isinstance(given.value, tree.Name) else str(given.value.value)
+
+
+def given_value(member: tree.Member, part: tree.Node) -> str | None:
+    """For a field that only takes over a clause's value, as `suit = s` does: that value."""
+    name = part.value.text if isinstance(part, tree.FieldValue) and isinstance(part.value, tree.Name) else None
+    return next((value_text(given) for given in member.made_of if given.name.text == name), None)
+
+
+def label_of(member: tree.Member, labels: Mapping[str, str] = {}, texts: Mapping[str, str] = {}) -> str | None:
+    """With the `labels` of its values, and the translation of its own text among `texts`."""
+    if not member.label or not member.made_of:
+        return member.label and member.label.text
+    values = {given.name.text: value_text(given) for given in member.made_of}
+    shown = {name: labels.get(value, value.replace("_", " ")) for name, value in values.items()}
+    text = texts.get(member.label.text, member.label.text)
+    return fill(text, shown) if shown.keys() >= {*placeholders(text)} else text
+
+
+def made_labels(declarations: Sequence[tree.Declaration]) -> dict[str, dict[str, str]]:
+    """By language, then by member. A member that `labels` names is left out."""
+    members = [node for node in declarations if isinstance(node, tree.Member)]
+    made = [member for member in members if member.made_of]
+    blocks = [node for node in declarations if isinstance(node, tree.Labels)] if made else []
+    own = {member.name.text: text for member in members if (text := label_of(member))} if made else {}
+    found = {}
+    for language in dict.fromkeys(["en", *(block.language.text for block in blocks)] if made else ()):
+        written = [label for block in blocks if block.language.text == language for label in block.labels]
+        names, texts = _keyed(written, tree.Name), _keyed(written, tree.Text)
+        labels = own | names
+        found[language] = {m.name.text: label_of(m, labels, texts) or "" for m in made if m.name.text not in names}
+    return found
+
+
+def _keyed(labels: Iterable[tree.Label], key: type) -> dict[str, str]:
+    return {label.key.text: label.text.text for label in labels if isinstance(label.key, key)}
