@@ -20,12 +20,18 @@ class Failed(Exception):
 
 @dataclass
 class Tally:
-    """`wins` lists, by seat, the games won alone."""
+    """By seat, `wins` are the games won alone, and `shared_wins` those won alone or not. `losses` are everybody's."""
 
     games: int
     decisions: int
     wins: list[int]
     unfinished: int
+    shared_wins: list[int]
+    losses: int
+
+    @staticmethod
+    def empty(players: int) -> "Tally":
+        return Tally(0, 0, [0] * players, 0, [0] * players, 0)
 
 
 class Rollout(NamedTuple):
@@ -53,6 +59,7 @@ class Bulk:
         """With `invariants`, `playouts` checks them after each move."""
         self._machine, self._engine = machine, machine.engine
         self._check = machine.engine.invariants().run if invariants and machine.rules.invariants else None
+        self._only_names_a_winner = not (machine.rules.rank or machine.rules.has_teams)
 
     def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
         code = start.program.executable
@@ -87,23 +94,30 @@ class Bulk:
 
     def playouts(self, start: Position, tally: Tally, games: int, seed: int, most_decisions: int) -> None:
         """Play until the tally has this many games. Game n is the rollout seeded with the nth number of `seed`."""
-        is_ranked = bool(self._engine.rules.rank) or len(tally.wins) == 1
         for game in range(tally.games, games):
             slots, decisions, _ = Bulk.rollout(self, start, chance.number(seed, game), most_decisions)
             if slots[layout.STAGE] != layout.OVER:
                 tally.unfinished += 1
-            elif winner := self._lone_winner(slots) if is_ranked else slots[layout.WINNER]:
-                tally.wins[winner - 1] += 1
+            else:
+                self._count_outcome(slots, tally)
             tally.games += 1
             tally.decisions += decisions
 
-    def _lone_winner(self, slots: list[int]) -> int:
-        try:
-            keys = self._engine.ranking(slots)[1]
-        except Trap:
-            raise Failed from None
-        best = max(keys)
-        return keys.index(best) + 1 if keys.count(best) == 1 else 0
+    def _count_outcome(self, slots: list[int], tally: Tally) -> None:
+        # Working out a whole outcome would take as long as playing a small game.
+        if self._only_names_a_winner and (named := slots[layout.WINNER]) > 0:
+            winners = [named - 1]
+        else:
+            try:
+                outcome = self._engine.outcome(slots)
+            except Trap:
+                raise Failed from None
+            winners = outcome.winners
+            tally.losses += outcome.is_lost
+        for seat in winners:
+            tally.shared_wins[seat] += 1
+        if len(winners) == 1:
+            tally.wins[winners[0]] += 1
 
     def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:
         """How many sequences of moves there are of each length; None if that means making too many moves.
@@ -152,13 +166,15 @@ class NativeBulk(Bulk):
 
     def playouts(self, start: Position, tally: Tally, games: int, seed: int, most_decisions: int) -> None:
         while tally.games < games:
-            played, decisions, unfinished, wins = self._native.playouts(
-                start, tally.games, games, seed, most_decisions, bool(self._check)
-            )
-            tally.games += played
-            tally.decisions += decisions
-            tally.unfinished += unfinished
-            tally.wins = [before + more for before, more in zip(tally.wins, wins, strict=True)]
+            if counters := self._native.playouts(start, tally.games, games, seed, most_decisions, bool(self._check)):
+                played, decisions, unfinished, losses, *wins = counters
+                tally.games += played
+                tally.decisions += decisions
+                tally.unfinished += unfinished
+                tally.losses += losses
+                for seat in range(players := len(tally.wins)):
+                    tally.wins[seat] += wins[seat]
+                    tally.shared_wins[seat] += wins[players + seat]
             super().playouts(start, tally, min(games, tally.games + 1), seed, most_decisions)
 
     def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:

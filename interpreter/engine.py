@@ -96,7 +96,7 @@ class Engine:
         """The plain program as machine code. It needs the extra `native`."""
         from interpreter.backends.native.driver import Native  # noqa: PLC0415 - llvmlite is slow, and optional
 
-        ranks = self.rank_keys().function if self.rules.rank else None
+        ranks = self.rank_keys().function if self.rules.rank or self.rules.team else None
         return self._once("native", lambda: Native(self.program(traced=False), ranks, self.invariants().function))
 
     @property
@@ -137,10 +137,6 @@ class Engine:
         words: list[int] = []
         self.rank_keys().run(slots[:], words, 1)
         return words
-
-    def ranking(self, slots: list[int]) -> tuple[list[int], list[tuple[int, ...]]]:
-        """By seat: the scores, and the keys that order the players. It may raise `Trap`."""
-        return self.outcome(slots)[:2]
 
 
 class Machine:
@@ -269,11 +265,6 @@ class Machine:
             return self.engine.outcome(position.slots)
         except Trap as trap:
             raise self.faulty(trap, self.engine.rank_keys().codebook, position.slots) from None
-
-    def results(self, position: Position) -> tuple[list[int], list[int]]:
-        """Scores and ranks, by seat."""
-        outcome = self.outcome(position)
-        return outcome.scores, outcome.ranks
 
     def check_invariants(self, position: Position) -> None:
         if self.rules.invariants and not position.is_paused:

@@ -1,8 +1,10 @@
 """Who has won, with whom, and whether everybody has lost. Every tool reads the end of a game from an `Outcome`."""
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dsl import model
 from interpreter import layout
 from interpreter.layout import Layout
 
@@ -30,9 +32,25 @@ class Outcome(NamedTuple):
         return [] if self.is_lost or self.is_for_score else [s for s, key in enumerate(self.keys) if key == best]
 
     @property
+    def is_declared(self) -> bool:
+        """Whether `end game` has said who wins, or that nobody does."""
+        return self.is_lost or bool(max(self.keys)[0])
+
+    @property
     def is_tie(self) -> bool:
         """Whether rivals share first place."""
         return len({self.teams[seat] for seat in self.winners}) > 1
+
+
+def endings(rules: model.Rules) -> list[model.EndGame]:
+    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.body))
+    return [step for step in steps if isinstance(step, model.EndGame)]
+
+
+@functools.lru_cache(maxsize=32)
+def can_be_lost(rules: model.Rules) -> bool:
+    """A collection of winners may be empty."""
+    return rules.names_several_winners or any(ending.verdict == "lost" for ending in endings(rules))
 
 
 def outcome_of(state_layout: Layout, slots: Sequence[int], ranked: Sequence[int], teams: list[int]) -> Outcome:

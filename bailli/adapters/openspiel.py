@@ -77,15 +77,21 @@ def _parameters_of(terms: Terms) -> dict[str, Any]:
     return game_strings.parameters_of(terms.game) | changed
 
 
-def _kind(title: str, players: range, *, has_chance: bool, has_secrets: bool, total: int | None) -> pyspiel.GameType:
-    utility = _Kind.Utility
+def _utility(rewards: Rewards) -> Any:
+    kinds = _Kind.Utility
+    if rewards.total is None:
+        return kinds.IDENTICAL if rewards.is_common else kinds.GENERAL_SUM
+    return kinds.CONSTANT_SUM if rewards.total else kinds.ZERO_SUM
+
+
+def _kind(title: str, players: range, *, has_chance: bool, has_secrets: bool, utility: Any) -> pyspiel.GameType:
     return _Kind(
         short_name="bailli",
         long_name=title,
         dynamics=_Kind.Dynamics.SEQUENTIAL,
         chance_mode=_Kind.ChanceMode.EXPLICIT_STOCHASTIC if has_chance else _Kind.ChanceMode.DETERMINISTIC,
         information=_Kind.Information.IMPERFECT_INFORMATION if has_secrets else _Kind.Information.PERFECT_INFORMATION,
-        utility=utility.GENERAL_SUM if total is None else utility.CONSTANT_SUM if total else utility.ZERO_SUM,
+        utility=utility,
         reward_model=_Kind.RewardModel.TERMINAL,
         max_num_players=players[-1],
         min_num_players=players[0],
@@ -116,7 +122,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             range(rules.fewest_players, rules.most_players + 1),
             has_chance=bool(terms.outcomes.names),
             has_secrets=terms.has_secrets,
-            total=rewards.total,
+            utility=_utility(rewards),
         )
         sizes = pyspiel.GameInfo(
             num_distinct_actions=max(1, len(terms.actions.names)),
@@ -298,7 +304,11 @@ class _Observer:
 
 pyspiel.register_game(
     _kind(
-        "A game from bailli's rule files", range(1, limits.PLAYERS + 1), has_chance=True, has_secrets=True, total=None
+        "A game from bailli's rule files",
+        range(1, limits.PLAYERS + 1),
+        has_chance=True,
+        has_secrets=True,
+        utility=_Kind.Utility.GENERAL_SUM,
     ),
     SpielGame,
 )

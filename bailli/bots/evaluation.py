@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections.abc import Sequence
 
@@ -9,26 +10,36 @@ from bailli.bots.lookahead import Lookahead
 from bailli.core.inner_game import InnerGame
 from interpreter.chance import Picker
 from interpreter.engine import Position
+from interpreter.outcome import Outcome, can_be_lost
 
 _TRIAL_GAMES = 12
 # A lead of this many standard deviations is worth as much as going from last place to first.
 _DEVIATIONS = 2
 # Where the rules name the winner, no lead in points may make up for losing.
 _MOST_BESIDE_A_WINNER = 0.25
+# Below last place, so that a player who is behind does not spoil the game for everybody.
+_ALL_LOSE = -0.25
 
 
-def leads(scores: Sequence[int]) -> list[float]:
-    """Each score, less the mean of the others."""
-    total, others = sum(scores), max(1, len(scores) - 1)
-    return [score - (total - score) / others for score in scores]
+def leads(outcome: Outcome) -> list[float]:
+    """Each score, less the mean of its rivals'. With no rival, it is the score itself."""
+    scores, teams = outcome.scores, outcome.teams
+    total, partners = sum(scores), map(teams.count, teams)
+    return [s - (total - s * size) / max(1, len(scores) - size) for s, size in zip(scores, partners, strict=True)]
 
 
-def standings(keys: Sequence[tuple[int, ...]]) -> list[float]:
-    """For each seat, the fraction of the others that it is ahead of. A tie counts half, and a lone winner gets 1."""
-    if len(keys) == 1:
-        return [float(keys[0][0])]
-    order, others = sorted(keys), len(keys) - 1
-    return [(order.index(key) + (order.count(key) - 1) / 2) / others for key in keys]
+def standings(outcome: Outcome) -> list[float]:
+    """For each seat, the fraction of its rivals that it is ahead of. A tie counts half, and a clear winner gets 1."""
+    keys, teams = outcome.keys, outcome.teams
+    if not any(teams):
+        return [0.0 if outcome.is_lost else 1.0 if outcome.is_declared else 0.5] * len(keys)
+    if outcome.is_lost:
+        return [_ALL_LOSE] * len(keys)
+    order, partners = sorted(keys), map(teams.count, teams)
+    return [
+        (order.index(key) + (order.count(key) - size) / 2) / (len(keys) - size)
+        for key, size in zip(keys, partners, strict=True)
+    ]
 
 
 class Evaluator(Lookahead):
@@ -41,14 +52,15 @@ class Evaluator(Lookahead):
         super().__init__(game, picker, horizon)
         self.neutral = [0.5] * game.players
         self.has_scores = bool(game.rules.rank)
+        self._least = 0.0 if can_be_lost(game.rules) else -math.inf
         self._usual, self._scale = [0.0] * game.players, 1.0
         if self.has_scores:
             self._calibrate(worlds)
 
     def _calibrate(self, worlds: Sequence[Position]) -> None:
         """Learn what leads are usual from here, so that the size of a game's scores does not matter."""
-        rankings = (self.ranking(worlds[trial % len(worlds)]) for trial in range(_TRIAL_GAMES))
-        trials = [leads(ranking[0]) for ranking in rankings if ranking]
+        outcomes = (self.outcome(worlds[trial % len(worlds)]) for trial in range(_TRIAL_GAMES))
+        trials = [leads(outcome) for outcome in outcomes if outcome]
         if trials:
             self._usual = [statistics.fmean(column) for column in zip(*trials, strict=True)]
         squares = [(lead - usual) ** 2 for trial in trials for lead, usual in zip(trial, self._usual, strict=True)]
@@ -56,12 +68,15 @@ class Evaluator(Lookahead):
 
     def rewards(self, position: Position) -> list[float]:
         """By seat, mostly from 0 to 1. A line of play on which the rules fail is neither good nor bad."""
-        if (ranking := self.ranking(position)) is None:
+        if (outcome := self.outcome(position)) is None:
             return self.neutral
-        scores, keys = ranking
-        if not self.has_scores:
-            return standings(keys)
-        gains = [(lead - usual) / self._scale for lead, usual in zip(leads(scores), self._usual, strict=True)]
-        if any(key[0] for key in keys):
+        places, has_rivals = standings(outcome), any(outcome.teams)
+        if not self.has_scores or (has_rivals and outcome.is_lost):
+            return places
+        gains = [(lead - usual) / self._scale for lead, usual in zip(leads(outcome), self._usual, strict=True)]
+        if not has_rivals:
+            # The score still guides a team that always loses, and never outweighs the verdict.
+            return [place + gain / (1 + 2 * abs(gain)) / 2 for place, gain in zip(places, gains, strict=True)]
+        if outcome.is_declared:
             gains = [max(-_MOST_BESIDE_A_WINNER, min(gain, _MOST_BESIDE_A_WINNER)) for gain in gains]
-        return [(standing + 0.5 + gain) / 2 for standing, gain in zip(standings(keys), gains, strict=True)]
+        return [max(self._least, (place + 0.5 + gain) / 2) for place, gain in zip(places, gains, strict=True)]

@@ -12,7 +12,6 @@ from bailli.bots.worlds import Worlds
 from bailli.core.moves import Move
 from bailli.core.public import Game, inner_game
 from dsl.diagnostics import Faulty
-from interpreter import layout
 from interpreter.chance import Picker
 from interpreter.engine import MoveCode, Position
 
@@ -47,12 +46,13 @@ class GreedyBot:
             return tied
         while len(tied) > _GLANCES:
             tied.pop(self._picker.pick(len(tied)))
-        glances, later = min(_MOST_GLANCES_A_MOVE, _GLANCES // len(tied)), dict.fromkeys(tied, -math.inf)
+        glances, later = min(_MOST_GLANCES_A_MOVE, _GLANCES // len(tied)), dict.fromkeys(tied, (0.0, -math.inf))
         for index in tied:
             with suppress(Faulty):
                 after = self._machine.play(position, position.moves[index])
-                if rankings := [*filter(None, (self._lookahead.ranking(after) for _ in range(glances)))]:
-                    later[index] = statistics.fmean(leads(scores)[seat] for scores, _ in rankings)
+                if outcomes := [*filter(None, (self._lookahead.outcome(after) for _ in range(glances)))]:
+                    survival = statistics.fmean(not outcome.is_lost for outcome in outcomes)
+                    later[index] = survival, statistics.fmean(leads(outcome)[seat] for outcome in outcomes)
         return _greatest(later)
 
     def _value_now(self, before: Position, move: MoveCode) -> tuple[float, float]:
@@ -63,17 +63,13 @@ class GreedyBot:
                 if position.seat or position.is_over:
                     break
                 position = self._machine.play(position, position.moves[self._picker.pick(len(position.moves))])
-            scores, ranks = self._machine.results(position)
+            outcome = self._lookahead.outcome_now(position)
         except Faulty:
             return 0.5, -math.inf
-        standing = 0.5
-        if position.is_over and len(ranks) > 1:
-            standing = standings([(-rank,) for rank in ranks])[seat]
-        elif position.slots[layout.WINNER] == before.seat:
-            standing = 1
-        return standing, leads(scores)[seat]
+        is_settled = position.is_over or outcome.is_declared
+        return standings(outcome)[seat] if is_settled else 0.5, leads(outcome)[seat]
 
 
-def _greatest(values: Mapping[int, float] | Mapping[int, tuple[float, float]]) -> list[int]:
+def _greatest(values: Mapping[int, tuple[float, float]]) -> list[int]:
     best = max(values.values())
     return [index for index, value in values.items() if value == best]

@@ -2,15 +2,38 @@
 
 from __future__ import annotations
 
+import functools
+from contextlib import suppress
+
 from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
 from dsl.diagnostics import Faulty
 from interpreter import bulk, layout
 from interpreter.backends.python import Trap
 from interpreter.chance import Picker
 from interpreter.engine import Position
+from interpreter.outcome import Outcome
 
-Ranking = tuple[list[int], list[tuple[int, ...]]]
-"""By seat: the scores, and the keys that order the players."""
+_TRIAL_GAMES = 24
+_TRIAL_DECISIONS = 2000
+
+
+@functools.lru_cache(maxsize=32)
+def shares_score(game: InnerGame) -> bool:
+    """Whether the players are partners though the rules do not say so: they always tie, on a score that can vary."""
+    rules = game.rules
+    if rules.has_teams or not rules.rank or game.players == 1:
+        return False
+    if not any(rules.me in key.free for key in rules.rank):
+        return True
+    start, scores = InnerState.begin(game, manual=True).position, set()
+    for seed in range(_TRIAL_GAMES):
+        with suppress(bulk.Failed, Trap):
+            outcome = game.engine.outcome(game.bulk().rollout(start, seed, _TRIAL_DECISIONS).slots)
+            if len(set(outcome.keys)) > 1:
+                return False
+            scores.add(outcome.scores[0])
+    return len(scores) > 1
 
 
 class Lookahead:
@@ -22,15 +45,22 @@ class Lookahead:
         self._scores_early = "scoring" in game.rules.stages
         self.decisions = 0
 
-    def ranking(self, position: Position) -> Ranking | None:
+    def outcome(self, position: Position) -> Outcome | None:
         """At the end of the game, or at the horizon as if the game ended there. None if the rules fail on the way."""
         try:
             slots = self._played_on(position)
             if self._scores_early and slots[layout.STAGE] == layout.PLAY:
                 slots = self._scored(position._replace(slots=slots))
-            return self._machine.engine.ranking(slots)
-        except (bulk.Failed, Faulty, Trap):
+            return self.outcome_now(position._replace(slots=slots))
+        except (bulk.Failed, Faulty):
             return None
+
+    def outcome_now(self, position: Position) -> Outcome:
+        """Players who share a score count as one team. Raises `Faulty`."""
+        outcome = self._machine.outcome(position)
+        if shares_score(self._game) and len(set(outcome.keys)) == 1:
+            return outcome._replace(teams=[0] * len(outcome.teams), is_for_score=not outcome.is_declared)
+        return outcome
 
     def _played_on(self, position: Position) -> list[int]:
         if position.is_over:

@@ -37,7 +37,7 @@ BUILT_IN: dict[str, Maker] = {
 SEARCHERS = [name for name, maker in BUILT_IN.items() if isinstance(maker, type) and issubclass(maker, Searcher)]
 
 # Raise a bot's number when the same seed gives it other moves: a stored study must not mix the two.
-REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 1, "mcts": 1, "ismcts": 1}
+REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 2, "mcts": 2, "ismcts": 2}
 
 # Keeps a bot's numbers apart from those of a game that was given the same seed.
 _STREAM = 0x626F7473

@@ -17,19 +17,25 @@ _FEWEST_NATIVE_MOVES = 50_000
 
 @dataclass
 class Playouts:
-    """`decisions` counts every move, chance included. `wins` lists, by seat, the games won alone."""
+    """`decisions` counts every move, chance included. `wins` lists, by seat, the games won alone.
+
+    `shared_wins` lists those won alone or not, and `losses` counts those that everybody lost.
+    """
 
     games: int
     decisions: int
     wins: list[int]
     unfinished: int
     backend: str = field(default="python", compare=False)
+    # Equality ignores these, so that a result still equals one made with only the first four fields.
+    shared_wins: list[int] = field(default_factory=list, compare=False)
+    losses: int = field(default=0, compare=False)
 
 
 def playouts(game: InnerGame, games: int, seed: int, most_decisions: int, *, invariants: bool = False) -> Playouts:
     if min(operator.index(games), operator.index(most_decisions)) < 0:
         raise ValueError("the number of games or of decisions cannot be negative")
-    seed, tally = operator.index(seed), bulk.Tally(0, 0, [0] * game.players, 0)
+    seed, tally = operator.index(seed), bulk.Tally.empty(game.engine.binding.players)
     runner = game.bulk(is_large_job=games >= FEWEST_NATIVE_GAMES, invariants=invariants)
     start = InnerState.begin(game, manual=True)
     if invariants:

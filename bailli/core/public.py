@@ -144,6 +144,20 @@ class State:
         """By seat: 1 is best, and equals share a rank."""
         return self._inner.ranks()
 
+    def winners(self) -> list[int]:
+        """The seats that have won, alone, as a team or in a tie. Empty before the end, and if nobody has."""
+        return self._inner.outcome().winners if self.is_over else []
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the game is over, and everybody has lost."""
+        return self.is_over and self._inner.outcome().is_lost
+
+    def teams(self) -> list[list[int]]:
+        """The seats of each team, as they stand. It sees every secret. A player with no partner is a team of one."""
+        teams = self._inner.outcome().teams
+        return [[seat for seat, own in enumerate(teams) if own == team] for team in dict.fromkeys(teams)]
+
     def evaluate(self, expression: str) -> Any:
         """The value of an expression of the language, as plain data. It sees every secret."""
         game, position = self._inner.game, self._inner.position

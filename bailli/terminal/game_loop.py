@@ -12,6 +12,7 @@ from bailli.core.errors import IllegalMove, PlayError
 from bailli.core.history import Moved
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
+from bailli.core.verdict import is_ranked, verdict
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
 from bailli.terminal.console import say, show
@@ -23,6 +24,7 @@ from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty, nearest
 from interpreter import secrecy
 from interpreter.catalogue import translatable
+from interpreter.wording import Wording
 
 _MOST_LISTED = 40
 _MOST_TOLD = 80
@@ -166,9 +168,14 @@ class GameLoop:
         self._tell_news()
         self._draw()
         say(self._words("The game is over."), "bold")
-        results = zip(self.state.ranks(), self._game.seats, self.state.scores(), strict=True)
-        for rank, name, score in sorted(results, key=lambda result: result[0]):
-            say(f"{rank}. {name}  {score}", "green" if rank == 1 else None)
+        outcome, wording = (
+            self.state.outcome(),
+            Wording(self._game.engine.binding, self._game.seats, self._words.language),
+        )
+        for rank, seat in sorted((rank, seat) for seat, rank in enumerate(outcome.ranks)):
+            place = f"{rank}. " if is_ranked(self.state) else ""
+            say(f"{place}{wording.seats[seat]}  {outcome.scores[seat]}", "green" if seat in outcome.winners else None)
+        say(verdict(self.state, wording), "bold")
 
     # A person's turn
 

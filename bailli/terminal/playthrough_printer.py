@@ -6,6 +6,7 @@ from bailli.core import value_changes
 from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, narrate
 from bailli.core.playthroughs.script import Scenario
+from bailli.core.verdict import is_ranked, verdict
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Faulty
 from interpreter.engine import Position
@@ -74,9 +75,8 @@ class PlaythroughPrinter:
         say(wording.phrase("The game is over." if state.is_over else "The game is not over."))
         results = sorted(zip(state.ranks(), seats, state.scores(), strict=True), key=lambda result: result[0])
         for rank, name, score in results:
-            say(f"  {rank}. {name:{max(map(len, seats))}}  {score:3}")
+            place = f"{rank}. " if is_ranked(state) else ""
+            say(f"  {place}{name:{max(map(len, seats))}}  {score:3}")
         if state.is_over:
-            winners = [name for rank, name, _ in results if rank == 1]
-            phrase = "{} share first place." if len(winners) > 1 else "{} wins."
-            say(wording.phrase(phrase, wording.catalogue.listing(winners)), "bold green")
+            say(verdict(state, wording), "bold red" if state.outcome().is_lost else "bold green")
         say()

@@ -39,7 +39,8 @@ class RandomGames:
 
     def _play(self, runner: bulk.Bulk, start: Position, games: int, clock: Clock) -> None:
         first, failed = self.games, []
-        tally = bulk.Tally(first, 0, [0] * self._referee.game.players, 0)
+        tally = bulk.Tally.empty(self._referee.game.engine.binding.players)
+        tally.games = first
         try:
             runner.playouts(start, tally, first + games, _SEED, self._cut)
         except bulk.Failed:

@@ -55,12 +55,14 @@ class Referee:
         rules = self.machine.rules
         self._program = self.machine.engine.program(traced=True)
         self._marks = _Marks()
-        self._ranking = self._lookups(rules.rank)
+        self._ranking = self._lookups(
+            [*rules.rank, rules.team.value] if rules.team and rules.team.value else rules.rank
+        )
         self._checking = self._lookups([invariant.condition for invariant in rules.invariants])
         self.findings: dict[tuple[Span, Code], Finding] = {}
 
     def _lookups(self, values: Sequence[model.Expr]) -> tuple[Snippet, _Marks] | None:
-        """Traced copies of the ranks and the invariants, so that the threshold rows that they read count as reached."""
+        """Traced copies of the ranks, teams and invariants, so that the threshold rows they read count as reached."""
         rules = self.machine.rules
         if not values or not any(isinstance(formula, model.Thresholds) for formula in rules.formulas):
             return None
@@ -82,7 +84,7 @@ class Referee:
         if self._checking and position.slots[layout.STAGE] != layout.SETUP:
             self._look_up(*self._checking, position, 1)
         if position.is_over:
-            self.machine.results(position)
+            self.machine.outcome(position)
             for seat in range(1, self.game.players + 1):
                 if self._ranking:
                     self._look_up(*self._ranking, position, seat)

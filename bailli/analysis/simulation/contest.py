@@ -19,7 +19,7 @@ class Contest(StrEnum):
 def contest_of(game: InnerGame, found: Histograms) -> Contest:
     """Rules that declare no teams may still tie their partners, so the results count too."""
     everyone, firsts = 2**game.players - 1, found["shared", "winners"]
-    if game.players == 1 or has_one_team(game):
+    if game.players == 1 or game.rules.one_team:
         return Contest.ONE_TEAM
     if team_names(game, found):
         return Contest.TEAMS
@@ -28,10 +28,6 @@ def contest_of(game: InnerGame, found: Histograms) -> Contest:
     alone = sum(games for seats, games in firsts.items() if seats.bit_count() == 1)
     together = sum(games for seats, games in firsts.items() if seats.bit_count() > 1 and seats != everyone)
     return Contest.TEAMS if together > alone else Contest.ALONE
-
-
-def has_one_team(game: InnerGame) -> bool:
-    return False
 
 
 def common(contests: Collection[Contest]) -> Contest:

@@ -13,6 +13,7 @@ from bailli.analysis.simulation.plan import Plan
 from bailli.core.files import check_writable, write_new, writing
 from dsl.atomic_write import write_atomically
 from dsl.sheets.contents import guarded
+from interpreter.outcome import can_be_lost
 
 
 class RowFile:
@@ -29,8 +30,11 @@ class RowFile:
             nameless = tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path)))  # noqa: SIM115
         self._file = io.TextIOWrapper(nameless, "utf-8" if is_plain else "utf-8-sig", "replace", newline="")
         self._csv = csv.writer(self._file) if is_csv else None
+        # In other games the ranks tell who won.
+        self._tells_winners = any(v.game.rules.has_teams or can_be_lost(v.game.rules) for v in plan.versions)
         if self._csv:
-            by_seat = [f"{column}_{seat}" for column in ("bot", "position", "score", "rank") for seat in seats]
+            columns = ["bot", "position", "score", "rank", *["won"] * self._tells_winners]
+            by_seat = [f"{column}_{seat}" for column in columns for seat in seats]
             self._csv.writerow(["game", "version", "status", "decisions", "length", "winner", *by_seat])
 
     def write(self, rows: Sequence[Row]) -> None:
@@ -42,7 +46,9 @@ class RowFile:
                 first |= {"decisions": row.decisions, "length": row.length, "winner": winner}
                 positions = [row.order.index(s) + 1 if s in row.order else None for s in range(len(row.ranks))]
                 if self._csv:
-                    results = [*positions, *row.scores, *row.ranks] or [None] * 3 * len(seating)
+                    won = [int(seat in row.winners) for seat in range(len(row.ranks)) if self._tells_winners]
+                    blanks = [None] * (3 + self._tells_winners) * len(seating)
+                    results = [*positions, *row.scores, *row.ranks, *won] or blanks
                     cells = [*first.values(), *seating, *results]
                     self._csv.writerow([guarded(c, typed=False) if isinstance(c, str) else c for c in cells])
                 else:

@@ -12,8 +12,10 @@ from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.playouts import FEWEST_NATIVE_GAMES
 from dsl.diagnostics import Faulty
-from interpreter import bulk, chance, layout
+from dsl.types import Domain, required
+from interpreter import bulk, chance
 from interpreter.engine import MoveCode, Position
+from interpreter.program import Snippet, compile_query
 
 FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
 
@@ -48,6 +50,8 @@ class GamePlayer:
         self._plan, self._game, self._machine = plan, game, game.machine
         self._start = InnerState.begin(game, manual=True).position
         self._uses = Uses(game, occupants=plan.occupants)
+        team = game.rules.team
+        self._team_key = compile_query(game.engine.layout, [team.value]) if team and team.value else None
         self._bulk = game.bulk(is_large_job=plan.games >= FEWEST_NATIVE_GAMES) if plan.is_random else None
         if plan.looks_ahead:
             game.bulk()  # compiled now, so that each process need not
@@ -127,13 +131,22 @@ class GamePlayer:
 
     def _finished(self, end: Position, moves: Moves) -> Played:
         played = Played(FINISHED, len(moves), _length(moves), order=turn_order(self._game, self._start, moves))
-        played.scores, played.ranks = self._machine.results(end)
-        # A lone player ranks first whatever happens, and has not won unless the rules say so.
-        if self._game.players > 1 or end.slots[layout.WINNER]:
-            played.winners = [seat for seat, rank in enumerate(played.ranks) if rank == 1]
+        outcome = self._machine.outcome(end)
+        played.scores, played.ranks = outcome.scores, outcome.ranks
+        played.winners, played.is_lost = outcome.winners, outcome.is_lost
+        if self._team_key:
+            labels = {team: self._team_label(self._team_key, end, team) for team in set(outcome.teams)}
+            played.teams = [labels[team] for team in outcome.teams]
         played.winner = played.winners[0] if len(played.winners) == 1 else None
         played.times, played.users = self._uses.count(self._start, moves)
         return played
+
+    def _team_label(self, key: Snippet, end: Position, seat: int) -> str:
+        """A bare number or flag would say nothing, so it comes with the rule."""
+        ((event, (value,)),) = self._machine.ask(key, end.slots, [seat + 1])
+        label = self._machine.wording.spoken(value, event.types[0])
+        is_named = value is not None and isinstance(required(event.types[0]), Domain)
+        return label if is_named else f"{label} ({self._game.rules.texts.quote(event.span)})"
 
 
 def _length(moves: Moves) -> int:

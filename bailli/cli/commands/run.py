@@ -107,8 +107,10 @@ def _run(
         if not explain:
             printer.result(state)
     moves = sum(isinstance(entry, Moved) for entry in state.history.entries())
-    summary = {"over": state.is_over, "scores": state.scores(), "ranks": state.ranks(), "moves": moves}
-    return {**summary, "players": game.seats, **result}
+    outcome = state.outcome()
+    summary = {"over": state.is_over, "scores": outcome.scores, "ranks": outcome.ranks, "moves": moves}
+    winners = [game.wording.seats[seat] for seat in outcome.winners if state.is_over]
+    return {**summary, "winners": winners, "lost": state.is_over and outcome.is_lost, "players": game.seats, **result}
 
 
 def _change_as_json(change: value_changes.Change) -> dict[str, object]:

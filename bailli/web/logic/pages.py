@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from bailli.core.inner_game import InnerGame
+from bailli.core.inner_state import InnerState
+from bailli.core.verdict import is_ranked, verdict
 from bailli.scene.palette import Palette
 from bailli.scene.panels import Scene
 from bailli.web.logic import choices, replay
@@ -51,6 +53,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "to_move": state.to_move,
         "phase": state.phase and palette.title(state.phase),
         "results": [{"score": score, "rank": rank} for score, rank in results],
+        "outcome": _outcome(state, palette) if state.is_over else None,
         "step": step,
         "steps": last,
         "no_undo": _no_undo(table, key),
@@ -64,6 +67,11 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "moves": choices.listed(state, palette) if may_move else [],
         **Scene(palette, state.view(seat)).drawn(),
     }
+
+
+def _outcome(state: InnerState, palette: Palette) -> dict[str, Any]:
+    headline = verdict(state, palette.wording).removesuffix(".")
+    return {"headline": headline, "winners": state.outcome().winners, "is_ranked": is_ranked(state)}
 
 
 def _no_undo(table: Table, key: Key) -> str | None:

@@ -185,7 +185,8 @@ class Table:
         if state.to_move is not None:
             count = len(state.moves())
             lines += [f"expect {game.seats[state.to_move]} to move", f"expect {count} move{'s' * (count != 1)}"]
-        else:
-            first = [name for name, rank in zip(game.seats, state.ranks(), strict=True) if rank == 1]
+        elif first := [game.wording.seats[seat] for seat in state.outcome().winners]:
             lines.append(f"expect {', '.join(first)} win{'s' * (len(first) == 1)}")
+        else:
+            lines.append("expect game lost" if state.outcome().is_lost else "expect game over")
         return "\n".join(lines) + "\n"

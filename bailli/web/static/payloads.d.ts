@@ -93,6 +93,7 @@ export interface View {
   phase: string | null;
   /** By seat. Empty until the game is over. */
   results: { score: number; rank: number }[];
+  outcome: Outcome | null;
   /** The position on the timeline, from 0 to `steps`. */
   step: number;
   steps: number;
@@ -114,6 +115,14 @@ export interface View {
   players: Player[];
   /** The words and symbols that a card's text shows as pieces. */
   icons: Record<string, Piece>;
+}
+
+export interface Outcome {
+  headline: string;
+  /** Alone, as a team or in a tie. Empty if everybody has lost, or has played for a score. */
+  winners: number[];
+  /** Whether the ranks are worth showing. */
+  is_ranked: boolean;
 }
 
 /** Its kind, its text, and the seat that moved. */

@@ -18,10 +18,7 @@ const playerToMove = ({ players, to_move }) => (to_move === null ? undefined : p
 
 /** @param {View} view */
 export function headline(view) {
-  if (view.results.length > 0) {
-    const winners = view.players.flatMap(({ name }, seat) => (view.results[seat].rank === 1 ? [name] : []));
-    return winners.length > 1 ? _("{} share first place", winners.join(", ")) : _("{} wins", winners[0]);
-  }
+  if (view.outcome) return view.outcome.headline;
   const name = playerToMove(view)?.name;
   if (view.step < view.steps || name === undefined) return _("Move {} of {}", view.step, view.steps);
   if (view.moves.length > 0) return _("Your move, {}", name);
@@ -37,12 +34,12 @@ function latestLines({ log }) {
 }
 
 /** @param {View} view */
-function standings({ results, players }) {
+function standings({ results, players, outcome }) {
   const rows = results
     .map((result, seat) => ({ ...result, ...players[seat] }))
     .sort((a, b) => a.rank - b.rank)
     .map((player) => h("li", { value: player.rank }, token(player.token), ` ${player.name}`, h("b", {}, player.score)));
-  return h("ol.standings", {}, rows);
+  return h(outcome?.is_ranked ? "ol.standings" : "ul.standings", {}, rows);
 }
 
 /** @param {Move} move @param {number} index @param {Table} table */

@@ -24,5 +24,6 @@ FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
     GAMES,
     DECISIONS,
     UNFINISHED,
-    WINS,  # one for draws, then one for each seat
-) = range(17)
+    LOSSES,
+    WINS,  # by seat, the games won alone; then by seat again, those won alone or not
+) = range(18)

@@ -46,7 +46,7 @@ class _Buffer:
 class _Workspace(threading.local):
     def __init__(self) -> None:
         self.state, self.moves, self.lists, self.spare, self.record = (_Buffer() for _ in range(5))
-        self.context = _Buffer(context.WINS + limits.PLAYERS + 1)
+        self.context = _Buffer(context.WINS + 2 * limits.PLAYERS)
 
 
 _workspace = _Workspace()
@@ -72,7 +72,7 @@ class Native:
         space.state.write(slots)
         padding = (0,) * self._stride
         space.moves.write([word for move in moves for word in (move + padding)[: self._stride]])
-        entries = [0] * (context.WINS + self._players + 1)
+        entries = [0] * (context.WINS + 2 * self._players)
         entries[context.TOP], entries[context.MOVE_COUNT] = len(slots), len(moves)
         entries[context.MOVES_AT], entries[context.MOVES_END] = space.moves.address, space.moves.end - 8 * self._stride
         entries[context.LISTS_AT], entries[context.LISTS_END] = space.lists.address, space.lists.end
@@ -119,19 +119,18 @@ class Native:
 
     def playouts(
         self, start: Position, first: int, last: int, seed: int, most: int, invariants: bool
-    ) -> tuple[int, int, int, list[int]]:
-        """Games, decisions, unfinished games and wins, up to the first game that Python must play."""
+    ) -> list[int] | None:
+        """The context's counters, from `GAMES` on, up to the first game that Python must play."""
         space, found = _workspace, self._prepare(start.slots, start.moves)
         if found is None or not start.moves:
-            return 0, 0, 0, [0] * self._players
+            return None
         found[context.CHECKS] = invariants
         size, words = len(start.slots), len(start.moves) * self._stride
         space.spare.write([*start.slots, *space.moves.words[:words]])
         places = (space.state.address, space.context.address, space.spare.address, space.spare.address + 8 * size)
         numbers = (first, min(last, _MOST_GAMES), seed & _MASK, min(most, _MOST_GAMES), start.steps)
         _interruptibly(lambda: self._playouts(*places, *numbers), found)
-        wins = found[context.WINS + 1 : context.WINS + 1 + self._players].tolist()
-        return found[context.GAMES], found[context.DECISIONS], found[context.UNFINISHED], wins
+        return found[context.GAMES : context.WINS + 2 * self._players].tolist()
 
     def perft(self, start: Position, depth: int) -> list[int] | None:
         space, found = _workspace, self._prepare(start.slots, start.moves)

@@ -40,6 +40,8 @@ class Module(Symbols):
         values = {name: value for source in (context, layout) for name, value in vars(source).items() if name.isupper()}
         values |= {"STRIDE": self.stride, "CAPACITY": self.capacity, "MOST_COMPARED": MOST_COMPARED}
         values |= {"PLAYERS": binding.players, "KEYS": keys, "ALL_KEYS": (keys + 1) * binding.players}
+        values |= {"WINNERS": self._program.layout.winners, "HAS_TEAM_KEY": int(bool(binding.rules.team))}
+        values |= {"ONE_TEAM": int(binding.rules.one_team or binding.players == 1)}
         values |= {"REFILL_BELOW": chance.REFILL_BELOW, "STEPS_IN_A_GAME": limits.STEPS_IN_A_GAME}
         return Template(Path(__file__).with_name("runtime.ll").read_text(encoding="utf-8")).substitute(values)
 

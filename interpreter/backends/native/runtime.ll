@@ -310,57 +310,153 @@ done:
   ret i32 %result
 }
 
-; The seat from 1 that is first alone, 0 if none is, or -1 if `rank by` fails.
-define internal i64 @lone_winner(ptr noalias %s, ptr noalias %c) {
+; The first seat of a seat's team, as Engine.teams.
+define internal i64 @team(ptr %keys, i64 %seat) alwaysinline {
+entry:
+  br i1 $HAS_TEAM_KEY, label %keyed, label %plain
+keyed:
+  %partners = getelementptr [$KEYS x i64], ptr %keys, i64 $PLAYERS
+  %from_one = call i64 @get(ptr %partners, i64 %seat)
+  %first = sub i64 %from_one, 1
+  ret i64 %first
+plain:
+  %team = select i1 $ONE_TEAM, i64 0, i64 %seat
+  ret i64 %team
+}
+
+; 1, 0 or -1, as the keys of the first seat are better than the second's, equal or worse.
+define internal i64 @compare_keys(ptr %keys, i64 %seat, i64 %other) alwaysinline {
+entry:
+  %mine = getelementptr [$KEYS x i64], ptr %keys, i64 %seat
+  %theirs = getelementptr [$KEYS x i64], ptr %keys, i64 %other
+  br label %test
+test:
+  %key = phi i64 [0, %entry], [%following, %look]
+  %more = icmp slt i64 %key, $KEYS
+  br i1 %more, label %look, label %equal
+look:
+  %following = add i64 %key, 1
+  %a = call i64 @get(ptr %mine, i64 %key)
+  %b = call i64 @get(ptr %theirs, i64 %key)
+  %same = icmp eq i64 %a, %b
+  br i1 %same, label %test, label %differs
+differs:
+  %better = icmp sgt i64 %a, %b
+  %sign = select i1 %better, i64 1, i64 -1
+  ret i64 %sign
+equal:
+  ret i64 0
+}
+
+; Set each team's mark: 1 if it may still come first, or 0 if `end game` has named only others.
+define internal void @mark_contenders(ptr %s, ptr %keys, ptr %marks) alwaysinline {
+entry:
+  %verdict = call i64 @get(ptr %s, i64 $WINNER)
+  %is_open = icmp eq i64 %verdict, 0
+  %are_several = icmp eq i64 %verdict, $SEVERAL_WIN
+  %flags = getelementptr i64, ptr %s, i64 $WINNERS
+  br label %next
+next:
+  %seat = phi i64 [0, %entry], [%following, %mark]
+  %following = add i64 %seat, 1
+  ; A team is known by its first seat, so its mark is cleared before any member sets it.
+  call void @set(ptr %marks, i64 %seat, i64 0)
+  %is_named = icmp eq i64 %verdict, %following
+  %contends = or i1 %is_open, %is_named
+  %own = zext i1 %contends to i64
+  br i1 %are_several, label %look, label %mark
+look:
+  %flag = call i64 @get(ptr %flags, i64 %seat)
+  br label %mark
+mark:
+  %bit = phi i64 [%own, %next], [%flag, %look]
+  %team = call i64 @team(ptr %keys, i64 %seat)
+  %before = call i64 @get(ptr %marks, i64 %team)
+  %after = or i64 %before, %bit
+  call void @set(ptr %marks, i64 %team, i64 %after)
+  %more = icmp slt i64 %following, $PLAYERS
+  br i1 %more, label %next, label %done
+done:
+  ret void
+}
+
+; Give the best of the contenders a higher mark than any other team's, and return that mark.
+define internal i64 @mark_best(ptr %keys, ptr %marks) alwaysinline {
+entry:
+  br label %test
+test:
+  %seat = phi i64 [0, %entry], [%following, %look], [%following, %compare], [%following, %mark]
+  %best = phi i64 [0, %entry], [%best, %look], [%best, %compare], [%seat, %mark]
+  %top = phi i64 [1, %entry], [%top, %look], [%top, %compare], [%raised, %mark]
+  %following = add i64 %seat, 1
+  %more = icmp slt i64 %seat, $PLAYERS
+  br i1 %more, label %look, label %done
+look:
+  %team = call i64 @team(ptr %keys, i64 %seat)
+  %own = call i64 @get(ptr %marks, i64 %team)
+  %contends = icmp ne i64 %own, 0
+  br i1 %contends, label %compare, label %test
+compare:
+  %is_first = icmp eq i64 %top, 1
+  %compared = call i64 @compare_keys(ptr %keys, i64 %seat, i64 %best)
+  %sign = select i1 %is_first, i64 1, i64 %compared
+  %is_worse = icmp slt i64 %sign, 0
+  br i1 %is_worse, label %test, label %mark
+mark:
+  %raised = add i64 %top, %sign
+  call void @set(ptr %marks, i64 %team, i64 %raised)
+  br label %test
+done:
+  ret i64 %top
+}
+
+; Count the winners of a finished game, as Outcome.winners tells them. False if `rank by` or `teams by` fails.
+define internal i1 @count_outcome(ptr noalias %s, ptr noalias %c) {
 entry:
   %keys = alloca [$ALL_KEYS x i64]
-  %declared = call i64 @get(ptr %s, i64 $WINNER)
-  %is_ranked = icmp ne i64 $KEYS, 0
-  br i1 %is_ranked, label %rank, label %unranked
-unranked:
-  %is_alone = icmp eq i64 $PLAYERS, 1
-  %sole = select i1 %is_alone, i64 1, i64 %declared
-  ret i64 %sole
-rank:
+  %marks = alloca [$PLAYERS x i64]
   %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
   call void @set_address(ptr %c, i64 $OUTPUT_AT, ptr %keys)
   %status = call i32 @rank_keys(ptr %s, ptr %c)
   call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
-  %failed = icmp ne i32 %status, $FINISHED
-  %is_declared = icmp ne i64 %declared, 0
-  %is_known = or i1 %failed, %is_declared
-  br i1 %is_known, label %known, label %test
-known:
-  %answer = select i1 %failed, i64 -1, i64 %declared
-  ret i64 %answer
-test:
-  %seat = phi i64 [1, %rank], [%following, %differs], [%following, %equal]
-  %best = phi i64 [0, %rank], [%leader, %differs], [%best, %equal]
-  %shared = phi i1 [false, %rank], [%still_shared, %differs], [true, %equal]
+  %is_ranked = icmp eq i32 %status, $FINISHED
+  br i1 %is_ranked, label %judge, label %done
+judge:
+  %verdict = call i64 @get(ptr %s, i64 $WINNER)
+  switch i64 %verdict, label %rank [ i64 $NOBODY_WINS, label %lost
+                                     i64 0, label %open ]
+lost:
+  call void @increase(ptr %c, i64 $LOSSES, i64 1)
+  br label %done
+open:
+  br i1 $ONE_TEAM, label %done, label %rank
+rank:
+  call void @mark_contenders(ptr %s, ptr %keys, ptr %marks)
+  %top = call i64 @mark_best(ptr %keys, ptr %marks)
+  %wins = getelementptr i64, ptr %c, i64 $WINS
+  %shared_wins = getelementptr i64, ptr %wins, i64 $PLAYERS
+  br label %count
+count:
+  %seat = phi i64 [0, %rank], [%following, %count]
+  %winners = phi i64 [0, %rank], [%all, %count]
+  %latest = phi i64 [0, %rank], [%last, %count]
   %following = add i64 %seat, 1
-  %mine = getelementptr [$KEYS x i64], ptr %keys, i64 %seat
-  %theirs = getelementptr [$KEYS x i64], ptr %keys, i64 %best
-  %more = icmp slt i64 %seat, $PLAYERS
-  br i1 %more, label %compare, label %done
-compare:
-  %key = phi i64 [0, %test], [%next_key, %equal]
-  %a = call i64 @get(ptr %mine, i64 %key)
-  %b = call i64 @get(ptr %theirs, i64 %key)
-  %same = icmp eq i64 %a, %b
-  br i1 %same, label %equal, label %differs
-equal:
-  %next_key = add i64 %key, 1
-  %all = icmp eq i64 %next_key, $KEYS
-  br i1 %all, label %test, label %compare
-differs:
-  %better = icmp sgt i64 %a, %b
-  %leader = select i1 %better, i64 %seat, i64 %best
-  %still_shared = select i1 %better, i1 false, i1 %shared
-  br label %test
+  %team = call i64 @team(ptr %keys, i64 %seat)
+  %own = call i64 @get(ptr %marks, i64 %team)
+  %has_won = icmp eq i64 %own, %top
+  %one = zext i1 %has_won to i64
+  call void @increase(ptr %shared_wins, i64 %seat, i64 %one)
+  %all = add i64 %winners, %one
+  %last = select i1 %has_won, i64 %seat, i64 %latest
+  %more = icmp slt i64 %following, $PLAYERS
+  br i1 %more, label %count, label %alone
+alone:
+  %is_alone = icmp eq i64 %all, 1
+  %lone = zext i1 %is_alone to i64
+  call void @increase(ptr %wins, i64 %last, i64 %lone)
+  br label %done
 done:
-  %from_one = add i64 %best, 1
-  %winner = select i1 %shared, i64 0, i64 %from_one
-  ret i64 %winner
+  ret i1 %is_ranked
 }
 
 ; Games %first to %last - 1 from the position in %start, whose moves are at %start_moves. It stops before a game that
@@ -386,16 +482,15 @@ play:
   call void @set(ptr %c, i64 $MOVE_COUNT, i64 %count)
   %own_seed = call i64 @number(i64 %seed, i64 %game)
   %status = call i32 @rollout(ptr %s, ptr %c, i64 %own_seed, i64 %most, i64 %steps)
-  switch i32 %status, label %done [ i32 $ASKS, label %count_it
+  switch i32 %status, label %done [ i32 $ASKS, label %cut
                                     i32 $GAME_OVER, label %rank ]
+cut:
+  call void @increase(ptr %c, i64 $UNFINISHED, i64 1)
+  br label %count_it
 rank:
-  %winner = call i64 @lone_winner(ptr %s, ptr %c)
-  %column = add i64 %winner, $WINS
-  %failed = icmp slt i64 %winner, 0
-  br i1 %failed, label %done, label %count_it
+  %is_counted = call i1 @count_outcome(ptr %s, ptr %c)
+  br i1 %is_counted, label %count_it, label %done
 count_it:
-  %counter = phi i64 [$UNFINISHED, %play], [%column, %rank]
-  call void @increase(ptr %c, i64 %counter, i64 1)
   call void @increase(ptr %c, i64 $GAMES, i64 1)
   %made = call i64 @get(ptr %c, i64 $DECISIONS)
   %total = add i64 %decisions, %made

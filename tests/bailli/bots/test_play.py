@@ -252,3 +252,67 @@ def test_autoplay_searches(cli, write, bot, given, winner):
     write("nim.rules", NIM)
     outcome = cli("test", write("a.play", f"game nim\n{given}\nautoplay {bot}\nexpect {winner} wins"))
     assert outcome.status == 0, outcome
+
+
+# Twelve times, somebody may add a point to the common score.
+COMMON = """
+game common "Common"
+players 2
+resource points
+var total: number
+action help:
+  total += 1
+  each player: gain 1 points
+action idle: nothing
+play:
+  repeat 6 times:
+    each player: choose help, idle
+"""
+
+# The first player chooses between two of these actions.
+DILEMMA = """
+game dilemma "Dilemma"
+players 4
+{teams}
+resource points
+play:
+  as players[1]: choose {moves}
+action keep: gain 1 points
+action assist:
+  as players[3]: gain 5 points
+action concede:
+  as players[2]: gain 90 points
+action ruin:
+  gain 90 points
+  end game lost
+action finish: end game won by me
+rank by me.points
+"""
+
+THINKERS = ["greedy", "mcts:iterations=300", "ismcts:iterations=300"]
+
+
+@pytest.mark.parametrize("spec", THINKERS)
+@pytest.mark.parametrize("ending", ["rank by total", "rank by me.points", "one team\nrank by total"])
+def test_bots_raise_a_score_that_they_share(write, spec, ending):
+    state = load(write("common.rules", COMMON + ending)).start()
+    players = [bots.make(spec, state.game, seat) for seat in range(2)]
+    while not state.is_over:
+        state.play(bots.decide(players[state.to_move], state))
+    assert state.scores() == [12, 12]
+
+
+@pytest.mark.parametrize("spec", THINKERS)
+@pytest.mark.parametrize(
+    ("teams", "moves", "best"),
+    [
+        ("", "keep, assist", "keep"),
+        ("teams by me.seat % 2", "keep, assist", "assist"),
+        ("teams by me.seat % 2", "ruin, concede", "concede"),
+        ("one team", "ruin, keep", "keep"),
+        ("one team", "concede, finish", "finish"),
+    ],
+)
+def test_partners_help_each_other_and_a_loss_for_all_is_worst(write, spec, teams, moves, best):
+    game = load(write("dilemma.rules", DILEMMA.format(teams=teams, moves=moves)))
+    assert choices(spec.replace("300", "40"), game.start()) == {best}

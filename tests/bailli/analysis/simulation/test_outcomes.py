@@ -1,5 +1,6 @@
 """Studies of games that partners win together, that everybody may lose, or in which a seat never decides."""
 
+import csv
 import json
 from pathlib import Path
 
@@ -33,6 +34,38 @@ IDLE = """
     play:
       each player where me.seat > 1: choose work, resign
     rank by me.points
+"""
+
+# The table wins `odds` games in ten, and loses the others.
+RAFT = """
+    game raft
+    players 1 to 2
+    one team
+    option odds: 0 to 10 = 9
+    action row: nothing
+    play:
+      each player: choose row
+      pick die from 1 to 10 at random
+      if die <= odds: end game won
+      end game lost
+"""
+
+# One player is the wolf. In four games, the wolf wins one, the flock two, and everybody loses the last.
+FOLD = """
+    game fold
+    players 3
+    enum role: sheep, wolf
+    each player has:
+      var role: role = sheep
+    teams by me.role
+    action bleat: nothing
+    play:
+      pick hunter from players at random
+      hunter.role = wolf
+      each player: choose bleat
+      pick die from 1 to 4 at random
+      if die == 1: end game lost
+      end game won by (if die == 2 then hunter else next(hunter))
 """
 
 
@@ -89,3 +122,38 @@ def test_a_study_of_the_first_release_gains_its_shared_wins(study):
     Path("j").write_bytes((ROOT / "tests/release/5c7505f/studies/hamlet_winter.resume").read_bytes())
     arguments = "compare", "hamlet", "hamlet_winter", "--games", 12
     assert study(*arguments, "--resume", "j") == study(*arguments)
+
+
+def test_declared_teams_are_compared_by_team(study, told, write):
+    write("pairs.rules", TIED + "    teams by me.seat % 2\n")
+    words = told("compare", "pairs.rules", "--sweep", "odds=0,10", "--report", "r.html")
+    assert "Games won by team p1 + p3 rose from 0.0% to 100.0%" in words and "Wins from" not in words
+    found = study("simulate", "pairs.rules", "--games", 20, "--option", "odds=10", "--bots", "first,last,first,last")
+    assert [bot["shared_win_rate"]["value"] for bot in found["by_bot"]] == [0.5, 0.5]
+    assert found["margin"]["least"] == 1
+
+
+def test_teams_that_change_are_told_by_what_they_have_in_common(study, told, write):
+    found = study("simulate", write("fold.rules", FOLD), "--games", 2000, "--rows", "r.csv")
+    sheep, wolf = found["by_team"]
+    assert (sheep["name"], wolf["name"]) == ("sheep", "wolf")
+    assert covers(sheep["win_rate"], 1 / 2) and covers(wolf["win_rate"], 1 / 4) and covers(found["loss_rate"], 1 / 4)
+    assert (sum(found["wins"]), found["ties"]) == (wolf["wins"], sheep["wins"])
+    assert sum(found["shared_wins"]) == 2 * sheep["wins"] + wolf["wins"]
+    rows = list(csv.DictReader(Path("r.csv").read_text().splitlines()))
+    assert [sum(int(row[f"won_p{seat}"]) for row in rows) for seat in (1, 2, 3)] == found["shared_wins"]
+    words = told("simulate", "fold.rules")
+    assert "Team sheep wins" in words and "Everybody loses" in words and "No starting position stands out" in words
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_one_team_has_the_rate_of_the_table(study, told, write, players):
+    arguments = write("raft.rules", RAFT), "--players", players
+    found = study("simulate", *arguments, "--games", 200)
+    assert found["shared_wins"] == [200 - found["losses"]] * players and covers(found["loss_rate"], 0.1)
+    assert f"wins {1 - found['losses'] / 200:.1%}" in told("simulate", *arguments, "--report", "r.html")
+    (comparison,) = study("compare", *arguments, "--sweep", "odds=1,9", "--games", 200)["comparisons"]
+    won, lost = (difference["change"] for difference in comparison["differences"] if difference["changed"])
+    assert covers(won, 0.8) and covers(lost, -0.8)
+    words = told("compare", *arguments, "--sweep", "odds=0..9:3", "--report", "s.html")
+    assert "lost fell from 100.0%" in words and "first place" not in words and "lone winner" not in words

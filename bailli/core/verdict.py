@@ -1,0 +1,27 @@
+"""The end of a game in words, for the terminal and the table alike."""
+
+from bailli.core.inner_state import InnerState
+from interpreter.wording import Wording
+
+
+def verdict(state: InnerState, wording: Wording) -> str:
+    outcome, seats = state.outcome(), wording.seats
+    winners = wording.catalogue.listing([seats[seat] for seat in outcome.winners])
+    if outcome.is_lost:
+        return wording.phrase("Everybody loses.") if len(seats) > 1 else wording.phrase("{} loses.", seats[0])
+    if outcome.is_for_score and state.game.rules.rank:
+        return wording.phrase("The final score is {}.", outcome.scores[0])
+    if outcome.is_for_score:
+        return wording.phrase("Nobody wins or loses.")
+    if len(outcome.winners) == 1:
+        return wording.phrase("{} wins.", winners)
+    if outcome.is_tie:
+        return wording.phrase("{} share first place.", winners)
+    if len(outcome.winners) == len(seats):
+        return wording.phrase("Everybody wins.")
+    return wording.phrase("{} win together.", winners)
+
+
+def is_ranked(state: InnerState) -> bool:
+    """Whether places are worth showing: there are none within one team, or once everybody has lost."""
+    return not (state.game.rules.one_team or state.outcome().is_lost)
