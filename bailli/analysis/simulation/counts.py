@@ -102,7 +102,7 @@ def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
         values["bot_seats", bot] = 2 * len(held) + (winner in held)
         values["shared", "bot_seats", bot] = _SHARED_BASE * len(held) + (as_bits(held) & winners).bit_count()
     winning = 0 if winner is None else 2 << winner
-    is_level = max(played.ranks) == 1
+    is_level = len(set(played.ranks)) == 1
     for use, seats in played.users.items():
         values["users", *use] = 2 * seats.bit_count() + bool(seats & winning)
         values["shared", "users", *use] = _SHARED_BASE * seats.bit_count() + (seats >> 1 & winners).bit_count()

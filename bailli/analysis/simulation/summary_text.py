@@ -77,7 +77,7 @@ def findings(summary: Summary) -> Iterator[str]:
 
 def _together(summary: Summary) -> Iterator[str]:
     subject = "The player" if summary.players == 1 else "The table"
-    if has_wins(summary):
+    if has_wins(summary) or summary.losses:
         yield f"{subject} wins {estimated(summary.by_seat[0].shared_win_rate, is_rate=True)} of games."
     if summary.has_scores:
         yield f"{subject} scores {estimated(summary.scores.mean)} on average."

@@ -176,7 +176,7 @@ function playerMats(view, scene) {
       token(player.token),
       h("span.who", {}, player.name),
       bot && h("small", {}, _("Bot: {}", bot)),
-      result && h("b.rank", {}, `${result.rank === 1 ? "♛" : ""} ${result.score}`),
+      result && h("b.rank", {}, `${view.outcome?.winners.includes(seat) ? "♛" : ""} ${result.score}`),
     );
     const name = scene.interactive(heading, player.key, { name: player.name, isGroup: true });
     const piles = player.piles.map((held) => pile(held, scene));

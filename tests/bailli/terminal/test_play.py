@@ -245,3 +245,8 @@ def test_the_cards_that_a_player_has_looked_at_are_shown(write):
     game = inner_game(state.game)
     mine, theirs = (str([*PositionText(game, Vocabulary(game, "en"), state.view(n), 80).lines()]) for n in (0, 1))
     assert "[1: ace, 1 unseen]" in mine and "ace" not in theirs
+
+
+def test_a_loss_for_all_has_no_ranks(play, write):
+    write("raft.rules", "game raft\nplayers 2\naction sink: end game lost\nplay:\n  take turns: choose sink\n")
+    assert "The game is over.\np1  0\np2  0\nEverybody loses.\n" in play("raft.rules", typed=["sink"]).output

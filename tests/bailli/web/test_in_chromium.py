@@ -234,3 +234,30 @@ def test_the_designers_loop(serve, browse, cli, tmp_path):
     expect(page.locator(".lit")).to_have_count(2)
     page.go_back()
     expect(apples).to_have_text("3")
+
+
+RAFT = """
+    game raft
+    players 2
+    one team
+    play:
+      as players[1]:
+        choose:
+          land: end game won
+          sink: end game lost
+"""
+
+
+def test_the_end_of_a_game_of_one_team(serve, browse, write):
+    client = serve(write("raft.rules", RAFT))
+    page = browse(seat(client, "raft"))
+    page.click('[data-move="land"]')
+    expect(page.locator(".prompt h2")).to_have_text("Everybody wins")
+    expect(page.locator(".rank", has_text="♛")).to_have_count(2)
+    settled(page)
+    page.keyboard.press("u")
+    page.click('#app:not([aria-busy]) [data-move="sink"]')
+    expect(page.locator(".prompt h2")).to_have_text("Everybody loses")
+    assert page.locator(".rank", has_text="♛").count() == page.locator("ol.standings").count() == 0
+    page.click("#language")
+    expect(page.locator(".prompt h2")).to_have_text("Tout le monde perd")
