@@ -771,6 +771,20 @@ class Rules:
     def has_teams(self) -> bool:
         return self.one_team or self.team is not None
 
+    @cached_property
+    def stores_secrets(self) -> bool:
+        return any(r.private for r in self.resources) or any(s.secrecy != "public" for s in self.storages)
+
+    @cached_property
+    def shows_to_partners(self) -> bool:
+        return any(storage.secrecy == "partners" for storage in self.storages)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether the rules hide a value, or say `secretly`."""
+        steps = (step for routine in self.all_routines for step in statements_in(routine.steps))
+        return self.stores_secrets or any(isinstance(step, Choose) and step.secret for step in steps)
+
     def routine(self, number: int) -> Routine:
         """Routines are numbered from 1, like members; an effect's value is its number."""
         return self.all_routines[number - 1]

@@ -3,14 +3,19 @@
 A viewer is a seat, counted from 1, or one of the two below.
 """
 
+import functools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple, assert_never
 
 from dsl import model
 from dsl.diagnostics import Diagnostic
-from dsl.operations import StateOp
+from interpreter.backends.python import Trap
+from interpreter.codebook import Event, EventKind
 from interpreter.engine import Engine, Machine, MoveCode, Position
 from interpreter.layout import Layout
+from interpreter.program import Snippet, compile_query
+from interpreter.secret_flow import Level, flow_of, level_read
+from interpreter.stack import held_now
 
 SPECTATOR = 0
 """Sees no secret."""
@@ -20,7 +25,7 @@ REFEREE = -1
 
 def has_secrets(engine: Engine) -> bool:
     """Whether the game hides any value or any move."""
-    return stores_secrets(engine.rules) or any(site.secret for site in engine.program(traced=False).codebook.sites)
+    return engine.rules.stores_secrets or any(site.secret for site in engine.program(traced=False).codebook.sites)
 
 
 def has_secrets_in_play(engine: Engine, position: Position) -> bool:
@@ -32,27 +37,87 @@ def fault_without_values(diagnostic: Diagnostic) -> str:
     return f"{diagnostic.span}: error[{diagnostic.code}]"
 
 
-def stores_secrets(rules: model.Rules) -> bool:
-    return any(r.private for r in rules.resources) or any(s.secrecy != "public" for s in rules.storages)
+class Sight(NamedTuple):
+    """A viewer, with the seats that are its partners for now."""
+
+    viewer: int
+    partners: frozenset[int] = frozenset()
 
 
-def sees_storage(viewer: int, storage: model.Storage, owner: int) -> bool:
-    return storage.secrecy == "public" or viewer == REFEREE or (storage.secrecy == "private" and viewer == owner)
+def sight_of(viewer: int, engine: Engine, *positions: Position) -> Sight:
+    """Teams may change. What happens between two positions is shown only to those who are partners in both."""
+    if viewer in (SPECTATOR, REFEREE) or not engine.rules.shows_to_partners:
+        return Sight(viewer)
+    return Sight(viewer, frozenset.intersection(*(_partners(viewer, engine, position) for position in positions)))
+
+
+def _partners(seat: int, engine: Engine, position: Position) -> frozenset[int]:
+    seats = range(1, engine.binding.players + 1)
+    if not engine.rules.team:
+        return frozenset(seats if engine.rules.one_team else [seat])
+    # Not `Engine.teams`, which also works out the ranks, and they may make no sense before the end.
+    query, slots, firsts = _first_partner(engine.layout), position.slots[:], {}
+    try:
+        for other in seats:
+            words: list[int] = []
+            query.run(slots, words, other)
+            firsts[other] = words[-1]
+    except Trap:  # `teams by` may read what the setup has yet to deal
+        return frozenset([seat])
+    return frozenset(other for other in seats if firsts[other] == firsts[seat])
+
+
+@functools.lru_cache(maxsize=16)
+def _first_partner(layout: Layout) -> Snippet:
+    assert layout.binding.rules.first_partner
+    return compile_query(layout, [layout.binding.rules.first_partner])
+
+
+def is_public(storage: model.Storage) -> bool:
+    return sees_storage(Sight(SPECTATOR), storage, 0)
+
+
+def is_seen_by_a_seat(storage: model.Storage) -> bool:
+    return storage.secrecy != "hidden"
+
+
+def sees_storage(sight: Sight, storage: model.Storage, owner: int) -> bool:
+    if sight.viewer == REFEREE:
+        return True
+    match storage.secrecy:
+        case "public":
+            return True
+        case "hidden":
+            return False
+        case "private":
+            return sight.viewer == owner != SPECTATOR
+        case "others":  # a spectator's screen is the one that the owner may see too
+            return sight.viewer not in (owner, SPECTATOR)
+        case "partners":
+            return owner in sight.partners
+    assert_never(storage.secrecy)
 
 
 def sees_holding(viewer: int, resource: model.Resource, holder: int) -> bool:
     return not resource.private or viewer in (holder, REFEREE)
 
 
-def sees_address(viewer: int, layout: Layout, address: int) -> bool:
-    """Whether the viewer sees into the var or the zone that lies at this address."""
-    region = layout.region_at(address)
-    return sees_storage(viewer, region.storage, region.owner_at(address))
+def sees_card(sight: Sight, layout: Layout, event: Event, values: Sequence[Any]) -> bool:
+    """Whether the viewer sees the card of a draw or of a look."""
+    if event.kind is EventKind.LOOK and sight.viewer == values[2]:
+        return True
+    addresses = values[1:2] if event.kind is EventKind.LOOK else values[1:]
+    regions = map(layout.region_at, addresses)
+    return any(
+        sees_storage(sight, r.storage, r.owner_at(address)) for r, address in zip(regions, addresses, strict=True)
+    )
 
 
-def sees_look(viewer: int, layout: Layout, address: int, seat: int) -> bool:
-    """Whether the viewer sees the card that a seat looks at, in the zone at this address."""
-    return viewer == seat or sees_address(viewer, layout, address)
+def message_for(viewer: int, event: Event, values: Sequence[Any]) -> Sequence[Any] | None:
+    """The values that the message of a `say` shows, or None if the viewer is not told."""
+    if event.kind is not EventKind.TELL:
+        return values
+    return values[:-1] if viewer == REFEREE or viewer in values[-1] else None
 
 
 def places_seen(viewer: int, layout: Layout, slots: Sequence[int], address: int) -> list[int]:
@@ -73,49 +138,35 @@ def slots_seen(viewer: int, layout: Layout, slots: Sequence[int]) -> Iterator[in
 
 
 def sees_move(viewer: int, before: Position) -> bool:
-    """Whether the viewer sees which move is made here. A draw is different: ask about the zones that it touches."""
+    """Whether the viewer sees which move is made here. For a draw, ask `sees_card`."""
     return not before.site.secret or viewer == REFEREE or viewer == before.seat != SPECTATOR
 
 
-def secret_slots(layout: Layout, viewer: int) -> Iterator[int]:
+def locals_seen(viewer: int, position: Position) -> dict[model.Local, Any]:
+    """The local names that the waiting rules hold and that the viewer may see, with their values."""
+    rules, seen = position.program.layout.binding.rules, {}
+    for local, value, owner in held_now(position):
+        allowed = Level.OWN if viewer == owner != SPECTATOR else Level.PUBLIC
+        if viewer == REFEREE or flow_of(rules).level(local) <= allowed:
+            seen[local] = value
+    return seen
+
+
+def secret_slots(layout: Layout, sight: Sight) -> Iterator[int]:
     """A zone's size is never a secret."""
     for resource in layout.binding.rules.resources:
         for seat in range(1, layout.binding.players + 1):
-            if not sees_holding(viewer, resource, seat):
+            if not sees_holding(sight.viewer, resource, seat):
                 yield layout.holding(resource.number, seat)
     for storage, region in layout.regions.items():
         for start in range(region.start, region.start + region.size, region.width or 1):
-            if not sees_storage(viewer, storage, region.owner_at(start)):
+            if not sees_storage(sight, storage, region.owner_at(start)):
                 yield from range(start + storage.is_zone, start + region.width)
 
 
 def reads_a_secret(value: model.Expr, rules: model.Rules, seat: int) -> bool:
     """Whether an expression might read what the seat, acting as `me`, may not see. Only its form counts."""
-
-    def is_own(owner: model.Expr) -> bool:
-        if isinstance(owner, model.Constant):
-            return bool(owner.value == seat)
-        return isinstance(owner, model.LocalValue) and owner.local is rules.me
-
-    private = {resource.number for resource in rules.resources if resource.private}
-    pending, seen = [value], set()
-    while pending:
-        for part in pending.pop().walk():
-            match part:
-                case model.Read(storage=storage) if storage.secrecy != "public":
-                    if storage.secrecy == "hidden" or not is_own(part.keys[0]):
-                        return True
-                case model.Operation(name=StateOp.HOLDING, arguments=[owner, which]) if private and not is_own(owner):
-                    if not isinstance(which, model.Constant) or which.value in private:
-                        return True
-                case model.Operation(name=StateOp.HOLDING | StateOp.CHOSE):
-                    pass
-                case model.Operation(name=StateOp()) if stores_secrets(rules):
-                    return True
-                case model.Use(formula=formula) if formula not in seen:
-                    seen.add(formula)
-                    pending += formula.expressions()
-    return False
+    return level_read(value, rules, seat) is Level.UNSEEN
 
 
 def refusal_for_mover(machine: Machine, position: Position, move: MoveCode) -> str | None:
@@ -128,7 +179,8 @@ def refusal_for_mover(machine: Machine, position: Position, move: MoveCode) -> s
     if _uses_outer_secrets(machine.rules, position.offer(move).name):
         return None
     layout, seat = machine.engine.layout, position.seat
-    secret = frozenset(secret_slots(layout, seat)).difference(slots_seen(seat, layout, position.slots))
+    sight = sight_of(seat, machine.engine, position)
+    secret = frozenset(secret_slots(layout, sight)).difference(slots_seen(seat, layout, position.slots))
     slots = _ScreenedSlots(position.slots, secret)
     try:
         return machine.refusal(position._replace(slots=slots), move)
@@ -165,16 +217,6 @@ def _uses_outer_secrets(rules: model.Rules, action: str) -> bool:
             used += [value for statement in head for value in statement.expressions()]
             own = {rules.me, *(parameter.local for parameter in routine.parameters)}
             own |= {statement.local for statement in head if isinstance(statement, model.Let)}
-            if not all(_is_public(local, rules) for value in used for local in value.free - own):
+            if any(flow_of(rules).level(local) for value in used for local in value.free - own):
                 return True
     return False
-
-
-def _is_public(local: model.Local, rules: model.Rules) -> bool:
-    """Only a `let` that is set once, from public values, is known to be."""
-    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.steps))
-    value = next((step.value for step in steps if isinstance(step, model.Let) and step.local is local), None)
-    if value is None or local.reassigned or reads_a_secret(value, rules, SPECTATOR):
-        return False
-    # Where it was set, `me` may have been another player.
-    return all(_is_public(other, rules) for other in value.free)

@@ -4,12 +4,22 @@ from typing import Any
 
 from dsl import model
 from interpreter.engine import Machine, Position
-from interpreter.secrecy import places_seen, sees_holding, sees_storage
+from interpreter.secrecy import locals_seen, places_seen, sees_holding, sees_storage, sight_of
+from interpreter.secret_flow import flow_of
 
 
 def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
+    held: dict[str, dict[str, Any]] = {}
+    for local, value in locals_seen(viewer, position).items():
+        routine = flow_of(machine.rules).routines[local]
+        held.setdefault(routine.name, {})[local.name] = machine.wording.data(value, local.type)
+    return stored(machine, position, viewer) | ({"locals": held} if held else {})
+
+
+def stored(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
+    """The resources, vars and zones."""
     rules, wording, slots = machine.rules, machine.wording, position.slots
-    state_layout = machine.engine.layout
+    state_layout, sight = machine.engine.layout, sight_of(viewer, machine.engine, position)
 
     def contents(storage: model.Storage, owner: int, keys: int, address: int) -> Any:
         region = state_layout.regions[storage]
@@ -23,7 +33,7 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         if not storage.is_zone:
             return wording.data(state_layout.decode(iter(words), storage.type), storage.type)
         items = [wording.data(int(word), storage.type) for word in words[1 : 1 + words[0]]]
-        if sees_storage(viewer, storage, owner):
+        if sees_storage(sight, storage, owner):
             return {"size": words[0], "items": items}
         places = places_seen(viewer, state_layout, slots, address)
         seen = [{"place": place, "item": items[place - 1]} for place in places]
@@ -35,7 +45,7 @@ def view(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
                 storage, owner, int(owner > 0), region.start + (owner and (owner - 1) * region.strides[0])
             )
             for storage, region in state_layout.regions.items()
-            if storage.owner is domain and (storage.is_zone or sees_storage(viewer, storage, owner))
+            if storage.owner is domain and (storage.is_zone or sees_storage(sight, storage, owner))
         }
 
     def resources(seat: int) -> dict[str, int]:

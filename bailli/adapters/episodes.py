@@ -24,8 +24,9 @@ _Candidate = tuple[Spelling, MoveCode, int]
 class Terms:
     """What is fixed before play begins: the game, its action ids, its observations and its rewards."""
 
-    def __init__(self, game: Game, rewards: Rewards, most_decisions: int) -> None:
+    def __init__(self, game: Game, rewards: Rewards, most_decisions: int, local_names: bool | None) -> None:
         self.game, self.rewards, self.most_decisions = game, rewards, operator.index(most_decisions)
+        self.local_names = None if local_names is None else bool(local_names)
         self.inner_game = inner = inner_game(game)
         if not 1 <= self.most_decisions <= limits.STEPS_IN_A_GAME:
             raise ValueError(f"most_decisions must be from 1 to {limits.STEPS_IN_A_GAME:,}, not {most_decisions}")
@@ -34,13 +35,13 @@ class Terms:
         self.outcomes = ActionTable(inner.machine, of_chance=True)
         self.has_secrets = has_secrets(inner.engine)
         spelled_ids = len(self.actions.names) if self.actions.spells_in_parts else 0
-        self.encoder = Encoder(inner.engine, spelled_ids, has_secrets=self.has_secrets)
+        self.encoder = Encoder(inner.engine, spelled_ids, has_secrets=self.has_secrets, local_names=self.local_names)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Terms:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Terms, (self.game, self.rewards, self.most_decisions)
+        return Terms, (self.game, self.rewards, self.most_decisions, self.local_names)
 
 
 def checked_game(game: Game) -> Game:

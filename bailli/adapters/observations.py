@@ -4,74 +4,88 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from dsl import limits
+from dsl import limits, model
 from dsl.binding import Binding
-from dsl.types import BUNDLE, FLAG, Bounded, Domain, Optional, Type, required
-from interpreter import layout, secrecy
+from dsl.types import BUNDLE, FLAG, Bounded, Collection, Domain, Optional, Type, as_read, required
+from interpreter import layout, secrecy, stack
 from interpreter.engine import Engine, Position
-
-PUBLIC, HIDDEN = 0, -1
-"""The audience of an entry, unless that is one seat."""
+from interpreter.secret_flow import Level, flow_of
 
 _MOST_ONE_HOT = 65_536  # entries for one var or zone; past that, members are given by their numbers
 
 Slots = NDArray[np.int64]
 Tensor = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+Audience = Callable[[secrecy.Sight], Sequence[bool]]
+"""Whether a viewer sees each entry along the first axis of a part."""
 
 
 class Part(NamedTuple):
-    """A named section of the observation. `audience` says who sees each entry along its first axis."""
+    """A named section of the observation. With no `audience`, it is public."""
 
     name: str
     shape: tuple[int, ...]
-    read: Callable[[Slots], ArrayLike]
+    read: Callable[[Any], ArrayLike]  # from the slots, or from the value of a local
     bounds: tuple[int, int] = (0, 1)
-    audience: Sequence[int] = (PUBLIC,)
+    audience: Audience | None = None
 
 
 class Encoder:
-    """It reads what `State.view` shows. The call stack can hold secrets, so it stays out."""
+    """It reads what `State.view` shows."""
 
-    def __init__(self, engine: Engine, spelled_ids: int, *, has_secrets: bool) -> None:
-        self._slots = engine.layout.size
+    def __init__(self, engine: Engine, spelled_ids: int, *, has_secrets: bool, local_names: bool | None) -> None:
+        self._engine = engine
         # With secrets, the current decision is left out: which one it is could depend on a secret.
-        parts = [*_parts(engine), *([] if has_secrets else [_decision(engine)])]
-        parts = [part for part in parts if math.prod(part.shape)]
+        stored = [*_parts(engine), *([] if has_secrets else [_decision(engine)])]
+        stored = [part for part in stored if math.prod(part.shape)]
+        held = _held_parts(engine, local_names)
+        self._parts = {part.name: part for parts in (stored, *held.values()) for part in parts}
         # The dot keeps these apart from any name in the rules.
-        self.shapes = {"game.seat": (engine.binding.players,), **{part.name: part.shape for part in parts}}
+        self.shapes = {"game.seat": (engine.binding.players,), **{part.name: part.shape for part in stored}}
         if spelled_ids:
             self.shapes["game.spelled"] = (spelled_ids,)
+        self.shapes |= {part.name: part.shape for parts in held.values() for part in parts}
         self.slices: dict[str, slice] = {}
         self.size = 0
         for name, shape in self.shapes.items():
             self.slices[name] = slice(self.size, self.size + math.prod(shape))
             self.size += math.prod(shape)
         self.low, self.high = np.zeros(self.size, np.float32), np.ones(self.size, np.float32)
-        self.audience = np.full(self.size, PUBLIC)
-        for part in parts:
+        for part in self._parts.values():
             where = self.slices[part.name]
             self.low[where], self.high[where] = min(0, part.bounds[0]), max(1, part.bounds[1])
-            self.audience[where] = np.repeat(part.audience, math.prod(part.shape) // len(part.audience))
-        self._readers = [(self.slices[p.name], p.read) for p in parts if p.audience[0] != HIDDEN]
+        self._readers = [(self.slices[part.name], part.read) for part in stored]
+        self._held = {local: [(self.slices[part.name], part.read) for part in parts] for local, parts in held.items()}
+        self._masks: dict[secrecy.Sight, Mask] = {}
 
-    def seen_by(self, seat: int) -> NDArray[np.bool_]:
-        """Which entries a seat, counted from 1, may see."""
-        seen: NDArray[np.bool_] = (self.audience == PUBLIC) | (self.audience == seat)
-        return seen
+    def seen_by(self, viewer: int, position: Position) -> Mask:
+        sight = secrecy.sight_of(viewer, self._engine, position)
+        if sight not in self._masks:
+            mask = np.ones(self.size, np.bool_)
+            for name, part in self._parts.items():
+                if part.audience:
+                    rows = part.audience(sight)
+                    mask[self.slices[name]] = np.repeat(rows, math.prod(part.shape) // len(rows))
+            self._masks[sight] = mask
+        return self._masks[sight]
 
-    def encode(self, position: Position, seat: int, seen: NDArray[np.bool_], spelled: Sequence[int]) -> Tensor:
-        slots = np.array(position.slots[: self._slots], np.int64)
+    def encode(self, position: Position, viewer: int, spelled: Sequence[int]) -> Tensor:
+        slots = np.array(position.slots[: self._engine.layout.size], np.int64)
         tensor = np.zeros(self.size, np.float32)
         for where, read in self._readers:
             tensor[where] = np.ravel(read(slots))
-        if seat:
-            tensor[seat - 1] = 1
-        tensor[~seen] = 0
+        if viewer:
+            tensor[viewer - 1] = 1
+        tensor[~self.seen_by(viewer, position)] = 0
+        for local, value in secrecy.locals_seen(viewer, position).items() if self._held else ():
+            for where, read in self._held.get(local, ()):
+                tensor[where] = 0 if value is None else np.ravel(read(value))
         for action in spelled:
             tensor[self.slices["game.spelled"].start + action] = 1
         return tensor
@@ -90,13 +104,13 @@ def _parts(engine: Engine) -> Iterator[Part]:
     for resource in engine.rules.resources:
         first = engine.layout.holding(resource.number, 1)
         bounds = (limits.SMALLEST_NUMBER if resource.signed else 0, limits.LARGEST_NUMBER)
-        audience = [PUBLIC] if secrecy.sees_holding(secrecy.SPECTATOR, resource, 1) else seats.tolist()
+        audience = partial(_holders_seen, resource, len(seats))
         yield Part(resource.name, seats.shape, _reader(slice(first, first + len(seats))), bounds, audience)
     for storage, region in engine.layout.regions.items():
         if region.size:
             name = f"{storage.owner}.{storage.name}" if storage.owner else storage.name
             yield from (_zone if storage.is_zone else _var)(name, region, engine.binding)
-            if storage in engine.rules.looked_at and storage.secrecy != "public":
+            if storage in engine.rules.looked_at and not secrecy.is_public(storage):
                 yield from _looks(name, region, engine.layout)
 
 
@@ -116,10 +130,13 @@ def _reader(where: slice) -> Callable[[Slots], Slots]:
     return lambda slots: slots[where]
 
 
-def _audience(region: layout.Region) -> Sequence[int]:
-    if secrecy.sees_storage(secrecy.SPECTATOR, region.storage, 1):
-        return [PUBLIC]
-    return region.keys[0] if region.storage.owner and secrecy.sees_storage(1, region.storage, 1) else [HIDDEN]
+def _holders_seen(resource: model.Resource, players: int, sight: secrecy.Sight) -> list[bool]:
+    return [secrecy.sees_holding(sight.viewer, resource, seat) for seat in range(1, players + 1)]
+
+
+def _audience(region: layout.Region) -> Audience:
+    owners = region.keys[0] if region.storage.owner else [0]
+    return lambda sight: [secrecy.sees_storage(sight, region.storage, owner) for owner in owners]
 
 
 def _members(type: Type, binding: Binding, copies: int) -> Slots | None:
@@ -150,7 +167,7 @@ def _zone(name: str, region: layout.Region, binding: Binding) -> Iterator[Part]:
     capacity, where = binding.capacity(region.storage), slice(region.start, region.start + region.size)
     sizes, zones = _reader(slice(where.start, where.stop, region.width)), region.size // region.width
     yield Part(f"{name}.size", shape or (1,), sizes, (0, capacity))
-    if audience[0] == HIDDEN:
+    if not secrecy.is_seen_by_a_seat(region.storage):
         return
 
     def items(slots: Slots) -> Slots:
@@ -177,6 +194,9 @@ def _looks(name: str, region: layout.Region, state_layout: layout.Layout) -> Ite
     seats, capacity = range(1, binding.players + 1), binding.capacity(storage)
     shape = (len(seats), *map(len, region.keys), capacity)
 
+    def own(sight: secrecy.Sight) -> list[bool]:
+        return [sight.viewer == seat for seat in seats]
+
     def row(slots: Slots, offset: int) -> Slots:
         return slots[region.start : region.start + region.size].reshape(-1, region.width)[:, offset : offset + capacity]
 
@@ -184,7 +204,54 @@ def _looks(name: str, region: layout.Region, state_layout: layout.Layout) -> Ite
         rows = (state_layout.seen_row(storage, seat) for seat in seats)
         return np.array([row(slots, offset) & bit != 0 for offset, bit in rows])
 
-    yield Part(f"{name}.is_seen", shape, is_seen, audience=seats)
-    yield Part(
-        f"{name}.seen", shape, lambda slots: is_seen(slots) * row(slots, 1), binding.interval(storage.type), seats
-    )
+    yield Part(f"{name}.is_seen", shape, is_seen, audience=own)
+    yield Part(f"{name}.seen", shape, lambda slots: is_seen(slots) * row(slots, 1), binding.interval(storage.type), own)
+
+
+def _held_parts(engine: Engine, is_wanted: bool | None) -> dict[model.Local, list[Part]]:
+    """Locals of one routine that have the same name and type share their parts."""
+    flow = flow_of(engine.rules)
+    rooms = stack.ever_held(engine.program(traced=False))
+    rooms = {local: room for local, room in rooms.items() if flow.level(local) < Level.UNSEEN}
+    if is_wanted is None:
+        is_wanted = not flow.picked.isdisjoint(rooms)
+    if not is_wanted:
+        return {}
+    groups: dict[str, dict[Type, list[model.Local]]] = {}
+    for local in sorted(rooms, key=lambda local: (flow.routines[local].name, local.name, str(local.type))):
+        name = f"locals.{flow.routines[local].name}.{local.name}"
+        groups.setdefault(name, {}).setdefault(as_read(local.type), []).append(local)
+    found: dict[model.Local, list[Part]] = {}
+    for name, types in groups.items():
+        for index, (type, group) in enumerate(types.items(), 1):
+            room = max(rooms[local] for local in group)
+            parts = _local(name if index == 1 else f"{name}.{index}", type, room, engine)
+            audience = _any_seat if any(map(flow.level, group)) else None
+            kept = [part._replace(audience=audience) for part in parts if math.prod(part.shape)]
+            found |= dict.fromkeys(group, kept)
+    return found
+
+
+def _any_seat(sight: secrecy.Sight) -> list[bool]:
+    return [sight.viewer != secrecy.SPECTATOR]
+
+
+def _local(name: str, type: Type, room: int, engine: Engine) -> Iterator[Part]:
+    """As for a var or a zone, except that all is zero while the local is not held."""
+    type, binding = required(type), engine.binding
+    if isinstance(type, Collection):
+        element = required(type.element)
+        yield Part(f"{name}.size", (1,), len, (0, room))
+        if room <= _MOST_ONE_HOT:
+            bounds = binding.interval(element)
+            yield Part(f"{name}.order", (room,), lambda v: [n or 0 for n in v] + [0] * (room - len(v)), bounds)
+        if isinstance(element, Domain) and (counted := _members(element, binding, 1)) is not None:
+            yield Part(name, counted.shape, lambda items: list(map(items.count, counted)), (0, room))
+    elif isinstance(type, Domain) and (members := _members(type, binding, 1)) is not None:
+        yield Part(name, members.shape, lambda value: value == members)
+        return
+    else:
+        intervals = engine.layout.intervals(type)
+        bounds = min((low for low, _ in intervals), default=0), max((high for _, high in intervals), default=0)
+        yield Part(name, (len(intervals),), np.asarray, bounds)
+    yield Part(f"{name}.is_set", (1,), lambda _: 1)

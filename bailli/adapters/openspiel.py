@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,7 +16,7 @@ with needing_extra("OpenSpiel", "openspiel"):
 
 from bailli.adapters import game_strings
 from bailli.adapters.episodes import Episode, Terms, checked_game
-from bailli.adapters.observations import PUBLIC
+from bailli.adapters.recollection import Recollection, longest_small_game
 from bailli.adapters.rewards import Basis, Rewards
 from bailli.bots.turn import Turn
 from bailli.core.history import Moved
@@ -34,6 +35,8 @@ _DEFAULTS = game_strings.DEFAULTS | {
     "highest_score": _UNSET,
     "score_sum": _UNSET,
     "most_decisions": limits.DECISIONS,
+    "local_names": _UNSET,
+    "recalled_moves": _UNSET,
 }
 _Kind = pyspiel.GameType
 # Solvers walk the same tree thousands of times, so its first nodes are kept. A node is charged for its slots and,
@@ -49,13 +52,18 @@ def wrap(
     score_range: tuple[int, int] | None = None,
     score_sum: int | None = None,
     most_decisions: int = limits.DECISIONS,
+    local_names: bool | None = None,
+    recalled_moves: int | None = None,
 ) -> pyspiel.Game:
     """A sequential game with explicit chance, which ends in a draw after `most_decisions` actions of the players.
 
     Returns go by rank, from -1 to 1, or are the scores, whose range the rules or `score_range` must give.
     `score_sum` promises that the scores always add up to it, which some solvers require.
+    `local_names` says whether observations have them. By default they do if the rules hold a `pick` in one.
+    `recalled_moves` is how many moves the information-state tensor has room for. A small game needs none given.
     """
-    return SpielGame(terms=Terms(checked_game(game), Rewards(game, rewards, score_range, score_sum), most_decisions))
+    terms = Terms(checked_game(game), Rewards(game, rewards, score_range, score_sum), most_decisions, local_names)
+    return SpielGame({} if recalled_moves is None else {"recalled_moves": operator.index(recalled_moves)}, terms=terms)
 
 
 def _terms_of(parameters: Mapping[str, Any]) -> Terms:
@@ -65,12 +73,16 @@ def _terms_of(parameters: Mapping[str, Any]) -> Terms:
         raise ValueError("lowest_score needs highest_score")
     score_sum = None if given["score_sum"] == _UNSET else given["score_sum"]
     rewards = Rewards(game, given["rewards"], None if ends[1] == _UNSET else ends, score_sum)
-    return Terms(game, rewards, given["most_decisions"])
+    local_names = None if given["local_names"] == _UNSET else given["local_names"]
+    return Terms(game, rewards, given["most_decisions"], local_names)
 
 
-def _parameters_of(terms: Terms) -> dict[str, Any]:
+def _parameters_of(terms: Terms, recalled_moves: int) -> dict[str, Any]:
     rewards = terms.rewards
     own: dict[str, Any] = {"rewards": rewards.basis, "most_decisions": terms.most_decisions}
+    own["recalled_moves"] = recalled_moves
+    if terms.local_names is not None:
+        own["local_names"] = int(terms.local_names)
     if rewards.basis == "score":
         own |= {"lowest_score": rewards.low, "highest_score": rewards.high, "score_sum": rewards.total}
     changed = {name: value for name, value in own.items() if value not in (None, _DEFAULTS[name])}
@@ -84,7 +96,9 @@ def _utility(rewards: Rewards) -> Any:
     return kinds.CONSTANT_SUM if rewards.total else kinds.ZERO_SUM
 
 
-def _kind(title: str, players: range, *, has_chance: bool, has_secrets: bool, utility: Any) -> pyspiel.GameType:
+def _kind(
+    title: str, players: range, *, has_chance: bool, has_secrets: bool, has_recall: bool, utility: Any
+) -> pyspiel.GameType:
     return _Kind(
         short_name="bailli",
         long_name=title,
@@ -96,7 +110,7 @@ def _kind(title: str, players: range, *, has_chance: bool, has_secrets: bool, ut
         max_num_players=players[-1],
         min_num_players=players[0],
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=has_recall,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=_DEFAULTS,
@@ -117,11 +131,15 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None, *, terms: Terms | None = None) -> None:
         self.terms = terms = terms or _terms_of(params or {})
         game, rewards, rules = terms.inner_game, terms.rewards, terms.inner_game.rules
+        asked = (params or {}).get("recalled_moves", _UNSET)
+        recalled_moves = longest_small_game(game.machine) if asked == _UNSET else asked
+        self._recollection = Recollection(terms, recalled_moves) if recalled_moves else None
         kind = _kind(
             game.title,
             range(rules.fewest_players, rules.most_players + 1),
             has_chance=bool(terms.outcomes.names),
             has_secrets=terms.has_secrets,
+            has_recall=self._recollection is not None,
             utility=_utility(rewards),
         )
         sizes = pyspiel.GameInfo(
@@ -133,7 +151,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=rewards.total,
             max_game_length=terms.most_decisions,
         )
-        super().__init__(kind, sizes, _parameters_of(terms))
+        super().__init__(kind, sizes, _parameters_of(terms, asked))
         self.opening, self._room = _Node(Episode(terms, InnerState.begin(game, manual=True)), is_kept=True), _ROOM
 
     def after(self, node: _Node, action: int) -> _Node:
@@ -155,7 +173,9 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             iig_obs_type, params = None, iig_obs_type
         if params:
             raise ValueError(f"an observer takes no parameters, but was given {params}")
-        return _Observer(self.terms, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False))
+        return _Observer(
+            self.terms, self._recollection, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.terms.game, self.get_parameters())
@@ -172,7 +192,7 @@ class _Progress:
     def __init__(self, node: _Node | None = None, recalls: Mapping[int, Recall] | None = None) -> None:
         self.node, self.recalls = node, dict(recalls or {})
 
-    def information(self, viewer: int) -> str:
+    def recall(self, viewer: int) -> Recall:
         node = self.node
         assert node
         if viewer not in node.recalls:
@@ -180,7 +200,7 @@ class _Progress:
             with state.running():
                 node.recalls[viewer] = (self.recalls.get(viewer) or Recall(state, viewer)).up_to(state)
         self.recalls[viewer] = node.recalls[viewer]
-        return self.recalls[viewer].text
+        return self.recalls[viewer]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> _Progress:
         return _Progress(self.node, self.recalls)
@@ -261,30 +281,38 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """With perfect recall there is a string and no tensor, since a history has no fixed size."""
-
-    def __init__(self, terms: Terms, wanted: Any) -> None:
+    def __init__(self, terms: Terms, recollection: Recollection | None, wanted: Any) -> None:
         self._terms, self._recalls, self._is_public = terms, wanted.perfect_recall, wanted.public_info
         self._is_private = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if wanted.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS or (self._recalls and not self._is_public):
             raise ValueError(
                 "an observer has the secrets of one player at most, and recalls only with public information"
             )
-        self.tensor = None if self._recalls else np.zeros(terms.encoder.size, np.float32)
-        self.dict = {} if self.tensor is None else terms.encoder.named(self.tensor)
+        self._recollection = recollection if self._recalls else None
+        encoder = recollection if self._recalls else terms.encoder
+        self.tensor = np.zeros(encoder.size, np.float32) if encoder else None
+        self.dict = encoder.named(self.tensor) if encoder and self.tensor is not None else {}
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.tensor is not None:
-            encoder, episode, viewer = self._terms.encoder, state._episode, self._viewer(state, player)
-            seen = encoder.seen_by(viewer) & ((encoder.audience != PUBLIC) | self._is_public)
-            self.tensor[:] = encoder.encode(episode.state.position, viewer, seen, episode.spelled_by(viewer))
+        if self.tensor is None:
+            raise ValueError(
+                f"{self._terms.game.name} has no information-state tensor: give `recalled_moves`, the most moves that "
+                "a game can have with those of chance, or use the observation tensor"
+            )
+        encoder, episode, viewer = self._terms.encoder, state._episode, self._viewer(state, player)
+        position = episode.state.position
+        self.tensor[: encoder.size] = encoder.encode(position, viewer, episode.spelled_by(viewer))
+        if self._recollection:
+            self._recollection.fill(self.tensor, state._progress.recall(viewer))
+        elif not self._is_public:
+            self.tensor[encoder.seen_by(secrecy.SPECTATOR, position)] = 0
 
     def string_from(self, state: SpielState, player: int) -> str:
         episode, viewer = state._episode, self._viewer(state, player)
         if not self._is_public:
             return self._secrets(episode, viewer)
         seen = (
-            state._progress.information(viewer)
+            state._progress.recall(viewer).text
             if self._recalls
             else json.dumps(episode.state.view(player if viewer else None))
         )
@@ -292,9 +320,9 @@ class _Observer:
         return "\n".join([seen, *begun, *["the game is cut short"] * episode.is_cut_short])
 
     def _secrets(self, episode: Episode, viewer: int) -> str:
-        encoder = self._terms.encoder
-        own = (encoder.audience == viewer) & (encoder.audience != PUBLIC)
-        tensor = encoder.encode(episode.state.position, viewer, own, ())
+        encoder, position = self._terms.encoder, episode.state.position
+        own = encoder.seen_by(viewer, position) & ~encoder.seen_by(secrecy.SPECTATOR, position)
+        tensor = encoder.encode(position, viewer, ())
         parts = {name: tensor[where][own[where]] for name, where in encoder.slices.items() if own[where].any()}
         return "\n".join(f"{name} = {values.astype(int).tolist()}" for name, values in parts.items())
 
@@ -308,6 +336,7 @@ pyspiel.register_game(
         range(1, limits.PLAYERS + 1),
         has_chance=True,
         has_secrets=True,
+        has_recall=False,
         utility=_Kind.Utility.GENERAL_SUM,
     ),
     SpielGame,

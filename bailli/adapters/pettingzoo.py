@@ -35,12 +35,14 @@ def env(
     score_range: tuple[int, int] | None = None,
     most_decisions: int = limits.DECISIONS,
     render_mode: str | None = None,
+    local_names: bool | None = None,
 ) -> AECEnv:
     """An environment in which `player_0` has the first seat. A game is truncated after `most_decisions` steps.
 
     Rewards come at the end: by rank, from -1 to 1, or the scores, whose range the rules or `score_range` must give.
+    `local_names` says whether observations have them. By default they do if the rules hold a `pick` in one.
     """
-    terms = Terms(checked_game(game), Rewards(game, rewards, score_range, None), most_decisions)
+    terms = Terms(checked_game(game), Rewards(game, rewards, score_range, None), most_decisions, local_names)
     return OrderEnforcingWrapper(Environment(terms, render_mode))
 
 
@@ -54,7 +56,6 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.action_names = tuple(terms.actions.names)
         self.possible_agents = [f"player_{index}" for index in range(terms.game.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents, 1)}
-        self._seen = {agent: terms.encoder.seen_by(seat) for agent, seat in self._seats.items()}
         self._ids = max(1, len(self.action_names))
         self.action_spaces: dict[str, spaces.Space[Any]] = {agent: spaces.Discrete(self._ids) for agent in self._seats}
         self.observation_spaces = {
@@ -111,7 +112,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = np.zeros(self._ids, np.int8)
         if seat == episode.seat:
             mask[episode.legal()] = 1
-        tensor = self._terms.encoder.encode(episode.state.position, seat, self._seen[agent], episode.spelled_by(seat))
+        tensor = self._terms.encoder.encode(episode.state.position, seat, episode.spelled_by(seat))
         return {"observation": tensor, "action_mask": mask}
 
     def observation_parts(self, observation: Tensor) -> dict[str, Tensor]:

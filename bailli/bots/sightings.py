@@ -44,13 +44,19 @@ class SeatView:
 
     def __init__(self, game: InnerGame, viewer: int) -> None:
         self.viewer, self._machine, self._layout = viewer, game.machine, game.engine.layout
-        self._runs: list[list[int]] = []  # slices of the state are quicker to copy than single slots
-        secret = set(secrecy.secret_slots(self._layout, viewer))
-        for slot in (slot for slot in self._shown_slots() if slot not in secret):
-            if self._runs and self._runs[-1][1] == slot:
-                self._runs[-1][1] += 1
-            else:
-                self._runs.append([slot, slot + 1])
+        self._runs: dict[secrecy.Sight, list[list[int]]] = {}
+
+    def _runs_of(self, sight: secrecy.Sight) -> list[list[int]]:
+        """Slices of the state are quicker to copy than single slots."""
+        if sight not in self._runs:
+            runs = self._runs[sight] = []
+            secret = set(secrecy.secret_slots(self._layout, sight))
+            for slot in (slot for slot in self._shown_slots() if slot not in secret):
+                if runs and runs[-1][1] == slot:
+                    runs[-1][1] += 1
+                else:
+                    runs.append([slot, slot + 1])
+        return self._runs[sight]
 
     def _shown_slots(self) -> Iterator[int]:
         """Those that a view shows to someone: not the machine's own, nor those that keep a pile's order."""
@@ -64,7 +70,9 @@ class SeatView:
 
     def visible(self, position: Position) -> array[int]:
         slots, seen = position.slots, [int(position.is_over)]
-        for start, stop in self._runs:
+        sight = secrecy.sight_of(self.viewer, self._machine.engine, position)
+        seen += sorted(sight.partners)
+        for start, stop in self._runs_of(sight):
             seen += slots[start:stop]
         if self._machine.rules.looked_at:
             for slot in secrecy.slots_seen(self.viewer, self._layout, slots):
@@ -78,17 +86,19 @@ class SeatView:
         told: list[object] = []
         revealed: list[int] = []
         draws: list[bool] = []
+        sight = secrecy.sight_of(self.viewer, self._machine.engine, before, after)
         for event, values in observer.records(self._layout):
             if event.message:
-                told.append(self._machine.wording.message(event.message, values))
+                if (shown := secrecy.message_for(self.viewer, event, values)) is not None:
+                    told.append(self._machine.wording.message(event.message, shown))
             elif event.kind in (EventKind.REVEAL, EventKind.DROP):
                 told.append((event.kind, event.name, *values))
                 revealed += (value for value in values if isinstance(value, int))
             elif event.kind is EventKind.DRAW:
-                draws.append(any(secrecy.sees_address(self.viewer, self._layout, address) for address in values[1:]))
+                draws.append(secrecy.sees_card(sight, self._layout, event, values))
                 told.append(("draw", values[0] if draws[-1] else None))
             elif event.kind is EventKind.LOOK:
-                draws.append(secrecy.sees_look(self.viewer, self._layout, *values[1:3]))
+                draws.append(secrecy.sees_card(sight, self._layout, event, values))
                 told.append(("look", values[0] if draws[-1] else None, *values[1:]))
                 revealed += values[: draws[-1]]
         is_seen = True
@@ -114,9 +124,7 @@ class SeatRecorder:
         else:
             entries, sightings = state.history.entries(), []
             position = history.begin(self._game.machine, state.opening, traced=True)
-        if secrecy.stores_secrets(self._game.rules) and (
-            state.opening.givens or any(isinstance(e, Given) for e in entries)
-        ):
+        if self._game.rules.stores_secrets and (state.opening.givens or any(isinstance(e, Given) for e in entries)):
             return None
         sightings = sightings[:]
         for entry in entries:

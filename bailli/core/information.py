@@ -5,13 +5,24 @@ from __future__ import annotations
 import copy
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
+from bailli.core.history import Entry, Moved
 from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, Narrator
+from dsl.source import Span
 from interpreter import views
 from interpreter.engine import Position
 from interpreter.records import Observer
+
+
+class RecalledMove(NamedTuple):
+    """`move` is None if the viewer did not see it. `text` is all that the viewer learnt at this step."""
+
+    seat: int
+    asked_at: Span
+    move: Moved | None
+    text: str
 
 
 class Recall(Narrator):
@@ -23,6 +34,7 @@ class Recall(Narrator):
         *_, self._link = state.history.backwards()
         self._seen = self._facts_of(state.position._replace(slots=self._machine.engine.first_slots))
         self.text = "\n".join(self._witness(*self.opening()))
+        self.moves: list[RecalledMove] = []
 
     def up_to(self, state: InnerState) -> Recall:
         """`state` must follow from the one that this recalls."""
@@ -35,8 +47,16 @@ class Recall(Narrator):
         entries = state.history.entries_since(self._link)
         assert entries is not None
         self._link, self._phases, self._observer = state.history, self._phases[:], Observer()
-        lines = [line for entry in entries for line in self._witness(*self.step(self._position, entry))]
-        self.text = "\n".join([self.text, *lines])
+        self.moves = self.moves[:]
+        self.text = "\n".join([self.text, *(line for entry in entries for line in self._follow(entry))])
+
+    def _follow(self, entry: Entry) -> list[str]:
+        before = self._position
+        lines = self._witness(*self.step(before, entry))
+        if isinstance(entry, Moved):
+            seen = entry if self.saw_move else None
+            self.moves.append(RecalledMove(before.seat, before.site.span, seen, "\n".join(lines)))
+        return lines
 
     def _witness(self, told: list[Line], position: Position) -> list[str]:
         before, now = self._seen, self._facts_of(position)
@@ -50,7 +70,7 @@ class Recall(Narrator):
         return lines
 
     def _facts_of(self, position: Position) -> dict[str, object]:
-        return dict(_facts("", views.view(self._machine, position, self._viewer)))
+        return dict(_facts("", views.stored(self._machine, position, self._viewer)))
 
 
 def _facts(path: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -57,6 +57,7 @@ class Narrator:
         self._phases: list[Line | None] = []  # a heading waits here until its phase has something to tell
         self._cause: str | None = None  # the kind of line that the next ones follow from
         self._open_moves = 0  # a move may ask for others, and goes on after them
+        self.saw_move: bool | None = None  # of the latest step; for a draw, its first card tells
 
     def steps(self) -> Iterator[tuple[list[Line], Position]]:
         """What is told of the opening, then of each entry of the history, with the position that it leads to."""
@@ -68,14 +69,16 @@ class Narrator:
 
     def opening(self) -> tuple[list[Line], Position]:
         position = history.begin(self._machine, self._state.opening, True, self._observer)
-        return list(islice(self._events(), limits.LOG_LINES + 1)), position
+        return list(islice(self._events(position), limits.LOG_LINES + 1)), position
 
     def step(self, position: Position, entry: Entry) -> tuple[list[Line], Position]:
         lines: list[Line] = []
+        self.saw_move = None
         if isinstance(entry, Moved) and position.site.kind is not SiteKind.DRAW:
+            self.saw_move = secrecy.sees_move(self._viewer, position)
             lines += self._told("move", self._move(entry, position), position if entry.seat else None)
-        position = history.apply(self._machine, position, entry, self._observer)
-        return [*lines, *islice(self._events(), limits.LOG_LINES + 1)], position
+        after = history.apply(self._machine, position, entry, self._observer)
+        return [*lines, *islice(self._events(position, after), limits.LOG_LINES + 1)], after
 
     def _told(self, kind: str, text: str, before: Position | None = None) -> Iterator[Line]:
         yield from filter(None, self._phases)
@@ -100,8 +103,8 @@ class Narrator:
             return f"{name} {', '.join(wording.written(*value) for value in values)}".rstrip()
         return f"{wording.action(name)} {', '.join(wording.spoken(*v) for v in values)}".rstrip()
 
-    def _events(self) -> Iterator[Line]:
-        wording = self._wording
+    def _events(self, *positions: Position) -> Iterator[Line]:
+        wording, sight = self._wording, secrecy.sight_of(self._viewer, self._machine.engine, *positions)
         for event, values in self._observer.records(self._machine.engine.layout):
             if event.kind in (EventKind.PHASE, EventKind.PHASE_END, EventKind.SCORING):
                 self._cause, self._open_moves = None, 0
@@ -110,10 +113,9 @@ class Narrator:
             elif event.kind is EventKind.MOVE_END:
                 self._open_moves = max(0, self._open_moves - 1)
                 self._cause = "move" if self._open_moves else None
-            if event.kind is EventKind.TELL and self._viewer not in (*values.pop(), secrecy.REFEREE):
-                continue
             if event.message:
-                yield from self._told("say", wording.message(event.message, values))
+                if (shown := secrecy.message_for(self._viewer, event, values)) is not None:
+                    yield from self._told("say", wording.message(event.message, shown))
             elif event.kind is EventKind.SCORING:
                 self._phases = [Line("phase", wording.label("scoring", wording.phrase("Scoring")), 0)]
             elif event.kind is EventKind.PHASE:
@@ -124,27 +126,29 @@ class Narrator:
             elif event.kind in _REVEALS:
                 action = self._action(event.name, zip(values[1:], event.types[1:], strict=True))
                 yield from self._told("move", wording.phrase(_REVEALS[event.kind], wording.seat(values[0]), action))
-            elif event.kind is EventKind.DRAW:
-                yield from self._told("change", self._draw(wording.spoken(values[0], event.types[0]), values[1:]))
-            elif event.kind is EventKind.LOOK:
-                yield from self._told("change", self._look(wording.spoken(values[0], event.types[0]), *values[1:]))
+            elif event.kind in (EventKind.DRAW, EventKind.LOOK):
+                is_seen = secrecy.sees_card(sight, self._machine.engine.layout, event, values)
+                self.saw_move = is_seen if self.saw_move is None else self.saw_move
+                card = wording.spoken(values[0], event.types[0]) if is_seen else None
+                line = self._draw(card) if event.kind is EventKind.DRAW else self._look(card, *values[1:])
+                yield from self._told("change", line)
             elif values and (text := self._transfer(event.kind, *values)):
                 yield from self._told("change", text)
 
-    def _draw(self, card: str, addresses: list[int]) -> str:
+    def _draw(self, card: str | None) -> str:
         wording = self._wording
-        if any(secrecy.sees_address(self._viewer, self._machine.engine.layout, address) for address in addresses):
+        if card is not None:
             return wording.phrase("{}: {}", wording.phrase("chance"), f"{wording.verb('draw')} {card}")
         return wording.phrase("chance: draw, unseen")
 
-    def _look(self, card: str, address: int, seat: int, place: int) -> str:
+    def _look(self, card: str | None, address: int, seat: int, place: int) -> str:
         wording, layout = self._wording, self._machine.engine.layout
         region = layout.region_at(address)
         pile = wording.label(region.storage.name)
         if keys := region.keys_at(address):
             pile = f"{pile} ({', '.join(map(wording.spoken, keys, region.storage.keys))})"
         text = wording.phrase("{} looks at card {} of {}", wording.seat(seat), place, pile)
-        return wording.phrase("{}: {}", text, card) if secrecy.sees_look(self._viewer, layout, address, seat) else text
+        return text if card is None else wording.phrase("{}: {}", text, card)
 
     def _transfer(self, verb: EventKind, seat: int, amounts: Any, receiver: int | None = None) -> str | None:
         wording = self._wording

@@ -94,10 +94,10 @@ class MoveWords:
 
     def _holding(self, position: Position, domain: Domain, text: str) -> list[int]:
         """The spaces on which the member that the text names stands."""
-        spaces, viewer = [], position.seat if self._for_mover else secrecy.REFEREE
+        spaces = []
         for holder in holders(domain):
             kind, region = required(holder.type), self._game.engine.layout.regions[holder]
-            if isinstance(kind, Domain) and secrecy.sees_storage(viewer, holder, -1 if self._for_mover else 0):
+            if isinstance(kind, Domain) and (secrecy.is_public(holder) or not self._for_mover):
                 named = set(self._named(kind, text))
                 held = position.slots[region.start : region.start + region.size] if named else ()
                 spaces += [space for space, member in zip(region.keys[0], held, strict=False) if member in named]
@@ -151,7 +151,7 @@ class MoveWords:
                 words = tuple(position.slots[address : address + region.width])
                 for at in (at for at, type in enumerate(storage.keys) if type is kind):
                     marks[keys[at]].append((region.start, at, keys[:at], keys[at + 1 :], words))
-                is_in_sight = storage.secrecy == "public" and position.seat
+                is_in_sight = secrecy.is_public(storage) and position.seat
                 for place, member in enumerate(
                     (words[1 : 1 + words[0]] if storage.is_zone else words) if holds else ()
                 ):

@@ -115,8 +115,8 @@ class Notation:
 
     # To codes
 
-    def code(self, position: Position, move: Move | str, *, for_mover: bool = False) -> MoveCode:
-        """The code of a legal move; raises `IllegalMove` for any other. `for_mover` is as in `attempt`."""
+    def code(self, position: Position, move: Move | str) -> MoveCode:
+        """The code of a legal move; raises `IllegalMove` for any other, with a reason that keeps every secret."""
         if isinstance(move, Move):
             code = self._codes.get((position.site.offers.get(move.action), str(move)))
             if code and code in position.moves:
@@ -128,7 +128,7 @@ class Notation:
             return code
         try:
             parsed, texts = parse_move(text, "<move>", self.seat_phrases.join), Texts({"<move>": text})
-            attempt = self.attempt(position, parsed, texts, in_script=False, for_mover=for_mover)
+            attempt = self.attempt(position, parsed, texts, in_script=False)
         except Faulty as error:
             first = error.diagnostics[0]
             if first.file != "<move>":
@@ -149,11 +149,10 @@ class Notation:
         observer: Observer | None = None,
         *,
         in_script: bool = True,
-        for_mover: bool = False,
     ) -> Attempt:
         """Raises `Faulty` if the arguments make no sense for the action.
 
-        Only a playthrough's arguments may read secrets. A reason that is `for_mover` gives no secret away.
+        Only a playthrough's arguments and reasons may read secrets.
         """
         wording = self._machine.wording
         if position.is_over:
@@ -179,7 +178,7 @@ class Notation:
         code = (offer.number, *words)
         if code in position.moves:
             return Attempt(code)
-        if not for_mover:
+        if in_script:
             return Attempt(None, self._machine.refusal(position, code, observer))
         reason = secrecy.refusal_for_mover(self._machine, position, code)
         return Attempt(None, reason or wording.phrase("it is not legal now, and the reason could give a secret away"))

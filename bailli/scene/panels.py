@@ -7,6 +7,7 @@ from bailli.scene import board_layout
 from bailli.scene.palette import Drawing, Palette
 from dsl import model
 from dsl.types import BUNDLE, FLAG, Bounded, Domain, Type, required
+from interpreter.secrecy import is_public
 
 _LONGEST_SCALE = 40
 _NARROWEST_SCALE = 4
@@ -185,7 +186,7 @@ class Scene:
     # Scales: a bounded number as a marker on a row of steps
 
     def _is_scale(self, storage: model.Storage) -> bool:
-        if storage.is_zone or storage.secrecy != "public" or not isinstance(storage.type, Bounded):
+        if storage.is_zone or not is_public(storage) or not isinstance(storage.type, Bounded):
             return False
         low, high = self._palette.binding.interval(storage.type)
         fits = high - low <= _LONGEST_SCALE and storage.owner in (None, self._rules.player)

@@ -53,7 +53,7 @@ class MoveText:
         """Why it is refused, in the language of the rules' labels, and with no secret given away."""
         try:
             with self._state.running():
-                self._notation.code(self._state.position, typed, for_mover=True)
+                self._notation.code(self._state.position, typed)
         except IllegalMove as refusal:
             return refusal.reason
         return ""

@@ -9,6 +9,7 @@ from dsl import model
 from dsl.check.flow import run_by
 from dsl.diagnostics import Code, Diagnostic
 from dsl.lint.secret_values import SecretValues
+from dsl.lint.steps import tells_everyone
 from dsl.operations import StateOp
 
 
@@ -89,6 +90,8 @@ class CountedMoves:
         match step:
             case model.Assign(place=model.Read(storage=storage)):
                 return storage.secrecy != "public" and not storage.is_zone
+            case model.Say():
+                return not tells_everyone(step)
             case model.Assign():
                 return not self._secrecy.is_public(step.place)
             case model.Gain() | model.Lose() | model.Pay():

@@ -4,7 +4,7 @@ These tell a secret on purpose, and draw no warning: a move made in public, a pi
 public one, `revealed(…)`, and whatever happens after the game's last decision.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from dsl import model
@@ -14,19 +14,13 @@ from dsl.lint.counted_moves import CountedMoves
 from dsl.lint.exits import NO_EXIT, Exit, Exits
 from dsl.lint.open_moves import OpenMoves
 from dsl.lint.secret_values import Secret, SecretValues, worst
-from dsl.lint.steps import all_steps, asks_a_player
+from dsl.lint.steps import asks_a_player, tells_everyone
 
 Tainted = dict[model.Local, Secret]
 
 
 def leaks(rules: model.Rules, exits: Exits) -> list[Diagnostic]:
-    if (
-        any(storage.secrecy != "public" for storage in rules.storages)
-        or any(resource.private for resource in rules.resources)
-        or any(isinstance(step, model.Choose) and step.secret for step in all_steps(rules))
-    ):
-        return _LeakFinder(rules, exits).follow()
-    return []
+    return _LeakFinder(rules, exits).follow() if rules.has_secrets else []
 
 
 class _LeakFinder:
@@ -49,7 +43,16 @@ class _LeakFinder:
             self._routine(routine, dict(given), routine.word in ("play", "scoring") and not scoring_asks)
         counted = CountedMoves(self._secrecy, self._asks)
         self._found += (warning for routine in self._given for warning in counted.warnings(routine))
-        return [*self._found, *OpenMoves(self._rules, self._secrecy).warnings()]
+        return [*self._found, *OpenMoves(self._rules, self._secrecy).warnings(), *self._shown_to_partners()]
+
+    def _shown_to_partners(self) -> Iterator[Diagnostic]:
+        team = self._rules.team
+        secret = self._secrecy.of(team.value, {}) if team else None
+        for storage in self._rules.storages:
+            if secret and storage.secrecy == "partners":
+                message = f"`{storage.name}` shows who is a partner, which the secret `{secret.name}` decides"
+                hint = "make it `private`; if partners know each other, write `# allow W0502` on this line"
+                yield Diagnostic(storage.span, Code.SECRET_SHOWN, message, hint)
 
     def _enter(self, routine: model.Routine, arguments: list[Secret | None]) -> None:
         """A routine is followed again only when one more of its parameters turns out to hold a secret."""
@@ -94,7 +97,8 @@ class _LeakFinder:
             case model.Gain() | model.Lose() | model.Pay() if None in secrecy.private_resources(step.bundle):
                 self._shows([step.bundle], "changes what everyone sees", tainted)
             case model.Say():
-                self._shows(step.message.values, "is shown in a message that everyone reads", tainted)
+                if tells_everyone(step):
+                    self._shows(step.message.values, "is shown in a message that everyone reads", tainted)
             case model.Require() if step.reason:
                 unseen = [v for v in step.reason.values if (secret := secrecy.of(v, tainted)) and not secret.is_own]
                 self._shows(unseen, "is shown to the player who is refused", tainted)
@@ -137,6 +141,10 @@ class _LeakFinder:
             hint = "ask in any case: write `may`, or offer an action that is always legal"
             self._found.append(Diagnostic(step.span, Code.SECRET_ASKS, message, hint))
         for action in step.actions:
+            if step.player and (secret := self._secrecy.of_moves(action, tainted)) and secret.is_blind:
+                message = f"the legal moves depend on the player's own `{secret.name}`, which only the others may see"
+                hint = "choose by place, as in `n in 1 to count(…)`, and test the value in the action's body"
+                self._found.append(Diagnostic(action.span, Code.SECRET_SHOWN, message, hint))
             chosen = {p.local: Secret(p.local.name, is_own=True) for p in action.parameters if step.secret}
             if action.in_place:
                 tainted.update(chosen)

@@ -8,7 +8,7 @@ from dsl import model
 from dsl.check.flow import run_by
 from dsl.diagnostics import Code, Diagnostic
 from dsl.lint.secret_values import SecretValues
-from dsl.lint.steps import all_steps, asks_a_player, is_local, storages_read
+from dsl.lint.steps import all_steps, asks_a_player, is_local, storages_read, tells_everyone
 from dsl.operations import ListOp, LogicOp
 from dsl.types import Domain, required
 
@@ -164,7 +164,7 @@ class OpenMoves:
                 return None
             case model.Assign(place=model.LocalValue()) if local not in step.value.free:
                 return None  # this is where it gets its value
-            case model.Say():
+            case model.Say() if tells_everyone(step):
                 return _Use.SHOWS
             case model.Assign() if secrecy.is_public(step.place):
                 return _Use.SHOWS

@@ -127,7 +127,8 @@ class PileOrder:
 
     def _note_pile(self, zone: model.Expr) -> None:
         for storage in self._storages(zone):
-            is_a_pile = storage.secrecy == "hidden" or (storage.secrecy == "private" and storage not in self._hands)
+            is_own_deck = storage.secrecy in ("private", "partners") and storage not in self._hands
+            is_a_pile = storage.secrecy == "hidden" or is_own_deck
             if is_a_pile and (not storage.capacity or _number(storage.capacity) != 1):
                 self._piles.add(storage)
 

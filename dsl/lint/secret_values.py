@@ -14,6 +14,8 @@ class Secret(NamedTuple):
     name: str
     is_own: bool = False  # `me` may see it
     has_open_size: bool = False  # everyone may know how many items it holds
+    is_blind: bool = False  # it is `me`'s, and everyone but `me` sees it
+    hides_from_owner: bool = False
 
 
 Tainted = Mapping[model.Local, Secret]
@@ -26,7 +28,7 @@ def worst(secrets: Iterable[Secret | None]) -> Secret | None:
     found = [secret for secret in secrets if secret]
     if not found:
         return None
-    first = min(found, key=lambda secret: secret.is_own)
+    first = min(found, key=lambda secret: (not secret.is_blind, secret.is_own))
     return first._replace(has_open_size=all(secret.has_open_size for secret in found))
 
 
@@ -113,8 +115,10 @@ class SecretValues:
         """Of a var, a zone or a player's resource as such, whatever its indexes."""
         match place:
             case model.Read(storage=storage) if storage.secrecy != "public":
-                is_own = storage.secrecy == "private" and self._is_me(place.keys[0])
-                return Secret(storage.name, is_own, has_open_size=storage.is_zone)
+                is_mine = storage.secrecy != "hidden" and self._is_me(place.keys[0])
+                if storage.secrecy == "others":
+                    return Secret(storage.name, not is_mine, storage.is_zone, is_mine, hides_from_owner=True)
+                return Secret(storage.name, is_mine, has_open_size=storage.is_zone)
             case model.Operation(name=StateOp.HOLDING, arguments=[owner, resource]):
                 if name := self._private(resource):
                     return Secret(name, self._is_me(owner))
@@ -131,6 +135,11 @@ class SecretValues:
         if key not in self._known:
             self._known[key] = closed(worst(self._conditions(action, dict(tainted))))
         return self._known[key]
+
+    def of_moves(self, action: model.Routine, tainted: Tainted) -> Secret | None:
+        """Whether a secret decides which moves the action has."""
+        sources = self.of_all((parameter.source for parameter in action.parameters), tainted)
+        return worst([sources, self.of_legality(action, tainted)])
 
     def _conditions(self, action: model.Routine, tainted: dict[model.Local, Secret]) -> Iterator[Secret | None]:
         for parameter in action.parameters:
@@ -156,7 +165,15 @@ class SecretValues:
         formula, arguments = use.formula, [self.of(argument, tainted) for argument in use.arguments]
         if own := self._of_formula(formula, None):
             # Whose it is may depend on an argument, and the author gets the benefit of the doubt.
-            yield own._replace(is_own=own.is_own or any(map(self._is_me, use.arguments)))
+            is_mine = any(map(self._is_me, use.arguments))
+            if own.hides_from_owner:
+                players = [argument for argument in use.arguments if argument.type is self._rules.player]
+                is_blind = own.is_blind or (is_mine and len(players) == 1)
+                yield own._replace(is_own=not is_blind, is_blind=is_blind)
+            elif formula is self._rules.team:  # there, `me` is the argument
+                yield own._replace(is_own=own.is_own and is_mine)
+            else:
+                yield own._replace(is_own=own.is_own or is_mine)
         if not isinstance(formula, model.Define):
             yield closed(worst(arguments))
             return

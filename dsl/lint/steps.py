@@ -15,6 +15,10 @@ def asks_a_player(step: model.Statement) -> bool:
     return isinstance(step, model.Choose) and step.player is not None
 
 
+def tells_everyone(step: model.Say) -> bool:
+    return step.audience is None or isinstance(model.unconverted(step.audience), model.Every)
+
+
 def is_local(value: model.Expr, local: model.Local) -> bool:
     value = model.unconverted(value)
     return isinstance(value, model.LocalValue) and value.local is local

@@ -42,7 +42,7 @@ class Liveness:
                 return self._loop(statement, live, final)
             case ir.Decide():
                 cases = [self._block(case.body, live, final) - set(case.arguments) for case in statement.cases]
-                self.waiting[statement] = read_by(statement.explaining).union(*cases)
+                self.waiting[statement] = read_by(statement.explaining).union(statement.kept, *cases)
                 return self._block(
                     statement.listing,
                     self.waiting[statement] | self._block(statement.otherwise, live, final),

@@ -2,13 +2,14 @@
 
 Each function keeps its structured code, in which a decision pushes the live variables and returns
 the moves. For each place where it can resume there is a new function, which pops them and runs
-the rest. Only live variables are ever pushed, so equal positions have equal arrays.
+the rest. Only variables that are live or kept are pushed, so equal positions have equal arrays.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from dsl import limits
 from dsl.diagnostics import Code, fault
@@ -20,6 +21,14 @@ from interpreter.ir.liveness import Live, Liveness, read_by
 _SMALL_ENOUGH_TO_COPY = 60
 
 
+class Frame(NamedTuple):
+    """What one wait has on the call stack. A decision's `seat` is in the state instead."""
+
+    variables: list[x.Variable]
+    held: dict[Any, Any]
+    seat: x.Variable | None = None
+
+
 @dataclass
 class Entries:
     """The functions that a driver calls: by a move's case, by the number on top of the stack, and by site."""
@@ -28,6 +37,8 @@ class Entries:
     resumes: list[ir.Function] = field(default_factory=list)
     retries: dict[int, ir.Function] = field(default_factory=dict)
     stack_slots: int = 0
+    site_frames: dict[int, Frame] = field(default_factory=dict)
+    call_frames: list[Frame] = field(default_factory=list)  # in step with `resumes`
 
 
 def split(functions: list[ir.Function], ending: ir.Function, *, retries: bool) -> Entries:
@@ -125,18 +136,16 @@ class _Splitter:
         if not function.suspends and not function.ends:
             return
         body = _by_index(function.body)
+        for statement in ir.walk(body):
+            if isinstance(statement, ir.Waiting):
+                statement.kept = [variable for variable in statement.kept if variable.room is not None]
         self._live = Liveness(body)
         self._link(body, None)
         for statement in ir.walk(body):
             if isinstance(statement, ir.Decide):
                 self._add_cases(statement)
-            elif _waits_itself(statement) and self._following[statement]:
-                self._resume_numbers[statement] = len(self._entries.resumes)
-                resume = [
-                    ir.Pop([*self._frame(self._live.after[statement])]),
-                    *self._go(self._following[statement]),
-                ]
-                self._entries.resumes.append(self._made_of(resume))
+            elif isinstance(statement, ir.Call) and _waits_itself(statement):
+                self._add_resume(statement)
         for statement in ir.walk(body):
             if isinstance(statement, ir.Decide):
                 self._write_cases(statement)
@@ -178,13 +187,22 @@ class _Splitter:
         self._largest_frame = max(self._largest_frame, slots)
         return variables
 
+    def _add_resume(self, call: ir.Call) -> None:
+        if self._following[call] or call.held:
+            frame = self._frame(self._live.after[call].union(call.kept))
+            self._resume_numbers[call] = len(self._entries.resumes)
+            self._entries.resumes.append(self._made_of([ir.Pop([*frame]), *self._go(self._following[call])]))
+            self._entries.call_frames.append(Frame(frame, call.held))
+
     # Decisions
 
     def _add_cases(self, decision: ir.Decide) -> None:
         # A retry lists the moves again after the state was changed from outside, so it needs more.
         live = (self._live.before if self._retries else self._live.waiting)[decision]
         seat = decision.value if isinstance(decision.value, x.Variable) else None
-        restore: ir.Body = [ir.Pop([*self._frame(live - {seat})])]
+        frame = self._frame(live - {seat})
+        self._entries.site_frames[decision.site.number] = Frame(frame, decision.held, seat)
+        restore: ir.Body = [ir.Pop([*frame])]
         if seat:
             restore.append(ir.Set(x.load(layout.TO_MOVE, seat.low, seat.high), seat))
         decision.site.restore = restore
@@ -231,7 +249,7 @@ class _Splitter:
                 case ir.Call() if _waits_itself(statement) and statement not in self._resume_numbers:
                     result.append(ir.Jump(statement.value, statement.functions, statement.arguments))
                 case ir.Call() if _waits_itself(statement):
-                    frame = self._frame(self._live.after[statement])
+                    frame = self._entries.call_frames[self._resume_numbers[statement]].variables
                     push = ir.Push([*frame, x.constant(self._resume_numbers[statement])])
                     result += [push, statement, ir.Pop([*(v if v.span else None for v in frame), None])]
                 case _:

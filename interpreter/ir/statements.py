@@ -10,7 +10,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from dsl.source import Span
 from interpreter.ir.expressions import Expr, Variable
@@ -191,14 +191,22 @@ class For(Loop):
     reads = ("sequence",)
 
 
+@dataclass(eq=False, kw_only=True)
+class Waiting(Valued):
+    """While it waits, `kept` is on the call stack. `held` is the lowering's account of what those variables are."""
+
+    kept: list[Variable] = field(default_factory=list)
+    held: dict[Any, Any] = field(default_factory=dict)
+
+
 @dataclass(eq=False)
-class Call(Valued):
+class Call(Waiting):
     """Calls the function that `value` selects."""
 
     functions: dict[int, Function]
     arguments: list[Expr]
 
-    reads = ("value", "arguments")
+    reads = ("value", "arguments", "kept")
 
 
 @dataclass(eq=False)
@@ -228,7 +236,7 @@ class WaitPoint:
 
 
 @dataclass(eq=False)
-class Decide(Valued):
+class Decide(Waiting):
     """List the moves, wait for the seat `value` to take one, and run its case; with no moves, run `otherwise`."""
 
     site: WaitPoint
@@ -246,7 +254,7 @@ class Decide(Valued):
         twin.cases = [Case(case.number, case.arguments, transform(case.body)) for case in self.cases]
         return twin
 
-    reads = ("value", "explaining")
+    reads = ("value", "explaining", "kept")
 
 
 @dataclass(eq=False)

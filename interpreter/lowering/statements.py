@@ -21,6 +21,7 @@ from interpreter.ir import statements as ir
 from interpreter.lowering import bundles, decisions, draws, zones
 from interpreter.lowering.env import Env
 from interpreter.lowering.expressions import is_searching
+from interpreter.lowering.held import HeldLocals
 from interpreter.lowering.holders import Holder, blank, keep, store
 from interpreter.lowering.values import Listed, Value, multiword, single
 
@@ -32,18 +33,22 @@ Block = Sequence[model.Statement]
 
 class Statements:
     def __init__(self, lower: Lowerer) -> None:
-        self._lower, self._code = lower, lower.code
+        self._lower, self._code, self._held = lower, lower.code, HeldLocals(lower)
 
     def block(self, block: Block, env: Env) -> None:
         can_seek = bool(self._phases(block))
-        for statement in block:
+        for index, statement in enumerate(block):
             if not self._code.is_reachable:
                 break
             if isinstance(statement, model.Let):
                 env = self.let(statement, env)
             else:
                 runs = self._leads_to_goal([statement], unsought=1) if can_seek else x.ONE
-                self._code.when(runs, partial(self._statement, statement, env))
+                written, _ = self._code.capture(
+                    partial(self._code.when, runs, partial(self._statement, statement, env))
+                )
+                self._held.hold(written, block, index, env)
+                self._code.emit(*written)
 
     def let(self, node: model.Let, env: Env) -> Env:
         lower, local = self._lower, node.local

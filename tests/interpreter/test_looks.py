@@ -63,8 +63,8 @@ def after(*moves):
 
 
 def observation(state, seat):
-    encoder = Encoder(inner_game(state.game).engine, 0, has_secrets=True)
-    return encoder.named(encoder.encode(inner_state(state).position, seat + 1, encoder.seen_by(seat + 1), ()))
+    encoder = Encoder(inner_game(state.game).engine, 0, has_secrets=True, local_names=True)
+    return encoder.named(encoder.encode(inner_state(state).position, seat + 1, ()))
 
 
 def everything(state, seat):

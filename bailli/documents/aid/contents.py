@@ -171,6 +171,10 @@ class _Gatherer:
         met = [storage for storage in rules.storages if not self._is_explained(storage)]
         # Where a marker starts is part of no rule, so no gloss vouches for it.
         placed = [s for s in rules.storages if s in met or (s.initial and _is_a_start(s))]
+        secrets = {
+            word: [self._full_name(storage) for storage in rules.storages if storage.secrecy == word]
+            for word in ("private", "others", "partners", "hidden")
+        }
         facts = {
             words("Options"): [self._option(option) for option in rules.options],
             words("Boards"): [self._board(domain) for domain in rules.domains if domain.sizes],
@@ -180,11 +184,11 @@ class _Gatherer:
             words("May go below zero"): [words.name(r.name, plural=True) for r in rules.resources if r.signed],
             words("Seen by its owner only"): [
                 *(words.name(resource.name, plural=True) for resource in rules.resources if resource.private),
-                *(self._full_name(storage) for storage in rules.storages if storage.secrecy == "private"),
+                *secrets["private"],
             ],
-            words("Seen by nobody"): [
-                self._full_name(storage) for storage in rules.storages if storage.secrecy == "hidden"
-            ],
+            words("Seen by all but its owner"): secrets["others"],
+            words("Seen by its owner's team"): secrets["partners"],
+            words("Seen by nobody"): secrets["hidden"],
             words("Terms"): [f"{words.part(s.name)}: {text}" for s in met if (text := remark(words, s.span))],
         }
         titled = {title: texts for title, texts in facts.items() if texts}

@@ -1,11 +1,12 @@
 """Observations show what a seat may see, and nothing else."""
 
+import itertools
 import random
 
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.observation import make_observation
+from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 import bailli
 from bailli.adapters.openspiel import wrap
@@ -38,9 +39,9 @@ def twins(game, script):
 
 @pytest.mark.parametrize(("script", "knowing"), TWINS.values(), ids=TWINS)
 def test_twins_differ_only_for_those_who_know(vault, script, knowing):
-    game = wrap(vault)
+    game = wrap(vault, recalled_moves=5, local_names=True)
     one, other = twins(game, script)
-    for view in ("observation_tensor", "observation_string", "information_state_string"):
+    for view in ("observation_tensor", "observation_string", "information_state_string", "information_state_tensor"):
         assert {seat for seat in range(3) if getattr(one, view)(seat) != getattr(other, view)(seat)} == knowing, view
     for recalls in (False, True):
         public = pyspiel.IIGObservationType(perfect_recall=recalls, private_info=pyspiel.PrivateInfoType.NONE)
@@ -141,3 +142,120 @@ def test_resampling_keeps_what_the_player_knows_and_varies_the_rest(vault):
     assert {world.bailli_state().evaluate("p2.hand[1]") for world in worlds} == {"two", "three"}
     with pytest.raises(ValueError, match="only the player to move"):
         state.resample_from_infostate(1, generator.random)
+
+
+DICE = """
+game dice
+players 2
+resource points
+action keep: nothing
+play:
+  each player:
+    {}pick roll from 1 to 6{}
+    choose keep
+    gain roll points
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "counts"),
+    [(("", " at random"), [6, 6]), (("secretly ", ""), [6, 1]), (("secretly ", " at random"), [1, 1])],
+)
+def test_a_pick_that_is_held_in_a_local_name(write, words, counts):
+    game = wrap(bailli.load(write("dice.rules", DICE.format(*words)), backend="python"))
+    states = [played(game, [f"pick {roll}"]) for roll in range(1, 7)]
+    for view in ("observation_tensor", "observation_string"):
+        assert [len({str(getattr(state, view)(seat)) for state in states}) for seat in (0, 1)] == counts
+
+
+def test_local_names_come_last_and_can_be_left_out(write):
+    game = bailli.load(write("dice.rules", DICE.format("", " at random")), backend="python")
+    table, without = env(game), env(game, local_names=False)
+    table.reset(seed=3)
+    without.reset(seed=3)
+    seen, roll = table.observe("player_1")["observation"], int(table.bailli_state().log()[0][-1])
+    assert seen.tolist() == [*without.observe("player_1")["observation"], roll, 1]
+    assert table.observation_parts(seen)["locals.play.roll"] == roll
+    assert pyspiel.load_game(str(wrap(game, local_names=False))).observation_tensor_size() == len(seen) - 2
+
+
+def test_local_names_that_hold_no_pick_are_an_option():
+    game = bailli.load("hamlet")
+    parts = [set(make_observation(wrap(game, local_names=wanted)).dict) for wanted in (None, False, True)]
+    assert parts[0] == parts[1] and parts[2] - parts[0] == {"locals.activation.site"}
+
+
+def test_hands_that_others_or_partners_see(write):
+    rules = """
+        game shared
+        players 4
+        teams by me.seat % 2
+        each player has:
+          var brow: 1 to 4 = me.seat seen by others
+          var rack: 1 to 4 = me.seat seen by partners
+        play:
+          each player: pick n from 1 to 2
+        """
+    table = env(bailli.load(write("shared.rules", rules), backend="python"))
+    table.reset(0)
+    parts = table.observation_parts(table.observe("player_1")["observation"])
+    assert (parts["player.brow"].tolist(), parts["player.rack"].tolist()) == ([1, 0, 3, 4], [0, 2, 0, 4])
+
+
+def decisions(state):
+    if state.current_player() >= 0:
+        yield state
+    for action in state.legal_actions():
+        yield from decisions(state.child(action))
+
+
+def test_kuhn_pokers_tensors_group_its_states_as_openspiels_own_do():
+    groups = []
+    for game in (wrap(bailli.load("kuhn_poker")), pyspiel.load_game("kuhn_poker")):
+        assert game.get_type().provides_information_state_tensor
+        found = {}
+        for state in decisions(game.new_initial_state()):
+            # Ours has `check` and `fold` where theirs has `Pass`, and `bet` and `call` where it has `Bet`.
+            names = [state.action_to_string(step.player, step.action) for step in state.full_history()[2:]]
+            line = (*state.history()[:2], *(name.lower() in ("bet", "call") for name in names))
+            found.setdefault(tuple(state.information_state_tensor()), set()).add(line)
+        groups.append(sorted(map(sorted, found.values())))
+    assert len(groups[0]) == 12 and groups[0] == groups[1]
+
+
+def test_the_rows_of_an_information_state():
+    game = wrap(bailli.load("kuhn_poker"))
+    observer = make_observation(game, INFO_STATE_OBS_TYPE)
+    state = played(game, ["draw king", "draw jack", "bet"])
+    observer.set_from(state, 1)
+    ones = {name: np.argwhere(observer.dict[f"history.{name}"]).tolist() for name in ("mover", "action", "outcome")}
+    assert ones == {"mover": [[0, 0], [1, 0], [2, 1]], "action": [[2, state.history()[2]]], "outcome": [[1, 0]]}
+
+
+def test_a_tensor_recalls_what_was_only_said(write):
+    rules = """
+        game told
+        players 2
+        play:
+          secretly pick n from 1 to 3 at random
+          say "{n}" to players[1]
+          each player: pick guess from 1 to 3
+        """
+    game = wrap(bailli.load(write("told.rules", rules), backend="python"))
+    for one, other in itertools.combinations([played(game, [f"pick {n}"]) for n in (1, 2, 3)], 2):
+        assert [one.information_state_tensor(p) == other.information_state_tensor(p) for p in (0, 1)] == [False, True]
+
+
+def test_a_large_game_must_be_told_how_much_to_recall():
+    game = wrap(bailli.load("pig"))
+    assert not game.get_type().provides_information_state_tensor
+    for ask in (game.information_state_tensor_size, game.new_initial_state().information_state_tensor):
+        with pytest.raises(ValueError, match="give `recalled_moves`"):
+            ask()
+    game = pyspiel.load_game(str(wrap(bailli.load("pig"), recalled_moves=2)))
+    assert any(played(game, ["roll", "pick 2"]).information_state_tensor())
+    with pytest.raises(ValueError, match="has had 3 moves, but recalled_moves is 2"):
+        played(game, ["roll", "pick 2", "hold"]).information_state_tensor()
+    for moves in (-1, 10**9):
+        with pytest.raises(ValueError, match="recalled_moves must be from 0 to"):
+            wrap(bailli.load("pig"), recalled_moves=moves)

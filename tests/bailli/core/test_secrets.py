@@ -137,12 +137,16 @@ def shown_to(state, seat):
     }
 
 
-def check_twins(game, moves, knowing):
-    # Their seeds differ too, so their future draws do.
-    one, other = (
+def twins(game, moves):
+    """Their seeds differ too, so their future draws do."""
+    return (
         played(game.start(seed, "manual"), *(move.split("|")[side] for move in moves.split("; ")))
         for seed, side in ((1, 0), (2, -1))
     )
+
+
+def check_twins(game, moves, knowing):
+    one, other = twins(game, moves)
     for seat in (*range(game.players), SPECTATOR):
         if seat in knowing:
             assert one.information(seat) != other.information(seat), seat
@@ -223,3 +227,92 @@ def test_goofspiel_has_as_many_information_states_as_its_rules_give():
     case = oracle("goofspiel")
     assert [goofspiel_decisions(case["options"]["cards"])] * 2 == case["tree"]["information_states"]
     assert information_states(bailli.load("goofspiel", 2, {"cards": 3})) == [goofspiel_decisions(3)] * 2
+
+
+SHARED = """
+game shared
+players 4
+teams by me.seat % 2 == 0 or me == defector
+var defector: player?
+hidden zone deck: 1 to 3
+each player has:
+  zone brow: 1 to 3 seen by others
+  var mark: 0 to 3 = 0 seen by others
+  zone rack: 1 to 3 seen by partners
+  var signal: 0 to 3 = 0 seen by partners
+setup: deck = 1 to 3
+play:
+  take turns: choose wear, stamp, stock, wink, whisper, confer, defect, boast
+action wear: draw 1 from deck into me.brow
+action stock: draw 1 from deck into me.rack
+action stamp:
+  secretly pick n from 1 to 3 at random
+  me.mark = n
+action wink:
+  secretly pick n from 1 to 3
+  me.signal = n
+action whisper:
+  secretly pick n from 1 to 3 at random
+  say "It is {n}." to next(me)
+action confer:
+  secretly pick n from 1 to 3 at random
+  say "It is {n}." to partners(me)
+action defect: defector = me
+action boast: require me.mark == 0 or me.mark > 5 else "your mark is {me.mark}"
+"""
+ROUND = "; wink; pick 1" * 3
+SHARED_TWINS = {
+    "a card that its holder cannot see": ("wear; draw 1|draw 2", {1, 2, 3}),
+    "a var that its owner cannot see": ("stamp; pick 1|pick 2", {1, 2, 3}),
+    "a refusal that reads it": (f"stamp; pick 1|pick 2{ROUND}", {1, 2, 3}),
+    "a card that partners see": ("stock; draw 1|draw 2", {0, 2}),
+    "a var that partners see": ("wink; pick 1|pick 2", {0, 2}),
+    "a message to one player": ("whisper; pick 1|pick 2", {1}),
+    "a message to several": ("confer; pick 1|pick 2", {0, 2}),
+    "a card of a new partner": (f"defect{ROUND}; stock; draw 1|draw 2", {0, 1, 3}),
+    "a card drawn before its holder changed sides": (f"stock; draw 1|draw 2{ROUND}; defect", {0, 1, 2, 3}),
+}
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    file = tmp_path_factory.mktemp("rules") / "shared.rules"
+    file.write_text(SHARED)
+    return bailli.load(file, backend="python")
+
+
+@pytest.mark.parametrize("case", SHARED_TWINS)
+def test_twins_with_secrets_that_some_share(shared, case):
+    moves, knowing = SHARED_TWINS[case]
+    one, other = twins(shared, moves)
+    assert {s for s in (*range(4), SPECTATOR) if shown_to(one, s) != shown_to(other, s)} == knowing
+    assert {s for s in (*range(4), SPECTATOR) if one.information(s) != other.information(s)} == knowing
+
+
+def test_who_sees_a_shared_secret(shared):
+    state = played(shared.start(chance="manual"), "wear", "draw 3", "stock", "draw 2", "whisper", "pick 1")
+    seats = (0, 1, 2, 3, SPECTATOR)
+    assert [state.view(s)["players"][0]["state"]["brow"]["items"] for s in seats] == [None, [3], [3], [3], None]
+    assert [state.view(s)["players"][1]["state"]["rack"]["items"] for s in seats] == [None, [2], None, [2], None]
+    assert ["chance: draw 3" in state.log(s) for s in seats] == [False, True, True, True, False]
+    assert ["chance: draw 2" in state.log(s) for s in seats] == [False, True, False, True, False]
+    assert ["It is 1." in state.log(s) for s in seats] == [False, False, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_secret"),
+    [
+        ("count(me.brow) + count(deck)", False),
+        ("me.mark", True),
+        ("next(me).mark + p2.mark", False),
+        ("p1.mark", True),
+        ("sum(p.mark for p in players)", True),
+        ("sum(p.mark for p in players where p != me)", False),
+        ("me.signal + sum(p.signal for p in partners(me))", False),
+        ("sum(p.signal for p in partners(next(me)))", True),
+        ("next(me).signal", True),
+    ],
+)
+def test_a_move_may_read_only_what_its_player_sees(shared, value, is_secret):
+    reason = played(shared.start(), "wink").why_not(f"pick 1 + 0 * ({value})")
+    assert reason == (f"`1 + 0 * ({value})` reads what the player to move may not see" if is_secret else None)
