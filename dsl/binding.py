@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
-from math import prod
 from typing import Any, TypeVar
 
 from dsl import limits, model
-from dsl.boards import Board, column_letters
+from dsl.boards import Board, Edges, Hexagon, column_letters
 from dsl.constants import Evaluator, Known
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault
 from dsl.source import Span, Texts
+from dsl.tilings import Tiling, inverted
 from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, required
 
 T = TypeVar("T")
@@ -116,9 +116,8 @@ class Binding:
             return self._once(type, "this range", type.span, partial(self._ends, type))
         if type is self.rules.player:
             return 1, self.players
-        if isinstance(type, Domain) and type.sizes:
-            columns, rows = self._extent(type)
-            return 1, columns * rows
+        if isinstance(type, Domain) and (type.sizes or type.is_outline):
+            return 1, self.bare(type).size
         if isinstance(type, Domain):
             return (type.members[0].number, type.members[-1].number) if type.members else (1, 0)
         if type is NUMBER:
@@ -145,29 +144,77 @@ class Binding:
 
     # Boards
 
-    def _extent(self, board: Domain) -> tuple[int, int]:
-        def measure() -> tuple[int, int]:
-            sizes = [self._at_least(1, size, "a board's size") for size in board.sizes] or [len(board.members)]
-            columns, rows = sizes[0], sizes[-1] if board.is_grid else 1
-            if columns * rows > limits.SPACES:
-                message = f"`{board}` has {columns * rows:,} spaces, more than the limit of {limits.SPACES:,}"
-                at = board.sizes[0].span if board.sizes else board.span
-                raise fault(at, Code.LIMIT, message, "make the board smaller")
-            return columns, rows
+    def bare(self, domain: Domain) -> Board:
+        """Without the links that the rules add, which may be written in terms of its size."""
+        return self._once((domain, "bare"), domain.name, domain.span, partial(self._shaped, domain))
 
-        return self._once((board, "extent"), board.name, board.span, measure)
+    def _shaped(self, domain: Domain) -> Board:
+        sizes = [self._at_least(1, size, "a board's size") for size in domain.sizes] or [len(domain.members)]
+        assert domain.shape
+        match domain.shape:
+            case "track" | "graph" | "grid" | "hex":
+                board = Board(domain.shape, sizes[0], sizes[-1] if domain.is_grid else 1)
+            case "hexagon":
+                self._check_size(domain, 3 * sizes[0] * (sizes[0] - 1) + 1)
+                board = Hexagon(sizes[0])
+            case "links":
+                board = Edges([self._link_ends(domain, member) for member in domain.members])
+            case "sides":
+                board = Edges(self.tiling(domain).ends)
+            case "corners":
+                board = Board("graph", len(self.tiling(domain).corners.points))
+                for ends in self.tiling(domain).ends:
+                    board.link(*ends, both_ways=True)
+        self._check_size(domain, board.size)
+        return board
+
+    def _check_size(self, board: Domain, spaces: int) -> None:
+        if spaces > limits.SPACES:
+            message = f"`{board}` has {spaces:,} spaces, more than the limit of {limits.SPACES:,}"
+            at = board.sizes[0].span if board.sizes else board.span
+            raise fault(at, Code.LIMIT, message, "make the board smaller")
+
+    def tiling(self, outline: Domain) -> Tiling:
+        """For a board of sides or of corners."""
+        if (grid := outline.base) is None:
+            raise Faulty  # the checker has reported it already
+        return self._once((grid, "tiling"), grid.name, grid.span, lambda: Tiling(self.bare(grid)))
+
+    def _link_ends(self, links: Domain, member: model.Member) -> tuple[int, int]:
+        if not links.base:
+            raise Faulty  # the checker has reported it already
+        start, end = (self.field(field, member.number) for field in links.end_fields)
+        if start == end:
+            raise fault(member.span, Code.LINK, "this links a space to itself", "link two spaces")
+        return start, end
+
+    def beside(self, board: Domain, other: Domain) -> Sequence[tuple[int, ...]]:
+        """For each space of a board, the spaces of the other that it touches."""
+
+        def work() -> Sequence[tuple[int, ...]]:
+            if board.is_grid and other.is_outline:
+                return self.tiling(other).outline(other.shape).of_cells
+            if isinstance(edges := self.bare(board), Edges) and other is board.ends:
+                return edges.ends
+            return inverted(self.beside(other, board), self.interval(board)[1])
+
+        return self._once((board, other), board.name, board.span, work)
 
     def board(self, board: Domain) -> Board:
         return self._once(board, board.name, board.span, partial(self._build, board))
 
     def _build(self, domain: Domain) -> Board:
-        assert domain.shape
-        self._spaces += prod(self._extent(domain))
+        board = self.bare(domain)
+        self._spaces += board.size
         if self._spaces > _FULL_BOARDS * limits.SPACES:
             self._too_many = self._too_many or domain.span
             message = f"the boards together have more than the limit of {_FULL_BOARDS * limits.SPACES:,} spaces"
             raise fault(self._too_many, Code.LIMIT, message, "use fewer boards, or smaller ones")
-        board = Board(domain.shape, *self._extent(domain))
+        for links in self.rules.domains:
+            if links.shape == "links" and links.base is domain:
+                self._check_crowding(links)
+                for ends in self.beside(links, domain):
+                    board.link(ends[0], ends[1], both_ways=True)
         problems: list[Diagnostic] = []
         for link in (link for link in self.rules.links if link.start.type is domain):
             start, end = self.evaluate(link.start), self.evaluate(link.end)
@@ -180,12 +227,24 @@ class Binding:
             raise Faulty(*problems)
         return board
 
+    def _check_crowding(self, links: Domain) -> None:
+        """Each link is a neighbour of all the others at its ends."""
+        assert links.base
+        if (most := max(map(len, self.beside(links.base, links)), default=0)) > limits.LINKS_AT_A_SPACE:
+            message = f"{most:,} links of `{links}` meet at one space, more than the limit of {limits.LINKS_AT_A_SPACE}"
+            raise fault(links.span, Code.LIMIT, message, "keep them as members of a `kind` instead")
+
     def extent_hint(self, value: model.Expr) -> str | None:
         """How far a board goes, for a space that is not on it."""
         board = required(value.type)
         if not isinstance(board, Domain) or not board.sizes:
             return None
-        columns, rows = self._extent(board)
+        bare = self.bare(board)
+        columns, rows = bare.columns, bare.rows
+        if isinstance(bare, Hexagon):
+            middle = (columns + 1) // 2
+            first, last = f"{column_letters(middle)}1", f"{column_letters(middle)}{rows}"
+            return f"`{board}` goes from {first} to {last}, and its middle row starts at a{middle}"
         if board.is_grid:
             return f"`{board}` goes from a1 to {column_letters(columns)}{rows}"
         return f"`{board}` has {counted(columns, 'space')}, from {board}[1] to {board}[{columns}]"

@@ -1,14 +1,16 @@
 """Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import permutations
 from string import ascii_lowercase
-from typing import Any, assert_never
+from typing import Any, Literal, assert_never
 
 import networkx as nx
 
 from dsl.operations import BoardOp
-from dsl.syntax.tree import ShapeWord
+
+Geometry = Literal["track", "grid", "hex", "graph"]
 
 _LINK_STEPS = {"graph": (), "track": ((1, 0),), "grid": ((1, 0), (0, 1)), "hex": ((1, 0), (0, 1), (1, -1))}
 _LINE_STEPS = {"grid": ((1, 0), (0, 1), (1, 1), (1, -1)), "hex": ((1, 0), (0, 1), (1, -1))}
@@ -33,16 +35,20 @@ def column_letters(number: int) -> str:
 class Board:
     """A track or a graph is one row. `links` holds every way to step; `forward` only those that `onward` takes."""
 
-    def __init__(self, shape: ShapeWord, columns: int, rows: int = 1) -> None:
-        self.shape, self.columns, self.rows = shape, columns, rows
+    def __init__(self, shape: Geometry, columns: int, rows: int = 1) -> None:
+        self.shape, self.columns, self.rows, self.size = shape, columns, rows, columns * rows
         self._distances: tuple[int, dict[int, int]] = (0, {})
 
     # Most queries on a large grid are arithmetic, so its graph waits until one needs it.
 
     @cached_property
     def links(self) -> "nx.DiGraph[int]":
+        return self.implied_links()
+
+    def implied_links(self) -> "nx.DiGraph[int]":
+        """Those that its shape gives it."""
         graph: nx.DiGraph[int] = nx.DiGraph()
-        graph.add_nodes_from(spaces := range(1, self.columns * self.rows + 1))
+        graph.add_nodes_from(spaces := range(1, self.size + 1))
         pairs = [(space, self.shift(space, *step)) for space in spaces for step in _LINK_STEPS[self.shape]]
         graph.add_edges_from(edge for start, end in pairs if end for edge in ((start, end), (end, start)))
         return graph
@@ -144,3 +150,39 @@ class Board:
             return ()
         edges = nx.bfs_edges(self.links.subgraph(within), space, sort_neighbors=sorted)
         return (space, *(reached for _, reached in edges))
+
+
+class Hexagon(Board):
+    """A hex board without two of its corners."""
+
+    def __init__(self, side: int) -> None:
+        super().__init__("hex", 2 * side - 1, 2 * side - 1)
+        across = range(1, 2 * side)
+        self._places = [(column, row) for row in across for column in across if side < column + row < 3 * side]
+        self._numbers = {place: number for number, place in enumerate(self._places, 1)}
+        self.size = len(self._places)
+
+    def column(self, space: int) -> int:
+        return self._places[space - 1][0]
+
+    def row(self, space: int) -> int:
+        return self._places[space - 1][1]
+
+    def cell(self, column: int, row: int) -> int | None:
+        return self._numbers.get((column, row))
+
+
+class Edges(Board):
+    """Spaces that each run between two ends, as sides and links do. Those that share an end are neighbours."""
+
+    def __init__(self, ends: Sequence[tuple[int, int]]) -> None:
+        super().__init__("graph", len(ends))
+        self.ends = ends
+
+    def implied_links(self) -> "nx.DiGraph[int]":
+        graph, meeting = super().implied_links(), dict[int, list[int]]()
+        for space, ends in enumerate(self.ends, 1):
+            for end in ends:
+                meeting.setdefault(end, []).append(space)
+        graph.add_edges_from(pair for spaces in meeting.values() for pair in permutations(spaces, 2))
+        return graph

@@ -13,7 +13,18 @@ from typing import TYPE_CHECKING, Any, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, Faulty, fault
-from dsl.operations import ARITHMETIC, COMPARISONS, BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
+from dsl.operations import (
+    ARITHMETIC,
+    COMPARISONS,
+    BesideOp,
+    BoardOp,
+    BundleOp,
+    Conversion,
+    ListOp,
+    LogicOp,
+    ScalarOp,
+    StateOp,
+)
 from dsl.types import Collection, Domain, Type, element_of, required
 
 if TYPE_CHECKING:
@@ -24,6 +35,15 @@ Known = Mapping[model.Local, Any]
 # The steps that a search counts for, for each space of a board that is not small.
 _SEARCHES = {BoardOp.DISTANCE: 2, BoardOp.ONWARD: 3, BoardOp.REGION: 16}
 _SMALL_BOARD = 400
+# The ends of a link may be written with these.
+_WITHOUT_LINKS = (BoardOp.CELL, BoardOp.COLUMN, BoardOp.ROW, BoardOp.SHIFT, BoardOp.RAY, BoardOp.LINES)
+
+
+def boards_of(beside: model.Operation) -> tuple[Domain, Domain]:
+    """That of its argument, and that of its result."""
+    board, other = beside.arguments[0].type, element_of(beside.type)
+    assert isinstance(board, Domain) and isinstance(other, Domain)
+    return board, other
 
 
 class Evaluator:
@@ -129,6 +149,8 @@ class Evaluator:
                 return self._on_bundles(op, node, *self._arguments(node, known))
             case BoardOp():
                 return self._on_board(op, node, self._arguments(node, known))
+            case BesideOp():
+                return self._binding.beside(*boards_of(node))[self.value(node.arguments[0], known) - 1]
             case StateOp():
                 raise Faulty  # the checker has reported it already
         assert_never(op)
@@ -267,8 +289,8 @@ class Evaluator:
     def _on_board(self, op: BoardOp, node: model.Operation, values: list[Any]) -> Any:
         domain = node.detail or required(node.arguments[0].type)
         assert isinstance(domain, Domain)
-        board = self._binding.board(domain)
-        spaces = board.columns * board.rows
+        board = self._binding.bare(domain) if op in _WITHOUT_LINKS else self._binding.board(domain)
+        spaces = board.size
         is_repeated = op is BoardOp.DISTANCE and self._latest_search == (domain, values[0])
         if op in _SEARCHES and spaces > _SMALL_BOARD and not is_repeated:
             self._latest_search = (domain, values[0]) if op is BoardOp.DISTANCE else self._latest_search

@@ -37,7 +37,7 @@ def _hinted(found: Diagnostic, spellings: Spellings, texts: Texts) -> Iterator[D
         at = Span(found.file, found.line, token.column or 1, found.line, token.end_column or 1)
         is_joined = id(token) not in single
         is_there = is_joined if found.code is Code.SYNTAX else at.column <= found.column < at.end_column
-        if not is_there or token.type != "NAME" or spellings.is_a_name(token):
+        if not is_there or token.type != "NAME" or spellings.is_a_name(token) or "--" in token:
             continue
         names = spellings.names(token, spellings.values, spellings.fields, spellings.routines)
         # A name in other letters, such as `Wood`, has a hint of its own.

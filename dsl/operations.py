@@ -108,6 +108,15 @@ class BoardOp(StrEnum):
     REGION = auto()
 
 
+class BesideOp(StrEnum):
+    """Gives the spaces of another board that lie beside a space. Its type tells which board that is."""
+
+    SIDES = auto()
+    CORNERS = auto()
+    CELLS = auto()
+    ENDS = auto()
+
+
 class StateOp(StrEnum):
     """Reads the state, so it is never worked out at load."""
 
@@ -116,4 +125,4 @@ class StateOp(StrEnum):
     CHOSE = auto()  # detail: the action's name
 
 
-Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | StateOp
+Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | BesideOp | StateOp

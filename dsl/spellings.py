@@ -73,8 +73,8 @@ class Spellings:
                     self.members["resource"] |= self.members[node.name.text]
             case tree.Kind():
                 self._add_members(node.name.text, [])
-                self.fields.update(part.name.text for part in node.parts)
-                self._has_grid |= node.shape is not None and node.shape.word in ("grid", "hex")
+                self.fields.update(part.name.text for part in node.all_parts)
+                self._has_grid |= node.shape is not None and node.shape.word in ("grid", "hex", "hexagon")
             case tree.PlayerState():
                 self.fields.update(part.name.text for part in node.parts)
             case tree.Option() | tree.Storage() | tree.Define():
@@ -106,7 +106,7 @@ class Spellings:
     def is_a_name(self, word: str) -> bool:
         if word in self.values or word in self.fields or word in self.routines or word in _BUILT_IN:
             return True
-        return bool(re.fullmatch(r"[a-z]{1,3}[0-9]+" if self._has_grid else r"p[0-9]+", word))
+        return bool(re.fullmatch(r"[a-z]{1,3}[0-9]+(_[a-z_]+)?" if self._has_grid else r"p[0-9]+", word))
 
     def is_a_label(self, text: str, among: Collection[str]) -> bool:
         """Whether the text is exactly such a label, and has a word that no expression could hold."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from dsl.source import Span
-from dsl.syntax.tree import ShapeWord
+from dsl.syntax.tree import LINK_ENDS, ShapeWord
 
 if TYPE_CHECKING:
     from dsl.model import Expr, Field, Local, Member, Storage
@@ -60,10 +60,32 @@ class Domain(Type):
     shape: ShapeWord | None = None
     sizes: list[Expr] = field(default_factory=list)
     this: Local | None = None
+    base: Domain | None = None  # the board whose sides, corners or links these are
+    outlines: dict[str, Domain] = field(default_factory=dict)  # the boards of its "sides" and "corners"
 
     @property
     def is_grid(self) -> bool:
-        return self.shape in ("grid", "hex")
+        return self.shape in ("grid", "hex", "hexagon")
+
+    @property
+    def is_outline(self) -> bool:
+        return self.shape in ("sides", "corners")
+
+    @property
+    def ends(self) -> Domain | None:
+        """The board on which its spaces end, if they are links or sides."""
+        if self.shape == "sides" and self.base:
+            return self.base.outlines.get("corners")
+        return self.base if self.shape == "links" else None
+
+    @property
+    def end_fields(self) -> list[Field]:
+        return [cast("Field", self.fields[name]) for name in LINK_ENDS if self.shape == "links"]
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the rules declare its members one by one."""
+        return self.this is not None and self.shape in (None, "graph", "links")
 
     def __str__(self) -> str:
         return self.name

@@ -8,7 +8,26 @@ from dsl.binding import Binding
 from dsl.boards import column_letters
 from dsl.syntax.texts import fill, placeholders
 from dsl.types import BUNDLE, FLAG, Collection, Domain, Type, required
-from interpreter.catalogue import catalogue_for
+from interpreter.catalogue import catalogue_for, translatable
+
+_DIRECTIONS = translatable(
+    {
+        "north": "{} north",
+        "northeast": "{} northeast",
+        "east": "{} east",
+        "southeast": "{} southeast",
+        "south": "{} south",
+        "southwest": "{} southwest",
+        "west": "{} west",
+        "northwest": "{} northwest",
+        "top": "{} top",
+        "top_right": "{} top right",
+        "bottom_right": "{} bottom right",
+        "bottom": "{} bottom",
+        "bottom_left": "{} bottom left",
+        "top_left": "{} top left",
+    }
+)
 
 
 class Wording:
@@ -71,6 +90,8 @@ class Wording:
             return self.seat(value)
         if not isinstance(type, Domain):
             return str(value)
+        if type.is_outline:
+            return "_".join(self._binding.tiling(type).outline(type.shape).names[value - 1])
         if type.is_grid:
             board = self._binding.board(type)
             return f"{column_letters(board.column(value))}{board.row(value)}"
@@ -89,8 +110,20 @@ class Wording:
             return " + ".join(parts) or self.phrase("nothing")
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
-            return self.label(member.copy_of or member.name, member.label or member.name)
+            return self.label(member.copy_of or member.name, member.label or self.by_ends(member) or member.name)
+        if isinstance(type, Domain) and type.is_outline:
+            cell, direction = self._binding.tiling(type).outline(type.shape).names[value - 1]
+            return self.phrase(_DIRECTIONS[direction], cell)
         return self.written(value, type)
+
+    def by_ends(self, member: model.Member) -> str | None:
+        """For a link that is named after its ends, their labels."""
+        if member.type.shape != "links" or not (board := member.type.base):
+            return None
+        ends = self._binding.beside(member.type, board)[member.number - 1]
+        if "_".join(self.written(end, board) for end in ends) != (member.copy_of or member.name):
+            return None
+        return "\N{EN DASH}".join(self.spoken(end, board) for end in ends)
 
     def data(self, value: Any, type: Type) -> Any:
         """As JSON holds it: a number, a boolean, None, a name, a list, or a bundle's amounts by name."""

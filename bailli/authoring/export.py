@@ -21,7 +21,7 @@ _LONGEST_CELL = 32_767  # in Excel
 def sheet_rows(rules: model.Rules, name: str) -> list[list[str]]:
     """The header, then a row for each member. Raises `Faulty` with everything that a sheet cannot hold."""
     kind = _kind(rules, name)
-    titles = Titles(name, {part.name.text: part for part in kind.parts})
+    titles = Titles(name, {part.name.text: part for part in kind.all_parts})
     spellings = Spellings(rules.declarations)
     rows: list[Row] = []
     losses: list[Diagnostic] = []
@@ -33,7 +33,7 @@ def sheet_rows(rules: model.Rules, name: str) -> list[list[str]]:
                 losses += error.quoting(rules.texts).diagnostics
     if losses:
         raise Faulty(*losses)
-    columns: list[Part | Own] = [Own.NAME, Own.LABEL, Own.TIMES, *kind.parts, Own.EXTRA]
+    columns: list[Part | Own] = [Own.NAME, Own.LABEL, Own.TIMES, *kind.all_parts, Own.EXTRA]
     filled = {title for row in rows for title in row}
     header = [
         titles.of(column)
@@ -45,7 +45,7 @@ def sheet_rows(rules: model.Rules, name: str) -> list[list[str]]:
 
 def _kind(rules: model.Rules, name: str) -> tree.Kind:
     kinds = {node.name.text: node for node in rules.declarations if isinstance(node, tree.Kind)}
-    listed = {name: kind for name, kind in kinds.items() if not kind.shape or kind.shape.word == "graph"}
+    listed = {name: kind for name, kind in kinds.items() if not kind.shape or kind.shape.word in ("graph", "links")}
     if name in listed:
         return listed[name]
     hint = suggestion(name, listed, "its kinds are") or "it declares no `kind`"

@@ -14,11 +14,11 @@ _WIDEST_TRACK = 12
 def arranged(palette: Palette, domain: Domain, spaces: dict[int, Drawing]) -> Drawing:
     """A track that `winds` is one road from its first space to its last, which a narrow page may fold again."""
     places = places_of(palette, domain, list(spaces))
-    links = _links(palette, domain, places) if domain.shape in ("track", "graph") else {}
+    links = _links(palette, domain, places) if domain.shape in ("track", "graph", "corners") else {}
     is_one_road = domain.shape == "track" and list(links) == list(itertools.pairwise(spaces))
     winds = is_one_road and list(spaces) == list(range(1, len(spaces) + 1))
     return {
-        "type": domain.shape or "kind",
+        "type": palette.binding.board(domain).shape if domain.shape else "kind",
         "columns": max([palette.hint(domain.name, "columns", 1), *(x for x, _ in places.values())]),
         "rows": max((y for _, y in places.values()), default=1),
         "winds": winds,
@@ -43,6 +43,11 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
     if domain.is_grid:
         board = palette.binding.board(domain)
         return {n: (board.column(n), board.rows + 1 - board.row(n)) for n in numbers}
+    if domain.is_outline:
+        points = palette.binding.tiling(domain).outline(domain.shape).points
+        across = {x: index for index, x in enumerate(sorted({x for x, _ in points}), 1)}
+        down = {y: index for index, y in enumerate(sorted({y for _, y in points}, reverse=True), 1)}
+        return {n: (across[points[n - 1][0]], down[points[n - 1][1]]) for n in numbers}
     hinted = {n: (at[0], at[1]) for n in numbers if (at := palette.hints(palette.member_name(n, domain), "place"))}
     columns = palette.hint(domain.name, "columns")
     if domain.shape == "graph" and not hinted and not columns:
@@ -54,7 +59,7 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
         columns = columns or min(len(numbers), _WIDEST_TRACK, max(_COLUMNS, math.ceil(len(numbers) / 4)))
     columns = columns or max([_COLUMNS, *(x for x, _ in hinted.values())])
     places = _flowing(numbers, hinted, columns)
-    if domain.shape and not hinted:
+    if domain.shape in ("track", "graph") and not hinted:
         return {n: (x if y % 2 else columns + 1 - x, y) for n, (x, y) in places.items()}
     return places
 

@@ -18,6 +18,7 @@ def needed_at_load(rules: model.Rules) -> Iterator[model.Expr]:
     """The constants that give a game its shape."""
     yield from (size for board in rules.domains for size in board.sizes)
     yield from (end for link in rules.links for end in (link.start, link.end))
+    yield from (end for board in rules.domains for field in board.end_fields for end in field.expressions())
     yield from (end for type in rules.bounded for end in (type.low, type.high))
     yield from filter(None, (resource.supply for resource in rules.resources))
     yield from filter(None, (storage.capacity for storage in rules.storages))
@@ -80,6 +81,8 @@ def countable(rules: model.Rules) -> Iterator[tuple[DataKind, Span, str]]:
 
 
 def _parts(declared: model.Field | model.Storage) -> Iterator[tuple[DataKind, Span, str]]:
+    if declared.owner and declared in declared.owner.end_fields:
+        return  # they are read at load, as the ends of any link are
     members = declared.owner.members if declared.owner and declared.owner.this else []
     if isinstance(declared, model.Field):
         kind, own, default = DataKind.FIELD, declared.by_member, declared.default

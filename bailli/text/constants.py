@@ -103,7 +103,7 @@ class ConstantFolder:
             return False
         types = (required(node.type), element_of(node.type))
         return any(
-            type is self._binding.rules.player or self._through(type, type.sizes)
+            type is self._binding.rules.player or self._through(type, (type.base or type).sizes)
             for type in types
             if isinstance(type, Domain)
         )

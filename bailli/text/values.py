@@ -11,7 +11,7 @@ from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_lo
 from bailli.text.gloss_blanks import Filler
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
-from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
+from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required, shape_of
 from interpreter.catalogue import translatable
 
@@ -29,6 +29,10 @@ _FUNCTIONS: dict[Op, str] = translatable(
         ScalarOp.ABS: "{} without its sign",
         BundleOp.AMOUNT: "the amount of {1} in {0}",
         BoardOp.CELL: "the space at column {}, row {}",
+        BesideOp.CELLS: "the cells beside {}",
+        BesideOp.CORNERS: "the corners of {}",
+        BesideOp.ENDS: "the ends of {}",
+        BesideOp.SIDES: "the sides at {}",
         BoardOp.COLUMN: "the column of {}",
         BoardOp.DISTANCE: "the distance from {} to {}",
         ListOp.FIRST: "the first of {}",

@@ -53,7 +53,7 @@ class Vocabulary:
 
     def member(self, member: model.Member) -> str:
         name = member.copy_of or member.name
-        return self.label(name, member.label or name.replace("_", " "))
+        return self.label(name, member.label or (self._wording.by_ends(member) or name).replace("_", " "))
 
     def noun(self, domain: Domain, *, plural: bool = False) -> str:
         """What one of its members is called."""

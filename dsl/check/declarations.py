@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from dsl import model
-from dsl.check import flow, formulas, labels, members, teams, triggers, typos
+from dsl.check import boards, flow, formulas, labels, members, teams, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
 from dsl.check.expressions import check, check_as
@@ -52,12 +52,14 @@ def check_game(
     context.removed, context.layers, context.record = merged.removed, layers, record
     rules.declarations, rules.removed_actions = declarations, merged.removed_actions
     declared = Symbols(context).enter(declarations)
+    boards.find_bases(declared.kinds, context)
     scopes = _declare_types(declared, context)
     context.run_postponed()
     _check_constants(declared, context)
     for formula in rules.formulas:
         context.settle(formula, formula.span)
     members.check_fields(declared, context)
+    boards.check_link_ends(context)
     for routine, node in declared.routines:
         if routine.word == "action":
             routine.parameters = action_parameters(node.parameters, scopes[routine])

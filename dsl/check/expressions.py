@@ -414,13 +414,25 @@ def _call(node: tree.Call, scope: Scope) -> model.Expr:
         if callee.text in functions.ABOUT_ACTIONS:
             return functions.about_action(callee, node, scope)
         if callee.text in functions.BUILT_IN:
-            return functions.BUILT_IN[callee.text].call([check(a, scope) for a in node.arguments], node.span, scope)
+            return _built_in_call(callee, node, scope)
         if not names.is_declared(callee, scope) and callee.text not in scope.rules.routines:
             if callee.text in _HABITS and not scope.context.is_doubtful(callee.text):
                 raise fault(callee.span, Code.UNKNOWN_NAME, f"unknown function `{callee.text}`", _HABITS[callee.text])
             formulas = [formula.name for formula in scope.rules.formulas if formula.name in scope.rules.values]
             raise scope.context.unknown(callee, "function", [*formulas, *functions.BUILT_IN, *functions.ABOUT_ACTIONS])
     return _apply(callee, node.arguments, scope, node.span)
+
+
+def _built_in_call(name: tree.Name, node: tree.Call, scope: Scope) -> model.Expr:
+    arguments = [check(argument, scope) for argument in node.arguments]
+    try:
+        return functions.BUILT_IN[name.text].call(arguments, node.span, scope)
+    except Faulty:
+        # A function takes no name away: `sides()` may be the author's define, and `sides (wood)` an amount.
+        is_amount = len(arguments) == 1 and join(required(arguments[0].type), scope.rules.resource)
+        if names.is_declared(name, scope) and (is_amount or not arguments):
+            return _apply(name, node.arguments, scope, node.span)
+        raise
 
 
 def _takes_arguments(name: tree.Name, scope: Scope) -> bool:

@@ -8,7 +8,7 @@ from dsl import model
 from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, counted, fault
-from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
+from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -135,13 +135,39 @@ def _on_board(op: BoardOp, call: Call) -> model.Expr:
 def _on_grid(op: BoardOp, result: Callable[[Type], Type], call: Call) -> model.Expr:
     space, board = _space(call)
     if not board.is_grid:
-        raise call.needs(space, f"works on a grid, but `{board}` is a {board.shape}")
+        raise call.needs(space, f"works on a grid, but `{board}` is {_shape(board)}")
     return call.gives(result(board), op, space, *(convert(other, NUMBER) for other in call.arguments[1:]))
+
+
+def _shape(board: Domain) -> str:
+    return f"the {board.shape} of `{board.base}`" if board.base else f"a {board.shape}"
+
+
+def _beside(op: BesideOp, call: Call) -> model.Expr:
+    space, board = _space(call)
+    takes = {
+        BesideOp.SIDES: ("a cell or a corner", board.is_grid or board.shape == "corners"),
+        BesideOp.CORNERS: ("a cell", board.is_grid),
+        BesideOp.CELLS: ("a side or a corner", board.is_outline),
+        BesideOp.ENDS: ("a side or a link", board.shape in ("sides", "links")),
+    }
+    wanted, fits = takes[op]
+    if not fits:
+        raise call.needs(space, f"needs {wanted}, but `{board}` is {_shape(board)}")
+    grid = board if board.is_grid else board.base
+    if grid is None:
+        raise Faulty  # reported at the board
+    word = "sides" if op is BesideOp.SIDES else "corners"
+    other = grid if op is BesideOp.CELLS or board.shape == "links" else grid.outlines.get(word)
+    if other is None:
+        hint = f"declare them, as in `board {word[:-1]}: {word} of {grid}`"
+        raise fault(call.span, Code.MISSING, f"no board holds the {word} of `{grid}`", hint)
+    return call.gives(Collection(other), op, space)
 
 
 def _distance(call: Call) -> model.Expr:
     space, board = _space(call)
-    type = optional(NUMBER) if board.shape == "graph" else NUMBER
+    type = optional(NUMBER) if board.is_listed else NUMBER
     return call.gives(type, BoardOp.DISTANCE, space, convert(call.arguments[1], board))
 
 
@@ -172,8 +198,11 @@ BUILT_IN = {
         Function("all(condition for x in collection)", partial(_over_each, LogicOp.ALL, FLAG)),
         Function("any(condition for x in collection)", partial(_over_each, LogicOp.ANY, FLAG)),
         Function("best(number for x in collection)", partial(_by_key, ListOp.BEST, optional)),
+        Function("cells(side or corner)", partial(_beside, BesideOp.CELLS)),
+        Function("corners(cell)", partial(_beside, BesideOp.CORNERS)),
         Function("count(collection)", _count),
         Function("distance(space, space)", _distance),
+        Function("ends(side or link)", partial(_beside, BesideOp.ENDS)),
         Function("first(collection)", partial(_select, ListOp.FIRST, optional)),
         Function("lines(space, length)", partial(_on_grid, BoardOp.LINES, lambda board: Collection(Collection(board)))),
         Function("max(collection)", partial(_over_each, ListOp.MAX, NUMBER), on_several=ScalarOp.GREATEST),
@@ -189,6 +218,7 @@ BUILT_IN = {
         REVEALED,
         Function("reversed(collection)", partial(_select, ListOp.REVERSED, Collection)),
         Function("shift(space, columns, rows)", partial(_on_grid, BoardOp.SHIFT, optional)),
+        Function("sides(cell or corner)", partial(_beside, BesideOp.SIDES)),
         Function("sorted(number for x in collection)", partial(_by_key, ListOp.SORTED, Collection)),
         Function("sum(number for x in collection)", _sum),
         Function("touching(space)", partial(_on_grid, BoardOp.TOUCHING, Collection)),

@@ -14,8 +14,8 @@ def check_fields(declared: Declared, context: Context) -> None:
     for field, node in declared.fields:
         if node.default:
             field.default = check_as(node.default, _field_scope(field, field.owner.this, context), field.type)
-        elif field.owner.shape not in (None, "graph"):
-            message = f"the spaces of a {field.owner.shape} are not written out, so `{field.name}` needs a value here"
+        elif not field.owner.is_listed:
+            message = f"the spaces of `{field.owner}` are not written out, so `{field.name}` needs a value here"
             context.report.add(node.span, Code.MISSING, message, "add `= value`, which may use `this`")
     for member, member_node in declared.members:
         _check_member(member, member_node, context)
@@ -71,6 +71,12 @@ def _check_part(
     target = kind.fields.get(name.text)
     if target is None and name.text in context.removed:
         raise context.still_used(name)
+    if target is None and name.text in tree.LINK_ENDS and part.span == name.span and not name.span.in_cell:
+        message, hint = (
+            f"`{kind}` is not a board of links",
+            f"give this member a name, or write `board {kind}: links of …`",
+        )
+        raise fault(node.name.span, Code.UNKNOWN_FIELD, message, hint)
     if target is None:
         unset = _still_to_set(kind, node, name)
         listed_as = "its fields are" if len(unset) == len(kind.fields) else "its other fields are"

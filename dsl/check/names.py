@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from dsl import model
-from dsl.boards import column_number
+from dsl.check import boards
 from dsl.check.conversion import fits
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.fixes import to_write
-from dsl.operations import BoardOp, Conversion
+from dsl.operations import Conversion
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.syntax.made_labels import value_text
@@ -32,7 +32,6 @@ from dsl.types import (
 Meaning = model.Expr | model.Storage | model.Define | model.Thresholds
 """A value, or something that still wants its indexes or arguments."""
 
-_CELL = re.compile(r"([a-z]{1,3})([1-9][0-9]{0,4})")
 BUILT_IN_VALUES = ("me", "yes", "no", "none", "nothing", "players")
 _HABITS = {"true": "yes", "false": "no", "null": "none", "nil": "none", "self": "this", "player": "me"}
 _HABITS |= {"vrai": "yes", "oui": "yes", "faux": "no", "non": "no", "aucun": "none", "rien": "nothing", "moi": "me"}
@@ -90,13 +89,7 @@ def _meanings(name: tree.Name, scope: Scope, expected: Type | None) -> Iterator[
         yield built_in
     if re.fullmatch(r"p[1-9][0-9]{0,2}", text) and int(text[1:]) <= len(context.seats):
         yield model.Constant(rules.player, span, int(text[1:]))
-    if cell := _CELL.fullmatch(text):
-        place: list[model.Expr] = [model.Constant(NUMBER, span, n) for n in (column_number(cell[1]), int(cell[2]))]
-        for board in rules.domains:
-            if board.is_grid:
-                yield model.Operation(
-                    board, span, Conversion.PRESENT, [model.Operation(board, span, BoardOp.CELL, place, board)]
-                )
+    yield from boards.spaces_named(name, rules)
 
 
 def _symbol(symbol: model.Symbol, span: Span) -> Meaning:
@@ -171,6 +164,7 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
     elif (habit := _HABITS.get(text.lower())) and (expected is NUMBER or not habit.isdigit()):
         is_sure = text.lower() not in _DOUBTFUL_HABITS
         hint = to_write(f"write `{habit}`", habit, sure=is_sure, otherwise=f"it resembles `{habit}`")
+    hint = hint or boards.naming_hint(text, rules)
     if hint and not scope.context.is_doubtful(text) and text not in scope.context.removed:
         return fault(name.span, Code.UNKNOWN_NAME, f"unknown name `{text}`", hint)
     names = [*(local.name for local in scope.visible()), *scope.context.seats, *rules.values, *BUILT_IN_VALUES]

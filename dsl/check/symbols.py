@@ -178,12 +178,12 @@ class Symbols:
         name = node.name
         kind = Domain(name.text, "board" if node.shape else "kind", name.span, shape=node.shape and node.shape.word)
         kind.this = model.Local("this", kind, name.span, "member")
-        if name.text in DECLARATION_WORDS and kind.shape in (None, "graph"):
+        if name.text in DECLARATION_WORDS and kind.is_listed:
             message = f"a kind cannot be named `{name.text}`, since that word starts a declaration"
             self._report.add(name.span, Code.MISPLACED, message, "choose another name")
         self._value(name, kind)
         self.declared.kinds.append((kind, node))
-        for part in node.parts:
+        for part in node.all_parts:
             if isinstance(part, tree.Storage):
                 self._part(kind, part.name, self._storage(part, kind))
             else:
@@ -227,7 +227,7 @@ class Symbols:
 
     def _member(self, node: tree.Member) -> None:
         context, kind = self._context, self._rules.values.get(node.kind.text)
-        if isinstance(kind, Domain) and kind.this and kind.shape in (None, "graph"):
+        if isinstance(kind, Domain) and kind.is_listed:
             context.note_use(node.kind, kind.span)
             self._add_member(kind, node)
             return
@@ -240,7 +240,8 @@ class Symbols:
             self._report.extend(context.unknown(node.kind, "kind", [*kinds, *DECLARATION_WORDS]).diagnostics)
         else:
             message = f"`{node.kind.text}` cannot have members written out"
-            self._report.add(node.kind.span, Code.TYPE, message, "only a `kind` or a `graph` board lists its members")
+            hint = "only a `kind`, a `graph` and a board of `links` list their members"
+            self._report.add(node.kind.span, Code.TYPE, message, hint)
         if context.doubtful is not None:
             context.doubtful |= {name.text for name in node.walk() if isinstance(name, tree.Name)}
 

@@ -20,6 +20,7 @@ def gaps(line: Sequence[Token], in_script: bool) -> Iterator[str]:
     """What goes before each token of a logical line whose keywords are settled."""
     move = _move_name(line) if in_script else None
     is_link = any(token.type == "LINK" for token in line)
+    dashes = _dashes_of_a_member(line)
     after_value, binds_next, depth = False, True, 0
     words = [*map(str, line), ""]  # a token is slow to compare
     for index, word in enumerate(words[:-1]):
@@ -29,10 +30,17 @@ def gaps(line: Sequence[Token], in_script: bool) -> Iterator[str]:
         yield "" if binds_next or is_open_row or is_suffix or word in (")", "]", ",", ":", ".", "?") else " "
         depth += (word in ("(", "[")) - (word in (")", "]"))
         if word == "-":
-            binds_next = following == "-" if is_link and not depth else not after_value
+            binds_next = following == "-" if (is_link and not depth) or index in dashes else not after_value
         else:
             binds_next = word in ("(", "[", ".")
         after_value = index != move and (line[index].type in ("NAME", "NUMBER") or word in (")", "]"))
+
+
+def _dashes_of_a_member(line: Sequence[Token]) -> tuple[int, ...]:
+    """As in `route a -- b`."""
+    types = [token.type for token in line]
+    start = int(types[0] in ("CHANGE", "REPLACE", "REMOVE"))
+    return (start + 2, start + 3) if types[start : start + 4] == ["NAME", "NAME", "MINUS", "MINUS"] else ()
 
 
 def _move_name(line: Sequence[Token]) -> int | None:

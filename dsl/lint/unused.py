@@ -26,7 +26,8 @@ def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagno
                 yield _unused_part(symbol)
     for owner in (rules.player, *rules.domains):
         if owner is rules.player or owner.span in used or any(member.span in used for member in owner.members):
-            yield from (_unused_part(part) for part in owner.fields.values() if part.span not in used)
+            parts = (part for part in owner.fields.values() if part not in owner.end_fields)
+            yield from (_unused_part(part) for part in parts if part.span not in used)
     for routine in rules.all_routines:
         for step in model.statements_in(routine.steps) if routine.word != "original" else ():
             if isinstance(step, model.Let) and step.value and step.local.span not in used:

@@ -14,7 +14,7 @@ from dsl.sheets.header import read_header
 from dsl.sheets.replacement import replacements
 from dsl.sheets.rows import Rows
 from dsl.sheets.sheet_file import open_table
-from dsl.sheets.titles import Own, Part, Titles
+from dsl.sheets.titles import Own, Titles
 from dsl.source import extract_name
 from dsl.spellings import Spellings
 from dsl.syntax import tree
@@ -72,7 +72,9 @@ def _open(
     """Its rows, and the name under which a save keeps them. `node` is the sheet, or the `replace` around it."""
     if node is not sheet and not inherited:
         raise fault(node.span, Code.MISPLACED, "only a variant can replace", "take away the word `replace`")
-    titles = Titles(sheet.kind.text, _parts(sheet.kind, [*inherited, *layer.declarations]), spellings)
+    kind = _kind(sheet.kind, [*inherited, *layer.declarations])
+    parts = {part.name.text: part for part in kind.all_parts}
+    titles = Titles(sheet.kind.text, parts, spellings, are_links=len(kind.all_parts) > len(kind.parts))
     path = reader.locate(sheet.path, layer)
     extract = extract_name(path, sheet.kind.text, sheet.tab.text if sheet.tab else None)
     table = open_table(sheet, path, extract, titles, reader)
@@ -90,17 +92,18 @@ def _open(
     return rows, extract
 
 
-def _parts(kind: tree.Name, declarations: Sequence[tree.Declaration]) -> dict[str, Part]:
-    parts: dict[str, dict[str, Part]] = {}
+def _kind(kind: tree.Name, declarations: Sequence[tree.Declaration]) -> tree.Kind:
+    """With the fields that variants add to it."""
+    kinds: dict[str, tree.Kind] = {}
     for node in sorted(declarations, key=lambda node: isinstance(node, tree.Change)):
         match node:
             case (tree.Kind() as declared) | tree.Replace(part=tree.Kind() as declared):
-                parts[declared.name.text] = {part.name.text: part for part in declared.parts}
-            case tree.Change(part=tree.Kind() as declared) if declared.name.text in parts:
-                parts[declared.name.text] |= {part.name.text: part for part in declared.parts}
-    if kind.text in parts:
-        return parts[kind.text]
+                kinds[declared.name.text] = declared
+            case tree.Change(part=tree.Kind() as declared) if old := kinds.get(declared.name.text):
+                kinds[declared.name.text] = old.model_copy(update={"parts": old.parts + declared.parts})
+    if kind.text in kinds:
+        return kinds[kind.text]
     if any(isinstance(node, tree.Broken) and kind.text in node.words for node in declarations):
         raise Faulty
-    hint = suggestion(kind.text, parts, "the kinds are") or f"declare its fields under `kind {kind.text}:`"
+    hint = suggestion(kind.text, kinds, "the kinds are") or f"declare its fields under `kind {kind.text}:`"
     raise fault(kind.span, Code.UNKNOWN_NAME, f"unknown kind `{kind.text}`", hint)

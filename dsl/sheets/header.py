@@ -74,7 +74,8 @@ def read_header(titles: Titles, table: Contents, unread: Mapping[Span, Diagnosti
         header.columns[number] = column
     header.columns = dict(sorted(header.columns.items()))
     _check_the_rest(header, titles, table, seen, passed_over)
-    if not header.errors and titles.of(Own.NAME) not in seen:
+    has_ends = bool(titles.ends) and all(titles.of(end) in seen for end in titles.ends)
+    if not header.errors and titles.of(Own.NAME) not in seen and not has_ends:
         _refuse(header, table, min(cells), f"no column has the title `{titles.of(Own.NAME)}`", titles.example())
     return header
 

@@ -18,6 +18,11 @@ def is_plain(text: str) -> bool:
     return text.isidentifier() and text not in RESERVED
 
 
+def _in_letters(text: str) -> str:
+    letters = re.sub(r"(?<=\w)['\u2019](?=s\b)", "", text[:_LONGEST_NAME].lower())
+    return "_".join("".join(c if f"a{c}".isidentifier() else " " for c in letters).replace("_", " ").split())
+
+
 @dataclass(frozen=True)
 class Namer:
     """`replaced` are the members that the sheet stands in for, with their labels.
@@ -54,6 +59,11 @@ class Namer:
         message = f"this makes a new member `{text}`, and does not stand for `{found[0]}`"
         return Diagnostic(at, Code.DOUBTFUL_CELL, message, f"to keep the member, write `{found[0]}`")
 
+    def of_end(self, text: str) -> str:
+        """The name of the space that a cell names, as far as it can be told before every sheet is read."""
+        found = self.spellings.names(text, self.spellings.values) if self.spellings else []
+        return found[0] if found else text if is_plain(text) else _in_letters(text)
+
     def _replaced_by(self, text: str) -> list[str]:
         return self.spellings.names(text, self.replaced) if self.spellings else []
 
@@ -61,8 +71,7 @@ class Namer:
         """It starts with the kind if it could not otherwise be a member's name."""
         if not self.spellings:
             return ""
-        letters = re.sub(r"(?<=\w)['\u2019](?=s\b)", "", text[:_LONGEST_NAME].lower())
-        name = "_".join("".join(c if f"a{c}".isidentifier() else " " for c in letters).replace("_", " ").split())
+        name = _in_letters(text)
         is_taken = name in self.spellings.values and name not in self.spellings.members.get(self.kind, ())
         return (
             name

@@ -45,7 +45,8 @@ class Rows:
         replaced: Mapping[str, tree.Text | None],
     ) -> None:
         self._kind, self._table, self._titles, self._header, self._spellings = kind, table, titles, header, spellings
-        self._name_column = self._number_of(Own.NAME)
+        self._end_columns = [self._number_of(end) for end in titles.ends]
+        self._name_column = self._number_of(Own.NAME) or self._end_columns[0]
         self._rows = {
             row: used
             for row, filled in table.grid.items()
@@ -54,18 +55,30 @@ class Rows:
         self._last_row = max(self._rows, default=0)
         if spellings and self._number_of(Own.TIMES):
             self._rows = {row: self._rows[row] for row in self._with_copies()}
-        always_label = self._name_column in header.by_other_titles
-        by_label = always_label or not all(is_plain(self._name_cell(row)) for row in self._rows)
+        always_label = self._number_of(Own.NAME) in header.by_other_titles
+        by_label = always_label or not all(
+            is_plain(self._name_cell(row)) or self._is_unnamed(row) for row in self._rows
+        )
         self._namer = Namer(kind.text, spellings, replaced, by_label, always_label)
         # For each member, its cells as a rule file would write them, by their plain titles.
         self._written: list[dict[str, str]] = []
         self._digest = hashlib.sha256()
 
-    def _number_of(self, own: Own) -> int:
+    def _number_of(self, own: Part | Own) -> int:
         return next((number for number, column in self._header.columns.items() if column is own), 0)
 
     def _name_cell(self, row: int) -> str:
-        return self._table.grid[row].get(self._name_column, "")
+        return self._table.grid[row].get(self._number_of(Own.NAME), "")
+
+    def _is_unnamed(self, row: int) -> bool:
+        ends = [self._table.grid[row].get(number) for number in self._end_columns]
+        return bool(ends) and all(ends) and not self._name_cell(row)
+
+    def _name_and_label(self, row: int, at: Span) -> tuple[tree.Name, tree.Text | None]:
+        if not self._is_unnamed(row):
+            return self._namer.name_and_label(self._name_cell(row), at)
+        ends = (self._namer.of_end(self._table.grid[row][number]) for number in self._end_columns)
+        return tree.Name(span=at, text="_".join(ends)), None
 
     @property
     def size(self) -> int:
@@ -113,7 +126,8 @@ class Rows:
         """The kind, the name and the label of each member, so that the cells of any sheet can name it."""
         for row in self._rows:
             with suppress(Faulty):
-                name, label = self._namer.name_and_label(self._name_cell(row), self._table.span(row, self._name_column))
+                at = self._table.span(row, self._name_column)
+                name, label = self._name_and_label(row, at)
                 own_label = self._table.grid[row].get(self._number_of(Own.LABEL))
                 yield from ((self._kind.text, name.text, text) for text in (own_label, label and label.text))
 
@@ -125,7 +139,7 @@ class Rows:
             errors = report.errors
             values: dict[str, Any] = {}
             self._written.append({})
-            for number in sorted({self._name_column, *used}, key=lambda number: number != self._name_column):
+            for number in sorted({self._number_of(Own.NAME), *used}, key=lambda n: n != self._number_of(Own.NAME)):
                 try:
                     for column, value, text in self._cell(row, number, spellings, report):
                         values[self._titles.of(column)], self._written[-1][self._titles.of(column)] = value, text
@@ -152,8 +166,8 @@ class Rows:
         self, row: int, number: int, spellings: Spellings | None, report: Report
     ) -> Iterator[tuple[Part | Own, Any, str]]:
         """What the cell gives to which column, and how a rule file would write it."""
-        table, column = self._table, self._header.columns[number]
-        text, at = table.grid[row].get(number, ""), table.span(row, number)
+        table, column = self._table, self._header.columns.get(number, Own.NAME)
+        text, at = table.grid[row].get(number, ""), table.span(row, number or self._name_column)
         if flaw := table.flaws.get((row, number)):
             raise table.fault(row, number, *flaw)
         if column is not Own.LABEL and _SPREADSHEET_ERROR.fullmatch(text):
@@ -194,7 +208,7 @@ class Rows:
 
     def _name(self, row: int, at: Span, report: Report) -> tuple[tree.Name, tree.Text | None]:
         text, filled = self._name_cell(row), self._table.grid[row]
-        name, label = self._namer.name_and_label(text, at)
+        name, label = self._name_and_label(row, at)
         if row == self._last_row and (text in _TOTALS or (label and _TOTAL_OF.match(text))):
             hint = f"put `#` before it, or write `{name.text.lower()}` if it is a member"
             raise self._table.fault(row, self._name_column, "this last row looks like a sum of the others", hint)

@@ -49,8 +49,11 @@ class Titles:
     The *plain* ones are names. The others are labels and usual words, and only `spellings` lets them be read.
     """
 
-    def __init__(self, kind: str, parts: Mapping[str, Part], spellings: Spellings | None = None) -> None:
+    def __init__(
+        self, kind: str, parts: Mapping[str, Part], spellings: Spellings | None = None, *, are_links: bool = False
+    ) -> None:
         self.kind, self.parts, self._spellings = kind, parts, spellings
+        self.ends = [parts[end] for end in tree.LINK_ENDS if are_links]  # which name a link that has no name
         self._by_key: dict[str, Part | Own] = {key: own for own in Own for key in (own.value, f"member {own.value}")}
         self._by_key |= _IN_FRENCH | {_key(name): part for name, part in parts.items()}
         # Capitals are often typed without their accents, which is clear unless two titles differ only in those.

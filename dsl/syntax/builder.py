@@ -206,6 +206,22 @@ def _link(span: Span, *parts: Any) -> tree.Node:
     return tree.Link(span=span, spaces=parts[::2], both_ways=tuple(arrow != "->" for arrow in parts[1::2]))
 
 
+def _link_name(ends: tuple[tree.Name, tree.Name]) -> tree.Name:
+    return tree.Name(span=ends[0].span.through(ends[1].span), text="_".join(end.text for end in ends))
+
+
+def _link_member(
+    span: Span, kind: tree.Name, ends: Any, label: Any, copies: Any, placing: Any, parts: Any
+) -> tree.Node:
+    """`route a -- b` is short for a member `a_b` that sets both ends."""
+    own = [
+        tree.FieldValue(span=end.span, name=tree.Name(span=end.span, text=field), value=end)
+        for field, end in zip(tree.LINK_ENDS, ends, strict=True)
+    ]
+    fields = {"label": label, "copies": copies, "placing": placing, "parts": (*own, *parts)}
+    return tree.Member(span=span, kind=kind, name=_link_name(ends), **fields)
+
+
 def _row_range(span: Span, low: tree.Expr, *rest: Any) -> dict[str, Any]:
     return {"low": low, "high": low if not rest else rest[1] if rest[0] == "to" else None}
 
@@ -231,7 +247,7 @@ def _expect(span: Span, value: tree.Expr) -> tree.Node:
     return script.Expect(span=span, condition=value)
 
 
-_SEQUENCES = "arguments block indexes items names no_body otherwise references spellings suite targets"
+_SEQUENCES = "arguments block indexes items link_ends names no_body otherwise references spellings suite targets"
 _WORDS = "additive arrow assign_operator comparator manner multiplicative resource_trait secrecy stage_word timing"
 _FIRST_CHILD = "expression lone_move name parameter_names seen_by"
 
@@ -305,6 +321,7 @@ MAKERS: dict[str, Maker] = {
     "labels": _labels,
     "let": _node(tree.Let),
     "link": _link,
+    "link_member": _link_member,
     "list": _node(tree.ListOf),
     "look": lambda span, subjects, *hints: tree.Look(span=span, subjects=subjects, hints=hints),
     "look_at": _node(tree.LookAt),
@@ -341,6 +358,7 @@ MAKERS: dict[str, Maker] = {
     "remove": _node(tree.Remove),
     "remove_instead": _remove_instead,
     "remove_link": _node(tree.RemoveLink),
+    "remove_link_member": lambda span, kind, ends: tree.Remove(span=span, word=kind, name=_link_name(ends), title=None),
     "repeat_times": _node(tree.RepeatTimes),
     "repeat_until": _node(tree.RepeatUntil),
     "replace": _node(tree.Replace),
@@ -360,6 +378,7 @@ MAKERS: dict[str, Maker] = {
     "set_players": _set_players,
     "set_seed": _node(script.SetSeed),
     "shape": lambda span, word, *parts: tree.Shape(span=span, word=word, sizes=parts[::2]),
+    "shape_of": lambda span, word, _, board: tree.Shape(span=span, word=word, sizes=(), of=board),
     "sheet": _node(tree.Sheet),
     "stage": _stage,
     "start_at": _node(script.StartAt),

@@ -45,7 +45,7 @@ DECLARATIONS: dict[str, Examples] = {
     "action": ("action rest:", "action buy(c: card):", "action discard(c in me.hand):"),
     "after": ("after harvest:", "after buy(c) if c.price > 2:"),
     "before": ("before harvest:", "before buy(c) if c.price > 2:"),
-    "board": ("board road: track 10", "board field: grid 3 by 3", "board map: graph"),
+    "board": ("board road: track 10", "board field: grid 3 by 3", "board map: graph", "board way: sides of field"),
     "change": ("change option rounds = 4", "change card king: price = 2", "change action buy:"),
     "define": ("define goal = 10", "define wealth(p: player) = p.wood + p.stone"),
     "each": ("each player has:",),

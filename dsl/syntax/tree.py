@@ -18,10 +18,12 @@ from dsl.source import Span
 AssignSign = Literal["=", "+=", "-="]
 Secrecy = Literal["public", "private", "hidden", "others", "partners"]  # the last two follow `seen by`
 Verdict = Literal["won", "lost"]
-ShapeWord = Literal["track", "grid", "hex", "graph"]
+ShapeWord = Literal["track", "grid", "hex", "hexagon", "graph", "sides", "corners", "links"]
 RoutineWord = Literal["action", "procedure", "phase", "setup", "play", "scoring"]
 StepsWord = Literal[RoutineWord, "trigger", "effect"]
 Timing = Literal["before", "instead of", "after"]
+
+LINK_ENDS = ("from", "to")
 
 
 class Node(BaseModel):
@@ -445,6 +447,7 @@ class Field(Node):
 class Shape(Node):
     word: ShapeWord
     sizes: tuple[Expr, ...]
+    of: Name | None = None
 
 
 class Kind(BaseDeclaration):
@@ -453,6 +456,17 @@ class Kind(BaseDeclaration):
     name: Name
     shape: Shape | None
     parts: tuple[Field | Storage, ...]
+
+    @property
+    def all_parts(self) -> tuple[Field | Storage, ...]:
+        """Links also have a field for each end."""
+        if not self.shape or self.shape.word != "links" or not self.shape.of:
+            return self.parts
+        at, type = self.shape.span, Type(span=self.shape.of.span, written=self.shape.of, optional=False)
+        ends = (
+            Field(span=at, name=Name(span=at, text=end), parameters=(), type=type, default=None) for end in LINK_ENDS
+        )
+        return (*ends, *self.parts)
 
 
 class FieldValue(Node):

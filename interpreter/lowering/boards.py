@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from dsl import model
-from dsl.boards import Board
+from dsl.boards import Board, Hexagon
+from dsl.constants import boards_of
 from dsl.operations import BoardOp
 from dsl.source import Span
 from dsl.types import Collection, Domain, Type, required
@@ -30,6 +32,12 @@ def adjacent(lower: Lowerer, type: Type, value: x.Expr, step: int) -> x.Expr:
     return _if_on_board(x.between(other, low, high), other, high)
 
 
+def beside(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+    rows = lower.binding.beside(*boards_of(node))
+    lower.tables.reserve(sum(map(len, rows)), node.span)
+    return lower.tables.indexed(rows, node.type, lower.kept(node.arguments[0], env), 1)
+
+
 def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> Value:
     domain = node.detail or required(node.arguments[0].type)
     assert isinstance(domain, Domain)
@@ -39,6 +47,7 @@ def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> V
         return _region(lower, node, board, space, env)
     arguments = [space, *(lower.kept(argument, env) for argument in node.arguments[1:])]
     is_plain = not any(link.start.type is domain for link in lower.rules.links)
+    is_plain &= not any(other.shape == "links" and other.base is domain for other in lower.rules.domains)
     is_small = math.prod(a.high - a.low + 1 for a in arguments) <= _SMALL_TABLE
     match op:
         case BoardOp.CELL:
@@ -57,7 +66,7 @@ def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> V
 
 
 def _table(lower: Lowerer, query: BoardOp, node: model.Expr, board: Board, arguments: list[x.Expr]) -> Value:
-    spaces = board.columns * board.rows
+    spaces = board.size
     ranges = [range(argument.low, argument.high + 1) for argument in arguments]
     for index in (0, 1) if query == BoardOp.DISTANCE else (0,):
         ranges[index] = range(max(1, ranges[index].start), min(spaces + 1, ranges[index].stop))
@@ -80,19 +89,29 @@ def _if_on_board(inside: x.Expr, space: x.Expr, spaces: int) -> x.Expr:
     return found if found.op is not x.Op.CHOICE else x.Expr(found.op, found.operands, 0, spaces)
 
 
+def _looked_up(answer: Callable[[int], int | None], last: int, index: x.Expr) -> x.Expr:
+    return x.lookup(x.LookupTable(tuple(answer(max(1, n)) or 0 for n in range(last + 1))), index)
+
+
 def _column(board: Board, space: x.Expr) -> x.Expr:
+    if isinstance(board, Hexagon):
+        return _looked_up(board.column, board.size, space)
     return x.add(x.binary("%", x.subtract(space, 1), board.columns), 1)
 
 
 def _row(board: Board, space: x.Expr) -> x.Expr:
+    if isinstance(board, Hexagon):
+        return _looked_up(board.row, board.size, space)
     return x.add(x.binary("/", x.subtract(space, 1), board.columns), 1)
 
 
 def _cell(board: Board, column: x.Expr, row: x.Expr) -> x.Expr:
     inside = x.every([x.between(column, 1, board.columns), x.between(row, 1, board.rows)])
-    return _if_on_board(
-        inside, x.add(x.binary("*", x.subtract(row, 1), board.columns), column), board.columns * board.rows
-    )
+    space = x.add(x.binary("*", x.subtract(row, 1), board.columns), column)
+    if isinstance(board, Hexagon):
+        whole = Board("hex", board.columns, board.rows)
+        space = _looked_up(lambda n: board.cell(whole.column(n), whole.row(n)), whole.size, space)
+    return _if_on_board(inside, space, board.size)
 
 
 def _shift(lower: Lowerer, board: Board, space: x.Expr, columns: x.Expr, rows: x.Expr) -> x.Expr:
@@ -129,7 +148,7 @@ def _distance(lower: Lowerer, board: Board, start: x.Expr, end: x.Expr) -> x.Exp
 
 def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, env: Env) -> Value:
     """A breadth-first search, whose queue is also its result."""
-    code, spaces = lower.code, board.columns * board.rows
+    code, spaces = lower.code, board.size
     assert isinstance(node.type, Collection)
     found = LocalList(lower, node.type.element, node.span, anything=False)
     found.clear()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
-from dsl.operations import BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
+from dsl.operations import BesideOp, BoardOp, BundleOp, Conversion, ListOp, LogicOp, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.types import Optional, Type, is_single
 from interpreter.codebook import Fault, PointKind
@@ -256,6 +256,8 @@ class Expressions:
                 return bundles.operation(lower, op, node, env)
             case BoardOp():
                 return boards.operation(lower, op, node, env)
+            case BesideOp():
+                return boards.beside(lower, node, env)
             case StateOp.HOLDING:
                 return bundles.holding(lower, *(lower.single(argument, env) for argument in node.arguments))
             case StateOp.CAN:

@@ -105,10 +105,12 @@ def as_word(name: str) -> re.Pattern[str]:
 
 def symbols_at(index: Index, at: Span) -> tuple[Span, list[Symbol]] | None:
     """The name under the cursor, and what it stands for."""
-    for span, symbols in _all_meanings(index):
-        if span.file == at.file and holds(span, at) and symbols:
-            return span, sorted(symbols, key=lambda symbol: (symbol.space != "value", str(symbol)))
-    return None
+    found = [(span, some) for span, some in _all_meanings(index) if span.file == at.file and holds(span, at) and some]
+    if not found:
+        return None
+    # The name of a link, `a -- b`, holds those of its ends.
+    span, symbols = min(found, key=lambda meaning: meaning[0].end_column - meaning[0].column)
+    return span, sorted(symbols, key=lambda symbol: (symbol.space != "value", str(symbol)))
 
 
 def _all_meanings(index: Index) -> Iterator[tuple[Span, set[Symbol]]]:

@@ -177,7 +177,7 @@ class _Gatherer:
         }
         facts = {
             words("Options"): [self._option(option) for option in rules.options],
-            words("Boards"): [self._board(domain) for domain in rules.domains if domain.sizes],
+            words("Boards"): [self._board(domain) for domain in rules.domains if domain.sizes or domain.is_outline],
             words("At the start"): [text for storage in placed for text in self._first_value(storage)],
             words("Limited supply"): [self._fact(r.name, r.supply, {}) for r in rules.resources if r.supply],
             words("Upper limits"): [self._fact(self._full_name(s), s.capacity, {}) for s in met if s.capacity],
@@ -212,8 +212,15 @@ class _Gatherer:
         return f"{self._words.name(option.name)} = {self._words.constant(value, option.type)}"
 
     def _board(self, board: Domain) -> str:
-        phrase = {"track": "{}, a track of {} spaces", "grid": "{}, a grid of {} by {}", "hex": "{}, {} by {} hexagons"}
-        sizes = [self._values.tight(size, {}) for size in board.sizes]
+        phrase = {
+            "track": "{}, a track of {} spaces",
+            "grid": "{}, a grid of {} by {}",
+            "hex": "{}, {} by {} hexagons",
+            "hexagon": "{}, a hexagon with {} hexagons to a side",
+            "sides": "{}, the sides of each {}",
+            "corners": "{}, the corners of each {}",
+        }
+        sizes = [self._words.noun(board.base)] if board.base else [self._values.tight(n, {}) for n in board.sizes]
         return self._words(phrase[board.shape or ""], self._words.name(board.name), sizes[0], sizes[-1])
 
     def _first_value(self, storage: model.Storage) -> Iterator[str]:

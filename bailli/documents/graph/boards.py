@@ -6,7 +6,6 @@ from bailli.documents.graph.svg import LETTER_WIDTH, Drawing, Point
 from bailli.scene.board_layout import places_of
 from bailli.scene.palette import Palette
 from bailli.text.vocabulary import capitalised
-from dsl.boards import Board
 from dsl.types import Domain
 
 _SIDE = 36
@@ -28,7 +27,7 @@ def draw_board(drawing: Drawing, palette: Palette, domain: Domain, left: float, 
         else:
             drawing.box(x - width / 2, y - _SIDE / 2, width, _SIDE, "space")
         drawing.text(x, y + 4, names[space], "middle")
-    implied = Board(board.shape, board.columns, board.rows).links
+    implied = board.implied_links()
     if board.shape == "track":
         for space in range(1, board.columns):
             _link(drawing, centres[space], centres[space + 1], width, both_ways=False, curved=False)
