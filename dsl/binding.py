@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from dsl import limits, model
-from dsl.boards import Board, Edges, Hexagon, column_letters
+from dsl.boards import Board, Edges, Hexagon, column_letters, inverted
 from dsl.constants import Evaluator, Known
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault
 from dsl.source import Span, Texts
-from dsl.tilings import Tiling, inverted
+from dsl.tilings import Tiling
 from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, required
 
 T = TypeVar("T")
@@ -158,13 +158,16 @@ class Binding:
                 self._check_size(domain, 3 * sizes[0] * (sizes[0] - 1) + 1)
                 board = Hexagon(sizes[0])
             case "links":
-                board = Edges([self._link_ends(domain, member) for member in domain.members])
+                if not domain.base:
+                    raise Faulty  # the checker has reported it already
+                ends = [self._link_ends(domain, member) for member in domain.members]
+                board = Edges(ends, self.interval(domain.base)[1])
             case "sides":
-                board = Edges(self.tiling(domain).ends)
+                board = Edges(self.tiling(domain).ends, len(self.tiling(domain).corners.points))
             case "corners":
                 board = Board("graph", len(self.tiling(domain).corners.points))
-                for ends in self.tiling(domain).ends:
-                    board.link(*ends, both_ways=True)
+                for start, end in self.tiling(domain).ends:
+                    board.link(start, end, both_ways=True)
         self._check_size(domain, board.size)
         return board
 
@@ -181,8 +184,6 @@ class Binding:
         return self._once((grid, "tiling"), grid.name, grid.span, lambda: Tiling(self.bare(grid)))
 
     def _link_ends(self, links: Domain, member: model.Member) -> tuple[int, int]:
-        if not links.base:
-            raise Faulty  # the checker has reported it already
         start, end = (self.field(field, member.number) for field in links.end_fields)
         if start == end:
             raise fault(member.span, Code.LINK, "this links a space to itself", "link two spaces")

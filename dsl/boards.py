@@ -1,6 +1,6 @@
 """Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 from string import ascii_lowercase
@@ -30,6 +30,15 @@ def column_letters(number: int) -> str:
         number, letter = divmod(number - 1, 26)
         letters = ascii_lowercase[letter] + letters
     return letters
+
+
+def inverted(rows: Iterable[Sequence[int]], size: int) -> list[tuple[int, ...]]:
+    """For each number from 1 to `size`, the numbers of the rows that hold it."""
+    found: list[list[int]] = [[] for _ in range(size)]
+    for number, row in enumerate(rows, 1):
+        for held in row:
+            found[held - 1].append(number)
+    return list(map(tuple, found))
 
 
 class Board:
@@ -92,8 +101,6 @@ class Board:
                 return self.distance
             case BoardOp.ONWARD:
                 return self.onward
-            case BoardOp.REGION:
-                return self.region
         assert_never(op)
 
     def column(self, space: int) -> int:
@@ -127,6 +134,10 @@ class Board:
 
     def neighbours(self, space: int) -> tuple[int, ...]:
         return tuple(sorted(self.links.successors(space)))
+
+    def linked(self, space: int) -> tuple[int, ...]:
+        """Its neighbours, and the spaces whose neighbour it is."""
+        return tuple(sorted({*self.links.successors(space), *self.links.predecessors(space)}))
 
     def touching(self, space: int) -> tuple[int, ...]:
         if self.shape == "hex":
@@ -175,14 +186,15 @@ class Hexagon(Board):
 class Edges(Board):
     """Spaces that each run between two ends, as sides and links do. Those that share an end are neighbours."""
 
-    def __init__(self, ends: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, ends: Sequence[tuple[int, int]], joints: int) -> None:
         super().__init__("graph", len(ends))
         self.ends = ends
+        self.meeting = inverted(ends, joints)  # for each end, the spaces that have it
+
+    def far_end(self, space: int, end: int) -> int:
+        return sum(self.ends[space - 1]) - end
 
     def implied_links(self) -> "nx.DiGraph[int]":
-        graph, meeting = super().implied_links(), dict[int, list[int]]()
-        for space, ends in enumerate(self.ends, 1):
-            for end in ends:
-                meeting.setdefault(end, []).append(space)
-        graph.add_edges_from(pair for spaces in meeting.values() for pair in permutations(spaces, 2))
+        graph = super().implied_links()
+        graph.add_edges_from(pair for spaces in self.meeting for pair in permutations(spaces, 2))
         return graph

@@ -11,7 +11,8 @@ from itertools import combinations_with_replacement
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, assert_never
 
-from dsl import faults, limits, model
+from dsl import faults, limits, model, paths
+from dsl.boards import Edges
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.operations import (
     ARITHMETIC,
@@ -22,6 +23,7 @@ from dsl.operations import (
     Conversion,
     ListOp,
     LogicOp,
+    PathOp,
     ScalarOp,
     StateOp,
 )
@@ -33,7 +35,8 @@ if TYPE_CHECKING:
 Known = Mapping[model.Local, Any]
 
 # The steps that a search counts for, for each space of a board that is not small.
-_SEARCHES = {BoardOp.DISTANCE: 2, BoardOp.ONWARD: 3, BoardOp.REGION: 16}
+_SEARCHES = {BoardOp.DISTANCE: 2, BoardOp.ONWARD: 3}
+_PATH_STEPS = 16
 _SMALL_BOARD = 400
 # The ends of a link may be written with these.
 _WITHOUT_LINKS = (BoardOp.CELL, BoardOp.COLUMN, BoardOp.ROW, BoardOp.SHIFT, BoardOp.RAY, BoardOp.LINES)
@@ -151,6 +154,8 @@ class Evaluator:
                 return self._on_board(op, node, self._arguments(node, known))
             case BesideOp():
                 return self._binding.beside(*boards_of(node))[self.value(node.arguments[0], known) - 1]
+            case PathOp():
+                return self._on_paths(op, node, known)
             case StateOp():
                 raise Faulty  # the checker has reported it already
         assert_never(op)
@@ -299,6 +304,23 @@ class Evaluator:
         if isinstance(answer, tuple):
             self._spend(len(answer) * (values[1] if op is BoardOp.LINES else 1) // 8, node)
         return answer
+
+    def _on_paths(self, op: PathOp, node: model.Operation, known: Known) -> Any:
+        board = self._binding.board(node.detail)
+        self._spend(board.size * _PATH_STEPS if board.size > _SMALL_BOARD else board.size // 8, node)
+        match op:
+            case PathOp.REGION:
+                return board.region(*self._arguments(node, known))
+            case PathOp.GROUPS:
+                return paths.groups(board, *self._arguments(node, known))
+            case PathOp.CONNECTED:
+                assert isinstance(board, Edges)
+                return int(paths.connected(board, *self._arguments(node, known)))
+            case PathOp.LONGEST_TRAIL:
+                weights = {space: weight for weight, space in self._scored(node, known)}
+                stops = set(self.value(node.arguments[1], known))
+                return self._number(paths.longest_trail(board, weights, stops, lambda: self._spend(1, node)), node)
+        assert_never(op)
 
     # Bundles
 

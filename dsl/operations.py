@@ -105,7 +105,15 @@ class BoardOp(StrEnum):
     TOUCHING = auto()
     DISTANCE = auto()
     ONWARD = auto()
+
+
+class PathOp(StrEnum):
+    """Searches through a collection of spaces. Its detail is their board."""
+
     REGION = auto()
+    GROUPS = auto()
+    CONNECTED = auto()  # two ends, then links or sides
+    LONGEST_TRAIL = auto()  # a generator of each space's weight, then where a trail must stop
 
 
 class BesideOp(StrEnum):
@@ -125,4 +133,4 @@ class StateOp(StrEnum):
     CHOSE = auto()  # detail: the action's name
 
 
-Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | BesideOp | StateOp
+Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | BesideOp | PathOp | StateOp

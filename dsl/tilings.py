@@ -1,6 +1,5 @@
 """The sides and the corners of a grid's cells. Cells that meet at one share it."""
 
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dsl.boards import Board, column_letters
@@ -66,12 +65,3 @@ def _outline(grid: Board, offsets: dict[str, Point]) -> Outline:
     points = sorted(names, key=lambda point: point[::-1])
     numbers = {point: number for number, point in enumerate(points, 1)}
     return Outline(points, [tuple(numbers[point] for point in own) for own in of_cells], [names[p] for p in points])
-
-
-def inverted(rows: Iterable[Sequence[int]], size: int) -> list[tuple[int, ...]]:
-    """For each number from 1 to `size`, the numbers of the rows that hold it."""
-    found: list[list[int]] = [[] for _ in range(size)]
-    for number, row in enumerate(rows, 1):
-        for held in row:
-            found[held - 1].append(number)
-    return list(map(tuple, found))

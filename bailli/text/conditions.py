@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bailli.text.constants import OPEN, Term, Terms, bare, is_local, is_on_track, operation
 from dsl import model
-from dsl.operations import OPPOSITES, BundleOp, ListOp, LogicOp, StateOp
+from dsl.operations import OPPOSITES, BundleOp, ListOp, LogicOp, PathOp, StateOp
 from dsl.types import BUNDLE, NUMBER, Domain, element_of, required
 from interpreter.catalogue import translatable
 
@@ -97,6 +97,9 @@ class Conditions:
                 return Term(words("{} if {}, else {}", then.tight, test.text, otherwise.text), is_compound=True)
             case ListOp.CONTAINS:
                 return self._membership(parts[0], parts[1], terms, holds)
+            case PathOp.CONNECTED:
+                phrase = "{} is joined to {} by {}" if holds else "{} is not joined to {} by {}"
+                return Term(words(phrase, *(values.tight(part, terms) for part in parts)))
             case StateOp.CHOSE:
                 name = words.label(node.detail, words("skip")) if node.detail == "skip" else words.name(node.detail)
                 return Term(words("the choice was “{}”" if holds else "the choice was not “{}”", name))

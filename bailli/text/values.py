@@ -11,7 +11,7 @@ from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_lo
 from bailli.text.gloss_blanks import Filler
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
-from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
+from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, PathOp, ScalarOp, StateOp
 from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required, shape_of
 from interpreter.catalogue import translatable
 
@@ -37,6 +37,7 @@ _FUNCTIONS: dict[Op, str] = translatable(
         BoardOp.DISTANCE: "the distance from {} to {}",
         ListOp.FIRST: "the first of {}",
         BundleOp.GATHER: "the total of {}",
+        PathOp.GROUPS: "the connected groups among {}",
         ListOp.INTERVAL: "{} to {}",
         ListOp.ITEM: "number {1} of {0}",
         ListOp.LENGTH: "the length of {}",
@@ -54,7 +55,7 @@ _FUNCTIONS: dict[Op, str] = translatable(
         ScalarOp.PREVIOUS: "the one before {}",
         ScalarOp.PREVIOUS_PLAYER: "the player before {}",
         BoardOp.RAY: "the spaces beyond {} by steps of {} columns and {} rows",
-        BoardOp.REGION: "the spaces joined to {} through {}",
+        PathOp.REGION: "the spaces joined to {} through {}",
         ListOp.REVERSED: "{} in reverse",
         BoardOp.ROW: "the row of {}",
         BundleOp.SCALE: "{} times {}",
@@ -387,9 +388,18 @@ class Values:
             case ListOp.SUM if (flags := operation(first, ListOp.LIST)) and element_of(first.type) is FLAG:
                 ones = [words("1 if {}", self.condition(flag, terms).tight) for flag in flags]
                 return Term(words(", plus ").join(ones), is_compound=True)
+            case PathOp.LONGEST_TRAIL if isinstance(weighed := parts[0], model.Generator):
+                return self._trail(weighed, parts[1], terms)
         if node.name not in _FUNCTIONS:
             return Term(self._rules.texts.quote(node.span), is_compound=True)
         return Term(words(_FUNCTIONS[node.name], *(self.tight(part, terms) for part in parts)))
+
+    def _trail(self, weighed: model.Generator, stops: model.Expr, terms: Terms) -> Term:
+        words, (over, inner) = self.words, self.clauses(weighed, terms)
+        text = words("the longest trail, counting {} for each {}", self.tight(weighed.element, inner), over)
+        if self.constants.value(stops, terms) != ():
+            text = words("{}, and never passing through {}", text, self.tight(stops, terms))
+        return Term(text, is_compound=True)
 
     def condition(self, node: model.Expr, terms: Terms, *, holds: bool = True) -> Term:
         return self.conditions.told(node, terms, holds)

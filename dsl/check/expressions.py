@@ -9,6 +9,7 @@ from dsl import limits, model
 from dsl.check import functions, names, prose
 from dsl.check.conversion import convert, fits, join, known, mismatch, present, resource_named, unify
 from dsl.check.scope import Scope, value_of
+from dsl.check.signatures import collection
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
 from dsl.fixes import Edit, Fix, Likelihood, end_of, start_of, to_write, with_fixes
 from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
@@ -81,7 +82,7 @@ def check_condition(node: tree.Expr | None, scope: Scope) -> model.Expr | None:
 def check_collection(node: tree.Expr, scope: Scope) -> model.Expr:
     try:
         prose.refuse_as_collection(node, scope)
-        return functions.collection(check(node, scope))
+        return collection(check(node, scope))
     except Faulty as error:
         return reported(error, node.span, scope)
 

@@ -13,12 +13,10 @@ from dsl.boards import Board, Hexagon
 from dsl.constants import boards_of
 from dsl.operations import BoardOp
 from dsl.source import Span
-from dsl.types import Collection, Domain, Type, required
+from dsl.types import Domain, Type, required
 from interpreter.ir import expressions as x
-from interpreter.ir import statements as ir
 from interpreter.lowering.env import Env
-from interpreter.lowering.holders import LocalList
-from interpreter.lowering.values import Listed, Stream, Value, Visit, single
+from interpreter.lowering.values import Listed, Stream, Value, Visit
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -43,8 +41,6 @@ def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> V
     assert isinstance(domain, Domain)
     space = lower.kept(node.arguments[0], env)
     board = lower.binding.board(domain)
-    if op is BoardOp.REGION:
-        return _region(lower, node, board, space, env)
     arguments = [space, *(lower.kept(argument, env) for argument in node.arguments[1:])]
     is_plain = not any(link.start.type is domain for link in lower.rules.links)
     is_plain &= not any(other.shape == "links" and other.base is domain for other in lower.rules.domains)
@@ -144,37 +140,3 @@ def _distance(lower: Lowerer, board: Board, start: x.Expr, end: x.Expr) -> x.Exp
     if board.shape == "hex":
         return x.greatest(x.greatest(size(columns), size(rows)), size(x.add(columns, rows)))
     return x.add(size(columns), size(rows))
-
-
-def _region(lower: Lowerer, node: model.Operation, board: Board, start: x.Expr, env: Env) -> Value:
-    """A breadth-first search, whose queue is also its result."""
-    code, spaces = lower.code, board.size
-    assert isinstance(node.type, Collection)
-    found = LocalList(lower, node.type.element, node.span, anything=False)
-    found.clear()
-    reached = found.lists[0]
-    reached.room = spaces
-
-    unreached = x.Variable(0, 1, changes=True, list_from=node.span)
-    code.set(unreached, x.row(x.LookupTable(((0,) * (spaces + 1),)), x.ZERO))
-    lower.collections.visit(
-        node.arguments[1], env, lambda space: code.emit(ir.Overwrite(x.ONE, unreached, single(space)))
-    )
-
-    def reach(space: x.Expr) -> None:
-        code.when(
-            x.at(unreached, space), lambda: code.emit(ir.Overwrite(x.ZERO, unreached, space), ir.Append(space, reached))
-        )
-
-    reach(start)
-    with code.block() as done:
-
-        def expand(index: x.Expr) -> None:
-            code.exit(done, x.compare(">=", index, x.size(reached)))
-            neighbours = _table(lower, BoardOp.NEIGHBOURS, node, board, [code.keep(x.at(reached, index))])
-            assert isinstance(neighbours, Listed)
-            code.each(neighbours.sequence, node.span, reach)
-
-        code.each(x.span_of(0, spaces - 1), node.span, expand)
-    reached.changes = False
-    return found.value

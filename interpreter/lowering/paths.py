@@ -1,0 +1,227 @@
+"""Lower the searches through a part of a board. Each is a loop over local lists, so the limit of steps bounds it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, assert_never
+
+from dsl import limits, model
+from dsl.boards import Board, Edges
+from dsl.operations import PathOp
+from dsl.source import Span
+from dsl.types import NUMBER, Collection, Domain, element_of
+from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
+from interpreter.lowering.env import Env
+from interpreter.lowering.holders import LocalList
+from interpreter.lowering.values import Value, single
+
+if TYPE_CHECKING:
+    from interpreter.lowering.lowerer import Lowerer
+
+_WIDEST_SUM = 2**62
+
+
+def operation(lower: Lowerer, op: PathOp, node: model.Operation, env: Env) -> Value:
+    match op:
+        case PathOp.REGION:
+            return _region(lower, node, env)
+        case PathOp.GROUPS:
+            return _groups(lower, node, env)
+        case PathOp.CONNECTED:
+            return _connected(lower, node, env)
+        case PathOp.LONGEST_TRAIL:
+            return _longest_trail(lower, node, env)
+    assert_never(op)
+
+
+class _Marks:
+    """A number for each space of a board, which starts at zero."""
+
+    def __init__(self, lower: Lowerer, spaces: int, span: Span, low: int = 0, high: int = 1) -> None:
+        self._code = lower.code
+        self._marks = x.Variable(low, high, changes=True, list_from=span)
+        self._code.set(self._marks, x.row(x.LookupTable(((0,) * (spaces + 1),)), x.ZERO))
+
+    def __getitem__(self, space: x.Expr) -> x.Expr:
+        return x.at(self._marks, space)
+
+    def __setitem__(self, space: x.Expr, value: x.Operand) -> None:
+        self._code.emit(ir.Overwrite(x.lift(value), self._marks, space))
+
+
+def _marked(lower: Lowerer, spaces: model.Expr, env: Env) -> _Marks:
+    marks = _Marks(lower, lower.binding.interval(element_of(spaces.type))[1], spaces.span)
+    lower.collections.visit(spaces, env, lambda space: marks.__setitem__(single(space), 1))
+    return marks
+
+
+def _row(lower: Lowerer, rows: Sequence[tuple[int, ...]], span: Span) -> Callable[[x.Expr], x.Expr]:
+    """Gives the row of a space."""
+    lower.tables.reserve(len(rows), span)
+    return partial(x.row, x.LookupTable(((), *rows)))
+
+
+def _each_reached(lower: Lowerer, queue: x.Variable, most: int, span: Span, expand: Callable[[x.Expr], object]) -> None:
+    """Walk a list that grows on the way."""
+    code = lower.code
+    with code.block() as done:
+
+        def step(index: x.Expr) -> None:
+            code.exit(done, x.compare(">=", index, x.size(queue)))
+            expand(code.keep(x.at(queue, index)))
+
+        code.each(x.span_of(0, most - 1), span, step)
+
+
+def _flood(
+    lower: Lowerer, domain: Domain, start: x.Expr, unreached: _Marks, span: Span, *, both_ways: bool
+) -> LocalList:
+    """A breadth-first search, whose queue is also its result."""
+    code, board = lower.code, lower.binding.board(domain)
+    found = LocalList(lower, domain, span, anything=False)
+    found.clear()
+    queue = found.lists[0]
+    queue.room = board.size
+
+    def take(space: x.Expr) -> None:
+        unreached[space] = 0
+        code.emit(ir.Append(space, queue))
+
+    def reach(space: x.Expr) -> None:
+        code.when(unreached[space], partial(take, space))
+
+    reach(start)
+    around = _row(lower, [*map(board.linked if both_ways else board.neighbours, range(1, board.size + 1))], span)
+    _each_reached(lower, queue, board.size, span, lambda space: code.each(around(space), span, reach))
+    return found
+
+
+def _region(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+    start, unreached = lower.kept(node.arguments[0], env), _marked(lower, node.arguments[1], env)
+    found = _flood(lower, node.detail, start, unreached, node.span, both_ways=False)
+    found.lists[0].changes = False
+    return found.value
+
+
+def _groups(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+    code, span, domain = lower.code, node.span, node.detail
+    spaces, size = lower.collections.listed(node.arguments[0], env), lower.binding.board(domain).size
+    unreached = _Marks(lower, size, span)
+    lower.collections.loop(spaces, span, lambda space: unreached.__setitem__(single(space), 1))
+    groups = LocalList(lower, Collection(domain), span, anything=False)
+    groups.clear()
+
+    def add(start: x.Expr) -> None:
+        groups.append(_flood(lower, domain, start, unreached, span, both_ways=True).value)
+
+    lower.collections.loop(spaces, span, lambda space: code.when(unreached[single(space)], partial(add, single(space))))
+    for column in groups.lists:
+        column.room, column.changes = size, False  # each space is in one group
+    return groups.value
+
+
+def _far_end(edges: Edges, edge: x.Expr, end: x.Expr) -> x.Expr:
+    other = x.subtract(x.lookup(x.LookupTable((0, *map(sum, edges.ends))), edge), end)
+    return x.greatest(1, x.least(other, len(edges.meeting)))
+
+
+def _connected(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
+    code, span, edges = lower.code, node.span, lower.binding.board(node.detail)
+    assert isinstance(edges, Edges)
+    start, end = (lower.kept(argument, env) for argument in node.arguments[:2])
+    usable, seen = _marked(lower, node.arguments[2], env), _Marks(lower, len(edges.meeting), span)
+    queue, meeting = _list(lower, 1, len(edges.meeting), span), _row(lower, edges.meeting, span)
+
+    def take(joint: x.Expr) -> None:
+        seen[joint] = 1
+        code.emit(ir.Append(joint, queue))
+
+    def follow(joint: x.Expr, edge: x.Expr) -> None:
+        other = code.keep(_far_end(edges, edge, joint))
+        code.when(x.every([usable[edge], x.negation(seen[other])]), partial(take, other))
+
+    take(start)
+    _each_reached(lower, queue, len(edges.meeting), span, lambda at: code.each(meeting(at), span, partial(follow, at)))
+    return code.keep(seen[end])
+
+
+def _list(lower: Lowerer, low: int, high: int, span: Span) -> x.Variable:
+    empty = x.Variable(low, high, changes=True, list_from=span)
+    lower.code.set(empty, x.span_of(1, 0))
+    return empty
+
+
+def _longest_trail(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
+    weighed, stops = node.arguments
+    assert isinstance(weighed, model.Generator)
+    search = _TrailSearch(lower, lower.binding.board(node.detail), node.span)
+    local = weighed.clauses[0].local
+    lower.collections.bindings(weighed, env, lambda it: search.add(single(it[local]), lower.kept(weighed.element, it)))
+    lower.collections.visit(stops, env, lambda joint: search.stops.__setitem__(single(joint), 1))
+    return lower.number(search.longest(), node.span)
+
+
+class _TrailSearch:
+    """Depth first, with a stack of its own. A trail stands at a *joint*: an end of an edge, or else a space."""
+
+    def __init__(self, lower: Lowerer, board: Board, span: Span) -> None:
+        self._lower, self._code, self._board, self._span = lower, lower.code, board, span
+        rows = board.meeting if isinstance(board, Edges) else [*map(board.neighbours, range(1, board.size + 1))]
+        self._ways_on, self._joints = _row(lower, rows, span), len(rows)
+        self._free, self.stops = _Marks(lower, board.size, span), _Marks(lower, self._joints, span)
+        self._weights = _Marks(lower, board.size, span, *lower.binding.interval(NUMBER))
+        self._spaces = _list(lower, 1, max(1, board.size), span)
+        # For each step of the trail: the space that it took, the joint that it came to, and the ways tried from there.
+        self._stack = [_list(lower, 0, high, span) for high in (board.size, self._joints, limits.SPACES)]
+        self._deepen()
+
+    def _deepen(self) -> None:
+        self._code.emit(*(ir.Append(x.ZERO, column) for column in self._stack))
+
+    def add(self, space: x.Expr, weight: x.Expr) -> None:
+        self._free[space], self._weights[space] = 1, weight
+        self._code.emit(ir.Append(space, self._spaces))
+        self._deepen()
+
+    def longest(self) -> x.Expr:
+        code, span, board = self._code, self._span, self._board
+        best = code.variable(0, 0, _WIDEST_SUM)
+        if isinstance(board, Edges):
+            code.each(x.span_of(1, self._joints), span, partial(self._from, best, x.ZERO))
+        else:
+            code.each(self._spaces, span, lambda space: self._from(best, space, space))
+        return best
+
+    def _from(self, best: x.Variable, first: x.Expr, start: x.Expr) -> None:
+        code, (taken, joints, tried) = self._code, self._stack
+        depth, length = code.variable(-1, -1, x.MOST_PASSES), code.variable(0, -_WIDEST_SUM, _WIDEST_SUM)
+
+        def go_on(space: x.Expr, joint: x.Expr) -> None:
+            code.set(depth, x.add(depth, 1))
+            entries = zip((space, joint, x.ZERO), self._stack, strict=True)
+            code.emit(*(ir.Overwrite(value, column, depth) for value, column in entries))
+            self._free[space] = 0
+            code.set(length, x.add(length, self._weights[space]))
+            code.set(best, x.greatest(best, length))
+
+        def go_back(done: ir.Label) -> None:
+            space = code.keep(x.at(taken, depth))
+            self._free[space] = x.compare("!=", space, 0)
+            code.set(length, x.subtract(length, self._weights[space]))
+            code.exit(done, x.compare("==", depth, 0))
+            code.set(depth, x.subtract(depth, 1))
+
+        def try_way(joint: x.Expr, number: x.Expr) -> None:
+            code.emit(ir.Overwrite(x.add(number, 1), tried, depth))
+            space = code.keep(x.at(self._ways_on(joint), number))
+            beyond = _far_end(self._board, space, joint) if isinstance(self._board, Edges) else space
+            code.when(self._free[space], lambda: go_on(space, code.keep(beyond)))
+
+        go_on(first, start)
+        with code.block() as done, code.loop(self._span):
+            joint, number = code.keep(x.at(joints, depth)), code.keep(x.at(tried, depth))
+            may_pass = x.some([x.compare("==", depth, 0), x.negation(self.stops[joint])])
+            has_way = x.every([x.compare("<", number, x.size(self._ways_on(joint))), may_pass])
+            code.when(has_way, partial(try_way, joint, number), partial(go_back, done))
