@@ -16,6 +16,7 @@ from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, required
 from interpreter import secrecy
 from interpreter.catalogue import catalogue_for, languages
 from interpreter.engine import MoveCode, Position
+from interpreter.wording import Wording
 
 
 def holders(type: Type) -> list[model.Storage]:
@@ -89,8 +90,13 @@ class MoveWords:
         members, written = self._members[domain], self._written[domain] = defaultdict(list), defaultdict(list)
         for member in domain.members:
             members[member.copy_of or member.name].append(member.number)
-        for number in filter(None, self._game.engine.binding.every(domain)):
-            written[key_of(self._game.wording.written(number, domain))].append(number)
+        binding = self._game.engine.binding
+        # Sides, corners and links have words that no label gives.
+        wordings = [Wording(binding, self._game.seats, code) for code in languages() if domain.base]
+        for number in filter(None, binding.every(domain)):
+            spoken = [wording.spoken(number, domain) for wording in wordings]
+            for key in set(map(key_of, [self._game.wording.written(number, domain), *spoken])):
+                written[key].append(number)
 
     def _holding(self, position: Position, domain: Domain, text: str) -> list[int]:
         """The spaces on which the member that the text names stands."""
