@@ -45,6 +45,7 @@ class PositionText:
         self._rules, self._wording = words.rules, game.wording
         looks = read_looks(self._rules)
         self._omitted = {name for name, hints in looks.items() if "omit" in hints or "supply" in hints}
+        self._symbols = {name: hints["symbol"][0] for name, hints in looks.items() if "symbol" in hints}
         self._markers = self._find_markers()
 
     def lines(self) -> Iterator[tuple[str, str | None]]:
@@ -157,6 +158,7 @@ class PositionText:
                 not isinstance(board, Domain)
                 or not board.shape
                 or storage.is_zone
+                or storage.name in self._omitted
                 or len(storage.keys) > bool(storage.owner)
             ):
                 continue
@@ -256,13 +258,16 @@ class PositionText:
         return [*lines, *key, *in_columns(legend, self._width - 2)]
 
     def _letters(self, storages: list[model.Storage]) -> dict[str, str]:
-        """By the name of each piece that may stand in a cell, a letter of its own: its initial, if that is free."""
+        """By the name of each piece that may stand in a cell, a sign of its own: its symbol or initial, if free."""
         letters: dict[str, str] = {}
         by_text: dict[str, str] = {}
         for kind in (required(storage.type) for storage in storages):
             for member in kind.members if isinstance(kind, Domain) and kind.word in ("enum", "kind") else ():
                 text = self._words.member(member)
-                free = (c for c in text.lower() + ascii_lowercase if c in ascii_lowercase and c not in by_text.values())
+                signs = [c for c in text.lower() + ascii_lowercase if c in ascii_lowercase]
+                if len(symbol := self._symbols.get(member.name, "").strip()) == cell_len(symbol) == 1:
+                    signs.insert(0, symbol)
+                free = (sign for sign in signs if sign not in by_text.values())
                 if letter := by_text.get(text) or next(free, ""):
                     letters[member.name] = by_text[text] = letter
         return letters

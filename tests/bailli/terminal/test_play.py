@@ -110,10 +110,10 @@ def test_a_move_typed_with_labels_gets_the_rule_s_reason_and_a_typo_gets_no_engl
     ]
 
 
-def test_each_piece_on_a_grid_has_its_letter(play):
+def test_each_piece_on_a_grid_has_its_symbol_or_a_letter(play):
     output = play("princes", "--bots", "human", typed=["sow d1"]).output
-    assert [*map(str.split, output.splitlines())].count(["1", "·", "Xp", "·", "Xqf", "·", "Xp", "·"]) == 1
-    assert "f Field   p Prince   q Queen" in output
+    assert [*map(str.split, output.splitlines())].count(["1", "·", "X♞", "·", "X♛f", "·", "X♞", "·"]) == 1
+    assert "f Field   ♛ Queen   ♞ Prince" in output
 
 
 def test_ctrl_c_only_gives_up_a_hint(play, monkeypatch):
