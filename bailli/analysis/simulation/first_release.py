@@ -4,7 +4,7 @@ from bailli.analysis.simulation.batches import Batch
 from bailli.analysis.simulation.counts import Counts, details, measures
 from bailli.analysis.simulation.one_game import FAILED, UNFINISHED
 from bailli.analysis.simulation.plan import Plan
-from bailli.analysis.simulation.turn_order import idle_seats
+from bailli.analysis.simulation.turn_order import idle_seats, settled
 
 _USES = ("action", "member")
 _NOT_IN_ROWS = (*_USES, "users", "users_score")
@@ -37,7 +37,7 @@ def recounted(stored: Batch, plan: Plan) -> Batch:
     for first in range(0, len(stored.rows), versions):
         games = [row.played() for row in stored.rows[first : first + versions]]
         for game, version in zip(games, plan.versions, strict=True):
-            game.order = [seat for seat in game.order if seat not in idle_seats(version.game)]
+            game.order = settled(version.game, [seat for seat in game.order if seat not in idle_seats(version.game)])
             if plan.players > 1 or game.winner is not None:
                 game.winners = [seat for seat, rank in enumerate(game.ranks) if rank == 1]
         batch.count(stored.rows[first].number, games, plan)

@@ -118,6 +118,25 @@ def test_a_seat_that_never_decides_has_no_starting_position(study, told, write):
     assert "The seat matters: p1 wins 100.0%" in words and "position" not in words
 
 
+def test_a_player_who_cuts_in_keeps_their_starting_position(study, write):
+    write(
+        "cutting.rules",
+        """
+        game cutting
+        players 3
+        action wait: nothing
+        action call:
+          as players[3]: choose wait
+          end game won by players[3]
+        play:
+          as players[1]: choose wait, call
+          each player: choose wait
+        """,
+    )
+    found = study("simulate", "cutting.rules", "--games", 20)
+    assert [place["wins"] for place in found["by_position"]] == found["wins"] != [0, 0, 0]
+
+
 def test_a_study_of_the_first_release_gains_its_shared_wins(study):
     Path("j").write_bytes((ROOT / "tests/release/5c7505f/studies/hamlet_winter.resume").read_bytes())
     arguments = "compare", "hamlet", "hamlet_winter", "--games", 12
