@@ -104,12 +104,31 @@ def native(sampler: Sampler) -> Iterator[Result]:
         work.python("-m", "bailli", "check", "caylus"),
         Target("at most", 5),
     )
-    for name, players in (("caylus", 5), ("charterstone", 6)):
-        with tempfile.TemporaryDirectory() as empty_cache:
-            command = [sys.executable, "-m", "benchmarks.memory", name, str(players), "1000", "native"]
-            output = subprocess.check_output(command, env=os.environ | {"XDG_CACHE_HOME": empty_cache})
-        title = f"native {name} peak memory with compiling, {players} players"
-        yield Result(title, "", "", float(output.split()[2]), " MB", Target("under", 400))
+    yield _native_memory("caylus", 5)
+    yield _native_memory("charterstone", 6)
+
+
+def more_classics(sampler: Sampler) -> Iterator[Result]:
+    for name, players, batch, peer in (
+        ("dots_and_boxes", 2, 50_000, work.open_spiel_rollouts),
+        ("euchre", 4, 10_000, work.open_spiel_bot_games),
+        ("hanabi", 2, 10_000, work.open_spiel_bot_games),
+    ):
+        yield sampler.speed(
+            f"native {name} games, against OpenSpiel's C++",
+            work.native_playouts(name, players, batch, unit="games"),
+            peer(name, batch),
+            Target("at least", 1),
+        )
+        yield _native_memory(name, players, games=min(batch, 1000))
+
+
+def _native_memory(name: str, players: int, games: int = 1000) -> Result:
+    with tempfile.TemporaryDirectory() as empty_cache:
+        command = [sys.executable, "-m", "benchmarks.memory", name, str(players), str(games), "native"]
+        output = subprocess.check_output(command, env=os.environ | {"XDG_CACHE_HOME": empty_cache})
+    title = f"native {name} peak memory with compiling, {players} players"
+    return Result(title, "", "", float(output.split()[2]), " MB", Target("under", 400))
 
 
 def _against_catanatron(sampler: Sampler, name: str, players: int, target: Target) -> Result:
@@ -119,7 +138,18 @@ def _against_catanatron(sampler: Sampler, name: str, players: int, target: Targe
 
 BENCHMARKS: dict[str, Callable[[Sampler], Iterator[Result]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (tic_tac_toe, caylus, charterstone, princes, copy, check, variant, memory, native)
+    for benchmark in (
+        tic_tac_toe,
+        caylus,
+        charterstone,
+        princes,
+        copy,
+        check,
+        variant,
+        memory,
+        native,
+        more_classics,
+    )
 }
 
 

@@ -5,7 +5,9 @@ The figures are in tests/data/. The exit status is 1 if any differs.
 
 import argparse
 import json
+import re
 import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -21,16 +23,21 @@ CLASSICS = json.loads((ROOT / "tests/data/classics.json").read_text(encoding="ut
 PRINCES = json.loads((ROOT / "tests/data/princes.json").read_text(encoding="utf-8"))
 
 _WITH_SECRETS = ("kuhn_poker", "goofspiel")
+PIECES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
+_CORNERS = {"Q": "a1", "K": "h1", "q": "a8", "k": "h8"}
 
 Case = dict[str, Any]
 
 
 def title(case: Case) -> str:
-    words = [case.get("game", "princes"), case.get("position"), *(f"{k}={v}" for k, v in case["options"].items())]
+    words = [case.get("game", "princes"), case.get("position"), case.get("fen")]
+    words += [f"{name}={value}" for name, value in case["options"].items()]
     return " ".join(filter(None, words))
 
 
 def perft(case: Case, depth: int) -> list[int]:
+    if case.get("game") == "chess":
+        return chess_from(case.get("fen"), "native" if depth == case["depth"] else "python").perft(depth)
     game = bailli.load(case.get("game", "princes"), options=case["options"])
     if not case.get("position"):
         return game.perft(depth)
@@ -44,6 +51,25 @@ def perft(case: Case, depth: int) -> list[int]:
 
     count(game.restore((ROOT / f"games/princes/scenarios/{case['position']}.play").read_text(encoding="utf-8")), 0)
     return counts
+
+
+def chess_from(fen: str | None, backend: str = "auto") -> bailli.Game:
+    """Chess from a position in Forsyth-Edwards notation, with White to move and no capture en passant."""
+    if not fen:
+        return bailli.load("chess", backend=backend)
+    ranks, _, castling, _, quiet_moves, _ = fen.split()
+    letters = re.sub(r"\d", lambda gap: "." * int(gap[0]), "".join(reversed(ranks.split("/"))))
+    lines = ["variant position of chess", "after setup:", "  for each s in square: do fill(s, none, none)"]
+    for at, letter in enumerate(letters):
+        if letter != ".":
+            owner = 1 if letter.isupper() else 2
+            lines.append(f"  do fill(square[{at % 8 + 1}, {at // 8 + 1}], {PIECES[letter.lower()]}, players[{owner}])")
+    lines.append(f"  castling_rooks = [{', '.join(at for letter, at in _CORNERS.items() if letter in castling)}]")
+    lines.append(f"  quiet_moves = {quiet_moves}")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "position.rules")
+        file.write_text("\n".join(lines), encoding="utf-8")
+        return bailli.load(file, backend=backend)
 
 
 def whole_tree(case: Case) -> dict[str, Any]:

@@ -67,6 +67,19 @@ def open_spiel_rollouts(name: str, batch: int) -> Work:
     return work
 
 
+def open_spiel_bot_games(name: str, batch: int) -> Work:
+    """One call into C++ for each game. OpenSpiel's search cannot start at a chance move, so card games need this."""
+    game = pyspiel.load_game(name)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+
+    def work() -> int:
+        for seed in range(batch):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+        return batch
+
+    return work
+
+
 def move_by_move(name: str, players: int) -> Work:
     """As a bot would play: `moves` and `play`, with history. Chance moves are not counted."""
     game, seeds, picker = bailli.load(name, players, backend="python"), itertools.count(1), random.Random(1)

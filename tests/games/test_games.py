@@ -31,7 +31,10 @@ def test_the_whole_games_of_the_examples_end_as_they_say(cli, file):
     assert cli("test", file).out == "1 passed, 0 failed\n"
 
 
-@pytest.mark.parametrize("game", ["caylus", "charterstone", "princes"])
+IN_FRENCH = ["caylus", "charterstone", "princes", "dots_and_boxes", "euchre", "hanabi"]
+
+
+@pytest.mark.parametrize("game", IN_FRENCH)
 def test_every_message_and_shown_name_is_in_french(game):
     """A variant is held to this too, with the labels of its own file."""
     blocks = re.split(r"^(?=[a-z])", read((ROOT / "games" / game).glob("*.rules")), flags=re.MULTILINE)
@@ -44,5 +47,5 @@ def test_every_message_and_shown_name_is_in_french(game):
     for members in re.findall(r"^(?:resource|enum) (?:\w+: )?(\w+(?:, \w+)*)", rules, re.MULTILINE):
         names += members.split(", ")
     messages = re.findall(r'\b(?:say|else|invariant) ("[^"]*")', rules)
-    assert len(names) > 15 and len(messages) > 15
+    assert len(names) > 5 and messages
     assert [key for key in (*messages, *names) if f"\n  {key} = " not in french] == []

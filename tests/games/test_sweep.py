@@ -91,7 +91,7 @@ def check_no_stale_slots(state):
 def check_end(state, seen):
     before, ranks = whole(state), state.ranks()
     assert len(ranks) == len(state.scores()) == state.game.players
-    assert ranks == [1 + sum(other < rank for other in ranks) for rank in ranks]
+    assert ranks == [1 + state.is_lost + sum(other < rank for other in ranks) for rank in ranks]
     for move in list(seen)[-1:]:
         check_refused(state, move)
     assert len(inner_state(state).position.slots) == inner_game(state.game).engine.layout.size, (
