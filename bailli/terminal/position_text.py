@@ -192,14 +192,18 @@ class PositionText:
         return [*facts, *(f"<{marker}>" for marker in self._markers.get((domain, written), ()))]
 
     def _listed(self, domain: Domain) -> list[str]:
-        """Every space of a board, but only the members of a kind that have something to show."""
+        """Every space of a track or a graph, but of anything else only those that have something to show."""
         if not domain.shape and (domain is self._rules.player or domain.name not in self._view["kinds"]):
             return []
         cells = []
         alike: dict[str, list[str]] = defaultdict(list)
         for number in filter(None, self._words.binding.every(domain)):
             contents = ", ".join(self._contents(domain, number))
-            if domain.shape == "track":
+            if domain.base and not contents:
+                continue
+            if domain.base:
+                cells.append(f"{self._words.constant(number, domain)}: {contents}")
+            elif domain.shape == "track":
                 cells.append(f"{number:>2} {contents or '·'}")
             elif domain.shape:
                 name = self._named(self._wording.written(number, domain))
@@ -253,8 +257,8 @@ class PositionText:
         lines = ["   " + "".join(f"{column_letters(column):>{side}}" for column in range(1, board.columns + 1))]
         for row in range(board.rows, 0, -1):
             slant = " " * ((row - 1) * side // 2 if board.shape == "hex" else 0)
-            cells = (signs[(row - 1) * board.columns + column] for column in range(1, board.columns + 1))
-            lines.append(f"{slant}{row:>3}" + "".join(f"{sign:>{side}}" for sign in cells))
+            cells = (signs.get(board.cell(column, row) or 0, "") for column in range(1, board.columns + 1))
+            lines.append(f"{slant}{row:>3}" + "".join(f"{sign:>{side}}" for sign in cells).rstrip())
         return [*lines, *key, *in_columns(legend, self._width - 2)]
 
     def _letters(self, storages: list[model.Storage]) -> dict[str, str]:
