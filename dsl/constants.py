@@ -7,7 +7,7 @@ one amount for each resource; a collection is a tuple or a range.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, assert_never
 
@@ -254,6 +254,8 @@ class Evaluator:
             case ListOp.REVERSED:
                 self._spend(len(values[0]), node)
                 return tuple(reversed(values[0]))
+            case ListOp.SUBSETS:
+                return self._subsets(node, *values)
             case ListOp.PLAYERS_FROM:
                 return (*range(values[0], self._binding.players + 1), *range(1, values[0]))
             case ListOp.LENGTH:
@@ -266,6 +268,16 @@ class Evaluator:
                 items, position = values
                 return items[position - 1] if 1 <= position <= len(items) else None
         assert_never(op)
+
+    def _subsets(self, node: model.Operation, low: int, high: int, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+        """Each is in rising order, so equal items give it only once."""
+        self._spend(len(items), node)
+        pool, found = sorted(items), dict[tuple[int, ...], None]()
+        for size in range(max(0, low), min(high, len(pool)) + 1):
+            for taken in combinations(pool, size):
+                self._spend(1 + size // 8, node)
+                found[taken] = None
+        return tuple(found)
 
     def _scored(self, node: model.Operation, known: Known) -> list[tuple[Any, Any]]:
         """Each key of `best` or `sorted`, with the item that it is for."""

@@ -71,6 +71,7 @@ class ListOp(StrEnum):
     PLAYERS_FROM = auto()
     REVERSED = auto()
     SORTED = auto()
+    SUBSETS = auto()  # `1 to 3 of hand`
     LENGTH = auto()
     ITEM = auto()
     CONTAINS = auto()

@@ -119,6 +119,13 @@ class Zone(Collection):
 
 
 @dataclass(frozen=True)
+class ListArgument(Collection):
+    """A list in a move. Its words are its size, its elements, and zeros up to `most` of them."""
+
+    most: int = 0
+
+
+@dataclass(frozen=True)
 class Effect(Type):
     parameters: tuple[Type, ...] = ()
 

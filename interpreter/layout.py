@@ -22,7 +22,7 @@ from weakref import WeakKeyDictionary
 from dsl import limits, model
 from dsl.binding import Binding
 from dsl.diagnostics import Code, fault
-from dsl.types import BUNDLE, FLAG, NEVER, Domain, Optional, Type, Zone, as_read, is_single, required
+from dsl.types import BUNDLE, FLAG, NEVER, Domain, ListArgument, Optional, Type, Zone, as_read, is_single, required
 from dsl.types import NUMBER as NUMBER_TYPE
 
 STEPS = 0  # since the last decision; zero while a game waits
@@ -157,6 +157,9 @@ class Layout:
             return [(0, 1), *self.intervals(type.inner)]
         if isinstance(type, Zone):
             return [(0, self.size)] * 2 + self.intervals(type.element) * 2
+        if isinstance(type, ListArgument):
+            ((low, high),) = self.intervals(type.element)
+            return [(0, type.most), *[(min(0, low), max(0, high))] * type.most]
         return self._multiword[type]
 
     def width(self, type: Type) -> int:
@@ -166,6 +169,8 @@ class Layout:
         """A single or multi-word value, as the constant evaluator holds it."""
         if is_single(type):
             return (none_code(type) if value is None else value,)
+        if isinstance(type, ListArgument):
+            return (len(value), *value, *[0] * (type.most - len(value)))
         words: tuple[int, ...] = value or (0,) * self.width(required(type))
         return (int(value is not None), *words) if isinstance(type, Optional) else words
 
@@ -174,6 +179,9 @@ class Layout:
         if is_single(type):
             word = int(next(words))
             return None if isinstance(type, Optional) and word == none_code(type) else word
+        if isinstance(type, ListArgument):
+            size, *items = [int(next(words)) for _ in range(1 + type.most)]
+            return tuple(items[:size])
         is_there = next(words) if isinstance(type, Optional) else 1
         value = tuple([int(next(words)) for _ in self._multiword[required(type)]])
         return value if is_there else None

@@ -3,6 +3,7 @@ it, and with arguments left out. The terminal and playthroughs both read moves h
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from typing import Any
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.move_words import MoveWords
+from bailli.core.moves import in_any_order
 from dsl.diagnostics import Faulty
 from dsl.source import Texts
 from dsl.spellings import Spellings
@@ -19,7 +21,7 @@ from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_move
 from dsl.syntax.phrases import key_of
 from dsl.syntax.script_tree import BUILT_IN_MOVES
-from dsl.types import Type
+from dsl.types import ListArgument, Type
 from interpreter import secrecy
 from interpreter.catalogue import languages
 from interpreter.codebook import Offer
@@ -108,9 +110,24 @@ class LooseMoves:
             if start and re.search(r"[+*/%]|^\.$", text[words[start - 1].end() : words[start].start()]):
                 return []  # these signs join, and never part two arguments
             written = text[words[start].start() : words[end - 1].end()]
+            if isinstance(type, ListArgument):
+                return lists_in(start, end, type)
             values = self._words.values(position, type, written)
             found.absent = found.absent or ("" if values else self._words.absent(type, written))
             return values
+
+        @functools.cache
+        def lists_in(start: int, end: int, type: ListArgument) -> list[tuple[int, ...]]:
+            """Its items follow one another, and `and` may stand between them."""
+            lists: list[tuple[int, ...]] = []
+            for stop in range(start + 1, end + 1):
+                if items := [item for item in in_words(start, stop, type.element) if item is not None]:
+                    rest = stop + (stop + 1 < end and self._words.is_and(words[stop][0]))
+                    tails = lists_in(rest, end, type) if stop < end else [()]
+                    lists += (
+                        tuple(sorted((item, *tail))) for item, tail in islice(product(items, tails), _MOST_READINGS)
+                    )
+            return list(dict.fromkeys(lists))[:_MOST_READINGS]
 
         readings = list(islice(_readings(offer.types, len(words), in_words), _MOST_READINGS))
         if not readings or _ARITHMETIC.search(text):
@@ -119,14 +136,13 @@ class LooseMoves:
         whole = [reading for reading in readings if None not in reading]
         found.is_understood |= bool(readings)
         found.is_whole |= bool(whole)
-        layout, notation = self._game.engine.layout, self._game.notation
+        notation = self._game.notation
         for code in dict.fromkeys(code for code in position.moves if code[0] == offer.number) if readings else ():
-            values = [value for value, _ in notation.arguments(position, code)]
+            values = [in_any_order(*argument) for argument in notation.arguments(position, code)]
             if any(all(r is None or v in r for r, v in zip(each, values, strict=True)) for each in whole or readings):
                 found.legal.append(code)
         for first in islice(product(*filter(None, whole[0])), 1) if whole and not found.illegal else ():
-            encoded = (layout.encode(value, type) for value, type in zip(first, offer.types, strict=True))
-            found.illegal = (offer.number, *(word for words in encoded for word in words))
+            found.illegal = notation.encoded(position, offer, first)
 
     def _as_expressions(self, position: Position, offer: Offer, text: str) -> list[Arguments]:
         """The arguments as a rule file would write them, but perhaps with labels."""
@@ -146,7 +162,7 @@ class LooseMoves:
                 holder = script_tree.Expect(span=written.span, condition=written)
                 asked = query(self._game.with_names(holder, query))
                 is_secret = self._for_mover and secrecy.reads_a_secret(asked.value, self._game.rules, position.seat)
-                return [] if is_secret else [asked.ask(position)[0]]
+                return [] if is_secret else [in_any_order(asked.ask(position)[0], type)]
             return []
 
         return list(islice(_readings(offer.types, len(move.arguments), value_of, longest=1), _MOST_READINGS))

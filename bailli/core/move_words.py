@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
 from typing import Any
@@ -12,7 +12,7 @@ from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.syntax.grammar import RESERVED
 from dsl.syntax.phrases import Key, key_of
-from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, required
+from dsl.types import BUNDLE, FLAG, Collection, Domain, Optional, Type, required
 from interpreter import secrecy
 from interpreter.catalogue import catalogue_for, languages
 from interpreter.engine import MoveCode, Position
@@ -61,6 +61,9 @@ class MoveWords:
         else:
             values = [int(key[0])] if len(key) == 1 and re.fullmatch(r"-?[0-9]{1,10}", key[0]) else []
         return values or ([None] if isinstance(type, Optional) and key in self._none else [])
+
+    def is_and(self, word: str) -> bool:
+        return key_of(word) in self._and
 
     def absent(self, type: Type, text: str) -> str:
         """The member that the text names, if it is one that could stand on a space of this type."""
@@ -135,15 +138,21 @@ class MoveWords:
             return list(codes)
         marks: dict[Domain, dict[int, list[object]]] = {}
         distinct: dict[object, MoveCode] = {}
+
+        def told_by(value: Any, type: Type) -> object:
+            kind = required(type)
+            if not (value and isinstance(kind, Domain) and kind.word == "kind" and kind.members[value - 1].copy_of):
+                return value
+            marks[kind] = marks.get(kind) or self._marks(position, kind)
+            return kind.members[value - 1].copy_of, *marks[kind][value]
+
         for code in codes:
-            arguments: list[object] = []
-            for value, type in self._game.notation.arguments(position, code):
-                kind = required(type)
-                if value and isinstance(kind, Domain) and kind.word == "kind" and kind.members[value - 1].copy_of:
-                    marks[kind] = marks.get(kind) or self._marks(position, kind)
-                    arguments.append((kind.members[value - 1].copy_of, *marks[kind][value]))
-                else:
-                    arguments.append(value)
+            arguments = [
+                frozenset(Counter(told_by(item, type.element) for item in value).items())
+                if isinstance(type, Collection)
+                else told_by(value, type)
+                for value, type in self._game.notation.arguments(position, code)
+            ]
             distinct.setdefault((code[0], *arguments), code)
         return list(distinct.values())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from dsl.source import Texts, normalise
 from dsl.syntax import script_tree, tree
 from dsl.syntax.parser import parse_expression, parse_move
 from dsl.syntax.phrases import Phrases, key_of
-from dsl.types import Type
+from dsl.types import ListArgument, Type
 from interpreter import secrecy
 from interpreter.catalogue import ENGLISH, translatable
 from interpreter.codebook import Offer
@@ -43,7 +44,7 @@ class Move:
     @property
     def arguments(self) -> tuple[Any, ...]:
         """As plain data, in the form that `State.evaluate` gives."""
-        return tuple(dict(value) if isinstance(value, dict) else value for value in self._arguments)
+        return tuple(map(copy.copy, self._arguments))
 
     @property
     def weight(self) -> int:
@@ -71,6 +72,11 @@ class Attempt(NamedTuple):
 
     code: MoveCode | None
     reason: str = ""
+
+
+def in_any_order(value: Any, type: Type) -> Any:
+    """An argument, in a form that is the same for each order of a list."""
+    return tuple(sorted(value)) if isinstance(type, ListArgument) else value
 
 
 class Notation:
@@ -168,20 +174,39 @@ class Notation:
             if not in_script:
                 return Attempt(None, f"{message} ({hint})")
             raise fault(move.span, Code.ARGUMENTS, message, hint).quoting(texts)
-        words: list[int] = []
+        values = []
         for node, type in zip(move.arguments, offer.types, strict=True):
             query = self.query(node, texts, type)
             if not in_script and secrecy.reads_a_secret(query.value, self._machine.rules, position.seat):
                 quoted = texts.quote(node.span)
                 return Attempt(None, wording.phrase("`{}` reads what the player to move may not see", quoted))
-            words += self._machine.engine.layout.encode(query.ask(position)[0], type)
-        code = (offer.number, *words)
+            values.append(query.ask(position)[0])
+        if (code := self.encoded(position, offer, values)) is None:
+            return Attempt(None, wording.phrase("it names too many things at once"))
         if code in position.moves:
             return Attempt(code)
         if in_script:
             return Attempt(None, self._machine.refusal(position, code, observer))
         reason = secrecy.refusal_for_mover(self._machine, position, code)
         return Attempt(None, reason or wording.phrase("it is not legal now, and the reason could give a secret away"))
+
+    def encoded(self, position: Position, offer: Offer, values: Sequence[Any]) -> MoveCode | None:
+        """A list may be in any order that fits only one legal move. None if a list is longer than a move can hold."""
+        typed, layout = list(zip(values, offer.types, strict=True)), self._machine.engine.layout
+        lists = [(value, type) for value, type in typed if isinstance(type, ListArgument)]
+        if any(len(value) > type.most for value, type in lists):
+            return None
+        code = (offer.number, *(word for value, type in typed for word in layout.encode(value, type)))
+        if not lists or code in position.moves:
+            return code
+        wanted, others = (
+            [in_any_order(*each) for each in typed],
+            (other for other in position.moves if other[0] == code[0]),
+        )
+        alike = [
+            o for o in others if [in_any_order(value, type) for value, type in self.arguments(position, o)] == wanted
+        ]
+        return alike[0] if len(alike) == 1 else code
 
     # Refusals
 

@@ -166,7 +166,7 @@ class Values:
             if isinstance(node.of, Domain):
                 return Term(words("all the {}", words.noun(node.of, plural=True)), value)
         is_long = isinstance(node.type, Collection) and isinstance(value, tuple) and len(value) > _LONGEST_LIST
-        is_mix = model.is_operation(node, BundleOp.MIX)
+        is_mix = model.is_operation(node, BundleOp.MIX, ListOp.SUBSETS)
         if value is not OPEN and not is_long and not is_mix:
             return self.known(value, node)
         term = self._spelt_out(node, terms)
@@ -275,7 +275,7 @@ class Values:
         if isinstance(whole, model.Every) and isinstance(whole.of, Domain):
             if whole.of.shape and whole.of.name not in text:
                 text = words("{} of the {}", text, words.name(whole.of.name))
-        elif operation(whole, BundleOp.MIX):
+        elif model.is_operation(whole, BundleOp.MIX, ListOp.SUBSETS):
             text = words("{}, being {}", text, self.text(whole, terms))
         elif kind is NUMBER or listed is not OPEN:
             is_range = kind is NUMBER and (listed is OPEN or (isinstance(listed, range) and len(listed) > 2))
@@ -338,6 +338,10 @@ class Values:
                     return self.term(parts[1 if holds.value else 2], terms)
                 then, otherwise = self.tight(parts[1], terms), self.text(parts[2], terms)
                 return Term(words("{} if {}, else {}", then, holds.text, otherwise), is_compound=True)
+            case ListOp.SUBSETS:
+                low, high = (self.text(end, terms) for end in parts[:2])
+                size = low if low == high else words("{} to {}", low, high)
+                return Term(words("any {} of {}", size, self.tight(parts[2], terms)), is_compound=True)
             case ListOp.LIST | ListOp.CONCATENATE:
                 return Term(words.listing([self.tight(part, terms) for part in parts]), is_compound=len(parts) > 1)
             case ScalarOp.LEAST | ScalarOp.GREATEST:

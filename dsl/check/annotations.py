@@ -26,6 +26,7 @@ from dsl.types import (
     describe,
     element_of,
     is_runnable,
+    is_single,
     optional,
     required,
 )
@@ -139,8 +140,10 @@ def action_parameters(nodes: Sequence[tree.Parameter], scope: Scope) -> list[mod
 
 
 def check_move_argument(type: Type, span: Span, scope: Scope) -> None:
-    if isinstance(required(type), Collection) or is_runnable(type):
-        hint = "a move names single values and bundles; choose a member or a number that stands for it"
+    item = type.element if isinstance(type, Collection) else None
+    is_a_list = item is not None and is_single(item) and item is required(item) and not isinstance(type, Zone)
+    if (isinstance(required(type), Collection) and not is_a_list) or is_runnable(type):
+        hint = "a move names single values, bundles and plain lists; choose a member or a number that stands for it"
         scope.context.report.add(span, Code.TYPE, f"a move cannot name {describe(type)}", hint)
 
 

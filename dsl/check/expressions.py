@@ -28,6 +28,7 @@ from dsl.types import (
     describe,
     element_of,
     is_runnable,
+    is_single,
     optional,
     required,
 )
@@ -148,11 +149,7 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             return _quantity(node, scope)
         case tree.Mix():
             prose.refuse_mix(node, scope)
-            ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
-            sizes = [check_as(end, scope, NUMBER) for end in ends]
-            return _operation(
-                _BUNDLES, span, BundleOp.MIX, *sizes, check_as(node.source, scope, Collection(scope.rules.resource))
-            )
+            return _mix(node, scope)
         case tree.ListOf():
             wanted = element_of(required(expected)) if isinstance(expected, Collection) else None
             common, items = unify([check(item, scope, wanted) for item in node.items])
@@ -185,6 +182,21 @@ def _quantity(node: tree.Quantity, scope: Scope) -> model.Expr:
         raise fault(node.span, Code.TYPE, "two values stand side by side, and make no amount of a resource", hint)
     parts = _converted(amount, NUMBER, scope), _converted(resource, wanted, scope)
     return _operation(BUNDLE, node.span, BundleOp.QUANTITY, *parts)
+
+
+def _mix(node: tree.Mix, scope: Scope) -> model.Expr:
+    """Resources make bundles, in which each may come several times. Anything else is taken as often as it is there."""
+    ends = (node.size.low, node.size.high) if isinstance(node.size, tree.Interval) else (node.size,) * 2
+    sizes, resources = [check_as(end, scope, NUMBER) for end in ends], Collection(scope.rules.resource)
+    source = check(node.source, scope, resources)
+    element = required(element_of(required(source.type)))
+    if element is UNKNOWN or fits(source, resources):
+        return _operation(_BUNDLES, node.span, BundleOp.MIX, *sizes, _converted(source, resources, scope))
+    if not is_single(element) or is_runnable(element):
+        hint = "`of` takes resources, or a collection of members, players or numbers"
+        raise fault(source.span, Code.TYPE, f"`of` cannot take several from {describe(source.type)}", hint)
+    subset = Collection(element)
+    return _operation(Collection(subset), node.span, ListOp.SUBSETS, *sizes, _converted(source, subset, scope))
 
 
 def _generator(node: tree.Generator, scope: Scope) -> model.Expr:

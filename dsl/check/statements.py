@@ -1,6 +1,6 @@
 """Check statements, and the routines made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -327,16 +327,15 @@ def _zone_statement(
         return model.Clear(span, zone, node.target and _fed_by(zone, _zone(node.target, scope)))
     if isinstance(node, tree.Put | tree.TakeOut):
         zone = _zone(node.zone, scope)
-        item = check_as(node.item, scope, element_of(zone.type))
         if isinstance(node, tree.TakeOut):
-            return model.TakeOut(span, item, zone)
+            return _for_items(node, zone, scope, lambda item: model.TakeOut(span, item, zone))
         if node.under:
             _needs_layers(span, scope)
         elif node.on_top and not scope.rules.stacks_cards and not scope.rules.layers_piles:
             if scope.context.finished:
                 raise fault(span, Code.MISPLACED, "these rules never put anything on top of a zone", "write `put … in`")
             scope.rules.stacks_cards = True
-        return model.Put(span, item, zone, node.on_top, node.under)
+        return _for_items(node, zone, scope, lambda item: model.Put(span, item, zone, node.on_top, node.under))
     if isinstance(node, tree.Draw) and not node.from_bottom:
         prose.refuse_top_of(node.source)
     source = _zone(node.source, scope)
@@ -350,7 +349,28 @@ def _zone_statement(
         if node.from_bottom:
             _needs_layers(span, scope)
         return model.Draw(span, check_as(node.count, scope, NUMBER), source, target, refill, node.from_bottom)
-    return model.Transfer(span, check_as(node.item, scope, element_of(source.type)), source, target)
+    return _for_items(node, source, scope, lambda item: model.Transfer(span, item, source, target))
+
+
+def _for_items(
+    node: tree.Put | tree.TakeOut | tree.Transfer,
+    zone: model.Expr,
+    scope: Scope,
+    step: Callable[[model.Expr], model.Statement],
+) -> model.Statement:
+    """The step for one item, or for each of a collection."""
+    element = element_of(zone.type)
+    items = check(node.item, scope, element)
+    if not isinstance(required(items.type), Collection):
+        return step(convert(items, element))
+    if isinstance(inner := element_of(required(items.type)), Collection):
+        hint = f"choose one first, as in `pick chosen from {scope.context.report.texts.quote(items.span)}`"
+        raise fault(items.span, Code.TYPE, f"this is a choice among several lists of `{inner.element}`", hint)
+    items = convert(items, Collection(element))
+    if isinstance(node, tree.Put) and node.on_top:
+        items = model.Operation(items.type, items.span, ListOp.REVERSED, [items])
+    local = model.Local("x", element, items.span, "loop variable")
+    return model.ForEach(node.span, [step(value_of(local, items.span))], local, items, None)
 
 
 def _shuffle(node: tree.Shuffle, scope: Scope) -> model.Statement:

@@ -15,6 +15,7 @@ from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import Holder, LocalList, blank, is_list, keep
+from interpreter.lowering.subsets import each_subset
 from interpreter.lowering.values import Listed, Maybe, Stream, Value, Visit, equal, single
 
 if TYPE_CHECKING:
@@ -133,6 +134,8 @@ class Collections:
                 return Stream(partial(self._each_backwards, items, node.span), items.distinct)
             case ListOp.SORTED:
                 return Stream(partial(self._each_sorted, node, env))
+            case ListOp.SUBSETS:
+                return Stream(partial(each_subset, lower, node, env), distinct=True)
             case ListOp.PLAYERS_FROM:
                 seats = range(1, lower.binding.players + 1)
                 orders = [(*seats[seat - 1 :], *seats[: seat - 1]) for seat in seats]

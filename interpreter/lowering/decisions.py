@@ -14,9 +14,9 @@ from interpreter.codebook import Codebook, Event, EventKind, Fault, Offer, Point
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import heads
+from interpreter.lowering.arguments import as_words, from_words, move_types
 from interpreter.lowering.env import Env
-from interpreter.lowering.holders import assemble
-from interpreter.lowering.values import EMPTY, Value, parts, words
+from interpreter.lowering.values import EMPTY, Value, parts
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -50,7 +50,7 @@ def _ask(
     with code.aside() as trying:
         listing = heads.Listing(lower, node.span, keeps_repeats=not node.player)
         for action in node.actions:
-            offer = lower.codebook.offer(site, action.name, tuple(p.local.type for p in action.parameters))
+            offer = lower.codebook.offer(site, action.name, move_types(lower, action))
             offer.explanation = partial(_explanation, lower, action, site, env)
             listing.each_legal(action, env, partial(_offer, lower, offer, action, offered))
     site.secret |= any(_tells_a_private_gain(lower, action, amounts) for action, amounts in offered.items())
@@ -73,7 +73,7 @@ def all_at_once(lower: Lowerer, node: model.AllAtOnce, env: Env) -> None:
     """First each seat's move is only noted, as a row of one list; then the rows are played in public."""
     code, (choice,), me = lower.code, node.body, lower.rules.me
     assert isinstance(choice, model.Choose)
-    shapes = {a: [i for p in a.parameters for i in lower.layout.intervals(p.local.type)] for a in choice.actions}
+    shapes = {action: _shape(lower, action) for action in choice.actions}
     width = 2 + max(map(len, shapes.values()))
     noted = x.Variable(limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER + 1, list_from=node.span)
     noted.room = width * lower.binding.players
@@ -131,15 +131,19 @@ def _offer(
     arguments: list[Value],
 ) -> None:
     """The case's variables fit what is offered, so that it skips the resources that no move has."""
-    given = [word for argument in arguments for word in words(argument)]
+    given = as_words(lower, arguments, offer.types, action.span)
     for variable, word in zip(offered.setdefault(action, [x.Variable(1, 0) for _ in given]), given, strict=True):
         variable.admit(word)
     lower.code.emit(ir.Offer([x.constant(offer.number), *given]))
 
 
 def _arguments(lower: Lowerer, action: model.Routine, variables: Sequence[x.Expr]) -> list[Value]:
-    found = map(x.settled, variables)
-    return [assemble(lower, parameter.local.type, found) for parameter in action.parameters]
+    return from_words(lower, variables, move_types(lower, action), action.span)
+
+
+def _shape(lower: Lowerer, action: model.Routine) -> list[layout.Interval]:
+    """For each word of the action's arguments, all that it can be."""
+    return [interval for type in move_types(lower, action) for interval in lower.layout.intervals(type)]
 
 
 def _take(lower: Lowerer, node: model.Choose, env: Env, action: model.Routine, variables: Sequence[x.Expr]) -> None:
@@ -180,7 +184,7 @@ def _read_by_heads(node: model.Choose, env: Env) -> list[x.Expr]:
 def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> tuple[ir.Function, Codebook]:
     lower = type(parent)(parent.layout, traced=parent.traced)
     lower.routines.choice_codes = parent.routines.choice_codes
-    variables = [x.Variable(*interval) for p in action.parameters for interval in lower.layout.intervals(p.local.type)]
+    variables = [x.Variable(*interval) for interval in _shape(lower, action)]
     with lower.code.aside() as body, lower.code.block() as refused:
         heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
     return ir.Function(variables, [*site.restore, *body]), lower.codebook

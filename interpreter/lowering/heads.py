@@ -18,9 +18,10 @@ from interpreter.codebook import Event, EventKind, Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import bundles
+from interpreter.lowering.arguments import exit_if_same
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
-from interpreter.lowering.values import Listed, Multiword, Stream, Value, equal, multiword
+from interpreter.lowering.values import Listed, Multiword, Stream, Value, multiword
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -235,7 +236,8 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
         assert source
         outer, env = env, env.with_(parameter.local, argument)
         with code.block() as offered:
-            lower.collections.visit(source, outer, partial(_exit_if_equal, lower, offered, argument))
+            is_it = partial(exit_if_same, lower, offered, parameter.local.type, source.span, argument)
+            lower.collections.visit(source, outer, is_it)
             if head.explains:
                 _refuse_argument(lower, parameter, EventKind.ARGUMENT, source.span, env)
             code.exit(head.refused)
@@ -255,7 +257,3 @@ def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: EventKind
 def _give_reason(lower: Lowerer, reason: model.Message, env: Env) -> None:
     event = Event(EventKind.REASON, reason.span, tuple(value.type for value in reason.values), reason)
     lower.report(event, *(lower.value(value, env) for value in reason.values))
-
-
-def _exit_if_equal(lower: Lowerer, label: ir.Label, left: Value, right: Value) -> None:
-    lower.code.exit(label, equal(left, right))

@@ -43,6 +43,10 @@ class Lowerer:
         self.routines = Routines(self)
         self._expanded = 0
 
+    def apart(self) -> Lowerer:
+        """A plain one for the same game, whose work leaves no trace in this one."""
+        return Lowerer(self.layout, traced=False)
+
     def count_expansion(self, span: Span) -> None:
         self._expanded += 1
         if self._expanded > limits.EXPANDED_EXPRESSIONS:
