@@ -15,6 +15,7 @@ from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, req
 T = TypeVar("T")
 _WORKING = object()
 _FULL_BOARDS = 5
+_USUAL_TURNS_REMEMBERED = 200
 
 
 class Binding:
@@ -92,6 +93,14 @@ class Binding:
 
     def capacity(self, zone: model.Storage) -> int:
         return self._at_least(0, zone.capacity, "a zone's size") if zone.capacity else len(self.every(zone.type))
+
+    def turns_remembered(self) -> int:
+        if (turns := self.rules.repetitions.turns) is None:
+            return _USUAL_TURNS_REMEMBERED
+        if (number := self._at_least(1, turns, "a number of turns")) > limits.TURNS_REMEMBERED:
+            message = f"this is more than the limit of {limits.TURNS_REMEMBERED:,} turns"
+            raise fault(turns.span, Code.LIMIT, message, "look back over fewer turns")
+        return number
 
     def first_value(self, var: model.Storage, owner: int) -> Any:
         if value := var.initial_by_member.get(owner, var.initial):
@@ -308,6 +317,7 @@ class Binding:
         yield from (partial(self.supply, resource) for resource in rules.resources)
         yield from (partial(self._check_storage, storage) for storage in rules.storages)
         yield from (partial(self._check_cell, name) for name in rules.cell_names)
+        yield self.turns_remembered
         for formula in rules.formulas:
             if isinstance(formula, model.Thresholds):
                 yield partial(self.rows, formula)

@@ -712,6 +712,15 @@ class Invariant:
     condition: Expr
 
 
+@dataclass(eq=False)
+class Repetitions:
+    """How positions are compared, in a game whose rules read `repetitions`."""
+
+    is_read: bool = False
+    turns: Expr | None = None
+    ignored: set[Storage | Resource] = field(default_factory=set)
+
+
 @dataclass
 class Translation:
     names: dict[str, tuple[str, str]] = field(default_factory=dict)  # singular, plural
@@ -748,6 +757,7 @@ class Rules:
     team: Define | None = None  # what partners have in common; its parameter is `me`
     first_partner: Expr | None = None  # of `me`, where there is such a `team`
     names_several_winners: bool = False
+    repetitions: Repetitions = field(default_factory=Repetitions)
     invariants: list[Invariant] = field(default_factory=list)
     translations: dict[str, Translation] = field(default_factory=dict)
     removed_actions: dict[str, Span] = field(default_factory=dict)  # by a variant

@@ -132,6 +132,7 @@ class StateOp(StrEnum):
     HOLDING = auto()  # a player's amount of a resource
     CAN = auto()  # detail: the action
     CHOSE = auto()  # detail: the action's name
+    REPETITIONS = auto()
 
 
 Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | BesideOp | PathOp | StateOp

@@ -114,6 +114,8 @@ class Layout:
                 message = f"with `{storage.name}`, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
                 raise fault(storage.span, Code.LIMIT, message, "give it fewer indexes, or a smaller size")
         self.winners = self._reserve(binding.players * rules.names_several_winners)
+        # The count, the place to write next, and a ring with the hash of each position that is remembered.
+        self.repetitions = self._reserve((2 + binding.turns_remembered()) * rules.repetitions.is_read)
 
     def _reserve(self, slots: int) -> int:
         """For what the engine keeps in only some games. These slots follow the vars and zones, and start at zero."""

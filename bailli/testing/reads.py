@@ -264,6 +264,8 @@ class ReadFinder(Evaluator):
             case StateOp.HOLDING:
                 seat, resource = (self.value(argument, known) for argument in arguments)
                 return self._slots[self._layout.holding(resource, seat)]
+            case StateOp.REPETITIONS:
+                return self._slots[self._layout.repetitions]
             case StateOp.CHOSE:
                 return self._answers[node]
             case StateOp.CAN:

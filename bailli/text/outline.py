@@ -123,6 +123,8 @@ class _Outliner:
             case tree.Rank():
                 keys = ", ".join(spelt_out(key, self._texts) for key in node.keys)
                 yield Rule("rank by", "", at, {"": Aspect(meaning(node), [keys])})
+            case tree.Repetitions():
+                yield Rule("repetitions", "", at, {"": self._value(node)})
             case tree.Teams():
                 yield Rule("teams", "", at, {"": self._value(node.key) if node.key else _words("one team")})
             case tree.Invariant():

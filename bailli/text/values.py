@@ -57,6 +57,7 @@ _FUNCTIONS: dict[Op, str] = translatable(
         BoardOp.RAY: "the spaces beyond {} by steps of {} columns and {} rows",
         PathOp.REGION: "the spaces joined to {} through {}",
         ListOp.REVERSED: "{} in reverse",
+        StateOp.REPETITIONS: "the number of times that this position has come up",
         BoardOp.ROW: "the row of {}",
         BundleOp.SCALE: "{} times {}",
         BoardOp.SHIFT: "the space {1} columns and {2} rows from {0}",

@@ -199,6 +199,8 @@ def _check_other(node: tree.Declaration, scope: Scope) -> None:
     match node:
         case tree.Rank():
             rules.rank = [_rank_key(key, scope) for key in node.keys]
+        case tree.Repetitions():
+            _check_repetitions(node, scope)
         case tree.Family():
             # Its members are made already. This notes which names it uses, for the warnings and the editor.
             for clause in node.clauses:
@@ -214,6 +216,19 @@ def _check_other(node: tree.Declaration, scope: Scope) -> None:
                     rules.links.append(_link(start, end, both_ways, scope))
                 except Faulty as error:
                     scope.context.report.extend(error.diagnostics)
+
+
+def _check_repetitions(node: tree.Repetitions, scope: Scope) -> None:
+    rules, context = scope.rules, scope.context
+    rules.repetitions.turns = node.turns and constant(node.turns, scope, NUMBER, "a number of turns")
+    parts: list[model.Storage | model.Resource] = [*rules.storages, *rules.resources]
+    for name in node.names:
+        if not (named := [part for part in parts if part.name == name.text]):
+            unknown = context.unknown(name, "var, zone or resource", [part.name for part in parts])
+            context.report.extend(unknown.diagnostics)
+        for part in named:
+            context.note_use(name, part.span)
+            rules.repetitions.ignored.add(part)
 
 
 def _rank_key(node: tree.Expr, scope: Scope) -> model.Expr:

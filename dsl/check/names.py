@@ -9,7 +9,7 @@ from dsl.check.conversion import fits
 from dsl.check.scope import Scope, value_of
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.fixes import to_write
-from dsl.operations import Conversion
+from dsl.operations import Conversion, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.syntax.made_labels import value_text
@@ -32,7 +32,7 @@ from dsl.types import (
 Meaning = model.Expr | model.Storage | model.Define | model.Thresholds
 """A value, or something that still wants its indexes or arguments."""
 
-BUILT_IN_VALUES = ("me", "yes", "no", "none", "nothing", "players")
+BUILT_IN_VALUES = ("me", "yes", "no", "none", "nothing", "players", "repetitions")
 _HABITS = {"true": "yes", "false": "no", "null": "none", "nil": "none", "self": "this", "player": "me"}
 _HABITS |= {"vrai": "yes", "oui": "yes", "faux": "no", "non": "no", "aucun": "none", "rien": "nothing", "moi": "me"}
 _HABITS |= {"my": "me", "you": "me", "joueur": "me", "joueurs": "players", "next": "next(me)"}
@@ -136,9 +136,19 @@ def _built_in(name: tree.Name, scope: Scope, expected: Type | None) -> model.Exp
             return model.Constant(required(expected), span, 0)
         case "nothing":
             return model.Constant(BUNDLE, span, (0,) * len(scope.rules.resources))
+        case "repetitions" if "repetitions" not in scope.rules.values:
+            return _repetitions(span, scope)
         case "players":
             return model.Every(Collection(scope.rules.player), span, scope.rules.player)
     return None
+
+
+def _repetitions(span: Span, scope: Scope) -> model.Expr:
+    """Counting takes time and room, so only a game that reads the count keeps it."""
+    if scope.context.finished and not scope.rules.repetitions.is_read:
+        raise fault(span, Code.MISPLACED, "these rules do not count repetitions", "read `repetitions` in a rule first")
+    scope.rules.repetitions.is_read = True
+    return model.Operation(NUMBER, span, StateOp.REPETITIONS, [])
 
 
 def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:

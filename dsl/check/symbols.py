@@ -65,6 +65,8 @@ class Symbols:
                     self._players(node)
             case tree.Rank():
                 self._only("rank by", node.span)
+            case tree.Repetitions():
+                self._only("repetitions", node.span)
             case tree.Teams():
                 if self._only("teams", node.span):
                     self._teams(node)

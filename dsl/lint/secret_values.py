@@ -96,7 +96,7 @@ class SecretValues:
                 return closed(worst([self.of_place(value), self.of_all(value.arguments, tainted)]))
             case StateOp.CAN:
                 return self.of_legality(value.detail, {})
-            case StateOp.CHOSE:
+            case StateOp.CHOSE | StateOp.REPETITIONS:
                 return None
         assert_never(op)
 

@@ -24,6 +24,10 @@ def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagno
                 yield _unused(type(symbol).__name__.lower(), symbol.name, symbol.span)
             case model.Storage():
                 yield _unused_part(symbol)
+    for node in () if rules.repetitions.is_read else rules.declarations:
+        if isinstance(node, tree.Repetitions):
+            hint = "read it, as in `take turns until repetitions == 3:`, or remove this line"
+            yield Diagnostic(node.span, Code.UNUSED, "`repetitions` is never used", hint)
     for owner in (rules.player, *rules.domains):
         if owner is rules.player or owner.span in used or any(member.span in used for member in owner.members):
             parts = (part for part in owner.fields.values() if part not in owner.end_fields)

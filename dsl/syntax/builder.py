@@ -361,6 +361,7 @@ MAKERS: dict[str, Maker] = {
     "remove_link_member": lambda span, kind, ends: tree.Remove(span=span, word=kind, name=_link_name(ends), title=None),
     "repeat_times": _node(tree.RepeatTimes),
     "repeat_until": _node(tree.RepeatUntil),
+    "repetitions": _node(tree.Repetitions),
     "replace": _node(tree.Replace),
     "require": _node(tree.Require),
     "resources": _resources,

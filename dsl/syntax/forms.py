@@ -67,6 +67,7 @@ DECLARATIONS: dict[str, Examples] = {
     "procedure": ("procedure harvest:", "procedure reward(n: number):"),
     "rank": ("rank by me.points", "rank by me.points, me.coins"),
     "remove": ("remove card king", "remove action rest"),
+    "repetitions": ("repetitions ignore clock", "repetitions within 100 turns ignore clock, moves"),
     "replace": ("replace phase harvest:", "replace define goal = 12"),
     "resource": ("resource wood, stone", "resource goods: wood, stone"),
     "scoring": ("scoring:",),

@@ -564,6 +564,11 @@ class Teams(BaseDeclaration):
     key: Expr | None = None
 
 
+class Repetitions(BaseDeclaration):
+    turns: Expr | None
+    names: tuple[Name, ...]
+
+
 class Invariant(BaseDeclaration):
     title: Text
     condition: Expr
@@ -671,7 +676,7 @@ if TYPE_CHECKING:
     Declaration = (
         Routine | Header | Players | Include | Option | Resources | Enum | Storage | PlayerState | Kind | Trigger
         | Member | Sheet | Link | Thresholds | Define | Rank | Invariant | Labels | Looks | Edit | Broken
-        | Teams | Family
+        | Teams | Family | Repetitions
     )  # fmt: skip
 else:
     # Pydantic checks one base class much faster than a wide union. A test holds each union to its base class.

@@ -36,8 +36,8 @@ def identify(node: tree.Declaration) -> tuple[str, Key] | None:
             return node.word, ("routine", node.name.text)
         case tree.Rank():
             return "rank", ("rank", "")
-        case tree.Teams():
-            return "teams", ("teams", "")
+        case tree.Teams() | tree.Repetitions():
+            return (word := type(node).__name__.lower()), (word, "")
         case tree.Players():
             return "players", ("players", "")
         case tree.Invariant():
@@ -65,7 +65,7 @@ def keys_for(word: str, name: str) -> list[Key]:
     """Where to look for what a variant calls `word name`."""
     if word in ("setup", "play", "scoring", "rank", "players"):
         return [(word, "")]
-    if word == "teams":
+    if word in ("teams", "repetitions"):
         return [(word, ""), ("value", name)]  # a kind may have that name
     if word in ("action", "procedure", "phase"):
         return [("routine", name)]

@@ -325,7 +325,7 @@ class Merger:
             self._touch(("instead of" if word == "instead" else word, node.name.text), _WHOLE, node)
         elif word in ("before", "after", "instead") and node.title:
             self._remove_titled(word, node.title, node)
-        elif word in ("setup", "play", "scoring", "rank") or (word, name) == ("teams", None):
+        elif word in ("setup", "play", "scoring", "rank") or (word in ("teams", "repetitions") and not name):
             self._drop(self._find(word, node.word)[0], node.span, node)
         elif name is None:
             if not (sorts := sorts_named(word, self.declarations)):

@@ -15,7 +15,7 @@ from interpreter.codebook import Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
-from interpreter.lowering import boards, bundles, heads, paths
+from interpreter.lowering import boards, bundles, heads, paths, repetitions
 from interpreter.lowering.constants import ConstantFolder
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import Holder, assemble, blank, is_list, keep, load, zone_at
@@ -262,6 +262,8 @@ class Expressions:
                 return paths.operation(lower, op, node, env)
             case StateOp.HOLDING:
                 return bundles.holding(lower, *(lower.single(argument, env) for argument in node.arguments))
+            case StateOp.REPETITIONS:
+                return repetitions.count(lower)
             case StateOp.CAN:
                 return heads.can(lower, node.detail, env)
             case StateOp.CHOSE:

@@ -18,7 +18,7 @@ from interpreter import layout
 from interpreter.codebook import Event, EventKind, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.lowering import bundles, decisions, draws, zones
+from interpreter.lowering import bundles, decisions, draws, repetitions, zones
 from interpreter.lowering.env import Env
 from interpreter.lowering.expressions import is_searching
 from interpreter.lowering.held import HeldLocals
@@ -312,6 +312,8 @@ class Statements:
                     code.exit(leave)
             else:
                 step()
+            if lower.rules.repetitions.is_read:
+                repetitions.note_turn(lower, me, node.span)
             self._until(node, node.until, leave, inner)
             self.block(node.body, inner)
 

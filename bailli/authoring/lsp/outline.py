@@ -60,7 +60,7 @@ class _Outline:
                 yield self._entry(node, None, Kind.Event, None, _actions_in(node))
             case tree.Invariant() | script.Scenario() | script.Position():
                 yield self._entry(node, node.title, Kind.Namespace, type(node).__name__.lower())
-            case tree.Teams() | tree.Family():
+            case tree.Teams() | tree.Family() | tree.Repetitions():
                 yield self._entry(node, None, Kind.Key, None)
             case tree.Labels() | tree.Looks() | tree.Rank() | tree.Remove() | tree.Sheet() | tree.Include():
                 yield self._entry(node, None, Kind.Key, None)
