@@ -124,3 +124,10 @@ def test_misuse_is_one_error_at_its_line(line, code, words):
     (found,) = diagnostics_of(f"option size: number = 3\nkind card\n{line}")
     assert (found.line, found.code, bool(found.hint)) == (3, code, True)
     assert words in str(found)
+
+
+def test_the_aid_tells_plain_combinations_in_one_line(cli, write, tmp_path):
+    text = DECK.replace("v in value:", "v in value times position(v, value):")
+    assert cli("aid", write("deck.rules", completed(text)), "-o", "aid.md").status == 0
+    told = "6 in all, combining spades and hearts; with ten (\N{MULTIPLICATION SIGN}1) and queen ("
+    assert told in (tmp_path / "aid.md").read_text(encoding="utf-8")

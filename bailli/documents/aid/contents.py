@@ -6,6 +6,7 @@ from bailli.core.inner_game import InnerGame
 from bailli.documents.aid.document import Aid, Entry, Item, MemberTable, Row, Section
 from bailli.documents.aid.member_tables import field_remarks, member_tables, remark
 from bailli.text.constants import OPEN, Terms, bare, is_local
+from bailli.text.families import combinations_in_words
 from bailli.text.members import moment, triggers_of
 from bailli.text.seals import upkeep
 from bailli.text.step import Step
@@ -158,6 +159,8 @@ class _Gatherer:
         if gloss := self._values.filler.gloss(domain):
             if steps := self._steps.glossed(gloss, {}):
                 yield self._entry(f"members {domain.name}", self._words.noun(domain, plural=True), steps)
+        elif line := combinations_in_words(self._words, domain):
+            yield self._entry(f"members {domain.name}", self._words.noun(domain, plural=True), [Step(line)])
         else:
             yield from member_tables(self._steps, domain)
             self._told.update(trigger for member in domain.members for *_, trigger in triggers_of(self._rules, member))
