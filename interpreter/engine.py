@@ -230,7 +230,11 @@ class Machine:
             return self._run(position, code.ending, observer)
         if position.is_over or position.is_paused:
             return position
-        return self._run(position, code.retries[position.site.number], observer)
+        return self.ask_again(position, observer)
+
+    def ask_again(self, position: Position, observer: Observer | None = None) -> Position:
+        """List the moves afresh, after the slots were changed from outside."""
+        return self._run(position, position.program.executable.retries[position.site.number], observer)
 
     # Questions
 

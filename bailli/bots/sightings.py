@@ -13,6 +13,7 @@ from bailli.core import history
 from bailli.core.history import Entry, Given, Link, Moved, Opening
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
+from dsl.types import Type, as_read
 from interpreter import layout, secrecy
 from interpreter.codebook import EventKind, SiteKind
 from interpreter.engine import Position
@@ -78,6 +79,16 @@ class SeatView:
             for slot in secrecy.slots_seen(self.viewer, self._layout, slots):
                 seen += (slot, slots[slot])
         return array("q", seen)
+
+    def unseen_cards(self, position: Position) -> dict[Type, list[int]]:
+        """By the type of the card, the slots in zones that the seat cannot see into."""
+        found: dict[Type, list[int]] = {}
+        sight, slots = secrecy.sight_of(self.viewer, self._machine.engine, position), position.slots
+        for storage, region in self._layout.regions.items():
+            for start in range(region.start, region.start + region.size, region.width) if storage.is_zone else ():
+                if slots[start] and not secrecy.sees_storage(sight, storage, region.owner_at(start)):
+                    found.setdefault(as_read(storage.type), []).extend(range(start + 1, start + 1 + slots[start]))
+        return found
 
     def watch(self, before: Position, entry: Entry) -> tuple[Sighting, Position]:
         """Take one step from a traced position. Raises `Faulty` if the rules fail."""
