@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 from dsl import limits
-from dsl.types import BUNDLE, FLAG, Domain, Optional, Type, required
+from dsl.types import BUNDLE, FLAG, Domain, ListArgument, Optional, Type, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import Machine, MoveCode
 from interpreter.ir import statements as ir
@@ -90,7 +90,7 @@ class ActionTable:
         """None if there are too many values to give each an id."""
         if isinstance(required(type), Domain) or required(type) is FLAG:
             return self._machine.engine.binding.every(type)
-        if required(type) is BUNDLE or isinstance(type, Optional):
+        if required(type) is BUNDLE or isinstance(type, Optional | ListArgument):
             return None
         ((low, high),) = bounds
         return range(low, high + 1) if high - low < MOST_WHOLE_MOVES else None
@@ -102,11 +102,20 @@ class ActionTable:
             return {
                 value: (self._add(label(self._machine.wording.written(value, type))),) for value in values
             }.__getitem__
+        if isinstance(type, ListArgument):
+            return self._list(label, type.element, bounds[1:] or [(0, 0)])
         none = (self._add(label("none")),) if isinstance(type, Optional) else ()
         present = (
             self._bundle(label, bounds[len(none) :]) if required(type) is BUNDLE else self._number(label, *bounds[0])
         )
         return lambda value: none if value is None else present(value)
+
+    def _list(self, label: Callable[[object], str], element: Type, bounds: list[Interval]) -> _Speller:
+        """Spell the items in their order, and then an id that ends the list."""
+        widest = [(min(low for low, _ in bounds), max(high for _, high in bounds))]
+        item = self._argument(label, element, self._every(element, widest), widest)
+        end = self._add(label("nothing more"))
+        return lambda items: (*(action for each in items for action in item(each)), end)
 
     def _bundle(self, label: Callable[[object], str], bounds: list[Interval]) -> _Speller:
         """Spell the amounts that are not zero, in the order of the resources, and then an id that ends the bundle."""

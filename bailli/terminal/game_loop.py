@@ -150,6 +150,13 @@ class GameLoop:
             say(text, style)
         say()
 
+    def _show_choices(self) -> None:
+        summaries = self._move_text().summaries()
+        if numbered := [(n, move) for n, move in enumerate(self.state.moves(), 1) if move.action not in summaries]:
+            self._show_moves(numbered)
+        for summary in summaries.values():
+            say(textwrap.fill(summary, max(self._width(), 20), subsequent_indent="  "))
+
     def _show_moves(self, numbered: Sequence[tuple[int, Move]], most: int | None = _MOST_LISTED) -> None:
         move_text = self._move_text()
         cells = [f"{number:>2}. {move_text.shown(move)}" for number, move in numbered[:most]]
@@ -189,7 +196,7 @@ class GameLoop:
         self._tell_news()
         self._draw(briefly=self._has_seen == (seat, self.state.phase))
         self._has_seen = seat, self.state.phase
-        self._show_moves(list(enumerate(self.state.moves(), 1)))
+        self._show_choices()
         phase = f" ({self._words.name(self.state.phase)})" if self.state.phase else ""
         choices = [*map(self._move_text().spoken, self.state.moves()), *self._commands]
         choices += [
@@ -265,7 +272,7 @@ class GameLoop:
     def _look(self, name: str) -> bool:
         if not name:
             self._draw()
-            self._show_moves(list(enumerate(self.state.moves(), 1)))
+            self._show_choices()
             return False
         members = [member for domain in self._words.rules.domains if domain.fields for member in domain.members]
         known = {text.casefold(): member for member in members for text in (self._words.member(member), member.name)}

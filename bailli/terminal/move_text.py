@@ -1,5 +1,6 @@
 """Moves as a person reads and types them."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from bailli.core.errors import IllegalMove
@@ -7,8 +8,10 @@ from bailli.core.inner_state import InnerState
 from bailli.core.loose_moves import LooseMoves, Readings
 from bailli.core.moves import Move, Notation
 from bailli.text.vocabulary import Vocabulary
-from dsl.types import required
-from interpreter.engine import Machine
+from dsl.types import ListArgument, required
+from interpreter.engine import Machine, MoveCode
+
+_MOST_LISTS_SHOWN = 12
 
 
 class MoveText:
@@ -37,7 +40,33 @@ class MoveText:
             return spoken, len(spoken) == 1
         found, notation = self._read(typed), self._state.game.notation
         moves = [notation.move(self._state.position, code) for code in found.legal]
+        if not moves and found.illegal:
+            return [move for move, code in self._codes.items() if self._extends(code, found.illegal)], False
         return moves, found.is_whole and len(moves) == 1
+
+    def _extends(self, code: MoveCode, begun: MoveCode) -> bool:
+        """Whether this move only has more items in its lists."""
+        whole, part = (self._notation.arguments(self._state.position, each) for each in (code, begun))
+        return code[0] == begun[0] and all(
+            Counter(named) <= Counter(value) if isinstance(type, ListArgument) else named == value
+            for (value, type), (named, _) in zip(whole, part, strict=True)
+        )
+
+    def summaries(self) -> dict[str, str]:
+        """By action, a line to show in place of its moves, if they are many and each is one list."""
+        position, lines = self._state.position, {}
+        for offer in position.site.offers.values():
+            if len(offer.types) != 1 or not isinstance(type := offer.types[0], ListArgument):
+                continue
+            lists = [self._notation.arguments(position, c)[0][0] for c in position.moves if c[0] == offer.number]
+            if len(lists) > _MOST_LISTS_SHOWN:
+                words, (fewest, *_, most) = self._words, sorted(map(len, lists))
+                items = sorted({item for listed in lists for item in listed})
+                names = ", ".join(self._wording.spoken(item, type.element) for item in items)
+                count = words("{} to {}", fewest, most) if fewest < most else most
+                verb = offer.name if words.language == "en" else self._wording.action(offer.name)
+                lines[offer.name] = words("Type `{}`, then {} of these: {}", verb, count, names)
+        return lines
 
     def with_names(self, typed: str) -> str:
         """An illegal move as a playthrough writes it, so that its refusal can be found. Other text stays as it is."""

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.move_words import holders
 from dsl import model
-from dsl.types import Domain, Type, required
+from dsl.types import Collection, Domain, Type, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import MoveCode, Position
 
@@ -34,7 +35,7 @@ class Uses:
 
     def members(self) -> dict[tuple[str, str], str]:
         """The label of each member of the kinds that a move can use, by kind and name. Copies count as one."""
-        types = [type for offer in self._offers for type in offer.types]
+        types = [_item_type(type) for offer in self._offers for type in offer.types]
         types += [holder.type for type in types for holder in _holders(type) if self._spaces]
         return {
             (kind.name, member.copy_of or member.name): self._machine.wording.spoken(member.number, kind)
@@ -66,19 +67,27 @@ class Uses:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         offer = self._codebook.offers[code[0]]
-        arguments = self._game.notation.values(offer.types, code[1:])
-        members = [_member(kind, value, offer) for value, type in arguments if value and (kind := _kind(type))]
+        members = [_member(kind, value, offer) for value, type in self._items(code) if value and (kind := _kind(type))]
         self._known[code] = [("action", offer.name), *dict.fromkeys(members)]
         return self._known[code]
 
+    def _items(self, code: MoveCode) -> Iterator[tuple[Any, Type]]:
+        """A move's arguments, with each list taken apart."""
+        for value, type in self._game.notation.values(self._codebook.offers[code[0]].types, code[1:]):
+            yield from ((item, _item_type(type)) for item in (value if isinstance(type, Collection) else [value]))
+
     def _occupants(self, position: Position, code: MoveCode) -> Iterator[Use]:
         offer = self._codebook.offers[code[0]]
-        for space, type in self._game.notation.values(offer.types, code[1:]):
+        for space, type in self._items(code):
             for holder in _holders(type) if space else ():
                 region = self._machine.engine.layout.regions[holder]
                 number = position.slots[region.start + (space - region.keys[0].start) * region.width]
                 if number and (kind := _kind(holder.type)):
                     yield _member(kind, number, offer)
+
+
+def _item_type(type: Type) -> Type:
+    return type.element if isinstance(type, Collection) else type
 
 
 def _kind(type: Type) -> Domain | None:
@@ -87,7 +96,7 @@ def _kind(type: Type) -> Domain | None:
 
 
 def _holders(type: Type) -> list[model.Storage]:
-    type = required(type)
+    type = required(_item_type(type))
     return holders(type) if isinstance(type, Domain) and type.word == "board" else []
 
 

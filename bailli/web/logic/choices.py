@@ -8,50 +8,63 @@ from bailli.core.inner_state import InnerState
 from bailli.scene.palette import Palette
 from dsl import model
 from dsl.diagnostics import Faulty
-from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required
+from dsl.types import BUNDLE, NUMBER, Collection, Domain, Type, as_read, required
 from interpreter.codebook import Offer
-from interpreter.engine import Machine
+from interpreter.engine import Machine, MoveCode
 from interpreter.secrecy import refusal_for_mover
 
 _MOST_TRIES = 12
 
 
 def listed(state: InnerState, palette: Palette) -> list[dict[str, Any]]:
-    """`targets` has, for each argument that can be clicked, the things that stand for it.
+    """`targets` has, for each argument or item of a list that can be clicked, the things that stand for it.
 
     A thing is known by its key, or by `zone/key` if the action takes it from that zone.
     """
     moves = []
     for move, code in zip(state.moves(), state.position.moves, strict=True):
         values = state.game.notation.arguments(state.position, code)
+        clicks = list(_clicks(palette, move.action, values))
         moves.append(
             {
                 "text": str(move),
                 "action": palette.title(move.action, palette.wording.verb(move.action)),
                 "arguments": [palette.argument(*value) for value in values],
-                "targets": _targets(palette, move.action, values),
+                "targets": [keys for keys, _ in clicks],
+                "items": [item for _, item in clicks],
             }
         )
     return moves
 
 
-def _targets(palette: Palette, action: str, values: Sequence[tuple[Any, Type]]) -> list[list[str]]:
+def _clicks(
+    palette: Palette, action: str, values: Sequence[tuple[Any, Type]]
+) -> Iterator[tuple[list[str], dict[str, Any] | None]]:
     at = palette.hint(action, "at")
     if at and not values:
-        return [[f"zone:{at}"]]
-    board = palette.rules.values.get(at)
-    targets = []
+        yield [f"zone:{at}"], None
     for index, (value, type) in enumerate(values):
-        type = required(as_read(type))
-        if type is NUMBER and isinstance(board, Domain) and board.is_grid:
-            grid = palette.binding.board(board)
-            targets.append([palette.key(space, board) for space in grid.links if grid.column(space) == value])
-        elif type is NUMBER:
-            targets.append([f"{zone}/number:{value}" for zone in _zones_tried(palette.rules, action, index)])
-        elif value is not None and isinstance(type, Domain):
-            key = palette.key(value, type)
-            targets.append([*(f"{zone}/{key}" for zone in _zones_tried(palette.rules, action, index)), key])
-    return targets
+        if isinstance(listed := required(type), Collection):
+            for item in value or ():
+                text = palette.spoken(item, listed.element)
+                keys = _keys(palette, action, index, item, listed.element) or []
+                yield keys, {"argument": index, "key": f"item:{text}", "text": text}
+        elif (found := _keys(palette, action, index, value, type)) is not None:
+            yield found, None
+
+
+def _keys(palette: Palette, action: str, index: int, value: Any, type: Type) -> list[str] | None:
+    """None for an argument that nothing on a table could stand for."""
+    type, board = required(as_read(type)), palette.rules.values.get(palette.hint(action, "at"))
+    if type is NUMBER and isinstance(board, Domain) and board.is_grid:
+        grid = palette.binding.board(board)
+        return [palette.key(space, board) for space in grid.links if grid.column(space) == value]
+    if type is NUMBER:
+        return [f"{zone}/number:{value}" for zone in _zones_tried(palette.rules, action, index)]
+    if value is not None and isinstance(type, Domain):
+        key = palette.key(value, type)
+        return [*(f"{zone}/{key}" for zone in _zones_tried(palette.rules, action, index)), key]
+    return None
 
 
 def _zones_tried(rules: model.Rules, action: str, index: int) -> list[str]:
@@ -67,6 +80,7 @@ def why_not(state: InnerState, palette: Palette, things: Sequence[str]) -> str |
     position, reasons = state.position, []
     offers = [offer for offer in position.site.offers.values() if offer.explanation]
     codes = [code for offer in offers for code in itertools.islice(_attempts(palette, offer, things), _MOST_TRIES)]
+    codes += itertools.islice(_lists_with(state, palette, things), _MOST_TRIES)
     if any(code in position.moves for code in codes):
         return None
     for code in codes:
@@ -78,6 +92,27 @@ def why_not(state: InnerState, palette: Palette, things: Sequence[str]) -> str |
         reasons.append(reason)
     # A rule's own words say more than a quotation of it.
     return min(reasons, key=lambda reason: "`" in reason, default=None)
+
+
+def _lists_with(state: InnerState, palette: Palette, things: Sequence[str]) -> Iterator[MoveCode]:
+    """Legal moves that take the earlier things, changed so that their list takes the latest one too."""
+    position, notation = state.position, state.game.notation
+    if not things:
+        return
+    *earlier, latest = things
+    for code in position.moves:
+        offer, arguments = position.offer(code), notation.arguments(position, code)
+        for index, (items, type) in enumerate(arguments if offer.explanation else ()):
+            if not (isinstance(type, Collection) and isinstance(kind := type.element, Domain)):
+                continue
+            added = palette.numbers(kind).get(latest.partition(":")[2])
+            spare = [item for item in items if palette.key(item, kind) not in earlier]
+            if not (added and spare and palette.key(added, kind) == latest and added not in items):
+                continue
+            if set(earlier) <= {key for keys, _ in _clicks(palette, offer.name, arguments) for key in keys}:
+                values = [value for value, _ in arguments]
+                values[index] = tuple(sorted(added if item == spare[0] else item for item in items))
+                yield from filter(None, [notation.encoded(position, offer, values)])
 
 
 def _attempts(palette: Palette, offer: Offer, things: Sequence[str]) -> Iterator[tuple[int, ...]]:

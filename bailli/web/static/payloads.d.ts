@@ -134,6 +134,15 @@ export interface Move {
   arguments: ({ text: string; tokens: Piece[] } | { text: string; face: Face | null })[];
   /** For each click that the move takes, the keys of the things that can be clicked. */
   targets: string[][];
+  /** For each of those clicks, what it adds to a list. */
+  items: (ListItem | null)[];
+}
+
+export interface ListItem {
+  /** The place of its list among the move's arguments. */
+  argument: number;
+  key: string;
+  text: string;
 }
 
 export interface Player {

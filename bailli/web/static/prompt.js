@@ -1,6 +1,7 @@
 // What the table asks of the player now, with the moves that need a button.
 
 /** @import { Move, View } from "./payloads.js" */
+/** @import { Step } from "./selection.js" */
 /** @import { Table } from "./table.js" */
 import { button, classNames, h, singleClick } from "./elements.js";
 import { _ } from "./i18n.js";
@@ -42,9 +43,10 @@ function standings({ results, players, outcome }) {
   return h(outcome?.is_ranked ? "ol.standings" : "ul.standings", {}, rows);
 }
 
-/** @param {Move} move @param {number} index @param {Table} table */
+/** @param {Move & { steps: Step[] }} move @param {number} index @param {Table} table */
 function moveButton(move, index, table) {
-  const cardOnSpace = move.targets.map(([key]) => table.things.get(key)).find((thing) => thing?.where);
+  const targets = move.steps.filter(({ list }) => list === null);
+  const cardOnSpace = targets.map(({ keys }) => table.things.get(keys[0])).find((thing) => thing?.where);
   const card = move.arguments.map((argument) => ("face" in argument ? argument.face : null)).find(Boolean);
   const subject = card ?? cardOnSpace;
   const inspect = () => subject && table.inspect(subject);
@@ -62,6 +64,28 @@ function moveButton(move, index, table) {
   );
 }
 
+/** For the items of a list that are nowhere on the table. @param {Table} table */
+function itemButtons(table) {
+  const { unseen, lit, picked } = table.selection;
+  return [...unseen]
+    .filter(([key]) => lit.has(key) || picked.includes(key))
+    .map(([key, name]) => {
+      const [onClick, isPicked] = [singleClick(() => table.click(key, { name })), picked.includes(key)];
+      return h("button.move", { key, "aria-pressed": isPicked, onClick }, isPicked && "✓ ", name);
+    });
+}
+
+/** @param {Table} table */
+function advice({ selection: { lit, picked, candidates, makesList } }) {
+  if (!makesList) return lit.size > 0 && _("Choose something that is lit.");
+  const counts = candidates.map(({ steps }) => steps.length - picked.length).filter((count) => count > 0);
+  const fewest = counts.reduce((least, count) => Math.min(least, count));
+  const isFixed = counts.length === candidates.length && counts.every((count) => count === fewest);
+  const howMany = picked.length > 0 ? _("Choose {} more.", fewest) : _("Choose {}, one after another.", fewest);
+  const [action, other] = new Set(candidates.map((move) => move.action));
+  return [!other && h("b", {}, `${action}. `), isFixed ? howMany : _("Choose one thing after another.")];
+}
+
 /** @param {View} view @param {Table} table */
 function buttons(view, table) {
   const { candidates, buttons, picked } = table.selection;
@@ -77,6 +101,7 @@ function buttons(view, table) {
         button("open-hands", _("Stop asking"), () => table.takeScreen({ always: true }), quiet),
       ],
     view.step < view.steps && button("to-now", _("Now"), () => table.goTo(Infinity), primary),
+    (moves.length < candidates.length || picked.length > 0) && itemButtons(table),
     moves.map((move, index) => moveButton(move, index, table)),
     moves.length < candidates.length &&
       button("all", _("All {} moves", candidates.length), () => table.listAllMoves(), quiet),
@@ -92,7 +117,7 @@ export function prompt(view, table) {
     { class: classNames({ mine: view.moves.length > 0 }) },
     h("h2", {}, mover && token(mover.token), headline(view)),
     view.results.length > 0 ? standings(view) : latestLines(view),
-    h("p.advice", {}, table.selection.lit.size > 0 && _("Choose something that is lit.")),
+    h("p.advice", {}, advice(table)),
     buttons(view, table),
   );
 }

@@ -1,4 +1,5 @@
 // Narrow the legal moves down to one. The player clicks a move's targets in order, and buttons settle the rest.
+// The items of a list may be clicked in any order.
 
 /** @import { Move } from "./payloads.js" */
 
@@ -6,6 +7,26 @@ const MOST_BUTTONS = 6;
 
 /** The key of a card in a zone is `zone/key`. @param {string} key */
 export const withoutZone = (key) => key.slice(key.lastIndexOf("/") + 1);
+
+/**
+ * One click of a move. Those with the same `list` may be made in any order.
+ * @typedef {{ keys: string[], list: number | null }} Step
+ */
+
+/**
+ * The steps that may come after these clicks, or null if the clicks do not fit.
+ * @param {Step[]} steps @param {string[]} clicks
+ */
+function stepsAfter(steps, clicks) {
+  let left = steps;
+  const open = () => left.filter((step, index) => index === 0 || (step.list !== null && step.list === left[0].list));
+  for (const key of clicks) {
+    const taken = open().find((step) => step.keys.includes(key));
+    if (!taken) return null;
+    left = left.filter((step) => step !== taken);
+  }
+  return open();
+}
 
 export class MoveSelection {
   /**
@@ -23,40 +44,54 @@ export class MoveSelection {
       const inZone = exact.filter((key) => key.includes("/"));
       return [inZone, exact].find((some) => some.length > 0) ?? keys.flatMap((key) => inAnyZone.get(key) ?? []);
     };
-    this.moves = moves.map((move) => ({
-      ...move,
-      targets: move.targets.map(locate).filter((keys) => keys.length > 0),
-    }));
+    /** The names of the items of lists that the table does not show, by key. They get a button each. */
+    this.unseen = new Map();
+    this.moves = moves.map((move) => {
+      const steps = move.targets.map((wanted, index) => {
+        const [keys, item] = [locate(wanted), move.items[index]];
+        if (item && keys.length === 0) this.unseen.set(item.key, item.text);
+        return { keys: item && keys.length === 0 ? [item.key] : keys, list: item?.argument ?? null };
+      });
+      return { ...move, steps: steps.filter(({ keys }) => keys.length > 0) };
+    });
     this.picked = picked;
     this.candidates = this.#matching(picked);
-    const next = this.candidates.map((move) => move.targets[picked.length] ?? []);
+    const next = this.candidates.flatMap((move) => stepsAfter(move.steps, picked) ?? []);
     /** What can be clicked next. */
-    this.lit = new Set(next.flat());
+    this.lit = new Set(next.flatMap(({ keys }) => keys));
     /** Those of them that stand for one target between them, such as the cells of a column. */
-    this.litTogether = new Set(next.filter((keys) => keys.length > 1).flat());
+    this.litTogether = new Set(next.flatMap(({ keys }) => (keys.length > 1 ? keys : [])));
+    /** Whether the next click may be one of several that make a list. */
+    this.makesList = next.some(({ list }) => list !== null);
   }
 
   /** @param {string[]} clicks */
   #matching(clicks) {
-    return this.moves.filter((move) => clicks.every((key, index) => move.targets[index]?.includes(key)));
+    return this.moves.filter((move) => stepsAfter(move.steps, clicks));
   }
 
   /** The moves that get a button: all if they are few, or else those that need no further click. */
   get buttons() {
     if (this.candidates.length <= MOST_BUTTONS) return this.candidates;
-    return this.candidates.filter((move) => move.targets.length === this.picked.length || move.arguments.length === 0);
+    return this.candidates.filter((move) => move.steps.length === this.picked.length || move.arguments.length === 0);
   }
 
-  /** One more click continues the move, cancels it or starts another. Null if it does none. @param {string} key */
+  /**
+   * One more click continues the move, takes back an item of a list, cancels the move or starts another.
+   * Null if it does none.
+   * @param {string} key
+   */
   clicksAfter(key) {
     if (this.lit.has(key)) return [...this.picked, key];
-    if (this.picked.includes(key)) return [];
-    return this.#matching([key]).length > 0 ? [key] : null;
+    if (!this.picked.includes(key)) return this.#matching([key]).length > 0 ? [key] : null;
+    const others = this.picked.filter((other) => other !== key);
+    const isItem = this.candidates.some(({ steps }) => steps.some((s) => s.list !== null && s.keys.includes(key)));
+    return isItem && this.#matching(others).length > 0 ? others : [];
   }
 
   /** The move that these clicks complete, if there is only one. @param {string[]} clicks */
   completedBy(clicks) {
     const [only, other] = this.#matching(clicks);
-    return clicks.length > 0 && !other && only.targets.length === clicks.length ? only : null;
+    return clicks.length > 0 && !other && only.steps.length === clicks.length ? only : null;
   }
 }

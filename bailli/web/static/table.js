@@ -254,7 +254,7 @@ export class Table {
       class: `${element.props.class ?? ""} ${states}`,
       role: thing.isGroup ? "group" : "button",
       tabIndex: lit ? 0 : -1,
-      "aria-disabled": !lit,
+      "aria-disabled": !lit && !this.selection.picked.includes(key),
       "aria-label": [thing.where, thing.name, ...(thing.tokens ?? []).map(tokenName)].filter(Boolean).join(", "),
       onPointerEnter: (event) => event.pointerType !== "touch" && this.inspect(thing, key),
       onPointerLeave: (event) => event.pointerType !== "touch" && this.#onLeave(key),

@@ -11,6 +11,7 @@ import pytest
 import bailli
 from bailli.adapters.openspiel import wrap
 from bailli.adapters.pettingzoo import env
+from tests.support import DATA
 
 
 def offered(state):
@@ -128,3 +129,11 @@ def test_an_illegal_id_is_refused_and_changes_nothing():
         table.step(None)
     assert (table.agent_selection, state.history()) == ("player_1", [taken])
     assert table.bailli_state().dump().count("mark") == 1
+
+
+def test_a_list_takes_an_id_for_each_item():
+    game = bailli.load(DATA / "gift.rules", backend="python")
+    assert sum(name.startswith("pass") for name in env(game).action_names) == 14 + 1
+    state = played(wrap(game).new_initial_state(), "pass hearts_two", "pass spades_one", "pass spades_six")
+    assert str(played(state, "season salt", "season nothing more")).endswith("spades_six]\np1: season [salt]")
+    assert_ids_make_the_legal_moves(game, 100, 0)

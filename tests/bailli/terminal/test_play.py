@@ -250,3 +250,11 @@ def test_the_cards_that_a_player_has_looked_at_are_shown(write):
 def test_a_loss_for_all_has_no_ranks(play, write):
     write("raft.rules", "game raft\nplayers 2\naction sink: end game lost\nplay:\n  take turns: choose sink\n")
     assert "The game is over.\np1  0\np2  0\nEverybody loses.\n" in play("raft.rules", typed=["sink"]).output
+
+
+def test_several_cards_are_named_in_any_order(play):
+    typed = ["pass spades two, hearts two", "pass spades two, hearts two, spades one"]
+    offered, narrowed, played = play(str(DATA / "gift.rules"), typed=typed).output.split("p1> ")[:3]
+    assert "Type `pass`, then 3 of these: hearts two, hearts three," in offered and "pass [" not in offered
+    assert narrowed.count("pass [hearts_two, ") == narrowed.count("pass [") == 11
+    assert "p1: pass [hearts_two, spades_one, spades_two]" in played and "`season`, then 1 to 3 of these" in played

@@ -261,3 +261,21 @@ def test_the_end_of_a_game_of_one_team(serve, browse, write):
     assert page.locator(".rank", has_text="♛").count() == page.locator("ol.standings").count() == 0
     page.click("#language")
     expect(page.locator(".prompt h2")).to_have_text("Tout le monde perd")
+
+
+def test_several_cards_are_clicked_in_any_order(serve, browse):
+    page = browse(seat(serve(DATA / "gift.rules"), "gift", (None, "first")))
+    expect(page.locator(".advice")).to_have_text("Pass. Choose 3, one after another.")
+    assert (page.locator(".lit").count(), page.locator(".prompt .move").count()) == (13, 0)
+    for card in ("spades_six", "hearts_five", "spades_six", "hearts_two"):
+        thing(page, f"hand/card:{card}").click()
+    expect(page.locator(".advice")).to_have_text("Pass. Choose 1 more.")
+    thing(page, "hand/card:hearts_one").hover()
+    expect(page.locator(".reason")).to_have_text("the first heart stays with you")
+    click(page, "hand/card:spades_one")
+    expect(page.locator(".told-move").last).to_have_text("Ada: pass hearts two, hearts five, spades one")
+    settled(page)
+    for spice in ("mint", "salt"):
+        page.get_by_role("button", name=spice, exact=True).click()
+    page.click('[data-move="season [salt, mint]"]')
+    expect(page.locator(".told-move").last).to_have_text("Ada: season salt, mint")

@@ -25,7 +25,7 @@ ODDITIES = """
     each player has:
       var is_awake: flag = yes
     action farm: gain 3 points
-    action fish: gain 2 points
+    action fish(baits in 1 of [2, 3]): gain sum(baits) points
     action divide: gain (1 / level) points
     play:
       repeat 3 times:

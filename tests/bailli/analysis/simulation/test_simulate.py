@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import bailli
+from tests.support import DATA
 
 
 def covers(estimate, truth):
@@ -223,3 +224,8 @@ def test_a_mistake_is_told_before_any_work(cli, arguments, status, message):
     assert (outcome.status, outcome.out) == (status, "")
     assert message in " ".join(outcome.err.split())
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_each_card_of_a_list_is_a_use(study):
+    uses = {use["member"]: use["uses"] for use in study("simulate", DATA / "gift.rules", "--games", 20)["members"]}
+    assert (sum(uses.values()), uses["hearts_one"]) == (3 * 20, 0)
