@@ -72,6 +72,7 @@ class Draft:
             os.mkdir(self.folder)
             try:
                 for path, text in files.items():
+                    Path(path).parent.mkdir(parents=True, exist_ok=True)
                     Path(path).write_text(text, encoding="utf-8", newline="\n")
             except BaseException:
                 shutil.rmtree(self.folder, ignore_errors=True)
