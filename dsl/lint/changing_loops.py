@@ -196,6 +196,8 @@ class _LoopCheck:
             source = f"({source})"
         is_over_players = self._local is self._rules.me
         outcome = "a player who leaves it still takes a turn" if is_over_players else "it still visits what is removed"
+        if isinstance(self._loop, model.TakeTurns) and self._rules.me not in self._loop.source.free:
+            return self._diagnostic(removal, outcome, f"write `among {source}` in place of `in {source}`")
         return self._diagnostic(removal, outcome, f"write `in {source} {self._test()}`")
 
     def _about_shift(self, removal: _Change) -> Diagnostic:

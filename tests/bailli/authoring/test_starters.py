@@ -7,7 +7,7 @@ import pytest
 
 import bailli
 from bailli.authoring.starters import kinds
-from tests.support import load
+from tests.support import ROOT, load
 
 
 @pytest.fixture(autouse=True)
@@ -24,10 +24,12 @@ def test_each_kind_gives_its_game_under_the_new_name(cli, game, words):
     assert all("\ngame mon_jeu\n" in f"\n{path.read_text(encoding='utf-8')}" for path in Path().rglob("*.play"))
 
 
-@pytest.mark.parametrize("game", ["pig", "hamlet_winter"])
-def test_a_copy_of_any_shipped_game_or_variant_passes_its_scenarios(cli, game):
+@pytest.mark.parametrize(
+    ("game", "script"), [("pig", "pig/scenarios/rules.play"), ("hamlet_winter", "hamlet/scenarios/winter.play")]
+)
+def test_a_copy_of_any_shipped_game_or_variant_passes_its_own_scenarios(cli, game, script):
     cli("new", "mine", "--like", game)
-    copied, shipped = (json.loads(cli("test", name, "--json").out) for name in ("mine", game))
+    copied, shipped = (json.loads(cli("test", name, "--json").out) for name in ("mine", ROOT / "games" / script))
     assert (copied["passed"], copied["failed"]) == (shipped["passed"], 0)
 
 
