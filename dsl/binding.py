@@ -30,7 +30,8 @@ class Binding:
     ) -> None:
         self.rules = rules
         self.texts = texts or rules.texts
-        self.players = players
+        self.people = players
+        self.players = players + len(rules.automas)  # all the seats
         self.rows_read: set[model.Row] = set()  # by constants, which no game ever works out again
         self.settings = settings
         self._known: dict[Hashable, Any] = {}

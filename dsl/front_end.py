@@ -13,6 +13,7 @@ from dsl.files import Reader, fingerprint
 from dsl.finder import Finder
 from dsl.label_hints import with_label_hints
 from dsl.layers import Layers
+from dsl.lint.secret_levels import peeking_strategies
 from dsl.looks import Artwork, check_looks
 from dsl.queries import check_query
 from dsl.sheets.fallback import columns_to_pass_over
@@ -99,7 +100,7 @@ def _read(
         # A variant that the top one knows nothing of may leave the top one's own rules idle too.
         knows_all = len(stack[-1].below) == len(stack) - 1
         top_files = {file for file, height in heights.items() if knows_all and height == len(stack) - 1}
-        report.extend(lint.warnings(rules, top_files))
+        report.extend([*peeking_strategies(rules), *lint.warnings(rules, top_files)])
     if not report.errors:
         check_sizes(rules)
     rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])

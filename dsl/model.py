@@ -713,6 +713,43 @@ class Invariant:
 
 
 @dataclass(eq=False)
+class MoveTest:
+    """What a line of a strategy asks of one action's moves."""
+
+    parameters: list[Local]
+    where: Expr | None
+    key: Expr | None
+
+    def expressions(self) -> list[Expr]:
+        return list(filter(None, (self.where, self.key)))
+
+
+@dataclass(eq=False)
+class Preference:
+    span: Span
+    word: Literal["never", "prefer"]
+    tests: dict[Routine, MoveTest]  # for each action that it is about
+
+
+@dataclass(eq=False)
+class Strategy:
+    name: str
+    span: Span
+    lines: list[Preference] = field(default_factory=list)
+
+    def expressions(self) -> list[Expr]:
+        return [value for line in self.lines for test in line.tests.values() for value in test.expressions()]
+
+
+@dataclass(eq=False)
+class Automa:
+    """A seat that the rules play. In them, its name is a define that gives that player."""
+
+    player: Define
+    strategy: Strategy
+
+
+@dataclass(eq=False)
 class Repetitions:
     """How positions are compared, in a game whose rules read `repetitions`."""
 
@@ -758,6 +795,8 @@ class Rules:
     first_partner: Expr | None = None  # of `me`, where there is such a `team`
     names_several_winners: bool = False
     repetitions: Repetitions = field(default_factory=Repetitions)
+    strategies: dict[str, Strategy] = field(default_factory=dict)
+    automas: list[Automa] = field(default_factory=list)  # seated in this order, after the people
     invariants: list[Invariant] = field(default_factory=list)
     translations: dict[str, Translation] = field(default_factory=dict)
     removed_actions: dict[str, Span] = field(default_factory=dict)  # by a variant

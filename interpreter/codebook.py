@@ -83,6 +83,7 @@ class Offer:
     name: str
     types: tuple[Type, ...]
     site: Site
+    action: model.Routine | None = None  # unless it is a draw or a pause
     # Writes a function that reports the first refusal of the head. Few are ever wanted, so they wait.
     explanation: Callable[[], tuple[ir.Function, Codebook]] | None = None
 

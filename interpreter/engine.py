@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from dsl import faults, limits, model
@@ -57,6 +58,13 @@ class Position(NamedTuple):
     @property
     def waits_for_chance(self) -> bool:
         return not self.slots[layout.TO_MOVE] and not self.is_over and not self.is_paused
+
+    @property
+    def automa(self) -> int:
+        """The seat of the automa for which chance now chooses, or 0."""
+        state_layout = self.program.layout
+        is_asked = state_layout.binding.rules.automas and self.waits_for_chance and self.site.kind is SiteKind.CHOICE
+        return self.slots[state_layout.automa] if is_asked else 0
 
     def offer(self, move: MoveCode) -> Offer:
         return self.program.codebook.offers[move[0]]
@@ -113,6 +121,9 @@ class Engine:
         explain = offer.explanation
         assert explain
         return self._once(offer, lambda: program.compile_snippet(self.layout, *explain()))
+
+    def narrowing(self, strategy: model.Strategy, site: Site) -> Snippet:
+        return self._once((strategy, site), lambda: program.compile_narrowing(self.layout, strategy, site))
 
     def given(self, key: Hashable, check: Callable[[], model.Routine]) -> Snippet:
         """Many scenarios start from one position, and each replay meets it again."""
@@ -243,7 +254,7 @@ class Machine:
         snippet: Snippet,
         slots: list[int],
         observer: Observer | None,
-        arguments: Sequence[int],
+        arguments: Sequence[int | list[int]],
         texts: Texts | None = None,
     ) -> Any:
         try:
@@ -270,6 +281,13 @@ class Machine:
         except Trap as trap:
             raise self.faulty(trap, self.engine.rank_keys().codebook, position.slots) from None
 
+    def narrowed(self, position: Position, strategy: model.Strategy) -> list[MoveCode]:
+        """The legal moves that the strategy leaves to the player to move: at least one, and in their usual order."""
+        moves, snippet, kept = position.moves, self.engine.narrowing(strategy, position.site), Observer()
+        by_start = dict(zip(accumulate(map(len, moves), initial=0), moves, strict=False))
+        self._call(snippet, position.slots[:], kept, [position.seat, [*chain(*moves)], [*by_start]])
+        return [by_start[start] for start in kept]
+
     def check_invariants(self, position: Position) -> None:
         if self.rules.invariants and not position.is_paused:
             self._call(self.engine.invariants(), position.slots[:], None, [1])
@@ -288,7 +306,12 @@ class Machine:
         if offer.explanation is None:
             return wording.phrase("there is no {} to draw", wording.spoken(move[1], offer.types[0]))
         records = self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer)
-        event, values = next(each for each in records if each[0].kind not in (EventKind.REFUSED, EventKind.EVALUATION))
+        told = (each for each in records if each[0].kind not in (EventKind.REFUSED, EventKind.EVALUATION))
+        if not (found := next(told, None)):
+            if position.automa:
+                return wording.phrase("{} follows a strategy that rules it out", wording.seat(position.automa))
+            return wording.phrase("several moves have these things in other orders")
+        event, values = found
         shown = [wording.spoken(value, type) for value, type in zip(values, event.types, strict=True)]
         quoted = self.rules.texts.quote(event.span)
         if event.message:

@@ -113,6 +113,7 @@ class Layout:
             if self.size - _FIRST_FREE > limits.STATE_SLOTS:
                 message = f"with `{storage.name}`, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
                 raise fault(storage.span, Code.LIMIT, message, "give it fewer indexes, or a smaller size")
+        self.automa = self._reserve(bool(rules.automas))  # its seat, while chance chooses for it
         self.winners = self._reserve(binding.players * rules.names_several_winners)
         # The count, the place to write next, and a ring with the hash of each position that is remembered.
         self.repetitions = self._reserve((2 + binding.turns_remembered()) * rules.repetitions.is_read)

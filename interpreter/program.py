@@ -9,7 +9,7 @@ from dsl.diagnostics import Code, Diagnostic, fault
 from dsl.source import Span
 from interpreter import layout
 from interpreter.backends.python import Compiled, compile_functions
-from interpreter.codebook import Codebook, Event, EventKind, Fault
+from interpreter.codebook import Codebook, Event, EventKind, Fault, Site
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.meter import Meter
@@ -21,6 +21,7 @@ from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
 from interpreter.lowering.lowerer import Lowerer
 from interpreter.lowering.reporting import ReportingLowerer
+from interpreter.lowering.strategies import Candidates
 
 
 def _prepare(functions: Iterable[ir.Function], codebook: Codebook) -> None:
@@ -199,6 +200,16 @@ def compile_rank_keys(state_layout: Layout) -> Snippet:
             lower.code.each(seats, first.span, lambda seat: lower.code.output(lower.kept(first, env.with_(me, seat))))
 
     return _snippet(state_layout, False, write)
+
+
+def compile_narrowing(state_layout: Layout, strategy: model.Strategy, site: Site) -> Snippet:
+    """Takes `me` and the two lists of `Candidates`, and outputs the starts of the moves that the strategy leaves."""
+    lower, me = Lowerer(state_layout, traced=False), x.Variable(1, state_layout.binding.players)
+    moves = Candidates(lower, strategy.span)
+    with lower.code.aside() as body:
+        moves.narrow(strategy, list(site.offers.values()), me)
+        moves.each(lower.code.output)
+    return compile_snippet(state_layout, ir.Function([me, moves.words, moves.starts], body), lower.codebook)
 
 
 def compile_given(state_layout: Layout, given: model.Routine) -> Snippet:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, assert_never
 
 from dsl import model
 from dsl.diagnostics import Diagnostic
+from dsl.lint.secret_levels import Level, level_read
 from interpreter.backends.python import Trap
 from interpreter.codebook import Event, EventKind
 from interpreter.engine import Engine, Machine, MoveCode, Position
 from interpreter.layout import Layout
 from interpreter.program import Snippet, compile_query
-from interpreter.secret_flow import Level, flow_of, level_read
+from interpreter.secret_flow import flow_of
 from interpreter.stack import held_now
 
 SPECTATOR = 0

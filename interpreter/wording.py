@@ -32,7 +32,9 @@ _DIRECTIONS = translatable(
 
 class Wording:
     def __init__(self, binding: Binding, seats: Sequence[str], language: str = "en") -> None:
-        self._binding, self._rules, self.seats = binding, binding.rules, seats
+        """`seats` are the people's names. `self.seats` has those of the automas too."""
+        self._binding, self._rules = binding, binding.rules
+        self.seats = (*seats[: binding.people], *(automa.player.name for automa in self._rules.automas))
         self._translation = self._rules.translations.get(language, model.Translation())
         self.language = language
         self.catalogue = catalogue_for(language)
@@ -71,7 +73,8 @@ class Wording:
 
     def seat(self, seat: int) -> str:
         """Seats count from 1 here; 0 is chance."""
-        return self.seats[seat - 1] if seat else "chance"
+        name = self.seats[seat - 1] if seat else "chance"
+        return self.label(name) if seat > self._binding.people else name
 
     def written(self, value: Any, type: Type) -> str:
         """An expression that gives the value back."""
@@ -87,7 +90,7 @@ class Wording:
         if type is FLAG:
             return "yes" if value else "no"
         if type is self._rules.player:
-            return self.seat(value)
+            return str(self.seats[value - 1])
         if not isinstance(type, Domain):
             return str(value)
         if type.is_outline:
@@ -108,6 +111,8 @@ class Wording:
             amounts = zip(value, self._rules.resources, strict=True)
             parts = [f"{n} {self.label(r.name, plural=self.catalogue.is_plural(n))}" for n, r in amounts if n]
             return " + ".join(parts) or self.phrase("nothing")
+        if type is self._rules.player:
+            return self.seat(value)
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
             return self.label(member.copy_of or member.name, member.label or self.by_ends(member) or member.name)

@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from dsl import limits, model
 from dsl.binding import Binding
+from dsl.lint.secret_levels import Level
 from dsl.types import BUNDLE, FLAG, Bounded, Collection, Domain, Optional, Type, as_read, required
 from interpreter import layout, secrecy, stack
 from interpreter.engine import Engine, Position
-from interpreter.secret_flow import Level, flow_of
+from interpreter.secret_flow import flow_of
 
 _MOST_ONE_HOT = 65_536  # entries for one var or zone; past that, members are given by their numbers
 

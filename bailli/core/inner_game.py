@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from bailli.core.errors import needs_extra, raising
 from bailli.core.moves import Notation
 from bailli.core.rulebook import GameName, OptionValue, Rulebook, read_rulebook, typed_setting
+from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.finder import Finder
 from dsl.front_end import Setting
@@ -34,7 +35,8 @@ N = TypeVar("N", bound=tree.Node)
 class InnerGame:
     """Rules with their players and options set. It never changes, so threads may share it.
 
-    `players` is a number or the names of the seats; None means the fewest that the rules allow. Raises `Faulty`.
+    `players` is a number or the names of the seats; None means the fewest that the rules allow. Like `seats`, it counts
+    only people: `wording.seats` also has the automas. Raises `Faulty`.
     """
 
     def __init__(
@@ -52,7 +54,7 @@ class InnerGame:
         self.players = players if isinstance(players, int) else len(players)
         self.engine, self.binding_warnings = rulebook.engine(self.players, settings, players_at)
         names = [f"p{seat}" for seat in range(1, players + 1)] if isinstance(players, int) else players
-        self.seats = _checked_seats(names, players_at or Span("<players>"))
+        self.seats = _checked_seats(names, players_at or Span("<players>"), self.rules)
         self.machine = Machine(self.engine, self.seats, is_native=backend == "native")
         self.wording, self.notation = self.machine.wording, Notation(self.machine)
 
@@ -75,7 +77,7 @@ class InnerGame:
 
     def seats_spelt(self, text: str) -> list[int]:
         """The seats, from 1, that this text names, whatever its case, accents and punctuation."""
-        numbered = [(name, seat) for seat, name in enumerate(self.seats, 1)]
+        numbered = [(name, seat) for seat, name in enumerate(self.wording.seats, 1)]
         found = [seat for name, seat in numbered if name == text] or [
             s for n, s in numbered if key_of(n) == key_of(text)
         ]
@@ -132,7 +134,7 @@ def load_game(
     return loaded
 
 
-def _checked_seats(names: Sequence[str], at: Span) -> tuple[str, ...]:
+def _checked_seats(names: Sequence[str], at: Span, rules: model.Rules) -> tuple[str, ...]:
     seats = tuple(" ".join(unicodedata.normalize("NFC", str(name)).split()) for name in names)
     for index, name in enumerate(seats):
         words = re.split(_BETWEEN_WORDS, name)
@@ -143,7 +145,7 @@ def _checked_seats(names: Sequence[str], at: Span) -> tuple[str, ...]:
                 "it cannot be `chance`, `none` or `me`, or hold a reserved word such as `and`"
             )
             raise fault(at, Code.BAD_SETTING, f"a seat cannot be named `{name}`", hint)
-        if name in seats[:index]:
+        if name in seats[:index] or any(name == automa.player.name for automa in rules.automas):
             raise fault(at, Code.DUPLICATE, f"two seats are named `{name}`", "give each seat its own name")
     return seats
 

@@ -142,9 +142,13 @@ class InnerState:
             else:
                 self.settle_chance()
 
-    def settle_chance(self, observer: Observer | None = None, *, invariants: bool = False) -> None:
+    def waits_for_chance(self, until: int) -> bool:
+        return self.position.waits_for_chance and not (until and self.position.automa == until)
+
+    def settle_chance(self, observer: Observer | None = None, *, invariants: bool = False, until: int = 0) -> None:
+        """It stops early where the automa in the seat `until` is to choose."""
         first = self.history.chance_moves
-        while self.position.waits_for_chance:
+        while self.waits_for_chance(until):
             with self.running():
                 self.game.machine.check_chance_run(self.position, self.history.chance_moves - first)
             moves = self.position.moves

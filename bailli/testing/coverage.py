@@ -168,6 +168,7 @@ def _points(rules: model.Rules) -> Iterator[tuple[str, Span]]:
             yield routine.word, routine.span
         for statement in model.statements_in(routine.steps):
             yield from _points_of(statement)
+    yield from ((PointKind.BRANCH, line.span) for automa in rules.automas for line in automa.strategy.lines)
     for formula in rules.formulas:
         if isinstance(formula, model.Thresholds):
             yield from ((PointKind.ROW, row.span) for row in formula.rows)

@@ -123,6 +123,10 @@ class _Outliner:
             case tree.Rank():
                 keys = ", ".join(spelt_out(key, self._texts) for key in node.keys)
                 yield Rule("rank by", "", at, {"": Aspect(meaning(node), [keys])})
+            case tree.Strategy():
+                yield Rule("strategy", node.name.text, at, {"": self._steps(node.lines)})
+            case tree.Automa():
+                yield Rule("automa", node.name.text, at, {"": _words(node.strategy.text)})
             case tree.Repetitions():
                 yield Rule("repetitions", "", at, {"": self._value(node)})
             case tree.Teams():

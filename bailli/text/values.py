@@ -233,6 +233,8 @@ class Values:
         return {**terms, **given}
 
     def _use(self, node: model.Use, terms: Terms) -> Term:
+        if any(node.formula is automa.player for automa in self._rules.automas):
+            return Term(self.words.name(node.formula.name))
         if node.formula is self._rules.team:
             return Term(self._part_of(node.arguments[0], self.words("team"), terms))
         return self.glossed(node, terms) or self.opened(node, terms, self.term) or self.by_name(node, terms)

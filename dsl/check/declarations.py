@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from dsl import model
-from dsl.check import boards, flow, formulas, labels, members, teams, triggers, typos
+from dsl.check import boards, flow, formulas, labels, members, strategies, teams, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
 from dsl.check.expressions import check, check_as
@@ -53,6 +53,7 @@ def check_game(
     rules.declarations, rules.removed_actions = declarations, merged.removed_actions
     declared = Symbols(context).enter(declarations)
     boards.find_bases(declared.kinds, context)
+    strategies.seat_automas(declared.automas, context)
     scopes = _declare_types(declared, context)
     context.run_postponed()
     _check_constants(declared, context)
@@ -71,6 +72,7 @@ def check_game(
     triggers.attach(declarations, declared, context)
     for declaration in declarations:
         _check_other(declaration, Scope(context))
+    strategies.check_strategies(declared.strategies, context)
     labels.check_labels(declarations, context)
     formulas.find_what_they_read(context)
     teams.check_teams(Scope(context))

@@ -13,7 +13,9 @@ from dsl.syntax.texts import placeholders
 
 def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> None:
     rules = context.rules
-    names = dict.fromkeys([rules.name, "scoring", *rules.values, *rules.stages, *(r.name for r in rules.all_routines)])
+    names = dict.fromkeys(
+        [rules.name, "scoring", *rules.values, *rules.stages, *rules.strategies, *(r.name for r in rules.all_routines)]
+    )
     names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
     messages = dict.fromkeys([*(m.text for m in context.messages), *(i.title for i in rules.invariants)])
     messages |= dict.fromkeys(worded(declarations))

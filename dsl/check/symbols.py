@@ -29,6 +29,8 @@ class Declared:
     defines: list[tuple[model.Define, tree.Define]] = field(default_factory=list)
     tables: list[tuple[model.Thresholds, tree.Thresholds]] = field(default_factory=list)
     routines: list[tuple[model.Routine, tree.Routine]] = field(default_factory=list)
+    strategies: list[tuple[model.Strategy, tree.Strategy]] = field(default_factory=list)
+    automas: list[tuple[model.Define, tree.Automa]] = field(default_factory=list)
     team_key: tree.Expr | None = None
 
 
@@ -65,6 +67,16 @@ class Symbols:
                     self._players(node)
             case tree.Rank():
                 self._only("rank by", node.span)
+            case tree.Strategy():
+                strategy = model.Strategy(node.name.text, node.name.span)
+                declared.strategies.append((strategy, node))
+                if (first := rules.strategies.setdefault(strategy.name, strategy)) is not strategy:
+                    self._context.duplicate(node.name, first.span)
+            case tree.Automa():
+                seat = model.Define(node.name.text, node.name.span)
+                declared.automas.append((seat, node))
+                rules.formulas.append(seat)
+                self._value(node.name, seat)
             case tree.Repetitions():
                 self._only("repetitions", node.span)
             case tree.Teams():

@@ -13,7 +13,7 @@ from dsl.types import Domain, is_runnable
 def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagnostic]:
     used = _used(rules)
     for symbol in rules.values.values():
-        if symbol.span in used:
+        if symbol.span in used or any(symbol is automa.player for automa in rules.automas):
             continue
         match symbol:
             case Domain() if symbol.word != "group" and not any(member.span in used for member in symbol.members):

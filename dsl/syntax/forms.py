@@ -44,6 +44,7 @@ SETTING: Examples = ("total = 3", "me.wood += 1")
 DECLARATIONS: dict[str, Examples] = {
     "action": ("action rest:", "action buy(c: card):", "action discard(c in me.hand):"),
     "after": ("after harvest:", "after buy(c) if c.price > 2:"),
+    "automa": ("automa rival plays builder",),
     "before": ("before harvest:", "before buy(c) if c.price > 2:"),
     "board": ("board road: track 10", "board field: grid 3 by 3", "board map: graph", "board way: sides of field"),
     "change": ("change option rounds = 4", "change card king: price = 2", "change action buy:"),
@@ -73,6 +74,7 @@ DECLARATIONS: dict[str, Examples] = {
     "scoring": ("scoring:",),
     "setup": ("setup:",),
     "signed": ("signed resource points",),
+    "strategy": ("strategy builder:",),
     "teams": ("teams by me.seat % 2",),
     "thresholds": ("thresholds bonus:",),
     "var": ("var round: number = 1", "var leader: player?"),
@@ -93,6 +95,7 @@ PARTS: dict[str, Examples] = {
     "each": ("var score: number", "private zone hand: card"),
     "kind": ("price: number = 0", "use: effect", "var owner: player?"),
     "labels": ('wood = "bois"', 'coins = "pièce", "pièces"'),
+    "strategy": ("never rest", "prefer buy(c) where c.price < 3", "prefer buy(c) by c.points"),
     "thresholds": ("0: nothing", "1 to 2: gain 1 wood", "3+ -> 5"),
 }
 
@@ -119,7 +122,7 @@ SCRIPT_STEPS: dict[str, Examples] = {
 def declared_by(opening: Sequence[str]) -> str:
     """The word that tells what a declaration is, or "" for a member."""
     word = opening[opening[0] in ("change", "replace") and len(opening) > 1]
-    return str(word) if word in DECLARATION_WORDS or word == "looks" else ""
+    return str(word) if word in (*DECLARATION_WORDS, "looks", "strategy") else ""
 
 
 def reading(examples: Examples) -> str:

@@ -17,7 +17,7 @@ RESERVED = frozenset("and or not in if then else for each where until otherwise 
 DECLARATION_WORDS = """action after before board change define each enum game hidden include instead invariant kind
     labels link option phase play players private procedure rank remove replace resource scoring setup signed
     thresholds var variant zone""".split()
-YIELDING_WORDS = ("one", "repetitions", "teams")
+YIELDING_WORDS = ("automa", "one", "repetitions", "strategy", "teams")
 """These start a declaration too, but a kind may have such a name, and then keeps its members."""
 
 

@@ -20,7 +20,7 @@ _MOST_READINGS = 64
 
 # The shortest line that each sort of block can hold.
 _FILLERS = ["NOTHING", "NAME EQUAL NUMBER", "NAME EQUAL STRING", "NAME", "NAME COLON NAME", "VAR NAME COLON NAME"]
-_FILLERS += ["NUMBER COLON NOTHING", "STRING"]
+_FILLERS += ["NUMBER COLON NOTHING", "STRING", "NEVER NAME"]
 
 # The parser's stack as (top, rest), so that going back to an earlier word copies nothing.
 Stack = tuple[int, Any]

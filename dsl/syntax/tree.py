@@ -569,6 +569,23 @@ class Repetitions(BaseDeclaration):
     names: tuple[Name, ...]
 
 
+class Preference(Node):
+    word: Literal["never", "prefer"]
+    targets: tuple[Target, ...]
+    where: Expr | None
+    key: Expr | None = None
+
+
+class Strategy(BaseDeclaration):
+    name: Name
+    lines: tuple[Preference, ...]
+
+
+class Automa(BaseDeclaration):
+    name: Name
+    strategy: Name
+
+
 class Invariant(BaseDeclaration):
     title: Text
     condition: Expr
@@ -676,7 +693,7 @@ if TYPE_CHECKING:
     Declaration = (
         Routine | Header | Players | Include | Option | Resources | Enum | Storage | PlayerState | Kind | Trigger
         | Member | Sheet | Link | Thresholds | Define | Rank | Invariant | Labels | Looks | Edit | Broken
-        | Teams | Family | Repetitions
+        | Teams | Family | Repetitions | Strategy | Automa
     )  # fmt: skip
 else:
     # Pydantic checks one base class much faster than a wide union. A test holds each union to its base class.

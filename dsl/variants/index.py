@@ -52,7 +52,9 @@ def identify(node: tree.Declaration) -> tuple[str, Key] | None:
             return "board" if node.shape else "kind", ("value", node.name.text)
         case tree.Member():
             return node.kind.text, ("value", node.name.text)
-        case tree.Option() | tree.Enum() | tree.Define() | tree.Thresholds():
+        case tree.Strategy():
+            return "strategy", ("strategy", node.name.text)
+        case tree.Automa() | tree.Option() | tree.Enum() | tree.Define() | tree.Thresholds():
             return type(node).__name__.lower(), ("value", node.name.text)
         case tree.Trigger() | tree.Link() | tree.Labels() | tree.Looks():
             return None
@@ -67,6 +69,8 @@ def keys_for(word: str, name: str) -> list[Key]:
         return [(word, "")]
     if word in ("teams", "repetitions"):
         return [(word, ""), ("value", name)]  # a kind may have that name
+    if word == "strategy":
+        return [(word, name), ("value", name)]
     if word in ("action", "procedure", "phase"):
         return [("routine", name)]
     if word in ("var", "zone"):

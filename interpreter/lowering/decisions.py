@@ -16,6 +16,7 @@ from interpreter.ir import statements as ir
 from interpreter.lowering import heads
 from interpreter.lowering.arguments import as_words, from_words, move_types
 from interpreter.lowering.env import Env
+from interpreter.lowering.strategies import Candidates, offer_for_automa
 from interpreter.lowering.values import EMPTY, Value, parts
 
 if TYPE_CHECKING:
@@ -47,19 +48,31 @@ def _ask(
     code = lower.code
     site = lower.codebook.site(node.span, SiteKind.CHOICE if node.player else SiteKind.CHANCE, secret)
     offered: dict[model.Routine, list[x.Variable]] = {}
+    is_automa, noted = x.compare(">", seat, lower.binding.people), Candidates(lower, node.span)
+
+    def found(move: list[x.Expr]) -> None:
+        """An automa's moves are only noted at first, for its strategy to narrow."""
+        code.when(is_automa, partial(noted.add, move), lambda: code.emit(ir.Offer(move)))
+
+    if lower.rules.automas and node.player:
+        code.store(lower.layout.automa, x.choice(is_automa, seat, 0))
     with code.aside() as trying:
+        if is_automa.high:
+            noted.clear()
         listing = heads.Listing(lower, node.span, keeps_repeats=not node.player)
         for action in node.actions:
             offer = lower.codebook.offer(site, action.name, move_types(lower, action))
-            offer.explanation = partial(_explanation, lower, action, site, env)
-            listing.each_legal(action, env, partial(_offer, lower, offer, action, offered))
+            offer.action, offer.explanation = action, partial(_explanation, lower, action, site, env)
+            listing.each_legal(action, env, partial(_offer, lower, offer, offered, found))
+        code.when(is_automa, partial(offer_for_automa, lower, noted, [site.offers[a.name] for a in offered], seat))
     site.secret |= any(_tells_a_private_gain(lower, action, amounts) for action, amounts in offered.items())
     site.merges_equal_moves = listing.may_repeat and bool(node.player)
     cases = [
         ir.Case(site.offers[action.name].number, arguments, code.capture(partial(take, action, arguments))[0])
         for action, arguments in offered.items()
     ]
-    code.emit(ir.Decide(seat, site, trying, cases, code.capture(otherwise)[0], [seat, *_read_by_heads(node, env)]))
+    mover = code.keep(x.choice(is_automa, 0, seat))
+    code.emit(ir.Decide(mover, site, trying, cases, code.capture(otherwise)[0], [seat, *_read_by_heads(node, env)]))
 
 
 def _tells_a_private_gain(lower: Lowerer, action: model.Routine, amounts: list[x.Variable]) -> bool:
@@ -126,15 +139,17 @@ def all_at_once(lower: Lowerer, node: model.AllAtOnce, env: Env) -> None:
 def _offer(
     lower: Lowerer,
     offer: Offer,
-    action: model.Routine,
     offered: dict[model.Routine, list[x.Variable]],
+    found: Callable[[list[x.Expr]], None],
     arguments: list[Value],
 ) -> None:
     """The case's variables fit what is offered, so that it skips the resources that no move has."""
+    action = offer.action
+    assert action
     given = as_words(lower, arguments, offer.types, action.span)
     for variable, word in zip(offered.setdefault(action, [x.Variable(1, 0) for _ in given]), given, strict=True):
         variable.admit(word)
-    lower.code.emit(ir.Offer([x.constant(offer.number), *given]))
+    found([x.constant(offer.number), *given])
 
 
 def _arguments(lower: Lowerer, action: model.Routine, variables: Sequence[x.Expr]) -> list[Value]:

@@ -60,6 +60,7 @@ def outermost(rules: model.Rules) -> Iterator[model.Expr]:
         yield from evaluated_by(list(model.statements_in(routine.steps)))
         yield from (part for parameter in routine.parameters for part in parameter.expressions())
         yield from filter(None, [routine.condition])
+    yield from (value for automa in rules.automas for value in automa.strategy.expressions())
     yield from _results(rules)
 
 

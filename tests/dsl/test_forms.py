@@ -9,6 +9,7 @@ from dsl.syntax.parser import parse_rules, parse_script
 
 OPENINGS = {"": "card king:", "board": "board map: graph:", "each": "each player has:"}
 FIRST_LINES = {"each": "var n: number", "kind": "n: number", "labels": 'a = "a"', "thresholds": "0: nothing"}
+FIRST_LINES["strategy"] = "never rest"
 
 
 def errors(parse, text, filler="nothing"):

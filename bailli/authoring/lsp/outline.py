@@ -52,7 +52,7 @@ class _Outline:
                 yield self._entry(node, node.name, Kind.Field, self._texts.quote(node.type.span))
             case tree.Member():
                 yield self._entry(node, node.name, Kind.Object, node.kind.text, _actions_in(node))
-            case tree.Define() | tree.Thresholds():
+            case tree.Define() | tree.Thresholds() | tree.Strategy() | tree.Automa():
                 yield self._entry(node, node.name, Kind.Function, type(node).__name__.lower())
             case tree.Routine():
                 yield self._entry(node, node.name, Kind.Method, node.word, _actions_in(node))

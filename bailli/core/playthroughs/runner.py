@@ -199,16 +199,17 @@ class Runner:
         if state.position.is_paused:
             state.apply(history.Resumed(), observer)
 
-    def _advance(self, state: InnerState, observer: Observer | None, *, settle: bool) -> None:
-        """Go on to the next decision, through any halt."""
-        while state.position.is_paused or (settle and state.position.waits_for_chance):
+    def _advance(self, state: InnerState, observer: Observer | None, *, settle: bool, until: int = 0) -> None:
+        """Go on to the next decision, through any halt. `until` is as in `settle_chance`."""
+        while state.position.is_paused or (settle and state.waits_for_chance(until)):
             self._resume(state, observer)
             if settle:
-                state.settle_chance(observer, invariants=True)
+                state.settle_chance(observer, invariants=True, until=until)
             state.check_invariants()
 
     def _attempt(self, state: InnerState, step: script.Play, observer: Observer | None) -> Attempt:
-        self._advance(state, observer, settle=self.moves.seat(step.seat) > 0)
+        seat = self.moves.seat(step.seat)
+        self._advance(state, observer, settle=seat > 0, until=seat)
         return self.moves.attempt(state.position, step, self._observer)
 
     def _illegal(self, state: InnerState, step: script.Play, reason: str) -> Faulty:
@@ -222,8 +223,8 @@ class Runner:
 
     def _try(self, state: InnerState, step: script.Play) -> tuple[InnerState, Attempt]:
         """On a copy, so that asking does not end a halt."""
-        if self.moves.seat(step.seat):
-            self._settle(state)
+        if seat := self.moves.seat(step.seat):
+            state.settle_chance(self._observer, invariants=True, until=seat)
         trial = state.copy()
         return trial, self._attempt(trial, step, None)
 
@@ -246,20 +247,21 @@ class Runner:
             return
         goal = self._next(index, script.Play | script.Allow | script.Refuse)
         move = goal.attempt if isinstance(goal, script.Allow | script.Refuse) else goal
-        is_a_player = move is None or self.moves.seat(move.seat) > 0
+        seat = self.moves.seat(move.seat) if move else 0
+        is_a_player = move is None or seat > 0
         length = move and way_to(
             state,
             move,
             self.moves,
-            lambda trial: self._advance(trial, None, settle=is_a_player),
+            lambda trial: self._advance(trial, None, settle=is_a_player, until=seat),
             at_first=goal is not move,
         )
 
         def run_on(real: InnerState) -> None:
             if step is goal:
-                self._advance(real, self._observer, settle=is_a_player)
+                self._advance(real, self._observer, settle=is_a_player, until=seat)
             elif is_a_player:
-                self._settle(real)
+                real.settle_chance(self._observer, invariants=True, until=seat)
 
         may_skip = move is not None or self._had_to_choose or isinstance(step, _ABOUT_THE_TURN)
         for _ in assumed(state, run_on, self._observer, may_skip=may_skip):

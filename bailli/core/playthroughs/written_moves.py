@@ -16,6 +16,11 @@ from interpreter.records import Observer
 _MOST_READINGS_SHOWN = 20
 
 
+def _is_to_move(seat: int, position: Position) -> bool:
+    """An automa's move may be written as its own, or as chance's."""
+    return seat == position.seat or 0 < seat == position.automa
+
+
 class WrittenMoves:
     """`in_full` has each move so far that was written loosely, by its place, as a save would write it."""
 
@@ -31,7 +36,7 @@ class WrittenMoves:
         return LooseMoves(self._game)
 
     def seat(self, name: tree.Name) -> int:
-        seats = self._game.seats
+        seats = self._game.wording.seats
         for names in (["chance", *seats], ["chance", *(f"p{number}" for number in range(1, len(seats) + 1))]):
             if name.text in names:
                 return names.index(name.text)
@@ -55,8 +60,9 @@ class WrittenMoves:
     def attempt(self, position: Position, step: script.Play, observer: Observer | None) -> Attempt:
         """Raises `Faulty` if its words make no sense here, or fit several moves."""
         seat, wording, move = self.seat(step.seat), self._game.wording, step.move
-        if not position.is_over and position.seat != seat:
-            return Attempt(None, f"it is {wording.seat(position.seat)}'s turn, not {wording.seat(seat)}'s")
+        if not position.is_over and not _is_to_move(seat, position):
+            mover = wording.seat(position.seat or position.automa)
+            return Attempt(None, f"it is {mover}'s turn, not {wording.seat(seat)}'s")
         as_written: Attempt | Faulty
         try:
             as_written = self._game.notation.attempt(position, move, self._texts, observer)
@@ -97,7 +103,7 @@ class WrittenMoves:
 
     def fitting(self, position: Position, step: script.Play) -> list[MoveCode]:
         """The legal moves that the line may mean."""
-        if position.is_over or position.seat != self.seat(step.seat):
+        if position.is_over or not _is_to_move(self.seat(step.seat), position):
             return []
         with suppress(Faulty):
             attempt = self._game.notation.attempt(position, step.move, self._texts)
