@@ -110,7 +110,9 @@ def native(sampler: Sampler) -> Iterator[Result]:
 
 def more_classics(sampler: Sampler) -> Iterator[Result]:
     for name, players, batch, peer in (
+        ("chess", 2, 100, work.open_spiel_rollouts),
         ("dots_and_boxes", 2, 50_000, work.open_spiel_rollouts),
+        ("hearts", 4, 5000, work.open_spiel_bot_games),
         ("euchre", 4, 10_000, work.open_spiel_bot_games),
         ("hanabi", 2, 10_000, work.open_spiel_bot_games),
     ):
@@ -138,18 +140,7 @@ def _against_catanatron(sampler: Sampler, name: str, players: int, target: Targe
 
 BENCHMARKS: dict[str, Callable[[Sampler], Iterator[Result]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (
-        tic_tac_toe,
-        caylus,
-        charterstone,
-        princes,
-        copy,
-        check,
-        variant,
-        memory,
-        native,
-        more_classics,
-    )
+    for benchmark in (tic_tac_toe, caylus, charterstone, princes, copy, check, variant, memory, native, more_classics)
 }
 
 

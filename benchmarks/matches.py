@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import pyspiel
 
 import bailli
-from benchmarks.classics import PIECES, chess_from, payoffs
+from benchmarks.classics import CLASSICS, PIECES, chess_from, payoffs
 
 Peer = Any  # a state of OpenSpiel's
 Actions = tuple[int, ...]
@@ -69,9 +69,12 @@ MATCHES = [
     Match("goofspiel", 2, {"cards": 2}, _in_turn("goofspiel(num_cards=2)"), 20),
     Match("dots_and_boxes", 2, {}, "dots_and_boxes", 30),
     Match("dots_and_boxes", 2, {"rows": 3, "columns": 5}, "dots_and_boxes(num_rows=3,num_cols=5)", 10),
+    Match("hearts", 4, {}, "hearts", 12),
     Match("euchre", 4, {}, "euchre", 60),
     Match("hanabi", 2, {}, "hanabi", 8),
     *(Match("hanabi", players, {}, f"hanabi(players={players})", 2) for players in (3, 4, 5)),
+    Match("chess", 2, {}, "chess", 2),
+    *(Match("chess", 2, {}, "chess", 0, case["fen"]) for case in CLASSICS if "fen" in case),
 ]
 
 
