@@ -40,6 +40,10 @@ class Vocabulary:
             return text
         return re.sub(r"(?<=..)ies$", "ys", re.sub(r"(?<=[cs]h|ss|.x|.o)es$", "s", text))[:-1]
 
+    def action(self, name: str) -> str:
+        """Also for the engine's own moves, such as `skip`."""
+        return self.name(name) if self._wording.action(name) == name else self._wording.action(name)
+
     def has_label(self, name: str) -> bool:
         return name in self.rules.translations.get(self.language, model.Translation()).names
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import bailli
-from tests.support import ROOT
+from tests.support import ROOT, finished
 
 CAYLUS = ROOT / "games" / "caylus"
 HOUSE = ROOT / "examples" / "house_rules"
@@ -87,3 +87,24 @@ def test_no_variant_copies_three_lines_in_a_row(variant):
 
 def test_the_base_game_stays_short():
     assert 500 < len(rule_lines(BASE_RULES)) < 700
+
+
+def test_the_solo_variant_is_short_and_copies_nothing():
+    lines = (CAYLUS / "caylus_solo.rules").read_text(encoding="utf-8").splitlines()
+    assert len(lines) < 40
+    assert not [line for line in lines if line.startswith("replace")]
+
+
+def test_the_seneschal_is_a_second_seat_whose_moves_are_saved_as_chance():
+    game = bailli.load("caylus_solo")
+    state = finished(game.start(1))
+    assert (game.players, len(state.scores()), state.is_over) == (1, 2, True)
+    assert "\nplayers p1\n" in state.dump() and "\nchance: enter_castle\n" in state.dump()
+    assert "Seneschal: enter_castle" in state.log(0)
+    assert game.restore(state.dump()).scores() == state.scores()
+
+
+def test_the_aid_tells_how_to_play_the_seneschal(cli, write):
+    assert cli("aid", "caylus_solo", "-o", "solo.md").status == 0
+    text = Path("solo.md").read_text(encoding="utf-8")
+    assert "Avoid “pass” or “skip”" in text and "Prefer “enter castle”" in text

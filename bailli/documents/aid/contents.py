@@ -11,6 +11,7 @@ from bailli.text.members import moment, triggers_of
 from bailli.text.seals import upkeep
 from bailli.text.step import Step
 from bailli.text.steps import Steps
+from bailli.text.strategies import strategy_in_words
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
 from dsl import model
 from dsl.operations import StateOp
@@ -63,6 +64,7 @@ class _Gatherer:
         words, rules = self._words, self._rules
         setup, play, scoring = (list(self._stage(name)) for name in ("setup", "play", "scoring"))
         ranking = list(self._ranking())
+        automas = list(self._automas())
         kinds = {domain: list(self._members(domain)) for domain in rules.domains}
         named = list(self._named())
         triggers = list(self._triggers())
@@ -79,6 +81,7 @@ class _Gatherer:
             Section(words.label("setup", words("Setup")), [*setup, *givens]),
             Section(words("Course of play"), [*play]),
             Section(words("Whenever"), [*triggers]),
+            Section(words("Played by the rules"), [*automas]),
             Section(words("In detail"), [*details]),
             Section(words.label("scoring", words("Final scoring")), [*scoring, *ranking]),
             Section(words("Tables"), [*tables, *(block for block in named if isinstance(block, MemberTable))]),
@@ -235,6 +238,16 @@ class _Gatherer:
                 yield self._fact(
                     self._full_name(storage), storage.initial, self._values.declare_all([this] if this else [])
                 )
+
+    def _automas(self) -> Iterator[Entry]:
+        words = self._words
+        how = words("Go down this list, passing over a line that would leave no move, then pick at random")
+        for automa in self._rules.automas:
+            lines = [Item(capitalised(step.text)) for step in strategy_in_words(self._values, automa.strategy)]
+            name = automa.player.name
+            yield Entry(
+                f"automa {name}", capitalised(words.name(name)), [Item(words("{}: {}", how, "").rstrip(), lines)]
+            )
 
     def _ranking(self) -> Iterator[Entry]:
         words, items = self._words, []
