@@ -146,9 +146,11 @@ def sees_move(viewer: int, before: Position) -> bool:
 def locals_seen(viewer: int, position: Position) -> dict[model.Local, Any]:
     """The local names that the waiting rules hold and that the viewer may see, with their values."""
     rules, seen = position.program.layout.binding.rules, {}
+    if rules.has_secrets and not position.seat:
+        return {}  # a secret may decide which of chance's moves this is
     for local, value, owner in held_now(position):
         allowed = Level.OWN if viewer == owner != SPECTATOR else Level.PUBLIC
-        if viewer == REFEREE or flow_of(rules).level(local) <= allowed:
+        if viewer == REFEREE or flow_of(rules).level_shown(local) <= allowed:
             seen[local] = value
     return seen
 

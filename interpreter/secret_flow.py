@@ -9,7 +9,7 @@ from typing import NamedTuple, assert_never
 from dsl import model
 from dsl.check.flow import run_by
 from dsl.lint.secret_levels import Level, deciding_legality, for_another, level_of_payments, level_read
-from dsl.lint.steps import all_steps
+from dsl.lint.steps import all_steps, asks_a_player, routines_reaching
 from dsl.operations import StateOp
 
 
@@ -50,6 +50,7 @@ class Flow:
             if isinstance(step, model.Choose) and step.secret and step.remembered
             for action in step.actions
         }
+        self._steered: dict[model.Statement, Level] = {}  # the choices that only some of the ways through a secret make
         self.picked: set[model.Local] = set()  # by a `pick`, or worked out from such a local
         self.routines: dict[model.Local, model.Routine] = {}
         if (scoring := rules.stages.get("scoring")) and scoring.asks:
@@ -62,6 +63,43 @@ class Flow:
 
     def level(self, local: model.Local) -> Level:
         return self._levels.get(local, Level.PUBLIC) if local in self.routines else Level.UNSEEN
+
+    def level_shown(self, local: model.Local) -> Level:
+        """A local also tells, by being held, how far the game has come. That is a secret if one decides what is asked.
+
+        A public roll is still safe, until the next such decision: everyone saw where it was made.
+        """
+        level, steering = self.level(local), self._steering
+        if not steering or (level and steering is Level.OWN) or local in self._made_by_a_roll:
+            return level
+        return Level.UNSEEN
+
+    @functools.cached_property
+    def _steering(self) -> Level:
+        return max((level for step, level in self._steered.items() if asks_a_player(step)), default=Level.PUBLIC)
+
+    @functools.cached_property
+    def _made_by_a_roll(self) -> set[model.Local]:
+        """With no wait between a public pick of chance and their `let`, and no steered choice while they are held."""
+        found: set[model.Local] = set()
+        if any(_is_a_roll(step) for step in self._steered):
+            return found
+        steered = routines_reaching(self._rules, self._steered.__contains__)
+        blocks: list[Sequence[model.Statement]] = [routine.steps for routine in self._rules.all_routines]
+        for block in blocks + [block for step in all_steps(self._rules) for block in step.blocks()]:
+            made, is_after_roll = set[model.Local](), False
+            lasting: set[model.Local] = set()
+            for index, step in enumerate(block):
+                inner = list(model.statements_in([step]))
+                if any(own in self._steered or not steered.isdisjoint(run_by(own)) for own in inner):
+                    lasting |= made
+                found -= lasting & {local for own in inner for value in own.expressions() for local in value.free}
+                if isinstance(step, model.Let) and (is_after_roll if step.value else _is_a_roll(block[index + 1])):
+                    made.add(step.local)
+                    found.add(step.local)
+                elif _can_wait(step):
+                    is_after_roll = _is_a_roll(step)
+        return found
 
     def _raise(self, key: object, level: Level) -> None:
         if level > self._levels.get(key, Level.PUBLIC):
@@ -152,6 +190,8 @@ class Flow:
 
     def _choose(self, step: model.Choose, at: _Context) -> _Exits:
         made = (Level.OWN if step.player else Level.UNSEEN) if step.secret else Level.PUBLIC
+        if at.level:
+            self._steered[step] = at.level
         for action in step.actions:
             if action.in_place:
                 self._routine(action, at._replace(level=max(at.level, made)))
@@ -161,7 +201,9 @@ class Flow:
             return _Exits()
         payments = (level_of_payments(action, self._rules) for action in step.actions)
         legality = self._of([value for action in step.actions for value in deciding_legality(action)], at)
-        return self._block(step.otherwise, at._replace(level=max(at.level, legality, *payments)))
+        if level := max(at.level, legality, *payments):
+            self._steered[step] = level
+        return self._block(step.otherwise, at._replace(level=level))
 
     def _nesting(self, step: model.Nesting, at: _Context) -> _Exits:
         actors = step.actors()
@@ -187,6 +229,10 @@ class Flow:
 
 def _unchanged(level: Level) -> Level:
     return level
+
+
+def _is_a_roll(step: model.Statement) -> bool:
+    return isinstance(step, model.Choose) and not step.player and not step.secret
 
 
 def _can_wait(step: model.Statement) -> bool:

@@ -39,7 +39,9 @@ class ActionTable:
         actions: dict[tuple[str, tuple[Type, ...]], list[Offer]] = {}
         program = machine.engine.program(traced=False)
         for offer in program.codebook.offers:
-            if offer.number in program.entries.cases and (offer.site.kind is not SiteKind.CHOICE) == of_chance:
+            is_choice = offer.site.kind is SiteKind.CHOICE
+            may_be_chance = not is_choice or bool(machine.rules.automas)
+            if offer.number in program.entries.cases and (may_be_chance if of_chance else is_choice):
                 actions.setdefault((offer.name, offer.types), []).append(offer)
         for name, types in sorted(actions, key=lambda action: (action[0], str(action[1]))):
             offers = actions[name, types]

@@ -213,7 +213,7 @@ def _held_parts(engine: Engine, is_wanted: bool | None) -> dict[model.Local, lis
     """Locals of one routine that have the same name and type share their parts."""
     flow = flow_of(engine.rules)
     rooms = stack.ever_held(engine.program(traced=False))
-    rooms = {local: room for local, room in rooms.items() if flow.level(local) < Level.UNSEEN}
+    rooms = {local: room for local, room in rooms.items() if flow.level_shown(local) < Level.UNSEEN}
     if is_wanted is None:
         is_wanted = not flow.picked.isdisjoint(rooms)
     if not is_wanted:
@@ -227,7 +227,7 @@ def _held_parts(engine: Engine, is_wanted: bool | None) -> dict[model.Local, lis
         for index, (type, group) in enumerate(types.items(), 1):
             room = max(rooms[local] for local in group)
             parts = _local(name if index == 1 else f"{name}.{index}", type, room, engine)
-            audience = _any_seat if any(map(flow.level, group)) else None
+            audience = _any_seat if any(map(flow.level_shown, group)) else None
             kept = [part._replace(audience=audience) for part in parts if math.prod(part.shape)]
             found |= dict.fromkeys(group, kept)
     return found

@@ -70,7 +70,7 @@ class SeatView:
                 yield from range(start, start + (1 + binding.capacity(storage) if storage.is_zone else region.width))
 
     def visible(self, position: Position) -> array[int]:
-        slots, seen = position.slots, [int(position.is_over)]
+        slots, seen = position.slots, [int(position.is_over), position.automa]
         sight = secrecy.sight_of(self.viewer, self._machine.engine, position)
         seen += sorted(sight.partners)
         for start, stop in self._runs_of(sight):

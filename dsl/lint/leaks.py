@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from dsl import model
-from dsl.check.flow import callees, run_by
+from dsl.check.flow import run_by
 from dsl.diagnostics import Code, Diagnostic
 from dsl.lint.counted_moves import CountedMoves
 from dsl.lint.exits import NO_EXIT, Exit, Exits
 from dsl.lint.open_moves import OpenMoves
 from dsl.lint.secret_values import Secret, SecretValues, worst
-from dsl.lint.steps import asks_a_player, tells_everyone
+from dsl.lint.steps import asks_a_player, routines_reaching, tells_everyone
 
 Tainted = dict[model.Local, Secret]
 
@@ -29,7 +29,7 @@ class _LeakFinder:
         self._found: list[Diagnostic] = []
         self._given: dict[model.Routine, Tainted] = {}
         self._pending: list[model.Routine] = []
-        self._asking = _routines_that_ask(rules)
+        self._asking = routines_reaching(rules, asks_a_player)
         self._step_asks: dict[model.Statement, bool] = {}
 
     def follow(self) -> list[Diagnostic]:
@@ -176,20 +176,6 @@ class _LeakFinder:
                 or any(self._asks(inner) for block in step.blocks() for inner in block)
             )
         return self._step_asks[step]
-
-
-def _routines_that_ask(rules: model.Rules) -> set[model.Routine]:
-    callers: dict[model.Routine, list[model.Routine]] = {}
-    for routine in rules.all_routines:
-        for callee in callees(routine):
-            callers.setdefault(callee, []).append(routine)
-    pending = [routine for routine in rules.all_routines if any(map(asks_a_player, model.statements_in(routine.body)))]
-    asking: set[model.Routine] = set()
-    while pending:
-        if (routine := pending.pop()) not in asking:
-            asking.add(routine)
-            pending += callers.get(routine, [])
-    return asking
 
 
 def _is_always_legal(action: model.Routine) -> bool:

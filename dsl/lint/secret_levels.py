@@ -10,7 +10,7 @@ from enum import Flag, IntEnum, auto
 
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic
-from dsl.lint.steps import is_local
+from dsl.lint.steps import is_local, secret_in_repetitions
 from dsl.operations import BundleOp, ListOp, LogicOp, ScalarOp, StateOp
 from dsl.types import Domain, required
 
@@ -34,7 +34,7 @@ _SEEN_OF = {"private": _Who.ME, "others": _Who.OTHER, "partners": _Who.PARTNER, 
 _Players = dict[model.Local, _Who]
 
 
-def level_read(value: model.Expr, rules: model.Rules, seat: int = 0) -> Level:
+def level_read(value: model.Expr, rules: model.Rules, seat: int = 0, players: _Players | None = None) -> Level:
     """Of the vars, zones and resources that it reads. `seat` is that of `me`, if it is known."""
 
     def who(player: model.Expr, known: _Players) -> _Who:
@@ -47,7 +47,7 @@ def level_read(value: model.Expr, rules: model.Rules, seat: int = 0) -> Level:
             found = _Who.OTHER if _Who.ME in who(player.arguments[0], known) else _ANYONE
         return found | _Who.PARTNER if rules.one_team else found
 
-    level, pending, seen = Level.PUBLIC, [(value, {rules.me: _ME})], set[object]()
+    level, pending, seen = Level.PUBLIC, [(value, {rules.me: _ME} | (players or {}))], set[object]()
     while pending and level < Level.UNSEEN:
         part, known = pending.pop()
         operands = part.operands()
@@ -64,6 +64,8 @@ def level_read(value: model.Expr, rules: model.Rules, seat: int = 0) -> Level:
                 pending += [(each, known) for each in deciding_legality(part.detail)]
                 paid = level_of_payments(part.detail, rules)
                 level = max(level, paid if known.get(rules.me) == _ME else for_another(paid))
+            case model.Operation(name=StateOp.REPETITIONS) if secret_in_repetitions(rules):
+                level = Level.UNSEEN
             case model.Generator() if known.get(rules.me) == _ME:
                 known = known | {clause.local: _walked(clause, rules) for clause in part.clauses}
             case model.Use(formula=formula):
@@ -138,8 +140,14 @@ def for_another(level: Level) -> Level:
 
 def peeking_strategies(rules: model.Rules) -> Iterator[Diagnostic]:
     """These are errors: a bot or an automa that followed such a line would cheat."""
-    for value in (value for strategy in rules.strategies.values() for value in strategy.expressions()):
-        if level_read(value, rules) is Level.UNSEEN:
+    lines = (line for strategy in rules.strategies.values() for line in strategy.lines)
+    for action, test in (pair for line in lines for pair in line.tests.items()):
+        players = {
+            local: _walked(model.Clause(parameter.local, parameter.source, parameter.where), rules)
+            for local, parameter in zip(test.parameters, action.parameters, strict=False)
+            if parameter.source
+        }
+        for value in (v for v in test.expressions() if level_read(v, rules, players=players) is Level.UNSEEN):
             message = "this may read a secret that the strategy's seat may not see"
-            hint = "a strategy may use what is public, the size of any zone, and its own secrets, as in `me.hand`"
+            hint = "a strategy may use what is public, the size of any zone, and what its seat sees, as in `me.hand`"
             yield Diagnostic(value.span, Code.MISPLACED, message, hint)

@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 
 from dsl import model
 from dsl.check.functions import REVEALED
+from dsl.lint.steps import secret_in_repetitions
 from dsl.operations import BundleOp, Conversion, ListOp, StateOp
 from dsl.syntax import tree
 from dsl.types import Collection, Domain, required
@@ -96,7 +97,9 @@ class SecretValues:
                 return closed(worst([self.of_place(value), self.of_all(value.arguments, tainted)]))
             case StateOp.CAN:
                 return self.of_legality(value.detail, {})
-            case StateOp.CHOSE | StateOp.REPETITIONS:
+            case StateOp.REPETITIONS:
+                return Secret(name) if (name := secret_in_repetitions(self._rules)) else None
+            case StateOp.CHOSE:
                 return None
         assert_never(op)
 

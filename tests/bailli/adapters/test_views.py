@@ -259,3 +259,38 @@ def test_a_large_game_must_be_told_how_much_to_recall():
     for moves in (-1, 10**9):
         with pytest.raises(ValueError, match="recalled_moves must be from 0 to"):
             wrap(bailli.load("pig"), recalled_moves=moves)
+
+
+RIVAL = """
+game rival
+players 2
+resource points
+each player has:
+  private var bid: 0 to 3
+action offer(n: 1 to 3): me.bid = n
+strategy bold:
+  never offer(n) where n == 1
+automa baron plays bold
+play:
+  each player in players from baron: secretly choose offer
+scoring:
+  each player: gain me.bid points
+rank by me.points
+"""
+
+
+def test_an_automas_secret_move_is_chance_that_nobody_sees(write):
+    rules = bailli.load(write("rival.rules", RIVAL), backend="python")
+    game = wrap(rules)
+    start = game.new_initial_state()
+    assert [(start.action_to_string(a), odds) for a, odds in start.chance_outcomes()] == [
+        ("offer 2", 0.5),
+        ("offer 3", 0.5),
+    ]
+    one, other = twins(game, "offer 2|offer 3; offer 1")
+    for view in ("observation_tensor", "observation_string", "information_state_string", "information_state_tensor"):
+        assert [getattr(one, view)(seat) == getattr(other, view)(seat) for seat in (0, 1)] == [True, True], view
+    assert one.bailli_state().log(1) == ["baron makes a secret move", "p1 makes a secret move"]
+    generator = random.Random(1)
+    worlds = [one.resample_from_infostate(1, generator.random) for _ in range(12)]
+    assert {world.bailli_state().evaluate("baron.bid") for world in worlds} == {2, 3}

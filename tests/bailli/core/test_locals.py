@@ -50,11 +50,18 @@ SHOWN = {
         "pick a from 1 to 6 at random; let all_of = 2 to min(a, 6); choose rest; gain sum(all_of) points",
         "pick 3", {"all_of": [2, 3]}, {"all_of": [2, 3]},
     ),
+    "several picked at once": (
+        "pick two from 2 of [1, 2, 3]; choose rest; gain sum(two) points", "pick [3, 1]", *[{"two": [1, 3]}] * 2,
+    ),
     "a bundle": ("pick b from [1 points, 2 points]; choose rest; gain b", "pick 2 points", *[{"b": {"points": 2}}] * 2),
     "a pick that was skipped": ('may pick r from 1 to 2; choose rest; say "{r}"', "skip", {"r": None}, {"r": None}),
     "the length of a loop": ("pick r from 1 to 6 at random; repeat r times: choose rest", "pick 3", {"r": 3}, {"r": 3}),
     "a player who is asked": ('pick p from players; as p: choose rest', "pick p2", {"p": "p2"}, {"p": "p2"}),
     "a roll below a call": ("pick r from 1 to 6 at random; do wait; gain r points", "pick 4", {"r": 4}, {"r": 4}),
+    "a roll after a secret has decided what is asked": (
+        "if code == 1: do wait; pick r from 1 to 6 at random; let t = 2 * r; choose rest; gain (r + t) points",
+        "rest; pick 4", *[{"r": 4, "t": 8}] * 2,
+    ),
     "a secret pick": ("secretly pick r from 1 to 6; choose rest; gain r gold", "pick 4", {"r": 4}, {}),
     "a secret pick, while another decides": (
         "secretly pick r from 1 to 6; as next(me): choose rest; gain r gold", "pick 4", {"r": 4}, {},
@@ -91,6 +98,13 @@ TRAPS = [
     "secretly choose:\n  bid(n: 1 to 2):\n    choose rest\n    gain n gold",
     "gain me.plan gold; let t = me.gold; choose rest; gain t gold",
     "gain 1 gold or 2 gold; let t = me[gold]; choose rest; gain t gold",
+    "pick r from 1 to 2 at random; if code == 1:\n  choose rest\n  gain r gold; choose rest",
+    "pick r from 1 to 2 at random; if code == 1: do wait; choose rest; gain r gold; choose rest",
+    "if code == 1: choose rest; let t = me.seat; choose rest; gain t gold",
+    "if code == 1:\n  pick a from 1 to 2 at random\n  do wait; pick b from 1 to 2 at random; choose rest; gain b gold",
+    "if code == 1: pick a from 1 to 2 at random; pick b from 1 to 2 at random; pick c from 1 to b at random",
+    "secretly choose:\n  one: do wait\n  two: nothing; let t = me.seat; choose rest; gain t gold",
+    "pick n from 1 to 1 where code == 1 otherwise nothing; let t = me.seat; pick m from 1 to 1; gain t gold",
     "let t = 0; as players[code]: t = me.seat; choose rest; gain t gold",
 ]
 
