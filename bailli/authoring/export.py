@@ -1,5 +1,6 @@
 """Lay out a kind's members as the rows of a sheet. Each cell is read back, so none can mean something else."""
 
+import re
 from collections.abc import Sequence
 
 from bailli.text.source_text import block, members_in_order
@@ -9,9 +10,9 @@ from dsl.sheets import cells
 from dsl.sheets.titles import Own, Part, Titles
 from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, printable
-from dsl.spellings import Spellings
+from dsl.spellings import Spellings, edited
 from dsl.syntax import tree
-from dsl.syntax.made_labels import given_value, label_of
+from dsl.syntax.made_labels import given_value, label_of, value_text
 
 Row = dict[str, str]
 
@@ -68,8 +69,10 @@ def _row(member: tree.Member, titles: Titles, rules: model.Rules, spellings: Spe
         if not isinstance(part, tree.Trigger) and (text := given_value(member, part)):
             row[part.name.text] = text
             continue
-        _check_self_contained(part, member, rules)
-        if not isinstance(part, tree.Trigger) and (
+        _check_self_contained(part, rules)
+        if lines := _with_given_values(part, member, rules):
+            extra += lines
+        elif not isinstance(part, tree.Trigger) and (
             text := _own_cell(part, titles.parts[part.name.text], rules, spellings)
         ):
             row[part.name.text] = _fitting([text], part.span)
@@ -78,6 +81,17 @@ def _row(member: tree.Member, titles: Titles, rules: model.Rules, spellings: Spe
     if extra:
         row[titles.of(Own.EXTRA)] = _fitting(extra, member.span)
     return row
+
+
+def _with_given_values(part: tree.Node, member: tree.Member, rules: model.Rules) -> list[str]:
+    """Its lines with values in place of the names after `for each`, or none if it uses no such name."""
+    values = {given.name.span: value_text(given) for given in member.made_of}
+    uses = [(n.span, values[at]) for n in part.walk() if (at := rules.declared_at.get(n.span)) and at in values]
+    span = part.span
+    whole = [rules.texts.line(span.file, number) for number in range(span.line, span.end_line + 1)] if uses else []
+    lines = edited(whole, uses, span.line)
+    margin = re.sub(r"\S.*", "", whole[0]) if whole else ""
+    return [line.removeprefix(margin) if index else line[span.column - 1 :] for index, line in enumerate(lines)]
 
 
 def _own_cell(
@@ -97,12 +111,9 @@ def _own_cell(
     return text if meaning(read) == meaning(part) else None
 
 
-def _check_self_contained(part: tree.Node, member: tree.Member, rules: model.Rules) -> None:
+def _check_self_contained(part: tree.Node, rules: model.Rules) -> None:
     hint = "export the base game, or write this field out in full in the variant"
     for node in part.walk():
-        if (given := rules.declared_at.get(node.span)) and any(given == each.name.span for each in member.made_of):
-            hint = "give the kind a field that holds this value alone, and write `this.FIELD` here"
-            raise _cannot_hold(node.span, "a name that `for each` gives, inside a longer value", hint)
         if isinstance(node, tree.EarlierValue | tree.EarlierSteps):
             raise _cannot_hold(node.span, "`original`, which stands for a rule of the base game", hint)
         if isinstance(node, tree.Routine) and node.extra_head:

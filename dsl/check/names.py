@@ -12,7 +12,7 @@ from dsl.fixes import to_write
 from dsl.operations import Conversion, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
-from dsl.syntax.made_labels import value_text
+from dsl.syntax.made_labels import stands_for, value_text
 from dsl.types import (
     BUNDLE,
     FLAG,
@@ -63,7 +63,7 @@ def is_declared(name: tree.Name, scope: Scope) -> bool:
 def _given_by_family(name: tree.Name, scope: Scope) -> model.Expr | None:
     """Inside a member that `for each` has made, each of its names stands for a constant."""
     for given in scope.context.made_of.get(scope.this, ()) if isinstance(scope.this, model.Member) else ():
-        if given.name.text == name.text:
+        if stands_for(name, given):
             scope.context.note_use(name, given.name.span)
             if isinstance(given.value, tree.Number):
                 return model.Constant(NUMBER, name.span, given.value.value)

@@ -12,10 +12,16 @@ def value_text(given: tree.FieldValue) -> str:
     return given.value.text if isinstance(given.value, tree.Name) else str(given.value.value)
 
 
+def stands_for(name: tree.Name, given: tree.FieldValue) -> bool:
+    """Only in the family's own lines. A variant that changes the member may have a name of its own like it."""
+    return name.text == given.name.text and name.span.file == given.span.file
+
+
 def given_value(member: tree.Member, part: tree.Node) -> str | None:
     """For a field that only takes over a clause's value, as `suit = s` does: that value."""
-    name = part.value.text if isinstance(part, tree.FieldValue) and isinstance(part.value, tree.Name) else None
-    return next((value_text(given) for given in member.made_of if given.name.text == name), None)
+    if not isinstance(part, tree.FieldValue) or not isinstance(name := part.value, tree.Name):
+        return None
+    return next((value_text(given) for given in member.made_of if stands_for(name, given)), None)
 
 
 def label_of(member: tree.Member, labels: Mapping[str, str] = {}, texts: Mapping[str, str] = {}) -> str | None:
@@ -31,7 +37,7 @@ def label_of(member: tree.Member, labels: Mapping[str, str] = {}, texts: Mapping
 def made_labels(declarations: Sequence[tree.Declaration]) -> dict[str, dict[str, str]]:
     """By language, then by member. A member that `labels` names is left out."""
     members = [node for node in declarations if isinstance(node, tree.Member)]
-    made = [member for member in members if member.made_of]
+    made = [member for member in members if member.made_of and member.label]
     blocks = [node for node in declarations if isinstance(node, tree.Labels)] if made else []
     own = {member.name.text: text for member in members if (text := label_of(member))} if made else {}
     found = {}

@@ -188,9 +188,8 @@ class Merger:
             part = originals.resolved(new.parts[0] if isinstance(new, tree.PlayerState) else new, old.parts[0])
             new = tree.PlayerState(span=new.span, parts=(part,))
         elif isinstance(old, tree.Member) and isinstance(new, tree.Member):
-            new = new.model_copy(
-                update={"parts": self._resolved_parts(new, old), "placing": new.placing or old.placing}
-            )
+            parts, placing = self._resolved_parts(new, old), new.placing or old.placing
+            new = new.model_copy(update={"parts": parts, "placing": placing, "made_of": old.made_of})
         elif isinstance(old, tree.Routine) and isinstance(new, tree.Routine):
             # What another variant added to the head is not this one's to drop.
             foreign = {touch.span for touch in self._touches[place] if touch.by not in self._by.below}

@@ -131,3 +131,12 @@ def test_the_aid_tells_plain_combinations_in_one_line(cli, write, tmp_path):
     assert cli("aid", write("deck.rules", completed(text)), "-o", "aid.md").status == 0
     told = "6 in all, combining spades and hearts; with ten (\N{MULTIPLICATION SIGN}1) and queen ("
     assert told in (tmp_path / "aid.md").read_text(encoding="utf-8")
+
+
+def test_a_variants_own_name_is_not_hidden_by_the_familys():
+    base = "game base\nkind card:\n  worth: number\ncard for each n in 1 to 2: worth = 10 * n"
+    variant = (
+        "variant v of base\ndefine n = 7\nchange card card_1: worth = n\nreplace card card_2: worth = original + n\n"
+    )
+    state = load_files({"v.rules": variant, "base.rules": completed(base)}).start()
+    assert state.evaluate("(c.worth for c in card)") == [7, 27]

@@ -43,9 +43,10 @@ def test_every_message_and_shown_name_is_in_french(game):
 
     kinds = "|".join(re.findall(r"^(?:kind|board) (\w+)", rules, re.MULTILINE))
     declaring = rf"game|variant|option|board|phase|action|(?: *private | *hidden | *)(?:var|zone)|{kinds}"
-    names = re.findall(rf"^(?:{declaring}) (\w+)", rules, re.MULTILINE)
+    names = re.findall(rf"^(?:{declaring}) (\w+)\b(?!.* for each )", rules, re.MULTILINE)
     for members in re.findall(r"^(?:resource|enum) (?:\w+: )?(\w+(?:, \w+)*)", rules, re.MULTILINE):
         names += members.split(", ")
     messages = re.findall(r'\b(?:say|else|invariant) ("[^"]*")', rules)
+    messages += re.findall(r'^\w.*("[^"]*") for each ', rules, re.MULTILINE)
     assert len(names) > 5 and messages
     assert [key for key in (*messages, *names) if f"\n  {key} = " not in french] == []
