@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from dsl import limits, model
+from dsl import limits, model, shapes
 from dsl.boards import Board, Edges, Hexagon, column_letters, inverted
 from dsl.constants import Evaluator, Known
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault
@@ -259,6 +259,23 @@ class Binding:
         if board.is_grid:
             return f"`{board}` goes from a1 to {column_letters(columns)}{rows}"
         return f"`{board}` has {counted(columns, 'space')}, from {board}[1] to {board}[{columns}]"
+
+    # Shapes
+
+    def _orientations(self, shape: int, board: Domain, manner: shapes.Manner) -> list[shapes.Cells]:
+        member = self.rules.shape.members[shape - 1]
+        assert isinstance(member, model.Shape)
+        return shapes.orientations(member.cells, self.bare(board), manner)
+
+    def cells_tried(self, shape: int, board: Domain, manner: shapes.Manner) -> int:
+        """What it costs to find the placements."""
+        return sum(map(len, self._orientations(shape, board, manner))) * self.bare(board).size
+
+    def placements(self, shape: int, board: Domain, manner: shapes.Manner) -> tuple[tuple[int, ...], ...]:
+        def work() -> tuple[tuple[int, ...], ...]:
+            return shapes.placements(self._orientations(shape, board, manner), self.bare(board))
+
+        return self._once((shape, board, manner), board.name, board.span, work)
 
     # Thresholds
 

@@ -13,6 +13,8 @@ from dsl.operations import BoardOp
 Geometry = Literal["track", "grid", "hex", "graph"]
 
 _LINK_STEPS = {"graph": (), "track": ((1, 0),), "grid": ((1, 0), (0, 1)), "hex": ((1, 0), (0, 1), (1, -1))}
+# Across each side of a cell, clockwise.
+SIDE_STEPS = {"grid": ((0, 1), (1, 0), (0, -1), (-1, 0)), "hex": ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1))}
 _LINE_STEPS = {"grid": ((1, 0), (0, 1), (1, 1), (1, -1)), "hex": ((1, 0), (0, 1), (1, -1))}
 
 
@@ -101,6 +103,8 @@ class Board:
                 return self.distance
             case BoardOp.ONWARD:
                 return self.onward
+            case BoardOp.ACROSS:
+                return self.across
         assert_never(op)
 
     def column(self, space: int) -> int:
@@ -115,6 +119,10 @@ class Board:
 
     def shift(self, space: int, columns: int, rows: int) -> int | None:
         return self.cell(self.column(space) + columns, self.row(space) + rows)
+
+    def across(self, space: int, side: int) -> int | None:
+        steps = SIDE_STEPS[self.shape]
+        return self.shift(space, *steps[side - 1]) if 1 <= side <= len(steps) else None
 
     def ray(self, space: int, columns: int, rows: int) -> tuple[int, ...]:
         spaces: list[int] = []

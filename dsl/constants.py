@@ -7,7 +7,7 @@ one amount for each resource; a collection is a tuple or a range.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, islice
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, assert_never
 
@@ -24,6 +24,7 @@ from dsl.operations import (
     ListOp,
     LogicOp,
     PathOp,
+    PieceOp,
     ScalarOp,
     StateOp,
 )
@@ -39,7 +40,7 @@ _SEARCHES = {BoardOp.DISTANCE: 2, BoardOp.ONWARD: 3}
 _PATH_STEPS = 16
 _SMALL_BOARD = 400
 # The ends of a link may be written with these.
-_WITHOUT_LINKS = (BoardOp.CELL, BoardOp.COLUMN, BoardOp.ROW, BoardOp.SHIFT, BoardOp.RAY, BoardOp.LINES)
+_WITHOUT_LINKS = (BoardOp.CELL, BoardOp.COLUMN, BoardOp.ROW, BoardOp.SHIFT, BoardOp.RAY, BoardOp.LINES, BoardOp.ACROSS)
 
 
 def boards_of(beside: model.Operation) -> tuple[Domain, Domain]:
@@ -156,6 +157,8 @@ class Evaluator:
                 return self._binding.beside(*boards_of(node))[self.value(node.arguments[0], known) - 1]
             case PathOp():
                 return self._on_paths(op, node, known)
+            case PieceOp():
+                return self._on_pieces(op, node, *self._arguments(node, known))
             case StateOp():
                 raise Faulty  # the checker has reported it already
         assert_never(op)
@@ -318,6 +321,8 @@ class Evaluator:
         return answer
 
     def _on_paths(self, op: PathOp, node: model.Operation, known: Known) -> Any:
+        if op is PathOp.SPREAD:
+            return self._spread(node, known)
         board = self._binding.board(node.detail)
         self._spend(board.size * _PATH_STEPS if board.size > _SMALL_BOARD else board.size // 8, node)
         match op:
@@ -332,6 +337,36 @@ class Evaluator:
                 weights = {space: weight for weight, space in self._scored(node, known)}
                 stops = set(self.value(node.arguments[1], known))
                 return self._number(paths.longest_trail(board, weights, stops, lambda: self._spend(1, node)), node)
+        assert_never(op)
+
+    def _spread(self, node: model.Operation, known: Known) -> tuple[Any, ...]:
+        onward = node.arguments[0]
+        assert isinstance(onward, model.Generator)
+        clause = onward.clauses[0]
+        (start,) = self.value(clause.source, known)
+        values = paths.reached(start, lambda value: self._each(onward.element, {**known, clause.local: value}))
+        found = tuple(islice(values, limits.REGION_VALUES + 1))
+        if len(found) > limits.REGION_VALUES:
+            quoted = self._binding.texts.quote(node.span)
+            raise fault(node.span, Code.LIMIT, f"`{quoted}` {faults.LARGE_REGION}", faults.LARGE_REGION_HINT)
+        return found
+
+    # Pieces
+
+    def _on_pieces(self, op: PieceOp, node: model.Operation, first: Any, second: Any = None) -> Any:
+        match op:
+            case PieceOp.PAIR:
+                return first, second
+            case PieceOp.HALF:
+                return first[node.detail]
+            case PieceOp.TURNED:
+                self._spend(len(first), node)
+                return tuple(first[(index - second) % len(first)] for index in range(len(first)))
+            case PieceOp.AREA:
+                return len([*self._binding.rules.shapes.values()][first - 1].cells)
+            case PieceOp.PLACEMENTS:
+                self._spend(self._binding.cells_tried(first, *node.detail) // 8, node)
+                return self._binding.placements(first, *node.detail)
         assert_never(op)
 
     # Bundles

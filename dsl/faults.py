@@ -10,6 +10,8 @@ from dsl.types import Bounded, Domain
 OVERFLOW = f"gives {{}}, but numbers go from {limits.SMALLEST_NUMBER} to {limits.LARGEST_NUMBER}"
 DIVISION = "divides by zero"
 IS_NONE = "is `none`, but a value is needed here"
+LARGE_REGION = f"reaches more than the limit of {limits.REGION_VALUES:,} values"
+LARGE_REGION_HINT = "let each value lead to fewer others"
 NEGATIVE_AMOUNT = "gives the amount {}, but an amount is never negative"
 NOTHING_TO_COMPARE = "has nothing to compare: its collection is empty"
 

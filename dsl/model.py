@@ -62,6 +62,13 @@ class Resource(Member):
 
 
 @dataclass(eq=False)
+class Shape(Member):
+    """Its name is its picture."""
+
+    cells: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(eq=False)
 class Option:
     name: str
     span: Span
@@ -788,6 +795,8 @@ class Rules:
     formulas: list[Formula] = field(default_factory=list)
     bounded: list[Bounded] = field(default_factory=list)
     cell_names: list[Expr] = field(default_factory=list)
+    shape: Domain = field(default_factory=lambda: Domain("shape", "shape", Span("")))
+    shapes: dict[str, Shape] = field(default_factory=dict)  # the members of that type, by name
     links: list[Link] = field(default_factory=list)
     rank: list[Expr] = field(default_factory=list)
     one_team: bool = False

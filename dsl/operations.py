@@ -106,11 +106,13 @@ class BoardOp(StrEnum):
     TOUCHING = auto()
     DISTANCE = auto()
     ONWARD = auto()
+    ACROSS = auto()
 
 
 class PathOp(StrEnum):
-    """Searches through a collection of spaces. Its detail is their board."""
+    """A search. The detail is the board of the spaces that it goes through, except for SPREAD."""
 
+    SPREAD = auto()  # a generator, which gives what a value leads to, over a list of one value: the start
     REGION = auto()
     GROUPS = auto()
     CONNECTED = auto()  # two ends, then links or sides
@@ -126,6 +128,14 @@ class BesideOp(StrEnum):
     ENDS = auto()
 
 
+class PieceOp(StrEnum):
+    PAIR = auto()
+    HALF = auto()  # detail: 0 or 1
+    TURNED = auto()
+    AREA = auto()  # of a shape
+    PLACEMENTS = auto()  # detail: the board, and a `Manner`
+
+
 class StateOp(StrEnum):
     """Reads the state, so it is never worked out at load."""
 
@@ -135,4 +145,4 @@ class StateOp(StrEnum):
     REPETITIONS = auto()
 
 
-Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | BesideOp | PathOp | StateOp
+Op = Conversion | LogicOp | ScalarOp | ListOp | BundleOp | BoardOp | BesideOp | PathOp | PieceOp | StateOp

@@ -77,6 +77,8 @@ class Spellings:
                 self._has_grid |= node.shape is not None and node.shape.word in ("grid", "hex", "hexagon")
             case tree.PlayerState():
                 self.fields.update(part.name.text for part in node.parts)
+                for board in node.boards:
+                    self._enter(board)
             case tree.Option() | tree.Storage() | tree.Define():
                 self.values.add(node.name.text)
             case tree.Thresholds():

@@ -52,7 +52,7 @@ class Domain(Type):
     """
 
     name: str
-    word: Literal["player", "resource", "group", "enum", "kind", "board"]
+    word: Literal["player", "resource", "group", "enum", "kind", "board", "shape"]
     span: Span
     members: list[Member] = field(default_factory=list)
     fields: dict[str, Field | Storage] = field(default_factory=dict)
@@ -62,6 +62,8 @@ class Domain(Type):
     this: Local | None = None
     base: Domain | None = None  # the board whose sides, corners or links these are
     outlines: dict[str, Domain] = field(default_factory=dict)  # the boards of its "sides" and "corners"
+    is_for_each_player: bool = False
+    own_parts: list[Storage] = field(default_factory=list)  # its vars and zones, if each player has their own
 
     @property
     def is_grid(self) -> bool:
@@ -126,6 +128,21 @@ class ListArgument(Collection):
 
 
 @dataclass(frozen=True)
+class Pair(Type):
+    """Two single values, neither of them `none`."""
+
+    first: Type
+    second: Type
+
+    @property
+    def halves(self) -> tuple[Type, Type]:
+        return self.first, self.second
+
+    def __str__(self) -> str:
+        return f"({self.first}, {self.second})"
+
+
+@dataclass(frozen=True)
 class Effect(Type):
     parameters: tuple[Type, ...] = ()
 
@@ -147,12 +164,14 @@ def as_read(type: Type) -> Type:
         return Optional(as_read(type.inner))
     if isinstance(type, Collection):
         return type.__class__(as_read(type.element))
+    if isinstance(type, Pair):
+        return Pair(as_read(type.first), as_read(type.second))
     return NUMBER if isinstance(type, Bounded) else type
 
 
 def is_multiword(type: Type) -> bool:
     """Whether its values are tuples of integers, all of one length. `Layout` knows that length."""
-    return type is BUNDLE
+    return type is BUNDLE or isinstance(type, Pair)
 
 
 def is_single(type: Type) -> bool:
@@ -186,9 +205,11 @@ def describe(type: Type) -> str:
     if isinstance(type, Collection):
         noun = "zone" if isinstance(type, Zone) else "collection"
         return "an empty list" if type.element is NEVER else f"a {noun} of `{type.element}`"
+    if isinstance(type, Pair):
+        return f"a pair `{type}`"
     if isinstance(type, Domain) and type.word == "board":
         return f"a space of `{type}`"
-    if isinstance(type, Domain) and type.word not in ("player", "resource"):
+    if isinstance(type, Domain) and type.word not in ("player", "resource", "shape"):
         return f"a member of `{type}`"
     names: dict[Type, str] = {FLAG: "a condition (yes or no)", THRESHOLDS: "a thresholds table"}
     return names.get(type, "an effect" if isinstance(type, Effect) else f"a {type}")

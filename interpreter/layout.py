@@ -22,7 +22,20 @@ from weakref import WeakKeyDictionary
 from dsl import limits, model
 from dsl.binding import Binding
 from dsl.diagnostics import Code, fault
-from dsl.types import BUNDLE, FLAG, NEVER, Domain, ListArgument, Optional, Type, Zone, as_read, is_single, required
+from dsl.types import (
+    BUNDLE,
+    FLAG,
+    NEVER,
+    Domain,
+    ListArgument,
+    Optional,
+    Pair,
+    Type,
+    Zone,
+    as_read,
+    is_single,
+    required,
+)
 from dsl.types import NUMBER as NUMBER_TYPE
 
 STEPS = 0  # since the last decision; zero while a game waits
@@ -157,7 +170,9 @@ class Layout:
                 return [(min(low, none_code(type)), max(high, none_code(type)))]
             return [(low, max(low, high))]
         if isinstance(type, Optional):
-            return [(0, 1), *self.intervals(type.inner)]
+            return [(0, 1), *((min(0, low), max(0, high)) for low, high in self.intervals(type.inner))]
+        if isinstance(type, Pair):
+            return [self.intervals(half)[0] for half in type.halves]
         if isinstance(type, Zone):
             return [(0, self.size)] * 2 + self.intervals(type.element) * 2
         if isinstance(type, ListArgument):
@@ -186,5 +201,5 @@ class Layout:
             size, *items = [int(next(words)) for _ in range(1 + type.most)]
             return tuple(items[:size])
         is_there = next(words) if isinstance(type, Optional) else 1
-        value = tuple([int(next(words)) for _ in self._multiword[required(type)]])
+        value = tuple([int(next(words)) for _ in range(self.width(required(type)))])
         return value if is_there else None

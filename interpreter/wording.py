@@ -7,7 +7,7 @@ from dsl import model
 from dsl.binding import Binding
 from dsl.boards import column_letters
 from dsl.syntax.texts import fill, placeholders
-from dsl.types import BUNDLE, FLAG, Collection, Domain, Type, required
+from dsl.types import BUNDLE, FLAG, Collection, Domain, Pair, Type, required
 from interpreter.catalogue import catalogue_for, translatable
 
 _DIRECTIONS = translatable(
@@ -87,6 +87,8 @@ class Wording:
             return (
                 " + ".join(f"{n} {r.name}" for n, r in zip(value, self._rules.resources, strict=True) if n) or "nothing"
             )
+        if isinstance(type, Pair):
+            return f"({', '.join(map(self.written, value, type.halves))})"
         if type is FLAG:
             return "yes" if value else "no"
         if type is self._rules.player:
@@ -113,6 +115,8 @@ class Wording:
             return " + ".join(parts) or self.phrase("nothing")
         if type is self._rules.player:
             return self.seat(value)
+        if isinstance(type, Pair):
+            return f"({', '.join(map(self.spoken, value, type.halves))})"
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
             return self.label(member.copy_of or member.name, member.label or self.by_ends(member) or member.name)
@@ -137,6 +141,8 @@ class Wording:
             return None
         if isinstance(type, Collection):
             return [self.data(item, type.element) for item in value]
+        if isinstance(type, Pair):
+            return list(map(self.data, value, type.halves))
         if type is BUNDLE:
             return {r.name: n for n, r in zip(value, self._rules.resources, strict=True) if n}
         return self.written(value, type) if isinstance(type, Domain) else bool(value) if type is FLAG else value

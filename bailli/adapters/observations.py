@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from dsl import limits, model
 from dsl.binding import Binding
 from dsl.lint.secret_levels import Level
-from dsl.types import BUNDLE, FLAG, Bounded, Collection, Domain, Optional, Type, as_read, required
+from dsl.types import BUNDLE, FLAG, Bounded, Collection, Domain, Optional, Pair, Type, as_read, required
 from interpreter import layout, secrecy, stack
 from interpreter.engine import Engine, Position
 from interpreter.secret_flow import flow_of
@@ -152,6 +152,9 @@ def _var(name: str, region: layout.Region, binding: Binding) -> Iterator[Part]:
     members = _members(type, binding, region.size) if isinstance(required(type), Domain) else None
     if type is BUNDLE:
         yield Part(name, (*shape, region.width), read, (limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER), audience)
+    elif isinstance(pair := required(type), Pair):
+        ends = [end for half in pair.halves for end in binding.interval(half)]
+        yield Part(name, (*shape, region.width), read, (min(ends), max(ends)), audience)
     elif members is not None:
         yield Part(name, (*shape, len(members)), lambda slots: read(slots)[:, None] == members, audience=audience)
     elif isinstance(type, Optional):

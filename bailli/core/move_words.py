@@ -12,7 +12,7 @@ from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.syntax.grammar import RESERVED
 from dsl.syntax.phrases import Key, key_of
-from dsl.types import BUNDLE, FLAG, Collection, Domain, Optional, Type, required
+from dsl.types import BUNDLE, FLAG, Collection, Domain, Optional, Pair, Type, required
 from interpreter import secrecy
 from interpreter.catalogue import catalogue_for, languages
 from interpreter.engine import MoveCode, Position
@@ -56,6 +56,11 @@ class MoveWords:
             values = self._named(inner, text) or self._holding(position, inner, text)
         elif inner is BUNDLE:
             values = self._bundles(text)
+        elif isinstance(inner, Pair):
+            first, _, second = text.strip(" ()").rpartition(",")
+            values = list(
+                product(self.values(position, inner.first, first), self.values(position, inner.second, second))
+            )
         elif inner is FLAG:
             values = [1] if key in self._yes else [0] if key in self._no else []
         else:

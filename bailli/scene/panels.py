@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bailli.scene import board_layout
+from bailli.scene import board_layout, own_boards
 from bailli.scene.palette import Drawing, Palette
 from dsl import model
-from dsl.types import BUNDLE, FLAG, Bounded, Domain, Type, required
+from dsl.types import BUNDLE, FLAG, Bounded, Domain, Pair, Type, required
 from interpreter.secrecy import is_public
 
 _LONGEST_SCALE = 40
@@ -21,7 +21,9 @@ class Scene:
         self._palette, self._view, self._rules = palette, view, palette.rules
         self._storages = [storage for storage in self._rules.storages if not palette.hint(storage.name, "omit")]
         self._boards = [domain for domain in self._rules.domains if self._is_drawn(domain)]
+        self._storages = [storage for storage in self._storages if not own_boards.is_on_a_board(storage)]
         self._standing: dict[str, list[Drawing]] = {}  # by the key of a space, what other things put there
+        self._standing_for: dict[int, dict[str, list[Drawing]]] = {}  # the same, by seat, on a player's own board
 
     def _is_drawn(self, domain: Domain) -> bool:
         hint = self._palette.hint
@@ -43,9 +45,10 @@ class Scene:
                     status += self._facts(storage, data)
         players = [self._player(seat, data) for seat, data in enumerate(self._view["players"], 1)]
         self._add_signposts()
-        panels = {domain.name: self._board(domain) for domain in self._boards} | panels
-        placed = [name for name in self._palette.looks if name in panels and self._palette.hint(name, "width")]
-        ordered = [self._framed(name, panels[name]) for name in dict.fromkeys([*placed, *panels])]
+        framed = {domain.name: list(self._panels_of(domain)) for domain in self._boards}
+        framed |= {name: [self._framed(name, panel)] for name, panel in panels.items()}
+        placed = [name for name in self._palette.looks if name in framed and self._palette.hint(name, "width")]
+        ordered = [panel for name in dict.fromkeys([*placed, *framed]) for panel in framed[name]]
         return {"panels": ordered, "status": status, "players": players, "icons": self._palette.icons}
 
     def _framed(self, name: str, panel: Drawing) -> Drawing:
@@ -75,15 +78,16 @@ class Scene:
     def _indexes(self, keys: list[tuple[int | str, Type]]) -> str:
         return " ".join(key if isinstance(key, str) else self._palette.spoken(key, type) for key, type in keys)
 
-    def _stands(self, storage: model.Storage, data: Any, token: Drawing) -> bool:
+    def _stands(self, storage: model.Storage, data: Any, token: Drawing, seat: int = 0) -> bool:
         """A var that names a space is a piece on that space."""
         type = required(storage.type)
         if storage.is_zone or isinstance(data, dict) or not isinstance(type, Domain) or type not in self._boards:
             return False
-        if type.word != "board":
+        if type.word != "board" or (type.is_for_each_player and not seat):
             return False
         if data is not None:
-            self._standing.setdefault(f"{type.name}:{data}", []).append(token | {"large": True})
+            standing = self._standing_for.setdefault(seat, {}) if type.is_for_each_player else self._standing
+            standing.setdefault(f"{type.name}:{data}", []).append(token | {"large": True})
         return True
 
     def _add_signposts(self) -> None:
@@ -115,6 +119,10 @@ class Scene:
             elif isinstance(type, Domain):
                 spoken = palette.spoken(palette.numbers(type)[value], type)
                 yield {"text": "" if label.lower() in spoken.lower().split() else label, "value": spoken}
+            elif isinstance(type, Pair):
+                halves = zip(value, type.halves, strict=True)
+                pair = [palette.numbers(of)[half] if isinstance(of, Domain) else half for half, of in halves]
+                yield {"text": label, "value": palette.spoken(pair, type)}
             elif shaped := next((name for name in (storage.name, piece) if palette.hint(name, "shape")), None):
                 yield palette.token(shaped, label, 0) | {"count": value}
             else:
@@ -167,7 +175,7 @@ class Scene:
                 if storage.is_zone:
                     for pile in self._piles(storage, value, seat - 1):
                         piles.append(pile | {"title": f"{self._label(storage)} {pile['title']}".strip()})
-                elif not self._stands(storage, value, palette.seat_token(seat, storage.name, "figure")):
+                elif not self._stands(storage, value, palette.seat_token(seat, storage.name, "figure"), seat):
                     colour = palette.seat_token(seat)["colour"]
                     own = {"colour": colour, "symbol": ""} if palette.hint(storage.name, "shape") else {}
                     facts += [fact | own for fact in self._facts(storage, value)]
@@ -217,10 +225,25 @@ class Scene:
 
     # Boards, and kinds whose members hold state
 
-    def _board(self, domain: Domain) -> Drawing:
+    def _panels_of(self, domain: Domain) -> Iterator[Drawing]:
+        """If each player has the board, the viewer's own is the one to click on."""
         palette = self._palette
-        storages = [storage for storage in self._storages if storage.owner is domain]
-        states = self._view["kinds"].get(domain.name, {})
+        if not domain.is_for_each_player:
+            storages = [storage for storage in self._storages if storage.owner is domain]
+            yield self._framed(domain.name, self._board(domain, storages, self._view["kinds"].get(domain.name, {})))
+            return
+        storages = [storage for storage in own_boards.storages_of(domain) if not palette.hint(storage.name, "omit")]
+        for seat, player in enumerate(self._view["players"]):
+            standing = self._standing_for.get(seat + 1, {})
+            panel = self._framed(domain.name, self._board(domain, storages, own_boards.states_of(domain, player)))
+            for space in panel["spaces"]:
+                space["standing"] = [*space["standing"], *standing.get(space["key"], [])]
+            for thing in (panel, *panel["spaces"]) if seat != self._view["seat"] else ():
+                thing["key"] += f".{seat}"
+            yield panel | {"title": palette.wording.phrase("{}: {}", palette.title(domain.name), player["name"])}
+
+    def _board(self, domain: Domain, storages: list[model.Storage], states: Drawing) -> Drawing:
+        palette = self._palette
         spaces = {}
         for name, number in palette.numbers(domain).items():
             state = states.get(name, {})

@@ -9,12 +9,13 @@ from typing import Any
 from rich.cells import cell_len
 
 from bailli.core.inner_game import InnerGame
+from bailli.scene import own_boards
 from bailli.text.members import fields_of
 from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
 from dsl.boards import column_letters
 from dsl.looks import read_looks
-from dsl.types import BUNDLE, NUMBER, Domain, as_read, required, shape_of
+from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required, shape_of
 
 _PAWNS = "XOABCDEFGHJKLMNPQRSTUVWYZ"
 _WIDEST_CELL = 3
@@ -39,6 +40,12 @@ def _holds_a_piece(storage: model.Storage) -> bool:
     return isinstance(type, Domain) and type.word == "kind" and not storage.is_zone and len(storage.keys) == 1
 
 
+def _takes_markers(type: Type) -> bool:
+    """A space of a board that each player has does not tell whose board is meant."""
+    board = required(type)
+    return isinstance(board, Domain) and bool(board.shape) and not board.is_for_each_player
+
+
 class PositionText:
     def __init__(self, game: InnerGame, words: Vocabulary, view: View, width: int) -> None:
         self._game, self._words, self._view, self._width = game, words, view, max(width, 20)
@@ -51,13 +58,21 @@ class PositionText:
     def lines(self) -> Iterator[tuple[str, str | None]]:
         """Each with its style."""
         for domain in self._rules.domains:
-            body = self._grid(domain) if domain.is_grid else self._listed(domain)
-            if body:
-                yield capitalised(self._words.name(domain.name)), "bold"
-                yield from ((f"  {line}", None) for line in body)
+            for title, states in self._copies(domain):
+                if body := self._grid(domain, states) if domain.is_grid else self._listed(domain, states):
+                    yield title, "bold"
+                    yield from ((f"  {line}", None) for line in body)
         for line in in_columns(self._facts(None, self._view["state"]), self._width):
             yield from ((part, None) for part in self._wrapped(line))
         yield from self.players()
+
+    def _copies(self, domain: Domain) -> Iterator[tuple[str, View]]:
+        """Its title and the state of each member: once, or for each player if each has the board."""
+        title = capitalised(self._words.name(domain.name))
+        if not domain.is_for_each_player:
+            yield title, self._view["kinds"].get(domain.name, {})
+        for player in self._view["players"] if domain.is_for_each_player else ():
+            yield self._words("{}: {}", title, player["name"]), own_boards.states_of(domain, player)
 
     def players(self) -> Iterator[tuple[str, str | None]]:
         has_grid = any(domain.is_grid for domain in self._rules.domains)
@@ -86,7 +101,9 @@ class PositionText:
         return textwrap.wrap(text, self._width, subsequent_indent="      ")
 
     def _storages(self, owner: Domain | None) -> list[model.Storage]:
-        return [storage for storage in self._rules.storages if storage.owner is owner]
+        if owner and owner.is_for_each_player:
+            return own_boards.storages_of(owner)
+        return [s for s in self._rules.storages if s.owner is owner and not own_boards.is_on_a_board(s)]
 
     def _pawn(self, seat: str) -> str:
         index = self._game.seats.index(seat)
@@ -124,6 +141,8 @@ class PositionText:
         return self._item(value) if value else ""
 
     def _item(self, value: object) -> str:
+        if isinstance(value, list):
+            return f"({', '.join(map(self._item, value))})"
         return self._words("none") if value is None else self._named(value)
 
     def _facts(self, owner: Domain | None, state: View, *, number: int = 0, names_pieces: bool = True) -> list[str]:
@@ -141,7 +160,7 @@ class PositionText:
                     "0" if as_read(storage.type) is NUMBER else self._words("no" if value is False else "none")
                 )
             is_piece = _holds_a_piece(storage)
-            is_drawn = owner is None and shape_of(storage.type) and not storage.keys
+            is_drawn = owner is None and not storage.keys and _takes_markers(storage.type)
             if text and not (is_drawn and not storage.is_zone):
                 is_clear = (is_piece and not names_pieces) or name in text.split()
                 facts.append(name if value is True else text if is_clear else f"{name} {text}")
@@ -156,7 +175,7 @@ class PositionText:
             board = required(storage.type)
             if (
                 not isinstance(board, Domain)
-                or not board.shape
+                or not _takes_markers(board)
                 or storage.is_zone
                 or storage.name in self._omitted
                 or len(storage.keys) > bool(storage.owner)
@@ -182,23 +201,23 @@ class PositionText:
                         markers[board, space].append(f"{self._words.part(field.name)} {self._words.member(member)}")
         return markers
 
-    def _contents(self, domain: Domain, number: int) -> list[str]:
+    def _contents(self, domain: Domain, number: int, states: View) -> list[str]:
         written = self._wording.written(number, domain)
-        state = self._view["kinds"].get(domain.name, {}).get(written, {})
+        state = states.get(written, {})
         sorts = [required(storage.type) for storage in self._storages(domain) if _holds_a_piece(storage)]
         facts = self._facts(
             domain, state, number=0 if domain.shape else number, names_pieces=len(set(sorts)) < len(sorts)
         )
         return [*facts, *(f"<{marker}>" for marker in self._markers.get((domain, written), ()))]
 
-    def _listed(self, domain: Domain) -> list[str]:
+    def _listed(self, domain: Domain, states: View) -> list[str]:
         """Every space of a track or a graph, but of anything else only those that have something to show."""
         if not domain.shape and (domain is self._rules.player or domain.name not in self._view["kinds"]):
             return []
         cells = []
         alike: dict[str, list[str]] = defaultdict(list)
         for number in filter(None, self._words.binding.every(domain)):
-            contents = ", ".join(self._contents(domain, number))
+            contents = ", ".join(self._contents(domain, number, states))
             if domain.base and not contents:
                 continue
             if domain.base:
@@ -225,7 +244,7 @@ class PositionText:
         ends = self._words.binding.board(domain).links[number] if domain.shape else ()
         return f" -> {', '.join(self._words.constant(end, domain) for end in ends)}" if ends else ""
 
-    def _grid(self, domain: Domain) -> list[str]:
+    def _grid(self, domain: Domain, states: View) -> list[str]:
         """A cell has its player's pawn, then a letter for each piece. One that holds more has "*", and is spelt out."""
         board, storages = self._words.binding.board(domain), self._storages(domain)
         letters = self._letters(storages)
@@ -233,7 +252,7 @@ class PositionText:
         used: dict[str, str] = {}
         for number in board.links:
             written = self._wording.written(number, domain)
-            state = self._view["kinds"].get(domain.name, {}).get(written, {})
+            state = states.get(written, {})
             held = {s: state[s.name] for s in storages if s.name in state and self._value(state[s.name], s)}
             seats = [
                 s for s in storages if required(s.type) is self._rules.player and len(s.keys) == 1 and not s.is_zone
@@ -247,7 +266,7 @@ class PositionText:
             drawn = len(pieces) + (len(pawns) if len(seats) == 1 else 0)
             if len(storages) == len(held) == 1 and type(n := held[storages[0]]) is int and len(str(n)) <= _WIDEST_CELL:
                 sign, drawn = str(n), 1
-            if len(contents := self._contents(domain, number)) > drawn:
+            if len(contents := self._contents(domain, number, states)) > drawn:
                 legend.append(f"{written}: {', '.join(contents)}")
                 sign += "*"
             signs[number] = sign or "·"

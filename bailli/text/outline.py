@@ -100,6 +100,7 @@ class _Outliner:
                     yield Rule(f"player {part.word}", part.name.text, part.span, {"": self._value(part)})
             case tree.Kind():
                 aspects = {"": self._value(node.shape)} if node.shape else {}
+                aspects |= {"for each player": _words("yes")} if node.for_each_player else {}
                 aspects |= {f"field {part.name.text}": self._value(part) for part in node.parts}
                 yield Rule("board" if node.shape else "kind", node.name.text, at, aspects)
             case tree.Member():

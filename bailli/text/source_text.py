@@ -77,7 +77,7 @@ def _tightness(node: tree.Expr) -> int:
             return 7
         case tree.Name() | tree.Number() | tree.ListOf() | tree.Generator() | tree.EarlierSteps():
             return _TIGHTEST
-        case tree.Attribute() | tree.Index() | tree.Call():
+        case tree.Attribute() | tree.Index() | tree.Call() | tree.PairOf() | tree.Picture():
             return _TIGHTEST
     assert_never(node)
 

@@ -11,8 +11,8 @@ from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_lo
 from bailli.text.gloss_blanks import Filler
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
-from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, PathOp, ScalarOp, StateOp
-from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, element_of, required, shape_of
+from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, PathOp, PieceOp, ScalarOp, StateOp
+from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, Pair, element_of, required, shape_of
 from interpreter.catalogue import translatable
 
 _LONGEST_LIST = 6
@@ -23,10 +23,20 @@ _DEEPEST = 3
 _SIGNS = {"*": "\N{MULTIPLICATION SIGN}", "/": "÷", "%": "mod", "-": "\N{MINUS SIGN}"}
 # A local with such a name is not a noun by itself: "the rolled die", and not "the rolled".
 _NO_NOUN = re.compile(r"\w+[^e]ed|given|taken|chosen|kept|held|from|to|near|what|best|last|new|old|other")
+_PLACEMENTS = translatable(
+    {
+        "fixed": "the ways to lay {} on the {}, without turning it",
+        "turning": "the ways to lay {} on the {}, turned at will",
+        "flipping": "the ways to lay {} on the {}, turned or flipped at will",
+    }
+)
 _ENDS = {"from": "starting", "to": "target"}
 _FUNCTIONS: dict[Op, str] = translatable(
     {
         ScalarOp.ABS: "{} without its sign",
+        BoardOp.ACROSS: "the space across side {1} of {0}",
+        PieceOp.AREA: "the number of cells in {}",
+        PieceOp.TURNED: "{} turned by {}",
         BundleOp.AMOUNT: "the amount of {1} in {0}",
         BoardOp.CELL: "the space at column {}, row {}",
         BesideOp.CELLS: "the cells beside {}",
@@ -395,6 +405,25 @@ class Values:
             case ListOp.SUM if (flags := operation(first, ListOp.LIST)) and element_of(first.type) is FLAG:
                 ones = [words("1 if {}", self.condition(flag, terms).tight) for flag in flags]
                 return Term(words(", plus ").join(ones), is_compound=True)
+            case PieceOp.PAIR:
+                return Term(f"({', '.join(self.text(part, terms) for part in parts)})")
+            case PieceOp.HALF if isinstance(pair := parts[0].type, Pair):
+                if isinstance(node.type, Domain) and pair.first is not pair.second:
+                    return Term(self._part_of(parts[0], words.noun(node.type), terms))
+                return Term(words("the second of {}" if node.detail else "the first of {}", self.tight(first, terms)))
+            case PieceOp.PLACEMENTS:
+                board, manner = node.detail
+                return Term(
+                    words(_PLACEMENTS[manner], self.tight(first, terms), words.name(board.name)), is_compound=True
+                )
+            case PathOp.SPREAD if isinstance(onward := parts[0], model.Generator):
+                clause = onward.clauses[0]
+                inner = self.declare(clause.local, terms)
+                steps = inner[clause.local].text, self.tight(onward.element, inner)
+                text = words(
+                    "{} and all that it leads to, where {} leads to {}", self.text(clause.source, terms), *steps
+                )
+                return Term(text, is_compound=True)
             case PathOp.LONGEST_TRAIL if isinstance(weighed := parts[0], model.Generator):
                 return self._trail(weighed, parts[1], terms)
         if node.name not in _FUNCTIONS:

@@ -7,7 +7,7 @@ from typing import Any
 from bailli.core.inner_game import InnerGame
 from bailli.text.glosses import Glossary
 from dsl import model
-from dsl.types import BUNDLE, Collection, Domain, Type, required
+from dsl.types import BUNDLE, Collection, Domain, Pair, Type, required
 from interpreter.wording import Wording
 
 _ENGLISH_PLURAL = re.compile(r"[a-z]{2}[^siux]s$|oes$")
@@ -65,6 +65,8 @@ class Vocabulary:
             return self("players" if plural else "player")
         if domain is self.rules.resource:
             return self("resources" if plural else "resource")
+        if domain is self.rules.shape:
+            return self("shapes" if plural else "shape")
         if domain.shape == "track":
             return self("spaces" if plural else "space")
         text = self.name(domain.name, plural=plural)
@@ -91,6 +93,8 @@ class Vocabulary:
             amounts = zip(value, self.rules.resources, strict=True)
             parts = [f"{n} {self.unit(r.name, plural=self.catalogue.is_plural(n))}" for n, r in amounts if n]
             return " + ".join(parts) or self("nothing")
+        if isinstance(type, Pair):
+            return f"({', '.join(map(self.constant, value, type.halves))})"
         if type is self.rules.player:
             return self("player {}", value)
         if isinstance(type, Domain) and type.members:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dsl import limits, model
-from dsl.check import prose
+from dsl.check import pieces, prose
 from dsl.check.expressions import check_as, check_collection, check_condition, check_message
 from dsl.check.scope import Scope
 from dsl.diagnostics import Code, Faulty, fault
@@ -20,6 +20,7 @@ from dsl.types import (
     Collection,
     Domain,
     Effect,
+    Pair,
     Type,
     Zone,
     as_read,
@@ -66,12 +67,17 @@ def _type(node: tree.Expr, scope: Scope) -> Type:
             return bounded
         case tree.Mix(size=tree.Name(text="list" | "zone" as word)):
             return (Zone if word == "zone" else Collection)(_type(node.source, scope))
+        case tree.PairOf():
+            pair = Pair(_type(node.first, scope), _type(node.second, scope))
+            for half, written in zip(pair.halves, (node.first, node.second), strict=True):
+                pieces.check_half(half, written.span)
+            return pair
         case tree.Name():
             symbol = rules.values.get(node.text)
             if isinstance(symbol, Domain):
                 context.note_use(node, symbol.span)
                 return symbol
-            built_in = PLAIN_TYPES | {"player": rules.player, "resource": rules.resource}
+            built_in = PLAIN_TYPES | {"player": rules.player, "resource": rules.resource, "shape": rules.shape}
             if node.text in built_in:
                 return built_in[node.text]
             if node.text in _HABITS:

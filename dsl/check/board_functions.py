@@ -4,17 +4,23 @@ from collections.abc import Callable
 from functools import partial
 
 from dsl import model
-from dsl.check.conversion import convert, present
+from dsl.check.conversion import convert, fits, known, present
+from dsl.check.scope import value_of
 from dsl.check.signatures import Call, Function, collection, each_as
 from dsl.diagnostics import Code, Faulty, fault
-from dsl.operations import BesideOp, BoardOp, ListOp, PathOp
+from dsl.operations import BesideOp, BoardOp, ListOp, PathOp, PieceOp
+from dsl.shapes import Manner
+from dsl.syntax import tree
 from dsl.types import (
     FLAG,
     NEVER,
     NUMBER,
+    UNKNOWN,
     Collection,
     Domain,
+    Pair,
     Type,
+    as_read,
     describe,
     element_of,
     optional,
@@ -90,6 +96,58 @@ def _region(call: Call) -> model.Expr:
     return call.gives(Collection(board), PathOp.REGION, space, each_as(call.arguments[1], board), detail=board)
 
 
+def _region_through(call: Call, name: tree.Name) -> model.Expr | None:
+    """`region(start, joined)`, where the define `joined` gives what each value leads to."""
+    scope, span = call.scope, name.span
+    define = scope.rules.values.get(name.text)
+    if call.arguments[1:] or scope.find(name.text) or not isinstance(define, model.Define) or not define.parameters:
+        return None
+    scope.context.note_use(name, define.span)
+    scope.context.settle(define, span)
+    known(define.value)
+    declared, form = define.parameters[0].type, f"its form is `define {name.text}(x: TYPE) = (… for …)`"
+    type = as_read(declared)
+    if type is UNKNOWN:
+        raise Faulty
+    if define.parameters[1:] or not (isinstance(type, Domain | Pair) or type is NUMBER):
+        raise fault(span, Code.TYPE, f"`{name.text}` must take one space, member, number or pair", form)
+    here = model.Local(define.parameters[0].name, type, span, "loop variable")
+    onward = model.Use(as_read(define.type), span, define, [convert(value_of(here, span), declared)], scope.rules.me)
+    if not fits(onward, Collection(type)):
+        message = f"`{name.text}` must give {describe(Collection(type))}, but it gives {describe(define.type)}"
+        raise fault(span, Code.TYPE, message, form)
+    start = model.Operation(Collection(type), call.first.span, ListOp.LIST, [convert(call.first, type)])
+    each = model.Generator(
+        Collection(Collection(type)), span, convert(onward, Collection(type)), [model.Clause(here, start)]
+    )
+    return call.gives(Collection(type), PathOp.SPREAD, each)
+
+
+def _turned(call: Call) -> model.Expr:
+    items = collection(call.first)
+    return call.gives(Collection(element_of(items.type)), PieceOp.TURNED, items, convert(call.arguments[1], NUMBER))
+
+
+def _placements(call: Call, manner: Manner = Manner.TURNING) -> model.Expr:
+    shape, board, *extra = call.arguments
+    if extra:
+        raise call.needs(extra[0], "takes `fixed`, `turning` or `flipping` here")
+    if not isinstance(board, model.Every) or not isinstance(board.of, Domain) or not board.of.is_grid:
+        raise call.needs(board, "needs the name of a grid here")
+    type = Collection(Collection(board.of))
+    return call.gives(type, PieceOp.PLACEMENTS, convert(shape, call.scope.rules.shape), detail=(board.of, manner))
+
+
+def _placements_in_a_manner(call: Call, word: tree.Name) -> model.Expr | None:
+    if len(call.arguments) != 2:
+        return None
+    if word.text not in list(Manner):
+        raise fault(
+            word.span, Code.UNKNOWN_NAME, f"a piece cannot be `{word.text}`", "write `fixed`, `turning` or `flipping`"
+        )
+    return _placements(call, Manner(word.text))
+
+
 def _groups(call: Call) -> model.Expr:
     spaces, board = _spaces(call, call.first)
     return call.gives(Collection(Collection(board)), PathOp.GROUPS, spaces, detail=board)
@@ -138,11 +196,14 @@ ON_BOARDS = (
     Function("neighbours(space)", partial(_on_board, BoardOp.NEIGHBOURS)),
     Function("onward(space)", partial(_on_board, BoardOp.ONWARD)),
     Function("ray(space, columns, rows)", partial(_on_grid, BoardOp.RAY, Collection)),
-    Function("region(space, collection)", _region),
+    Function("region(space, collection)", _region, with_word=_region_through),
     Function("shift(space, columns, rows)", partial(_on_grid, BoardOp.SHIFT, optional)),
     Function("sides(cell or corner)", partial(_beside, BesideOp.SIDES)),
     Function("touching(space)", partial(_on_grid, BoardOp.TOUCHING, Collection)),
     Function("connected(space, space, collection)", _connected),
+    Function("across(cell, side)", partial(_on_grid, BoardOp.ACROSS, optional)),
+    Function("placements(shape, board[, manner])", _placements, with_word=_placements_in_a_manner),
+    Function("turned(collection, places)", _turned),
     Function("groups(collection)", _groups),
     Function("longest_trail(collection[, stops])", _longest_trail),
 )

@@ -4,7 +4,8 @@ from dsl import model
 from dsl.check.scope import value_of
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.fixes import to_write
-from dsl.operations import BundleOp, Conversion, ListOp
+from dsl.operations import BundleOp, Conversion, ListOp, LogicOp, PieceOp
+from dsl.source import Span
 from dsl.types import (
     BUNDLE,
     FLAG,
@@ -18,6 +19,7 @@ from dsl.types import (
     Domain,
     Effect,
     Optional,
+    Pair,
     Type,
     Zone,
     as_read,
@@ -46,6 +48,9 @@ def join(left: Type, right: Type) -> Type | None:
     if isinstance(left, Collection) and isinstance(right, Collection):
         element = join(left.element, right.element)
         return element and Collection(element)
+    if isinstance(left, Pair) and isinstance(right, Pair):
+        first, second = map(join, left.halves, right.halves)
+        return first and second and Pair(first, second)
     if isinstance(left, Domain) and isinstance(right, Domain) and (left.parent or left) is (right.parent or right):
         return left.parent or left
     return None
@@ -105,11 +110,36 @@ def _converted(value: model.Expr, wanted: Type) -> model.Expr | None:
             return model.Operation(wanted, span, Conversion.WIDEN, [value])
         if target.parent is source and not isinstance(value, model.Constant):
             return model.Operation(wanted, span, Conversion.WITHIN, [value], target)
+    if isinstance(target, Pair) and isinstance(source, Pair):
+        return _converted_halves(value, target)
     if isinstance(target, Zone):
         return value if given == as_read(wanted) else None
     if isinstance(target, Collection) and isinstance(source, Collection):
         return _converted_elements(value, source, target)
     return None
+
+
+def half_of(pair: model.Expr, index: int, span: Span) -> model.Expr:
+    assert isinstance(pair.type, Pair)
+    return model.Operation(pair.type.halves[index], span, PieceOp.HALF, [pair], index)
+
+
+def _converted_halves(value: model.Expr, target: Pair) -> model.Expr | None:
+    span, type = value.span, as_read(target)
+    halves = (
+        value.arguments
+        if model.is_operation(value, PieceOp.PAIR)
+        else [half_of(present(value), n, span) for n in (0, 1)]
+    )
+    first, second = map(_converted, halves, target.halves)
+    if not first or not second:
+        return None
+    pair = model.Operation(type, span, PieceOp.PAIR, [first, second])
+    if not isinstance(value.type, Optional):
+        return pair
+    is_none = model.Operation(FLAG, span, LogicOp.COMPARE, [value, model.Constant(value.type, span, None)], "==")
+    arms: list[model.Expr] = [model.Constant(optional(type), span, None), convert(pair, optional(type))]
+    return model.Operation(optional(type), span, LogicOp.IF, [is_none, *arms])
 
 
 def _converted_elements(value: model.Expr, source: Collection, target: Collection) -> model.Expr | None:
@@ -196,6 +226,12 @@ def _hint(given: Type, wanted: Type) -> str:
         return "compare it with something, as in `… > 0` or `… != none`"
     if isinstance(wanted, Domain) and wanted.shape == "track" and given is NUMBER:
         return f"a space of this track reads `{wanted}[3]`"
+    if isinstance(wanted, Pair):
+        return "a pair is two values in brackets, as in `(a, b)`, in the order of its type"
+    if isinstance(given, Pair):
+        return "take one half of the pair, with `.first` or `.second`"
+    if isinstance(wanted, Domain) and wanted.word == "shape":
+        return 'a shape is drawn row by row, as in `["X.", "XX"]`'
     if isinstance(wanted, Effect):
         return "an effect is written as a block, after the field's name and a colon"
     if wanted is THRESHOLDS:

@@ -22,6 +22,7 @@ from dsl.types import (
     Domain,
     Effect,
     Optional,
+    Pair,
     Type,
     describe,
     element_of,
@@ -122,7 +123,7 @@ def _storage_types(storage: model.Storage, node: tree.Storage, scope: Scope) -> 
     if storage.is_zone:
         fits = is_single(storage.type) and not isinstance(storage.type, Optional)
     else:
-        fits = is_single(storage.type) or is_multiword(storage.type)
+        fits = is_single(storage.type) or is_multiword(storage.type) or isinstance(required(storage.type), Pair)
     if not fits or is_runnable(storage.type):
         hint = "a var holds a number, a flag, a member, a player or a bundle (`nothing` if empty); a pile is a `zone`"
         if storage.is_zone:

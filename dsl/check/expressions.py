@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import assert_never
 
 from dsl import limits, model
-from dsl.check import functions, names, prose
-from dsl.check.conversion import convert, fits, join, known, mismatch, present, resource_named, unify
+from dsl.check import functions, names, pieces, prose
+from dsl.check.conversion import convert, fits, half_of, join, known, mismatch, present, resource_named, unify
 from dsl.check.scope import Scope, value_of
-from dsl.check.signatures import collection
+from dsl.check.signatures import Call, collection
 from dsl.diagnostics import Code, Faulty, counted, fault, suggestion
 from dsl.fixes import Edit, Fix, Likelihood, end_of, start_of, to_write, with_fixes
 from dsl.operations import BoardOp, BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
@@ -22,6 +22,7 @@ from dsl.types import (
     UNKNOWN,
     Collection,
     Domain,
+    Pair,
     Type,
     Zone,
     as_read,
@@ -154,6 +155,11 @@ def _check(node: tree.Expr, scope: Scope, expected: Type | None) -> model.Expr:
             wanted = element_of(required(expected)) if isinstance(expected, Collection) else None
             common, items = unify([check(item, scope, wanted) for item in node.items])
             return _operation(Collection(common), span, ListOp.LIST, *items)
+        case tree.PairOf():
+            halves = wanted.halves if expected and isinstance(wanted := required(expected), Pair) else (None, None)
+            return pieces.pair(check(node.first, scope, halves[0]), check(node.second, scope, halves[1]), span)
+        case tree.Picture():
+            return pieces.shape(node, scope)
         case tree.PlayersFrom():
             player = scope.rules.player
             return _operation(Collection(player), span, ListOp.PLAYERS_FROM, check_as(node.first, scope, player))
@@ -360,6 +366,8 @@ def _resolve(
         return check(node, scope), []
     rules, name = scope.rules, node.name
     owner = present(check(node.owner, scope))
+    if isinstance(owner.type, Pair) and name.text in (halves := pieces.half_names(owner.type)):
+        return half_of(owner, halves[name.text], node.span), []
     domain = owner.type if isinstance(owner.type, Domain) else None
     if domain and (part := domain.fields.get(name.text)):
         scope.context.note_use(name, part.span)
@@ -379,7 +387,7 @@ def _resolve(
 def field_names(type: Type, rules: model.Rules) -> list[str]:
     """All that may follow a `.` after a value of this type."""
     if not isinstance(type, Domain):
-        return []
+        return list(pieces.half_names(type)) if isinstance(type, Pair) else []
     resources = rules.resources if type is rules.player else []
     return [*type.fields, *_built_in_fields(type), *(resource.name for resource in resources)]
 
@@ -405,6 +413,9 @@ def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
             hint = f"each of them has its own, as in `sum(x.{name.text} for x in {whole})`"
         else:
             hint = f"`count({whole})` gives its size, and `{whole}[1]` its first"
+    if isinstance(owner.type, Domain) and any(part.name == name.text for part in owner.type.own_parts):
+        own = f"me.{name.text}[{scope.context.report.texts.quote(owner.span)}]"
+        hint = f"each player has their own: say whose, as in `{own}`"
     if owner.type is BUNDLE:
         hint = _as_an_index(owner, name, scope, "one amount of a bundle reads `price[wood]`")
     local = scope.find(name.text)
@@ -437,9 +448,15 @@ def _call(node: tree.Call, scope: Scope) -> model.Expr:
 
 
 def _built_in_call(name: tree.Name, node: tree.Call, scope: Scope) -> model.Expr:
-    arguments = [check(argument, scope) for argument in node.arguments]
+    function, last = functions.BUILT_IN[name.text], node.arguments[-1:]
+    arguments = [check(argument, scope) for argument in node.arguments[:-1]]
+    if function.with_word and arguments and isinstance(last[0], tree.Name):
+        known(*arguments)
+        if value := function.with_word(Call(function, arguments, node.span, scope), last[0]):
+            return value
+    arguments += [check(argument, scope) for argument in last]
     try:
-        return functions.BUILT_IN[name.text].call(arguments, node.span, scope)
+        return function.call(arguments, node.span, scope)
     except Faulty:
         # A function takes no name away: `sides()` may be the author's define, and `sides (wood)` an amount.
         is_amount = len(arguments) == 1 and join(required(arguments[0].type), scope.rules.resource)

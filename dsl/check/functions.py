@@ -9,7 +9,7 @@ from dsl.check.conversion import convert, join, known, mismatch, present
 from dsl.check.scope import Scope, value_of
 from dsl.check.signatures import Call, Function, collection, each_as
 from dsl.diagnostics import Code, fault
-from dsl.operations import BundleOp, ListOp, LogicOp, Op, ScalarOp, StateOp
+from dsl.operations import BundleOp, ListOp, LogicOp, Op, PieceOp, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import (
@@ -38,6 +38,8 @@ def _count(call: Call) -> model.Expr:
     """How many of a generator's conditions hold, or the size of anything else."""
     if required(call.first.type) is BUNDLE:
         return call.gives(NUMBER, BundleOp.TOTAL, present(call.first))
+    if required(call.first.type) is call.scope.rules.shape:
+        return call.gives(NUMBER, PieceOp.AREA, present(call.first))
     value = call.first
     while isinstance(value, model.Use) and isinstance(value.formula, model.Define) and value.formula.value:
         value = value.formula.value

@@ -7,7 +7,7 @@ from dsl.check.statements import check_routine
 from dsl.check.symbols import Declared
 from dsl.diagnostics import Code, Faulty, counted, fault, listing, nearest, suggestion
 from dsl.syntax import tree
-from dsl.types import UNKNOWN, Domain, Effect, required
+from dsl.types import UNKNOWN, Domain, Effect, Pair, required
 
 
 def check_fields(declared: Declared, context: Context) -> None:
@@ -22,7 +22,7 @@ def check_fields(declared: Declared, context: Context) -> None:
     for storage, storage_node in declared.storages:
         owners = storage.owner.members if storage.owner else []
         each_has_one = bool(owners) and len(storage.initial_by_member) == len(owners)
-        if not storage.is_zone and not storage.initial and isinstance(storage.type, Domain) and not each_has_one:
+        if not storage.is_zone and not storage.initial and isinstance(storage.type, Domain | Pair) and not each_has_one:
             hint = f"add `= value`, or declare it `{storage.type}?` so that it starts as `none`"
             context.report.add(storage_node.span, Code.MISSING, f"`{storage.name}` needs a first value", hint)
 

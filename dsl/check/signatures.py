@@ -9,6 +9,7 @@ from dsl.check.scope import Scope
 from dsl.diagnostics import Code, Faulty, counted, fault
 from dsl.operations import Op, ScalarOp
 from dsl.source import Span
+from dsl.syntax import tree
 from dsl.types import (
     NUMBER,
     Collection,
@@ -40,6 +41,8 @@ class Function(NamedTuple):
     usage: str  # its commas give the number of arguments; a last one in square brackets may be left out
     check: Callable[[Call], model.Expr]
     on_several: ScalarOp | None = None  # what it does with two or more numbers, if it also takes those
+    # For a last argument that is a name, but no value. It gives None to have that read as a value after all.
+    with_word: Callable[[Call, tree.Name], model.Expr | None] | None = None
 
     @property
     def name(self) -> str:

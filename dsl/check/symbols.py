@@ -197,8 +197,15 @@ class Symbols:
             self._report.add(name.span, Code.MISPLACED, message, "choose another name")
         self._value(name, kind)
         self.declared.kinds.append((kind, node))
+        kind.is_for_each_player = node.for_each_player
         for part in node.all_parts:
-            if isinstance(part, tree.Storage):
+            if isinstance(part, tree.Storage) and node.for_each_player:
+                # It is the player's, with the space as its first index.
+                space = tree.Type(span=name.span, written=name, optional=False)
+                own = self._storage(part.model_copy(update={"indexes": (space, *part.indexes)}), self._rules.player)
+                kind.own_parts.append(own)
+                self._part(self._rules.player, part.name, own)
+            elif isinstance(part, tree.Storage):
                 self._part(kind, part.name, self._storage(part, kind))
             else:
                 constant = model.Field(part.name.text, part.name.span, owner=kind)

@@ -18,6 +18,7 @@ from dsl.sheets.titles import Own, Titles
 from dsl.source import extract_name
 from dsl.spellings import Spellings
 from dsl.syntax import tree
+from dsl.variants.index import one_name_each
 
 
 def expand(layer: Layer, inherited: Sequence[tree.Declaration], reader: Reader) -> None:
@@ -95,7 +96,7 @@ def _open(
 def _kind(kind: tree.Name, declarations: Sequence[tree.Declaration]) -> tree.Kind:
     """With the fields that variants add to it."""
     kinds: dict[str, tree.Kind] = {}
-    for node in sorted(declarations, key=lambda node: isinstance(node, tree.Change)):
+    for node in sorted(one_name_each(declarations), key=lambda node: isinstance(node, tree.Change)):
         match node:
             case (tree.Kind() as declared) | tree.Replace(part=tree.Kind() as declared):
                 kinds[declared.name.text] = declared

@@ -192,6 +192,11 @@ def _storage(word: Any, span: Span, secrecy: Any, name: tree.Name, indexes: Any,
     return tree.Storage(span=span, word=word, secrecy=secrecy, name=name, indexes=indexes or (), type=type, value=value)
 
 
+def _player_state(span: Span, parts: tuple[tree.Storage | tree.Kind, ...]) -> tree.Node:
+    boards = tuple(part.model_copy(update={"for_each_player": True}) for part in parts if isinstance(part, tree.Kind))
+    return tree.PlayerState(span=span, parts=tuple(p for p in parts if isinstance(p, tree.Storage)), boards=boards)
+
+
 def _labels(span: Span, language: tree.Name, lines: tuple[tree.Node, ...]) -> tree.Node:
     labels = tuple(line for line in lines if isinstance(line, tree.Label))
     glosses = tuple(line for line in lines if isinstance(line, tree.Gloss))
@@ -340,11 +345,13 @@ MAKERS: dict[str, Maker] = {
     "offers": lambda _, *lines: tuple(o for line in lines for o in (line if isinstance(line, tuple) else (line,))),
     "option": _node(tree.Option),
     "parameters": lambda _, *parameters: tuple(filter(None, parameters)),
+    "pair": _node(tree.PairOf),
     "pay": partial(_payment, tree.Pay),
     "phase": _node(tree.Routine, "name body", word="phase"),
     "pick": _pick,
+    "picture": lambda span, *rows: tree.Picture(span=span, rows=rows),
     "placing": _node(tree.Placing),
-    "player_state": _node(tree.PlayerState),
+    "player_state": _player_state,
     "players": _players,
     "players_from": _node(tree.PlayersFrom),
     "position": _node(script.Position),

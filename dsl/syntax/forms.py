@@ -92,7 +92,7 @@ FAMILY: Examples = (
 PARTS: dict[str, Examples] = {
     "": ("price = 2", "use: gain 1 wood"),
     "board": ("price: number = 0", "var owner: player?"),
-    "each": ("var score: number", "private zone hand: card"),
+    "each": ("var score: number", "private zone hand: card", "board farm: grid 5 by 5"),
     "kind": ("price: number = 0", "use: effect", "var owner: player?"),
     "labels": ('wood = "bois"', 'coins = "pièce", "pièces"'),
     "strategy": ("never rest", "prefer buy(c) where c.price < 3", "prefer buy(c) by c.points"),

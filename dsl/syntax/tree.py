@@ -145,6 +145,17 @@ class ListOf(BaseExpr):
     items: tuple[Expr, ...]
 
 
+class PairOf(BaseExpr):
+    first: Expr
+    second: Expr
+
+
+class Picture(BaseExpr):
+    """The shape of a piece, from its top row down."""
+
+    rows: tuple[Text, ...]
+
+
 class PlayersFrom(BaseExpr):
     first: Expr
 
@@ -435,6 +446,7 @@ class Storage(BaseDeclaration):
 
 class PlayerState(BaseDeclaration):
     parts: tuple[Storage, ...]
+    boards: tuple[Kind, ...] = ()
 
 
 class Field(Node):
@@ -456,6 +468,7 @@ class Kind(BaseDeclaration):
     name: Name
     shape: Shape | None
     parts: tuple[Field | Storage, ...]
+    for_each_player: bool = False
 
     @property
     def all_parts(self) -> tuple[Field | Storage, ...]:
@@ -681,7 +694,7 @@ class RuleFile(Node):
 if TYPE_CHECKING:
     Expr = (
         Name | Number | Chain | Unary | Compare | Conditional | Interval | Quantity | Mix | Attribute | Index
-        | Call | ListOf | PlayersFrom | EarlierValue | Generator | EarlierSteps
+        | Call | ListOf | PairOf | Picture | PlayersFrom | EarlierValue | Generator | EarlierSteps
     )  # fmt: skip
     Statement = (
         Let | Assign | Nothing | Say | Gain | Lose | Pay | Require | Break | Stop | Choose | Pick | Put | TakeOut

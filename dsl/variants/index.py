@@ -16,6 +16,7 @@ def one_name_each(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Dec
             yield from (node.model_copy(update={"names": (name,)}) for name in node.names)
         elif isinstance(node, tree.PlayerState):
             yield from (tree.PlayerState(span=part.span, parts=(part,)) for part in node.parts)
+            yield from node.boards
         elif isinstance(node, tree.Link):
             for index, both_ways in enumerate(node.both_ways):
                 yield tree.Link(span=node.span, spaces=node.spaces[index : index + 2], both_ways=(both_ways,))

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from dsl import model
-from dsl.boards import Board, Hexagon
+from dsl.boards import SIDE_STEPS, Board, Hexagon
 from dsl.constants import boards_of
 from dsl.operations import BoardOp
 from dsl.source import Span
@@ -50,6 +50,8 @@ def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> V
             return _cell(board, *arguments)
         case BoardOp.SHIFT if not is_small:
             return _shift(lower, board, *arguments)
+        case BoardOp.ACROSS if not is_small:
+            return _across(lower, board, *arguments)
         case BoardOp.RAY if not is_small:
             return Stream(partial(_each_on_ray, lower, board, arguments, node.span), distinct=True)
         case BoardOp.ONWARD if is_plain and board.shape == "track":
@@ -113,6 +115,13 @@ def _cell(board: Board, column: x.Expr, row: x.Expr) -> x.Expr:
 def _shift(lower: Lowerer, board: Board, space: x.Expr, columns: x.Expr, rows: x.Expr) -> x.Expr:
     keep = lower.code.keep
     return _cell(board, keep(x.add(_column(board, space), columns)), keep(x.add(_row(board, space), rows)))
+
+
+def _across(lower: Lowerer, board: Board, space: x.Expr, side: x.Expr) -> x.Expr:
+    steps = SIDE_STEPS[board.shape]
+    index = lower.code.keep(x.greatest(0, x.least(x.subtract(side, 1), len(steps) - 1)))
+    offsets = (x.lookup(x.LookupTable(column), index) for column in zip(*steps, strict=True))
+    return _if_on_board(x.between(side, 1, len(steps)), _shift(lower, board, space, *offsets), board.size)
 
 
 def _each_on_ray(lower: Lowerer, board: Board, arguments: list[x.Expr], span: Span, visit: Visit) -> None:

@@ -170,18 +170,18 @@ class Collections:
         for items in lists:
             self.visit(items, env, visit)
 
-    def _indexes(self, items: Listed) -> x.Expr:
+    def indexes(self, items: Listed) -> x.Expr:
         indexes = x.span_of(0, self._code.keep(x.subtract(x.size(items.sequence), 1)))
         indexes.data = x.room(items.sequence)
         return indexes
 
-    def _at(self, items: Listed, index: x.Expr) -> Value:
+    def at(self, items: Listed, index: x.Expr) -> Value:
         key = self._code.keep(x.at(items.sequence, index))
         return items.element(key) if items.element else key
 
     def _each_backwards(self, items: Listed, span: Span, visit: Visit) -> None:
-        indexes = self._indexes(items)
-        self._code.each(indexes, span, lambda index: visit(self._at(items, x.subtract(indexes.operands[1], index))))
+        indexes = self.indexes(items)
+        self._code.each(indexes, span, lambda index: visit(self.at(items, x.subtract(indexes.operands[1], index))))
 
     def _each_sorted(self, node: model.Operation, env: Env, visit: Visit) -> None:
         """Selection by (key, position), which is stable and moves nothing."""
@@ -200,7 +200,7 @@ class Collections:
             items.append(inner[local])
 
         self.bindings(scored, env, collect)
-        indexes, wide = self._indexes(keys.value), 2**62
+        indexes, wide = self.indexes(keys.value), 2**62
         given, next_up = code.variable(-wide, -wide, wide), x.Variable(-wide, wide, changes=True)
 
         def consider(index: x.Expr) -> None:
@@ -213,7 +213,7 @@ class Collections:
             code.set(next_up, wide)
             code.each(indexes, span, consider)
             code.set(given, next_up)
-            visit(self._at(items.value, x.binary("%", given, x.MOST_PASSES)))
+            visit(self.at(items.value, x.binary("%", given, x.MOST_PASSES)))
 
         code.each(indexes, span, give_next)
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
 from dsl.diagnostics import Code, fault
-from dsl.operations import BesideOp, BoardOp, BundleOp, Conversion, ListOp, LogicOp, PathOp, ScalarOp, StateOp
+from dsl.operations import BesideOp, BoardOp, BundleOp, Conversion, ListOp, LogicOp, PathOp, PieceOp, ScalarOp, StateOp
 from dsl.source import Span
 from dsl.types import Optional, Type, is_single
 from interpreter.codebook import Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
-from interpreter.lowering import boards, bundles, heads, paths, repetitions
+from interpreter.lowering import boards, bundles, heads, paths, pieces, repetitions
 from interpreter.lowering.constants import ConstantFolder
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import Holder, assemble, blank, is_list, keep, load, zone_at
@@ -260,6 +260,8 @@ class Expressions:
                 return boards.beside(lower, node, env)
             case PathOp():
                 return paths.operation(lower, op, node, env)
+            case PieceOp():
+                return pieces.operation(lower, op, node, env)
             case StateOp.HOLDING:
                 return bundles.holding(lower, *(lower.single(argument, env) for argument in node.arguments))
             case StateOp.REPETITIONS:

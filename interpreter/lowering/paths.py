@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, assert_never
 
-from dsl import limits, model
+from dsl import faults, limits, model
 from dsl.boards import Board, Edges
+from dsl.diagnostics import Code
 from dsl.operations import PathOp
 from dsl.source import Span
 from dsl.types import NUMBER, Collection, Domain, element_of
+from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering.env import Env
-from interpreter.lowering.holders import LocalList
-from interpreter.lowering.values import Value, single
+from interpreter.lowering.holders import LocalList, keep
+from interpreter.lowering.values import Value, single, words
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -25,6 +28,8 @@ _WIDEST_SUM = 2**62
 
 def operation(lower: Lowerer, op: PathOp, node: model.Operation, env: Env) -> Value:
     match op:
+        case PathOp.SPREAD:
+            return _spread(lower, node, env)
         case PathOp.REGION:
             return _region(lower, node, env)
         case PathOp.GROUPS:
@@ -102,6 +107,41 @@ def _region(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     start, unreached = lower.kept(node.arguments[0], env), _marked(lower, node.arguments[1], env)
     found = _flood(lower, node.detail, start, unreached, node.span, both_ways=False)
     found.lists[0].changes = False
+    return found.value
+
+
+def _spread(lower: Lowerer, node: model.Operation, env: Env) -> Value:
+    """Like `_flood`, for values of any type. Each has a key, which is sought among those found so far."""
+    code, span, onward = lower.code, node.span, node.arguments[0]
+    assert isinstance(onward, model.Generator)
+    clause, type = onward.clauses[0], element_of(node.type)
+    found, keys = LocalList(lower, type, span, anything=False), _list(lower, -(2**63), 2**63 - 1, span)
+    found.clear()
+    keys.room = None
+    too_large = Fault(span, faults.LARGE_REGION, span, code=Code.LIMIT, hint=faults.LARGE_REGION_HINT)
+
+    def take(value: Value, key: x.Expr) -> None:
+        code.when(x.compare(">=", x.size(keys), limits.REGION_VALUES), partial(lower.fail, too_large))
+        code.emit(ir.Append(key, keys))
+        found.append(value)
+
+    def reach(value: Value) -> None:
+        value = keep(lower, value, type, span)
+        key, *second = words(value)
+        if second:
+            key = code.keep(x.add(x.binary("*", key, 2**32), code.keep(x.subtract(second[0], limits.SMALLEST_NUMBER))))
+        code.when(x.negation(x.has(keys, key)), partial(take, value, key))
+
+    lower.collections.visit(clause.source, env, reach)
+    index = code.variable(0, 0, limits.REGION_VALUES)
+    with code.block() as done, code.loop(span):
+        code.exit(done, x.compare(">=", index, found.size))
+        inner = lower.collections.bound(clause.local, lower.collections.at(found.value, index), env)
+        code.set(index, x.add(index, 1))
+        lower.collections.visit(onward.element, inner, reach)
+    most = math.prod(high - low + 1 for low, high in lower.layout.intervals(type))
+    for column in found.lists:
+        column.room, column.changes = min(most, limits.REGION_VALUES), False
     return found.value
 
 

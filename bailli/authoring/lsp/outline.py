@@ -45,6 +45,8 @@ class _Outline:
             case tree.Storage():
                 yield self._entry(node, node.name, Kind.Variable, node.word)
             case tree.PlayerState():
+                for board in node.boards:
+                    yield self._entry(board, board.name, Kind.Class, "board", board.parts)
                 yield self._entry(node, None, Kind.Struct, None, node.parts)
             case tree.Kind():
                 yield self._entry(node, node.name, Kind.Class, "board" if node.shape else "kind", node.parts)
