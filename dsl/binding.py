@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from dsl import limits, model, shapes
-from dsl.boards import Board, Edges, Hexagon, column_letters, inverted
+from dsl.boards import Board, Edges, Growing, Hexagon, column_letters, inverted
 from dsl.constants import Evaluator, Known
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault
 from dsl.source import Span, Texts
 from dsl.tilings import Tiling
-from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, required
+from dsl.types import BUNDLE, FLAG, NUMBER, Bounded, Domain, Optional, Type, grows, required
 
 T = TypeVar("T")
 _WORKING = object()
@@ -93,7 +93,9 @@ class Binding:
         return self._at_least(0, resource.supply, "a supply") if resource.supply else None
 
     def capacity(self, zone: model.Storage) -> int:
-        return self._at_least(0, zone.capacity, "a zone's size") if zone.capacity else len(self.every(zone.type))
+        if zone.capacity:
+            return self._at_least(0, zone.capacity, "a zone's size")
+        return self.growing(zone.type).most if grows(zone.type) else len(self.every(zone.type))
 
     def turns_remembered(self) -> int:
         if (turns := self.rules.repetitions.turns) is None:
@@ -162,6 +164,9 @@ class Binding:
         sizes = [self._at_least(1, size, "a board's size") for size in domain.sizes] or [len(domain.members)]
         assert domain.shape
         match domain.shape:
+            case "grid" | "hex" if domain.grows:
+                self._check_size(domain, sizes[0], limits.GROWING_SPACES)
+                return Growing(domain.shape, sizes[0])
             case "track" | "graph" | "grid" | "hex":
                 board = Board(domain.shape, sizes[0], sizes[-1] if domain.is_grid else 1)
             case "hexagon":
@@ -181,11 +186,18 @@ class Binding:
         self._check_size(domain, board.size)
         return board
 
-    def _check_size(self, board: Domain, spaces: int) -> None:
-        if spaces > limits.SPACES:
-            message = f"`{board}` has {spaces:,} spaces, more than the limit of {limits.SPACES:,}"
+    def _check_size(self, board: Domain, spaces: int, limit: int | None = None) -> None:
+        if spaces > (limit := limit or limits.SPACES):
+            message = f"`{board}` has {spaces:,} spaces, more than the limit of {limit:,}"
             at = board.sizes[0].span if board.sizes else board.span
             raise fault(at, Code.LIMIT, message, "make the board smaller")
+
+    def growing(self, type: Type) -> Growing:
+        domain = required(type)
+        assert isinstance(domain, Domain)
+        board = self.bare(domain)
+        assert isinstance(board, Growing)
+        return board
 
     def tiling(self, outline: Domain) -> Tiling:
         """For a board of sides or of corners."""
@@ -216,7 +228,7 @@ class Binding:
 
     def _build(self, domain: Domain) -> Board:
         board = self.bare(domain)
-        self._spaces += board.size
+        self._spaces += board.most if isinstance(board, Growing) else board.size
         if self._spaces > _FULL_BOARDS * limits.SPACES:
             self._too_many = self._too_many or domain.span
             message = f"the boards together have more than the limit of {_FULL_BOARDS * limits.SPACES:,} spaces"
@@ -252,6 +264,8 @@ class Binding:
             return None
         bare = self.bare(board)
         columns, rows = bare.columns, bare.rows
+        if isinstance(bare, Growing):
+            return f"the columns and rows of `{board}` go from {bare.low} to {-bare.low}"
         if isinstance(bare, Hexagon):
             middle = (columns + 1) // 2
             first, last = f"{column_letters(middle)}1", f"{column_letters(middle)}{rows}"
@@ -357,7 +371,7 @@ class Binding:
                 raise
 
     def _check_field(self, field: model.Field) -> None:
-        for member in range(1, self.interval(field.owner)[1] + 1):
+        for member in () if field.owner.grows else range(1, self.interval(field.owner)[1] + 1):
             self.field(field, member)
 
     def _check_cell(self, name: model.Expr) -> None:
@@ -369,7 +383,8 @@ class Binding:
         if storage.capacity:
             self.capacity(storage)
         elif not storage.is_zone:
-            for owner in range(1, self.interval(storage.owner)[1] + 1) if storage.owner else [0]:
+            owners = range(1, self.interval(storage.owner)[1] + 1) if storage.owner else range(1)
+            for owner in owners[:1] if grows(storage.owner) else owners:
                 self.first_value(storage, owner)
 
     def _check_board(self, domain: Domain, report: Report) -> None:

@@ -1,6 +1,6 @@
 """Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 from string import ascii_lowercase
@@ -48,6 +48,7 @@ class Board:
 
     def __init__(self, shape: Geometry, columns: int, rows: int = 1) -> None:
         self.shape, self.columns, self.rows, self.size = shape, columns, rows, columns * rows
+        self.low = 1  # the first column and row
         self._distances: tuple[int, dict[int, int]] = (0, {})
 
     # Most queries on a large grid are arithmetic, so its graph waits until one needs it.
@@ -108,14 +109,14 @@ class Board:
         assert_never(op)
 
     def column(self, space: int) -> int:
-        return (space - 1) % self.columns + 1
+        return (space - 1) % self.columns + self.low
 
     def row(self, space: int) -> int:
-        return (space - 1) // self.columns + 1
+        return (space - 1) // self.columns + self.low
 
     def cell(self, column: int, row: int) -> int | None:
-        inside = 1 <= column <= self.columns and 1 <= row <= self.rows
-        return (row - 1) * self.columns + column if inside else None
+        column, row = column - self.low, row - self.low
+        return row * self.columns + column + 1 if 0 <= column < self.columns and 0 <= row < self.rows else None
 
     def shift(self, space: int, columns: int, rows: int) -> int | None:
         return self.cell(self.column(space) + columns, self.row(space) + rows)
@@ -148,10 +149,15 @@ class Board:
         return tuple(sorted({*self.links.successors(space), *self.links.predecessors(space)}))
 
     def touching(self, space: int) -> tuple[int, ...]:
-        if self.shape == "hex":
-            return self.neighbours(space)
-        around = (self.shift(space, columns, rows) for rows in (-1, 0, 1) for columns in (-1, 0, 1))
-        return tuple(other for other in around if other and other != space)
+        return self.neighbours(space) if self.shape == "hex" else self.around(space, diagonally=True)
+
+    def steps_around(self, *, diagonally: bool) -> list[tuple[int, int]]:
+        """In the order of the spaces that they lead to."""
+        steps = ((columns, rows) for rows in (-1, 0, 1) for columns in (-1, 0, 1) if columns or rows)
+        return [step for step in steps if step in SIDE_STEPS[self.shape] or (diagonally and self.shape == "grid")]
+
+    def around(self, space: int, *, diagonally: bool) -> tuple[int, ...]:
+        return tuple(filter(None, (self.shift(space, *step) for step in self.steps_around(diagonally=diagonally))))
 
     def distance(self, start: int, end: int) -> int | None:
         # Tables are filled a row at a time, so the latest search is the only one worth keeping.
@@ -163,12 +169,6 @@ class Board:
 
     def onward(self, space: int) -> tuple[int, ...]:
         return tuple(other for layer in nx.bfs_layers(self.forward, space) for other in sorted(layer))
-
-    def region(self, space: int, within: Collection[int]) -> tuple[int, ...]:
-        if space not in within:
-            return ()
-        edges = nx.bfs_edges(self.links.subgraph(within), space, sort_neighbors=sorted)
-        return (space, *(reached for _, reached in edges))
 
 
 class Hexagon(Board):
@@ -189,6 +189,24 @@ class Hexagon(Board):
 
     def cell(self, column: int, row: int) -> int | None:
         return self._numbers.get((column, row))
+
+
+class Growing(Board):
+    """Every space that a board of `most` spaces could grow to from [0, 0]. They are too many for a graph or a table."""
+
+    def __init__(self, shape: Geometry, most: int) -> None:
+        reach = most + 2  # so that even a free space beside the last one has neighbours
+        super().__init__(shape, 2 * reach + 1, 2 * reach + 1)
+        self.low, self.most = -reach, most
+
+    def neighbours(self, space: int) -> tuple[int, ...]:
+        return self.around(space, diagonally=False)
+
+    linked = neighbours
+
+    def distance(self, start: int, end: int) -> int:
+        columns, rows = self.column(end) - self.column(start), self.row(end) - self.row(start)
+        return max(abs(columns), abs(rows), abs(columns + rows)) if self.shape == "hex" else abs(columns) + abs(rows)
 
 
 class Edges(Board):

@@ -18,7 +18,7 @@ from dsl.diagnostics import Diagnostic
 from dsl.operations import Conversion, Op, StateOp
 from dsl.source import Span, Texts
 from dsl.syntax import tree
-from dsl.types import UNKNOWN, Bounded, Domain, Type
+from dsl.types import UNKNOWN, Bounded, Domain, Type, grows
 
 LocalWord = Literal["let", "parameter", "loop variable", "picked value", "member", "me"]
 RoutineWord = Literal[tree.StepsWord, "thresholds", "original", "given"]
@@ -258,9 +258,13 @@ class OptionValue(BaseExpr):
 
 @dataclass(eq=False)
 class Every(BaseExpr):
-    """All the values of a type, in order."""
+    """All the values of a type, in order. A growing board has only the spaces in use, and their neighbours."""
 
     of: Type
+
+    @cached_property
+    def reads_state(self) -> bool:
+        return grows(self.of)
 
 
 @dataclass(eq=False)

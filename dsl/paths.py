@@ -19,6 +19,13 @@ def reached(start: T, leads_to: Callable[[T], Iterable[T]]) -> Iterator[T]:
                 found.append(other)
 
 
+def region(board: Board, start: int, spaces: Collection[int]) -> tuple[int, ...]:
+    within = set(spaces)
+    return (
+        tuple(reached(start, lambda at: filter(within.__contains__, board.neighbours(at)))) if start in within else ()
+    )
+
+
 def groups(board: Board, spaces: Collection[int]) -> tuple[tuple[int, ...], ...]:
     found: list[tuple[int, ...]] = []
     left = set(spaces)

@@ -62,6 +62,7 @@ class Domain(Type):
     this: Local | None = None
     base: Domain | None = None  # the board whose sides, corners or links these are
     outlines: dict[str, Domain] = field(default_factory=dict)  # the boards of its "sides" and "corners"
+    grows: bool = False
     is_for_each_player: bool = False
     own_parts: list[Storage] = field(default_factory=list)  # its vars and zones, if each player has their own
 
@@ -190,6 +191,12 @@ def shape_of(type: Type) -> ShapeWord | None:
     """Of the board, if its values are spaces."""
     inner = required(type)
     return inner.shape if isinstance(inner, Domain) else None
+
+
+def grows(type: Type | None) -> bool:
+    """Whether its values are the spaces of a growing board."""
+    inner = type and required(type)
+    return isinstance(inner, Domain) and inner.grows
 
 
 def element_of(type: Type) -> Type:

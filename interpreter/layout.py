@@ -13,7 +13,7 @@ bundle, is a fixed number of words; if it may be `none`, one more word before th
 
 import math
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -102,6 +102,25 @@ class Region:
         return (address - self.start) // self.strides[0] + 1 if self.storage.owner else 0
 
 
+@dataclass(frozen=True)
+class Growth:
+    """What a growing board keeps, beside its vars: two lists of spaces, each laid out like a zone, in rising order.
+
+    A space is *in use* while one of its vars differs from its first value. Its position in that list is its first key
+    in the region of each var. The key 0 is for all other spaces, and holds the first values.
+    """
+
+    origin: int
+    most: int
+    most_spaces: int
+    in_use: int  # an address
+    spaces: int  # the address of those in use and their neighbours, or else of the origin alone
+
+
+def _listed_at(address: int, slots: Sequence[int]) -> list[int]:
+    return [int(word) for word in slots[address + 1 : address + 1 + slots[address]]]
+
+
 class Layout:
     def __init__(self, binding: Binding) -> None:
         self.binding = binding
@@ -121,12 +140,15 @@ class Layout:
             if storage.is_zone:
                 width += binding.capacity(storage) * self.zone_rows + self.counts_tops
             keys = tuple(range(low, high + 1) for low, high in map(binding.interval, storage.keys))
+            if storage.owner and storage.owner.grows:
+                keys = (range(binding.growing(storage.owner).most + 1), *keys[1:])
             self.regions[storage] = Region(storage, self.size, width, keys)
             self.size += self.regions[storage].size
             if self.size - _FIRST_FREE > limits.STATE_SLOTS:
                 message = f"with `{storage.name}`, the state is larger than the limit of {limits.STATE_SLOTS:,} slots"
                 raise fault(storage.span, Code.LIMIT, message, "give it fewer indexes, or a smaller size")
         self.automa = self._reserve(bool(rules.automas))  # its seat, while chance chooses for it
+        self.growth = {board: self._growth(board) for board in rules.domains if board.grows}
         self.winners = self._reserve(binding.players * rules.names_several_winners)
         # The count, the place to write next, and a ring with the hash of each position that is remembered.
         self.repetitions = self._reserve((2 + binding.turns_remembered()) * rules.repetitions.is_read)
@@ -135,6 +157,32 @@ class Layout:
         """For what the engine keeps in only some games. These slots follow the vars and zones, and start at zero."""
         self.size += slots
         return self.size - slots
+
+    def _growth(self, domain: Domain) -> Growth:
+        board = self.binding.growing(domain)
+        origin = board.cell(0, 0) or 0
+        most_spaces = board.most * (1 + len(board.neighbours(origin)))
+        return Growth(origin, board.most, most_spaces, self._reserve(1 + board.most), self._reserve(1 + most_spaces))
+
+    def members(self, domain: Domain, slots: Sequence[int]) -> Sequence[int]:
+        """What its name gives in the rules."""
+        low, high = self.binding.interval(domain)
+        return _listed_at(self.growth[domain].spaces, slots) if domain.grows else range(low, high + 1)
+
+    def owner_key(self, domain: Domain, member: int, slots: Sequence[int]) -> int:
+        """The first key of a member's vars and zones."""
+        if not domain.grows:
+            return member
+        in_use = _listed_at(self.growth[domain].in_use, slots)
+        return in_use.index(member) + 1 if member in in_use else 0
+
+    def address(self, storage: model.Storage, keys: Sequence[int], slots: Sequence[int]) -> int:
+        """With fewer keys than the var or the zone has, the first address that has those."""
+        region = self.regions[storage]
+        if storage.owner and keys:
+            keys = [self.owner_key(storage.owner, keys[0], slots), *keys[1:]]
+        steps = zip(keys, region.keys, region.strides, strict=False)
+        return region.start + sum((key - values.start) * stride for key, values, stride in steps)
 
     def holding(self, resource: int, seat: int) -> int:
         return _FIRST_FREE + (resource - 1) * self.binding.players + seat - 1
@@ -158,7 +206,10 @@ class Layout:
             for owner in owners:
                 words = self.encode(self.binding.first_value(storage, owner), storage.type)
                 state += words * (region.size // region.width // len(owners))
-        return state + [0] * (self.size - len(state))
+        state += [0] * (self.size - len(state))
+        for growth in self.growth.values():
+            state[growth.spaces : growth.spaces + 2] = 1, growth.origin
+        return state
 
     # Values as words
 

@@ -42,9 +42,9 @@ def stored(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
     def owned_by(domain: object, owner: int) -> dict[str, Any]:
         return {
             storage.name: contents(
-                storage, owner, int(owner > 0), region.start + (owner and (owner - 1) * region.strides[0])
+                storage, owner, int(owner > 0), state_layout.address(storage, [owner] if owner else [], slots)
             )
-            for storage, region in state_layout.regions.items()
+            for storage in state_layout.regions
             if storage.owner is domain and (storage.is_zone or sees_storage(sight, storage, owner))
         }
 
@@ -52,7 +52,8 @@ def stored(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         visible = (r for r in rules.resources if sees_holding(viewer, r, seat))
         return {resource.name: int(slots[state_layout.holding(resource.number, seat)]) for resource in visible}
 
-    kinds = dict.fromkeys(storage.owner for storage in rules.storages if storage.owner is not rules.player)
+    owners = (storage.owner for storage in rules.storages if storage.owner is not rules.player)
+    kinds = dict.fromkeys([*owners, *state_layout.growth])
     return {
         "players": [
             {"name": name, "resources": resources(seat), "state": owned_by(rules.player, seat)}
@@ -60,7 +61,7 @@ def stored(machine: Machine, position: Position, viewer: int) -> dict[str, Any]:
         ],
         "state": owned_by(None, 0),
         "kinds": {
-            kind.name: {wording.written(m, kind): owned_by(kind, m or 0) for m in machine.engine.binding.every(kind)}
+            kind.name: {wording.written(m, kind): owned_by(kind, m) for m in state_layout.members(kind, slots)}
             for kind in kinds
             if kind
         },

@@ -1,11 +1,12 @@
 """Values in words: as a playthrough writes them, as a player reads them, and as plain data."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dsl import model
 from dsl.binding import Binding
-from dsl.boards import column_letters
+from dsl.boards import Board, column_letters
 from dsl.syntax.texts import fill, placeholders
 from dsl.types import BUNDLE, FLAG, Collection, Domain, Pair, Type, required
 from interpreter.catalogue import catalogue_for, translatable
@@ -28,6 +29,26 @@ _DIRECTIONS = translatable(
         "top_left": "{} top left",
     }
 )
+
+
+class _Coordinates(Mapping[str, int]):
+    """A growing board has too many names to keep them all."""
+
+    def __init__(self, name: str, board: Board) -> None:
+        self._name, self._board = name, board
+
+    def __getitem__(self, written: str) -> int:
+        place = re.fullmatch(rf"{re.escape(self._name)}\[(-?[0-9]{{1,9}}), (-?[0-9]{{1,9}})\]", written)
+        if place and (space := self._board.cell(int(place[1]), int(place[2]))):
+            return space
+        raise KeyError(written)
+
+    def __iter__(self) -> Iterator[str]:
+        board = self._board
+        return (f"{self._name}[{board.column(space)}, {board.row(space)}]" for space in range(1, board.size + 1))
+
+    def __len__(self) -> int:
+        return self._board.size
 
 
 class Wording:
@@ -99,6 +120,8 @@ class Wording:
             return "_".join(self._binding.tiling(type).outline(type.shape).names[value - 1])
         if type.is_grid:
             board = self._binding.board(type)
+            if type.grows:
+                return f"{type}[{board.column(value)}, {board.row(value)}]"
             return f"{column_letters(board.column(value))}{board.row(value)}"
         return f"{type}[{value}]" if type.shape == "track" else (type.parent or type).members[value - 1].name
 
@@ -120,10 +143,16 @@ class Wording:
         if isinstance(type, Domain) and type.members:
             member = (type.parent or type).members[value - 1]
             return self.label(member.copy_of or member.name, member.label or self.by_ends(member) or member.name)
+        if isinstance(type, Domain) and type.grows:
+            return self.label(type.name) + self.written(value, type).removeprefix(type.name)
         if isinstance(type, Domain) and type.is_outline:
             cell, direction = self._binding.tiling(type).outline(type.shape).names[value - 1]
             return self.phrase(_DIRECTIONS[direction], cell)
         return self.written(value, type)
+
+    def spaces_by_name(self, board: Domain) -> Mapping[str, int]:
+        """For a growing board."""
+        return _Coordinates(board.name, self._binding.board(board))
 
     def by_ends(self, member: model.Member) -> str | None:
         """For a link that is named after its ends, their labels."""

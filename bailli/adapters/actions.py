@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 from dsl import limits
-from dsl.types import BUNDLE, FLAG, Domain, ListArgument, Optional, Type, required
+from dsl.types import BUNDLE, FLAG, Domain, ListArgument, Optional, Pair, Type, grows, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import Machine, MoveCode
 from interpreter.ir import statements as ir
@@ -90,6 +90,8 @@ class ActionTable:
 
     def _every(self, type: Type, bounds: list[Interval]) -> Sequence[int | None] | None:
         """None if there are too many values to give each an id."""
+        if grows(type) or isinstance(type, Pair):
+            return None
         if isinstance(required(type), Domain) or required(type) is FLAG:
             return self._machine.engine.binding.every(type)
         if required(type) is BUNDLE or isinstance(type, Optional | ListArgument):
@@ -107,10 +109,28 @@ class ActionTable:
         if isinstance(type, ListArgument):
             return self._list(label, type.element, bounds[1:] or [(0, 0)])
         none = (self._add(label("none")),) if isinstance(type, Optional) else ()
-        present = (
-            self._bundle(label, bounds[len(none) :]) if required(type) is BUNDLE else self._number(label, *bounds[0])
-        )
+        if isinstance(inner := required(type), Pair):
+            present = self._pair(label, inner, bounds[len(none) :])
+        elif isinstance(inner, Domain):
+            present = self._coordinates(label, inner)
+        else:
+            present = self._bundle(label, bounds[len(none) :]) if inner is BUNDLE else self._number(label, *bounds[0])
         return lambda value: none if value is None else present(value)
+
+    def _pair(self, label: Callable[[object], str], pair: Pair, bounds: list[Interval]) -> _Speller:
+        def half(pattern: str, type: Type, own: list[Interval]) -> _Speller:
+            return self._argument(lambda text: label(pattern.format(text)), type, self._every(type, own), own)
+
+        first, second = half("({}, _)", pair.first, bounds[:1]), half("(_, {})", pair.second, bounds[1:])
+        return lambda value: (*first(value[0]), *second(value[1]))
+
+    def _coordinates(self, label: Callable[[object], str], domain: Domain) -> _Speller:
+        """Spell a space of a growing board as its column, then its row."""
+        board = self._machine.engine.binding.growing(domain)
+        numbers = range(board.low, 1 - board.low)
+        columns = {n: self._add(label(f"{domain}[{n}, _]")) for n in numbers}
+        rows = {n: self._add(label(f"{domain}[_, {n}]")) for n in numbers}
+        return lambda space: (columns[board.column(space)], rows[board.row(space)])
 
     def _list(self, label: Callable[[object], str], element: Type, bounds: list[Interval]) -> _Speller:
         """Spell the items in their order, and then an id that ends the list."""

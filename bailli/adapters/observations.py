@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from dsl import limits, model
 from dsl.binding import Binding
 from dsl.lint.secret_levels import Level
-from dsl.types import BUNDLE, FLAG, Bounded, Collection, Domain, Optional, Pair, Type, as_read, required
+from dsl.types import BUNDLE, FLAG, Bounded, Collection, Domain, Optional, Pair, Type, as_read, grows, required
 from interpreter import layout, secrecy, stack
 from interpreter.engine import Engine, Position
 from interpreter.secret_flow import flow_of
@@ -107,12 +107,29 @@ def _parts(engine: Engine) -> Iterator[Part]:
         bounds = (limits.SMALLEST_NUMBER if resource.signed else 0, limits.LARGEST_NUMBER)
         audience = partial(_holders_seen, resource, len(seats))
         yield Part(resource.name, seats.shape, _reader(slice(first, first + len(seats))), bounds, audience)
+    for board in engine.layout.growth:
+        yield from _spaces_in_use(board, engine.layout)
     for storage, region in engine.layout.regions.items():
         if region.size:
             name = f"{storage.owner}.{storage.name}" if storage.owner else storage.name
             yield from (_zone if storage.is_zone else _var)(name, region, engine.binding)
             if storage in engine.rules.looked_at and not secrecy.is_public(storage):
                 yield from _looks(name, region, engine.layout)
+
+
+def _spaces_in_use(domain: Domain, state_layout: layout.Layout) -> Iterator[Part]:
+    """Where each entry of a growing board's vars lies. Entry 0 stands for all the spaces that are not in use."""
+    growth, board = state_layout.growth[domain], state_layout.binding.board(domain)
+
+    def places(slots: Slots) -> ArrayLike:
+        spaces = slots[growth.in_use + 1 : growth.in_use + 1 + growth.most]
+        return [(0, 0), *((board.column(space), board.row(space)) if space else (0, 0) for space in spaces)]
+
+    entries = np.arange(growth.most + 1)
+    yield Part(
+        f"{domain}.spaces.is_used", entries.shape, lambda slots: (entries > 0) & (entries <= slots[growth.in_use])
+    )
+    yield Part(f"{domain}.spaces.place", (len(entries), 2), places, (board.low, -board.low))
 
 
 def _decision(engine: Engine) -> Part:
@@ -143,7 +160,7 @@ def _audience(region: layout.Region) -> Audience:
 def _members(type: Type, binding: Binding, copies: int) -> Slots | None:
     """The values of a type, if they are few enough to get an entry each."""
     low, high = binding.interval(type)
-    return np.arange(low, high + 1) if (high - low + 1) * copies <= _MOST_ONE_HOT else None
+    return np.arange(low, high + 1) if (high - low + 1) * copies <= _MOST_ONE_HOT and not grows(type) else None
 
 
 def _var(name: str, region: layout.Region, binding: Binding) -> Iterator[Part]:

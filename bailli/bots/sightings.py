@@ -65,6 +65,8 @@ class SeatView:
         seats = range(1, binding.players + 1)
         yield from (layout.TO_MOVE, layout.PHASE)
         yield from (self._layout.holding(resource.number, seat) for resource in rules.resources for seat in seats)
+        for growth in self._layout.growth.values():
+            yield from range(growth.in_use, growth.in_use + 1 + growth.most)
         for storage, region in self._layout.regions.items():
             for start in range(region.start, region.start + region.size, region.width or 1):
                 yield from range(start, start + (1 + binding.capacity(storage) if storage.is_zone else region.width))

@@ -79,6 +79,11 @@ class MoveWords:
         return ""
 
     def _named(self, domain: Domain, text: str) -> list[int]:
+        if domain.grows:
+            place = re.fullmatch(r"(.*?)[\s\[(]*(-?[0-9]{1,9})[\s,;]+(-?[0-9]{1,9})[\s\])]*", text[:200])
+            if not place or (place[1].strip() and not self._spellings.names(place[1], [domain.name])):
+                return []
+            return list(filter(None, [self._game.engine.binding.board(domain).cell(int(place[2]), int(place[3]))]))
         if domain not in self._members:
             self._index(domain)
         key, members = key_of(text), self._members[domain]
@@ -110,11 +115,11 @@ class MoveWords:
         """The spaces on which the member that the text names stands."""
         spaces = []
         for holder in holders(domain):
-            kind, region = required(holder.type), self._game.engine.layout.regions[holder]
+            kind, layout, slots = required(holder.type), self._game.engine.layout, position.slots
             if isinstance(kind, Domain) and (secrecy.is_public(holder) or not self._for_mover):
                 named = set(self._named(kind, text))
-                held = position.slots[region.start : region.start + region.size] if named else ()
-                spaces += [space for space, member in zip(region.keys[0], held, strict=False) if member in named]
+                tried = layout.members(domain, slots) if named else ()
+                spaces += [space for space in tried if slots[layout.address(holder, [space], slots)] in named]
         return spaces
 
     def _bundles(self, text: str) -> list[tuple[int, ...]]:

@@ -42,7 +42,8 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
     """On a hex board, each row is to be drawn half a space to the right of the one below."""
     if domain.is_grid:
         board = palette.binding.board(domain)
-        return {n: (board.column(n), board.rows + 1 - board.row(n)) for n in numbers}
+        left, top = (min(map(board.column, numbers)), max(map(board.row, numbers))) if domain.grows else (1, board.rows)
+        return {n: (board.column(n) + 1 - left, top + 1 - board.row(n)) for n in numbers}
     if domain.is_outline:
         points = palette.binding.tiling(domain).outline(domain.shape).points
         across = {x: index for index, x in enumerate(sorted({x for x, _ in points}), 1)}

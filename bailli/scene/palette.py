@@ -1,6 +1,6 @@
 """How each thing of a game looks and reads, in one language. Nothing here depends on the state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -98,8 +98,10 @@ class Palette:
         """The name by which the page refers to this thing when it is clicked."""
         return f"{(domain.parent or domain).name}:{self.wording.written(value, domain)}"
 
-    def numbers(self, domain: Domain) -> dict[str, int]:
+    def numbers(self, domain: Domain) -> Mapping[str, int]:
         """From the names that a view uses, to values."""
+        if domain.grows:
+            return self.wording.spaces_by_name(domain)
         if domain not in self._numbers:
             self._numbers[domain] = {self.wording.written(n, domain): n for n in self.binding.every(domain) if n}
         return self._numbers[domain]

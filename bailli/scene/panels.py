@@ -94,7 +94,7 @@ class Scene:
         """A fixed field that names a space, and has a symbol, is marked on that space."""
         palette = self._palette
         for domain in self._boards:
-            if any(palette.hint(name, "symbol") for name in domain.fields):
+            if not domain.grows and any(palette.hint(name, "symbol") for name in domain.fields):
                 for number in palette.numbers(domain).values():
                     for name, value, type in palette.constants(number, domain):
                         if value and isinstance(type, Domain) and type.shape and (sign := palette.hint(name, "symbol")):
@@ -245,8 +245,9 @@ class Scene:
     def _board(self, domain: Domain, storages: list[model.Storage], states: Drawing) -> Drawing:
         palette = self._palette
         spaces = {}
-        for name, number in palette.numbers(domain).items():
-            state = states.get(name, {})
+        numbers = palette.numbers(domain)
+        for name in states if domain.grows else numbers:
+            number, state = numbers[name], states.get(name, {})
             is_gone = any(palette.hint(field, "supply") and not value for field, value in state.items())
             if not is_gone and not palette.hint(palette.member_name(number, domain), "omit"):
                 spaces[number] = self._space(number, domain, [s for s in storages if s.name in state], state)

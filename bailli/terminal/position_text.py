@@ -15,7 +15,7 @@ from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
 from dsl.boards import column_letters
 from dsl.looks import read_looks
-from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required, shape_of
+from dsl.types import BUNDLE, NUMBER, Domain, Type, as_read, required
 
 _PAWNS = "XOABCDEFGHJKLMNPQRSTUVWYZ"
 _WIDEST_CELL = 3
@@ -250,7 +250,8 @@ class PositionText:
         letters = self._letters(storages)
         signs, legend = {}, []
         used: dict[str, str] = {}
-        for number in board.links:
+        spaces = [*map(self._wording.spaces_by_name(domain).__getitem__, states)] if domain.grows else board.links
+        for number in spaces:
             written = self._wording.written(number, domain)
             state = states.get(written, {})
             held = {s: state[s.name] for s in storages if s.name in state and self._value(state[s.name], s)}
@@ -271,12 +272,16 @@ class PositionText:
                 sign += "*"
             signs[number] = sign or "·"
         key = self._wrapped("   ".join(f"{letter} {name}" for letter, name in sorted(used.items())))
-        side = max(len(column_letters(board.columns)), *map(len, signs.values())) + 1
+        columns, rows = (
+            range(min(found), max(found) + 1) for found in ([*map(of, spaces)] for of in (board.column, board.row))
+        )
+        headings = [str(column) if domain.grows else column_letters(column) for column in columns]
+        side = max(map(len, [*headings, *signs.values()])) + 1
         side += side % 2
-        lines = ["   " + "".join(f"{column_letters(column):>{side}}" for column in range(1, board.columns + 1))]
-        for row in range(board.rows, 0, -1):
-            slant = " " * ((row - 1) * side // 2 if board.shape == "hex" else 0)
-            cells = (signs.get(board.cell(column, row) or 0, "") for column in range(1, board.columns + 1))
+        lines = ["   " + "".join(f"{heading:>{side}}" for heading in headings)]
+        for row in reversed(rows):
+            slant = " " * ((row - rows[0]) * side // 2 if board.shape == "hex" else 0)
+            cells = (signs.get(board.cell(column, row) or 0, "") for column in columns)
             lines.append(f"{slant}{row:>3}" + "".join(f"{sign:>{side}}" for sign in cells).rstrip())
         return [*lines, *key, *in_columns(legend, self._width - 2)]
 

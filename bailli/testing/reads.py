@@ -189,6 +189,8 @@ class ReadFinder(Evaluator):
                 return _Items.of(self._items(node, known))
             case model.Operation():
                 return self._operated(node, known)
+            case model.Every() if isinstance(board := required(node.of), Domain) and board.grows:
+                return (*self._layout.members(board, self._slots), *[None] * (board is not node.of))
             case model.OptionValue(option=option) if option.default and option not in self._binding.settings:
                 self._reads.add(Read(DataKind.OPTION, option.default.span))
                 return self.value(option.default, {})
@@ -227,8 +229,7 @@ class ReadFinder(Evaluator):
     def _stored(self, node: model.Read, known: Known) -> Any:
         storage, region = node.storage, self._layout.regions[node.storage]
         keys = [self.value(key, known) for key in node.keys]
-        steps = zip(keys, region.keys, region.strides, strict=True)
-        address = region.start + sum((key - values.start) * stride for key, values, stride in steps)
+        address = self._layout.address(storage, keys, self._slots)
         owner = keys[0] if storage.owner else 0
         first = storage.initial_by_member.get(owner, storage.initial)
         kind = DataKind.FIELD if owner in storage.initial_by_member else DataKind.VAR

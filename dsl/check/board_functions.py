@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dsl import model
+from dsl.check.boards import refuse_growing
 from dsl.check.conversion import convert, fits, known, present
 from dsl.check.scope import value_of
 from dsl.check.signatures import Call, Function, collection, each_as
@@ -37,6 +38,8 @@ def _space(call: Call) -> tuple[model.Expr, Domain]:
 
 def _on_board(op: BoardOp, call: Call) -> model.Expr:
     space, board = _space(call)
+    if op is BoardOp.ONWARD:
+        refuse_growing(board, call.span, "`onward`")
     return call.gives(Collection(board), op, space)
 
 
@@ -44,6 +47,10 @@ def _on_grid(op: BoardOp, result: Callable[[Type], Type], call: Call) -> model.E
     space, board = _space(call)
     if not board.is_grid:
         raise call.needs(space, f"works on a grid, but `{board}` is {_shape(board)}")
+    if op is BoardOp.LINES and board.grows:
+        raise fault(
+            call.span, Code.TYPE, f"`{board}` grows, so it has no `lines`", "follow a line with `shift` or `ray`"
+        )
     return call.gives(result(board), op, space, *(convert(other, NUMBER) for other in call.arguments[1:]))
 
 
@@ -72,6 +79,7 @@ def _outline(grid: Domain | None, word: str | None, call: Call) -> Domain:
     """The board of its sides or of its corners; with no word, the board itself."""
     if grid is None:
         raise Faulty  # reported where it is named
+    refuse_growing(grid, call.span, f"a board of {word}")
     if word and word not in grid.outlines:
         hint = f"declare them, as in `board {word[:-1]}: {word} of {grid}`"
         raise fault(call.span, Code.MISSING, f"no board holds the {word} of `{grid}`", hint)
@@ -134,6 +142,7 @@ def _placements(call: Call, manner: Manner = Manner.TURNING) -> model.Expr:
         raise call.needs(extra[0], "takes `fixed`, `turning` or `flipping` here")
     if not isinstance(board, model.Every) or not isinstance(board.of, Domain) or not board.of.is_grid:
         raise call.needs(board, "needs the name of a grid here")
+    refuse_growing(board.of, board.span, "`placements`")
     type = Collection(Collection(board.of))
     return call.gives(type, PieceOp.PLACEMENTS, convert(shape, call.scope.rules.shape), detail=(board.of, manner))
 

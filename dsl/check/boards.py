@@ -31,6 +31,8 @@ def _base(board: Domain, name: tree.Name, context: Context) -> Domain:
         boards = [other.name for other in context.rules.domains if other.shape and other is not board]
         raise context.unknown(name, "board", boards, "the boards are")
     context.note_use(name, base.span)
+    if isinstance(base, Domain):
+        refuse_growing(base, name.span, f"a board of {board.shape}")
     if board.shape == "links":
         if not isinstance(base, Domain) or base.shape in (None, "links", "sides"):
             hint = "links join the spaces of a board such as `board town: graph`"
@@ -51,10 +53,16 @@ def check_link_ends(context: Context) -> None:
         context.must_be_constant += [(end, "the end of a link") for end in field.expressions()]
 
 
+def refuse_growing(board: Domain, at: Span, what: str) -> None:
+    if board.grows:
+        hint = "give the board a fixed size, as in `grid 9 by 9`"
+        raise fault(at, Code.TYPE, f"`{board}` grows, so it cannot have {what}", hint)
+
+
 def spaces_named(name: tree.Name, rules: model.Rules) -> Iterator[model.Expr]:
     """What `b2` or `b2_north` is on each board that has such names."""
     span, place = name.span, _PLACE.fullmatch(name.text)
-    for grid in (board for board in rules.domains if board.is_grid) if place else ():
+    for grid in (board for board in rules.domains if board.is_grid and not board.grows) if place else ():
         assert place
         numbers: list[model.Expr] = [model.Constant(NUMBER, span, n) for n in (column_number(place[1]), int(place[2]))]
         cell = _present(model.Operation(grid, span, BoardOp.CELL, numbers, grid), grid, span)
@@ -74,8 +82,10 @@ def directions_of(board: Domain) -> list[str]:
 
 
 def naming_hint(text: str, rules: model.Rules) -> str | None:
-    """For an unknown name that starts like that of a side or a corner."""
+    """For an unknown name that starts like that of a cell."""
     place = _PLACE.fullmatch(text)
+    if place and not place[3] and (growing := next((board for board in rules.domains if board.grows), None)):
+        return f"the spaces of a growing board are written as in `{growing}[0, 1]`"
     outlines = [board for grid in rules.domains for board in grid.outlines.values()]
     if not place or not place[3] or not outlines:
         return None

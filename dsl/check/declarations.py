@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from dsl import model
-from dsl.check import boards, flow, formulas, labels, members, strategies, teams, triggers, typos
+from dsl.check import boards, flow, formulas, growth, labels, members, strategies, teams, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
 from dsl.check.expressions import check, check_as
@@ -62,6 +62,7 @@ def check_game(
         context.settle(formula, formula.span)
     members.check_fields(declared, context)
     boards.check_link_ends(context)
+    growth.check_growing(declared, context)
     for routine, node in declared.routines:
         if routine.word == "action":
             routine.parameters = action_parameters(node.parameters, scopes[routine])
@@ -247,6 +248,7 @@ def _link(start: model.Expr, end: model.Expr, both_ways: bool, scope: Scope) -> 
         if not isinstance(board, Domain) or board.shape is None:
             hint = "a link joins two spaces of one `board`"
             raise fault(space.span, Code.LINK, f"this is {describe(board)}, not a space of a board", hint)
+        boards.refuse_growing(board, space.span, "links")
         scope.context.must_be_constant.append((space, "the end of a link"))
     if required(start.type) is not required(end.type):
         message = f"this link goes from the board `{required(start.type)}` to the board `{required(end.type)}`"

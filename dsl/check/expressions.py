@@ -393,6 +393,8 @@ def field_names(type: Type, rules: model.Rules) -> list[str]:
 
 
 def _built_in_fields(domain: Domain) -> dict[str, Op]:
+    if domain.grows:
+        return {"column": BoardOp.COLUMN, "row": BoardOp.ROW}
     if domain.is_grid:
         return {"number": ScalarOp.ORDINAL, "column": BoardOp.COLUMN, "row": BoardOp.ROW}
     if domain.word == "player":

@@ -21,6 +21,8 @@ def find_what_they_read(context: Context) -> None:
                     formula.uses_me = True
                 case model.Read() | model.Operation(name=StateOp()):
                     formula.reads_state = True
+                case model.Every() if part.reads_state:
+                    formula.reads_state = True
     # One member's field may use another's, so fields can form cycles that are harmless.
     groups = nx.condensation(uses)
     depths: dict[int, int] = {}

@@ -14,7 +14,7 @@ def check_fields(declared: Declared, context: Context) -> None:
     for field, node in declared.fields:
         if node.default:
             field.default = check_as(node.default, _field_scope(field, field.owner.this, context), field.type)
-        elif not field.owner.is_listed:
+        elif not field.owner.is_listed and not field.owner.grows:
             message = f"the spaces of `{field.owner}` are not written out, so `{field.name}` needs a value here"
             context.report.add(node.span, Code.MISSING, message, "add `= value`, which may use `this`")
     for member, member_node in declared.members:

@@ -197,7 +197,7 @@ class Symbols:
             self._report.add(name.span, Code.MISPLACED, message, "choose another name")
         self._value(name, kind)
         self.declared.kinds.append((kind, node))
-        kind.is_for_each_player = node.for_each_player
+        kind.is_for_each_player, kind.grows = node.for_each_player, bool(node.shape and node.shape.grows)
         for part in node.all_parts:
             if isinstance(part, tree.Storage) and node.for_each_player:
                 # It is the player's, with the space as its first index.

@@ -315,6 +315,7 @@ MAKERS: dict[str, Maker] = {
     "given": _node(script.Given),
     "given_position": _node(script.GivenPosition),
     "gloss": _node(tree.Gloss),
+    "growing_shape": lambda span, word, *parts: tree.Shape(span=span, word=word, sizes=parts[-1:], grows=True),
     "header": _node(tree.Header),
     "hint": lambda span, name, *values: tree.Hint(span=span, name=name, values=values),
     "if_chain": lambda span, *parts: tree.If(span=span, branches=parts[:-1], otherwise=parts[-1]),

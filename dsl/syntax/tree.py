@@ -460,6 +460,7 @@ class Shape(Node):
     word: ShapeWord
     sizes: tuple[Expr, ...]
     of: Name | None = None
+    grows: bool = False
 
 
 class Kind(BaseDeclaration):

@@ -236,9 +236,14 @@ class Merger:
 
     def _change_kind(self, node: tree.Kind) -> None:
         place, old = self._find_as("board" if node.shape else "kind", node.name, tree.Kind)
-        if node.shape and (not old.shape or old.shape.word != node.shape.word):
+        if node.shape and (not old.shape or (old.shape.word, old.shape.grows) != (node.shape.word, node.shape.grows)):
             hint = "`change` sets a board's size; `replace` gives it another shape"
-            raise fault(node.shape.span, Code.NOT_IN_BASE, f"`{node.name.text}` is not a {node.shape.word}", hint)
+            raise fault(
+                node.shape.span, Code.NOT_IN_BASE, f"`{node.name.text}` is not {_shape_in_words(node.shape)}", hint
+            )
+        if node.shape and old.shape and node.shape.of and old.shape.of and node.shape.of.text != old.shape.of.text:
+            message = f"`{node.name.text}` is not {_shape_in_words(node.shape)}"
+            raise fault(node.shape.span, Code.NOT_IN_BASE, message, "`replace` gives a board another shape")
         shape = old.shape
         if node.shape and shape and node.shape.sizes:
             self._touch(place, "its size", node.shape)
@@ -400,6 +405,12 @@ class Merger:
 def _word(node: tree.Declaration) -> str:
     found = identify(node)
     return found[0] if found else ""
+
+
+def _shape_in_words(shape: tree.Shape) -> str:
+    if shape.of:
+        return f"the {shape.word} of `{shape.of.text}`"
+    return f"a {'growing ' * shape.grows}{shape.word}"
 
 
 def _is_action(node: tree.Node | None, name: str) -> bool:

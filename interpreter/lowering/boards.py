@@ -44,8 +44,13 @@ def operation(lower: Lowerer, op: BoardOp, node: model.Operation, env: Env) -> V
     arguments = [space, *(lower.kept(argument, env) for argument in node.arguments[1:])]
     is_plain = not any(link.start.type is domain for link in lower.rules.links)
     is_plain &= not any(other.shape == "links" and other.base is domain for other in lower.rules.domains)
-    is_small = math.prod(a.high - a.low + 1 for a in arguments) <= _SMALL_TABLE
+    is_small = math.prod(a.high - a.low + 1 for a in arguments) <= _SMALL_TABLE and not domain.grows
     match op:
+        case BoardOp.COLUMN | BoardOp.ROW if domain.grows:
+            return (_column if op is BoardOp.COLUMN else _row)(board, space)
+        case BoardOp.NEIGHBOURS | BoardOp.TOUCHING if domain.grows:
+            each = partial(each_near, lower, board, space, node.span, diagonally=op is BoardOp.TOUCHING)
+            return Stream(each, distinct=True)
         case BoardOp.CELL:
             return _cell(board, *arguments)
         case BoardOp.SHIFT if not is_small:
@@ -94,16 +99,17 @@ def _looked_up(answer: Callable[[int], int | None], last: int, index: x.Expr) ->
 def _column(board: Board, space: x.Expr) -> x.Expr:
     if isinstance(board, Hexagon):
         return _looked_up(board.column, board.size, space)
-    return x.add(x.binary("%", x.subtract(space, 1), board.columns), 1)
+    return x.add(x.binary("%", x.subtract(space, 1), board.columns), board.low)
 
 
 def _row(board: Board, space: x.Expr) -> x.Expr:
     if isinstance(board, Hexagon):
         return _looked_up(board.row, board.size, space)
-    return x.add(x.binary("/", x.subtract(space, 1), board.columns), 1)
+    return x.add(x.binary("/", x.subtract(space, 1), board.columns), board.low)
 
 
 def _cell(board: Board, column: x.Expr, row: x.Expr) -> x.Expr:
+    column, row = x.add(column, 1 - board.low), x.add(row, 1 - board.low)
     inside = x.every([x.between(column, 1, board.columns), x.between(row, 1, board.rows)])
     space = x.add(x.binary("*", x.subtract(row, 1), board.columns), column)
     if isinstance(board, Hexagon):
@@ -122,6 +128,28 @@ def _across(lower: Lowerer, board: Board, space: x.Expr, side: x.Expr) -> x.Expr
     index = lower.code.keep(x.greatest(0, x.least(x.subtract(side, 1), len(steps) - 1)))
     offsets = (x.lookup(x.LookupTable(column), index) for column in zip(*steps, strict=True))
     return _if_on_board(x.between(side, 1, len(steps)), _shift(lower, board, space, *offsets), board.size)
+
+
+def near(lower: Lowerer, board: Board, space: x.Expr, index: x.Expr, *, diagonally: bool = False) -> x.Expr:
+    """On a grid with no table of them, a space's neighbour of this index from 0; or 0 if that is off the board."""
+    offsets = (x.LookupTable(column) for column in zip(*board.steps_around(diagonally=diagonally), strict=True))
+    return lower.code.keep(_shift(lower, board, space, *(x.lookup(table, index) for table in offsets)))
+
+
+def each_near(
+    lower: Lowerer,
+    board: Board,
+    space: x.Expr,
+    span: Span,
+    visit: Callable[[x.Expr], object],
+    *,
+    diagonally: bool = False,
+) -> None:
+    def step(index: x.Expr) -> None:
+        other = near(lower, board, space, index, diagonally=diagonally)
+        lower.code.when(x.compare("!=", other, 0), lambda: visit(lower.code.keep(x.greatest(1, other))))
+
+    lower.code.each(x.span_of(0, len(board.steps_around(diagonally=diagonally)) - 1), span, step)
 
 
 def _each_on_ray(lower: Lowerer, board: Board, arguments: list[x.Expr], span: Span, visit: Visit) -> None:

@@ -15,7 +15,7 @@ from interpreter.codebook import Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.layout import none_code
-from interpreter.lowering import boards, bundles, heads, paths, pieces, repetitions
+from interpreter.lowering import boards, bundles, growth, heads, paths, pieces, repetitions
 from interpreter.lowering.constants import ConstantFolder
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import Holder, assemble, blank, is_list, keep, load, zone_at
@@ -61,17 +61,24 @@ class Expressions:
                 return lower.collections.generator(node, env)
             case model.Operation():
                 return self._operation(node, env)
+            case model.Every() if node.reads_state:
+                return growth.every(lower, node)
             case model.OptionValue() | model.Every() | model.Constant() | model.LocalValue() | model.Unknown():
                 return lower.tables.constant(lower.binding.evaluate(node), node.type)
         assert_never(node)
 
     # The state
 
-    def address(self, node: model.Read, env: Env) -> x.Expr:
-        region = self._lower.layout.regions[node.storage]
+    def address(self, node: model.Read, env: Env, row: x.Expr | None = None) -> x.Expr:
+        """On a growing board, `row` takes the place of the space."""
+        lower, owner = self._lower, node.storage.owner
+        region = lower.layout.regions[node.storage]
+        if owner and owner.grows and not row:
+            row = growth.row_of(lower, owner, lower.kept(node.keys[0], env), node.span)
+        keys = [*filter(None, [row]), *(lower.single(key, env) for key in node.keys[bool(row) :])]
         address, start = x.ZERO, region.start
-        for key, domain, stride in zip(node.keys, region.keys, region.strides, strict=True):
-            address = x.add(address, x.binary("*", self._lower.single(key, env), stride))
+        for key, domain, stride in zip(keys, region.keys, region.strides, strict=True):
+            address = x.add(address, x.binary("*", key, stride))
             start -= domain.start * stride
         return x.add(address, start)
 

@@ -8,14 +8,15 @@ from functools import partial
 from typing import TYPE_CHECKING, assert_never
 
 from dsl import faults, limits, model
-from dsl.boards import Board, Edges
+from dsl.boards import Edges, Growing
 from dsl.diagnostics import Code
 from dsl.operations import PathOp
 from dsl.source import Span
-from dsl.types import NUMBER, Collection, Domain, element_of
+from dsl.types import NUMBER, Collection, Domain, Type, element_of, grows
 from interpreter.codebook import Fault
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
+from interpreter.lowering import boards
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import LocalList, keep
 from interpreter.lowering.values import Value, single, words
@@ -56,8 +57,31 @@ class _Marks:
         self._code.emit(ir.Overwrite(x.lift(value), self._marks, space))
 
 
-def _marked(lower: Lowerer, spaces: model.Expr, env: Env) -> _Marks:
-    marks = _Marks(lower, lower.binding.interval(element_of(spaces.type))[1], spaces.span)
+class _FewMarks(_Marks):
+    """For a growing board, whose spaces are too many to have a place each."""
+
+    def __init__(self, lower: Lowerer, span: Span, low: int = 0, high: int = 1) -> None:
+        super().__init__(lower, 0, span, low, high)
+        self._spaces = _list(lower, 0, limits.LARGEST_NUMBER, span)
+        self._spaces.room = None
+
+    def __getitem__(self, space: x.Expr) -> x.Expr:
+        return super().__getitem__(x.find(self._spaces, space))
+
+    def __setitem__(self, space: x.Expr, value: x.Operand) -> None:
+        code, index = self._code, self._code.keep(x.find(self._spaces, space))
+        new = ir.Append(space, self._spaces), ir.Append(x.lift(value), self._marks)
+        code.when(x.compare("==", index, 0), partial(code.emit, *new), partial(super().__setitem__, index, value))
+
+
+def _marks_for(lower: Lowerer, board: Type, span: Span, low: int = 0, high: int = 1) -> _Marks:
+    if grows(board):
+        return _FewMarks(lower, span, low, high)
+    return _Marks(lower, lower.binding.interval(board)[1], span, low, high)
+
+
+def _marked(lower: Lowerer, board: Type, spaces: model.Expr, env: Env) -> _Marks:
+    marks = _marks_for(lower, board, spaces.span)
     lower.collections.visit(spaces, env, lambda space: marks.__setitem__(single(space), 1))
     return marks
 
@@ -88,23 +112,37 @@ def _flood(
     found = LocalList(lower, domain, span, anything=False)
     found.clear()
     queue = found.lists[0]
-    queue.room = board.size
+    queue.room = _most(lower, domain)
 
     def take(space: x.Expr) -> None:
         unreached[space] = 0
+        if domain.grows:
+            _check_size(lower, queue, span)
         code.emit(ir.Append(space, queue))
 
     def reach(space: x.Expr) -> None:
         code.when(unreached[space], partial(take, space))
 
     reach(start)
+    if domain.grows:
+        _each_reached(lower, queue, queue.room, span, lambda space: boards.each_near(lower, board, space, span, reach))
+        return found
     around = _row(lower, [*map(board.linked if both_ways else board.neighbours, range(1, board.size + 1))], span)
     _each_reached(lower, queue, board.size, span, lambda space: code.each(around(space), span, reach))
     return found
 
 
+def _most(lower: Lowerer, board: Domain) -> int:
+    return limits.REGION_VALUES if board.grows else lower.binding.board(board).size
+
+
+def _check_size(lower: Lowerer, found: x.Variable, span: Span) -> None:
+    too_large = Fault(span, faults.LARGE_REGION, span, code=Code.LIMIT, hint=faults.LARGE_REGION_HINT)
+    lower.code.when(x.compare(">=", x.size(found), limits.REGION_VALUES), partial(lower.fail, too_large))
+
+
 def _region(lower: Lowerer, node: model.Operation, env: Env) -> Value:
-    start, unreached = lower.kept(node.arguments[0], env), _marked(lower, node.arguments[1], env)
+    start, unreached = lower.kept(node.arguments[0], env), _marked(lower, node.detail, node.arguments[1], env)
     found = _flood(lower, node.detail, start, unreached, node.span, both_ways=False)
     found.lists[0].changes = False
     return found.value
@@ -118,10 +156,9 @@ def _spread(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     found, keys = LocalList(lower, type, span, anything=False), _list(lower, -(2**63), 2**63 - 1, span)
     found.clear()
     keys.room = None
-    too_large = Fault(span, faults.LARGE_REGION, span, code=Code.LIMIT, hint=faults.LARGE_REGION_HINT)
 
     def take(value: Value, key: x.Expr) -> None:
-        code.when(x.compare(">=", x.size(keys), limits.REGION_VALUES), partial(lower.fail, too_large))
+        _check_size(lower, keys, span)
         code.emit(ir.Append(key, keys))
         found.append(value)
 
@@ -147,8 +184,8 @@ def _spread(lower: Lowerer, node: model.Operation, env: Env) -> Value:
 
 def _groups(lower: Lowerer, node: model.Operation, env: Env) -> Value:
     code, span, domain = lower.code, node.span, node.detail
-    spaces, size = lower.collections.listed(node.arguments[0], env), lower.binding.board(domain).size
-    unreached = _Marks(lower, size, span)
+    spaces, unreached = lower.collections.listed(node.arguments[0], env), _marks_for(lower, domain, span)
+    size = x.room(spaces.sequence) if domain.grows else lower.binding.board(domain).size
     lower.collections.loop(spaces, span, lambda space: unreached.__setitem__(single(space), 1))
     groups = LocalList(lower, Collection(domain), span, anything=False)
     groups.clear()
@@ -171,7 +208,7 @@ def _connected(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
     code, span, edges = lower.code, node.span, lower.binding.board(node.detail)
     assert isinstance(edges, Edges)
     start, end = (lower.kept(argument, env) for argument in node.arguments[:2])
-    usable, seen = _marked(lower, node.arguments[2], env), _Marks(lower, len(edges.meeting), span)
+    usable, seen = _marked(lower, node.detail, node.arguments[2], env), _Marks(lower, len(edges.meeting), span)
     queue, meeting = _list(lower, 1, len(edges.meeting), span), _row(lower, edges.meeting, span)
 
     def take(joint: x.Expr) -> None:
@@ -196,7 +233,7 @@ def _list(lower: Lowerer, low: int, high: int, span: Span) -> x.Variable:
 def _longest_trail(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
     weighed, stops = node.arguments
     assert isinstance(weighed, model.Generator)
-    search = _TrailSearch(lower, lower.binding.board(node.detail), node.span)
+    search = _TrailSearch(lower, node.detail, node.span)
     local = weighed.clauses[0].local
     lower.collections.bindings(weighed, env, lambda it: search.add(single(it[local]), lower.kept(weighed.element, it)))
     lower.collections.visit(stops, env, lambda joint: search.stops.__setitem__(single(joint), 1))
@@ -206,12 +243,18 @@ def _longest_trail(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
 class _TrailSearch:
     """Depth first, with a stack of its own. A trail stands at a *joint*: an end of an edge, or else a space."""
 
-    def __init__(self, lower: Lowerer, board: Board, span: Span) -> None:
+    def __init__(self, lower: Lowerer, domain: Domain, span: Span) -> None:
+        board = lower.binding.board(domain)
         self._lower, self._code, self._board, self._span = lower, lower.code, board, span
-        rows = board.meeting if isinstance(board, Edges) else [*map(board.neighbours, range(1, board.size + 1))]
-        self._ways_on, self._joints = _row(lower, rows, span), len(rows)
-        self._free, self.stops = _Marks(lower, board.size, span), _Marks(lower, self._joints, span)
-        self._weights = _Marks(lower, board.size, span, *lower.binding.interval(NUMBER))
+        if isinstance(board, Edges):
+            self._joints, self._rows = len(board.meeting), _row(lower, board.meeting, span)
+            self.stops = _Marks(lower, self._joints, span)
+        else:
+            spaces = range(1, 1 if domain.grows else board.size + 1)
+            self._joints, self._rows = board.size, _row(lower, [*map(board.neighbours, spaces)], span)
+            self.stops = _marks_for(lower, domain, span)
+        self._free = _marks_for(lower, domain, span)
+        self._weights = _marks_for(lower, domain, span, *lower.binding.interval(NUMBER))
         self._spaces = _list(lower, 1, max(1, board.size), span)
         # For each step of the trail: the space that it took, the joint that it came to, and the ways tried from there.
         self._stack = [_list(lower, 0, high, span) for high in (board.size, self._joints, limits.SPACES)]
@@ -219,6 +262,16 @@ class _TrailSearch:
 
     def _deepen(self) -> None:
         self._code.emit(*(ir.Append(x.ZERO, column) for column in self._stack))
+
+    def _ways_from(self, joint: x.Expr) -> x.Expr:
+        if isinstance(self._board, Growing):
+            return x.constant(len(self._board.steps_around(diagonally=False)))
+        return x.size(self._rows(joint))
+
+    def _way(self, joint: x.Expr, index: x.Expr) -> x.Expr:
+        if isinstance(self._board, Growing):
+            return boards.near(self._lower, self._board, joint, index)
+        return self._code.keep(x.at(self._rows(joint), index))
 
     def add(self, space: x.Expr, weight: x.Expr) -> None:
         self._free[space], self._weights[space] = 1, weight
@@ -255,7 +308,7 @@ class _TrailSearch:
 
         def try_way(joint: x.Expr, number: x.Expr) -> None:
             code.emit(ir.Overwrite(x.add(number, 1), tried, depth))
-            space = code.keep(x.at(self._ways_on(joint), number))
+            space = self._way(joint, number)
             beyond = _far_end(self._board, space, joint) if isinstance(self._board, Edges) else space
             code.when(self._free[space], lambda: go_on(space, code.keep(beyond)))
 
@@ -263,5 +316,5 @@ class _TrailSearch:
         with code.block() as done, code.loop(self._span):
             joint, number = code.keep(x.at(joints, depth)), code.keep(x.at(tried, depth))
             may_pass = x.some([x.compare("==", depth, 0), x.negation(self.stops[joint])])
-            has_way = x.every([x.compare("<", number, x.size(self._ways_on(joint))), may_pass])
+            has_way = x.every([x.compare("<", number, self._ways_from(joint)), may_pass])
             code.when(has_way, partial(try_way, joint, number), partial(go_back, done))

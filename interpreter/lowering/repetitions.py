@@ -74,6 +74,9 @@ def _compared(layout: Layout) -> Iterator[_Stretch]:
     for resource in rules.resources:
         if resource not in rules.repetitions.ignored:
             yield _Stretch(layout.holding(resource.number, 1), layout.binding.players, widest)
+    for board, growth in layout.growth.items():
+        if any(part not in rules.repetitions.ignored for part in board.fields.values()):
+            yield _Stretch(growth.in_use, 1 + growth.most, layout.binding.interval(board)[1])
     for storage, region in layout.regions.items():
         if storage not in rules.repetitions.ignored and region.size:
             ends = [abs(end) for interval in layout.intervals(storage.type) for end in interval]

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, assert_never
 
 from dsl import model
 from dsl.check.flow import phases_run_by
-from dsl.types import Collection, element_of
+from dsl.types import Collection, element_of, grows
 from interpreter import layout
 from interpreter.codebook import Event, EventKind, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
-from interpreter.lowering import bundles, decisions, draws, repetitions, zones
+from interpreter.lowering import bundles, decisions, draws, growth, repetitions, zones
 from interpreter.lowering.env import Env
 from interpreter.lowering.expressions import is_searching
 from interpreter.lowering.held import HeldLocals
@@ -155,6 +155,8 @@ class Statements:
             items, target = keep(lower, value, Collection(element), span), zones.zone(lower, place, env)
             zones.clear(lower, target, span)
             zones.fill(lower, items, target, element, place.span)
+        elif isinstance(place, model.Read) and grows(place.storage.owner):
+            growth.assign(lower, place, value, env)
         else:
             assert isinstance(place, model.Read)
             store(lower, lower.expressions.address(place, env), place.type, value, span)

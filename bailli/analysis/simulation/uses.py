@@ -80,8 +80,7 @@ class Uses:
         offer = self._codebook.offers[code[0]]
         for space, type in self._items(code):
             for holder in _holders(type) if space else ():
-                region = self._machine.engine.layout.regions[holder]
-                number = position.slots[region.start + (space - region.keys[0].start) * region.width]
+                number = position.slots[self._machine.engine.layout.address(holder, [space], position.slots)]
                 if number and (kind := _kind(holder.type)):
                     yield _member(kind, number, offer)
 

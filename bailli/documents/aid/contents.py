@@ -227,6 +227,8 @@ class _Gatherer:
             "corners": "{}, the corners of each {}",
         }
         sizes = [self._words.noun(board.base)] if board.base else [self._values.tight(n, {}) for n in board.sizes]
+        if board.grows:
+            phrase = {"grid": "{}, a grid that grows up to {} spaces", "hex": "{}, which grows up to {} hexagons"}
         text = self._words(phrase[board.shape or ""], self._words.name(board.name), sizes[0], sizes[-1])
         return self._words("{}, one for each player", text) if board.is_for_each_player else text
 

@@ -14,7 +14,7 @@ def graph_as_svg(game: InnerGame, language: str) -> str:
     title = words.label(game.name, game.title)
     draw_flow(drawing, flow(Steps(words)), 20, 80)
     left, top = drawing.width + 40, 72.0
-    for board in (domain for domain in words.rules.domains if domain.shape):
+    for board in (domain for domain in words.rules.domains if domain.shape and not domain.grows):
         top = draw_board(drawing, palette, board, left, top)
     drawing.text(20, 38, title, "title")
     drawing.text(20, 60, words("Players: {}. Phases and decisions only.", game.players), "aside")

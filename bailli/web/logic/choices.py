@@ -6,7 +6,7 @@ from typing import Any
 
 from bailli.core.inner_state import InnerState
 from bailli.scene.palette import Palette
-from dsl import model
+from dsl import limits, model
 from dsl.diagnostics import Faulty
 from dsl.types import BUNDLE, NUMBER, Collection, Domain, Type, as_read, required
 from interpreter.codebook import Offer
@@ -56,7 +56,7 @@ def _clicks(
 def _keys(palette: Palette, action: str, index: int, value: Any, type: Type) -> list[str] | None:
     """None for an argument that nothing on a table could stand for."""
     type, board = required(as_read(type)), palette.rules.values.get(palette.hint(action, "at"))
-    if type is NUMBER and isinstance(board, Domain) and board.is_grid:
+    if type is NUMBER and isinstance(board, Domain) and board.is_grid and not board.grows:
         grid = palette.binding.board(board)
         return [palette.key(space, board) for space in grid.links if grid.column(space) == value]
     if type is NUMBER:
@@ -133,7 +133,7 @@ def _attempts(palette: Palette, offer: Offer, things: Sequence[str]) -> Iterator
                 arguments.append([numbers[name]])
                 printed += [value for _, value, of in palette.constants(numbers[name], inner) if of is BUNDLE]
             else:
-                arguments.append(list(numbers.values()))
+                arguments.append(list(itertools.islice(numbers.values(), limits.SPACES)))
         elif inner is BUNDLE:
             arguments.append(printed or [None])
         else:
