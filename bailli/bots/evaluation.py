@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import statistics
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from interpreter.engine import Position
 from interpreter.outcome import Outcome, can_be_lost
 
 _TRIAL_GAMES = 12
+_MOST_TRIALS_LOST = 6
 # A lead of this many standard deviations is worth as much as going from last place to first.
 _DEVIATIONS = 2
 # Where the rules name the winner, no lead in points may make up for losing.
@@ -54,13 +56,27 @@ class Evaluator(Lookahead):
         self.has_scores = bool(game.rules.rank)
         self._least = 0.0 if can_be_lost(game.rules) else -math.inf
         self._usual, self._scale = [0.0] * game.players, 1.0
+        if can_be_lost(game.rules):
+            self._stop_short_of_defeat(worlds)
         if self.has_scores:
             self._calibrate(worlds)
 
+    def _trials(self, worlds: Sequence[Position]) -> list[Outcome]:
+        return [*filter(None, (self.outcome(worlds[trial % len(worlds)]) for trial in range(_TRIAL_GAMES)))]
+
+    def _stop_short_of_defeat(self, worlds: Sequence[Position]) -> None:
+        """If random play always ends in the same loss, it tells no move from another. So cut half of it short."""
+        trials = self._trials(worlds)
+        if all(trial.is_lost and trial.scores == trials[0].scores for trial in trials):
+            short = full = next(self.horizons)
+            while short > 1 and sum(trial.is_lost for trial in trials) > _MOST_TRIALS_LOST:
+                self.horizons = itertools.repeat(short := short // 2)
+                trials = self._trials(worlds)
+            self.horizons = itertools.cycle([short, full])
+
     def _calibrate(self, worlds: Sequence[Position]) -> None:
         """Learn what leads are usual from here, so that the size of a game's scores does not matter."""
-        outcomes = (self.outcome(worlds[trial % len(worlds)]) for trial in range(_TRIAL_GAMES))
-        trials = [leads(outcome) for outcome in outcomes if outcome]
+        trials = [leads(outcome) for outcome in self._trials(worlds)]
         if trials:
             self._usual = [statistics.fmean(column) for column in zip(*trials, strict=True)]
         squares = [(lead - usual) ** 2 for trial in trials for lead, usual in zip(trial, self._usual, strict=True)]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import itertools
+from collections.abc import Iterator
 from contextlib import suppress
 
 from bailli.core.inner_game import InnerGame
@@ -40,7 +42,8 @@ class Lookahead:
     """`decisions` counts the moves that it has imagined."""
 
     def __init__(self, game: InnerGame, picker: Picker, horizon: int) -> None:
-        self._game, self._machine, self._picker, self._horizon = game, game.machine, picker, horizon
+        self._game, self._machine, self._picker = game, game.machine, picker
+        self.horizons: Iterator[int] = itertools.repeat(horizon)
         self._bulk: bulk.Bulk | None = None
         self._scores_early = "scoring" in game.rules.stages
         self.decisions = 0
@@ -67,10 +70,10 @@ class Lookahead:
             return position.slots
         if not position.program.traced:
             self._bulk = self._bulk or self._game.bulk()
-            slots, decisions, _ = self._bulk.rollout(position, self._picker.pick(2**31), self._horizon)
+            slots, decisions, _ = self._bulk.rollout(position, self._picker.pick(2**31), next(self.horizons))
             self.decisions += decisions
             return slots
-        for _ in range(self._horizon):
+        for _ in range(next(self.horizons)):
             position = self._machine.play(position, position.moves[self._picker.pick(len(position.moves))])
             self.decisions += 1
             if position.is_over:

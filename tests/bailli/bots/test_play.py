@@ -316,3 +316,22 @@ def test_bots_raise_a_score_that_they_share(write, spec, ending):
 def test_partners_help_each_other_and_a_loss_for_all_is_worst(write, spec, teams, moves, best):
     game = load(write("dilemma.rules", DILEMMA.format(teams=teams, moves=moves)))
     assert choices(spec.replace("300", "40"), game.start()) == {best}
+
+
+# Random play never gets through, so every full trial ends in the same loss.
+TIGHTROPE = """
+game tightrope "Tightrope"
+players 2
+one team
+action slip: end game lost
+action step: nothing
+play:
+  repeat 20 times:
+    each player: choose slip, step
+  end game won
+"""
+
+
+@pytest.mark.parametrize("bot", SEARCHERS)
+def test_a_team_that_random_play_always_dooms_still_avoids_a_loss(write, bot):
+    assert choices(f"{bot}:iterations=40", load(write("tightrope.rules", TIGHTROPE)).start(), seeds=6) == {"step"}
