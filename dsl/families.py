@@ -101,6 +101,9 @@ def _has_players(value: model.Expr, rules: model.Rules) -> bool:
 def _check_form(family: tree.Family) -> None:
     names = [clause.name.text for clause in family.clauses]
     for index, clause in enumerate(family.clauses):
+        if isinstance(clause.source, tree.Chain) and clause.source.operators[0] == "and":
+            hint = "put a comma between them, as in `for each s in suit, n in 1 to 5`"
+            raise fault(clause.source.span, Code.SYNTAX, "`and` does not join two collections", hint)
         if clause.name.text in names[:index]:
             raise fault(clause.name.span, Code.DUPLICATE, f"`{clause.name.text}` is declared twice", "rename one")
     if family.label and (unknown := [name for name in placeholders(family.label.text) if name not in names]):

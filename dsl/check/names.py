@@ -156,6 +156,8 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
     hint = None
     if text == "this":
         hint = "`this` exists only inside a kind or one of its members"
+    elif text == "game":
+        hint = "to end it, write `end game lost` or `end game won by me`"
     elif text == "original":
         hint = "`original` exists only in a variant's `replace` or `change`, where the game had a value before"
     elif text in rules.player.fields:

@@ -11,7 +11,7 @@ from dsl.diagnostics import Code
 from dsl.fixes import to_write
 from dsl.source import Span
 from dsl.syntax import forms, habits, tree
-from dsl.syntax.grammar import DECLARATION_WORDS
+from dsl.syntax.grammar import DECLARATION_WORDS, OPENING_WORDS, YIELDING_WORDS
 from dsl.syntax.made_labels import label_of
 from dsl.types import NUMBER, Domain
 
@@ -256,9 +256,12 @@ class Symbols:
             message = f"`{node.kind.text}` has no meaning here"
             hint = to_write(f"did you mean `{meant}`?", meant, otherwise=forms.reading(forms.DECLARATIONS[meant]))
             self._report.add(node.kind.span, Code.UNKNOWN_NAME, message, hint)
+        elif kind is None and node.kind.text in YIELDING_WORDS and not context.is_doubtful(node.kind.text):
+            hint = forms.reading(forms.DECLARATIONS[node.kind.text])
+            self._report.add(node.span, Code.SYNTAX, f"this `{node.kind.text}` line is not complete", hint)
         elif kind is None:
             kinds = [domain.name for domain in self._rules.domains if domain.this]
-            self._report.extend(context.unknown(node.kind, "kind", [*kinds, *DECLARATION_WORDS]).diagnostics)
+            self._report.extend(context.unknown(node.kind, "kind", [*kinds, *OPENING_WORDS]).diagnostics)
         else:
             message = f"`{node.kind.text}` cannot have members written out"
             hint = "only a `kind`, a `graph` and a board of `links` list their members"

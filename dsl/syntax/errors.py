@@ -10,7 +10,7 @@ from dsl.diagnostics import Code, Diagnostic, did_you_mean, is_a_slip, listing
 from dsl.fixes import Edit, Fix, Likelihood, replacement, start_of, to_write, with_fixes
 from dsl.source import Span, without_accents
 from dsl.syntax import forms, habits, signs
-from dsl.syntax.grammar import DECLARATION_WORDS, RESERVED, keywords, spellings, token_for
+from dsl.syntax.grammar import DECLARATION_WORDS, OPENING_WORDS, RESERVED, keywords, spellings, token_for
 from dsl.syntax.indentation import with_margins
 from dsl.syntax.keywords import Stuck, settle, tried_again
 from dsl.syntax.lines import LAYOUT, Chunk, span_of
@@ -167,12 +167,10 @@ def _misspelt_declaration(stuck: Stuck, chunk: Chunk, file: str, text: str) -> D
     first = chunk.lines[0][place]
     if not any(stuck.line is line for line in chunk.lines[:2]):
         return None
-    if first in DECLARATION_WORDS or not first.isidentifier() or _is_a_kind(first, text):
+    if first in OPENING_WORDS or not first.isidentifier() or _is_a_kind(first, text):
         return None
     guesses = []
-    for meant in dict.fromkeys(
-        filter(None, [habits.declaration_word(first), *_misspellings(first, DECLARATION_WORDS)])
-    ):
+    for meant in dict.fromkeys(filter(None, [habits.declaration_word(first), *_misspellings(first, OPENING_WORDS)])):
         lines = [[_as_written(token) for token in line[:_MOST_WORDS_TRIED]] for line in chunk.lines[:_MOST_LINES_TRIED]]
         lines[0][place] = token_for(meant)
         again = settle(Chunk(lines), "declaration")
@@ -291,7 +289,7 @@ def _as_fix(mending: Mending, stuck: Stuck, file: str) -> Fix:
 def _no_such_opening(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str) -> Diagnostic | None:
     """The first word was read as a var to set, or as a kind, only because it is no keyword."""
     words = _words(stuck.line)
-    if not words or not words[0].isidentifier() or words[0] in DECLARATION_WORDS:
+    if not words or not words[0].isidentifier() or words[0] in OPENING_WORDS:
         return None
     first, at = words[0], span_of(words[0], file)
     meant = next((word for word in habits.WORDS.get(first.lower(), ()) if word[:1].isalpha()), None)

@@ -19,6 +19,7 @@ DECLARATION_WORDS = """action after before board change define each enum game hi
     thresholds var variant zone""".split()
 YIELDING_WORDS = ("automa", "one", "repetitions", "strategy", "teams")
 """These start a declaration too, but a kind may have such a name, and then keeps its members."""
+OPENING_WORDS = (*DECLARATION_WORDS, *YIELDING_WORDS)
 
 
 class _KeepEveryToken(lark.lark.PostLex):

@@ -4,7 +4,7 @@ import re
 
 from dsl.fixes import to_write
 from dsl.source import without_accents
-from dsl.syntax.grammar import DECLARATION_WORDS, RESERVED
+from dsl.syntax.grammar import OPENING_WORDS, RESERVED
 
 _COMMENT = "a comment starts with `#`"
 _BLOCK = "a block opens with `:` and is indented"
@@ -128,6 +128,7 @@ _FOREIGN = {
     ",": "et",
     "and": "et",
     "at random": "au hasard|aléatoirement",
+    "automa": "automate",
     "before": "avant",
     "board": "plateau",
     "by": "x|par|sur",
@@ -147,11 +148,14 @@ _FOREIGN = {
     "gain": "get|receive|take|gains|me gains|player gains|me . gain|gagner|gagne|gagnez|recevoir|recevez|prendre",
     "game": "jeu",
     "if": "when|si",
+    "ignore": "ignoring|except|without|sans|sauf",
     "in": "dans|parmi",
     "into": "dans",
     "let": "soit",
     "lose": "perdre|perd|perds|perdez",
+    "lost": "loss|perdu|perdue",
     "move": "déplacer",
+    "never": "jamais|avoid|éviter",
     "not": "non|pas",
     "nothing": "rien",
     "of": "de",
@@ -160,6 +164,8 @@ _FOREIGN = {
     "pick": "choisir|choisis|choisit",
     "play": "partie",
     "players": "joueurs",
+    "plays": "joue",
+    "prefer": "préférer|préfère",
     "procedure": "procédure",
     "put": "mettre|poser|place|placer",
     "rank by": "classement|classer par",
@@ -171,11 +177,14 @@ _FOREIGN = {
     "say": "dire|afficher",
     "scoring": "décompte",
     "setup": "mise en place",
+    "strategy": "stratégie",
+    "teams": "équipes",
     "then": "alors",
     "times": "fois",
     "to": "à|vers",
     "variant": "variante",
     "where": "où",
+    "won": "win|gagné|gagnée",
     "zone": "deck|pile",
 }
 WORDS: dict[str, list[str]] = {}
@@ -228,6 +237,10 @@ _SHAPES = {
     r"^\d+ (or more|and up|ou plus|et plus)\b|^(>=?|<=?) \d+ (:|->)|^else ->": _ROW,
     r"^each player has \d|^(?!.* players$)\d+ [^\W\d]\w*$": _AT_THE_START,
     r"^\d+ (to \d+ )?players$": "the word comes first, as in `players 2 to 4`",
+    r"^end game lost by\b": "name those who win instead, as in `end game won by (p for p in players where p != me)`",
+    r"^say to\b": 'the text comes first, as in `say "text" to me`',
+    r"\( .*\w in \d+ (to \d+ )?(from|among|in) ": "several at once read `cards in 2 of me.hand`",
+    r"^\w+ .*for each \w+ in [^:]* (and|for each|for) \w+ in ": "a comma parts them: `for each s in suit, n in 1 to 5`",
     r"^until ": "a loop reads `repeat until condition:`",
     r"^otherwise\b": "`otherwise` stands at the end of its `choose` or `pick` line; an `if` has `else`",
     r"^say [^\"“«]": 'the text goes in double quotes, as in `say "{me} wins"`',
@@ -312,4 +325,4 @@ def for_glued(word: str) -> str | None:
 
 
 def declaration_word(foreign: str) -> str | None:
-    return next((word for word in WORDS.get(foreign.lower(), ()) if word in DECLARATION_WORDS), None)
+    return next((word for word in WORDS.get(foreign.lower(), ()) if word in OPENING_WORDS), None)

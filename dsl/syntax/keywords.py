@@ -64,12 +64,12 @@ def settle(chunk: Chunk, start: str) -> Stuck | None:
             token.type = "NAME" if as_member and token is opening else type
         return _settle(chunk, start)
 
-    def reach(stuck: Stuck) -> tuple[int, int]:
-        return next(number for number, line in enumerate(chunk.lines) if line is stuck.line), stuck.index
+    def lines_read(stuck: Stuck) -> int:
+        return next(number for number, line in enumerate(chunk.lines) if line is stuck.line)
 
     if not (as_member := read(as_member=True)) or not (as_keyword := read(as_member=False)):
         return None
-    return read(as_member=True) if reach(as_member) > reach(as_keyword) else as_keyword
+    return read(as_member=True) if lines_read(as_member) > lines_read(as_keyword) else as_keyword
 
 
 def _settle(chunk: Chunk, start: str) -> Stuck | None:

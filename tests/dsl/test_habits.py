@@ -284,3 +284,27 @@ def test_et_before_an_amount_of_gold_in_french_adds(cli, write):
     labels = 'labels fr:\n  stone = "pierre", "pierres"\n  gold = "or"\n'
     shown = cli("check", write("g.rules", f"{rules}play:\n  each player: gain tower.cost\n{labels}")).out
     assert "2 pierres + 1 or`" in shown
+
+
+@pytest.mark.parametrize(
+    ("lines", "hint"),
+    [
+        ("stratégie s:\n  never rest", "did you mean `strategy`?"),
+        ("strategy s:\n  jamais rest", "`never"),
+        ("strategy s:\n  prefer rest by", "such a line reads `never rest`"),
+        ("automa bob", "such a line reads `automa rival plays builder`"),
+        ("automa bob joue s", "write `automa bob plays s`"),
+        ("teams me.seat % 2", "teams by me.seat % 2`"),
+        ("team by me.seat", "did you mean `teams`?"),
+        ("one teams", "such a line reads `one team`"),
+        ("repetitions ignoring n", "write `repetitions ignore n`"),
+        ("kind card\ncard for each a in 1 to 2 and b in 1 to 2", "put a comma between them"),
+        ("action give(some in 2 from players): nothing", "`cards in 2 of me.hand`"),
+        ("setup:\n  end game lost by me", "name those who win instead"),
+        ('setup:\n  say to me "hello"', "the text comes first"),
+        ("setup:\n  each player: lose game", "`end game lost`"),
+    ],
+)
+def test_a_slip_in_a_line_about_teams_or_strategies_gets_its_form(lines, hint, check):
+    (found,) = check(f"{lines}\naction rest: nothing\nplay:\n  each player: choose rest")
+    assert hint in found["hint"]
