@@ -21,6 +21,9 @@ _DEVIATIONS = 2
 _MOST_BESIDE_A_WINNER = 0.25
 # Below last place, so that a player who is behind does not spoil the game for everybody.
 _ALL_LOSE = -0.25
+# A late loss leaves more room to avoid it. One that is `_LONG_ENOUGH` moves away earns half of this.
+_MOST_FOR_LASTING = 0.1
+_LONG_ENOUGH = 20
 
 
 def leads(outcome: Outcome) -> list[float]:
@@ -82,17 +85,24 @@ class Evaluator(Lookahead):
         squares = [(lead - usual) ** 2 for trial in trials for lead, usual in zip(trial, self._usual, strict=True)]
         self._scale = _DEVIATIONS * max(1.0, statistics.fmean(squares or [0]) ** 0.5)
 
-    def rewards(self, position: Position) -> list[float]:
-        """By seat, mostly from 0 to 1. A line of play on which the rules fail is neither good nor bad."""
+    def rewards(self, position: Position, depth: int) -> list[float]:
+        """By seat, mostly from 0 to 1, for a position that is `depth` moves away.
+
+        A line of play on which the rules fail is neither good nor bad.
+        """
+        before = self.decisions
         if (outcome := self.outcome(position)) is None:
             return self.neutral
         places, has_rivals = standings(outcome), any(outcome.teams)
+        if outcome.is_lost:
+            moves = depth + self.decisions - before
+            places = [place + _MOST_FOR_LASTING * moves / (moves + _LONG_ENOUGH) for place in places]
         if not self.has_scores or (has_rivals and outcome.is_lost):
             return places
         gains = [(lead - usual) / self._scale for lead, usual in zip(leads(outcome), self._usual, strict=True)]
         if not has_rivals:
             # The score still guides a team that always loses, and never outweighs the verdict.
-            return [place + gain / (1 + 2 * abs(gain)) / 2 for place, gain in zip(places, gains, strict=True)]
+            return [place + gain / (2 + 5 * abs(gain)) for place, gain in zip(places, gains, strict=True)]
         if outcome.is_declared:
             gains = [max(-_MOST_BESIDE_A_WINNER, min(gain, _MOST_BESIDE_A_WINNER)) for gain in gains]
         return [max(self._least, (place + 0.5 + gain) / 2) for place, gain in zip(places, gains, strict=True)]

@@ -50,7 +50,7 @@ class IsmctsBot(Searcher):
                 position = self._machine.play(position, moves[index])
                 if is_new or position.is_over:
                     break
-            rewards = evaluator.rewards(position)
+            rewards = evaluator.rewards(position, len(path))
         except Faulty:
             rewards = evaluator.neutral
         for tally, index, mover in path:

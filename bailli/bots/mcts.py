@@ -54,7 +54,7 @@ class MctsBot(Searcher):
         is_new = False
         while not (rewards := node.proof):
             if is_new or position.is_over:
-                rewards = evaluator.rewards(position)
+                rewards = evaluator.rewards(position, len(path))
                 node.proof = rewards if position.is_over else None
                 break
             moves = position.moves
