@@ -28,7 +28,7 @@ LOCAL_SPACES = ("local", "seat")
 
 
 class Symbol(NamedTuple):
-    """`space` is game, value, routine, field, local or seat. `owner` is a field's kind, or a local's place."""
+    """`space` is game, value, routine, strategy, field, local or seat. `owner` is a kind, or a local's place."""
 
     space: str
     name: str
@@ -48,6 +48,7 @@ class Index:
     declared: dict[Symbol, list[Span]] = field(default_factory=dict)
     labelled: dict[Span, tuple[tree.Label | tree.Look, set[Symbol]]] = field(default_factory=dict)
     files: dict[Span, str] = field(default_factory=dict)  # where each include and each game's name leads
+    made: set[Symbol] = field(default_factory=set)  # members of families, whose names nobody wrote
     record: NameRecord = field(default_factory=NameRecord)
     seats: Sequence[str] = ()  # only a playthrough has them
 
@@ -76,6 +77,12 @@ class Index:
                 self.declare(written, symbols[span].space, symbols[span].owner)
         for use, declared_at in self.record.uses.items():
             symbol, name, earlier = self.meanings.get(declared_at), self.names.get(use), self.meanings.get(use)
+            if (
+                name
+                and Symbol("value", name.text) in self.made
+                and declared_at in self.declared[Symbol("value", name.text)]
+            ):
+                symbol = Symbol("value", name.text)
             # Under `original`, a base's steps are checked again with the variant's parameters. They keep their own.
             if symbol and name and symbol.name == name.text and not (earlier and earlier.space == "local"):
                 self.meanings[use] = symbol
@@ -145,6 +152,9 @@ def _read(paths: Sequence[str], buffers: Buffers, report: Report, index: Index) 
         rules = check_game(layer.path, merged, heights, errors, whole, index.record)
         if is_top and report.errors:
             index.recover(Context(rules, Errors(report.texts), record=index.record))
+        for member in (node for node in merged.declarations if isinstance(node, tree.Member) and node.made_of):
+            index.made.add(symbol := Symbol("value", member.name.text))
+            index.declared[symbol] = [member.name.span]
         index.read_record(dict(_globals(rules)))
     index.rules = rules
 
@@ -162,6 +172,8 @@ def _globals(rules: model.Rules) -> Iterator[tuple[Span, Symbol]]:
     for domain in (rules.player, *rules.domains):
         for name, part in domain.fields.items():
             yield part.span, Symbol("field", name, domain.name)
+    for name, strategy in rules.strategies.items():
+        yield strategy.span, Symbol("strategy", name)
     for routine in rules.all_routines:
         if routine.word in ("action", "procedure", "phase"):
             yield routine.span, Symbol("routine", routine.name)
@@ -190,6 +202,11 @@ def _use(node: tree.Node, index: Index, buffers: Buffers) -> None:
             index.use(name, ROUTINE)
         case tree.Call(callee=tree.Name(text="chose"), arguments=(tree.Name() as name,)):
             index.use(name, ROUTINE)
+        case tree.Preference():
+            for target in node.targets:
+                index.use(target.name, ROUTINE)
+        case tree.Remove(word=tree.Name(text="strategy"), name=tree.Name() as name):
+            index.use(name, ("strategy", ""), VALUE)
         case tree.Remove(word=word, name=tree.Name() as name):
             if word.text in ("action", "procedure", "phase", "before", "after", "instead"):
                 index.use(name, ROUTINE)

@@ -28,6 +28,8 @@ def renameable(index: Index, at: Span) -> tuple[Span, Symbol]:
     span, (symbol, *others) = found
     if others:
         raise Refused(f"this stands for several things named `{symbol.name}`: rename one where it is declared")
+    if symbol in index.made:
+        raise Refused("`for each` makes this name from its values: rename one of those")
     if symbol.space == "game":
         raise Refused("a game is found by the name of its file: rename the file, and the lines that name it, by hand")
     if symbol.space == "routine" and symbol.name in BUILT_IN_MOVES:

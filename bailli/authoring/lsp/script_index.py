@@ -95,6 +95,7 @@ def _resolve(scene: Scene, index: ScriptIndex, path: str) -> None:
         _check_step(node, index, Scope(context))
     if report.errors:
         index.recover(replace(context, report=Errors(index.texts)))
+    index.made = index.game.made if index.game else set()
     index.read_record({})
     fields = {node.name.span for node in nodes if isinstance(node, tree.Attribute)}
     for span, name in index.names.items():

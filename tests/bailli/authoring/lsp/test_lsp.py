@@ -419,3 +419,15 @@ def test_without_its_extra_the_command_says_what_to_install(cli, monkeypatch):
 def test_rename_passes_over_the_labels_in_a_playthrough(editor):
     editor.replace(DAY, "red: visit bakery", "red: visit boulangerie")
     assert editor.rename(PART, "stall |bakery", "oven")[DAY] == editor.text(DAY).replace("bakery", "oven")
+
+
+def test_a_made_member_leads_to_its_family_and_a_strategy_can_be_renamed(editor):
+    lines = (
+        "kind card\ncard for each n in 1 to 2\ndefine top = card_2\nstrategy idle: never skip\nautoma bob plays idle\n"
+    )
+    editor.type("mine.rules", f"game mine\nplayers 1\n{lines}play:\n  each player: may pick c from [top]\n")
+    assert editor.definition("mine.rules", "= |card_2") == [("mine.rules", "<card for each n in 1 to 2>")]
+    with pytest.raises(JsonRpcException, match="`for each` makes this name"):
+        editor.rename("mine.rules", "= |card_2", "ace")
+    assert editor.definition("mine.rules", "plays |idle") == [("mine.rules", "strategy <idle>: never skip")]
+    assert editor.rename("mine.rules", "plays |idle", "lazy")["mine.rules"].count("lazy") == 2
