@@ -14,7 +14,7 @@ from dsl import limits
 from dsl.types import BUNDLE, Type
 from interpreter import secrecy
 from interpreter.catalogue import ENGLISH, catalogue_for, translatable
-from interpreter.codebook import EventKind, SiteKind
+from interpreter.codebook import Event, EventKind, SiteKind
 from interpreter.engine import Position
 from interpreter.records import Observer
 from interpreter.wording import Wording
@@ -115,7 +115,7 @@ class Narrator:
                 self._cause = "move" if self._open_moves else None
             if event.message:
                 if (shown := secrecy.message_for(self._viewer, event, values)) is not None:
-                    yield from self._told("say", wording.message(event.message, shown))
+                    yield from self._told("say", self._said(event, wording.message(event.message, shown), values))
             elif event.kind is EventKind.SCORING:
                 self._phases = [Line("phase", wording.label("scoring", wording.phrase("Scoring")), 0)]
             elif event.kind is EventKind.PHASE:
@@ -134,6 +134,12 @@ class Narrator:
                 yield from self._told("change", line)
             elif values and (text := self._transfer(event.kind, *values)):
                 yield from self._told("change", text)
+
+    def _said(self, event: Event, text: str, values: list[Any]) -> str:
+        """Only the referee learns who is told, since that may be a secret too."""
+        if event.kind is not EventKind.TELL or self._viewer != secrecy.REFEREE:
+            return text
+        return self._wording.phrase("(to {}) {}", self._wording.spoken(values[-1], event.types[-1]), text)
 
     def _draw(self, card: str | None) -> str:
         wording = self._wording

@@ -53,6 +53,7 @@ SHOWN = {
     "several picked at once": (
         "pick two from 2 of [1, 2, 3]; choose rest; gain sum(two) points", "pick [3, 1]", *[{"two": [1, 3]}] * 2,
     ),
+    "a pair": ('pick two from [(1, 2)]; choose rest; say "{two}"', "pick (1, 2)", *[{"two": [1, 2]}] * 2),
     "a bundle": ("pick b from [1 points, 2 points]; choose rest; gain b", "pick 2 points", *[{"b": {"points": 2}}] * 2),
     "a pick that was skipped": ('may pick r from 1 to 2; choose rest; say "{r}"', "skip", {"r": None}, {"r": None}),
     "the length of a loop": ("pick r from 1 to 6 at random; repeat r times: choose rest", "pick 3", {"r": 3}, {"r": 3}),

@@ -316,3 +316,8 @@ def test_who_sees_a_shared_secret(shared):
 def test_a_move_may_read_only_what_its_player_sees(shared, value, is_secret):
     reason = played(shared.start(), "wink").why_not(f"pick 1 + 0 * ({value})")
     assert reason == (f"`1 + 0 * ({value})` reads what the player to move may not see" if is_secret else None)
+
+
+def test_run_says_who_was_told(cli, write):
+    write("told.rules", 'game told\nplayers 3\nplay: say "Psst." to [players[1], players[3]]')
+    assert "(to p1, p3) Psst." in cli("run", write("told.play", "game told")).out

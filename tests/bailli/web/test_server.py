@@ -109,13 +109,18 @@ def test_undo_takes_back_only_ones_own_move_and_the_bots_answers(serve):
     assert (roller.play("roll"), roller.post("/undo").status_code) == (200, 403)
 
 
+CARDS = [*(f"{colour}_{n}[1]" for colour in ("red", "blue") for n in (1, 2, 3, 4)), "blue_5", "{}"]
+HANABI_DEAL = "game hanabi\n" + "".join(f"chance: draw {card}\n" for card in CARDS) + "p1: tell_value p2, 5\n"
+
+
 @pytest.mark.parametrize(
     ("script", "twins"),
     [
         ("game kuhn_poker\nchance: draw {}\nchance: draw queen\np1: check\np2: bet\n", ("jack", "king")),
         ("game goofspiel\nchance: pick 7\np1: bid {}\n", (1, 13)),
+        (HANABI_DEAL, ("red_5", "green_5")),
     ],
-    ids=["a hand", "a sealed bid"],
+    ids=["a hand", "a sealed bid", "a hand that only the other player sees"],
 )
 def test_games_that_differ_in_a_secret_send_the_others_the_same_bytes(script, twins, tmp_path):
     registry = Registry(tmp_path)
@@ -126,7 +131,7 @@ def test_games_that_differ_in_a_secret_send_the_others_the_same_bytes(script, tw
         key = next(iter(table.setup.keys.values())).model_copy(update={"seats": seats})
         return json.dumps([pages.page(table, key, "en", None, step) | {"stamp": ""} for step in (0, 1, 2)])
 
-    # The other player, a spectator, a shared screen that nobody has taken, and the secret's owner.
+    # The other player, a spectator, a shared screen that nobody has taken, and the one who knows.
     assert [sent(twins[0], seats) == sent(twins[1], seats) for seats in ([1], [], [0, 1], [0])] == [
         True,
         True,
