@@ -1,4 +1,4 @@
-"""What each seat is paid at the end of a game."""
+"""What each person is paid at the end of a game. An automa is a rival or a partner, but is paid nothing."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Rewards:
 
     def _range_by_rank(self, game: InnerGame) -> tuple[int, int]:
         if not self._pays_scores:
-            return -1 if game.players > 1 or can_be_lost(game.rules) else 0, 1
+            return -1 if game.engine.binding.players > 1 or can_be_lost(game.rules) else 0, 1
         low, high = _score_range(game) or (-limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
         return min(low, -1) if can_be_lost(game.rules) else low, max(high, 1)
 
@@ -58,8 +58,8 @@ class Rewards:
             return [-1.0] * self._players
         ranks = outcome.ranks
         return [
-            sum((rank < other) - (rank > other) for other in ranks) / (self._players - outcome.teams.count(team))
-            for rank, team in zip(ranks, outcome.teams, strict=True)
+            sum((rank < other) - (rank > other) for other in ranks) / (len(ranks) - outcome.teams.count(team))
+            for rank, team in zip(ranks[: self._players], outcome.teams, strict=False)
         ]
 
     def _of_one_team(self, outcome: Outcome) -> int:
@@ -73,7 +73,7 @@ class Rewards:
         return [float(share)] * self._players
 
     def _scores(self, state: InnerState) -> list[float]:
-        scores = state.scores()
+        scores = state.scores()[: self._players]
         if not self.low <= min(scores) <= max(scores) <= self.high:
             raise ValueError(f"the scores {scores} are not all from {self.low} to {self.high}: widen score_range")
         if self.total is not None and sum(scores) != self.total:
@@ -110,7 +110,7 @@ def _declared_range(game: InnerGame) -> tuple[int, int]:
 def _is_zero_sum(game: InnerGame) -> bool:
     """Teams must be fixed and of one size, so that what one wins the others lose."""
     rules, engine = game.rules, game.engine
-    if can_be_lost(rules) or (rules.team and rules.team.value and rules.team.value.reads_state):
+    if rules.automas or can_be_lost(rules) or (rules.team and rules.team.value and rules.team.value.reads_state):
         return False
     try:
         sizes = Counter(engine.teams(engine.first_slots)).values()

@@ -55,10 +55,11 @@ class Evaluator(Lookahead):
 
     def __init__(self, game: InnerGame, worlds: Sequence[Position], picker: Picker, horizon: int) -> None:
         super().__init__(game, picker, horizon)
-        self.neutral = [0.5] * game.players
+        seats = game.engine.binding.players
+        self.neutral = [0.5] * seats
         self.has_scores = bool(game.rules.rank)
         self._least = 0.0 if can_be_lost(game.rules) else -math.inf
-        self._usual, self._scale = [0.0] * game.players, 1.0
+        self._usual, self._scale = [0.0] * seats, 1.0
         if can_be_lost(game.rules):
             self._stop_short_of_defeat(worlds)
         if self.has_scores:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from bailli.bots.evaluation import leads, standings
 from bailli.bots.lookahead import Lookahead
-from bailli.bots.turn import Turn, true_state
+from bailli.bots.turn import Turn, true_state, with_moves_of
 from bailli.bots.worlds import Worlds
 from bailli.core.moves import Move
 from bailli.core.public import Game, inner_game
@@ -36,7 +36,7 @@ class GreedyBot:
     def choose(self, turn: Turn) -> Move:
         moves = turn.moves
         if len(moves) > 1 and (world := next(self._worlds.sample(true_state(turn), 1), None)):
-            moves = [moves[index] for index in self._best(world.position)]
+            moves = [moves[index] for index in self._best(with_moves_of(turn, world.position))]
         return moves[self._picker.pick(len(moves))]
 
     def _best(self, position: Position) -> list[int]:
@@ -60,7 +60,7 @@ class GreedyBot:
         try:
             position = self._machine.play(before, move)
             for _ in range(_MOST_CHANCE_MOVES):
-                if position.seat or position.is_over:
+                if position.seat or position.automa or position.is_over:
                     break
                 position = self._machine.play(position, position.moves[self._picker.pick(len(position.moves))])
             outcome = self._lookahead.outcome_now(position)

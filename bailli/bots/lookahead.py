@@ -24,7 +24,7 @@ _TRIAL_DECISIONS = 2000
 def shares_score(game: InnerGame) -> bool:
     """Whether the players are partners though the rules do not say so: they always tie, on a score that can vary."""
     rules = game.rules
-    if rules.has_teams or not rules.rank or game.players == 1:
+    if rules.has_teams or not rules.rank or game.engine.binding.players == 1:
         return False
     if not any(rules.me in key.free for key in rules.rank):
         return True

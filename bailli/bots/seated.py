@@ -20,8 +20,8 @@ class SeatedBot:
         return decide(self._bot, State(self._game, state))
 
     @staticmethod
-    def names() -> list[str]:
-        return specs.names()
+    def names(game: InnerGame) -> list[str]:
+        return specs.names(game.rules.strategies)
 
 
 def public_game(game: InnerGame) -> Game:

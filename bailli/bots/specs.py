@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import inspect
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from importlib import metadata
 from typing import Any
@@ -14,9 +14,10 @@ from bailli.bots.ismcts import IsmctsBot
 from bailli.bots.mcts import MctsBot
 from bailli.bots.search import Searcher
 from bailli.bots.simple import FirstBot, LastBot, RandomBot
+from bailli.bots.strategies import StrategyBot
 from bailli.bots.turn import Bot
 from bailli.core.errors import as_text
-from bailli.core.public import Game
+from bailli.core.public import Game, inner_game
 from dsl.diagnostics import suggestion
 from dsl.source import printable
 from interpreter import chance
@@ -35,6 +36,7 @@ BUILT_IN: dict[str, Maker] = {
 }
 
 SEARCHERS = [name for name, maker in BUILT_IN.items() if isinstance(maker, type) and issubclass(maker, Searcher)]
+THINKERS = ["greedy", *SEARCHERS]
 
 # Raise a bot's number when the same seed gives it other moves: a stored study must not mix the two.
 REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 2, "mcts": 2, "ismcts": 2}
@@ -43,19 +45,51 @@ REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 2, "mcts": 2, "ismcts
 _STREAM = 0x626F7473
 
 
-def names() -> list[str]:
-    """The built-in bots, then those that installed packages add."""
-    return list(dict.fromkeys([*BUILT_IN, *sorted(metadata.entry_points(group=ENTRY_POINTS).names)]))
+def names(strategies: Collection[str] = ()) -> list[str]:
+    """The built-in bots, a game's strategies, then the bots that installed packages add."""
+    return list(dict.fromkeys([*BUILT_IN, *strategies, *sorted(metadata.entry_points(group=ENTRY_POINTS).names)]))
+
+
+def with_strategies(strategies: Collection[str]) -> list[str]:
+    """What a table offers beside `names()`: each strategy alone, and under each bot that looks ahead."""
+    return [
+        spec
+        for name in strategies
+        for spec in (f"random+{name}" if name in BUILT_IN else name, *(f"{bot}+{name}" for bot in THINKERS))
+    ]
+
+
+def split(spec: str, strategies: Collection[str]) -> tuple[str, list[str]]:
+    """The spec of the bot that chooses, and the names of the strategies that it keeps to.
+
+    These follow the bot's name or its settings. A setting of a user's bot may have a `+` of its own.
+    """
+    head, colon, rest = spec.partition(":")
+    name, *followed = (part.strip() for part in head.split("+"))
+    if name in strategies and name not in BUILT_IN and not (rest and "=" not in rest):
+        name, followed = "random", [name, *followed]
+    last: list[str] = []
+    while (parts := rest.rpartition("+"))[1] and (word := parts[2].strip()).isidentifier():
+        if word not in strategies and name not in BUILT_IN and "=" in rest:
+            break
+        rest, last = parts[0], [word, *last]
+    return name + colon + rest, [*followed, *last]
 
 
 def make(spec: str, game: Game, seed: int = 0) -> Bot:
     """A bot for one seat of one game. `spec` is a name or `module:callable`, then any `:setting=value`.
 
+    It may also be a strategy of the game, or end in `+STRATEGY` to keep to one.
     Raises `ValueError` for an unknown bot or a bad setting.
     """
     own_seed = chance.number(operator.index(seed) ^ _STREAM, 0)
+    strategies = inner_game(game).rules.strategies
     try:
-        name, maker, parts = _found(as_text(spec, "the name of a bot"))
+        chooser, followed = split(as_text(spec, "the name of a bot"), strategies)
+        name, maker, parts = _found(chooser, strategies)
+        for unknown in (each for each in followed if each not in strategies):
+            hint = suggestion(unknown, strategies, "the strategies are") or "declare one with `strategy NAME:`"
+            raise ValueError(f"{game.name} has no strategy `{unknown}`: {hint}")
         settings = _settings(name, parts)
         _check_call(name, maker, settings)
     except ValueError as error:
@@ -63,12 +97,12 @@ def make(spec: str, game: Game, seed: int = 0) -> Bot:
     bot = maker(game, own_seed, **settings)
     if not callable(getattr(bot, "choose", None)):
         raise ValueError(printable(f"`{name}` is not a bot: what it gives has no method `choose`"))
-    return bot
+    return StrategyBot(bot, [strategies[each] for each in followed]) if followed else bot
 
 
-def revision(spec: str) -> int | str:
+def revision(spec: str, strategies: Collection[str] = ()) -> int | str:
     """It differs when the bot may play differently. For a user's bot, it is a digest of the file that defines it."""
-    name, maker, _ = _found(spec)
+    name, maker, _ = _found(split(spec, strategies)[0], strategies)
     if name in REVISIONS:
         return REVISIONS[name]
     try:
@@ -77,18 +111,18 @@ def revision(spec: str) -> int | str:
         return "unknown"
 
 
-def _found(spec: str) -> tuple[str, Maker, list[str]]:
+def _found(spec: str, strategies: Collection[str]) -> tuple[str, Maker, list[str]]:
     """Its name, its maker and its settings as written."""
     name, *parts = (part.strip() for part in spec.split(":"))
     if parts and "=" not in parts[0] and name not in BUILT_IN:
         return f"{name}:{parts[0]}", _imported(name, parts[0]), parts[1:]
-    return name, BUILT_IN.get(name) or _installed(name), parts
+    return name, BUILT_IN.get(name) or _installed(name, strategies), parts
 
 
-def _installed(name: str) -> Maker:
+def _installed(name: str, strategies: Collection[str]) -> Maker:
     for entry in metadata.entry_points(group=ENTRY_POINTS, name=name):
         return _imported(entry.module, entry.attr or "")
-    raise ValueError(f"unknown bot `{name}`: {suggestion(name, names(), 'the bots are')}")
+    raise ValueError(f"unknown bot `{name}`: {suggestion(name, names(strategies), 'the bots are')}")
 
 
 def _imported(module: str, path: str) -> Maker:

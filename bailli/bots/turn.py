@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import operator
 from typing import Any, Protocol
 
@@ -10,8 +11,10 @@ from bailli.core.errors import IllegalMove
 from bailli.core.inner_state import CHANCE, InnerState
 from bailli.core.moves import Move
 from bailli.core.public import Game, State, inner_game, inner_state
+from dsl import model
 from dsl.diagnostics import suggestion
 from interpreter import chance
+from interpreter.engine import Position
 
 
 class Turn:
@@ -19,6 +22,7 @@ class Turn:
 
     def __init__(self, state: State, seat: int) -> None:
         self._state, self._seat = state.copy(), seat
+        self._kept: list[int] | None = None  # the places of the moves that strategies have left
 
     @property
     def game(self) -> Game:
@@ -30,8 +34,9 @@ class Turn:
 
     @property
     def moves(self) -> list[Move]:
-        """The legal moves, of which there is at least one."""
-        return self._state.moves()
+        """The legal moves, of which there is at least one. Under a strategy, only those that it leaves."""
+        moves = self._state.moves()
+        return moves if self._kept is None else [moves[index] for index in self._kept]
 
     def view(self) -> dict[str, Any]:
         """As `State.view` gives it for this seat."""
@@ -59,6 +64,21 @@ def true_state(turn: Turn) -> InnerState:
     return inner_state(turn._state)  # noqa: SLF001
 
 
+def with_moves_of(turn: Turn, position: Position) -> Position:
+    """A world's position, with the moves of `turn.moves` and no others."""
+    kept = turn._kept  # noqa: SLF001
+    return position if kept is None else position._replace(moves=[position.moves[index] for index in kept])
+
+
+def narrowed(turn: Turn, strategy: model.Strategy) -> Turn:
+    """This gives nothing away: the checker has made sure that a strategy reads only what its player sees."""
+    state, narrower = true_state(turn), copy.copy(turn)
+    with state.running():
+        left = set(state.game.machine.narrowed(with_moves_of(turn, state.position), strategy))
+    narrower._kept = [index for index, code in enumerate(state.position.moves) if code in left]  # noqa: SLF001
+    return narrower
+
+
 class Bot(Protocol):
     def choose(self, turn: Turn) -> Move | str:
         """One of `turn.moves`, or its text."""
@@ -72,11 +92,15 @@ def decide(bot: Bot, state: State) -> Move:
     seat = state.to_move
     if seat is None or seat == CHANCE:
         raise ValueError(f"no player is to move: {'the game is over' if seat is None else 'it is up to chance'}")
-    answer = bot.choose(Turn(state, seat))
+    return ask(bot, Turn(state, seat))
+
+
+def ask(bot: Bot, turn: Turn) -> Move:
+    answer = bot.choose(turn)
     if not isinstance(answer, Move | str):
         raise IllegalMove(repr(answer), f"a bot answers with a bailli.Move or its text, not {type(answer).__name__}")
     # Not through `State.play`, which would work out an argument such as `deck[1]` from the true secrets.
-    listed = {str(move): move for move in state.moves()}
+    listed = {str(move): move for move in turn.moves}
     if (text := str(answer)) not in listed:
         raise IllegalMove(text, f"it is not one of `turn.moves`: {suggestion(text, listed, 'these are')}")
     return listed[text]

@@ -57,7 +57,8 @@ Bots = Annotated[
     typer.Option(
         "--bots",
         metavar="A,B",
-        help="Such as mcts:iterations=200,greedy. The last one takes any seats left. They change seats each game.",
+        help="Such as mcts:iterations=200,greedy, a strategy, or mcts+STRATEGY. The last one takes any seats left. "
+        "They change seats each game.",
     ),
 ]
 

@@ -44,6 +44,11 @@ class Game:
         return self._inner.seats
 
     @property
+    def automas(self) -> tuple[str, ...]:
+        """The names of the seats that the rules play. In every result by seat, they follow the players."""
+        return tuple(self._inner.wording.seats[self.players :])
+
+    @property
     def options(self) -> dict[str, Any]:
         return self._inner.options
 

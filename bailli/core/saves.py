@@ -30,7 +30,7 @@ def dump(
     for given in opening.givens:
         lines += _given(given)
     if opening.phase:
-        lines.append(f"start at {opening.phase}" + (f" as {game.seats[opening.seat - 1]}" if opening.seat else ""))
+        lines.append(f"start at {opening.phase}" + (f" as {game.wording.seat(opening.seat)}" if opening.seat else ""))
     if opening.stop_after:
         lines.append(f"stop after {opening.stop_after}")
     for entry in entries:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bailli.bots.seated import SeatedBot
 from bailli.bots.specs import BUILT_IN
@@ -18,7 +18,7 @@ from dsl.diagnostics import Faulty
 HUMAN = "human"
 
 _HEADING = "# Kept by `bailli play`. Seats: "
-_PLAIN_SPEC = re.compile(r"(\w+)(:\w+=[\w.]+)*")
+_PLAIN_SPEC = re.compile(r"(\w+)(:\w+=[\w.]+|\+\w+)*")
 
 
 class Autosave:
@@ -46,11 +46,12 @@ def is_kept(text: str) -> bool:
     return text.startswith(_HEADING)
 
 
-def seats_in(text: str) -> str | None:
-    """The seats that a save names, if all are people or built-in bots. Any other name could import code."""
+def seats_in(text: str, strategies: Collection[str]) -> str | None:
+    """The seats that a save names, if all are people, built-in bots or strategies. Others could import code."""
     written = text.partition("\n")[0].removeprefix(_HEADING).strip()
     specs = [_PLAIN_SPEC.fullmatch(spec) for spec in written.split(",")]
-    return written if is_kept(text) and all(spec and spec[1] in (HUMAN, *BUILT_IN) for spec in specs) else None
+    known = (HUMAN, *BUILT_IN, *strategies)
+    return written if is_kept(text) and all(spec and spec[1] in known for spec in specs) else None
 
 
 def rules_to_resume(

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 
 from bailli.bots.seated import SeatedBot
 from bailli.core import log
@@ -87,7 +88,8 @@ class GameLoop:
             self.kept = self._keep_at_last()
 
     def _play(self) -> None:
-        who = ", ".join(f"{name} ({spec})" for name, spec in zip(self._game.seats, self._seats, strict=True))
+        seated = zip_longest(self._game.wording.seats, self._seats, fillvalue=self._words("automa"))
+        who = ", ".join(f"{name} ({spec})" for name, spec in seated)
         say(self._words("{}: {}", self._game.title, who), "bold")
         if self._people:
             say(self._words("Type a move or its number. Tab completes, and `help` lists the commands."), "dim")

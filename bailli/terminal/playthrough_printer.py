@@ -26,7 +26,10 @@ class PlaythroughPrinter:
     def _heading(self, state: InnerState, scenario: Scenario) -> None:
         game = state.game
         title = self._wording(state).label(game.name, game.title)
-        say(f"{title} ({', '.join(game.seats)})" + (f": {scenario.title}" if scenario.title else ""), "bold underline")
+        say(
+            f"{title} ({', '.join(game.wording.seats)})" + (f": {scenario.title}" if scenario.title else ""),
+            "bold underline",
+        )
 
     def game(self, state: InnerState, scenario: Scenario) -> None:
         self._heading(state, scenario)
@@ -70,7 +73,7 @@ class PlaythroughPrinter:
             say(f"      {change.span}: {change.rule}")
 
     def result(self, state: InnerState) -> None:
-        seats, wording = state.game.seats, self._wording(state)
+        seats, wording = state.game.wording.seats, self._wording(state)
         say()
         say(wording.phrase("The game is over." if state.is_over else "The game is not over."))
         results = sorted(zip(state.ranks(), seats, state.scores(), strict=True), key=lambda result: result[0])

@@ -106,7 +106,7 @@ class PositionText:
         return [s for s in self._rules.storages if s.owner is owner and not own_boards.is_on_a_board(s)]
 
     def _pawn(self, seat: str) -> str:
-        index = self._game.seats.index(seat)
+        index = self._wording.seats.index(seat)
         return _PAWNS[index] if index < len(_PAWNS) else str(index + 1)
 
     # Values
@@ -115,7 +115,7 @@ class PositionText:
         if isinstance(written, bool):
             return self._words("yes" if written else "no")
         member = self._rules.values.get(str(written))
-        is_label = isinstance(member, model.Member) and not member.copy_of and written not in self._game.seats
+        is_label = isinstance(member, model.Member) and not member.copy_of and written not in self._wording.seats
         return self._words.member(member) if isinstance(member, model.Member) and is_label else str(written)
 
     def _value(self, value: Any, storage: model.Storage, keys: int | None = None) -> str:

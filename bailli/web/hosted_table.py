@@ -14,7 +14,7 @@ from bailli.web.logic.table import Table
 from bailli.web.table_file import TableFile
 
 # The tables use the slower back end, so searching bots think by the clock.
-_THINKING = {name: f"{name}:seconds=1.5" for name in SEARCHERS}
+_THINKING = ":seconds=1.5"
 
 
 class HostedTable(Table):
@@ -56,7 +56,8 @@ class HostedTable(Table):
             due = time.monotonic() + self.setup.pace
             try:
                 if seat not in bots:
-                    bots[seat] = SeatedBot(_THINKING.get(spec, spec), state.game, secrets.randbits(63))
+                    settings = _THINKING if spec.partition("+")[0] in SEARCHERS else ""
+                    bots[seat] = SeatedBot(spec + settings, state.game, secrets.randbits(63))
                 move = bots[seat].move(state)
                 time.sleep(max(0, due - time.monotonic()))
                 with self.lock:

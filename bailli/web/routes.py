@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -87,9 +87,9 @@ def invitation(table: HostedTable) -> dict[str, Any]:
     return {"table": table.path.stem, "title": table.state.game.title, "links": links}
 
 
-def _check_bots(bots: list[str | None]) -> None:
+def _check_bots(bots: list[str | None], strategies: Collection[str]) -> None:
     """Only a plain name: the full form of a bot can import any module."""
-    if not set(filter(None, bots)) <= set(specs.names()):
+    if not set(filter(None, bots)) <= {*specs.names(), *specs.with_strategies(strategies)}:
         raise Refusal(Problem.INVALID, "There is no such bot.")
 
 
@@ -149,13 +149,15 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
         rules = book.rules
         options = InnerGame(book, registry.players).written_options
         counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
-        return JSONResponse({"title": rules.title, "defaults": options, "options": registry.options, **counts})
+        settings = {"defaults": options, "options": registry.options, **counts}
+        return JSONResponse({"title": rules.title, "own_bots": specs.with_strategies(rules.strategies), **settings})
 
     @app.post("/api/tables")
     def create(new: NewTable) -> Response:
         names, bots = [seat.name for seat in new.seats], [seat.bot for seat in new.seats]
-        _check_bots(bots)
-        table = registry.create(registry.rulebook(new.game), names, bots, new.options, shared=new.shared, pace=new.pace)
+        book = registry.rulebook(new.game)
+        _check_bots(bots, book.rules.strategies)
+        table = registry.create(book, names, bots, new.options, shared=new.shared, pace=new.pace)
         return JSONResponse(invitation(table))
 
     @app.post("/api/load")
@@ -190,7 +192,7 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
     @app.post("/api/tables/{name}/seats")
     def reseat(request: Request, seating: Seating) -> Response:
         table, key = admit(request)
-        _check_bots(seating.bots)
+        _check_bots(seating.bots, table.state.game.rules.strategies)
         with table.lock:
             return JSONResponse({"stamp": table.reseat(key, seating.bots)})
 

@@ -85,7 +85,7 @@ class Referee:
             self._look_up(*self._checking, position, 1)
         if position.is_over:
             self.machine.outcome(position)
-            for seat in range(1, self.game.players + 1):
+            for seat in range(1, self.machine.engine.binding.players + 1):
                 if self._ranking:
                     self._look_up(*self._ranking, position, seat)
         return position

@@ -85,7 +85,7 @@ def _wins(plan: Plan, found: Sequence[Histograms], contest: Contest) -> Iterator
     if contest is Contest.ONE_TEAM:
         # It may be playing only for a score.
         if any(side["shared", "seat", 0] for side in found):
-            is_solo = plan.players == 1
+            is_solo = len(plan.seats) == 1
             yield from _by_standing(plan, found) if is_solo else [_Question(("shared", "seat", 0), "games won", RATE)]
     elif not teams:
         yield from _by_standing(plan, found)
@@ -96,14 +96,14 @@ def _wins(plan: Plan, found: Sequence[Histograms], contest: Contest) -> Iterator
         for measure, label, *_ in _by_standing(plan, found):
             yield _Question(("shared", *measure), f"{label}, alone or shared", RATE)
     if any(side["lost",] for side in found):
-        yield _Question(("lost",), losses_label(plan.players), RATE)
+        yield _Question(("lost",), losses_label(len(plan.seats)), RATE)
 
 
 def _by_standing(plan: Plan, found: Sequence[Histograms]) -> Iterator[_Question]:
     places = max((positions(side, plan.players) for side in found), key=len)
     for place in places if len(places) > 1 else ():
         yield _Question(("position", place), f"wins from {ordinal(place + 1)} in turn order", RATE)
-    for seat, name in enumerate(plan.versions[0].game.seats):
+    for seat, name in enumerate(plan.seats):
         yield _Question(("seat", seat), f"wins of seat {name}", RATE)
     for bot in plan.distinct_bots if len(plan.distinct_bots) > 1 else ():
         yield _Question(("bot", bot), f"games won by {bot}", RATE)
@@ -113,8 +113,8 @@ def ties_label(*, has_losses: bool) -> str:
     return "games with a shared first place" if has_losses else "games with no lone winner"
 
 
-def losses_label(players: int) -> str:
-    return "games lost" if players == 1 else "games that everybody lost"
+def losses_label(seats: int) -> str:
+    return "games lost" if seats == 1 else "games that everybody lost"
 
 
 def _other_outcomes(plan: Plan, contest: Contest) -> Iterator[_Question]:

@@ -35,7 +35,7 @@ def side_by_side(summaries: Sequence[Summary]) -> TextTable:
     if contest is Contest.ALONE:
         add(ties_label(has_losses=has_losses), [s.tie_rate for s in summaries], is_rate=True)
     if has_losses:
-        add(losses_label(summaries[0].players), [s.loss_rate for s in summaries], is_rate=True)
+        add(losses_label(max(len(s.by_seat) for s in summaries)), [s.loss_rate for s in summaries], is_rate=True)
     add("decisions in a game", [s.length.mean for s in summaries])
     if any(summary.has_scores for summary in summaries):
         add("average score", [s.scores.mean for s in summaries])
@@ -62,8 +62,8 @@ def win_rates(summaries: Sequence[Summary]) -> dict[str, dict[str, list[Estimate
         "seat": rates([summary.by_seat for summary in summaries], contest),
         "bot": rates([summary.by_bot for summary in summaries], contest),
     }
-    if all(map(follows_seats, summaries)) and len(groupings["position"]) == len(groupings["seat"]):
-        del groupings["seat"]
+    if all(map(follows_seats, summaries)):
+        del groupings["seat" if len(groupings["position"]) == len(groupings["seat"]) else "position"]
     return {grouping: found for grouping, found in groupings.items() if len(found) > 1}
 
 
@@ -92,7 +92,7 @@ def distinct(comparison: Comparison) -> list[Difference]:
     )
     repeated = {
         "seat": seats == places or set(seats) <= set(teams),
-        "position": set(places) <= set(teams),
+        "position": set(places) <= set(teams) or (places == seats[: len(places)] != seats),
     }
     return [d for d in differences if not repeated.get(_word(d))]
 

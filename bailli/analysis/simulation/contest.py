@@ -18,8 +18,8 @@ class Contest(StrEnum):
 
 def contest_of(game: InnerGame, found: Histograms) -> Contest:
     """Rules that declare no teams may still tie their partners, so the results count too."""
-    everyone, firsts = 2**game.players - 1, found["shared", "winners"]
-    if game.players == 1 or game.rules.one_team:
+    everyone, firsts = 2**game.engine.binding.players - 1, found["shared", "winners"]
+    if everyone == 1 or game.rules.one_team:
         return Contest.ONE_TEAM
     if team_names(game, found):
         return Contest.TEAMS
@@ -48,10 +48,10 @@ def team_names(game: InnerGame, found: Histograms) -> dict[str, str]:
 
 def seats_that_tie(game: InnerGame, found: Histograms) -> list[list[int]]:
     """The seats, grouped by those that always come first together. Empty if no two do."""
-    groups = defaultdict(list)
-    for seat in range(game.players):
+    groups, count = defaultdict(list), game.engine.binding.players
+    for seat in range(count):
         groups[tuple(seats >> seat & 1 for seats in found["shared", "winners"])].append(seat)
-    return list(groups.values()) if len(groups) < game.players else []
+    return list(groups.values()) if len(groups) < count else []
 
 
 def seats_in(bits: int) -> list[int]:
@@ -59,4 +59,4 @@ def seats_in(bits: int) -> list[int]:
 
 
 def named(game: InnerGame, seats: Iterable[int]) -> str:
-    return " + ".join(game.seats[seat] for seat in seats)
+    return " + ".join(game.wording.seats[seat] for seat in seats)

@@ -45,13 +45,13 @@ class Counts:
 
 
 def measures(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
-    """What `compare` looks at in one game."""
+    """What `compare` looks at in one game. `seating` has no automas, and nor has the total score."""
     values: dict[Measure, int] = {(played.status,): 1}
     if played.status != FINISHED:
         return values
     scores = sorted(played.scores, reverse=True)
     values[("length",)] = played.length
-    values[("total_score",)] = sum(scores)
+    values[("total_score",)] = sum(played.scores[: len(seating)])
     values[("top_score",)] = scores[0]
     values[("margin",)] = _margin(played) if played.teams else scores[0] - scores[:2][-1]
     if played.winner is not None:
@@ -69,7 +69,8 @@ def measures(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
 def _standings(played: Played, seat: int, seating: Sequence[str]) -> list[Measure]:
     """What a win of this seat counts for."""
     position = [("position", played.order.index(seat))] if seat in played.order else []
-    return [("seat", seat), ("bot", seating[seat]), *position]
+    bot = [("bot", seating[seat])] if seat < len(seating) else []
+    return [("seat", seat), *bot, *position]
 
 
 def _margin(played: Played) -> int:

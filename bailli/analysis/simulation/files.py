@@ -23,7 +23,7 @@ class RowFile:
         check_writable(path, overwrite=overwrite)
         self._path, self._plan, self._overwrite = path, plan, overwrite
         is_csv = path.lower().endswith(".csv")
-        seats = plan.versions[0].game.seats
+        seats = plan.seats
         # Without a byte-order mark, Excel misreads accents.
         is_plain = not is_csv or "".join([*plan.bots, *(version.name for version in plan.versions)]).isascii()
         with writing(path):
@@ -41,15 +41,21 @@ class RowFile:
         with writing(self._path):
             for row in rows:
                 version, seating = self._plan.versions[row.version], self._plan.seating(row.number)
-                winner = None if row.winner is None else version.game.seats[row.winner]
+                winner = None if row.winner is None else version.game.wording.seats[row.winner]
                 first = {"game": row.number + 1, "version": version.name, "status": row.status}
                 first |= {"decisions": row.decisions, "length": row.length, "winner": winner}
                 positions = [row.order.index(s) + 1 if s in row.order else None for s in range(len(row.ranks))]
                 if self._csv:
-                    won = [int(seat in row.winners) for seat in range(len(row.ranks)) if self._tells_winners]
-                    blanks = [None] * (3 + self._tells_winners) * len(seating)
-                    results = [*positions, *row.scores, *row.ranks, *won] or blanks
-                    cells = [*first.values(), *seating, *results]
+                    won = [int(seat in row.winners) for seat in range(len(row.ranks))]
+                    columns: list[Sequence[object]] = [
+                        seating,
+                        positions,
+                        row.scores,
+                        row.ranks,
+                        *[won] * self._tells_winners,
+                    ]
+                    blanks = [None] * len(self._plan.seats)
+                    cells = [*first.values(), *(cell for each in columns for cell in [*each, *blanks[len(each) :]])]
                     self._csv.writerow([guarded(c, typed=False) if isinstance(c, str) else c for c in cells])
                 else:
                     by_seat: dict[str, object] = {
@@ -58,7 +64,7 @@ class RowFile:
                         "scores": row.scores,
                         "ranks": row.ranks,
                     }
-                    by_seat["winners"] = [version.game.seats[seat] for seat in row.winners]
+                    by_seat["winners"] = [version.game.wording.seats[seat] for seat in row.winners]
                     self._file.write(json.dumps(first | by_seat) + "\n")
 
     def publish(self) -> None:

@@ -1,9 +1,10 @@
 """What a study plays. Game n depends on the plan and on n alone, so any process may play it."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bailli.bots.seated import SeatedBot
-from bailli.bots.specs import SEARCHERS
+from bailli.bots.specs import THINKERS, split
 from bailli.core.inner_game import InnerGame
 from dsl import limits
 from dsl.diagnostics import counted
@@ -34,13 +35,22 @@ class Plan:
         return self.versions[0].game.players
 
     @property
+    def seats(self) -> Sequence[str]:
+        """The players, then the automas of the version that has most."""
+        return max((version.game.wording.seats for version in self.versions), key=len)
+
+    @property
     def is_random(self) -> bool:
         return set(self.bots) == {"random"}
 
     @property
     def looks_ahead(self) -> bool:
         """Whether one of the built-in bots searches ahead, which the native back end speeds up."""
-        return any(spec.partition(":")[0].strip() in ("greedy", *SEARCHERS) for spec in self.bots)
+        return any(split(spec, self.strategies)[0].partition(":")[0] in THINKERS for spec in self.bots)
+
+    @property
+    def strategies(self) -> Collection[str]:
+        return self.versions[0].game.rules.strategies
 
     @property
     def distinct_bots(self) -> list[str]:

@@ -41,7 +41,7 @@ class ResumeFile:
 
     def __init__(self, path: str, plan: Plan) -> None:
         self.plan, self.news, self._path = plan, "", path
-        self._revisions = {spec: revision(spec) for spec in plan.distinct_bots}
+        self._revisions = {spec: revision(spec, plan.strategies) for spec in plan.distinct_bots}
         self._has_checksums = True
         if os.path.lexists(path) and not os.path.isfile(path):
             raise self._refusal(1, "is not an ordinary file")

@@ -75,12 +75,14 @@ class Saved:
 class Summary:
     """`unfinished_rate` and `error_rate` are out of all the games. All other estimates are of the finished ones.
 
-    `has_scores` is false where scores of 1 and 0 would only repeat who won.
+    `has_scores` is false where scores of 1 and 0 would only repeat who won. What is by seat includes the
+    automas, but `scores` and the even rates do not.
     """
 
     name: str
     title: str
     players: int
+    automas: list[str]
     options: dict[str, Any]
     bots: list[str]
     seed: int
@@ -129,9 +131,9 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         wins, shared_wins = total(found[word, number]), total(found["shared", word, number])
         return _standing(name, wins, shared_wins, found[f"{word}_score", number])
 
-    by_seat = [standing(game.seats[seat], "seat", seat) for seat in seats]
-    even = (finished - ties - losses) / finished / plan.players if finished else None
-    even_shared = sum(seat.shared_wins for seat in by_seat) / finished / plan.players if finished else None
+    by_seat = [standing(name, "seat", seat) for seat, name in enumerate(game.wording.seats)]
+    even = sum(by_seat[seat].wins for seat in seats) / finished / plan.players if finished else None
+    even_shared = sum(by_seat[seat].shared_wins for seat in seats) / finished / plan.players if finished else None
 
     def of_bot(bot: str) -> Standing:
         score = intervals.mean(found["bot_score", bot], finished).scaled(1 / plan.seating(0).count(bot))
@@ -166,6 +168,7 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         name=version.name,
         title=game.title,
         players=plan.players,
+        automas=list(game.wording.seats[plan.players :]),
         options=game.options,
         bots=list(plan.bots),
         seed=plan.seed,
@@ -183,7 +186,7 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         shared_wins=[seat.shared_wins for seat in by_seat],
         ties=ties,
         losses=losses,
-        mean_scores=[intervals.mean(found["seat_score", seat], finished).value for seat in seats],
+        mean_scores=[seat.mean_score.value for seat in by_seat],
         unfinished_rate=intervals.rate(unfinished, done.games),
         error_rate=intervals.rate(errors, done.games),
         tie_rate=intervals.rate(ties, finished),

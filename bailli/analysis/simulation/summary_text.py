@@ -49,7 +49,8 @@ def estimated(estimate: Estimate, *, is_rate: bool = False, sign: str = "") -> s
 def conditions(summary: Summary) -> str:
     games = counted(summary.games, "game")
     games = games if summary.games == summary.games_asked else f"{summary.games:,} of {summary.games_asked:,} games"
-    return f"{games}, {counted(summary.players, 'player')}, played by {players(summary)}, seed {summary.seed}"
+    seats = listing([counted(summary.players, "player"), *(f"the automa {name}" for name in summary.automas)])
+    return f"{games}, {seats}, played by {players(summary)}, seed {summary.seed}"
 
 
 def players(summary: Summary) -> str:
@@ -67,7 +68,7 @@ def findings(summary: Summary) -> Iterator[str]:
         return
     yield from _between_rivals(summary) if has_rivals(summary) else _together(summary)
     if summary.losses:
-        subject = "The player loses" if summary.players == 1 else "Everybody loses"
+        subject = "The player loses" if len(summary.by_seat) == 1 else "Everybody loses"
         yield f"{subject} {estimated(summary.loss_rate, is_rate=True)} of games."
     # Between unequal bots, this would only tell what the stronger one likes.
     if len(summary.by_bot) == 1 and (strongest := _strongest(summary)):
@@ -76,7 +77,7 @@ def findings(summary: Summary) -> Iterator[str]:
 
 
 def _together(summary: Summary) -> Iterator[str]:
-    subject = "The player" if summary.players == 1 else "The table"
+    subject = "The player" if len(summary.by_seat) == 1 else "The table"
     if has_wins(summary) or summary.losses:
         yield f"{subject} wins {estimated(summary.by_seat[0].shared_win_rate, is_rate=True)} of games."
     if summary.has_scores:
@@ -89,6 +90,11 @@ def _between_rivals(summary: Summary) -> Iterator[str]:
     if summary.by_team:
         rates = [f"team {team.name} wins {estimated(team.win_rate, is_rate=True)}" for team in summary.by_team]
         yield f"T{listing(rates, most=len(rates))[1:]} of games."
+    elif summary.automas:
+        shown = summary.by_seat if summary.players == 1 else summary.by_seat[summary.players :]
+        for seat in shown:
+            subject = f"The automa {seat.name}" if seat.name in summary.automas else "The player"
+            yield f"{subject} wins {estimated(win_rate(seat, summary.contest), is_rate=True)} of games."
     yield from fairness(summary, RISK)
     if len(summary.by_bot) > 1:
         rates = [f"{b.name} wins {estimated(win_rate(b, summary.contest), is_rate=True)}" for b in summary.by_bot]
@@ -160,13 +166,13 @@ def troubles(summary: Summary) -> str:
 
 def fairness(summary: Summary, risk: float) -> Iterator[str]:
     """Each seat and each position is tested, so the risk of a false alarm is divided among them."""
-    if not has_rivals(summary) or not even_rate(summary):
+    if not has_rivals(summary) or summary.players == 1 or not even_rate(summary):
         return
     risk /= 2 * summary.players
     if len(summary.by_position) > 1:
         yield from _evenness(summary, summary.by_position, risk, "starting position", "whoever starts {}")
     if not follows_seats(summary) or len(summary.by_position) < summary.players:
-        yield from _evenness(summary, summary.by_seat, risk, "seat", "{}")
+        yield from _evenness(summary, summary.by_seat[: summary.players], risk, "seat", "{}")
 
 
 def _evenness(summary: Summary, standings: Sequence[Standing], risk: float, noun: str, subject: str) -> Iterator[str]:

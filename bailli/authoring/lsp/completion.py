@@ -136,7 +136,7 @@ def _in_step(before: str, scope: Scope) -> Iterator[CompletionItem]:
     elif step == "option":
         yield from _words([option.name for option in rules.options], Kind.Constant)
     elif step == "autoplay":
-        yield from _words(specs.names(), Kind.Constant)
+        yield from _words(specs.names(rules.strategies), Kind.Constant)
     elif re.fullmatch(r"((refuse|allow) )?\w+ ?:", step):
         yield from _routines(rules, "action")
         yield from _words(BUILT_IN_MOVES)

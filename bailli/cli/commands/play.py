@@ -80,7 +80,8 @@ def command(
             if is_older:
                 say(OLDER_RULES, "yellow")
             text = saved.texts.files[resume]
-            state, bots = resumed(saved, InnerGame(book, None, (), backend=backend)), bots or seats_in(text)
+            state = resumed(saved, InnerGame(book, None, (), backend=backend))
+            bots = bots or seats_in(text, book.rules.strategies)
             if rules_changed(state.game, saved):
                 say(f"The rules have changed since {resume} was saved, but its moves are still legal.", "yellow")
             elif is_kept(text) and save in (None, resume):

@@ -108,9 +108,15 @@ def _run(
             printer.result(state)
     moves = sum(isinstance(entry, Moved) for entry in state.history.entries())
     outcome = state.outcome()
-    summary = {"over": state.is_over, "scores": outcome.scores, "ranks": outcome.ranks, "moves": moves}
+    summary: dict[str, object] = {
+        "over": state.is_over,
+        "scores": outcome.scores,
+        "ranks": outcome.ranks,
+        "moves": moves,
+    }
     winners = [game.wording.seats[seat] for seat in outcome.winners if state.is_over]
-    return {**summary, "winners": winners, "lost": state.is_over and outcome.is_lost, "players": game.seats, **result}
+    summary |= {"winners": winners, "lost": state.is_over and outcome.is_lost, "players": game.wording.seats}
+    return summary | result
 
 
 def _change_as_json(change: value_changes.Change) -> dict[str, object]:

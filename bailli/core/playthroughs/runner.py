@@ -39,7 +39,7 @@ class Autoplayer(Protocol):
     def move(self, state: InnerState) -> Move: ...
 
     @staticmethod
-    def names() -> list[str]: ...
+    def names(game: InnerGame) -> list[str]: ...
 
 
 class Runner:
@@ -295,7 +295,7 @@ class Runner:
     def _autoplay(self, state: InnerState, step: script.Autoplay) -> None:
         """No observer is passed, because rules that a bot happens to reach must not count as covered."""
         bot = step.bot.text
-        if bot != "random" and bot not in (names := self._make_bot.names()):
+        if bot != "random" and bot not in (names := self._make_bot.names(self._game)):
             raise fault(
                 step.bot.span, Code.UNKNOWN_NAME, f"unknown bot `{bot}`", suggestion(bot, names, "the bots are")
             )

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+from bailli.bots import specs
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.verdict import is_ranked, verdict
@@ -50,6 +51,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "may_reseat": table.may_reseat(key),
         "has_secrets": table.has_secrets,
         "bots": table.setup.bots,
+        "own_bots": specs.with_strategies(state.game.rules.strategies),
         "to_move": state.to_move,
         "phase": state.phase and palette.title(state.phase),
         "results": [{"score": score, "rank": rank} for score, rank in results],

@@ -28,7 +28,7 @@ class SeatLog(Narrator):
         self._ends: list[int] = []  # by the length of the history
         self._heading = ""
         lines, self._reached = self.opening()
-        self._keep(lines, is_chance=False)
+        self._keep(lines, None)
 
     def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
         """With labels in every language, since nobody types a move here."""
@@ -39,17 +39,23 @@ class SeatLog(Narrator):
         length = state.history.length
         for link in reversed(list(islice(state.history.backwards(), max(0, length + 1 - len(self._ends))))):
             assert link.entry is not None
+            mover = (link.entry.seat or self._reached.automa) if isinstance(link.entry, Moved) else None
             lines, self._reached = self.step(self._reached, link.entry)
-            self._keep(lines, is_chance=isinstance(link.entry, Moved) and not link.entry.seat)
+            self._keep(lines, mover)
         return self._lines[: self._ends[length]]
 
-    def _keep(self, lines: list[Line], *, is_chance: bool) -> None:
+    def _keep(self, lines: list[Line], mover: int | None) -> None:
+        """`mover` made the move that these lines tell: a seat from 1, or 0 for chance."""
+        is_told = False
         for line in lines[: max(0, limits.LOG_LINES - len(self._lines))]:
             if line.kind == "phase":
                 # A heading for every player's turn would drown the moves.
                 if line.text == self._heading:
                     continue
                 self._heading = line.text
-            kind = "chance" if is_chance and line.kind == "move" else line.kind
-            self._lines.append(LogEntry(kind, line.text, line.before.seat - 1 if line.before else None))
+            kind = "chance" if mover == 0 and line.kind == "move" else line.kind
+            # Any later move among these lines is a sealed one, now revealed.
+            seat = mover - 1 if mover and kind == "move" and not is_told else None
+            is_told |= kind == "move"
+            self._lines.append(LogEntry(kind, line.text, seat))
         self._ends.append(len(self._lines))

@@ -176,6 +176,7 @@ function playerMats(view, scene) {
       token(player.token),
       h("span.who", {}, player.name),
       bot && h("small", {}, _("Bot: {}", bot)),
+      seat >= view.bots.length && h("small", {}, _("automa")),
       result && h("b.rank", {}, `${view.outcome?.winners.includes(seat) ? "♛" : ""} ${result.score}`),
     );
     const name = scene.interactive(heading, player.key, { name: player.name, isGroup: true });

@@ -144,14 +144,15 @@ class Lobby {
   }
 
   /** @param {GameSettings & { name: string }} settings */
-  #gameControls({ name, fewest, most, defaults, options }) {
+  #gameControls({ name, fewest, most, defaults, options, own_bots }) {
     const counts = [...Array(most - fewest + 1).keys()].map((more) => [`${fewest + more}`, `${fewest + more}`]);
     /** @param {{ currentTarget: HTMLSelectElement }} event */
     const onChange = (event) => {
       this.#seatCount = Number(event.currentTarget.value);
       this.#render();
     };
-    const seats = [...Array(this.#seatCount).keys()].map((seat) => seatRow(seat, this.catalogue.bots));
+    const bots = [...this.catalogue.bots, ...own_bots];
+    const seats = [...Array(this.#seatCount).keys()].map((seat) => seatRow(seat, bots));
     // The keys reset the count and the options when the game changes. The seats stay as they were typed.
     return [
       h(

@@ -52,6 +52,8 @@ export interface Catalogue {
 
 export interface GameSettings {
   title: string;
+  /** Those that keep to one of the game's strategies. */
+  own_bots: string[];
   fewest: number;
   most: number;
   defaults: Record<string, string>;
@@ -88,7 +90,9 @@ export interface View {
   is_host: boolean;
   may_reseat: boolean;
   has_secrets: boolean;
+  /** For each seat but the automas', which come last. */
   bots: (string | null)[];
+  own_bots: string[];
   to_move: number | null;
   phase: string | null;
   /** By seat. Empty until the game is over. */

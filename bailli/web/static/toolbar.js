@@ -21,7 +21,7 @@ function showLinks({ table, links }) {
 
 /** @param {View} view @param {Table} table */
 async function showSeats(view, table) {
-  const { bots } = await request("GET games", {});
+  const bots = [...(await request("GET games", {})).bots, ...view.own_bots];
   const rows = view.bots.map((bot, seat) => field(view.players[seat].name, botSelect(seat, bots, bot ?? "")));
   const apply = () => {
     dialog.close();

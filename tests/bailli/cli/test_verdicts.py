@@ -9,6 +9,7 @@ import pytest
 import bailli
 from bailli.adapters.openspiel import wrap
 from bailli.adapters.pettingzoo import env
+from tests.support import DATA
 
 # The first player ends the game in one of several ways. Seat n has n points.
 ENDINGS = """
@@ -132,3 +133,19 @@ def test_playouts_count_the_same_outcomes_in_both_back_ends(write, teams, rank, 
     assert vars(python) | {"backend": "native"} == vars(native)
     assert python.losses > 40 and all(python.shared_wins)
     assert all(itertools.starmap(int.__le__, zip(python.wins, python.shared_wins, strict=True)))
+
+
+def test_an_automa_is_in_the_results_but_is_no_agent(cli, write):
+    game = bailli.load(DATA / "auction.rules", 2, backend="python")
+    assert (game.players, game.automas, game.playouts(20).shared_wins[2] > 0) == (2, ("baron",), True)
+    table = env(game)
+    table.reset(seed=0)
+    for bid in (1, 2):
+        table.step(table.action_names.index(f"bid {bid}"))
+    assert table.rewards == {"player_0": -1, "player_1": 0}
+    pyspiel.random_sim_test(wrap(game), 3, False, False)
+    pyspiel.random_sim_test(wrap(game, rewards="score", score_range=(1, 6)), 3, False, False)
+    write("a.play", f'game "{(DATA / "auction.rules").as_posix()}"\np1: bid 3\nbaron: bid 4\n')
+    found = json.loads(cli("run", "a.play", "--json").out)
+    assert (found["players"], found["scores"], found["winners"]) == (["p1", "baron"], [3, 4], ["baron"])
+    assert "baron wins." in cli("run", "a.play").out

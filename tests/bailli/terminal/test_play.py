@@ -258,3 +258,9 @@ def test_several_cards_are_named_in_any_order(play):
     assert "Type `pass`, then 3 of these: hearts two, hearts three," in offered and "pass [" not in offered
     assert narrowed.count("pass [hearts_two, ") == narrowed.count("pass [") == 11
     assert "p1: pass [hearts_two, spades_one, spades_two]" in played and "`season`, then 1 to 3 of these" in played
+
+
+def test_an_automa_and_a_strategy_keep_their_seats_in_a_saved_game(play):
+    play(str(DATA / "auction.rules"), "--bots", "last+timid,human", "--save", "a.play", typed=["quit"])
+    output = play("--resume", "a.play", typed=["bid 1"]).output
+    assert "p1 (last+timid), p2 (human), baron (automa)" in output and "2. p1  3\n3. p2  1\nbaron wins." in output

@@ -279,3 +279,11 @@ def test_several_cards_are_clicked_in_any_order(serve, browse):
         page.get_by_role("button", name=spice, exact=True).click()
     page.click('[data-move="season [salt, mint]"]')
     expect(page.locator(".told-move").last).to_have_text("Ada: season salt, mint")
+
+
+def test_a_strategy_takes_a_seat_and_an_automa_its_own(serve, browse):
+    page = start(browse(serve(DATA / "auction.rules").base_url), "auction", ["greedy+timid", ""])
+    page.click('[data-move="bid 1"]')
+    expect(page.locator(".prompt h2")).to_have_text("baron wins")
+    expect(page.locator(".player h2 small")).to_have_text(["Bot: greedy+timid", "automa"])
+    expect(page.locator(".told-move")).to_have_text(["Ada: bid 3", "Ben: bid 1", re.compile("baron: bid [456]")])

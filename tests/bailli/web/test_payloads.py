@@ -31,6 +31,8 @@ ODDITIES = """
       repeat 3 times:
         each player: choose divide, farm, fish
     rank by me.points
+    strategy careful:
+      never divide
     looks:
       level: width 6
       is_awake: shape ring

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import DATA, ROOT
 
 # Odd seats win `odds` games in ten. Nothing says that they are partners, but they always tie.
 TIED = """
@@ -176,3 +176,25 @@ def test_one_team_has_the_rate_of_the_table(study, told, write, players):
     assert covers(won, 0.8) and covers(lost, -0.8)
     words = told("compare", *arguments, "--sweep", "odds=0..9:3", "--report", "s.html")
     assert "lost fell from 100.0%" in words and "first place" not in words and "lone winner" not in words
+
+
+def test_an_automa_has_results_but_no_bot_and_no_position(study, told):
+    auction = DATA / "auction.rules"
+    found = study("simulate", auction, "--games", 600, "--bots", "last", "--rows", "r.csv", "--resume", "j")
+    assert (found["players"], found["automas"], found["wins"][1]) == (1, ["baron"], 0)
+    assert covers(found["by_seat"][0]["win_rate"], 2 / 3) and covers(found["by_seat"][1]["mean_score"], 5)
+    assert (len(found["by_position"]), found["scores"]["mean"]["value"]) == (1, 6)
+    row = next(csv.DictReader(Path("r.csv").read_text().splitlines()))
+    assert [row[key] for key in ("bot_p1", "bot_baron", "position_baron", "score_p1")] == ["last", "", "", "6"]
+    words = told(
+        "simulate", auction, "--players", 2, "--bots", "timid,last+timid", "--resume", "k", "--report", "r.html"
+    )
+    assert "The automa baron wins 100.0%" in words and "matters" not in words
+
+
+def test_a_variant_may_add_an_automa(study, write):
+    write("haunted.rules", "variant haunted of dice\nstrategy keen:\n  never dawdle\nautoma ghost plays keen\n")
+    found = study("compare", "dice.rules", "haunted.rules", "--games", 300, "--rows", "r.csv")
+    changes = {each["label"]: each for each in found["comparisons"][0]["differences"]}
+    assert changes["wins of seat ghost"]["changed"] and not changes["average score"]["changed"]
+    assert {len(row) for row in csv.reader(Path("r.csv").read_text().splitlines())} == {6 + 4 * 3}
