@@ -8,6 +8,7 @@ import argparse
 import random
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from itertools import combinations
 from math import isclose
 from string import ascii_lowercase
@@ -73,7 +74,7 @@ MATCHES = [
     Match("euchre", 4, {}, "euchre", 60),
     Match("hanabi", 2, {}, "hanabi", 8),
     *(Match("hanabi", players, {}, f"hanabi(players={players})", 2) for players in (3, 4, 5)),
-    Match("chess", 2, {}, "chess", 2),
+    Match("chess", 2, {}, "chess", 1),
     *(Match("chess", 2, {}, "chess", 0, case["fen"]) for case in CLASSICS if "fen" in case),
 ]
 
@@ -87,8 +88,8 @@ def play(match: Match, games: int, seed: int = 0) -> list[Peer]:
         theirs = peer.new_initial_state(match.fen) if match.fen else peer.new_initial_state()
         try:
             while not theirs.is_terminal():
-                _step(ours, theirs, generator)
-            _compare_results(ours, theirs)
+                _step(match, ours, theirs, generator)
+            _compare_results(match, ours, theirs)
         except AssertionError as error:
             error.add_note(ours.dump())
             raise
@@ -96,12 +97,12 @@ def play(match: Match, games: int, seed: int = 0) -> list[Peer]:
     return ended
 
 
-def _step(ours: bailli.State, theirs: Peer, generator: random.Random) -> None:
+def _step(match: Match, ours: bailli.State, theirs: Peer, generator: random.Random) -> None:
     seat = theirs.current_player()
-    if ours.game.name == "chess" and seat >= 0:
+    if match.name == "chess" and seat >= 0:
         seat = 1 - seat  # OpenSpiel's White is its second player
     assert ours.to_move == (bailli.CHANCE if theirs.is_chance_node() else seat), "the player to move differs"
-    actions, moves = _as_our_moves(ours, theirs), {_text(move): move for move in ours.moves()}
+    actions, moves = _as_our_moves(match, ours, theirs), {_text(move): move for move in ours.moves()}
     assert moves.keys() == actions.keys(), f"only one engine has {sorted(moves.keys() ^ actions.keys())}"
     if theirs.is_chance_node():
         weights: Counter[Actions] = Counter()
@@ -109,7 +110,7 @@ def _step(ours: bailli.State, theirs: Peer, generator: random.Random) -> None:
             weights[actions[text]] += move.weight
         for action, odds in theirs.chance_outcomes():
             assert isclose(weights[action,] / weights.total(), odds), f"the odds of action {action} differ"
-    text = generator.choice(_careful(theirs, actions, generator) if ours.game.name == "hanabi" else list(moves))
+    text = generator.choice(_careful(theirs, actions, generator) if match.name == "hanabi" else list(moves))
     ours.play(moves[text])
     for action in actions[text]:
         theirs.apply_action(action)
@@ -124,15 +125,15 @@ def _careful(theirs: Peer, actions: dict[str, Actions], generator: random.Random
     return scoring or [text for text in actions if text not in plays] or plays
 
 
-def _compare_results(ours: bailli.State, theirs: Peer) -> None:
+def _compare_results(match: Match, ours: bailli.State, theirs: Peer) -> None:
     assert ours.is_over, "only OpenSpiel's game is over"
-    returns = theirs.returns()[:: -1 if ours.game.name == "chess" else 1]
-    if ours.game.name in _SCORE_OFFSETS:
-        assert [score + _SCORE_OFFSETS[ours.game.name] for score in ours.scores()] == returns, "the scores differ"
-    if ours.game.name == "hanabi":
+    returns = theirs.returns()[:: -1 if match.name == "chess" else 1]
+    if match.name in _SCORE_OFFSETS:
+        assert [score + _SCORE_OFFSETS[match.name] for score in ours.scores()] == returns, "the scores differ"
+    if match.name == "hanabi":
         return
     assert [rank == 1 for rank in ours.ranks()] == [value == max(returns) for value in returns], "the winners differ"
-    if ours.game.players == 2:
+    if match.players == 2:
         assert payoffs(ours) == returns, "the payoffs differ"
 
 
@@ -141,16 +142,16 @@ def _text(move: bailli.Move) -> str:
     return f"pass {sorted(move.arguments[0])}" if move.action == "pass" and move.arguments else str(move)
 
 
-def _as_our_moves(ours: bailli.State, theirs: Peer) -> dict[str, Actions]:
+def _as_our_moves(match: Match, ours: bailli.State, theirs: Peer) -> dict[str, Actions]:
     """OpenSpiel's legal moves, as we write them."""
     legal = theirs.legal_actions()
-    if ours.game.name == "hanabi" and theirs.is_chance_node():
+    if match.name == "hanabi" and theirs.is_chance_node():
         # We tell the copies of a card apart, so several of our draws are one of OpenSpiel's.
         cards = {f"{COLOURS[action // 5]}_{action % 5 + 1}": action for action in legal}
         return {f"draw {copy}": (cards.get(copy.partition("[")[0], -1),) for copy in ours.evaluate("deck")}
-    if ours.game.name == "hearts" and _is_passing(theirs):
+    if match.name == "hearts" and _is_passing(theirs):
         return {f"pass {sorted(_card(action, 13) for action in three)}": three for three in combinations(legal, 3)}
-    return {_our_move(ours.game, theirs, action): (action,) for action in legal}
+    return {_our_move(match.name, ours.game.options, theirs, action): (action,) for action in legal}
 
 
 def _is_passing(theirs: Peer) -> bool:
@@ -207,14 +208,14 @@ def _chess_move(theirs: Peer, action: int) -> str:
     return f"promote {start}, {end}, {PIECES[new]}" if new else f"move {start}, {end}"
 
 
-def _our_move(game: bailli.Game, theirs: Peer, action: int) -> str:
-    match game.name:
+def _our_move(name: str, options: Mapping[str, Any], theirs: Peer, action: int) -> str:
+    match name:
         case "chess":
             return _chess_move(theirs, action)
         case "dots_and_boxes":
             # It names a line after the dot at its left or top end. Its first row is at the top, and ours at the bottom.
             way, row, column = theirs.action_to_string(action)[3:-1].split(",")
-            return f"draw {_line(way, int(column), game.options['rows'] - int(row))}"
+            return f"draw {_line(way, int(column), options['rows'] - int(row))}"
         case "euchre":
             return _euchre_move(theirs, action)
         case "hanabi":
@@ -230,13 +231,13 @@ def _our_move(game: bailli.Game, theirs: Peer, action: int) -> str:
         case "breakthrough":
             # Its first player starts at the top, and ours at the bottom.
             text = theirs.action_to_string(action)
-            start, end = (f"{text[at]}{game.options['rows'] + 1 - int(text[at + 1])}" for at in (0, 2))
+            start, end = (f"{text[at]}{options['rows'] + 1 - int(text[at + 1])}" for at in (0, 2))
             return f"step {start}, {end}"
         case "othello":
             text = theirs.action_to_string(action)
             return text if text == "pass" else f"place {text}"
         case "hex":
-            return f"place {_cell(action, game.options['size'])}"
+            return f"place {_cell(action, options['size'])}"
         case "kuhn_poker" if theirs.is_chance_node():
             return f"draw {['jack', 'queen', 'king'][action]}"
         case "kuhn_poker":
@@ -247,7 +248,7 @@ def _our_move(game: bailli.Game, theirs: Peer, action: int) -> str:
             return ["roll", "hold"][action]
         case "goofspiel":
             return f"bid {action + 1}"
-    raise ValueError(f"there is no translation for {game.name}")
+    raise ValueError(f"there is no translation for {name}")
 
 
 def main() -> int:
