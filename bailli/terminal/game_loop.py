@@ -157,7 +157,8 @@ class GameLoop:
         if numbered := [(n, move) for n, move in enumerate(self.state.moves(), 1) if move.action not in summaries]:
             self._show_moves(numbered)
         for summary in summaries.values():
-            say(textwrap.fill(summary, max(self._width(), 20), subsequent_indent="  "))
+            for line in textwrap.wrap(summary, max(self._width(), 20), subsequent_indent="  "):
+                say(line)
 
     def _show_moves(self, numbered: Sequence[tuple[int, Move]], most: int | None = _MOST_LISTED) -> None:
         move_text = self._move_text()

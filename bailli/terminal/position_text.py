@@ -53,6 +53,9 @@ class PositionText:
         looks = read_looks(self._rules)
         self._omitted = {name for name, hints in looks.items() if "omit" in hints or "supply" in hints}
         self._symbols = {name: hints["symbol"][0] for name, hints in looks.items() if "symbol" in hints}
+        # Any other copy keeps its number: its vars can set it apart, or it has no label to show.
+        plain = (domain for domain in self._rules.domains if not self._storages(domain))
+        self._alike = {m.name: m for domain in plain for m in domain.members if m.copy_of and m.label}
         self._markers = self._find_markers()
 
     def lines(self) -> Iterator[tuple[str, str | None]]:
@@ -114,9 +117,10 @@ class PositionText:
     def _named(self, written: object) -> str:
         if isinstance(written, bool):
             return self._words("yes" if written else "no")
-        member = self._rules.values.get(str(written))
-        is_label = isinstance(member, model.Member) and not member.copy_of and written not in self._wording.seats
-        return self._words.member(member) if isinstance(member, model.Member) and is_label else str(written)
+        member = self._alike.get(str(written)) or self._rules.values.get(str(written))
+        if not isinstance(member, model.Member) or written in self._wording.seats:
+            return str(written)
+        return self._words.member(member)
 
     def _value(self, value: Any, storage: model.Storage, keys: int | None = None) -> str:
         """Empty for zero, no, none and nothing."""

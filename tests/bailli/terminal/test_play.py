@@ -264,3 +264,13 @@ def test_an_automa_and_a_strategy_keep_their_seats_in_a_saved_game(play):
     play(str(DATA / "auction.rules"), "--bots", "last+timid,human", "--save", "a.play", typed=["quit"])
     output = play("--resume", "a.play", typed=["bid 1"]).output
     assert "p1 (last+timid), p2 (human), baron (automa)" in output and "2. p1  3\n3. p2  1\nbaron wins." in output
+
+
+def test_a_long_list_of_items_is_wrapped(play):
+    output = play("hearts", "--seed", 2, typed=[]).output
+    assert "3 of these:" in output and "\N{REPLACEMENT CHARACTER}" not in output
+
+
+def test_copies_that_nothing_sets_apart_are_shown_by_their_label(play):
+    output = play("hanabi", "--language", "fr", typed=[]).output
+    assert re.search(r"p2  main \[\d \w+(, \d \w+){4}\]", output)
