@@ -31,7 +31,7 @@ def test_the_whole_games_of_the_examples_end_as_they_say(cli, file):
     assert cli("test", file).out == "1 passed, 0 failed\n"
 
 
-IN_FRENCH = ["caylus", "charterstone", "princes", "chess", "dots_and_boxes", "hearts", "euchre", "hanabi"]
+IN_FRENCH = ["caylus", "charterstone", "princes", "chess", "dots_and_boxes", "hearts", "euchre", "hanabi", "late_frost"]
 
 
 @pytest.mark.parametrize("game", IN_FRENCH)

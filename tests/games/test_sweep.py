@@ -82,10 +82,12 @@ def check_refused(state, move):
 
 def check_no_stale_slots(state):
     """What has left a zone leaves no trace, or equal positions would differ."""
-    slots = inner_state(state).position.slots
-    for storage, region in inner_game(state.game).engine.layout.regions.items():
+    slots, engine = inner_state(state).position.slots, inner_game(state.game).engine
+    for storage, region in engine.layout.regions.items():
         for start in range(region.start, region.start + region.size, region.width) if storage.is_zone else ():
-            assert not any(slots[start + 1 + slots[start] : start + region.width]), storage.name
+            room = engine.binding.capacity(storage)
+            for row in (start + 1 + number * room for number in range(engine.layout.zone_rows)):
+                assert not any(slots[row + slots[start] : row + room]), storage.name
 
 
 def check_end(state, seen):
