@@ -5,6 +5,7 @@ that game with a history to tell about it.
 """
 
 import importlib.util
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -58,8 +59,9 @@ class Bulk:
     def __init__(self, machine: Machine, *, invariants: bool = False) -> None:
         """With `invariants`, `playouts` checks them after each move."""
         self._machine, self._engine = machine, machine.engine
-        self._check = machine.engine.invariants().run if invariants and machine.rules.invariants else None
-        self._only_names_a_winner = not (machine.rules.rank or machine.rules.has_teams)
+        rules = machine.rules
+        self._check = machine.engine.invariants().run if invariants and rules.invariants else None
+        self._only_names_a_winner = machine.engine.binding.players > 1 and not (rules.rank or rules.has_teams)
 
     def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
         code = start.program.executable
@@ -105,8 +107,8 @@ class Bulk:
 
     def _count_outcome(self, slots: list[int], tally: Tally) -> None:
         # Working out a whole outcome would take as long as playing a small game.
-        if self._only_names_a_winner and (named := slots[layout.WINNER]) > 0:
-            winners = [named - 1]
+        if self._only_names_a_winner and (named := slots[layout.WINNER]) >= 0:
+            winners: Sequence[int] = (named - 1,) if named else range(len(tally.wins))
         else:
             try:
                 outcome = self._engine.outcome(slots)

@@ -142,6 +142,9 @@ class Engine:
 
     def outcome(self, slots: list[int]) -> Outcome:
         """It may raise `Trap`."""
+        if self.rules.team:
+            words = self._results(slots)
+            return outcome_of(self.layout, slots, words, [seat - 1 for seat in words[-self.binding.players :]])
         return outcome_of(self.layout, slots, self._results(slots) if self.rules.rank else (), self.teams(slots))
 
     def _results(self, slots: list[int]) -> list[int]:

@@ -57,14 +57,13 @@ def outcome_of(state_layout: Layout, slots: Sequence[int], ranked: Sequence[int]
     """`ranked` has the values of `rank by` for each seat in turn."""
     rules, verdict = state_layout.binding.rules, slots[layout.WINNER]
     width, flags = len(rules.rank), state_layout.winners
-    named = {
-        team
-        for seat, team in enumerate(teams)
-        if verdict == seat + 1 or (verdict == layout.SEVERAL_WIN and slots[flags + seat])
-    }
-    best: dict[int, Key] = {}
-    for seat, team in enumerate(teams):
-        best[team] = max(best.get(team, ()), (int(team in named), *ranked[seat * width : (seat + 1) * width]))
-    keys = [best[team] for team in teams]
+    named = [teams[verdict - 1]] if verdict > 0 else []
+    if verdict == layout.SEVERAL_WIN:
+        named = [team for seat, team in enumerate(teams) if slots[flags + seat]]
+    keys: list[Key] = [(team in named, *ranked[seat * width : (seat + 1) * width]) for seat, team in enumerate(teams)]
+    if rules.has_teams:
+        for seat, team in enumerate(teams):
+            keys[team] = max(keys[team], keys[seat])
+        keys = [keys[team] for team in teams]
     is_for_score = not verdict and (rules.one_team or len(teams) == 1)
     return Outcome([int(key[bool(width)]) for key in keys], keys, teams, verdict == layout.NOBODY_WINS, is_for_score)

@@ -44,6 +44,9 @@ def playouts(game: InnerGame, games: int, seed: int, most_decisions: int, *, inv
         runner.playouts(start.position, tally, games, seed, most_decisions)
     except bulk.Failed:
         _fail_again(start, chance.Picker(chance.number(seed, tally.games)), invariants)
+    if len(tally.wins) == 1 and not game.rules.one_team:
+        # The first release counted these as won, and programs may rely on that.
+        tally.wins = [tally.games - tally.unfinished - tally.losses]
     return Playouts(**vars(tally), backend=runner.name)
 
 

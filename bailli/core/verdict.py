@@ -5,7 +5,7 @@ from interpreter.wording import Wording
 
 
 def verdict(state: InnerState, wording: Wording) -> str:
-    outcome, seats = state.outcome(), wording.seats
+    outcome, seats = state.outcome(), names(wording)
     winners = wording.catalogue.listing([seats[seat] for seat in outcome.winners])
     if outcome.is_lost:
         return wording.phrase("Everybody loses.") if len(seats) > 1 else wording.phrase("{} loses.", seats[0])
@@ -20,6 +20,11 @@ def verdict(state: InnerState, wording: Wording) -> str:
     if len(outcome.winners) == len(seats):
         return wording.phrase("Everybody wins.")
     return wording.phrase("{} win together.", winners)
+
+
+def names(wording: Wording) -> list[str]:
+    """By seat. An automa goes by its label."""
+    return [wording.seat(seat + 1) for seat in range(len(wording.seats))]
 
 
 def is_ranked(state: InnerState) -> bool:

@@ -185,7 +185,7 @@ class Scene:
         ]
         return {
             "key": palette.key(seat, self._rules.player),
-            "name": data["name"],
+            "name": palette.wording.seat(seat),
             "token": palette.seat_token(seat),
             "tokens": amounts + facts,
             "piles": [pile for pile in piles if pile["size"]],

@@ -13,7 +13,7 @@ from bailli.core.errors import IllegalMove, PlayError
 from bailli.core.history import Moved
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
-from bailli.core.verdict import is_ranked, verdict
+from bailli.core.verdict import is_ranked, names, verdict
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
 from bailli.terminal.console import say, show
@@ -51,6 +51,7 @@ class GameLoop:
     def __init__(self, state: InnerState, seats: Sequence[str], autosave: Autosave, language: str) -> None:
         self.state, self._seats, self._autosave, self._game = state, seats, autosave, state.game
         self._words = Vocabulary(self._game, language)
+        self._wording = Wording(self._game.engine.binding, self._game.seats, language)
         self._bots = {
             seat: SeatedBot(spec, self._game, state.seed + seat) for seat, spec in enumerate(seats) if spec != HUMAN
         }
@@ -88,9 +89,9 @@ class GameLoop:
             self.kept = self._keep_at_last()
 
     def _play(self) -> None:
-        seated = zip_longest(self._game.wording.seats, self._seats, fillvalue=self._words("automa"))
+        seated = zip_longest(names(self._wording), self._seats, fillvalue=self._words("automa"))
         who = ", ".join(f"{name} ({spec})" for name, spec in seated)
-        say(self._words("{}: {}", self._game.title, who), "bold")
+        say(self._words("{}: {}", self._wording.label(self._game.name, self._game.title), who), "bold")
         if self._people:
             say(self._words("Type a move or its number. Tab completes, and `help` lists the commands."), "dim")
         bot_moves = 0
@@ -178,13 +179,12 @@ class GameLoop:
         self._tell_news()
         self._draw()
         say(self._words("The game is over."), "bold")
-        outcome, wording = (
-            self.state.outcome(),
-            Wording(self._game.engine.binding, self._game.seats, self._words.language),
-        )
+        outcome, wording = self.state.outcome(), self._wording
         for rank, seat in sorted((rank, seat) for seat, rank in enumerate(outcome.ranks)):
             place = f"{rank}. " if is_ranked(self.state) else ""
-            say(f"{place}{wording.seats[seat]}  {outcome.scores[seat]}", "green" if seat in outcome.winners else None)
+            say(
+                f"{place}{wording.seat(seat + 1)}  {outcome.scores[seat]}", "green" if seat in outcome.winners else None
+            )
         say(verdict(self.state, wording), "bold")
 
     # A person's turn

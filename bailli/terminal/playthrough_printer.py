@@ -6,7 +6,7 @@ from bailli.core import value_changes
 from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, narrate
 from bailli.core.playthroughs.script import Scenario
-from bailli.core.verdict import is_ranked, verdict
+from bailli.core.verdict import is_ranked, names, verdict
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Faulty
 from interpreter.engine import Position
@@ -73,7 +73,7 @@ class PlaythroughPrinter:
             say(f"      {change.span}: {change.rule}")
 
     def result(self, state: InnerState) -> None:
-        seats, wording = state.game.wording.seats, self._wording(state)
+        seats = names(wording := self._wording(state))
         say()
         say(wording.phrase("The game is over." if state.is_over else "The game is not over."))
         results = sorted(zip(state.ranks(), seats, state.scores(), strict=True), key=lambda result: result[0])

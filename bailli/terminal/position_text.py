@@ -83,7 +83,8 @@ class PositionText:
             held = [f"{n} {self._words.name(name, plural=n != 1)}" for name, n in player["resources"].items() if n]
             facts = filter(None, [", ".join(held), *self._facts(self._rules.player, player["state"])])
             is_next = seat == self._view["to_move"]
-            title = player["name"] + (f" ({self._pawn(player['name'])})" if has_grid else "")
+            name = player["name"] if seat < self._game.players else self._words.label(player["name"], player["name"])
+            title = name + (f" ({self._pawn(player['name'])})" if has_grid else "")
             text = f"{'>' if is_next else ' '} {title}  {' · '.join(facts)}"
             yield from ((line, "bold" if is_next else None) for line in self._wrapped(text))
 

@@ -1,7 +1,7 @@
 """Every tool tells the same end of a game: who won together, and whether everybody lost."""
 
-import itertools
 import json
+from pathlib import Path
 
 import pyspiel
 import pytest
@@ -9,6 +9,8 @@ import pytest
 import bailli
 from bailli.adapters.openspiel import wrap
 from bailli.adapters.pettingzoo import env
+from bailli.core.public import inner_state
+from bailli.web.logic.table import Table
 from tests.support import DATA
 
 # The first player ends the game in one of several ways. Seat n has n points.
@@ -66,6 +68,9 @@ def test_the_state_the_adapters_and_the_commands_agree(endings, write, cli, case
     assert spiel.get_game().min_utility() <= min(rewards) <= max(rewards) <= spiel.get_game().max_utility()
 
     write("a.play", f"game endings\nplayers {players}\np1: {move}\n")
+    kept = Table(None, inner_state(state), None).expectations()
+    assert cli("test", write("b.play", Path("a.play").read_text() + kept)).status == 0
+    assert ("expect game lost" in kept, " win" in kept) == (move == "ruin", bool(winners))
     found = json.loads(cli("run", "a.play", "--json").out)
     assert (found["winners"], found["lost"]) == ([f"p{seat + 1}" for seat in winners], move == "ruin")
     told = cli("run", "a.play").out
@@ -125,6 +130,7 @@ LOTTERY = """
         ("one team", "rank by me.merit", 2),
         ("", "rank by me.merit", 3),
         ("", "", 1),
+        ("", "", 3),
     ],
 )
 def test_playouts_count_the_same_outcomes_in_both_back_ends(write, teams, rank, players):
@@ -132,7 +138,10 @@ def test_playouts_count_the_same_outcomes_in_both_back_ends(write, teams, rank, 
     python, native = (bailli.load(path, players, backend=backend).playouts(300) for backend in ("python", "native"))
     assert vars(python) | {"backend": "native"} == vars(native)
     assert python.losses > 40 and all(python.shared_wins)
-    assert all(itertools.starmap(int.__le__, zip(python.wins, python.shared_wins, strict=True)))
+    if players == 1:
+        assert python.shared_wins < python.wins == [300 - python.losses]
+    else:
+        assert all(alone <= shared for alone, shared in zip(python.wins, python.shared_wins, strict=True))
 
 
 def test_an_automa_is_in_the_results_but_is_no_agent(cli, write):
