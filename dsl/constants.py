@@ -277,13 +277,13 @@ class Evaluator:
         assert_never(op)
 
     def _subsets(self, node: model.Operation, low: int, high: int, items: Sequence[int]) -> tuple[tuple[int, ...], ...]:
-        """Each is in rising order, so equal items give it only once."""
+        """Each is in rising order, and comes once for each way to take it."""
         self._spend(len(items), node)
-        pool, found = sorted(items), dict[tuple[int, ...], None]()
+        pool, found = sorted(items), []
         for size in range(max(0, low), min(high, len(pool)) + 1):
             for taken in combinations(pool, size):
                 self._spend(1 + size // 8, node)
-                found[taken] = None
+                found.append(taken)
         return tuple(found)
 
     def _scored(self, node: model.Operation, known: Known) -> list[tuple[Any, Any]]:

@@ -5,11 +5,13 @@ own, which has only the enums, the resources and the names of the members.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from dsl import limits, model
 from dsl.binding import Binding
-from dsl.diagnostics import Code, Faulty, Report, fault
+from dsl.check.symbols import in_placed_order
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.queries import check_query
 from dsl.source import Span
 from dsl.syntax import tree
@@ -17,7 +19,8 @@ from dsl.syntax.texts import placeholders
 from dsl.types import NUMBER, Collection, Domain, describe, required
 
 _WHAT_IS_KNOWN = (
-    "members are made before the game is set up, so `for each` takes only enums, kinds, resources and numbers"
+    "members are made before the game is set up, so `for each` takes only numbers, enums, resource groups "
+    "and members that are written out"
 )
 
 
@@ -30,32 +33,42 @@ class Families:
         self, layer: Sequence[tree.Declaration], below: Sequence[tree.Declaration]
     ) -> list[tree.Declaration]:
         """The layer, with each family followed by its members."""
-        done: list[tree.Declaration] = []
-        for index, node in enumerate(layer):
-            done.append(node)
-            if isinstance(node, tree.Family):
-                try:
-                    members = self._members(node, [*below, *done, *layer[index + 1 :]])
-                except Faulty as error:
-                    self._report.extend(error.diagnostics)
-                    raise Faulty from None  # any name may be one of those that are missing
-                self._made[node.span] = {member.name.text for member in members}
-                done += members
-        return done
+        made: dict[Span, list[tree.Member]] = {}
+        waiting = [node for node in layer if isinstance(node, tree.Family)]
+
+        def so_far() -> list[tree.Declaration]:
+            return [
+                part
+                for node in layer
+                for part in (node, *(made.get(node.span, ()) if isinstance(node, tree.Family) else ()))
+            ]
+
+        try:
+            while waiting:
+                family = _next_to_make(waiting)
+                waiting = [other for other in waiting if other is not family]
+                made[family.span] = self._members(family, [*below, *so_far()])
+        except Faulty as error:
+            self._report.extend(error.diagnostics)
+            raise Faulty from None  # any name may be one of those that are missing
+        self._made |= {span: {member.name.text for member in members} for span, members in made.items()}
+        return so_far()
 
     def changes(self, declarations: Sequence[tree.Declaration]) -> tuple[list[tree.Member], dict[str, Span]]:
         """The members that come, and the names that go, now that a variant has changed what the clauses range over."""
         come: list[tree.Member] = []
         go: dict[str, Span] = {}
+        present = {node.name.text for node in declarations if isinstance(node, tree.Member)}
         for family in (node for node in declarations if isinstance(node, tree.Family)):
             members, before = self._members(family, declarations), self._made[family.span]
             self._made[family.span] = {member.name.text for member in members}
-            come += [member for member in members if member.name.text not in before]
+            come += _placed_newcomers(members, before, present)
             go |= dict.fromkeys(before - self._made[family.span], family.span)
         return come, go
 
     def _members(self, family: tree.Family, declarations: Sequence[tree.Declaration]) -> list[tree.Member]:
         _check_form(family)
+        _refuse_copies(family, declarations)
         rules = _game_of_names(declarations, self._report)
         columns = [self._column(clause.name, family, rules) for clause in family.clauses]
         if not 0 < len(columns[0]) <= limits.SPACES:
@@ -79,8 +92,7 @@ class Families:
                 tree.Generator(span=value.span, element=value, clauses=clauses), None, rules, (), rules.texts
             )
         except Faulty as error:
-            is_name = (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD)
-            raise Faulty(*(d.noting(_WHAT_IS_KNOWN) if d.code in is_name else d for d in error.diagnostics)) from None
+            raise Faulty(*map(_with_what_is_known, error.diagnostics)) from None
         assert isinstance(checked.type, Collection)
         type = required(checked.type.element)
         if checked.reads_state or checked.free or any(_has_players(part, rules) for part in checked.walk()):
@@ -92,6 +104,47 @@ class Families:
         if None in found:
             raise fault(value.span, Code.BAD_CONSTANT, "this is `none` for some members", "give each of them a value")
         return [(type.parent or type).members[n - 1].name for n in found] if isinstance(type, Domain) else list(found)
+
+
+def _with_what_is_known(found: Diagnostic) -> Diagnostic:
+    """The name may well be declared, so the usual advice to declare it would mislead."""
+    if found.code not in (Code.UNKNOWN_NAME, Code.UNKNOWN_FIELD) or found.fixes:
+        return found
+    return replace(found, hint=_WHAT_IS_KNOWN)
+
+
+def _ranges_over(family: tree.Family) -> dict[str, tree.Name]:
+    names = (node for clause in family.clauses for node in clause.source.walk() if isinstance(node, tree.Name))
+    return {name.text: name for name in names}
+
+
+def _next_to_make(waiting: Sequence[tree.Family]) -> tree.Family:
+    """A family that ranges over a kind needs all the members of that kind first."""
+    unfinished = {family.kind.text for family in waiting}
+    if ready := next((family for family in waiting if unfinished.isdisjoint(_ranges_over(family))), None):
+        return ready
+    name = next(name for text, name in _ranges_over(waiting[0]).items() if text in unfinished)
+    message = f"these members are made from those of `{name.text}`, which depend on them"
+    raise fault(name.span, Code.CIRCULAR, message, "range over an enum, or over another kind")
+
+
+def _refuse_copies(family: tree.Family, declarations: Sequence[tree.Declaration]) -> None:
+    names = _ranges_over(family)
+    for node in declarations:
+        if isinstance(node, tree.Member) and node.copies and (name := names.get(node.kind.text)):
+            message = f"`{node.name.text}` has copies, which have no names to make members from"
+            raise fault(name.span, Code.TYPE, message, "range over an enum, or list the members, as in `[a, b]`")
+
+
+def _placed_newcomers(members: Sequence[tree.Member], known: set[str], present: set[str]) -> Iterator[tree.Member]:
+    """Those that are not `known` yet, each at its place among the others of its family that are `present`."""
+    first = next((member.name for member in members if member.name.text in present), None)
+    placing = first and tree.Placing(span=first.span, side="before", neighbour=first)
+    for member in members:
+        if member.name.text not in known:
+            yield member.model_copy(update={"placing": placing})
+        if member.name.text not in known or member.name.text in present:
+            placing = tree.Placing(span=member.name.span, side="after", neighbour=member.name)
 
 
 def _has_players(value: model.Expr, rules: model.Rules) -> bool:
@@ -121,8 +174,9 @@ def _game_of_names(declarations: Sequence[tree.Declaration], report: Report) -> 
             lists[(node.name if isinstance(node, tree.Enum) else node.group or node.names[0]).text] = list(node.names)
         elif isinstance(node, tree.ChangeGroup):
             lists.setdefault(node.name.text, []).extend(node.names)
-        elif isinstance(node, tree.Member) and not node.copies:
-            lists.setdefault(node.kind.text, []).append(node.name)
+    members = [node for node in declarations if isinstance(node, tree.Member)]
+    for member in in_placed_order(members, lambda *_: None):
+        lists.setdefault(member.kind.text, []).append(member.name)
     for word, names in lists.items():
         domain = rules.values[word] = Domain(word, "enum", at)
         for name in {name.text: name for name in names}.values():

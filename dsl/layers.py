@@ -24,8 +24,8 @@ class Layers:
         if self._merger is None:
             self._merger = Merger(stacked, self._reader.report)
         else:
-            self._merger.overlay(stacked)
-            self._merger.exchange(*self._families.changes(self._merger.declarations))
+            merger = self._merger
+            merger.overlay(stacked, lambda: merger.exchange(*self._families.changes(merger.declarations)))
         return self._merger.finish()
 
 

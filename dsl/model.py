@@ -514,7 +514,7 @@ class Choose(BaseStatement):
 
 @dataclass(eq=False)
 class Put(BaseChange):
-    item: Expr
+    item: Expr  # or a collection, as in `TakeOut` and `Transfer`
     zone: Expr
     on_top: bool = False
     under: bool = False
@@ -764,9 +764,13 @@ class Automa:
 class Repetitions:
     """How positions are compared, in a game whose rules read `repetitions`."""
 
-    is_read: bool = False
+    read_at: Span | None = None
     turns: Expr | None = None
     ignored: set[Storage | Resource] = field(default_factory=set)
+
+    @property
+    def is_read(self) -> bool:
+        return self.read_at is not None
 
 
 @dataclass

@@ -27,6 +27,13 @@ def files_like(draft: Draft, wanted: str) -> dict[str, str]:
     name = _starter(wanted)
     main = Path(shipped_games()[name])
     rules = Rulebook.read([str(main)], disk_finder()).rules
+    if draft.name in (
+        *rules.values,
+        *rules.routines,
+        *(name for owner in (rules.player, *rules.domains) for name in owner.fields),
+    ):
+        message = f"a game cannot be named `{draft.name}` here: `{name}` uses that name for something else"
+        raise fault(Span(draft.folder), Code.BAD_SETTING, message, f"try `my_{draft.name}`")
     files = {}
     for path in (path for path in rules.texts.files if path in rules.own_files or _is_own_sheet(path, rules)):
         lines = edited(Path(path).read_text(encoding="utf-8").split("\n"), _renamings(rules, path, draft))

@@ -11,7 +11,7 @@ from dsl.front_end import Setting
 from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, Texts
 from dsl.syntax import tree
-from dsl.syntax.made_labels import given_value, label_of
+from dsl.syntax.made_labels import given_value, label_of, with_given_values
 from dsl.syntax.texts import quoted
 
 
@@ -177,6 +177,7 @@ class _Outliner:
                 value = Aspect(meaning(part), [*names, *self._steps(part.body).lines])
             else:
                 continue
+            value = replace(value, lines=[with_given_values(node, part, line) for line in value.lines])
             # Writing out the default changes nothing, also beside a game whose kind lacks the field.
             if value != aspects.get(part.name.text):
                 aspects[part.name.text] = value

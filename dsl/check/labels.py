@@ -50,6 +50,8 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
             except Faulty as error:
                 context.report.extend(error.diagnostics)
     for language, made in made_labels(declarations).items():
+        for member in context.made_of if language == "en" else ():
+            member.label = made.get(member.copy_of or member.name, member.label)
         if translation_of := rules.translations.get(language):
             translation_of.names |= {name: (text, text) for name, text in made.items()}
 

@@ -147,7 +147,7 @@ def _repetitions(span: Span, scope: Scope) -> model.Expr:
     """Counting takes time and room, so only a game that reads the count keeps it."""
     if scope.context.finished and not scope.rules.repetitions.is_read:
         raise fault(span, Code.MISPLACED, "these rules do not count repetitions", "read `repetitions` in a rule first")
-    scope.rules.repetitions.is_read = True
+    scope.rules.repetitions.read_at = scope.rules.repetitions.read_at or span
     return model.Operation(NUMBER, span, StateOp.REPETITIONS, [])
 
 

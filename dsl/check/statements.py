@@ -1,6 +1,6 @@
 """Check statements, and the routines made of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -328,14 +328,14 @@ def _zone_statement(
     if isinstance(node, tree.Put | tree.TakeOut):
         zone = _zone(node.zone, scope)
         if isinstance(node, tree.TakeOut):
-            return _for_items(node, zone, scope, lambda item: model.TakeOut(span, item, zone))
+            return model.TakeOut(span, _items(node.item, zone, scope), zone)
         if node.under:
             _needs_layers(span, scope)
         elif node.on_top and not scope.rules.stacks_cards and not scope.rules.layers_piles:
             if scope.context.finished:
                 raise fault(span, Code.MISPLACED, "these rules never put anything on top of a zone", "write `put … in`")
             scope.rules.stacks_cards = True
-        return _for_items(node, zone, scope, lambda item: model.Put(span, item, zone, node.on_top, node.under))
+        return model.Put(span, _items(node.item, zone, scope), zone, node.on_top, node.under)
     if isinstance(node, tree.Draw) and not node.from_bottom:
         prose.refuse_top_of(node.source)
     source = _zone(node.source, scope)
@@ -349,28 +349,19 @@ def _zone_statement(
         if node.from_bottom:
             _needs_layers(span, scope)
         return model.Draw(span, check_as(node.count, scope, NUMBER), source, target, refill, node.from_bottom)
-    return _for_items(node, source, scope, lambda item: model.Transfer(span, item, source, target))
+    return model.Transfer(span, _items(node.item, source, scope), source, target)
 
 
-def _for_items(
-    node: tree.Put | tree.TakeOut | tree.Transfer,
-    zone: model.Expr,
-    scope: Scope,
-    step: Callable[[model.Expr], model.Statement],
-) -> model.Statement:
-    """The step for one item, or for each of a collection."""
+def _items(node: tree.Expr, zone: model.Expr, scope: Scope) -> model.Expr:
+    """One item for the zone, or a collection of them."""
     element = element_of(zone.type)
-    items = check(node.item, scope, element)
+    items = check(node, scope, element)
     if not isinstance(required(items.type), Collection):
-        return step(convert(items, element))
+        return convert(items, element)
     if isinstance(inner := element_of(required(items.type)), Collection):
         hint = f"choose one first, as in `pick chosen from {scope.context.report.texts.quote(items.span)}`"
         raise fault(items.span, Code.TYPE, f"this is a choice among several lists of `{inner.element}`", hint)
-    items = convert(items, Collection(element))
-    if isinstance(node, tree.Put) and node.on_top:
-        items = model.Operation(items.type, items.span, ListOp.REVERSED, [items])
-    local = model.Local("x", element, items.span, "loop variable")
-    return model.ForEach(node.span, [step(value_of(local, items.span))], local, items, None)
+    return convert(items, Collection(element))
 
 
 def _shuffle(node: tree.Shuffle, scope: Scope) -> model.Statement:

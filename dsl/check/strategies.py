@@ -7,7 +7,7 @@ from dsl import limits, model
 from dsl.check.conversion import convert
 from dsl.check.expressions import check, check_condition, reported
 from dsl.check.scope import Context, Scope
-from dsl.diagnostics import Code, Faulty, Report, counted, fault
+from dsl.diagnostics import Code, Diagnostic, Faulty, Report, counted, fault
 from dsl.operations import Conversion, ListOp, ScalarOp
 from dsl.syntax import tree
 from dsl.syntax.script_tree import BUILT_IN_MOVES
@@ -81,10 +81,15 @@ def _tests(
         else:
             tests[action] = test
     if not tests:
-        raise Faulty(*min(failures, key=lambda found: (found[0].code is Code.ARGUMENTS, len(found))))
+        raise Faulty(*min(failures, key=_how_far_off))
     if named := context.rules.routines.get(target.name.text):
         context.note_use(target.name, named.span)
     return tests
+
+
+def _how_far_off(found: Sequence[Diagnostic]) -> tuple[bool, int, bool]:
+    """The errors to show are those for the action that the line was most likely meant for."""
+    return found[0].code is Code.ARGUMENTS, len(found), not found[0].fixes
 
 
 def _test(line: tree.Preference, target: tree.Target, action: model.Routine, scope: Scope) -> model.MoveTest:

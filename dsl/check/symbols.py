@@ -1,6 +1,6 @@
 """Enter every declared name, before any type or expression is read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import assert_never
 
@@ -46,7 +46,9 @@ class Symbols:
     def enter(self, declarations: Sequence[tree.Declaration]) -> Declared:
         for node in declarations:
             self._declaration(node)
-        for member in self._placed([node for node in declarations if isinstance(node, tree.Member)]):
+        for member in in_placed_order(
+            [node for node in declarations if isinstance(node, tree.Member)], self._misplaced
+        ):
             self._member(member)
         for part in self._rules.player.fields.values():
             if isinstance(clash := self._rules.values.get(part.name), model.Resource):
@@ -213,20 +215,8 @@ class Symbols:
                 self._rules.formulas.append(constant)
                 self._part(kind, part.name, constant)
 
-    def _placed(self, members: list[tree.Member]) -> list[tree.Member]:
-        """In the order declared, but for those that say where they go."""
-        order = list(members)
-        for member in members:
-            if placing := member.placing:
-                others = [other for other in order if other is not member]
-                names = [other.name.text if other.kind.text == member.kind.text else "" for other in others]
-                if placing.neighbour.text not in names:
-                    unknown = self._context.unknown(placing.neighbour, member.kind.text, filter(None, names))
-                    self._report.extend(unknown.diagnostics)
-                    continue
-                place = names.index(placing.neighbour.text) + (placing.side == "after")
-                order = [*others[:place], member, *others[place:]]
-        return order
+    def _misplaced(self, member: tree.Member, placing: tree.Placing, known: Iterable[str]) -> None:
+        self._report.extend(self._context.unknown(placing.neighbour, member.kind.text, known).diagnostics)
 
     def _add_member(self, kind: Domain, node: tree.Member) -> None:
         name, label, copies = node.name, label_of(node), node.copies
@@ -317,3 +307,20 @@ class Symbols:
                     at, words = routine.span, replace(routine.span, column=1)
                     hint = to_write(f"write `play:`, without `{routine.word}`", word, at=words, otherwise=hint)
                 self._report.add(at, Code.MISSING, message, hint)
+
+
+def in_placed_order(
+    members: list[tree.Member], misplaced: Callable[[tree.Member, tree.Placing, Iterable[str]], None]
+) -> list[tree.Member]:
+    """In the order declared, but for those that say where they go. `misplaced` hears of a neighbour that is unknown."""
+    order = list(members)
+    for member in members:
+        if placing := member.placing:
+            others = [other for other in order if other is not member]
+            names = [other.name.text if other.kind.text == member.kind.text else "" for other in others]
+            if placing.neighbour.text not in names:
+                misplaced(member, placing, filter(None, names))
+                continue
+            place = names.index(placing.neighbour.text) + (placing.side == "after")
+            order = [*others[:place], member, *others[place:]]
+    return order

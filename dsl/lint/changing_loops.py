@@ -217,6 +217,8 @@ class _LoopCheck:
     def _test(self) -> str:
         """The loop's `where`, once it also asks whether the element is in the zone."""
         test, where = f"where {self._local.name} in {self._quote(self._zone)}", self._loop.where
+        if isinstance(self._loop, model.TakeTurns) and self._loop.among:
+            where = where.arguments[1] if model.is_operation(where, LogicOp.AND) else None
         if where is None:
             return test
         binds_loosely = model.is_operation(where, LogicOp.OR, LogicOp.IF)

@@ -24,10 +24,23 @@ def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagno
                 yield _unused(type(symbol).__name__.lower(), symbol.name, symbol.span)
             case model.Storage():
                 yield _unused_part(symbol)
+    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.steps))
+    if (read_at := rules.repetitions.read_at) and not any(isinstance(step, model.TakeTurns) for step in steps):
+        message = "`repetitions` is always 0, since it is counted as each turn of `take turns` starts"
+        yield Diagnostic(read_at, Code.UNUSED, message, "write the turns as `take turns until repetitions >= 3:`")
     for node in () if rules.repetitions.is_read else rules.declarations:
         if isinstance(node, tree.Repetitions):
             hint = "read it, as in `take turns until repetitions == 3:`, or remove this line"
             yield Diagnostic(node.span, Code.UNUSED, "`repetitions` is never used", hint)
+    for family in (node for node in rules.declarations if isinstance(node, tree.Family)):
+        kind, own = (
+            rules.values[family.kind.text],
+            {p.name.text for p in family.parts if not isinstance(p, tree.Trigger)},
+        )
+        for name in (clause.name for clause in family.clauses):
+            if isinstance(kind, Domain) and name.text in kind.fields and name.text not in own:
+                message = f"this `{name.text}` does not set the field of that name"
+                yield Diagnostic(name.span, Code.UNUSED, message, f"add the line `{name.text} = {name.text}`")
     for owner in (rules.player, *rules.domains):
         if owner is rules.player or owner.span in used or any(member.span in used for member in owner.members):
             parts = (part for part in owner.fields.values() if part not in owner.end_fields)

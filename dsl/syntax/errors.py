@@ -154,6 +154,7 @@ def _change_of_a_whole(chunk: Chunk, file: str) -> Diagnostic | None:
     if first != "change" or word in ("", *_CHANGEABLE):
         return None
     hint = "write `replace` and the whole of the new one, in which `original` can stand for the old"
+    hint = hint.partition(",")[0] if word == "strategy" else hint
     return Diagnostic(span_of(first, file), Code.SYNTAX, f"`change` cannot alter part of a `{word}`", hint)
 
 

@@ -1,5 +1,6 @@
 """The labels of a family's members, made in each language from those of their values."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from dsl.syntax import tree
@@ -22,6 +23,12 @@ def given_value(member: tree.Member, part: tree.Node) -> str | None:
     if not isinstance(part, tree.FieldValue) or not isinstance(name := part.value, tree.Name):
         return None
     return next((value_text(given) for given in member.made_of if stands_for(name, given)), None)
+
+
+def with_given_values(member: tree.Member, part: tree.Node, text: str) -> str:
+    """The text of a part, for a reader: with values in place of the names after `for each`."""
+    values = {given.name.text: value_text(given) for given in member.made_of if given.span.file == part.span.file}
+    return re.sub(r"(?<![\w.])\w+", lambda word: values.get(word[0], word[0]), text) if values else text
 
 
 def label_of(member: tree.Member, labels: Mapping[str, str] = {}, texts: Mapping[str, str] = {}) -> str | None:

@@ -4,7 +4,7 @@ A variant may redo anything that its own bases did. Two that know nothing of eac
 change the same thing, unless the later builds on `original` or only adds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, assert_never
 
@@ -60,12 +60,35 @@ class Merger:
         self._merged.declarations = self.declarations
         return self._merged
 
-    def overlay(self, variant: Stacked) -> None:
+    def overlay(self, variant: Stacked, follow_groups: Callable[[], None]) -> None:
+        """`follow_groups` is called once the enums and groups are as the variant wants them, and again at the end."""
         self._by = variant
         header = variant.layer.header
         nodes = [node for node in one_name_each(variant.layer.declarations) if node is not header]
         # Declarations come in any order, so a name that is removed is free wherever the removal stands.
-        for node in sorted(nodes, key=lambda node: not isinstance(node, tree.Remove | tree.RemoveLink)):
+        self._enter(node for node in nodes if isinstance(node, tree.Remove | tree.RemoveLink))
+        others = [(n, self._edits_a_group(n)) for n in nodes if not isinstance(n, tree.Remove | tree.RemoveLink)]
+        for wanted in (True, False):
+            self._enter(node for node, edits_a_group in others if edits_a_group == wanted)
+            follow_groups()
+        for place, base in enumerate(self._slots):
+            if isinstance(base, tree.Header):
+                self._slots[place] = header
+                break
+
+    def _edits_a_group(self, node: tree.Declaration) -> bool:
+        """One that the game has already."""
+        match node:
+            case (
+                tree.ChangeGroup(name=name)
+                | tree.Replace(part=tree.Enum(name=name) | tree.Resources(group=tree.Name() as name))
+            ):
+                place = self._places.get(("value", name.text))
+                return place is not None and self._slots[place] is not None
+        return False
+
+    def _enter(self, nodes: Iterable[tree.Declaration]) -> None:
+        for node in nodes:
             try:
                 if isinstance(node, tree.BaseEdit):
                     self._apply(node)
@@ -76,10 +99,6 @@ class Merger:
                 continue
             if originals.builds_on_original(node) and (changed := self._slots[self._latest]):
                 self._repeats.count(changed, 1, node.span, "every `original`")
-        for place, base in enumerate(self._slots):
-            if isinstance(base, tree.Header):
-                self._slots[place] = header
-                break
 
     def exchange(self, come: Sequence[tree.Member], go: dict[str, Span]) -> None:
         """Add and drop members of families, whose values the latest variant has changed."""

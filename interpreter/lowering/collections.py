@@ -131,11 +131,12 @@ class Collections:
                 return Stream(partial(self._each_in_turn, arguments, env))
             case ListOp.REVERSED:
                 items = self.listed(arguments[0], env)
-                return Stream(partial(self._each_backwards, items, node.span), items.distinct)
+                return Stream(partial(self.loop_backwards, items, node.span), items.distinct)
             case ListOp.SORTED:
                 return Stream(partial(self._each_sorted, node, env))
             case ListOp.SUBSETS:
-                return Stream(partial(each_subset, lower, node, env), distinct=True)
+                each = partial(each_subset, lower, node, env)
+                return Stream(partial(each, repeats=True), without_repeats=Stream(each, distinct=True))
             case ListOp.PLAYERS_FROM:
                 seats = range(1, lower.binding.players + 1)
                 orders = [(*seats[seat - 1 :], *seats[: seat - 1]) for seat in seats]
@@ -179,7 +180,7 @@ class Collections:
         key = self._code.keep(x.at(items.sequence, index))
         return items.element(key) if items.element else key
 
-    def _each_backwards(self, items: Listed, span: Span, visit: Visit) -> None:
+    def loop_backwards(self, items: Listed, span: Span, visit: Visit) -> None:
         indexes = self.indexes(items)
         self._code.each(indexes, span, lambda index: visit(self.at(items, x.subtract(indexes.operands[1], index))))
 

@@ -21,7 +21,7 @@ from interpreter.lowering import bundles
 from interpreter.lowering.arguments import exit_if_same
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
-from interpreter.lowering.values import Listed, Multiword, Stream, Value, multiword
+from interpreter.lowering.values import Listed, Multiword, Stream, Value, as_choices, multiword
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -184,6 +184,7 @@ class Listing:
         parameter = action.parameters[len(bound)]
         assert parameter.source
         source = lower.value(parameter.source, env)
+        source = source if self._keeps_repeats else as_choices(source)
         assert isinstance(source, Listed | Stream)
         if (
             isinstance(source, Listed)
@@ -237,7 +238,7 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
         outer, env = env, env.with_(parameter.local, argument)
         with code.block() as offered:
             is_it = partial(exit_if_same, lower, offered, parameter.local.type, source.span, argument)
-            lower.collections.visit(source, outer, is_it)
+            lower.collections.each(as_choices(lower.value(source, outer)), parameter.local.type, source.span, is_it)
             if head.explains:
                 _refuse_argument(lower, parameter, EventKind.ARGUMENT, source.span, env)
             code.exit(head.refused)

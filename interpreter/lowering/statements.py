@@ -175,14 +175,24 @@ class Statements:
             else:
                 zones.clear(lower, zone, node.span)
             return
-        item = lower.kept(node.item, env)
-        if not isinstance(node, model.Put):
+
+        def change(value: Value) -> None:
+            item = self._code.keep(single(value))
+            if isinstance(node, model.Put):
+                zones.put(lower, item, zone, element, first.span, node.on_top, node.under)
+                return
             me = single(env[lower.rules.me]) if lower.rules.me in env.values else None
             zones.take_out(lower, item, zone, element, first.span, me)
-        if isinstance(node, model.Put):
-            zones.put(lower, item, zone, element, first.span, node.on_top, node.under)
-        elif second:
-            zones.put(lower, item, target, element, second.span)
+            if second:
+                zones.put(lower, item, target, element, second.span)
+
+        if not isinstance(node.item.type, Collection):
+            change(lower.value(node.item, env))
+            return
+        items = keep(lower, lower.value(node.item, env), Collection(element), node.span)
+        assert isinstance(items, Listed)
+        is_stacked = isinstance(node, model.Put) and node.on_top  # so that the first ends up on top
+        (lower.collections.loop_backwards if is_stacked else lower.collections.loop)(items, node.span, change)
 
     def _shuffle(self, node: model.Shuffle, env: Env) -> None:
         lower = self._lower

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dsl import model
+from dsl.source import Span
 from dsl.types import element_of
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
@@ -16,21 +17,25 @@ if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
 
 
-def each_subset(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> None:
-    """In the order of the constant evaluator: by size, then like the words of a dictionary."""
+def each_subset(lower: Lowerer, node: model.Operation, env: Env, visit: Visit, *, repeats: bool = False) -> None:
+    """In the order of the constant evaluator: by size, then like the words of a dictionary.
+
+    With `repeats`, a subset comes once for each way to take it, since the search is then among places and not items.
+    """
     code, span = lower.code, node.span
     low, high = (lower.kept(end, env) for end in node.arguments[:2])
-    pool = _sorted(lower, node.arguments[2], env)
-    count = code.keep(x.size(pool))
+    items = _sorted(lower, node.arguments[2], env)
+    count = code.keep(x.size(items))
+    pool = x.span_of(0, code.keep(x.subtract(count, 1))) if repeats else items
     taken = x.Variable(pool.low, pool.high, changes=True, list_from=span)
-    taken.room = max(0, high.high) if pool.room is None else min(max(0, high.high), pool.room)
+    taken.room = max(0, high.high) if items.room is None else min(max(0, high.high), items.room)
 
     def of_size(size: x.Expr) -> None:
         places = x.span_of(0, x.subtract(size, 1))
         code.set(taken, EMPTY.sequence)
         code.each(places, span, lambda place: code.emit(ir.Append(x.at(pool, place), taken)))
         with code.block() as done, code.loop(span):
-            visit(Listed(taken))
+            visit(Listed(_at_places(lower, items, taken, span) if repeats else taken))
             # The last place that does not yet hold the greatest item that it can. It is -1 after the last subset.
             place, spare = code.variable(-1, -1, max(0, size.high)), code.keep(x.subtract(count, size))
 
@@ -50,6 +55,14 @@ def each_subset(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -
         code.each(later, span, lambda index: code.emit(ir.Overwrite(x.at(pool, x.add(index, shift)), taken, index)))
 
     code.each(x.span_of(code.keep(x.greatest(0, low)), code.keep(x.least(high, count))), span, of_size)
+
+
+def _at_places(lower: Lowerer, items: x.Variable, places: x.Variable, span: Span) -> x.Variable:
+    found = x.Variable(items.low, items.high, changes=True, list_from=span)
+    found.room = places.room
+    lower.code.set(found, EMPTY.sequence)
+    lower.code.each(places, span, lambda place: lower.code.emit(ir.Append(x.at(items, place), found)))
+    return found
 
 
 def _sorted(lower: Lowerer, source: model.Expr, env: Env) -> x.Variable:

@@ -69,12 +69,18 @@ class Stream:
 
     each: Callable[[Visit], None]
     distinct: bool = False
+    without_repeats: Stream | None = None  # a quicker way for those to whom equal elements are one
 
 
 Value = x.Expr | Multiword | Maybe | Listed | Stream
 
 EMPTY = Listed(x.span_of(1, 0), distinct=True, constant=())
 NOT_KNOWN: Any = object()
+
+
+def as_choices(items: Value) -> Value:
+    """For a player, who is offered equal elements once."""
+    return items.without_repeats or items if isinstance(items, Stream) else items
 
 
 def single(value: Value) -> x.Expr:

@@ -46,6 +46,8 @@ def test_the_last_name_changes_fastest_and_other_members_keep_their_place():
         ("card for each s in suit, n in 1 to 2 where s == red or n == 2", ["red_1", "red_2", "blue_2"]),
         ("card for each s in [red], n in 1 to 3 times [2, 0, 1][n]", ["red_1[1]", "red_1[2]", "red_3"]),
         ("card for each t in town", ["card_lima", "card_oslo"]),
+        ("card for each k in tile\nkind tile\ntile for each n in 1 to 2", ["card_tile_1", "card_tile_2"]),
+        ("card for each k in tile where k < b\nkind tile\ntile a\ntile b\ntile c before a", ["card_c", "card_a"]),
         ("card for each g in goods", ["card_salt", "card_silk"]),
     ],
 )
@@ -117,6 +119,8 @@ def test_a_family_is_exported_as_plain_rows(cli, write, tmp_path):
         ("card for each n in [1, 1]", "E0202", "`card_1` is declared twice"),
         ('card "{m}" for each n in 1 to 2', "E0103", "`{m}` is not one of the names"),
         ("card for each n in 1 to 2: prise = n", "E0203", "no field `prise`"),
+        ("card for each c in card", "E0205", "which depend on them"),
+        ("card for each u in unit\nkind unit\nunit scout times 2", "E0301", "`scout` has copies"),
         ("card for each n 1 to 2", "E0101", "in"),
     ],
 )
@@ -140,3 +144,23 @@ def test_a_variants_own_name_is_not_hidden_by_the_familys():
     )
     state = load_files({"v.rules": variant, "base.rules": completed(base)}).start()
     assert state.evaluate("(c.worth for c in card)") == [7, 27]
+
+
+def test_new_members_take_their_place_in_the_family_and_can_be_changed_at_once():
+    lines = "change card spades_jack: suit = hearts\nreplace enum value: nine, ten, jack, queen\n"
+    state = load_files({"v.rules": f"variant v of deck\n{lines}", "deck.rules": completed(DECK)}).start()
+    assert state.evaluate("card") == [
+        f"{s}_{v}" for s in ("spades", "hearts") for v in ("nine", "ten", "jack", "queen")
+    ]
+    assert state.evaluate("spades_jack.suit") == "hearts"
+
+
+def test_a_label_shows_the_labels_of_members_with_no_labels_block():
+    text = 'kind month\nmonth may "May"\nkind frost\nfrost "frost in {m}" for each m in month\nplay: say "{frost}"'
+    assert load(text).start().log() == ["frost in May"]
+
+
+def test_a_diff_shows_the_values(cli, write):
+    write("base.rules", completed("game base\nkind card:\n  worth: number\ncard for each n in 1 to 2: worth = n + 3"))
+    shown = cli("diff", "base.rules", write("v.rules", "variant v of base\nchange card card_2: worth = 9\n")).out
+    assert "2 + 3 -> 9" in shown

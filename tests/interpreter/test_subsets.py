@@ -37,7 +37,9 @@ def test_the_moves_are_the_distinct_combinations(backend):
         sizes = range(max(0, low), high + 1)
         wanted = [list(each) for size in sizes for each in sorted(set(combinations(sorted(hand), size)))]
         assert [move.arguments[0] for move in state.moves()[:-1]] == wanted
-        assert state.evaluate(f"{low} to {high} of {hand or '(1 to 0)'}") == wanted
+        every = [list(each) for size in sizes for each in combinations(sorted(hand), size)]
+        assert state.evaluate("low to high of hand") == every
+        assert state.evaluate(f"{low} to {high} of {hand or '(1 to 0)'}") == every
 
 
 @pytest.mark.parametrize(

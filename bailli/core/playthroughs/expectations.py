@@ -41,7 +41,7 @@ def check(state: InnerState, step: Step, texts: Texts) -> None:
                 raise fault(step.span, Code.EXPECTATION, message, None, waiting, *([choices(state)] if moves else []))
         case script.ExpectToMove():
             seat = game.notation.evaluate(position, step.player, texts, player)[0]
-            if position.seat != seat:
+            if seat not in (position.seat, position.automa):
                 raise fault(step.span, Code.EXPECTATION, f"{wording.seat(seat)} should be to move, but {waiting}")
         case script.ExpectWinners():
             seats = {game.notation.evaluate(position, node, texts, player)[0] for node in step.players}

@@ -179,6 +179,11 @@ class Runner:
                 raise fault(step.span, Code.SCRIPT, "`start at` comes too late: the game has begun", hint)
             case script.Autoplay():
                 self._autoplay(state, step)
+            case script.ExpectToMove(player=tree.Name() as name) if (
+                name.text in self._game.wording.seats[self._game.players :]
+            ):
+                self._advance(state, self._observer, settle=True, until=self.moves.seat(name))
+                expectations.check(state, step, self._texts)
             case _:
                 self._settle(state)
                 if isinstance(step, script.ExpectToMove | script.ExpectMoves) and state.position.is_paused:

@@ -38,4 +38,6 @@ def test_an_unknown_kind_makes_nothing(cli):
     assert refused.status == 1
     assert "did you mean `teams`?" in refused.out + refused.err
     assert cli("new", "mine", "--like", "pig", "--from", "pig").status == 2
+    assert "try `my_hand`" in cli("new", "hand", "--like", "euchre").err
+    assert not Path("hand").exists()
     assert not Path("mine").exists()
