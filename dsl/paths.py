@@ -49,7 +49,8 @@ def longest_trail(board: Board, weights: Mapping[int, int], stops: Collection[in
             return ((edge, board.far_end(edge, joint)) for edge in board.meeting[joint - 1])
         return ((space, space) for space in board.neighbours(joint))
 
-    best, free = 0, set(weights)
+    best, free, met = 0, set(weights), set()
+    bits = {space: 1 << index for index, space in enumerate(weights)}
     starts = (
         {(0, end) for e in weights for end in board.ends[e - 1]}
         if isinstance(board, Edges)
@@ -57,16 +58,17 @@ def longest_trail(board: Board, weights: Mapping[int, int], stops: Collection[in
     )
     for first, start in sorted(starts):
         free.discard(first)
-        trail = [(first, weights.get(first, 0), ways_on(start))]
+        trail = [(first, weights.get(first, 0), bits.get(first, 0), ways_on(start))]
         while trail:
             spend()
-            latest, length, ways = trail[-1]
+            latest, length, used, ways = trail[-1]
             best = max(best, length)
             space, joint = next(((space, joint) for space, joint in ways if space in free), (0, 0))
-            if space:
-                free.remove(space)
-                trail.append((space, length + weights[space], iter(()) if joint in stops else ways_on(joint)))
-            else:
+            if not space:
                 trail.pop()
                 free.add(latest)
+            elif (place := (used | bits[space], joint)) not in met:
+                met.add(place)
+                free.remove(space)
+                trail.append((space, length + weights[space], place[0], iter(()) if joint in stops else ways_on(joint)))
     return best

@@ -36,7 +36,6 @@ _FUNCTIONS: dict[Op, str] = translatable(
         ScalarOp.ABS: "{} without its sign",
         BoardOp.ACROSS: "the space across side {1} of {0}",
         PieceOp.AREA: "the number of cells in {}",
-        PieceOp.TURNED: "{} turned by {}",
         BundleOp.AMOUNT: "the amount of {1} in {0}",
         BoardOp.CELL: "the space at column {}, row {}",
         BesideOp.CELLS: "the cells beside {}",
@@ -363,7 +362,7 @@ class Values:
                 return Term(words(phrase, among), is_compound=True)
             case ListOp.LENGTH if isinstance(first, model.Every) and first.of is self._rules.player:
                 return Term(words("the number of players"))
-            case ListOp.LENGTH if isinstance(kind := required(element_of(first.type)), Domain):
+            case ListOp.LENGTH if isinstance(kind := required(element_of(required(first.type))), Domain):
                 return Term(words("the number of {} in {}", words.noun(kind, plural=True), self.tight(first, terms)))
             case ListOp.FIRST if isinstance(first, model.Generator) and _is_sifting(first):
                 return Term(words("the first {}", self.clauses(first, terms)[0]), is_compound=True)
@@ -405,6 +404,10 @@ class Values:
             case ListOp.SUM if (flags := operation(first, ListOp.LIST)) and element_of(first.type) is FLAG:
                 ones = [words("1 if {}", self.condition(flag, terms).tight) for flag in flags]
                 return Term(words(", plus ").join(ones), is_compound=True)
+            case PieceOp.TURNED:
+                return Term(words("{} turned by {}", *(self.tight(part, terms) for part in parts)), is_compound=True)
+            case ListOp.LENGTH if spaces := operation(first, PathOp.GROUPS):
+                return Term(words("the number of connected groups among {}", self.tight(spaces[0], terms)))
             case PieceOp.PAIR:
                 return Term(f"({', '.join(self.text(part, terms) for part in parts)})")
             case PieceOp.HALF if isinstance(pair := parts[0].type, Pair):

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
 
 _WIDEST_SUM = 2**62
+# A trail's spaces, as bits, and its joint must fit in one word.
+_MOST_BITS, _JOINTS = 40, 2**21
+_REMEMBERED, _WORTH_REMEMBERING = 8179, 10  # trails, and the spaces from which it pays to clear room for those
 
 
 def operation(lower: Lowerer, op: PathOp, node: model.Operation, env: Env) -> Value:
@@ -241,7 +244,10 @@ def _longest_trail(lower: Lowerer, node: model.Operation, env: Env) -> x.Expr:
 
 
 class _TrailSearch:
-    """Depth first, with a stack of its own. A trail stands at a *joint*: an end of an edge, or else a space."""
+    """Depth first, with a stack of its own. A trail stands at a *joint*: an end of an edge, or else a space.
+
+    Trails that took the same spaces to the same joint can go on in the same ways, so most such repeats are dropped.
+    """
 
     def __init__(self, lower: Lowerer, domain: Domain, span: Span) -> None:
         board = lower.binding.board(domain)
@@ -255,6 +261,8 @@ class _TrailSearch:
             self.stops = _marks_for(lower, domain, span)
         self._free = _marks_for(lower, domain, span)
         self._weights = _marks_for(lower, domain, span, *lower.binding.interval(NUMBER))
+        self._bits = _marks_for(lower, domain, span, 0, 2**_MOST_BITS)
+        self._met = x.Variable(0, _WIDEST_SUM, changes=True, list_from=span)
         self._spaces = _list(lower, 1, max(1, board.size), span)
         # For each step of the trail: the space that it took, the joint that it came to, and the ways tried from there.
         self._stack = [_list(lower, 0, high, span) for high in (board.size, self._joints, limits.SPACES)]
@@ -274,13 +282,17 @@ class _TrailSearch:
         return self._code.keep(x.at(self._rows(joint), index))
 
     def add(self, space: x.Expr, weight: x.Expr) -> None:
+        powers = x.LookupTable((*(2**n for n in range(_MOST_BITS)), 0))
         self._free[space], self._weights[space] = 1, weight
+        self._bits[space] = x.lookup(powers, x.least(x.size(self._spaces), _MOST_BITS))
         self._code.emit(ir.Append(space, self._spaces))
         self._deepen()
 
     def longest(self) -> x.Expr:
         code, span, board = self._code, self._span, self._board
         best = code.variable(0, 0, _WIDEST_SUM)
+        is_many = x.compare(">=", x.size(self._spaces), _WORTH_REMEMBERING)
+        code.set(self._met, x.row(x.LookupTable(((0,), (0,) * _REMEMBERED)), is_many))
         if isinstance(board, Edges):
             code.each(x.span_of(1, self._joints), span, partial(self._from, best, x.ZERO))
         else:
@@ -290,6 +302,7 @@ class _TrailSearch:
     def _from(self, best: x.Variable, first: x.Expr, start: x.Expr) -> None:
         code, (taken, joints, tried) = self._code, self._stack
         depth, length = code.variable(-1, -1, x.MOST_PASSES), code.variable(0, -_WIDEST_SUM, _WIDEST_SUM)
+        used = code.variable(0, 0, 2**_MOST_BITS)
 
         def go_on(space: x.Expr, joint: x.Expr) -> None:
             code.set(depth, x.add(depth, 1))
@@ -297,12 +310,14 @@ class _TrailSearch:
             code.emit(*(ir.Overwrite(value, column, depth) for value, column in entries))
             self._free[space] = 0
             code.set(length, x.add(length, self._weights[space]))
+            code.set(used, x.add(used, self._bits[space]))
             code.set(best, x.greatest(best, length))
 
         def go_back(done: ir.Label) -> None:
             space = code.keep(x.at(taken, depth))
             self._free[space] = x.compare("!=", space, 0)
             code.set(length, x.subtract(length, self._weights[space]))
+            code.set(used, x.subtract(used, self._bits[space]))
             code.exit(done, x.compare("==", depth, 0))
             code.set(depth, x.subtract(depth, 1))
 
@@ -310,7 +325,18 @@ class _TrailSearch:
             code.emit(ir.Overwrite(x.add(number, 1), tried, depth))
             space = self._way(joint, number)
             beyond = _far_end(self._board, space, joint) if isinstance(self._board, Edges) else space
-            code.when(self._free[space], lambda: go_on(space, code.keep(beyond)))
+            code.when(self._free[space], lambda: unless_met(space, code.keep(beyond)))
+
+        def unless_met(space: x.Expr, joint: x.Expr) -> None:
+            key = code.keep(x.add(x.binary("*", x.add(used, self._bits[space]), _JOINTS), joint))
+            index = code.keep(x.binary("%", key, x.greatest(1, x.size(self._met))))
+            is_new = x.some(
+                [x.compare(">", x.size(self._spaces), _MOST_BITS), x.compare("!=", x.at(self._met, index), key)]
+            )
+            with code.block() as met:
+                code.exit(met, x.negation(is_new))
+                code.emit(ir.Overwrite(key, self._met, index))
+                go_on(space, joint)
 
         go_on(first, start)
         with code.block() as done, code.loop(self._span):
