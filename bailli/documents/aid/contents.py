@@ -118,9 +118,10 @@ class _Gatherer:
             return Item(capitalised(line))
         if len(step.parts) == 1 and step.parts[0].parts and not step.is_glossed:
             inner = self._item(step.parts[0])
-            text = self._words("{}: {}", capitalised(step.text), step.parts[0].text)
-            if inner.parts and len(text) < _LONGEST_LINE:
-                return Item(self._words("{}: {}", text, "").rstrip(), inner.parts, inner.is_choice)
+            # The inner heading may itself have taken in the one below it.
+            text = self._words("{}: {}", capitalised(step.text), step.parts[0].text[:1] + inner.text[1:])
+            if inner.parts and len(text) <= _LONGEST_LINE:
+                return Item(text, inner.parts, inner.is_choice)
         title = step.text + (self._words(", one of") if step.is_choice and len(step.parts[0].parts) == 0 else "")
         heading = self._words("{}: {}", capitalised(title), "").rstrip()
         return Item(heading, self._items(step.parts), step.is_choice)
