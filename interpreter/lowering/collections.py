@@ -82,6 +82,15 @@ class Collections:
         assert isinstance(items, Listed)
         return items
 
+    def indexable(self, node: model.Expr, env: Env) -> Listed:
+        """Like `listed`, but it must be read before the state changes, and only through `at`."""
+        items = self._lower.value(node, env)
+        if isinstance(items, Stream):
+            type = Collection(element_of(node.type))
+            items = items.in_place() if items.in_place else keep(self._lower, items, type, node.span)
+        assert isinstance(items, Listed)
+        return items
+
     def bound(self, local: model.Local, item: Value, env: Env) -> Env:
         return env.with_(local, item if is_list(local.type) else keep(self._lower, item, local.type, local.span))
 
@@ -235,7 +244,7 @@ class Collections:
         return item if is_single(element) or isinstance(element, Optional) else Maybe(x.ONE, item)
 
     def _item(self, node: model.Operation, env: Env) -> Value:
-        items, position = self.listed(node.arguments[0], env), self._lower.kept(node.arguments[1], env)
+        items, position = self.indexable(node.arguments[0], env), self._lower.kept(node.arguments[1], env)
 
         def found() -> Value:
             key = x.at(items.sequence, x.subtract(position, 1))

@@ -9,7 +9,7 @@ from dsl import model
 from dsl.operations import PieceOp
 from interpreter.ir import expressions as x
 from interpreter.lowering.env import Env
-from interpreter.lowering.values import Multiword, Stream, Value, Visit, multiword
+from interpreter.lowering.values import Listed, Multiword, Stream, Value, multiword
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -25,7 +25,8 @@ def operation(lower: Lowerer, op: PieceOp, node: model.Operation, env: Env) -> V
             low, high = lower.layout.intervals(node.type)[0]
             return x.least(x.greatest(multiword(lower.value(first, env))[node.detail + 1], low), high)
         case PieceOp.TURNED:
-            return Stream(partial(_each_turned, lower, node, env))
+            turned = partial(_turned, lower, node, env)
+            return Stream(lambda visit: lower.collections.loop(turned(), node.span, visit), in_place=turned)
         case PieceOp.AREA:
             areas = [len(shape.cells) for shape in lower.rules.shapes.values()]
             return lower.tables.indexed(areas, node.type, lower.kept(first, env), 1)
@@ -38,11 +39,11 @@ def operation(lower: Lowerer, op: PieceOp, node: model.Operation, env: Env) -> V
     assert_never(op)
 
 
-def _each_turned(lower: Lowerer, node: model.Operation, env: Env, visit: Visit) -> None:
-    code, items = lower.code, lower.collections.listed(node.arguments[0], env)
+def _turned(lower: Lowerer, node: model.Operation, env: Env) -> Listed:
+    code, items = lower.code, lower.collections.indexable(node.arguments[0], env)
     places, size = lower.kept(node.arguments[1], env), code.keep(x.greatest(1, x.size(items.sequence)))
 
-    def give(index: x.Expr) -> None:
-        visit(lower.collections.at(items, x.binary("%", x.subtract(index, places), size)))
+    def element(index: x.Expr) -> Value:
+        return lower.collections.at(items, x.binary("%", x.subtract(index, places), size))
 
-    code.each(lower.collections.indexes(items), node.span, give)
+    return Listed(lower.collections.indexes(items), element)

@@ -70,6 +70,7 @@ class Stream:
     each: Callable[[Visit], None]
     distinct: bool = False
     without_repeats: Stream | None = None  # a quicker way for those to whom equal elements are one
+    in_place: Callable[[], Listed] | None = None  # a way to index it without a copy, for use on the spot
 
 
 Value = x.Expr | Multiword | Maybe | Listed | Stream

@@ -125,3 +125,10 @@ def test_a_position_that_has_moved_is_no_repetition():
     state = load(rules + "play:\n  take turns in [players[1]] until repetitions > 1: choose step").start()
     assert not played(state, "step cell[0, 0], cell[1, 0]").is_over
     assert played(state, "step cell[1, 0], cell[0, 0]").is_over
+
+
+def test_a_playthrough_may_write_a_space_in_plain_words(cli, write):
+    write("trial.rules", f"game trial\nplayers 1\n{TILES}")
+    moves = "p1: lay 0 0\np1: lay cell -1 0\np1: lay cell[0, -1]\n"
+    write("game.play", f"game trial\n{moves}expect laid[2] == cell[-1, 0] and laid[3].row == -1")
+    assert cli("test", "game.play").status == 0

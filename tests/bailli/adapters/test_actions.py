@@ -137,3 +137,27 @@ def test_a_list_takes_an_id_for_each_item():
     state = played(wrap(game).new_initial_state(), "pass hearts_two", "pass spades_one", "pass spades_six")
     assert str(played(state, "season salt", "season nothing more")).endswith("spades_six]\np1: season [salt]")
     assert_ids_make_the_legal_moves(game, 100, 0)
+
+
+def test_a_pair_and_a_space_of_a_growing_board_are_spelled_in_halves(write):
+    rules = """
+        game trial
+        players 1
+        board cell: grid growing up to 9:
+          var mark: (flag, number)?
+        action mark(c: cell, m in [(yes, -1), (no, 400), none]): c.mark = m
+        play:
+          take turns: choose mark
+        """
+    state = wrap(bailli.load(write("trial.rules", rules)), most_decisions=9).new_initial_state()
+    state = played(state, "mark cell[0, _], _", "mark _, (yes, _)")
+    assert sorted(offered(state)) == ["mark cell[-1, _], _", "mark cell[0, _], _", "mark cell[1, _], _"]
+    assert len(dict(whole_moves(state))) == 5 * 3
+    table = env(bailli.load("trial.rules"))
+    table.reset()
+    for name in ("cell[0, _], _", "_, (yes, _)", "cell[-1, _], _", "_, (no, _)"):
+        table.step(table.action_names.index(f"mark {name}"))
+    parts = table.observation_parts(table.observe("player_0")["observation"])
+    assert parts["cell.spaces.is_used"][:4].tolist() == [0, 1, 1, 0]
+    assert parts["cell.spaces.place"][1:3].tolist() == [[-1, 0], [0, 0]]
+    assert parts["cell.mark"][:3].tolist() == [[0, 0, 0], [1, 0, 400], [1, 1, -1]]
