@@ -32,6 +32,7 @@ def test_the_whole_games_of_the_examples_end_as_they_say(cli, file):
 
 
 IN_FRENCH = ["caylus", "charterstone", "princes", "chess", "dots_and_boxes", "hearts", "euchre", "hanabi", "late_frost"]
+IN_FRENCH += ["fens", "ferries", "allotments"]
 
 
 @pytest.mark.parametrize("game", IN_FRENCH)
@@ -43,7 +44,7 @@ def test_every_message_and_shown_name_is_in_french(game):
 
     kinds = "|".join(re.findall(r"^(?:kind|board) (\w+)", rules, re.MULTILINE))
     declaring = rf"game|variant|option|board|phase|action|(?: *private | *hidden | *)(?:var|zone)|{kinds}"
-    names = re.findall(rf"^(?:{declaring}) (\w+)\b(?!.* for each )", rules, re.MULTILINE)
+    names = re.findall(rf"^(?:{declaring}) (?!from |for each )(\w+)\b(?!.* for each )", rules, re.MULTILINE)
     for members in re.findall(r"^(?:resource|enum) (?:\w+: )?(\w+(?:, \w+)*)", rules, re.MULTILINE):
         names += members.split(", ")
     messages = re.findall(r'\b(?:say|else|invariant) ("[^"]*")', rules)

@@ -10,7 +10,7 @@ from tests.support import ROOT, player_counts
 GAME_WORDS = """
     caylus provost bailiff castle denier dungeon favour residence prestige charterstone charter influence
     florin jester landscape kuhn poker tic.?tac.?toe othello goofspiel breakthrough connect.?four hamlet
-    chess euchre hanabi
+    chess euchre hanabi fens ferries allotment warden
     """.split()
 
 
