@@ -268,7 +268,7 @@ class PositionText:
                 value for s, value in held.items() if isinstance(value, str) and s not in seats and value in letters
             ]
             sign = "".join([*pawns[:1], *(letters[piece] for piece in pieces)])
-            used |= {letters[piece]: self._named(piece) for piece in pieces}
+            used |= {letters[piece]: self._named(piece).partition("[")[0] for piece in pieces}  # copies share it
             drawn = len(pieces) + (len(pawns) if len(seats) == 1 else 0)
             if len(storages) == len(held) == 1 and type(n := held[storages[0]]) is int and len(str(n)) <= _WIDEST_CELL:
                 sign, drawn = str(n), 1

@@ -132,6 +132,11 @@ def _region_through(call: Call, name: tree.Name) -> model.Expr | None:
 
 
 def _turned(call: Call) -> model.Expr:
+    if isinstance(kind := required(call.first.type), Domain):
+        tile = call.scope.context.report.texts.quote(call.first.span)
+        hint = f"turn a list of its sides, as in `turned({tile}.sides, 1)`"
+        hint = "`placements` turns a shape" if kind.word == "shape" else hint
+        raise fault(call.first.span, Code.TYPE, f"`turned` needs a collection, but this is {describe(kind)}", hint)
     items = collection(call.first)
     return call.gives(Collection(element_of(items.type)), PieceOp.TURNED, items, convert(call.arguments[1], NUMBER))
 

@@ -534,6 +534,7 @@ def _index(node: tree.Index, scope: Scope) -> model.Expr:
         return _operation(NUMBER, span, BundleOp.AMOUNT if base.type is BUNDLE else StateOp.HOLDING, base, *keys)
     if not isinstance(base.type, Collection):
         hint = "only collections, players, bundles and indexed vars take an index"
+        hint = "its halves are `.first` and `.second`" if isinstance(base.type, Pair) else hint
         raise fault(node.base.span, Code.TYPE, f"this is {describe(base.type)}, which takes no index", hint)
     element = base.type.element
     if isinstance(base.type, Zone) and isinstance(node.keys[0], tree.Number) and node.keys[0].value == 0:

@@ -13,6 +13,7 @@ from dsl.syntax import tree
 from dsl.types import (
     NUMBER,
     Collection,
+    Pair,
     Type,
     describe,
 )
@@ -65,6 +66,8 @@ def collection(value: model.Expr) -> model.Expr:
     value = present(value)
     if not isinstance(value.type, Collection):
         hint = "a collection is a kind, a board, a zone, `players`, `1 to 6` or `[a, b]`"
+        if isinstance(value.type, Pair):
+            hint = "round brackets make a pair, and square ones a list, as in `[a, b]`"
         raise fault(value.span, Code.TYPE, f"expected a collection, but this is {describe(value.type)}", hint)
     return value
 

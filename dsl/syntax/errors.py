@@ -52,6 +52,7 @@ def explain(stuck: Stuck, chunk: Chunk, file: str, start: str, text: str = "") -
         (_change_of_a_whole(chunk, file) or _misspelt_declaration(stuck, chunk, file, text) if in_rules else None)
         or _indentation(stuck, chunk, file, text)
         or _reserved(stuck, file)
+        or _about_maps_and_pieces(stuck, file, start)
         or signs.foreign_signs(stuck, file, start)
         or _misspelt_keyword(stuck, chunk, file, start)
         or (_foreign_opening(stuck, chunk, file, start) if start != "lone_move" else None)
@@ -365,6 +366,33 @@ def _describe(wanted: set[str]) -> str:
     wanted = wanted - {"_DEDENT", "$END"}
     names = sorted(wanted, key=lambda text: (text in _DESCRIPTIONS, text != ":", text))
     return listing([_DESCRIPTIONS.get(text, f"`{text}`") for text in names], "or", most=6) or "nothing more"
+
+
+def _about_maps_and_pieces(stuck: Stuck, file: str, start: str) -> Diagnostic | None:
+    token, wanted = stuck.line[stuck.index], _wanted(stuck)
+    before = [word for word in _words(stuck.line[: stuck.index]) if word.type not in ("CHANGE", "REPLACE", "REMOVE")]
+    types, is_member = [word.type for word in before], start == "declaration" and stuck.before[1] is None
+    if is_member and (types, token) in ((["NAME", "NAME"], "->"), (["NAME", "NAME", "MINUS", "MINUS", "NAME"], "-")):
+        hint = f"each member of a board of links joins two spaces, both ways, as in `{before[0]} a -- b`"
+    elif token == "(" and before[-1:] in (["for"], ["each"]) and "NAME" in wanted:
+        hint = "give it one name, such as `x`; the halves of a pair are then `x.first` and `x.second`"
+    elif token == "," and ")" in wanted and _has_two_halves(before):
+        hint = "a pair has two halves, and a list goes in square brackets, as in `[a, b, c]`"
+    elif token.type == "STRING" and "NUMBER" in wanted and set(token[1:-1]) in ({"X"}, {"X", "."}):
+        hint = f"a shape is a list of rows, even if it has only one: `[{token}]`"
+    else:
+        return None
+    return _unexpected(stuck, file, hint)
+
+
+def _has_two_halves(before: list[Token]) -> bool:
+    """Whether the bracket that is open already holds a comma."""
+    depth = 0
+    for word in reversed(before):
+        depth += (word in (")", "]")) - (word in ("(", "["))
+        if depth < 0 or (depth == 0 and word == ","):
+            return depth == 0
+    return False
 
 
 def _equals(token: Token, wanted: set[str]) -> str | None:

@@ -257,6 +257,9 @@ class Merger:
         place, old = self._find_as("board" if node.shape else "kind", node.name, tree.Kind)
         if node.shape and (not old.shape or (old.shape.word, old.shape.grows) != (node.shape.word, node.shape.grows)):
             hint = "`change` sets a board's size; `replace` gives it another shape"
+            if old.shape and old.shape.word == node.shape.word:
+                message = f"`{node.name.text}` {'grows' if old.shape.grows else 'does not grow'}"
+                raise fault(node.shape.span, Code.NOT_IN_BASE, message, hint)
             raise fault(
                 node.shape.span, Code.NOT_IN_BASE, f"`{node.name.text}` is not {_shape_in_words(node.shape)}", hint
             )
@@ -427,9 +430,7 @@ def _word(node: tree.Declaration) -> str:
 
 
 def _shape_in_words(shape: tree.Shape) -> str:
-    if shape.of:
-        return f"the {shape.word} of `{shape.of.text}`"
-    return f"a {'growing ' * shape.grows}{shape.word}"
+    return f"the {shape.word} of `{shape.of.text}`" if shape.of else f"a {shape.word}"
 
 
 def _is_action(node: tree.Node | None, name: str) -> bool:

@@ -23,7 +23,9 @@ def unknown_name(word: str, name: tree.Name | tree.Text, base: Sequence[tree.Dec
     longer = _longer_names(name.text, alike) if isinstance(name, tree.Name) else None
     hint = longer or suggestion(name.text, alike, "it has")
     hint = hint or "to add something new, declare it with no word before it"
-    if word in _TIMINGS:
+    if " -- " in (written := texts.quote(name.span)) and "_".join(reversed(ends := written.split(" -- "))) in alike:
+        hint = f"the game names its ends in the other order: `{ends[1]} -- {ends[0]}`"
+    elif word in _TIMINGS:
         called = f"trigger `{word} {name.text}`"
         hint = suggestion(name.text, alike) or "check its timing and its target"
     elif not word:

@@ -212,3 +212,17 @@ def test_every_command_takes_them(text, cli, write):
     write("trial.rules", text)
     for command in (["aid"], ["aid", "--language", "fr"], ["graph", "-o", "trial.svg"]):
         assert cli(command[0], "trial.rules", *command[1:]).status == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("remove route lille -- paris", "in the other order: `paris -- lille`"),
+        ("change board route: links of plain", "`route` is not the links of `plain`"),
+        ("change board plain: grid 3 by 3", "`plain` grows"),
+    ],
+)
+def test_what_a_variant_cannot_change(line, told):
+    game = MAP + ROUTES + "board plain: grid growing up to 5"
+    with pytest.raises(bailli.RulesError, match=told):
+        load_files({"more.rules": f"variant more of trial\n{line}", "trial.rules": game})
