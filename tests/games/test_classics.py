@@ -10,9 +10,11 @@ from benchmarks.matches import MATCHES, Match, play
 
 DECK_BUILDER = ROOT / "examples/deck_builder/deck_builder.rules"
 QUICK_COUNT = 20_000
+# Each position of chess takes a second to compile, so the tests count from only one: the benchmarks have the others.
+POSITIONS = [case for case in CLASSICS if "fen" in case]
 
 
-@pytest.mark.parametrize("case", CLASSICS, ids=title)
+@pytest.mark.parametrize("case", [case for case in CLASSICS if case not in POSITIONS[1:]], ids=title)
 def test_move_counts(case):
     expected = list(takewhile(lambda count: count <= QUICK_COUNT, case["perft"]))
     assert perft(case, len(expected)) == expected

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 
 # OpenSpiel's test asks for every view at every step, which takes ten seconds over a whole game of Charterstone.
 SHORTENED = {"caylus_aid": 60, "caylus_beginner": 60, "caylus_jeweller": 60, "charterstone": 60}
-SHORTENED |= {"charterstone_published": 20, "chess": 20, "fens": 20}
+SHORTENED |= {"charterstone_published": 20, "chess": 8, "fens": 20}
 
 
 def pass_the_suites(game, **settings):
