@@ -195,7 +195,7 @@ def _member(family: tree.Family, values: Sequence[str | int], copies: int | None
         span=family.span,
         kind=family.kind,
         name=tree.Name(span=at, text=name),
-        label=family.label or tree.Text(span=at, text=" ".join(_default_label(family))),
+        label=family.label or tree.Text(span=at, text=" ".join(_default_label(family, values))),
         copies=copies if copies != 1 else None,
         placing=None,
         parts=family.parts,
@@ -203,8 +203,12 @@ def _member(family: tree.Family, values: Sequence[str | int], copies: int | None
     )
 
 
-def _default_label(family: tree.Family) -> Iterator[str]:
-    yield from [family.prefix.text.replace("_", " ")] if family.prefix else ()
+def _default_label(family: tree.Family, values: Sequence[str | int]) -> Iterator[str]:
+    """A number alone says too little, so the kind goes before it."""
+    if family.prefix:
+        yield family.prefix.text.replace("_", " ")
+    elif isinstance(values[0], int):
+        yield f"{{{family.kind.text}}}"
     yield from (f"{{{clause.name.text}}}" for clause in family.clauses)
 
 

@@ -69,7 +69,9 @@ def blame_declarations(
         if diagnostic.code in _UNKNOWN:
             unknown.setdefault(texts.quote(diagnostic.span), []).append(diagnostic)
     stems = {PurePath(file).stem for file in texts.files}
-    unknown = {name: uses for name, uses in unknown.items() if len(uses) > 1 or name in stems}
+    # Looks are checked later, so a use in them has no diagnostic yet.
+    drawn = {name.text for node in nodes if isinstance(node, tree.Look) for name in node.subjects}
+    unknown = {name: uses for name, uses in unknown.items() if len(uses) > 1 or name in stems or name in drawn}
     if not unknown:
         return list(found)
     mentions = Counter(text for text, _ in {(node.text, node.span) for node in nodes if isinstance(node, tree.Name)})

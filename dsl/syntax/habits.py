@@ -151,7 +151,7 @@ _FOREIGN = {
     "ignore": "ignoring|except|without|sans|sauf",
     "in": "dans|parmi",
     "into": "dans",
-    "let": "soit",
+    "let": "soit|le",
     "lose": "perdre|perd|perds|perdez",
     "lost": "loss|perdu|perdue",
     "move": "déplacer",

@@ -35,7 +35,7 @@ def label_of(member: tree.Member, labels: Mapping[str, str] = {}, texts: Mapping
     """With the `labels` of its values, and the translation of its own text among `texts`."""
     if not member.label or not member.made_of:
         return member.label and member.label.text
-    values = {given.name.text: value_text(given) for given in member.made_of}
+    values = {member.kind.text: member.kind.text} | {given.name.text: value_text(given) for given in member.made_of}
     shown = {name: labels.get(value, value.replace("_", " ")) for name, value in values.items()}
     text = texts.get(member.label.text, member.label.text)
     return fill(text, shown) if shown.keys() >= {*placeholders(text)} else text

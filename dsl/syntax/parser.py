@@ -12,7 +12,7 @@ from dsl.source import Span
 from dsl.syntax import carried, loose_words, script_tree, tree
 from dsl.syntax.builder import TreeBuilder
 from dsl.syntax.errors import RESERVED_AS_NAME, explain
-from dsl.syntax.grammar import parser
+from dsl.syntax.grammar import OPENING_WORDS, parser
 from dsl.syntax.keywords import settle, stuck_again
 from dsl.syntax.lines import Chunk, chunks, span_of
 from dsl.syntax.phrases import Phrases
@@ -104,7 +104,7 @@ def _is_an_echo(found: Diagnostic, chunk: Chunk, misused: set[str]) -> bool:
 
 def _parse_chunk(chunk: Chunk, file: str, start: str, text: str = "") -> Any:
     if chunk.fault:
-        raise Faulty(chunk.fault)
+        raise Faulty(_stray_opening(chunk, file, start, text) or chunk.fault)
     if stuck := settle(chunk, start):
         later = islice(stuck_again(stuck, chunk, start), _MOST_FAULTS_IN_A_CHUNK - 1)
         raise Faulty(*(explain(each, chunk, file, start, text) for each in (stuck, *later)))
@@ -113,6 +113,16 @@ def _parse_chunk(chunk: Chunk, file: str, start: str, text: str = "") -> Any:
         for token in line:
             parsed = session.feed_token(token)
     return TreeBuilder(file, lambda text, at: _parse_line(text, at, "expression")).build(parsed)
+
+
+def _stray_opening(chunk: Chunk, file: str, start: str, text: str) -> Diagnostic | None:
+    """A line that has slipped to the margin, and is no declaration, makes the lines below it look wrongly indented."""
+    opening = Chunk(chunk.lines[:1])
+    is_possible = chunk.fault and chunk.fault.code is Code.INDENTATION and chunk.lines[1:]
+    if not is_possible or start != "declaration" or chunk.words[0] in OPENING_WORDS:
+        return None
+    stuck = settle(opening, start)
+    return explain(stuck, opening, file, start, text) if stuck else None
 
 
 def _parse_line(text: str, before: Span, start: str, join: Joiner | None = None) -> Any:

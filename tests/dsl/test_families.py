@@ -164,3 +164,8 @@ def test_a_diff_shows_the_values(cli, write):
     write("base.rules", completed("game base\nkind card:\n  worth: number\ncard for each n in 1 to 2: worth = n + 3"))
     shown = cli("diff", "base.rules", write("v.rules", "variant v of base\nchange card card_2: worth = 9\n")).out
     assert "2 + 3 -> 9" in shown
+
+
+def test_a_member_made_from_a_number_is_labelled_with_its_kind():
+    state = load('kind stall\nstall for each n in [2]\nplay: say "{stall}"\nlabels fr: stall = "étal"').start()
+    assert (state.log(), state.log(language="fr")) == (["stall 2"], ["étal 2"])

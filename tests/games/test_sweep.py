@@ -92,7 +92,7 @@ def check_no_stale_slots(state):
 
 def check_end(state, seen):
     before, ranks = whole(state), state.ranks()
-    assert len(ranks) == len(state.scores()) == state.game.players
+    assert len(ranks) == len(state.scores()) == state.game.players + len(state.game.automas)
     assert ranks == [1 + state.is_lost + sum(other < rank for other in ranks) for rank in ranks]
     for move in list(seen)[-1:]:
         check_refused(state, move)
