@@ -61,7 +61,8 @@ def blame_declarations(
     """
     if not any(diagnostic.code in _UNKNOWN for diagnostic in found):
         return list(found)
-    nodes = [node for declaration in declarations for node in declaration.walk()]
+    written = (node for node in declarations if not (isinstance(node, tree.Member) and node.made_of))
+    nodes = [node for declaration in written for node in declaration.walk()]
     local = {node.name.text for node in nodes if isinstance(node, _LOCAL)}
     found = [_doubted(d) if d.code in _UNKNOWN and texts.quote(d.span) in local else d for d in found]
     unknown: dict[str, list[Diagnostic]] = {}
