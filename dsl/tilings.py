@@ -36,7 +36,7 @@ class Outline(NamedTuple):
 
     points: list[Point]
     of_cells: list[tuple[int, ...]]
-    names: list[tuple[str, str]]  # the first cell that has it, and where it lies on that cell
+    names: list[list[tuple[str, str]]]  # each cell that has it, the lowest first, and where it lies on that cell
 
 
 class Tiling:
@@ -54,14 +54,14 @@ class Tiling:
 
 
 def _outline(grid: Board, offsets: dict[str, Point]) -> Outline:
-    names: dict[Point, tuple[str, str]] = {}
+    names: dict[Point, list[tuple[str, str]]] = {}
     of_cells = []
     for cell in range(1, grid.size + 1):
         column, row = grid.column(cell), grid.row(cell)
         x, y = (2 * column, 2 * row) if grid.shape == "grid" else (4 * column + 2 * row, 6 * row)
         of_cells.append([(x + across, y + up) for across, up in offsets.values()])
         for point, direction in zip(of_cells[-1], offsets, strict=True):
-            names.setdefault(point, (f"{column_letters(column)}{row}", direction))
+            names.setdefault(point, []).append((f"{column_letters(column)}{row}", direction))
     points = sorted(names, key=lambda point: point[::-1])
     numbers = {point: number for number, point in enumerate(points, 1)}
     return Outline(points, [tuple(numbers[point] for point in own) for own in of_cells], [names[p] for p in points])

@@ -117,7 +117,7 @@ class Wording:
         if not isinstance(type, Domain):
             return str(value)
         if type.is_outline:
-            return "_".join(self._binding.tiling(type).outline(type.shape).names[value - 1])
+            return "_".join(self._binding.tiling(type).outline(type.shape).names[value - 1][0])
         if type.is_grid:
             board = self._binding.board(type)
             if type.grows:
@@ -146,9 +146,17 @@ class Wording:
         if isinstance(type, Domain) and type.grows:
             return self.label(type.name) + self.written(value, type).removeprefix(type.name)
         if isinstance(type, Domain) and type.is_outline:
-            cell, direction = self._binding.tiling(type).outline(type.shape).names[value - 1]
-            return self.phrase(_DIRECTIONS[direction], cell)
+            return self.ways_to_say(value, type)[0]
         return self.written(value, type)
+
+    def ways_to_say(self, space: int, board: Domain) -> list[str]:
+        """A side or a corner from each of its cells, or a link from each of its ends."""
+        if board.is_outline:
+            names = self._binding.tiling(board).outline(board.shape).names[space - 1]
+            return [self.phrase(_DIRECTIONS[direction], cell) for cell, direction in names]
+        assert board.base
+        start, end = (self.spoken(each, board.base) for each in self._binding.beside(board, board.base)[space - 1])
+        return [self.spoken(space, board), f"{start} {end}", f"{end} {start}"]
 
     def spaces_by_name(self, board: Domain) -> Mapping[str, int]:
         """For a growing board."""

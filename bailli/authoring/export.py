@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bailli.text.source_text import block, members_in_order
+from bailli.text.source_text import block, members_in_order, without_comments
 from dsl import model
 from dsl.diagnostics import Code, Diagnostic, Faulty, fault, suggestion
 from dsl.sheets import cells
@@ -12,7 +12,7 @@ from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, printable
 from dsl.spellings import Spellings, edited
 from dsl.syntax import tree
-from dsl.syntax.made_labels import given_value, label_of, value_text
+from dsl.syntax.made_labels import label_of, value_text
 
 Row = dict[str, str]
 
@@ -66,11 +66,11 @@ def _row(member: tree.Member, titles: Titles, rules: model.Rules, spellings: Spe
         row[titles.of(Own.TIMES)] = str(member.copies)
     extra: list[str] = []
     for part in member.parts:
-        if not isinstance(part, tree.Trigger) and (text := given_value(member, part)):
-            row[part.name.text] = text
-            continue
         _check_self_contained(part, rules)
-        if lines := _with_given_values(part, member, rules):
+        lines = _with_given_values(part, member, rules)
+        if isinstance(part, tree.FieldValue) and len(lines) == 1:
+            row[part.name.text] = _fitting([without_comments(lines)[0].partition("=")[2].strip()], part.span)
+        elif lines:
             extra += lines
         elif not isinstance(part, tree.Trigger) and (
             text := _own_cell(part, titles.parts[part.name.text], rules, spellings)

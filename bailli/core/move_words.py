@@ -107,7 +107,7 @@ class MoveWords:
         # Sides, corners and links have words that no label gives.
         wordings = [Wording(binding, self._game.seats, code) for code in languages() if domain.base]
         for number in filter(None, binding.every(domain)):
-            spoken = [wording.spoken(number, domain) for wording in wordings]
+            spoken = [text for wording in wordings for text in wording.ways_to_say(number, domain)]
             for key in set(map(key_of, [self._game.wording.written(number, domain), *spoken])):
                 written[key].append(number)
 

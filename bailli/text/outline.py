@@ -11,7 +11,7 @@ from dsl.front_end import Setting
 from dsl.sheets.tree_keys import meaning
 from dsl.source import Span, Texts
 from dsl.syntax import tree
-from dsl.syntax.made_labels import given_value, label_of, with_given_values
+from dsl.syntax.made_labels import as_if_written_out, label_of, with_given_values
 from dsl.syntax.texts import quoted
 
 
@@ -100,7 +100,7 @@ class _Outliner:
                     yield Rule(f"player {part.word}", part.name.text, part.span, {"": self._value(part)})
             case tree.Kind():
                 aspects = {"": self._value(node.shape)} if node.shape else {}
-                aspects |= {"for each player": _words("yes")} if node.for_each_player else {}
+                aspects |= {"one board": _words("for each player")} if node.for_each_player else {}
                 aspects |= {f"field {part.name.text}": self._value(part) for part in node.parts}
                 yield Rule("board" if node.shape else "kind", node.name.text, at, aspects)
             case tree.Member():
@@ -171,19 +171,23 @@ class _Outliner:
         reactions = [part for part in node.parts if isinstance(part, tree.Trigger)]
         for part in node.parts:
             if isinstance(part, tree.FieldValue):
-                value = _words(text) if (text := given_value(node, part)) else self._value(part.value)
+                value = self._value(part.value)
             elif isinstance(part, tree.FieldBlock):
                 names = [f"({_names(part.names)}):"] if part.names else []
                 value = Aspect(meaning(part), [*names, *self._steps(part.body).lines])
             else:
                 continue
-            value = replace(value, lines=[with_given_values(node, part, line) for line in value.lines])
+            if node.made_of:
+                lines = [with_given_values(node, part, line) for line in value.lines]
+                value = Aspect(meaning(as_if_written_out(node, part, self._rules.declared_at)), lines)
             # Writing out the default changes nothing, also beside a game whose kind lacks the field.
             if value != aspects.get(part.name.text):
                 aspects[part.name.text] = value
         if reactions:
             lines = [line for reaction in reactions for line in self._whole(reaction).lines]
-            aspects["its triggers"] = Aspect([meaning(reaction) for reaction in reactions], lines)
+            aspects["its triggers"] = Aspect(
+                [meaning(as_if_written_out(node, each, self._rules.declared_at)) for each in reactions], lines
+            )
         return aspects
 
     def _row(self, row: tree.Row) -> tuple[str, Aspect]:

@@ -173,8 +173,9 @@ class Values:
         if isinstance(node, model.Every):
             if node.of is self._rules.player:
                 return Term(words("the players"), value)
-            if isinstance(node.of, Domain):
-                return Term(words("all the {}", words.noun(node.of, plural=True)), value)
+            if isinstance(kind := required(node.of), Domain):
+                every = words("all the {}", words.noun(kind, plural=True))
+                return Term(every if kind is node.of else words.listing([every, words("none")], "or"), value)
         is_long = isinstance(node.type, Collection) and isinstance(value, tuple) and len(value) > _LONGEST_LIST
         is_mix = model.is_operation(node, BundleOp.MIX, ListOp.SUBSETS)
         if value is not OPEN and not is_long and not is_mix:

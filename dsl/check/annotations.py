@@ -53,6 +53,10 @@ def written_type(node: tree.Type, scope: Scope) -> Type:
 def _type(node: tree.Expr, scope: Scope) -> Type:
     rules, context = scope.rules, scope.context
     match node:
+        case tree.Interval(low=tree.Mix(size=tree.Name(text="list" | "zone" as word)) as low):
+            ends = " to ".join(context.report.texts.quote(end.span) for end in (low.source, node.high))
+            hint = to_write(f"write `{word} of ({ends})`", f"{word} of ({ends})", otherwise="put the range in brackets")
+            raise fault(node.span, Code.TYPE, f"a range after `{word} of` needs brackets", hint)
         case tree.Interval():
             bounded = Bounded(model.Unknown(UNKNOWN, node.span), model.Unknown(UNKNOWN, node.span), node.span)
 

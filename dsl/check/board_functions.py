@@ -186,7 +186,7 @@ def _longest_trail(call: Call) -> model.Expr:
     weighed, span = call.first, call.first.span
     if required(element_of(collection(weighed).type)) is not NUMBER:
         spaces, board = _spaces(call, weighed)
-        clause = model.Clause(model.Local("each", board, span), spaces)
+        clause = model.Clause(model.Local("x", board, span), spaces)
         weighed = model.Generator(Collection(NUMBER), span, model.Constant(NUMBER, span, 1), [clause])
     elif not isinstance(weighed, model.Generator) or len(weighed.clauses) > 1:
         raise call.needs(weighed, "needs spaces, or else one `for` that gives the length of each")

@@ -230,6 +230,8 @@ def _hint(given: Type, wanted: Type) -> str:
         return "a pair is two values in brackets, as in `(a, b)`, in the order of its type"
     if isinstance(given, Pair):
         return "take one half of the pair, with `.first` or `.second`"
+    if isinstance(given, Domain) and given.word == "shape" and str(wanted) == "shape":
+        return "this game's own `shape` hides the type of pictures: give yours another name"
     if isinstance(wanted, Domain) and wanted.word == "shape":
         return 'a shape is drawn row by row, as in `["X.", "XX"]`'
     if isinstance(wanted, Effect):

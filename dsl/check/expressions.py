@@ -418,6 +418,10 @@ def _no_such_field(owner: model.Expr, name: tree.Name, scope: Scope) -> Faulty:
     if isinstance(owner.type, Domain) and any(part.name == name.text for part in owner.type.own_parts):
         own = f"me.{name.text}[{scope.context.report.texts.quote(owner.span)}]"
         hint = f"each player has their own: say whose, as in `{own}`"
+    board = scope.rules.values.get(name.text)
+    if owner.type is scope.rules.player and isinstance(board, Domain) and board.own_parts:
+        own = f"{scope.context.report.texts.quote(owner.span)}.{board.own_parts[0].name}[space]"
+        hint = f"name the var first, then the space, as in `{own}`"
     if owner.type is BUNDLE:
         hint = _as_an_index(owner, name, scope, "one amount of a bundle reads `price[wood]`")
     local = scope.find(name.text)

@@ -81,6 +81,8 @@ def _check_part(
         unset = _still_to_set(kind, node, name)
         listed_as = "its fields are" if len(unset) == len(kind.fields) else "its other fields are"
         hint = suggestion(name.text, unset, listed_as) or f"declare it under `kind {kind}:`"
+        if any(own.name == name.text for own in kind.own_parts):
+            hint = f"each player has their own: set it under `setup:`, as in `me.{name.text}[{member.name}] = …`"
         raise fault(name.span, Code.UNKNOWN_FIELD, f"`{kind}` has no field `{name.text}`", hint)
     context.note_use(name, target.span)
     if isinstance(part, tree.FieldBlock):

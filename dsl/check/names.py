@@ -156,6 +156,10 @@ def _unknown(name: tree.Name, scope: Scope, expected: Type | None) -> Faulty:
     hint = None
     if text == "this":
         hint = "`this` exists only inside a kind or one of its members"
+        if any(domain.own_parts for domain in rules.domains):
+            hint += "; on a board for each player, a var starts the same on every space, so set it under `setup:`"
+    elif expected is rules.shape and set(text) == {"X"}:
+        hint = f'a shape is drawn row by row, in brackets and quotes: `["{text}"]`'
     elif text == "game":
         hint = "to end it, write `end game lost` or `end game won by me`"
     elif text == "original":

@@ -37,6 +37,10 @@ def refuse_top_of(source: tree.Expr) -> None:
 
 def refuse_range(node: tree.Interval, scope: Scope) -> None:
     match node:
+        case tree.Interval(low=tree.Quantity(amount=tree.Name(text="growing"), resource=tree.Name(text="up"))):
+            raise fault(
+                node.span, Code.TYPE, "a board of this shape cannot grow", "write `grid` or `hex` before `growing`"
+            )
         case tree.Interval(low=tree.Quantity()):
             hint = "a gift to another player reads `lose 2 wood to next(me)`, or `as next(me): gain 2 wood`"
         case tree.Interval(high=tree.Name(text="play" | "act") as word) if not is_declared(word, scope):

@@ -234,6 +234,11 @@ class Symbols:
         kind.members += added
         self._context.made_of |= dict.fromkeys(added, node.made_of) if node.made_of else {}
         self.declared.members += [(member, node) for member in added]
+        if kind.shape == "links" and (twin := self._rules.values.get(name.text)):
+            hint = "for parallel links, write `times 2` or a column `times`; or give one a name, with `from` and `to`"
+            self._report.add(
+                name.span, Code.DUPLICATE, f"`{name.text}` is declared twice", hint, f"the first is at {twin.span}"
+            )
         self._value(name, model.Copies(name.text, name.span, added) if copies else added[0])
 
     def _member(self, node: tree.Member) -> None:

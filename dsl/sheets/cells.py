@@ -24,6 +24,7 @@ _NO_VALUE = ("n/a", "n.a.", "?", "tbd")
 _CONTENTS = {
     "number": "a whole number, such as `2`, with no unit",
     "flag": "`yes` or `no`",
+    "shape": 'a picture, row by row, such as `["X.", "XX"]`',
     "bundle": "amounts, such as `1 wood + 2 stone`",
     "effect": "steps in the language, such as `gain 2 wood`; put prose in a column of notes",
 }

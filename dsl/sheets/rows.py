@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from dsl.diagnostics import Code, Faulty, Report
+from dsl.diagnostics import Code, Faulty, Report, fault
 from dsl.sheets import cells, numbers
 from dsl.sheets.contents import Contents, guarded
 from dsl.sheets.header import Header
@@ -75,6 +75,8 @@ class Rows:
         return bool(ends) and all(ends) and not self._name_cell(row)
 
     def _name_and_label(self, row: int, at: Span) -> tuple[tree.Name, tree.Text | None]:
+        if self._end_columns and not self._is_unnamed(row) and not self._name_cell(row):
+            raise fault(at, Code.SHEET, "this link lacks one of its ends", "fill in both `from` and `to`")
         if not self._is_unnamed(row):
             return self._namer.name_and_label(self._name_cell(row), at)
         ends = (self._namer.of_end(self._table.grid[row][number]) for number in self._end_columns)

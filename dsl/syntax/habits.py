@@ -241,6 +241,7 @@ _SHAPES = {
     r"^say to\b": 'the text comes first, as in `say "text" to me`',
     r"\( .*\w in \d+ (to \d+ )?(from|among|in) ": "several at once read `cards in 2 of me.hand`",
     r"^\w+ .*for each \w+ in [^:]* (and|for each|for) \w+ in ": "a comma parts them: `for each s in suit, n in 1 to 5`",
+    r"^(?!link )\w+ \w+ \[.*\] - - ": "a link between such spaces needs a name, with the lines `from = …` and `to = …`",
     r"^until ": "a loop reads `repeat until condition:`",
     r"^otherwise\b": "`otherwise` stands at the end of its `choose` or `pick` line; an `if` has `else`",
     r"^say [^\"“«]": 'the text goes in double quotes, as in `say "{me} wins"`',

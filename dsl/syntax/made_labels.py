@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
+from dsl.source import Span
 from dsl.syntax import tree
 from dsl.syntax.texts import fill, placeholders
+
+N = TypeVar("N", bound=tree.Node)
 
 
 def value_text(given: tree.FieldValue) -> str:
@@ -23,6 +27,12 @@ def given_value(member: tree.Member, part: tree.Node) -> str | None:
     if not isinstance(part, tree.FieldValue) or not isinstance(name := part.value, tree.Name):
         return None
     return next((value_text(given) for given in member.made_of if stands_for(name, given)), None)
+
+
+def as_if_written_out(member: tree.Member, part: N, declared_at: Mapping[Span, Span]) -> N:
+    """A part of a member, with values in place of the names after `for each`."""
+    values = {given.name.span: given.value for given in member.made_of}
+    return part.rewritten(lambda node: values.get(declared_at.get(node.span, node.span))) if values else part
 
 
 def with_given_values(member: tree.Member, part: tree.Node, text: str) -> str:

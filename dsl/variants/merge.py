@@ -206,6 +206,8 @@ class Merger:
         if isinstance(old, tree.PlayerState) and isinstance(new, tree.Storage | tree.PlayerState):
             part = originals.resolved(new.parts[0] if isinstance(new, tree.PlayerState) else new, old.parts[0])
             new = tree.PlayerState(span=new.span, parts=(part,))
+        elif isinstance(old, tree.Kind) and isinstance(new, tree.Kind) and new.shape:
+            new = new.model_copy(update={"for_each_player": old.for_each_player})
         elif isinstance(old, tree.Member) and isinstance(new, tree.Member):
             parts, placing = self._resolved_parts(new, old), new.placing or old.placing
             new = new.model_copy(update={"parts": parts, "placing": placing, "made_of": old.made_of})

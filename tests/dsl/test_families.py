@@ -169,3 +169,13 @@ def test_a_diff_shows_the_values(cli, write):
 def test_a_member_made_from_a_number_is_labelled_with_its_kind():
     state = load('kind stall\nstall for each n in [2]\nplay: say "{stall}"\nlabels fr: stall = "étal"').start()
     assert (state.log(), state.log(language="fr")) == (["stall 2"], ["étal 2"])
+
+
+def test_an_exported_family_reads_back_with_no_change(cli, write):
+    kind = "resource points\nkind card:\n  n: number\n  worth: number\n  use: effect\n"
+    family = "card for each k in 1 to 2:\n  n = k\n  worth = 10 * k  # tens\n  use: gain k points\n"
+    assert (
+        cli("export", write("base.rules", completed(f"game base\n{kind}{family}")), "card", "-o", "c.csv").status == 0
+    )
+    variant = write("v.rules", 'variant v of base\nreplace card from "c.csv"\n')
+    assert cli("diff", "base.rules", variant).out == "no changes\n"

@@ -226,3 +226,53 @@ def test_what_a_variant_cannot_change(line, told):
     game = MAP + ROUTES + "board plain: grid growing up to 5"
     with pytest.raises(bailli.RulesError, match=told):
         load_files({"more.rules": f"variant more of trial\n{line}", "trial.rules": game})
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("dig b2 top", "b2_top"),
+        ("dig b2 bottom", "b2_bottom"),
+        ("dig a2 bas", "a2_bottom"),
+        ("sail far near", "near_far"),
+    ],
+)
+def test_a_corner_or_a_link_may_be_said_from_either_side(written, meant, cli, write):
+    write(
+        "g.rules",
+        """game g
+players 1
+board land: hexagon 2
+board spot: corners of land
+board isle: graph
+isle near
+isle far
+board ferry: links of isle
+ferry near -- far
+var dug: spot?
+var sailed: ferry?
+action dig(s: spot): dug = s
+action sail(f: ferry): sailed = f
+play:
+  each player: choose dig, sail
+""",
+    )
+    ran = cli(
+        "test", write("t.play", f"game g\np1: {written}\nexpect {'dug' if 'dig' in written else 'sailed'} == {meant}\n")
+    )
+    assert ran.status == 0, ran.out
+
+
+def test_a_replaced_board_is_still_one_for_each_player(write):
+    variant = "variant v of allotments\nreplace board plot: hex 6:\n  var crop: crop?\n  var has_well: flag\n"
+    assert bailli.load(write("v.rules", variant), 2).start().evaluate("[count(plot), sum([p2.has_well[b4]])]") == [
+        36,
+        1,
+    ]
+
+
+def test_a_row_of_links_needs_both_ends(cli, write):
+    write("ways.csv", "from,to\nnear,\n")
+    rules = "game g\nplayers 1\nplay: nothing\nboard isle: graph\nisle near\n"
+    rules += 'board way: links of isle\nway from "ways.csv"\n'
+    assert "this link lacks one of its ends" in cli("check", write("g.rules", rules)).out

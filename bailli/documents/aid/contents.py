@@ -101,7 +101,7 @@ class _Gatherer:
         words = self._words
         signs = {
             words("“"): words("A name in quotation marks is a move, or has its own entry."),
-            "[": words("Square brackets hold the steps that belong together."),
+            " [": words("Square brackets hold the steps that belong together."),
             "÷": words("÷ rounds down."),
         }
         return [
