@@ -119,6 +119,7 @@ def _do_routine(
     scope.context.note_use(name, routine.span)
     if routine.word == "action":
         hint = f"offer it with `choose {name.text}`, or move its steps to a procedure"
+        hint += "; for a seat that plays by itself, declare an `automa`"
         raise fault(name.span, Code.TYPE, f"`{name.text}` is an action, which only a player's move can run", hint)
     if routine.all_head and not in_head:
         message = f"{routine} has a `require` or a `pay`, so only an action's head can call it"
