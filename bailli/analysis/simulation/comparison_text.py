@@ -1,13 +1,13 @@
 """What differs between versions, as sentences and tables of plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from bailli.analysis.simulation import summary_text
 from bailli.analysis.simulation.comparison import RATE, USES, Comparison, Difference, losses_label, ties_label
 from bailli.analysis.simulation.contest import Contest, common
 from bailli.analysis.simulation.intervals import RISK, Estimate
 from bailli.analysis.simulation.summary import Standing, Summary
-from bailli.analysis.simulation.summary_text import TextTable, estimated, follows_seats, has_wins, number
+from bailli.analysis.simulation.summary_text import TextTable, estimated, follows_seats, has_rivals, number
 from dsl.diagnostics import counted, listing
 
 _ROWS = {
@@ -19,41 +19,75 @@ _ROWS = {
 
 
 def side_by_side(summaries: Sequence[Summary]) -> TextTable:
+    """A version has a dash for a figure that it lacks."""
     contest = common([summary.contest for summary in summaries])
     rows = [["finished games", *(f"{summary.finished:,}" for summary in summaries)]]
 
     def add(name: str, estimates: Sequence[Estimate], *, is_rate: bool = False) -> None:
-        rows.append([name, *(estimated(estimate, is_rate=is_rate) for estimate in estimates)])
+        if estimates:
+            rows.append([name, *(estimated(estimate, is_rate=is_rate) for estimate in estimates)])
 
-    if contest is Contest.ONE_TEAM and any(map(has_wins, summaries)):
-        add("games won", [s.by_seat[0].shared_win_rate for s in summaries], is_rate=True)
+    add("games won", table_wins(summaries), is_rate=True)
     shared = "" if contest is Contest.ALONE else ", alone or shared"
     for grouping, rates in win_rates(summaries).items():
         for name, estimates in rates.items():
             add(_ROWS[grouping].format(name) + ("" if grouping == "team" else shared), estimates, is_rate=True)
-    has_losses = any(summary.losses for summary in summaries)
     if contest is Contest.ALONE:
-        add(ties_label(has_losses=has_losses), [s.tie_rate for s in summaries], is_rate=True)
-    if has_losses:
-        add(losses_label(max(len(s.by_seat) for s in summaries)), [s.loss_rate for s in summaries], is_rate=True)
+        ties = _where(summaries, has_rivals, lambda s: s.tie_rate)
+        add(ties_label(has_losses=bool(losses(summaries))), ties, is_rate=True)
+    add(losses_label(max(len(s.by_seat) for s in summaries)), losses(summaries), is_rate=True)
     add("decisions in a game", [s.length.mean for s in summaries])
     if any(summary.has_scores for summary in summaries):
-        add("average score", [s.scores.mean for s in summaries])
-        if any(map(summary_text.has_rivals, summaries)):
-            add("top score", [s.top_score.mean for s in summaries])
-        if any(map(summary_text.has_margin, summaries)):
-            add("lead over the runner-up", [s.margin.mean for s in summaries])
+        add("average score", average_scores(summaries))
+        add("top score", top_scores(summaries))
+        leads = _where(summaries, lambda s: s.declares.score and summary_text.has_margin(s), lambda s: s.margin.mean)
+        add("lead over the runner-up", leads)
     return TextTable(["", *(summary.name for summary in summaries)], rows)
+
+
+def _where(
+    summaries: Sequence[Summary], has_it: Callable[[Summary], bool], figure: Callable[[Summary], Estimate]
+) -> list[Estimate]:
+    """One for each version, or none at all if no version has the figure."""
+    return [figure(s) if has_it(s) else Estimate() for s in summaries] if any(map(has_it, summaries)) else []
+
+
+def table_wins(summaries: Sequence[Summary]) -> list[Estimate]:
+    return _where(summaries, summary_text.wins_together, lambda s: s.by_seat[0].shared_win_rate)
+
+
+def losses(summaries: Sequence[Summary]) -> list[Estimate]:
+    if not any(summary.losses for summary in summaries):
+        return []
+    are_rivals = all(map(has_rivals, summaries))
+    return _where(summaries, lambda s: are_rivals or s.declares.losses, lambda s: s.loss_rate)
+
+
+def average_scores(summaries: Sequence[Summary]) -> list[Estimate]:
+    return _where(summaries, lambda s: s.declares.score, lambda s: s.scores.mean)
+
+
+def top_scores(summaries: Sequence[Summary]) -> list[Estimate]:
+    return _where(summaries, lambda s: s.declares.score and has_rivals(s), lambda s: s.top_score.mean)
+
+
+def caveats(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
+    if left_out := list(dict.fromkeys(name for comparison in comparisons for name in comparison.left_out)):
+        figures = listing(left_out, "or") + (" where they differ" if len(comparisons) > 1 else "")
+        yield f"The versions count their outcomes differently, so this does not compare {figures}."
+    if any(map(summary_text.absent_teams, summaries)):
+        yield summary_text.SHARE_OF_ALL
 
 
 def win_rates(summaries: Sequence[Summary]) -> dict[str, dict[str, list[Estimate]]]:
     """The informative ways to group the wins of rivals. Each has, by name, a rate for each version."""
     contest = common([summary.contest for summary in summaries])
-    if contest not in (Contest.ALONE, Contest.TEAMS):
+    if not contest.has_rivals:
         return {}
 
     def rates(series: Sequence[Sequence[Standing]], counted_as: Contest) -> dict[str, list[Estimate]]:
         sides = [{each.name: summary_text.win_rate(each, counted_as) for each in row} for row in series]
+        sides = [side if has_rivals(summary) else {} for summary, side in zip(summaries, sides, strict=True)]
         return {name: [side.get(name, Estimate()) for side in sides] for side in sides for name in side}
 
     groupings = {

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 
 from bailli.analysis.simulation.counts import Histograms
 from bailli.analysis.simulation.intervals import total
 from bailli.core.inner_game import InnerGame
+from dsl import model
+from interpreter.outcome import can_be_lost, endings
 
 
 class Contest(StrEnum):
@@ -14,6 +17,25 @@ class Contest(StrEnum):
     TEAMS = "teams"
     ONE_TEAM = "one team"
     LEVEL = "always level"
+
+    @property
+    def has_rivals(self) -> bool:
+        return self in (Contest.ALONE, Contest.TEAMS)
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What the rules say of the end: `teams by`, `rank by`, and whether `end game` can give a win or a loss for all."""
+
+    teams: bool
+    score: bool
+    wins: bool
+    losses: bool
+
+
+def declared(rules: model.Rules) -> Declared:
+    wins = any(ending.winner or ending.verdict == "won" for ending in endings(rules))
+    return Declared(bool(rules.team), bool(rules.rank), wins, can_be_lost(rules))
 
 
 def contest_of(game: InnerGame, found: Histograms) -> Contest:
@@ -23,7 +45,8 @@ def contest_of(game: InnerGame, found: Histograms) -> Contest:
         return Contest.ONE_TEAM
     if team_names(game, found):
         return Contest.TEAMS
-    if game.rules.rank and set(firsts) == {everyone}:
+    said = declared(game.rules)
+    if said.score and not (said.wins or said.losses or any(game.rules.me in key.free for key in game.rules.rank)):
         return Contest.LEVEL
     alone = sum(games for seats, games in firsts.items() if seats.bit_count() == 1)
     together = sum(games for seats, games in firsts.items() if seats.bit_count() > 1 and seats != everyone)
@@ -31,10 +54,8 @@ def contest_of(game: InnerGame, found: Histograms) -> Contest:
 
 
 def common(contests: Collection[Contest]) -> Contest:
-    """For versions that are compared. Shared wins can be told of any of them."""
-    if len(distinct := set(contests)) == 1:
-        return distinct.pop()
-    return Contest.ALONE if distinct == {Contest.ALONE, Contest.LEVEL} else Contest.TEAMS
+    """For versions that are shown together: the first that suits any of them."""
+    return next(each for each in (Contest.TEAMS, Contest.ALONE, Contest.ONE_TEAM, Contest.LEVEL) if each in contests)
 
 
 def team_names(game: InnerGame, found: Histograms) -> dict[str, str]:

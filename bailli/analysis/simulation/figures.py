@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from bailli.analysis.simulation import comparison_text, plots, summary_text
 from bailli.analysis.simulation.comparison import RATE, USES, Comparison
+from bailli.analysis.simulation.intervals import Estimate
 from bailli.analysis.simulation.summary import Summary, Usage
 
 _GROUPINGS = {
@@ -36,12 +37,13 @@ def wins(summaries: Sequence[Summary], even: float | None) -> Iterator[Figure]:
         yield Figure(f"By {_GROUPINGS[grouping]}", plots.bars(list(rates), bars, is_rate=True, top=top, even=line))
     # Figures stand in pairs, so this one fills a gap.
     if len(groupings) % 2 and "position" in groupings and has_scores(summaries):
-        scores = [[place.mean_score for place in summary.by_position] for summary in summaries]
+        known = [{place.name: place.mean_score for place in s.by_position if s.declares.score} for s in summaries]
+        scores = [[side.get(name, Estimate()) for name in groupings["position"]] for side in known]
         yield Figure("Mean score by starting position", plots.bars(list(groupings["position"]), scores, is_rate=False))
 
 
 def spreads(summaries: Sequence[Summary]) -> list[Figure]:
-    scored = has_scores(summaries)
+    scored = has_scores(summaries) and all(summary.declares.score for summary in summaries)
     wanted = [("Final scores", "a player's score", [s.scores for s in summaries])] if scored else []
     if scored and len(summaries) == 1 and summary_text.has_rivals(summaries[0]):
         wanted.append(("Winning scores", "the top score", [summaries[0].top_score]))
@@ -59,14 +61,15 @@ def trends(summaries: Sequence[Summary]) -> Iterator[Figure]:
     names = [summary.name for summary in summaries]
     for grouping, lines in comparison_text.win_rates(summaries).items():
         yield Figure(f"Wins by {_GROUPINGS[grouping]}", plots.trends(names, lines, is_rate=True))
-    has_rivals = any(map(summary_text.has_rivals, summaries))
-    if not has_rivals and any(map(summary_text.has_wins, summaries)):
-        yield Figure("Wins", plots.trends(names, {"": [s.by_seat[0].shared_win_rate for s in summaries]}, is_rate=True))
-    if any(summary.losses for summary in summaries):
-        yield Figure("Games lost", plots.trends(names, {"": [s.loss_rate for s in summaries]}, is_rate=True))
+    for caption, rates in (
+        ("Wins", comparison_text.table_wins(summaries)),
+        ("Games lost", comparison_text.losses(summaries)),
+    ):
+        if rates:
+            yield Figure(caption, plots.trends(names, {"": rates}, is_rate=True))
     if has_scores(summaries):
-        lines = {"top": [s.top_score.mean for s in summaries], "average": [s.scores.mean for s in summaries]}
-        lines = lines if has_rivals else {"average": lines["average"]}
+        lines = {"top": comparison_text.top_scores(summaries), "average": comparison_text.average_scores(summaries)}
+        lines = {name: line for name, line in lines.items() if line}
         yield Figure("Scores", plots.trends(names, lines, is_rate=False))
     yield Figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
 

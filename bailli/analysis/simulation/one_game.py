@@ -11,8 +11,9 @@ from bailli.core.history import Moved
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.playouts import FEWEST_NATIVE_GAMES
+from dsl import model
 from dsl.diagnostics import Faulty
-from dsl.types import Domain, required
+from dsl.types import FLAG, Domain, required
 from interpreter import bulk, chance
 from interpreter.engine import MoveCode, Position
 from interpreter.program import Snippet, compile_query
@@ -142,11 +143,26 @@ class GamePlayer:
         return played
 
     def _team_label(self, key: Snippet, end: Position, seat: int) -> str:
-        """A bare number or flag would say nothing, so it comes with the rule."""
+        """A bare number would say nothing, so it comes with the rule. A flag goes by its name."""
         ((event, (value,)),) = self._machine.ask(key, end.slots, [seat + 1])
-        label = self._machine.wording.spoken(value, event.types[0])
-        is_named = value is not None and isinstance(required(event.types[0]), Domain)
-        return label if is_named else f"{label} ({self._game.rules.texts.quote(event.span)})"
+        rules, (type,) = self._game.rules, event.types
+        label, rule = self._machine.wording.spoken(value, type), rules.texts.quote(event.span)
+        if type is FLAG:
+            name = _flag_name(rules.team and rules.team.value) or f"({rule})"
+            return name if value else f"not {name}"
+        return label if value is not None and isinstance(required(type), Domain) else f"{label} ({rule})"
+
+
+def _flag_name(value: object) -> str:
+    """Empty unless it is a var, a field or a define, with nothing else to say."""
+    match value:
+        case model.Read(storage=model.Storage(name=name), keys=[model.LocalValue()]):
+            pass
+        case model.Use(formula=model.BaseFormula(name=name), arguments=[] | [model.LocalValue()]):
+            pass
+        case _:
+            return ""
+    return name.removeprefix("is_").replace("_", " ")
 
 
 def _length(moves: Moves) -> int:

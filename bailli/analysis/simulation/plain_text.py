@@ -43,6 +43,8 @@ def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Compari
     for first in range(1, len(head), _MOST_COLUMNS):
         shown, *below = ([cells[0], *cells[first : first + _MOST_COLUMNS]] for cells in (head, *rows))
         yield from _table(summary_text.TextTable(shown, below))
+    for sentence in comparison_text.caveats(summaries, comparisons):
+        yield from ("", *_wrapped(sentence))
     for comparison in comparisons:
         yield from ("", comparison_text.verdict(comparison))
         for sentence in (*comparison_text.change_sentences(comparison), *comparison_text.noise_sentences(comparison)):

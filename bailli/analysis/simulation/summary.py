@@ -6,7 +6,15 @@ from typing import Any
 
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.batches import Batch
-from bailli.analysis.simulation.contest import Contest, contest_of, named, seats_that_tie, team_names
+from bailli.analysis.simulation.contest import (
+    Contest,
+    Declared,
+    contest_of,
+    declared,
+    named,
+    seats_that_tie,
+    team_names,
+)
 from bailli.analysis.simulation.counts import Histograms, Measure, as_bits, groups
 from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
 from bailli.analysis.simulation.plan import Plan
@@ -31,6 +39,7 @@ class Standing:
     """Of a seat, a starting position, a team or a bot. A bot's figures are for each seat that it held.
 
     `wins` are alone, and `shared_wins` alone or not. For a team, "alone" means with no other team.
+    Rates are shares of all the finished games, and `mean_score` is of the `games` that it was in.
     """
 
     name: str
@@ -39,6 +48,7 @@ class Standing:
     mean_score: Estimate
     shared_wins: int
     shared_win_rate: Estimate
+    games: int
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,7 @@ class Usage:
 
     `stands_out` says that this rate differs from an even share by more than noise, allowing for the number of things
     tested. Where players win together, it judges `users_shared_win_rate` instead, which other games lack. A game in
-    which nobody has a rival also has `users_mean_score`.
+    which nobody has a rival also has `users_mean_score`. An automa's moves are uses, but it is no user.
     """
 
     action: str | None
@@ -61,6 +71,7 @@ class Usage:
     kind: str | None = None
     member: str | None = None
     label: str | None = None
+    can_be_used: bool = True
 
 
 @dataclass(frozen=True)
@@ -95,6 +106,7 @@ class Summary:
     seconds: float
     backend: str
     contest: Contest
+    declares: Declared
     has_scores: bool
     wins: list[int]
     shared_wins: list[int]
@@ -129,7 +141,7 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
 
     def standing(name: str, word: str, number: int) -> Standing:
         wins, shared_wins = total(found[word, number]), total(found["shared", word, number])
-        return _standing(name, wins, shared_wins, found[f"{word}_score", number])
+        return _standing(name, wins, shared_wins, found[f"{word}_score", number], finished)
 
     by_seat = [standing(name, "seat", seat) for seat, name in enumerate(game.wording.seats)]
     even = sum(by_seat[seat].wins for seat in seats) / finished / plan.players if finished else None
@@ -138,29 +150,39 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
     def of_bot(bot: str) -> Standing:
         score = intervals.mean(found["bot_score", bot], finished).scaled(1 / plan.seating(0).count(bot))
         rate, shared_rate = (intervals.group_rate(groups(found, *way, "bot_seats", bot)) for way in ((), ("shared",)))
-        return Standing(bot, total(found["bot", bot]), rate, score, total(found["shared", "bot", bot]), shared_rate)
+        wins, shared_wins = total(found["bot", bot]), total(found["shared", "bot", bot])
+        return Standing(bot, wins, rate, score, shared_wins, shared_rate, finished)
 
     def spread(word: str) -> Spread:
         return _spread(found[word,], intervals.mean(found[word,], finished))
 
-    def usage(use: Measure, action: str | None, *member: str) -> Usage:
+    def usage(use: Measure, action: str | None) -> Usage:
         times, users = found[use], groups(found, "users", *use)
         games_used = intervals.rate(sum(times.values()), finished)
         per_game = _of_a_count(intervals.mean(times, finished), games_used)
         judged, share, score, shared_rate = users, even, None, None
+        # The first release did not count these two, so a study that it began lacks them.
+        games = sum(users.values())
         if contest is not Contest.ALONE and plan.players > 1:
             judged, share = groups(found, "shared", "users", *use), even_shared
+            judged = judged if sum(judged.values()) == games else {}
             shared_rate = intervals.group_rate(judged)
-        if contest in (Contest.ONE_TEAM, Contest.LEVEL):
-            score = intervals.mean(found["users_score", *use], sum(found["users_score", *use].values()))
+        if not contest.has_rivals:
+            scored = found["users_score", *use]
+            score = intervals.mean(scored, games) if sum(scored.values()) == games else Estimate()
         stands_out = plan.players > 1 and intervals.is_unlikely_for_group(judged, share or 0, RISK / max(1, used))
         rate = intervals.group_rate(users)
-        return Usage(action, total(times), per_game, games_used, rate, stands_out, score, shared_rate, *member)
+        return Usage(action, total(times), per_game, games_used, rate, stands_out, score, shared_rate)
+
+    def of_member(kind: str, member: str, label: str, action: str | None) -> Usage:
+        used = usage(("member", kind, member, action), action)
+        return replace(used, kind=kind, member=member, label=label, can_be_used=(kind, member) not in out_of_reach)
 
     scores: Counter[int] = Counter()
     for seat in seats:
         scores.update(found["seat_score", seat])
     uses = Uses(game, occupants=plan.occupants)
+    out_of_reach = uses.out_of_reach()
     actions_of: dict[Measure, list[str | None]] = {}
     for _, kind, member, action in sorted(measure for measure in found if measure[0] == "member"):
         actions_of.setdefault((kind, member), []).append(action)
@@ -181,6 +203,7 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         seconds=round(seconds, 3),
         backend=" and ".join(done.backends) or "python",
         contest=contest,
+        declares=declared(game.rules),
         has_scores=bool(game.rules.rank) and (contest is not Contest.ALONE or not set(scores) <= {0, 1}),
         wins=[seat.wins for seat in by_seat],
         shared_wins=[seat.shared_wins for seat in by_seat],
@@ -203,7 +226,7 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         length=spread("length"),
         actions=[usage(("action", action), action) for action in uses.actions()],
         members=[
-            usage(("member", *member, action), action, *member, label)
+            of_member(*member, label, action)
             for member, label in uses.members().items()
             for action in actions_of.get(member, [None])
         ],
@@ -216,23 +239,26 @@ def positions(found: Histograms, players: int) -> list[int]:
     return [place for place in range(players) if found["position_score", place] or not found["finished",]]
 
 
-def _standing(name: str, wins: int, shared_wins: int, scores: Histogram) -> Standing:
+def _standing(name: str, wins: int, shared_wins: int, scores: Histogram, finished: int) -> Standing:
     games = sum(scores.values())
-    rate, shared_rate = intervals.rate(wins, games), intervals.rate(shared_wins, games)
-    return Standing(name, wins, rate, intervals.mean(scores, games), shared_wins, shared_rate)
+    rate, shared_rate = intervals.rate(wins, finished), intervals.rate(shared_wins, finished)
+    return Standing(name, wins, rate, intervals.mean(scores, games), shared_wins, shared_rate, games)
 
 
 def _teams(game: InnerGame, found: Histograms, by_seat: list[Standing]) -> list[Standing]:
     """Those that the rules declare, or else the seats that always tie."""
+    finished = total(found["finished",])
+
+    def of_team(key: str, name: str) -> Standing:
+        wins, firsts = total(found["team_wins", key]), total(found["team_firsts", key])
+        return _standing(name, wins, firsts, found["team_score", key], finished)
+
     if names := team_names(game, found):
-        return [
-            _standing(name, total(found["team_wins", key]), total(found["team_firsts", key]), found["team_score", key])
-            for key, name in names.items()
-        ]
+        return [of_team(key, name) for key, name in names.items()]
     teams = []
     for seats in seats_that_tie(game, found):
         wins = found["shared", "winners"].get(as_bits(seats), 0)
-        rate = intervals.rate(wins, total(found["finished",]))
+        rate = intervals.rate(wins, finished)
         teams.append(replace(by_seat[seats[0]], name=named(game, seats), wins=wins, win_rate=rate))
     return teams
 

@@ -14,6 +14,7 @@ from dsl.diagnostics import counted, listing
 
 CONFIDENCE = f"{1 - RISK:.0%}"
 RANDOM_PLAY = "Random play shows what the rules make likely, not what good players would do."
+SHARE_OF_ALL = "A team's win rate is a share of all the finished games, even those that it was not in."
 _MOST_STRONGEST = 3
 
 
@@ -78,7 +79,7 @@ def findings(summary: Summary) -> Iterator[str]:
 
 def _together(summary: Summary) -> Iterator[str]:
     subject = "The player" if len(summary.by_seat) == 1 else "The table"
-    if has_wins(summary) or summary.losses:
+    if wins_together(summary):
         yield f"{subject} wins {estimated(summary.by_seat[0].shared_win_rate, is_rate=True)} of games."
     if summary.has_scores:
         yield f"{subject} scores {estimated(summary.scores.mean)} on average."
@@ -90,6 +91,9 @@ def _between_rivals(summary: Summary) -> Iterator[str]:
     if summary.by_team:
         rates = [f"team {team.name} wins {estimated(team.win_rate, is_rate=True)}" for team in summary.by_team]
         yield f"T{listing(rates, most=len(rates))[1:]} of games."
+        if absent := absent_teams(summary):
+            parts = [f"team {team.name} is in {number(team.games / summary.finished, is_rate=True)}" for team in absent]
+            yield f"T{listing(parts)[1:]} of games. {SHARE_OF_ALL}"
     elif summary.automas:
         shown = summary.by_seat if summary.players == 1 else summary.by_seat[summary.players :]
         for seat in shown:
@@ -121,7 +125,16 @@ def _strongest(summary: Summary) -> list[str]:
 
 
 def has_rivals(summary: Summary) -> bool:
-    return summary.contest in (Contest.ALONE, Contest.TEAMS)
+    return summary.contest.has_rivals
+
+
+def wins_together(summary: Summary) -> bool:
+    return summary.contest is Contest.ONE_TEAM and summary.declares.wins
+
+
+def absent_teams(summary: Summary) -> list[Standing]:
+    """Those that some games did not have."""
+    return [team for team in summary.by_team if team.games < summary.finished]
 
 
 def has_wins(summary: Summary) -> bool:
@@ -211,6 +224,8 @@ def standings(summary: Summary) -> Iterator[TextTable]:
 
 def _standings(summary: Summary, title: str, rows: Sequence[Standing], *, shared: bool) -> TextTable:
     columns = {title: [row.name for row in rows]}
+    if rows is summary.by_team and absent_teams(summary):
+        columns["Games played"] = [f"{row.games:,}" for row in rows]
     if summary.contest is Contest.LEVEL:
         columns["Shared first places"] = [f"{row.shared_wins:,}" for row in rows]
     elif shared:
@@ -258,7 +273,7 @@ def usages(summary: Summary) -> Iterator[tuple[str, list[Usage]]]:
 def never_used(summary: Summary, most: int) -> Iterator[str]:
     unused: dict[str, list[str]] = {}
     for usage in (*summary.actions, *summary.members):
-        if not usage.uses:
+        if usage.can_be_used and not usage.uses:
             unused.setdefault(usage.kind or "action", []).append(use_name(usage))
     return (f"{spaced(kind).capitalize()} never used: {listing(names, most=most)}." for kind, names in unused.items())
 

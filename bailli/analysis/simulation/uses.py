@@ -1,12 +1,14 @@
-"""Which actions, and which members of kinds, the players' moves use."""
+"""Which actions, and which members of kinds, the moves of players and automas use."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.move_words import holders
 from dsl import model
+from dsl.diagnostics import Faulty
 from dsl.types import Collection, Domain, Type, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import MoveCode, Position
@@ -15,7 +17,7 @@ Use = tuple[str, ...]
 """("action", name), or ("member", kind, name, action)."""
 
 Moves = Sequence[tuple[int, MoveCode]]
-"""Each with its seat, from 1; 0 is chance."""
+"""Each with its seat, from 1; 0 is chance, which also moves for an automa."""
 
 _MOST_REMEMBERED = 50_000
 
@@ -28,6 +30,7 @@ class Uses:
         self._codebook = self._machine.engine.program(traced=False).codebook
         self._known: dict[MoveCode, list[Use]] = {}
         self._offers = [offer for offer in self._codebook.offers if offer.site.kind is SiteKind.CHOICE]
+        self._choices = {offer.number for offer in self._offers}
         self._spaces = {offer.number for offer in self._offers if occupants and any(map(_holders, offer.types))}
 
     def actions(self) -> list[str]:
@@ -43,23 +46,49 @@ class Uses:
             for member in kind.members
         }
 
+    def out_of_reach(self) -> set[tuple[str, str]]:
+        """The members that no move could use, whatever the state."""
+        found = set(self.members())
+        for action in dict.fromkeys(offer.action for offer in self._offers):
+            for parameter in action.parameters if action else ():
+                held = [_kind(holder.type) for holder in _holders(parameter.local.type) if self._spaces]
+                members = [member for kind in held if kind for member in kind.members]
+                if kind := _kind(_item_type(parameter.local.type)):
+                    members += self._offered(parameter, kind)
+                found -= {(member.type.name, member.copy_of or member.name) for member in members}
+        return found
+
+    def _offered(self, parameter: model.Parameter, kind: Domain) -> Sequence[model.Member]:
+        """As far as the constants of the rules tell."""
+        members, local, source, where = kind.members, parameter.local, parameter.source, parameter.where
+        evaluate, is_list = self._machine.engine.binding.evaluate, isinstance(local.type, Collection)
+        with suppress(Faulty):
+            if source and not (source.reads_state or source.free):
+                listed = {item for each in evaluate(source) for item in (each if is_list else [each])}
+                members = [member for member in members if member.number in listed]
+            if where and not (is_list or where.reads_state or where.free - {local}):
+                members = [member for member in members if evaluate(where, {local: member.number})]
+        return members
+
     def count(self, start: Position, moves: Moves) -> tuple[dict[Use, int], dict[Use, int]]:
         """For one game: how often each thing was used, and by which seats, as a bit for each from 1."""
         times: dict[Use, int] = {}
         users: dict[Use, int] = {}
-        known = self._known
+        known, choices = self._known, self._choices
         for (seat, code), repeats in Counter(moves).items():
-            if seat:
+            if seat or code[0] in choices:
                 for use in known.get(code) or self._named(code):
                     times[use] = times.get(use, 0) + repeats
-                    users[use] = users.get(use, 0) | 1 << seat
+                    if seat:
+                        users[use] = users.get(use, 0) | 1 << seat
         if self._spaces:
             position = start
             for seat, code in moves:
-                if seat and code[0] in self._spaces:
+                if code[0] in self._spaces:
                     for use in set(self._occupants(position, code)) - set(self._named(code)):
                         times[use] = times.get(use, 0) + 1
-                        users[use] = users.get(use, 0) | 1 << seat
+                        if seat:
+                            users[use] = users.get(use, 0) | 1 << seat
                 position = self._machine.play(position, code)
         return times, users
 

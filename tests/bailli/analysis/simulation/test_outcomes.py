@@ -50,6 +50,36 @@ RAFT = """
       end game lost
 """
 
+# The same game, with only a score to tell how it went.
+DRAFT = """
+    game draft
+    players 1 to 2
+    var is_won: flag
+    action row: nothing
+    play:
+      each player: choose row
+      pick die from 1 to 10 at random
+      is_won = die <= 9
+    rank by (if is_won then 1 else 0)
+"""
+
+# Half of the games have a mole, who wins `odds` times in two.
+MOLE = """
+    game mole
+    players 3
+    option odds: 0 to 2 = 2
+    each player has:
+      private var is_mole: flag
+    teams by me.is_mole
+    action dig: nothing
+    play:
+      secretly pick seat from 1 to 6 at random
+      if seat <= 3: players[seat].is_mole = yes
+      each player: choose dig
+      pick die from 1 to 2 at random
+      end game won by (p for p in players where p.is_mole == (seat <= 3 and die <= odds))
+"""
+
 # One player is the wolf. In four games, the wolf wins one, the flock two, and everybody loses the last.
 FOLD = """
     game fold
@@ -196,5 +226,80 @@ def test_a_variant_may_add_an_automa(study, write):
     write("haunted.rules", "variant haunted of dice\nstrategy keen:\n  never dawdle\nautoma ghost plays keen\n")
     found = study("compare", "dice.rules", "haunted.rules", "--games", 300, "--rows", "r.csv")
     changes = {each["label"]: each for each in found["comparisons"][0]["differences"]}
-    assert changes["wins of seat ghost"]["changed"] and not changes["average score"]["changed"]
+    assert changes["wins of seat p1"]["changed"] and not changes["average score"]["changed"]
+    assert found["versions"][1]["wins"][2] > 0 and "wins of seat ghost" not in changes
     assert {len(row) for row in csv.reader(Path("r.csv").read_text().splitlines())} == {6 + 4 * 3}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "left_out"),
+    [
+        (TIED, TIED + "    teams by me.seat % 2\n", "wins by team or scores"),
+        (DRAFT, RAFT, "wins, losses or scores"),
+        (DRAFT + "    one team\n", RAFT, "wins, losses or scores"),
+        (DRAFT, DRAFT + "    one team\n", "wins"),
+        (RAFT, RAFT.replace("end game lost", "end game"), "losses"),
+        (RAFT.replace("one team", "teams by me.seat").replace("won", "won by players[1]"), RAFT, "wins or losses"),
+    ],
+    ids=["teams", "draft", "for a score", "same score", "unsaid loss", "rivals"],
+)
+def test_the_same_play_has_no_changes_however_it_is_counted(told, write, before, after, left_out):
+    players = 4 if before == TIED else 2
+    words = told("compare", write("a.rules", before), write("b.rules", after), "--players", players)
+    assert "no change beyond noise" in words
+    assert words.count(f"count their outcomes differently, so this does not compare {left_out}.") == 1
+
+
+def test_a_team_that_some_games_lack_has_one_rate(study, told, write):
+    write("mole.rules", MOLE)
+    both = study("compare", "mole.rules", "--sweep", "odds=0,2", "--games", 200)
+    found, (comparison,) = both["versions"][1], both["comparisons"]
+    loyal, mole = sorted(found["by_team"], key=lambda team: -team["games"])
+    assert (loyal["name"], loyal["games"], mole["name"]) == ("not mole", 200, "mole") and 70 < mole["games"] < 130
+    (after,) = (each["after"] for each in comparison["differences"] if each["label"] == "games won by team mole")
+    assert mole["win_rate"]["value"] == after == mole["games"] / 200
+    assert f"Team mole is in {after:.1%} of games. A team's win rate is a share of all" in told(
+        "simulate", "mole.rules"
+    )
+
+
+def test_rivals_whose_bots_always_tie_are_still_rivals(study):
+    found = study("simulate", "goofspiel", "--bots", "first", "--games", 4)
+    assert (found["contest"], found["ties"]) == ("each alone", 4)
+
+
+def test_a_table_that_could_win_is_told_its_rate(told, write):
+    write("raft.rules", RAFT.replace("end game lost", "end game") + "    rank by 3\n")
+    assert "The table wins 0.0%" in told("simulate", "raft.rules", "--players", 2, "--option", "odds=0")
+
+
+def test_only_what_could_be_used_and_was_not_is_never_used(told, write):
+    rules = """
+        game shop
+        players 1
+        kind ware:
+          price: number = 1
+        ware nail
+        ware rope
+        ware lamp
+        ware boat: price = 9
+        action buy(w in [nail, rope, boat] where w.price < 5): require w == nail or me.seat > 5
+        action haggle: nothing
+        play:
+          as players[1]: choose buy
+          as clerk: choose haggle
+        strategy keen:
+          prefer haggle
+        automa clerk plays keen
+        """
+    words = told("simulate", write("shop.rules", rules))
+    assert "Ware never used: rope." in words and "haggle 1.00" in words and "Action never used" not in words
+
+
+def test_what_the_first_release_did_not_count_is_left_out(study, write):
+    arguments = "simulate", write("draft.rules", DRAFT), "--players", 2, "--games", 20
+    Path("j").write_bytes((DATA / "draft.resume").read_text().encode())  # the first ten games
+    (resumed,), (whole,) = study(*arguments, "--resume", "j")["actions"], study(*arguments)["actions"]
+    assert resumed["uses"] == whole["uses"] == 40
+    for figure in ("users_mean_score", "users_shared_win_rate"):
+        assert resumed[figure]["value"] is None and whole[figure]["value"] > 0
