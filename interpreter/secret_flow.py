@@ -51,7 +51,7 @@ class Flow:
             for action in step.actions
         }
         self._steered: dict[model.Statement, Level] = {}  # the choices that only some of the ways through a secret make
-        self.picked: set[model.Local] = set()  # by a `pick`, or worked out from such a local
+        self.picked: set[model.Local] = set()  # by a `pick` at random, or worked out from such a local
         self.routines: dict[model.Local, model.Routine] = {}
         if (scoring := rules.stages.get("scoring")) and scoring.asks:
             self._followed.add(rules.stages["play"])
@@ -110,7 +110,7 @@ class Flow:
         self._raise(local, max(level, at.level))
 
     def _trace_pick(self, local: model.Local, value: model.Expr | None) -> None:
-        if value is None or not self.picked.isdisjoint(value.free):
+        if value and not self.picked.isdisjoint(value.free):
             self.picked.add(local)
 
     def _seen_from(self, local: model.Local, level: Level, at: _Context) -> Level:
@@ -194,6 +194,7 @@ class Flow:
             self._steered[step] = at.level
         for action in step.actions:
             if action.in_place:
+                self.picked.update(parameter.local for parameter in action.parameters if not step.player)
                 self._routine(action, at._replace(level=max(at.level, made)))
             else:
                 self._enter(action, [], at._replace(level=made))  # the move itself tells that it runs

@@ -51,7 +51,7 @@ def ever_held(program: Program) -> dict[model.Local, int]:
     rooms: dict[model.Local, int] = {}
     entries, sites = program.entries, program.codebook.sites
     choices = (frame for site, frame in entries.site_frames.items() if sites[site].kind is SiteKind.CHOICE)
-    for frame in (*choices, *entries.call_frames):
+    for frame in (*choices, *(call for call in entries.call_frames if call.asks_a_player)):
         for local, held in _held_in(frame):
             rooms[local] = max(rooms.get(local, 0), _room(held) or 0)
     return rooms

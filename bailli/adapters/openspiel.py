@@ -59,8 +59,9 @@ def wrap(
 
     Returns go by rank, from -1 to 1, or are the scores, whose range the rules or `score_range` must give.
     `score_sum` promises that the scores always add up to it, which some solvers require.
-    `local_names` says whether observations have them. By default they do if the rules hold a `pick` in one.
-    `recalled_moves` is how many moves the information-state tensor has room for. A small game needs none given.
+    `local_names` says whether observations have them. By default they do if one holds a random pick.
+    `recalled_moves` is how many moves the information-state tensor has room for. Without it, OpenSpiel is told that
+    there is no such tensor, though a small game gives one when asked.
     """
     terms = Terms(checked_game(game), Rewards(game, rewards, score_range, score_sum), most_decisions, local_names)
     return SpielGame({} if recalled_moves is None else {"recalled_moves": operator.index(recalled_moves)}, terms=terms)
@@ -132,14 +133,15 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.terms = terms = terms or _terms_of(params or {})
         game, rewards, rules = terms.inner_game, terms.rewards, terms.inner_game.rules
         asked = (params or {}).get("recalled_moves", _UNSET)
-        recalled_moves = longest_small_game(game.machine) if asked == _UNSET else asked
-        self._recollection = Recollection(terms, recalled_moves) if recalled_moves else None
+        if asked != _UNSET:
+            self._recollection = Recollection(terms, asked) if asked else None
         kind = _kind(
             game.title,
             range(rules.fewest_players, rules.most_players + 1),
             has_chance=bool(terms.outcomes.names),
             has_secrets=terms.has_secrets,
-            has_recall=self._recollection is not None,
+            # `rl_environment` takes this tensor if it is announced, and models were trained on the observation.
+            has_recall=asked not in (_UNSET, 0),
             utility=_utility(rewards),
         )
         sizes = pyspiel.GameInfo(
@@ -153,6 +155,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(kind, sizes, _parameters_of(terms, asked))
         self.opening, self._room = _Node(Episode(terms, InnerState.begin(game, manual=True)), is_kept=True), _ROOM
+
+    @functools.cached_property
+    def _recollection(self) -> Recollection | None:
+        moves = longest_small_game(self.terms.inner_game.machine)
+        return Recollection(self.terms, moves) if moves else None
 
     def after(self, node: _Node, action: int) -> _Node:
         if not (child := node.children.get(action)):
@@ -173,9 +180,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             iig_obs_type, params = None, iig_obs_type
         if params:
             raise ValueError(f"an observer takes no parameters, but was given {params}")
-        return _Observer(
-            self.terms, self._recollection, iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        )
+        wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        return _Observer(self.terms, self._recollection if wanted.perfect_recall else None, wanted)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.terms.game, self.get_parameters())
@@ -288,7 +294,7 @@ class _Observer:
             raise ValueError(
                 "an observer has the secrets of one player at most, and recalls only with public information"
             )
-        self._recollection = recollection if self._recalls else None
+        self._recollection = recollection
         encoder = recollection if self._recalls else terms.encoder
         self.tensor = np.zeros(encoder.size, np.float32) if encoder else None
         self.dict = encoder.named(self.tensor) if encoder and self.tensor is not None else {}

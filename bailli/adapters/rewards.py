@@ -13,7 +13,9 @@ from dsl import limits, model
 from dsl.lint.exits import NO_EXIT, Exit, Exits
 from dsl.types import Bounded
 from interpreter.backends.python import Trap
+from interpreter.ir import statements as ir
 from interpreter.outcome import Outcome, can_be_lost, endings
+from interpreter.program import compile_query
 
 Basis = Literal["rank", "score"]
 
@@ -45,7 +47,7 @@ class Rewards:
     def _range_by_rank(self, game: InnerGame) -> tuple[int, int]:
         if not self._pays_scores:
             return -1 if game.engine.binding.players > 1 or can_be_lost(game.rules) else 0, 1
-        low, high = _score_range(game) or (-limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
+        low, high = _score_range(game) or _computed_range(game)
         return min(low, -1) if can_be_lost(game.rules) else low, max(high, 1)
 
     def of_finished(self, state: InnerState) -> list[float]:
@@ -96,6 +98,14 @@ def _score_range(game: InnerGame) -> tuple[int, int] | None:
     if isinstance(key, model.Read) and isinstance(key.storage.type, Bounded):
         return game.engine.binding.interval(key.storage.type)
     return None
+
+
+def _computed_range(game: InnerGame) -> tuple[int, int]:
+    """The bounds that the compiler finds for the score. They may be loose."""
+    query = compile_query(game.engine.layout, game.rules.rank[:1])
+    scores = [step.value for step in ir.walk(query.function.body) if isinstance(step, ir.Output)]
+    low, high = (scores[-1].low, scores[-1].high) if scores else (0, 0)
+    return max(low, -limits.LARGEST_NUMBER), min(high, limits.LARGEST_NUMBER)
 
 
 def _declared_range(game: InnerGame) -> tuple[int, int]:

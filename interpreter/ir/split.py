@@ -27,6 +27,7 @@ class Frame(NamedTuple):
     variables: list[x.Variable]
     held: dict[Any, Any]
     seat: x.Variable | None = None
+    asks_a_player: bool = True  # unless a call waits only for chance
 
 
 @dataclass
@@ -55,15 +56,21 @@ def _find_what_they_reach(functions: list[ir.Function]) -> None:
         for statement in ir.walk(function.body):
             function.suspends |= isinstance(statement, ir.Decide)
             function.ends |= isinstance(statement, ir.End)
+            function.asks_a_player |= isinstance(statement, ir.Decide) and statement.value.high > 0
             for callee in statement.functions.values() if isinstance(statement, ir.Call) else ():
                 callers.setdefault(callee, []).append(function)
     pending = list(functions)
     while pending:
         callee = pending.pop()
         for caller in callers.get(callee, []):
-            if callee.suspends > caller.suspends or callee.ends > caller.ends:
+            if (
+                callee.suspends > caller.suspends
+                or callee.ends > caller.ends
+                or callee.asks_a_player > caller.asks_a_player
+            ):
                 caller.suspends |= callee.suspends
                 caller.ends |= callee.ends
+                caller.asks_a_player |= callee.asks_a_player
                 pending.append(caller)
 
 
@@ -192,7 +199,8 @@ class _Splitter:
             frame = self._frame(self._live.after[call].union(call.kept))
             self._resume_numbers[call] = len(self._entries.resumes)
             self._entries.resumes.append(self._made_of([ir.Pop([*frame]), *self._go(self._following[call])]))
-            self._entries.call_frames.append(Frame(frame, call.held))
+            asks_a_player = any(function.asks_a_player for function in call.functions.values())
+            self._entries.call_frames.append(Frame(frame, call.held, asks_a_player=asks_a_player))
 
     # Decisions
 

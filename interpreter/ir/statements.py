@@ -69,6 +69,7 @@ class Function:
     recursive: bool = False
     suspends: bool = False  # it can reach a decision
     ends: bool = False  # it can end the game
+    asks_a_player: bool = False  # one of its decisions is not chance's
 
 
 class Label:

@@ -182,3 +182,8 @@ def test_a_missing_extra_is_named(monkeypatch, adapter, library):
     monkeypatch.delitem(sys.modules, f"bailli.adapters.{adapter}")
     with pytest.raises(ImportError, match=rf'needs the extra `{adapter}`: .* run pip install "\.\[{adapter}\]"'):
         importlib.import_module(f"bailli.adapters.{adapter}")
+
+
+def test_a_score_that_is_worked_out_from_bounded_vars_has_their_bounds():
+    game = wrap(bailli.load("hanabi", backend="python"))
+    assert (game.min_utility(), game.max_utility()) == (-1, 5 * 5)

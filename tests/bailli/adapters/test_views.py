@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pyspiel
 import pytest
+from open_spiel.python import rl_environment
 from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 import bailli
@@ -162,7 +163,7 @@ play:
     [(("", " at random"), [6, 6]), (("secretly ", ""), [6, 1]), (("secretly ", " at random"), [1, 1])],
 )
 def test_a_pick_that_is_held_in_a_local_name(write, words, counts):
-    game = wrap(bailli.load(write("dice.rules", DICE.format(*words)), backend="python"))
+    game = wrap(bailli.load(write("dice.rules", DICE.format(*words)), backend="python"), local_names=True)
     states = [played(game, [f"pick {roll}"]) for roll in range(1, 7)]
     for view in ("observation_tensor", "observation_string"):
         assert [len({str(getattr(state, view)(seat)) for state in states}) for seat in (0, 1)] == counts
@@ -183,6 +184,23 @@ def test_local_names_that_hold_no_pick_are_an_option():
     game = bailli.load("hamlet")
     parts = [set(make_observation(wrap(game, local_names=wanted)).dict) for wanted in (None, False, True)]
     assert parts[0] == parts[1] and parts[2] - parts[0] == {"locals.activation.site"}
+
+
+@pytest.mark.parametrize(
+    ("pick", "step", "is_shown"),
+    [
+        (" at random", "choose keep", True),
+        (" at random", "pick n from 1 to 2 at random", False),
+        ("", "choose keep", False),
+    ],
+)
+def test_local_names_come_unasked_only_if_a_player_decides_on_a_roll(write, pick, step, is_shown):
+    rules = (
+        DICE.format("", pick).replace("choose keep", "do pause")
+        + f"procedure pause:\n  {step}\n  if me.points > 99: do pause\n"
+    )
+    parts = make_observation(wrap(bailli.load(write("dice.rules", rules), backend="python"))).dict
+    assert ("locals.play.roll" in parts) == is_shown
 
 
 def test_hands_that_others_or_partners_see(write):
@@ -212,7 +230,6 @@ def decisions(state):
 def test_kuhn_pokers_tensors_group_its_states_as_openspiels_own_do():
     groups = []
     for game in (wrap(bailli.load("kuhn_poker")), pyspiel.load_game("kuhn_poker")):
-        assert game.get_type().provides_information_state_tensor
         found = {}
         for state in decisions(game.new_initial_state()):
             # Ours has `check` and `fold` where theirs has `Pass`, and `bet` and `call` where it has `Bet`.
@@ -221,6 +238,12 @@ def test_kuhn_pokers_tensors_group_its_states_as_openspiels_own_do():
             found.setdefault(tuple(state.information_state_tensor()), set()).add(line)
         groups.append(sorted(map(sorted, found.values())))
     assert len(groups[0]) == 12 and groups[0] == groups[1]
+
+
+def test_the_information_state_tensor_is_announced_only_if_it_is_asked_for():
+    games = [wrap(bailli.load("kuhn_poker"), recalled_moves=moves) for moves in (None, 5)]
+    sizes = [rl_environment.Environment(game).observation_spec()["info_state"] for game in games]
+    assert sizes == [(24,), (games[0].information_state_tensor_size(),)]  # 24 is the first release's
 
 
 def test_the_rows_of_an_information_state():
