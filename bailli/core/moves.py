@@ -218,7 +218,7 @@ class Notation:
     def not_on_offer(self, name: str, position: Position) -> str:
         catalogue, verbs = self._machine.wording.catalogue, list(map(self._verb, position.site.offers))
         listed = catalogue.listing([f"`{verb}`" for verb in verbs], most=_MOST_LISTED)
-        return self._suggesting(
+        return self.suggesting(
             catalogue.phrase("`{}` is not on offer now, only {}", self._verb(name), listed), name, verbs
         )
 
@@ -246,10 +246,10 @@ class Notation:
         """The compiler explains itself only in English, so other languages get a general reason."""
         catalogue = self._machine.wording.catalogue
         if catalogue.translates(_UNREADABLE):
-            return self._suggesting(catalogue.phrase(_UNREADABLE, text), text, map(str, self.moves(position)))
+            return self.suggesting(catalogue.phrase(_UNREADABLE, text), text, map(str, self.moves(position)))
         return f"{problem.message} ({problem.hint})" if problem.hint else problem.message
 
-    def _suggesting(self, reason: str, typed: str, known: Iterable[str]) -> str:
+    def suggesting(self, reason: str, typed: str, known: Iterable[str]) -> str:
         near = nearest(typed, known)
         return self._machine.wording.phrase("{} (did you mean `{}`?)", reason, near) if near else reason
 

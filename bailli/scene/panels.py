@@ -1,6 +1,6 @@
 """Turn a seat's view into panels, spaces, cards and tokens. It is given no state, so it can draw no secret."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bailli.scene import board_layout, own_boards
@@ -31,7 +31,7 @@ class Scene:
         is_wanted = domain.word == "board" or has_state or hint(domain.name, "width")
         return bool(is_wanted) and domain is not self._rules.player and not hint(domain.name, "omit")
 
-    def drawn(self) -> Drawing:
+    def drawn(self, partners: Mapping[int, tuple[str, str]] | None = None) -> Drawing:
         panels: dict[str, Drawing] = {}
         status: list[Drawing] = []
         for index, storage in enumerate(self._storages):
@@ -44,6 +44,8 @@ class Scene:
                 elif not self._stands(storage, data, self._palette.token(storage.name, self._label(storage), index)):
                     status += self._facts(storage, data)
         players = [self._player(seat, data) for seat, data in enumerate(self._view["players"], 1)]
+        for seat, (label, names) in (partners or {}).items():
+            players[seat]["tokens"].insert(0, {"text": label, "value": names})
         self._add_signposts()
         framed = {domain.name: list(self._panels_of(domain)) for domain in self._boards}
         framed |= {name: [self._framed(name, panel)] for name, panel in panels.items()}

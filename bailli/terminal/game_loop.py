@@ -13,6 +13,7 @@ from bailli.core.errors import IllegalMove, PlayError
 from bailli.core.history import Moved
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
+from bailli.core.partners import public_partners
 from bailli.core.verdict import is_ranked, names, verdict
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
@@ -120,7 +121,8 @@ class GameLoop:
         return shutil.get_terminal_size().columns - 1
 
     def _picture(self) -> PositionText:
-        return PositionText(self._game, self._words, self.state.view(self._viewer), self._width())
+        partners = public_partners(self.state, self._wording)
+        return PositionText(self._game, self._words, self.state.view(self._viewer), self._width(), partners)
 
     def _move_text(self) -> MoveText:
         return MoveText(self.state, self._words, self._picture().occupant)

@@ -8,10 +8,11 @@ from bailli.core.inner_state import InnerState
 from bailli.core.loose_moves import LooseMoves, Readings
 from bailli.core.moves import Move, Notation
 from bailli.text.vocabulary import Vocabulary
-from dsl.types import ListArgument, required
+from dsl.types import ListArgument, Pair, required
 from interpreter.engine import Machine, MoveCode
 
 _MOST_LISTS_SHOWN = 12
+_MOST_EXAMPLES = 3
 
 
 class MoveText:
@@ -80,12 +81,30 @@ class MoveText:
 
     def reason(self, typed: str) -> str:
         """Why it is refused, in the language of the rules' labels, and with no secret given away."""
+        found = self._read(typed)
+        named = [move for move in self._codes if move.action in found.actions]
+        if named and not (found.illegal or found.legal or self._miscounts(typed)):
+            if found.is_understood:
+                return self._words("no legal move fits `{}`", typed)
+            examples = [f"`{self.spoken(move)}`" for move in named[:_MOST_EXAMPLES]]
+            reason = self._words(
+                "`{}` fits no move. Write one like {}", typed, self._wording.catalogue.listing(examples, "or")
+            )
+            return self._notation.suggesting(reason, typed, [*map(str, named), *map(self.spoken, named)])
         try:
             with self._state.running():
                 self._notation.code(self._state.position, typed)
         except IllegalMove as refusal:
             return refusal.reason
         return ""
+
+    def _miscounts(self, typed: str) -> bool:
+        """Whether it gives an action too many arguments, which has a reason of its own."""
+        name, _, rest = typed.partition(" ")
+        offer = self._state.position.site.offers.get(name)
+        if not offer or any(isinstance(required(type), ListArgument | Pair) for type in offer.types):
+            return False
+        return "[" not in rest and rest.count(",") >= len(offer.types)
 
     def _arguments(self, move: Move) -> list[str]:
         return [

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
@@ -47,7 +47,15 @@ def _takes_markers(type: Type) -> bool:
 
 
 class PositionText:
-    def __init__(self, game: InnerGame, words: Vocabulary, view: View, width: int) -> None:
+    def __init__(
+        self,
+        game: InnerGame,
+        words: Vocabulary,
+        view: View,
+        width: int,
+        partners: Mapping[int, tuple[str, str]] | None = None,
+    ) -> None:
+        self._partners = partners or {}
         self._game, self._words, self._view, self._width = game, words, view, max(width, 20)
         self._rules, self._wording = words.rules, game.wording
         looks = read_looks(self._rules)
@@ -81,7 +89,8 @@ class PositionText:
         has_grid = any(domain.is_grid for domain in self._rules.domains)
         for seat, player in enumerate(self._view["players"]):
             held = [f"{n} {self._words.name(name, plural=n != 1)}" for name, n in player["resources"].items() if n]
-            facts = filter(None, [", ".join(held), *self._facts(self._rules.player, player["state"])])
+            partners = " ".join(self._partners.get(seat, ()))
+            facts = filter(None, [partners, ", ".join(held), *self._facts(self._rules.player, player["state"])])
             is_next = seat == self._view["to_move"]
             name = player["name"] if seat < self._game.players else self._words.label(player["name"], player["name"])
             title = name + (f" ({self._pawn(player['name'])})" if has_grid else "")

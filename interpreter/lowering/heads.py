@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, assert_never
 
 from dsl import limits, model
 from dsl.diagnostics import Code
+from dsl.operations import ListOp
 from dsl.source import Span
-from dsl.types import BUNDLE
+from dsl.types import BUNDLE, element_of
 from interpreter.codebook import Event, EventKind, Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
@@ -21,7 +22,7 @@ from interpreter.lowering import bundles
 from interpreter.lowering.arguments import exit_if_same
 from interpreter.lowering.env import Env
 from interpreter.lowering.holders import keep
-from interpreter.lowering.values import Listed, Multiword, Stream, Value, as_choices, multiword
+from interpreter.lowering.values import Listed, Multiword, Stream, Value, as_choices, equal, multiword
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -236,6 +237,12 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
         source, where = parameter.source, parameter.where
         assert source
         outer, env = env, env.with_(parameter.local, argument)
+        if (
+            head.explains
+            and not parameter.reason
+            and model.is_operation(taken := model.unconverted(source), ListOp.SUBSETS)
+        ):
+            _refuse_a_stray(head, argument, taken.arguments[2], outer)
         with code.block() as offered:
             is_it = partial(exit_if_same, lower, offered, parameter.local.type, source.span, argument)
             lower.collections.each(as_choices(lower.value(source, outer)), parameter.local.type, source.span, is_it)
@@ -246,6 +253,20 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
             where, env, partial(_refuse_argument, lower, parameter, EventKind.WHERE, (where or source).span, env)
         )
     head.run(_deciding(action), env)
+
+
+def _refuse_a_stray(head: Head, items: Value, pool: model.Expr, env: Env) -> None:
+    """For `3 of hand`: name the item that is not in the hand, and not the whole list."""
+    lower, element = head.lower, element_of(pool.type)
+
+    def check(item: Value) -> None:
+        assert head.refused
+        with lower.code.block() as is_there:
+            lower.collections.visit(pool, env, lambda other: lower.code.exit(is_there, equal(item, other)))
+            lower.report(Event(EventKind.ARGUMENT, pool.span, (element,)), item)
+            lower.code.exit(head.refused)
+
+    lower.collections.each(items, element, pool.span, check)
 
 
 def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: EventKind, span: Span, env: Env) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from bailli.bots import specs
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
+from bailli.core.partners import public_partners
 from bailli.core.verdict import is_ranked, verdict
 from bailli.scene.palette import Palette
 from bailli.scene.panels import Scene
@@ -67,7 +68,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "has_older_rules": table.has_older_rules,
         "log": lines,
         "moves": choices.listed(state, palette) if may_move else [],
-        **Scene(palette, state.view(seat)).drawn(),
+        **Scene(palette, state.view(seat)).drawn(public_partners(state, palette.wording)),
     }
 
 

@@ -106,7 +106,8 @@ def test_the_engine_s_own_refusals_are_translated(play):
 def test_a_move_typed_with_labels_gets_the_rule_s_reason_and_a_typo_gets_no_english(play):
     assert refusals(play, "fr", ["Faire emplette de La Poire", "acheter pome"]) == [
         "la poire ne remplit pas la condition `f.mûr`",
-        "`acheter pome` ne se lit pas comme un coup (vouliez-vous dire `acheter pomme` ?)",
+        "`acheter pome` ne correspond à aucun coup. Écrivez par exemple `faire emplette de la pomme` "
+        "(vouliez-vous dire `acheter pomme` ?)",
     ]
 
 
@@ -269,6 +270,44 @@ def test_an_automa_and_a_strategy_keep_their_seats_in_a_saved_game(play):
 def test_a_long_list_of_items_is_wrapped(play):
     output = play("hearts", "--seed", 2, typed=[]).output
     assert "3 of these:" in output and "\N{REPLACEMENT CHARACTER}" not in output
+
+
+@pytest.mark.parametrize(("language", "typed", "start"), [("en", "pass ace", "pass ["), ("fr", "donner as", "donner ")])
+def test_words_that_fit_no_move_are_shown_how_to_write_one(play, language, typed, start):
+    output = play("hearts", "--seed", 2, "--language", language, typed=[typed]).output
+    assert re.search(f"`{typed}` (fits no move|ne correspond à aucun coup).* `{re.escape(start)}", output)
+
+
+def test_a_card_that_is_not_held_is_named(play):
+    state = bailli.load("hearts", backend="python").start(seed=2)
+    held, (stray, *_) = state.evaluate("p1.hand"), state.evaluate("p2.hand")
+    typed = [f"pass {held[0]}, {stray}, {held[1]}", f"pass {stray}", f"pass {held[0]} {held[1]}"]
+    *refusals, narrowed = play("hearts", "--seed", 2, typed=typed).output.split("> ")[-4:-1]
+    suit, rank = stray.split("_")
+    for refusal in refusals:
+        assert f"Refused: {rank} of {suit}s is not one of the choices in `me.hand`" in refusal
+    assert narrowed.count("pass [") == 13 - 2
+
+
+def test_public_partners_are_named(play):
+    assert re.search(r"p1  partner p3.*p4  partner p2", play("euchre", typed=[]).output, re.DOTALL)
+    assert "p2  partenaire p4" in play("euchre", "--language", "fr", typed=[]).output
+
+
+@pytest.mark.parametrize(("secrecy", "is_shown"), [("", True), ("private ", False), ("hidden ", False)])
+def test_partners_that_depend_on_a_secret_are_not(play, write, secrecy, is_shown):
+    rules = f"""
+        game moles
+        players 4
+        each player has:
+          {secrecy}var is_mole: flag = me.seat == 2
+        teams by me.is_mole
+        action dig: nothing
+        play:
+          each player: choose dig
+        """
+    output = play(write("moles.rules", rules), typed=[]).output
+    assert ("partner" in output) == ("p1  partners p3 and p4" in output) == is_shown
 
 
 def test_copies_that_nothing_sets_apart_are_shown_by_their_label(play):

@@ -299,3 +299,14 @@ def test_serve_says_why_it_cannot_start(cli, tmp_path):
     assert (outcome.status, "not 99" in outcome.err) == (1, True)
     with server.claim(Registry(tmp_path)):
         assert "another server" in cli("serve", "--port", 0, "--folder", tmp_path).err
+
+
+def test_a_panel_names_the_player_s_partner(tmp_path):
+    registry = Registry(tmp_path)
+    table = registry.create(registry.rulebook("euchre"), ["ann", "bob", "cy", "di"], [None] * 4, {}, shared=True)
+    key = next(iter(table.setup.keys.values()))
+    for language, label in (("en", "partner"), ("fr", "partenaire")):
+        panels = pages.page(table, key, language, None, None)["players"]
+        assert [panel["tokens"][0] for panel in panels] == [
+            {"text": label, "value": name} for name in ("cy", "di", "ann", "bob")
+        ]
