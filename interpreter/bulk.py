@@ -61,7 +61,8 @@ class Bulk:
         self._machine, self._engine = machine, machine.engine
         rules = machine.rules
         self._check = machine.engine.invariants().run if invariants and rules.invariants else None
-        self._only_names_a_winner = machine.engine.binding.players > 1 and not (rules.rank or rules.has_teams)
+        self._is_each_alone = machine.engine.binding.players > 1 and not rules.has_teams
+        self._rank_keys = machine.engine.rank_keys if rules.rank else None
 
     def rollout(self, start: Position, seed: int, most_decisions: int, *, record: bool = False) -> Rollout:
         code = start.program.executable
@@ -106,20 +107,32 @@ class Bulk:
             tally.decisions += decisions
 
     def _count_outcome(self, slots: list[int], tally: Tally) -> None:
-        # Working out a whole outcome would take as long as playing a small game.
-        if self._only_names_a_winner and (named := slots[layout.WINNER]) >= 0:
-            winners: Sequence[int] = (named - 1,) if named else range(len(tally.wins))
-        else:
-            try:
+        try:
+            # Working out a whole outcome would take as long as playing a small game.
+            if self._is_each_alone and slots[layout.WINNER] >= 0:
+                winners = self._first_places(slots, len(tally.wins))
+            else:
                 outcome = self._engine.outcome(slots)
-            except Trap:
-                raise Failed from None
-            winners = outcome.winners
-            tally.losses += outcome.is_lost
+                winners = outcome.winners
+                tally.losses += outcome.is_lost
+        except Trap:
+            raise Failed from None
         for seat in winners:
             tally.shared_wins[seat] += 1
         if len(winners) == 1:
             tally.wins[winners[0]] += 1
+
+    def _first_places(self, slots: list[int], players: int) -> Sequence[int]:
+        """Where each plays alone, and `end game` has named one winner or nobody."""
+        words: list[int] = []
+        if self._rank_keys:
+            self._rank_keys().run(slots[:], words, 1)
+        if named := slots[layout.WINNER]:
+            return (named - 1,)
+        width = len(words) // players
+        keys = [words[seat * width : (seat + 1) * width] for seat in range(players)]
+        best = max(keys)
+        return [seat for seat, key in enumerate(keys) if key == best]
 
     def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:
         """How many sequences of moves there are of each length; None if that means making too many moves.

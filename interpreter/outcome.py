@@ -23,7 +23,8 @@ class Outcome(NamedTuple):
     @property
     def ranks(self) -> list[int]:
         """One more than the number of players ahead. If everybody has lost, the game itself is ahead of them all."""
-        return [1 + self.is_lost + sum(other > key for other in self.keys) for key in self.keys]
+        first, in_order = 1 + self.is_lost, sorted(self.keys, reverse=True)
+        return [first + in_order.index(key) for key in self.keys]
 
     @property
     def winners(self) -> list[int]:

@@ -1,8 +1,9 @@
 """Turn games into histograms of whole numbers. These are small, and their sum does not depend on the batching."""
 
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from bailli.analysis.simulation.one_game import FINISHED, Played
 from dsl import limits
@@ -44,42 +45,87 @@ class Counts:
         return counts
 
 
+class _End(NamedTuple):
+    """How a game ended, as in `Played`. Small games end in a few ways, so what follows from each is remembered."""
+
+    scores: tuple[int, ...]
+    order: tuple[int, ...]
+    winner: int | None
+    winners: tuple[int, ...]
+    teams: tuple[str, ...]
+    is_lost: bool
+    seating: tuple[str, ...]
+
+
+def _end(played: Played, seating: Sequence[str]) -> _End:
+    scores, order, winners, teams = (
+        tuple(played.scores),
+        tuple(played.order),
+        tuple(played.winners),
+        tuple(played.teams),
+    )
+    return _End(scores, order, played.winner, winners, teams, played.is_lost, tuple(seating))
+
+
 def measures(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
     """What `compare` looks at in one game. `seating` has no automas, and nor has the total score."""
-    values: dict[Measure, int] = {(played.status,): 1}
     if played.status != FINISHED:
-        return values
-    scores = sorted(played.scores, reverse=True)
-    values[("length",)] = played.length
-    values[("total_score",)] = sum(played.scores[: len(seating)])
+        return {(played.status,): 1}
+    return {(FINISHED,): 1, ("length",): played.length, **_measures_of(_end(played, seating)), **played.times}
+
+
+@functools.lru_cache(maxsize=256)
+def _measures_of(end: _End) -> Mapping[Measure, int]:
+    values: dict[Measure, int] = {}
+    scores = sorted(end.scores, reverse=True)
+    values[("total_score",)] = sum(end.scores[: len(end.seating)])
     values[("top_score",)] = scores[0]
-    values[("margin",)] = _margin(played) if played.teams else scores[0] - scores[:2][-1]
-    if played.winner is not None:
-        values.update(dict.fromkeys(_standings(played, played.winner, seating), 1))
+    values[("margin",)] = _margin(end) if end.teams else scores[0] - scores[:2][-1]
+    if end.winner is not None:
+        values.update(dict.fromkeys(_standings(end, end.winner), 1))
     else:
-        values[("lost" if played.is_lost else "tied",)] = 1
-    for seat in played.winners:
-        values.update({("shared", *measure): 1 for measure in _standings(played, seat, seating)})
-    if played.teams and len(labels := {played.teams[seat] for seat in played.winners}) == 1:
+        values[("lost" if end.is_lost else "tied",)] = 1
+    for seat in end.winners:
+        values.update({("shared", *measure): 1 for measure in _standings(end, seat)})
+    if end.teams and len(labels := {end.teams[seat] for seat in end.winners}) == 1:
         values["team_wins", *labels] = 1
-    values.update(played.times)
     return values
 
 
-def _standings(played: Played, seat: int, seating: Sequence[str]) -> list[Measure]:
+def _standings(end: _End, seat: int) -> list[Measure]:
     """What a win of this seat counts for."""
-    position = [("position", played.order.index(seat))] if seat in played.order else []
-    bot = [("bot", seating[seat])] if seat < len(seating) else []
+    position = [("position", end.order.index(seat))] if seat in end.order else []
+    bot = [("bot", end.seating[seat])] if seat < len(end.seating) else []
     return [("seat", seat), *bot, *position]
 
 
-def _margin(played: Played) -> int:
-    best = sorted(_team_scores(played).values(), reverse=True)
+def _margin(end: _End) -> int:
+    best = sorted(_team_scores(end).values(), reverse=True)
     return best[0] - best[:2][-1]
 
 
-def _team_scores(played: Played) -> dict[str, int]:
-    return {label: score for score, label in sorted(zip(played.scores, played.teams, strict=False))}
+def _team_scores(end: _End) -> dict[str, int]:
+    return {label: score for score, label in sorted(zip(end.scores, end.teams, strict=False))}
+
+
+@functools.lru_cache(maxsize=256)
+def _details_of(end: _End) -> Mapping[Measure, int]:
+    values: dict[Measure, int] = {}
+    for seat, score in enumerate(end.scores):
+        values["seat_score", seat] = score
+    for place, seat in enumerate(end.order):
+        values["position_score", place] = end.scores[seat]
+    winners = values["shared", "winners"] = as_bits(end.winners)
+    for label, score in _team_scores(end).items():
+        values["team", label] = as_bits(seat for seat, own in enumerate(end.teams) if own == label)
+        values["team_score", label] = score
+        values["team_firsts", label] = int(bool(values["team", label] & winners))
+    for bot in set(end.seating):
+        held = [seat for seat, sitter in enumerate(end.seating) if sitter == bot]
+        values["bot_score", bot] = sum(end.scores[seat] for seat in held)
+        values["bot_seats", bot] = 2 * len(held) + (end.winner in held)
+        values["shared", "bot_seats", bot] = _SHARED_BASE * len(held) + (as_bits(held) & winners).bit_count()
+    return values
 
 
 def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
@@ -87,29 +133,23 @@ def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
     values: dict[Measure, int] = {("decisions",): played.decisions}
     if played.status != FINISHED:
         return values
-    for seat, score in enumerate(played.scores):
-        values["seat_score", seat] = score
-    for place, seat in enumerate(played.order):
-        values["position_score", place] = played.scores[seat]
-    winners = values["shared", "winners"] = as_bits(played.winners)
-    for label, score in _team_scores(played).items():
-        values["team", label] = as_bits(seat for seat, own in enumerate(played.teams) if own == label)
-        values["team_score", label] = score
-        values["team_firsts", label] = int(bool(values["team", label] & winners))
-    winner = played.winner
-    for bot in set(seating):
-        held = [seat for seat, sitter in enumerate(seating) if sitter == bot]
-        values["bot_score", bot] = sum(played.scores[seat] for seat in held)
-        values["bot_seats", bot] = 2 * len(held) + (winner in held)
-        values["shared", "bot_seats", bot] = _SHARED_BASE * len(held) + (as_bits(held) & winners).bit_count()
+    values.update(_details_of(_end(played, seating)))
+    winner, winners = played.winner, values["shared", "winners"]
     winning = 0 if winner is None else 2 << winner
     is_level = len(set(played.ranks)) == 1
     for use, seats in played.users.items():
-        values["users", *use] = 2 * seats.bit_count() + bool(seats & winning)
-        values["shared", "users", *use] = _SHARED_BASE * seats.bit_count() + (seats >> 1 & winners).bit_count()
+        lone, shared, score = _measures_of_users(use)
+        users = seats.bit_count()
+        values[lone] = 2 * users + bool(seats & winning)
+        values[shared] = _SHARED_BASE * users + (seats >> 1 & winners).bit_count()
         if is_level:
-            values["users_score", *use] = max(played.scores)
+            values[score] = max(played.scores)
     return values
+
+
+@functools.lru_cache(maxsize=4096)
+def _measures_of_users(use: Measure) -> tuple[Measure, Measure, Measure]:
+    return ("users", *use), ("shared", "users", *use), ("users_score", *use)
 
 
 def as_bits(seats: Iterable[int]) -> int:

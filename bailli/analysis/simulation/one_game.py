@@ -14,8 +14,9 @@ from bailli.core.playouts import FEWEST_NATIVE_GAMES
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.types import FLAG, Domain, required
-from interpreter import bulk, chance
+from interpreter import bulk, chance, layout
 from interpreter.engine import MoveCode, Position
+from interpreter.outcome import Outcome
 from interpreter.program import Snippet, compile_query
 
 FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
@@ -51,6 +52,7 @@ class GamePlayer:
         self._plan, self._game, self._machine = plan, game, game.machine
         self._start = InnerState.begin(game, manual=True).position
         self._uses = Uses(game, occupants=plan.occupants)
+        self._by_winner: dict[int, Outcome] = {}
         team = game.rules.team
         self._team_key = compile_query(game.engine.layout, [team.value]) if team and team.value else None
         self._bulk = game.bulk(is_large_job=plan.games >= FEWEST_NATIVE_GAMES) if plan.is_random else None
@@ -132,7 +134,7 @@ class GamePlayer:
 
     def _finished(self, end: Position, moves: Moves) -> Played:
         played = Played(FINISHED, len(moves), _length(moves), order=turn_order(self._game, self._start, moves))
-        outcome = self._machine.outcome(end)
+        outcome = self._outcome(end)
         played.scores, played.ranks = outcome.scores, outcome.ranks
         played.winners, played.is_lost = outcome.winners, outcome.is_lost
         if self._team_key:
@@ -141,6 +143,14 @@ class GamePlayer:
         played.winner = played.winners[0] if len(played.winners) == 1 else None
         played.times, played.users = self._uses.count(self._start, moves)
         return played
+
+    def _outcome(self, end: Position) -> Outcome:
+        """With no scores and no teams, it follows from who was named, and is worth remembering."""
+        if self._game.rules.rank or self._team_key or (named := end.slots[layout.WINNER]) < 0:
+            return self._machine.outcome(end)
+        if named not in self._by_winner:
+            self._by_winner[named] = self._machine.outcome(end)
+        return self._by_winner[named]
 
     def _team_label(self, key: Snippet, end: Position, seat: int) -> str:
         """A bare number would say nothing, so it comes with the rule. A flag goes by its name."""

@@ -64,7 +64,8 @@ class Plan:
 
         So every game has the same bots, and no seat faces weaker rivals than another.
         """
-        return [self.bots[min((seat - number) % self.players, len(self.bots) - 1)] for seat in range(self.players)]
+        players, last = self.players, len(self.bots) - 1
+        return [self.bots[min((seat - number) % players, last)] for seat in range(players)]
 
     def check_bots(self) -> None:
         """Raises `ValueError`."""
