@@ -46,7 +46,8 @@ class Rows:
     ) -> None:
         self._kind, self._table, self._titles, self._header, self._spellings = kind, table, titles, header, spellings
         self._end_columns = [self._number_of(end) for end in titles.ends]
-        self._name_column = self._number_of(Own.NAME) or self._end_columns[0]
+        self._name_column = self._number_of(Own.NAME)  # 0 in a sheet of links that has none
+        self._lead_column = self._name_column or self._end_columns[0]  # which stands for its row
         self._rows = {
             row: used
             for row, filled in table.grid.items()
@@ -55,7 +56,7 @@ class Rows:
         self._last_row = max(self._rows, default=0)
         if spellings and self._number_of(Own.TIMES):
             self._rows = {row: self._rows[row] for row in self._with_copies()}
-        always_label = self._number_of(Own.NAME) in header.by_other_titles
+        always_label = self._name_column in header.by_other_titles
         by_label = always_label or not all(
             is_plain(self._name_cell(row)) or self._is_unnamed(row) for row in self._rows
         )
@@ -68,7 +69,7 @@ class Rows:
         return next((number for number, column in self._header.columns.items() if column is own), 0)
 
     def _name_cell(self, row: int) -> str:
-        return self._table.grid[row].get(self._number_of(Own.NAME), "")
+        return self._table.grid[row].get(self._name_column, "")
 
     def _is_unnamed(self, row: int) -> bool:
         ends = [self._table.grid[row].get(number) for number in self._end_columns]
@@ -104,11 +105,11 @@ class Rows:
     def _is_aside(self, row: int) -> bool:
         """A row that starts with `#`, or the header over again."""
         filled, columns, titles = self._table.grid[row], self._header.columns, self._table.grid[self._header.row]
-        opening = filled.get(self._name_column) or filled[min(filled)]
+        opening = filled.get(self._lead_column) or filled[min(filled)]
         if opening.startswith("#") and not _SPREADSHEET_ERROR.fullmatch(opening):
             return True
         plain = {n: column for n, column in columns.items() if n not in self._header.by_other_titles}
-        if len(plain) > 1 and self._name_column in plain:
+        if len(plain) > 1 and self._lead_column in plain:
             return all(self._titles.plain(filled.get(n, "")) is column for n, column in plain.items())
         return len(columns) > 1 and all(filled.get(n, "").casefold() == titles[n].casefold() for n in columns)
 
@@ -128,7 +129,7 @@ class Rows:
         """The kind, the name and the label of each member, so that the cells of any sheet can name it."""
         for row in self._rows:
             with suppress(Faulty):
-                at = self._table.span(row, self._name_column)
+                at = self._table.span(row, self._lead_column)
                 name, label = self._name_and_label(row, at)
                 own_label = self._table.grid[row].get(self._number_of(Own.LABEL))
                 yield from ((self._kind.text, name.text, text) for text in (own_label, label and label.text))
@@ -141,7 +142,7 @@ class Rows:
             errors = report.errors
             values: dict[str, Any] = {}
             self._written.append({})
-            for number in sorted({self._number_of(Own.NAME), *used}, key=lambda n: n != self._number_of(Own.NAME)):
+            for number in sorted({self._name_column, *used}, key=lambda n: n != self._name_column):
                 try:
                     for column, value, text in self._cell(row, number, spellings, report):
                         values[self._titles.of(column)], self._written[-1][self._titles.of(column)] = value, text
@@ -152,7 +153,7 @@ class Rows:
                 title: text if title in texts else cells.words(text) for title, text in self._written[-1].items()
             }
             self._digest.update(json.dumps(meanings, sort_keys=True).encode())
-            name, at = values.get(self._titles.of(Own.NAME)), self._table.span(row, self._name_column)
+            name, at = values.get(self._titles.of(Own.NAME)), self._table.span(row, self._lead_column)
             words = (name.text if name else self._name_cell(row),)
             found.append(self._member(values) if errors == report.errors else tree.Broken(span=at, words=words))
         return found
@@ -169,7 +170,7 @@ class Rows:
     ) -> Iterator[tuple[Part | Own, Any, str]]:
         """What the cell gives to which column, and how a rule file would write it."""
         table, column = self._table, self._header.columns.get(number, Own.NAME)
-        text, at = table.grid[row].get(number, ""), table.span(row, number or self._name_column)
+        text, at = table.grid[row].get(number, ""), table.span(row, number or self._lead_column)
         if flaw := table.flaws.get((row, number)):
             raise table.fault(row, number, *flaw)
         if column is not Own.LABEL and _SPREADSHEET_ERROR.fullmatch(text):
@@ -213,7 +214,7 @@ class Rows:
         name, label = self._name_and_label(row, at)
         if row == self._last_row and (text in _TOTALS or (label and _TOTAL_OF.match(text))):
             hint = f"put `#` before it, or write `{name.text.lower()}` if it is a member"
-            raise self._table.fault(row, self._name_column, "this last row looks like a sum of the others", hint)
+            raise self._table.fault(row, self._lead_column, "this last row looks like a sum of the others", hint)
         if _SUMMARY.match(text) and self._number_of(Own.TIMES) and not text.islower():
             message = f"this row looks like a summary of the others, but it makes a member `{name.text}`"
             report.add(at, Code.DOUBTFUL_CELL, message, "put `#` at its start, or give the member another name")

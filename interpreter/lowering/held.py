@@ -35,12 +35,18 @@ class HeldLocals:
         self._lower = lower
         self._facts: dict[model.Statement, tuple[bool, frozenset[model.Local]]] = {}
 
-    def hold(self, code: ir.Body, block: Sequence[model.Statement], index: int, env: Env) -> None:
+    def last_uses(self, block: Sequence[model.Statement]) -> dict[model.Local, int]:
+        """For each local that the block uses, the index of the last statement that does."""
+        return {local: index for index, statement in enumerate(block) for local in self._of(statement)[1]}
+
+    def hold(
+        self, code: ir.Body, block: Sequence[model.Statement], index: int, last_uses: dict[model.Local, int], env: Env
+    ) -> None:
         """Through the waits of `code`, which is that statement of the block."""
         rules = self._lower.rules
         if not self._of(block[index])[0]:
             return
-        used = frozenset[model.Local]().union(*(self._of(statement)[1] for statement in block[index:]))
+        used = {local for local in env.values if last_uses.get(local, -1) >= index}
         if index and isinstance(before := block[index - 1], model.Let) and before.value is None:
             used -= {before.local}  # this is the `pick` that will set it
         owner = single(env[rules.me]) if rules.me in env.values and rules.has_secrets else x.ZERO

@@ -36,7 +36,7 @@ class Statements:
         self._lower, self._code, self._held = lower, lower.code, HeldLocals(lower)
 
     def block(self, block: Block, env: Env) -> None:
-        can_seek = bool(self._phases(block))
+        can_seek, last_uses = bool(self._phases(block)), self._held.last_uses(block)
         for index, statement in enumerate(block):
             if not self._code.is_reachable:
                 break
@@ -47,7 +47,7 @@ class Statements:
                 written, _ = self._code.capture(
                     partial(self._code.when, runs, partial(self._statement, statement, env))
                 )
-                self._held.hold(written, block, index, env)
+                self._held.hold(written, block, index, last_uses, env)
                 self._code.emit(*written)
 
     def let(self, node: model.Let, env: Env) -> Env:
