@@ -228,7 +228,7 @@ class Binding:
 
     def _build(self, domain: Domain) -> Board:
         board = self.bare(domain)
-        self._spaces += board.most if isinstance(board, Growing) else board.size
+        self._spaces += board.most
         if self._spaces > _FULL_BOARDS * limits.SPACES:
             self._too_many = self._too_many or domain.span
             message = f"the boards together have more than the limit of {_FULL_BOARDS * limits.SPACES:,} spaces"

@@ -53,6 +53,11 @@ class Board:
 
     # Most queries on a large grid are arithmetic, so its graph waits until one needs it.
 
+    @property
+    def most(self) -> int:
+        """The spaces that can be in use at once."""
+        return self.size
+
     @cached_property
     def links(self) -> "nx.DiGraph[int]":
         return self.implied_links()
@@ -197,7 +202,11 @@ class Growing(Board):
     def __init__(self, shape: Geometry, most: int) -> None:
         reach = most + 2  # so that even a free space beside the last one has neighbours
         super().__init__(shape, 2 * reach + 1, 2 * reach + 1)
-        self.low, self.most = -reach, most
+        self.low, self._most = -reach, most
+
+    @property
+    def most(self) -> int:
+        return self._most
 
     def neighbours(self, space: int) -> tuple[int, ...]:
         return self.around(space, diagonally=False)

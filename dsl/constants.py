@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any, assert_never
 
 from dsl import faults, limits, model, paths
-from dsl.boards import Board, Edges, Growing
+from dsl.boards import Edges
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.operations import (
     ARITHMETIC,
@@ -48,10 +48,6 @@ def boards_of(beside: model.Operation) -> tuple[Domain, Domain]:
     board, other = beside.arguments[0].type, element_of(beside.type)
     assert isinstance(board, Domain) and isinstance(other, Domain)
     return board, other
-
-
-def _most_spaces(board: Board) -> int:
-    return board.most if isinstance(board, Growing) else board.size
 
 
 class Evaluator:
@@ -314,7 +310,7 @@ class Evaluator:
         domain = node.detail or required(node.arguments[0].type)
         assert isinstance(domain, Domain)
         board = self._binding.bare(domain) if op in _WITHOUT_LINKS else self._binding.board(domain)
-        spaces = _most_spaces(board)
+        spaces = board.most
         is_repeated = op is BoardOp.DISTANCE and self._latest_search == (domain, values[0])
         if op in _SEARCHES and spaces > _SMALL_BOARD and not is_repeated:
             self._latest_search = (domain, values[0]) if op is BoardOp.DISTANCE else self._latest_search
@@ -328,7 +324,7 @@ class Evaluator:
         if op is PathOp.SPREAD:
             return self._spread(node, known)
         board = self._binding.board(node.detail)
-        spaces = _most_spaces(board)
+        spaces = board.most
         self._spend(spaces * _PATH_STEPS if spaces > _SMALL_BOARD else spaces // 8, node)
         match op:
             case PathOp.REGION:

@@ -199,6 +199,11 @@ def grows(type: Type | None) -> bool:
     return isinstance(inner, Domain) and inner.grows
 
 
+def item_type(type: Type) -> Type:
+    """For a value that may be one thing or a collection of them."""
+    return type.element if isinstance(type, Collection) else type
+
+
 def element_of(type: Type) -> Type:
     return type.element if isinstance(type, Collection) else UNKNOWN
 

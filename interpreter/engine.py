@@ -66,6 +66,11 @@ class Position(NamedTuple):
         is_asked = state_layout.binding.rules.automas and self.waits_for_chance and self.site.kind is SiteKind.CHOICE
         return self.slots[state_layout.automa] if is_asked else 0
 
+    @property
+    def mover(self) -> int:
+        """The seat that is to move, even if it is an automa's; 0 for plain chance."""
+        return self.seat or self.automa
+
     def offer(self, move: MoveCode) -> Offer:
         return self.program.codebook.offers[move[0]]
 

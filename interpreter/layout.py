@@ -243,6 +243,11 @@ class Layout:
         words: tuple[int, ...] = value or (0,) * self.width(required(type))
         return (int(value is not None), *words) if isinstance(type, Optional) else words
 
+    def decode_each(self, words: Sequence[int], types: Sequence[Type]) -> list[tuple[Any, Type]]:
+        """Values that lie one after another, as a move's arguments do. Each comes with its type."""
+        remaining = iter(words)
+        return [(self.decode(remaining, type), type) for type in types]
+
     def decode(self, words: Iterator[int], type: Type) -> Any:
         """The inverse of `encode`. It takes only the words that it needs."""
         if is_single(type):

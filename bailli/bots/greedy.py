@@ -60,7 +60,7 @@ class GreedyBot:
         try:
             position = self._machine.play(before, move)
             for _ in range(_MOST_CHANCE_MOVES):
-                if position.seat or position.automa or position.is_over:
+                if position.mover or position.is_over:
                     break
                 position = self._machine.play(position, position.moves[self._picker.pick(len(position.moves))])
             outcome = self._lookahead.outcome_now(position)

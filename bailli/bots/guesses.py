@@ -18,7 +18,7 @@ from bailli.core.history import Entry, Link, Moved
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from dsl.diagnostics import Faulty
-from dsl.types import Collection, Type, as_read
+from dsl.types import Collection, Type, as_read, item_type
 from interpreter.chance import Picker
 from interpreter.engine import MoveCode, Position
 
@@ -43,8 +43,7 @@ class _Fork(NamedTuple):
 
     @property
     def arguments(self) -> list[tuple[Any, Type]]:
-        words, layout = iter(self.move[1:]), self.position.program.layout
-        return [(layout.decode(words, type), type) for type in self.position.offer(self.move).types]
+        return self.position.program.layout.decode_each(self.move[1:], self.position.offer(self.move).types)
 
     def cards(self, type: Type) -> Iterator[int]:
         """The values of that type among its arguments."""
@@ -73,7 +72,7 @@ class _Swap(NamedTuple):
 
 
 def _card_type(type: Type) -> Type:
-    return as_read(type.element if isinstance(type, Collection) else type)
+    return as_read(item_type(type))
 
 
 class _Replay(NamedTuple):

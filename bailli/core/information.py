@@ -55,7 +55,7 @@ class Recall(Narrator):
         lines = self._witness(*self.step(before, entry))
         if isinstance(entry, Moved):
             seen = entry if self.saw_move else None
-            self.moves.append(RecalledMove(before.seat or before.automa, before.site.span, seen, "\n".join(lines)))
+            self.moves.append(RecalledMove(before.mover, before.site.span, seen, "\n".join(lines)))
         return lines
 
     def _witness(self, told: list[Line], position: Position) -> list[str]:
@@ -66,7 +66,7 @@ class Recall(Narrator):
         if position.seat and position.seat == self._viewer:
             lines.append(f"? {'; '.join(map(str, self._state.game.notation.moves(position)))}")
         elif not position.is_paused:
-            mover = self._machine.wording.seat(position.seat or position.automa)
+            mover = self._machine.wording.seat(position.mover)
             lines.append("the game is over" if position.is_over else f"? {mover}")
         return lines
 

@@ -90,7 +90,7 @@ class Narrator:
 
     def _move(self, move: Moved, position: Position) -> str:
         wording = self._wording
-        who = wording.seat(seat) if (seat := move.seat or position.automa) else wording.phrase("chance")
+        who = wording.seat(position.mover) if position.mover else wording.phrase("chance")
         if not secrecy.sees_move(self._viewer, position):
             return wording.phrase("{} makes a secret move", who)
         values = self._state.game.notation.values(position.site.offers[move.action].types, move.words)

@@ -116,8 +116,7 @@ class Notation:
         return self.values(position.offer(code).types, code[1:])
 
     def values(self, types: Sequence[Type], words: Sequence[int]) -> list[tuple[Any, Type]]:
-        remaining = iter(words)
-        return [(self._machine.engine.layout.decode(remaining, type), type) for type in types]
+        return self._machine.engine.layout.decode_each(words, types)
 
     # To codes
 

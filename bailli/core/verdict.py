@@ -27,6 +27,13 @@ def names(wording: Wording) -> list[str]:
     return [wording.seat(seat + 1) for seat in range(len(wording.seats))]
 
 
+def places(state: InnerState) -> list[tuple[str, int, int]]:
+    """From first to last: a prefix such as "1. " if places are worth showing, the seat from 0, and its score."""
+    outcome, has_places = state.outcome(), is_ranked(state)
+    in_order = sorted((rank, seat) for seat, rank in enumerate(outcome.ranks))
+    return [(f"{rank}. " if has_places else "", seat, outcome.scores[seat]) for rank, seat in in_order]
+
+
 def is_ranked(state: InnerState) -> bool:
     """Whether places are worth showing: there are none within one team, or once everybody has lost."""
     return not (state.game.rules.one_team or state.outcome().is_lost)

@@ -14,7 +14,7 @@ from bailli.core.history import Moved
 from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
 from bailli.core.partners import public_partners
-from bailli.core.verdict import is_ranked, names, verdict
+from bailli.core.verdict import names, places, verdict
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
 from bailli.terminal.console import say, show
@@ -181,12 +181,9 @@ class GameLoop:
         self._tell_news()
         self._draw()
         say(self._words("The game is over."), "bold")
-        outcome, wording = self.state.outcome(), self._wording
-        for rank, seat in sorted((rank, seat) for seat, rank in enumerate(outcome.ranks)):
-            place = f"{rank}. " if is_ranked(self.state) else ""
-            say(
-                f"{place}{wording.seat(seat + 1)}  {outcome.scores[seat]}", "green" if seat in outcome.winners else None
-            )
+        winners, wording = self.state.outcome().winners, self._wording
+        for place, seat, score in places(self.state):
+            say(f"{place}{wording.seat(seat + 1)}  {score}", "green" if seat in winners else None)
         say(verdict(self.state, wording), "bold")
 
     # A person's turn

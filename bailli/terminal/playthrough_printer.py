@@ -6,7 +6,7 @@ from bailli.core import value_changes
 from bailli.core.inner_state import InnerState
 from bailli.core.log import Line, narrate
 from bailli.core.playthroughs.script import Scenario
-from bailli.core.verdict import is_ranked, names, verdict
+from bailli.core.verdict import names, places, verdict
 from bailli.terminal.console import say, show
 from dsl.diagnostics import Faulty
 from interpreter.engine import Position
@@ -76,10 +76,8 @@ class PlaythroughPrinter:
         seats = names(wording := self._wording(state))
         say()
         say(wording.phrase("The game is over." if state.is_over else "The game is not over."))
-        results = sorted(zip(state.ranks(), seats, state.scores(), strict=True), key=lambda result: result[0])
-        for rank, name, score in results:
-            place = f"{rank}. " if is_ranked(state) else ""
-            say(f"  {place}{name:{max(map(len, seats))}}  {score:3}")
+        for place, seat, score in places(state):
+            say(f"  {place}{seats[seat]:{max(map(len, seats))}}  {score:3}")
         if state.is_over:
             say(verdict(state, wording), "bold red" if state.outcome().is_lost else "bold green")
         say()

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dsl import model
 from dsl.check.flow import callees
 from dsl.diagnostics import Code, Diagnostic
+from dsl.lint.steps import all_steps
 from dsl.source import Span
 from dsl.syntax import tree
 from dsl.types import Domain, is_runnable
@@ -24,8 +25,9 @@ def declarations(rules: model.Rules, gained: Collection[int]) -> Iterator[Diagno
                 yield _unused(type(symbol).__name__.lower(), symbol.name, symbol.span)
             case model.Storage():
                 yield _unused_part(symbol)
-    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.steps))
-    if (read_at := rules.repetitions.read_at) and not any(isinstance(step, model.TakeTurns) for step in steps):
+    if (read_at := rules.repetitions.read_at) and not any(
+        isinstance(step, model.TakeTurns) for step in all_steps(rules)
+    ):
         message = "`repetitions` is always 0, since it is counted as each turn of `take turns` starts"
         yield Diagnostic(read_at, Code.UNUSED, message, "write the turns as `take turns until repetitions >= 3:`")
     for node in () if rules.repetitions.is_read else rules.declarations:

@@ -9,7 +9,7 @@ from bailli.core.inner_game import InnerGame
 from bailli.core.move_words import holders
 from dsl import model
 from dsl.diagnostics import Faulty
-from dsl.types import Collection, Domain, Type, required
+from dsl.types import Collection, Domain, Type, item_type, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import MoveCode, Position
 
@@ -38,7 +38,7 @@ class Uses:
 
     def members(self) -> dict[tuple[str, str], str]:
         """The label of each member of the kinds that a move can use, by kind and name. Copies count as one."""
-        types = [_item_type(type) for offer in self._offers for type in offer.types]
+        types = [item_type(type) for offer in self._offers for type in offer.types]
         types += [holder.type for type in types for holder in _holders(type) if self._spaces]
         return {
             (kind.name, member.copy_of or member.name): self._machine.wording.spoken(member.number, kind)
@@ -53,7 +53,7 @@ class Uses:
             for parameter in action.parameters if action else ():
                 held = [_kind(holder.type) for holder in _holders(parameter.local.type) if self._spaces]
                 members = [member for kind in held if kind for member in kind.members]
-                if kind := _kind(_item_type(parameter.local.type)):
+                if kind := _kind(item_type(parameter.local.type)):
                     members += self._offered(parameter, kind)
                 found -= {(member.type.name, member.copy_of or member.name) for member in members}
         return found
@@ -103,7 +103,7 @@ class Uses:
     def _items(self, code: MoveCode) -> Iterator[tuple[Any, Type]]:
         """A move's arguments, with each list taken apart."""
         for value, type in self._game.notation.values(self._codebook.offers[code[0]].types, code[1:]):
-            yield from ((item, _item_type(type)) for item in (value if isinstance(type, Collection) else [value]))
+            yield from ((item, item_type(type)) for item in (value if isinstance(type, Collection) else [value]))
 
     def _occupants(self, position: Position, code: MoveCode) -> Iterator[Use]:
         offer = self._codebook.offers[code[0]]
@@ -114,17 +114,13 @@ class Uses:
                     yield _member(kind, number, offer)
 
 
-def _item_type(type: Type) -> Type:
-    return type.element if isinstance(type, Collection) else type
-
-
 def _kind(type: Type) -> Domain | None:
     type = required(type)
     return type if isinstance(type, Domain) and type.word == "kind" else None
 
 
 def _holders(type: Type) -> list[model.Storage]:
-    type = required(_item_type(type))
+    type = required(item_type(type))
     return holders(type) if isinstance(type, Domain) and type.word == "board" else []
 
 

@@ -17,7 +17,7 @@ _MOST_MOVES_SHOWN = 40
 
 def choices(state: InnerState) -> str:
     moves = listing([f"`{move}`" for move in state.moves()], "or", _MOST_MOVES_SHOWN)
-    return f"{state.game.wording.seat(state.position.seat or state.position.automa)} can play {moves}"
+    return f"{state.game.wording.seat(state.position.mover)} can play {moves}"
 
 
 def check(state: InnerState, step: Step, texts: Texts) -> None:

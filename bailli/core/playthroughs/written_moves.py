@@ -18,7 +18,7 @@ _MOST_READINGS_SHOWN = 20
 
 def _is_to_move(seat: int, position: Position) -> bool:
     """An automa's move may be written as its own, or as chance's."""
-    return seat == position.seat or 0 < seat == position.automa
+    return seat in (position.seat, position.mover)
 
 
 class WrittenMoves:
@@ -61,8 +61,7 @@ class WrittenMoves:
         """Raises `Faulty` if its words make no sense here, or fit several moves."""
         seat, wording, move = self.seat(step.seat), self._game.wording, step.move
         if not position.is_over and not _is_to_move(seat, position):
-            mover = wording.seat(position.seat or position.automa)
-            return Attempt(None, f"it is {mover}'s turn, not {wording.seat(seat)}'s")
+            return Attempt(None, f"it is {wording.seat(position.mover)}'s turn, not {wording.seat(seat)}'s")
         as_written: Attempt | Faulty
         try:
             as_written = self._game.notation.attempt(position, move, self._texts, observer)

@@ -17,6 +17,7 @@ from dsl import model
 from dsl.operations import StateOp
 from dsl.syntax.tree import Timing
 from dsl.types import FLAG, NUMBER, Domain, as_read, shape_of
+from interpreter.outcome import endings
 
 _LONGEST_LINE = 100
 
@@ -255,9 +256,7 @@ class _Gatherer:
 
     def _ranking(self) -> Iterator[Entry]:
         words, items = self._words, []
-        statements = (step for routine in self._rules.all_routines for step in model.statements_in(routine.body))
-        endings = [step for step in statements if isinstance(step, model.EndGame)]
-        rules, names_a_winner = self._rules, any(step.winner for step in endings)
+        rules, ends = self._rules, endings(self._rules)
         if rules.one_team:
             items.append(Item(words("You all win or lose together")))
             items += [Item(words("Your score is {}", self._values.text(key, {}))) for key in rules.rank[:1]]
@@ -267,15 +266,15 @@ class _Gatherer:
             shared = self._values.text(rules.team.value, {})
             items.append(Item(words("Your partners are those who have the same value for this: {}", shared)))
             items.append(Item(words("Partners win together, with the result of the best of them")))
-        if any(step.verdict == "lost" for step in endings):
+        if any(step.verdict == "lost" for step in ends):
             items.append(Item(words("If a rule says that everybody loses, nobody wins")))
-        if names_a_winner:
+        if any(step.winner for step in ends):
             items.append(Item(words("Whoever a rule names as the winner comes first")))
         for index, key in enumerate(rules.rank):
             items.append(Item(words("On a tie, {}" if index else "The player with {}", self._best(key))))
         if rules.rank:
             items.append(Item(words("Players who are still tied share their place")))
-        elif not any(step.verdict == "won" for step in endings):
+        elif not any(step.verdict == "won" for step in ends):
             items.append(Item(words("Otherwise it is a draw" if items else "Every game is a draw")))
         yield Entry("ranking", words("Who wins"), items)
 

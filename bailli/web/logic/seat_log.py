@@ -39,7 +39,7 @@ class SeatLog(Narrator):
         length = state.history.length
         for link in reversed(list(islice(state.history.backwards(), max(0, length + 1 - len(self._ends))))):
             assert link.entry is not None
-            mover = (link.entry.seat or self._reached.automa) if isinstance(link.entry, Moved) else None
+            mover = self._reached.mover if isinstance(link.entry, Moved) else None
             lines, self._reached = self.step(self._reached, link.entry)
             self._keep(lines, mover)
         return self._lines[: self._ends[length]]
