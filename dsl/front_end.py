@@ -104,6 +104,7 @@ def _read(
     if not report.errors:
         check_sizes(rules)
     rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
+    rules.lineage = [stacked.layer.header.name.text for stacked in stack if stacked.layer.header]
     rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
     asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]
     if len(asked) > 1:

@@ -791,6 +791,7 @@ class Rules:
     name: str = ""
     title: str = ""
     fingerprint: str = ""
+    lineage: list[str] = field(default_factory=list)  # the names of the game and of its variants, from the bottom
     fewest_players: int = 1
     most_players: int = 1
     players_span: Span | None = None

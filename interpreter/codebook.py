@@ -72,6 +72,8 @@ class PointKind(StrEnum):
     ROW = auto()
     REFUSAL = auto()
     CHANGE = auto()  # just made to the state
+    LEAVE = auto()  # the end of the routine that was last entered
+    ENDING = auto()  # an `end game`
     REPORT = auto()  # just put in the output, about the state as it is now
 
 
@@ -124,6 +126,7 @@ class Point:
 
     kind: PointKind | model.RoutineWord
     span: Span
+    routine: model.Routine | None = field(default=None, compare=False)  # that starts here
 
 
 @dataclass

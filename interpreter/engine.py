@@ -105,12 +105,19 @@ class Engine:
     def reporting_program(self) -> Program:
         return self._once("reporting", lambda: Program(self.layout, traced=True, reporting=True))
 
-    def native(self) -> Native:
-        """The plain program as machine code. It needs the extra `native`."""
+    def native(self, strategy: model.Strategy | None = None) -> Native:
+        """The plain program as machine code, with the strategy's if there is one. It needs the extra `native`."""
         from interpreter.backends.native.driver import Native  # noqa: PLC0415 - llvmlite is slow, and optional
+        from interpreter.backends.native.module import Module  # noqa: PLC0415
 
-        ranks = self.rank_keys().function if self.rules.rank or self.rules.team else None
-        return self._once("native", lambda: Native(self.program(traced=False), ranks, self.invariants().function))
+        def build() -> Native:
+            plain = self.program(traced=False)
+            ranks = self.rank_keys().function if self.rules.rank or self.rules.team else None
+            choices = (site for site in plain.codebook.sites if site.kind is SiteKind.CHOICE)
+            narrowings = {site.number: self.narrowing(strategy, site).function for site in choices} if strategy else {}
+            return Native(Module(plain, ranks, self.invariants().function, narrowings), self.binding.players)
+
+        return self._once(strategy or "native", build)
 
     @property
     def has_native_code(self) -> bool:

@@ -5,19 +5,39 @@ import json
 import re
 import shutil
 import textwrap
+import uuid
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from typer.testing import CliRunner
 
+from bailli.bots.learning import shelf
 from interpreter import catalogue
-from tests.support import BAZAAR, app, load
+from tests.support import BAZAAR, DATA, app, load
 
 
 def pytest_configure():
     # Each full collection walks all the games that the process has compiled.
     gc.set_threshold(50_000, 20, 100)
+
+
+@pytest.fixture(autouse=True)
+def no_trained_bots(tmp_path_factory, monkeypatch):
+    """Whatever the user has trained stays out of the tests, and what they train stays out of the user's cache."""
+    folder = tmp_path_factory.getbasetemp() / "bots" / uuid.uuid4().hex
+    monkeypatch.setattr(shelf, "folder", lambda: folder)
+
+
+@pytest.fixture
+def quick_training(monkeypatch):
+    """Small games need far less than the usual training."""
+    monkeypatch.setattr("bailli.bots.learning.schedule.GAMES", 6000)
+
+
+@pytest.fixture
+def grove(write, quick_training):
+    return write("grove.rules", (DATA / "grove.rules").read_text(encoding="utf-8"))
 
 
 class Outcome(NamedTuple):

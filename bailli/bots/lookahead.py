@@ -13,7 +13,7 @@ from dsl.diagnostics import Faulty
 from interpreter import bulk, layout
 from interpreter.backends.python import Trap
 from interpreter.chance import Picker
-from interpreter.engine import Position
+from interpreter.engine import Engine, Position
 from interpreter.outcome import Outcome
 
 _TRIAL_GAMES = 24
@@ -36,6 +36,25 @@ def shares_score(game: InnerGame) -> bool:
                 return False
             scores.add(outcome.scores[0])
     return len(scores) > 1
+
+
+def declared_partners(engine: Engine, seat: int) -> set[int]:
+    """With the seat itself, all from 1. Partners that can change during a game are left out."""
+    rules, seats = engine.rules, range(1, engine.binding.players + 1)
+    if rules.first_partner is None:
+        return set(seats) if rules.one_team else {seat}
+    if rules.first_partner.reads_state:
+        return {seat}
+    firsts = {other: engine.binding.evaluate(rules.first_partner, {rules.me: other}) for other in seats}
+    return {other for other in seats if firsts[other] == firsts[seat]}
+
+
+@functools.lru_cache(maxsize=256)
+def lasting_partners(game: InnerGame, seat: int) -> set[int]:
+    """Also those who only share a score."""
+    return (
+        set(range(1, game.engine.binding.players + 1)) if shares_score(game) else declared_partners(game.engine, seat)
+    )
 
 
 class Lookahead:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bailli.bots.evaluation import Evaluator
 from bailli.bots.turn import Turn, true_state, with_moves_of
@@ -22,6 +22,18 @@ _USUAL_DECISIONS = 60_000
 _HORIZON_WITH_SCORES = 200
 _HORIZON = 2000
 _MOST_WORLDS = 1000
+
+
+def check_settings(counts: Mapping[str, int | None], amounts: Mapping[str, float | None]) -> None:
+    """Raises `ValueError`."""
+    for name, count in counts.items():
+        if count is not None and (not isinstance(count, int) or count < 1):
+            raise ValueError(f"`{name}` must be a whole number, 1 or more, not {count!r}")
+    for name, amount in amounts.items():
+        if amount is not None and not (isinstance(amount, int | float) and 0 < amount <= 10**6):
+            raise ValueError(f"`{name}` must be a number above 0 and at most 1,000,000, not {amount!r}")
+    if (worlds := counts.get("worlds") or 0) > _MOST_WORLDS:
+        raise ValueError(f"`worlds` must be at most {_MOST_WORLDS:,}, not {worlds:,}")
 
 
 class Tally:
@@ -65,14 +77,10 @@ class Searcher(ABC):
         horizon: int | None = None,
         worlds: int = 12,
     ) -> None:
-        for name, count in (("iterations", iterations), ("horizon", horizon), ("worlds", worlds)):
-            if count is not None and (not isinstance(count, int) or count < 1):
-                raise ValueError(f"`{name}` must be a whole number, 1 or more, not {count!r}")
-        for name, amount in (("seconds", seconds), ("exploration", exploration)):
-            if amount is not None and not (isinstance(amount, int | float) and 0 < amount <= 10**6):
-                raise ValueError(f"`{name}` must be a number above 0 and at most 1,000,000, not {amount!r}")
-        if worlds > _MOST_WORLDS:
-            raise ValueError(f"`worlds` must be at most {_MOST_WORLDS:,}, not {worlds:,}")
+        check_settings(
+            {"iterations": iterations, "horizon": horizon, "worlds": worlds},
+            {"seconds": seconds, "exploration": exploration},
+        )
         self._game = inner_game(game)
         self._machine, self._picker = self._game.machine, Picker(seed)
         self._iterations, self._seconds, self._exploration = iterations, seconds, exploration

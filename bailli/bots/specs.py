@@ -1,5 +1,6 @@
 """From the text that names a bot, such as `mcts:iterations=500`, to the bot."""
 
+import functools
 import hashlib
 import importlib
 import inspect
@@ -11,13 +12,16 @@ from typing import Any
 
 from bailli.bots.greedy import GreedyBot
 from bailli.bots.ismcts import IsmctsBot
+from bailli.bots.learners import expert, learned
 from bailli.bots.mcts import MctsBot
 from bailli.bots.search import Searcher
 from bailli.bots.simple import FirstBot, LastBot, RandomBot
 from bailli.bots.strategies import StrategyBot
 from bailli.bots.turn import Bot
 from bailli.core.errors import as_text
+from bailli.core.inner_game import InnerGame
 from bailli.core.public import Game, inner_game
+from dsl import model
 from dsl.diagnostics import suggestion
 from dsl.source import printable
 from interpreter import chance
@@ -33,13 +37,16 @@ BUILT_IN: dict[str, Maker] = {
     "greedy": GreedyBot,
     "mcts": MctsBot,
     "ismcts": IsmctsBot,
+    "learned": learned,
+    "expert": expert,
 }
+LEARNERS = ["learned", "expert"]
 
 SEARCHERS = [name for name, maker in BUILT_IN.items() if isinstance(maker, type) and issubclass(maker, Searcher)]
 THINKERS = ["greedy", *SEARCHERS]
 
 # Raise a bot's number when the same seed gives it other moves: a stored study must not mix the two.
-REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 2, "mcts": 2, "ismcts": 2}
+REVISIONS = {"random": 1, "first": 1, "last": 1, "greedy": 2, "mcts": 2, "ismcts": 2, "learned": 1, "expert": 1}
 
 # Keeps a bot's numbers apart from those of a game that was given the same seed.
 _STREAM = 0x626F7473
@@ -55,8 +62,18 @@ def with_strategies(strategies: Collection[str]) -> list[str]:
     return [
         spec
         for name in strategies
-        for spec in (f"random+{name}" if name in BUILT_IN else name, *(f"{bot}+{name}" for bot in THINKERS))
+        for spec in (f"random+{name}" if _is_taken(name) else name, *(f"{bot}+{name}" for bot in THINKERS))
     ]
+
+
+def _is_taken(name: str) -> bool:
+    """The learners came late, so they give their names up to a strategy, a module or an installed bot."""
+    return name in BUILT_IN and name not in LEARNERS
+
+
+@functools.cache
+def _is_free_for_a_learner(name: str) -> bool:
+    return name in LEARNERS and not metadata.entry_points(group=ENTRY_POINTS, name=name)
 
 
 def split(spec: str, strategies: Collection[str]) -> tuple[str, list[str]]:
@@ -66,7 +83,7 @@ def split(spec: str, strategies: Collection[str]) -> tuple[str, list[str]]:
     """
     head, colon, rest = spec.partition(":")
     name, *followed = (part.strip() for part in head.split("+"))
-    if name in strategies and name not in BUILT_IN and not (rest and "=" not in rest):
+    if name in strategies and not _is_taken(name) and not (rest and "=" not in rest):
         name, followed = "random", [name, *followed]
     last: list[str] = []
     while (parts := rest.rpartition("+"))[1] and (word := parts[2].strip()).isidentifier():
@@ -82,8 +99,16 @@ def make(spec: str, game: Game, seed: int = 0) -> Bot:
     It may also be a strategy of the game, or end in `+STRATEGY` to keep to one.
     Raises `ValueError` for an unknown bot or a bad setting.
     """
-    own_seed = chance.number(operator.index(seed) ^ _STREAM, 0)
-    strategies = inner_game(game).rules.strategies
+    name, maker, settings, followed = check(spec, inner_game(game))
+    bot = maker(game, own_seed(seed), **settings)
+    if not callable(getattr(bot, "choose", None)):
+        raise ValueError(printable(f"`{name}` is not a bot: what it gives has no method `choose`"))
+    return StrategyBot(bot, followed) if followed else bot
+
+
+def check(spec: str, game: InnerGame) -> tuple[str, Maker, dict[str, int | float | str], list[model.Strategy]]:
+    """The bot's name, maker, settings and strategies. Raises `ValueError`."""
+    strategies = game.rules.strategies
     try:
         chooser, followed = split(as_text(spec, "the name of a bot"), strategies)
         name, maker, parts = _found(chooser, strategies)
@@ -94,16 +119,29 @@ def make(spec: str, game: Game, seed: int = 0) -> Bot:
         _check_call(name, maker, settings)
     except ValueError as error:
         raise ValueError(printable(str(error))) from error.__cause__
-    bot = maker(game, own_seed, **settings)
-    if not callable(getattr(bot, "choose", None)):
-        raise ValueError(printable(f"`{name}` is not a bot: what it gives has no method `choose`"))
-    return StrategyBot(bot, [strategies[each] for each in followed]) if followed else bot
+    return name, maker, settings, [strategies[each] for each in followed]
+
+
+def own_seed(seed: int) -> int:
+    return chance.number(operator.index(seed) ^ _STREAM, 0)
+
+
+def learner_settings(spec: str, strategies: Collection[str]) -> dict[str, int | float | str] | None:
+    """None unless the spec is for a bot that needs training. Raises `ValueError`."""
+    name, *parts = (part.strip() for part in split(spec, strategies)[0].split(":"))
+    is_learner = _is_free_for_a_learner(name) and not (parts and "=" not in parts[0])
+    return _settings(name, parts) if is_learner else None
+
+
+def with_setting(spec: str, strategies: Collection[str], setting: str) -> str:
+    chooser, followed = split(spec, strategies)
+    return "+".join([f"{chooser}:{setting}", *followed])
 
 
 def revision(spec: str, strategies: Collection[str] = ()) -> int | str:
     """It differs when the bot may play differently. For a user's bot, it is a digest of the file that defines it."""
     name, maker, _ = _found(split(spec, strategies)[0], strategies)
-    if name in REVISIONS:
+    if name in REVISIONS and maker is BUILT_IN[name]:
         return REVISIONS[name]
     try:
         return hashlib.sha256(inspect.getsource(inspect.getmodule(maker) or maker).encode()).hexdigest()[:16]
@@ -114,9 +152,10 @@ def revision(spec: str, strategies: Collection[str] = ()) -> int | str:
 def _found(spec: str, strategies: Collection[str]) -> tuple[str, Maker, list[str]]:
     """Its name, its maker and its settings as written."""
     name, *parts = (part.strip() for part in spec.split(":"))
-    if parts and "=" not in parts[0] and name not in BUILT_IN:
+    if parts and "=" not in parts[0] and not _is_taken(name):
         return f"{name}:{parts[0]}", _imported(name, parts[0]), parts[1:]
-    return name, BUILT_IN.get(name) or _installed(name, strategies), parts
+    is_built_in = _is_taken(name) or _is_free_for_a_learner(name)
+    return name, BUILT_IN[name] if is_built_in else _installed(name, strategies), parts
 
 
 def _installed(name: str, strategies: Collection[str]) -> Maker:

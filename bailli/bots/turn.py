@@ -70,6 +70,11 @@ def with_moves_of(turn: Turn, position: Position) -> Position:
     return position if kept is None else position._replace(moves=[position.moves[index] for index in kept])
 
 
+def is_narrowed(turn: Turn) -> bool:
+    """Whether the seat follows a strategy, even if that leaves every move this time."""
+    return turn._kept is not None  # noqa: SLF001
+
+
 def narrowed(turn: Turn, strategy: model.Strategy) -> Turn:
     """This gives nothing away: the checker has made sure that a strategy reads only what its player sees."""
     state, narrower = true_state(turn), copy.copy(turn)

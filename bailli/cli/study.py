@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, redirect_stdout
 from dataclasses import asdict, dataclass
 
 import typer
@@ -11,17 +11,20 @@ import typer
 from bailli.analysis.simulation import comparison, executors, plain_text
 from bailli.analysis.simulation.cluster import cluster
 from bailli.analysis.simulation.files import RowFile
+from bailli.analysis.simulation.findings import findings_of
+from bailli.analysis.simulation.own_measures import OwnMeasures
 from bailli.analysis.simulation.plan import Plan, Version
 from bailli.analysis.simulation.resume_file import ResumeFile
 from bailli.analysis.simulation.study import Study
 from bailli.analysis.simulation.summary import Summary, summarise
-from bailli.cli.common import print_json, repeat
+from bailli.analysis.simulation.verdicts import verdicts
+from bailli.analysis.simulation.versions import with_trained_bots
+from bailli.cli.common import INTERRUPTED, print_json, repeat
+from bailli.cli.progress import progress_bar
+from bailli.core.errors import RulesError
 from bailli.core.files import check_writable, write_whole
 from bailli.terminal.console import say
 from dsl.source import printable
-
-_INTERRUPTED = 130
-_SECONDS_BETWEEN_DRAWINGS = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,25 +39,47 @@ class Outputs:
 
 
 def make_plan(
-    versions: Sequence[Version], games: int, bots: str, seed: int, most_decisions: int, occupants: bool | None
+    versions: Sequence[Version],
+    games: int,
+    bots: str,
+    seed: int,
+    most_decisions: int,
+    occupants: bool | None,
+    measures: Sequence[str] | None,
 ) -> Plan:
     repeat(found for version in versions for found in version.game.rulebook.doubts)
     specs = tuple(spec.strip() for spec in bots.split(","))
     # Finding occupants replays each game. That cost matters only beside random play, which is very fast.
     occupants = set(specs) != {"random"} if occupants is None else occupants
-    plan = Plan(tuple(versions), games, specs, seed, most_decisions, occupants)
+    plan = Plan(tuple(versions), games, specs, seed, most_decisions, occupants, tuple(dict.fromkeys(measures or ())))
+    for version in versions:
+        OwnMeasures(version.game, plan.measures)
+    return plan
+
+
+def _with_bots(plan: Plan, jobs: int | None) -> Plan:
+    """Whatever else is wrong with the bots is found before any is trained."""
     try:
         with redirect_stdout(sys.stderr):
+            plan.check_seating()
+            plan = with_trained_bots(plan, jobs)
             plan.check_bots()
     except ValueError as error:
+        if isinstance(error, RulesError):
+            raise
         raise typer.BadParameter(printable(str(error)), param_hint="--bots") from None
+    except KeyboardInterrupt:
+        raise typer.Exit(INTERRUPTED) from None
     return plan
 
 
 def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Outputs) -> None:
-    began, status = time.perf_counter(), 0
     if outputs.report:
         check_writable(outputs.report, overwrite=outputs.force)
+    if outputs.rows:
+        check_writable(outputs.rows, overwrite=outputs.force)
+    plan = plan if plan.playtests else _with_bots(plan, jobs)
+    began, status = time.perf_counter(), 0
     with ExitStack() as stack:
         rows = resume_file = None
         if outputs.resume:
@@ -70,7 +95,7 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
         try:
             _play(study, jobs, scheduler)
         except KeyboardInterrupt:
-            status = _INTERRUPTED
+            status = INTERRUPTED
         except executors.ExecutorError as error:
             status = 1
             say(f"error: {error}", "bold red", sys.stderr)
@@ -88,7 +113,7 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
             if study.done.games and not (is_cut and outputs.resume):
                 _write(plan, summaries, comparisons, rows, outputs)
         finally:
-            _print(summaries, comparisons, outputs.wants_json)
+            _print(plan, summaries, comparisons, outputs.wants_json)
     if is_cut:
         advice = "Run the same command to go on." if outputs.resume else "With --resume FILE, a run can go on later."
         say(f"Stopped after {study.done.games:,} of {plan.games:,} games. {advice}", "bold yellow", sys.stderr)
@@ -100,35 +125,12 @@ def _play(study: Study, jobs: int | None, scheduler: str | None) -> None:
     if study.done.games < plan.games:
         workers = cluster(plan, scheduler) if scheduler else executors.local(plan, jobs or executors.cores())
         # What a user's bot prints must not land in the results.
-        with redirect_stdout(sys.stderr), _progress(study) as advance, workers as executor:
-            study.run(executor, advance)
-
-
-@contextmanager
-def _progress(study: Study) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich import progress  # noqa: PLC0415 (slow to import)
-    from rich.console import Console  # noqa: PLC0415 (slow to import)
-
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
-    trouble = progress.TextColumn("{task.description}", "yellow")
-    # Drawn by hand: a thread that drew it would make forking the workers unsafe.
-    bar = progress.Progress(
-        *columns, trouble, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
-    )
-    task, drawn_at = bar.add_task("", total=study.plan.games, completed=study.done.games), 0.0
-
-    def advance() -> None:
-        nonlocal drawn_at
-        if time.monotonic() - drawn_at > _SECONDS_BETWEEN_DRAWINGS:
-            unended = ", ".join(f"{games:,} {status}" for status, games in study.unended.items())
-            bar.update(task, completed=study.done.games, description=unended, refresh=True)
-            drawn_at = time.monotonic()
-
-    with bar:
-        yield advance
+        with (
+            redirect_stdout(sys.stderr),
+            progress_bar(plan.games, "games", study.done.games) as bar,
+            workers as executor,
+        ):
+            study.run(executor, lambda: bar(study.done.games, study.troubles))
 
 
 def _write(
@@ -147,17 +149,20 @@ def _write(
         write_whole(outputs.report, text.encode(errors="replace"), overwrite=outputs.force)
 
 
-def _print(summaries: Sequence[Summary], comparisons: Sequence[comparison.Comparison], wants_json: bool) -> None:
+def _print(
+    plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[comparison.Comparison], wants_json: bool
+) -> None:
+    settled = verdicts(plan, summaries, comparisons)
     if not wants_json:
         lines = (
-            plain_text.comparison_lines(summaries, comparisons)
+            plain_text.comparison_lines(summaries, comparisons, settled)
             if comparisons
             else plain_text.summary_lines(summaries[0])
         )
         for line in lines:
             say(line)
-    elif comparisons:
-        shared = {key: getattr(summaries[0], key) for key in ("games", "seconds", "backend")}
-        print_json(shared | {"versions": list(map(asdict, summaries)), "comparisons": list(map(asdict, comparisons))})
-    else:
-        print_json(asdict(summaries[0]))
+        return
+    versions = [asdict(summary) | {"findings": list(map(asdict, findings_of(summary)))} for summary in summaries]
+    shared = {key: getattr(summaries[0], key) for key in ("games", "seconds", "backend")}
+    compared = {"versions": versions, "comparisons": list(map(asdict, comparisons)), **asdict(settled)}
+    print_json(shared | compared if comparisons else versions[0])

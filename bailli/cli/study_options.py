@@ -57,8 +57,22 @@ Bots = Annotated[
     typer.Option(
         "--bots",
         metavar="A,B",
-        help="Such as mcts:iterations=200,greedy, a strategy, or mcts+STRATEGY. The last one takes any seats left. "
-        "They change seats each game.",
+        help="Such as learned, or mcts:iterations=200,greedy, a strategy, or mcts+STRATEGY. The last one takes any "
+        "seats left. They change seats each game.",
+    ),
+]
+
+
+ComparedBots = Annotated[
+    str,
+    typer.Option("--bots", metavar="A,B", help="As for simulate. For a strategy or a field, the default is learned."),
+]
+
+
+Measures = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--measure", metavar="EXPR", help="A number or a condition to take at the end of each game; repeatable."
     ),
 ]
 

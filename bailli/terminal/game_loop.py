@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
+from bailli.bots.levels import strongest
 from bailli.bots.seated import SeatedBot
 from bailli.core import log
 from bailli.core.errors import IllegalMove, PlayError
@@ -293,7 +294,7 @@ class GameLoop:
         return False
 
     def _hint(self, _: str) -> bool:
-        adviser = SeatedBot(f"{'ismcts' if self._has_secrets else 'mcts'}:seconds={_HINT_SECONDS}", self._game)
+        adviser = SeatedBot(f"{strongest(self._game)}:seconds={_HINT_SECONDS}", self._game)
         say(self._words("Thinking…"), "dim")
         try:
             move = adviser.move(self.state)

@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from bailli.bots import levels
 from bailli.bots.seated import SeatedBot
-from bailli.bots.specs import SEARCHERS
+from bailli.bots.specs import LEARNERS, SEARCHERS
 from bailli.core.inner_state import InnerState
 from bailli.web.logic.records import Setup
 from bailli.web.logic.table import Table
@@ -26,6 +27,7 @@ class HostedTable(Table):
         self.lock = threading.RLock()
         self.listeners: set[Callable[[], object]] = set()
         self.tried: object = None  # the edited rules and the moves that were last put together
+        self.trained_bots = levels.trained_for(state.game)
         self._is_thinking = False
 
     def announce(self) -> None:
@@ -56,7 +58,10 @@ class HostedTable(Table):
             due = time.monotonic() + self.setup.pace
             try:
                 if seat not in bots:
-                    settings = _THINKING if spec.partition("+")[0] in SEARCHERS else ""
+                    if is_learner := spec in LEARNERS and spec not in state.game.rules.strategies:
+                        levels.lend_nearest(state.game)
+                    searches = spec.partition("+")[0] in SEARCHERS or (is_learner and spec == "expert")
+                    settings = _THINKING if searches else ""
                     bots[seat] = SeatedBot(spec + settings, state.game, secrets.randbits(63))
                 move = bots[seat].move(state)
                 time.sleep(max(0, due - time.monotonic()))

@@ -13,7 +13,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from bailli.bots import specs
+from bailli.bots import levels, specs
 from bailli.core import saves
 from bailli.core.errors import RulesError
 from bailli.core.files import write_new
@@ -141,16 +141,20 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
     @app.get("/api/games")
     def games() -> Response:
         titles = {name: name if registry.served else listing_of(name).title for name in registry.offered}
-        return JSONResponse({"games": titles, "bots": specs.names()})
+        return JSONResponse({"games": titles, "bots": [name for name in specs.names() if name not in specs.LEARNERS]})
 
     @app.get("/api/games/{name}")
     def game(name: str) -> Response:
         book = registry.rulebook(name)
         rules = book.rules
-        options = InnerGame(book, registry.players).written_options
+        loaded = InnerGame(book, registry.players)
+        options, own_bots = (
+            loaded.written_options,
+            [*levels.trained_for(loaded), *specs.with_strategies(rules.strategies)],
+        )
         counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
         settings = {"defaults": options, "options": registry.options, **counts}
-        return JSONResponse({"title": rules.title, "own_bots": specs.with_strategies(rules.strategies), **settings})
+        return JSONResponse({"title": rules.title, "own_bots": own_bots, **settings})
 
     @app.post("/api/tables")
     def create(new: NewTable) -> Response:

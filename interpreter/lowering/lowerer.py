@@ -75,9 +75,9 @@ class Lowerer:
 
     # Tracing
 
-    def mark(self, kind: PointKind | model.RoutineWord, span: Span) -> None:
+    def mark(self, kind: PointKind | model.RoutineWord, span: Span, routine: model.Routine | None = None) -> None:
         if self.traced:
-            self.code.emit(ir.Mark(self.codebook.point(Point(kind, span))))
+            self.code.emit(ir.Mark(self.codebook.point(Point(kind, span, routine))))
 
     def end_game(self) -> None:
         """Called where the final scoring is over, for a subclass that has more to report."""

@@ -13,7 +13,7 @@ from dsl.diagnostics import Code
 from dsl.operations import StateOp
 from dsl.source import Span
 from interpreter import layout
-from interpreter.codebook import Event, EventKind, Fault
+from interpreter.codebook import Event, EventKind, Fault, PointKind
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import decisions, heads
@@ -130,7 +130,7 @@ class Routines:
         if routine.word == "phase":
             outer, env = self._enter_phase(routine, env)
         if not routine.implied:
-            lower.mark(routine.word, routine.span)
+            lower.mark(routine.word, routine.span, routine)
         if not routine.in_place and _asks_what_was_chosen(routine):
             env = replace(env, chosen=code.variable(0, 0, len(lower.rules.all_routines) + 1))
         arguments = [env[parameter.local] for parameter in routine.parameters]
@@ -144,6 +144,8 @@ class Routines:
                 lower.statements.block(routine.body, replace(env, stop=stop, leave_loop=None))
         for trigger in routine.after:
             self._fire(routine, trigger, arguments, env)
+        if not routine.implied and code.is_reachable:
+            lower.mark(PointKind.LEAVE, routine.span)
         if routine.word == "phase":
             self._leave_phase(routine, outer)
         if routine.cycle:

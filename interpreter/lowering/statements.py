@@ -97,6 +97,7 @@ class Statements:
                 self._row(node, env)
             case model.EndGame():
                 self._declare_winners(node, env)
+                lower.mark(PointKind.ENDING, span)
                 code.emit(ir.End())
             case model.If():
                 self._if(node, env)

@@ -68,15 +68,15 @@ class Batch:
 
     def count(self, number: int, games: Sequence[Played], plan: Plan) -> None:
         """The games of one seed, by version."""
-        seating = plan.seating(number)
+        seating, run = plan.seating(number), plan.run_of(number) if plan.runs > 1 else None
         measured = [measures(game, seating) for game in games]
         for version, game in enumerate(games):
-            self.counts[version].count(measured[version])
-            self.counts[version].count(details(game, seating))
+            self.counts[version].count(measured[version], run)
+            self.counts[version].count(details(game, seating), run)
             results = game.winner, game.scores, game.ranks, game.order, game.winners, game.teams, game.is_lost
             self.rows.append(Row(number, version, game.status, game.decisions, game.length, *results))
         for counts, other in zip(self.differences, measured[1:], strict=True):
-            counts.count(differences(measured[0], other))
+            counts.count(differences(measured[0], other), run)
         self.games += 1
 
 
@@ -85,7 +85,7 @@ class Worker:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._players = [GamePlayer(plan, version.game) for version in plan.versions]
+        self._players = [GamePlayer(plan, version) for version in plan.versions]
 
     def play(self, order: BatchRequest) -> Batch:
         began, batch, room = time.perf_counter(), Batch.empty(self._plan), dict(order.room)
@@ -93,7 +93,7 @@ class Worker:
             games = []
             for version, player in enumerate(self._players):
                 games.append(game := player.play(number, keep_unfinished=room[UNFINISHED] > 0))
-                if game.status != FINISHED and room[game.status] > 0:
+                if game.status != FINISHED and room[game.status] > 0 and not self._plan.playtests:
                     room[game.status] -= 1
                     batch.kept.append(UnfinishedGame(number, version, game.status, game.problem, game.playthrough))
             batch.count(number, games, self._plan)

@@ -1,4 +1,4 @@
-"""Play the batches on Dask. Each task carries the rules, and Dask plays again whatever a lost worker held."""
+"""Play the batches on Dask. The plan is sent once, and Dask plays again whatever a lost worker held."""
 
 import functools
 import pickle
@@ -40,6 +40,8 @@ def cluster(plan: Plan, address: str) -> Iterator[Executor]:
 class _Remote:
     def __init__(self, client: Any, address: str, plan: bytes) -> None:
         self._client, self._address, self._plan = client, address, plan
+        # As the result of a task, it outlives any worker that holds it.
+        self._shared_plan = client.submit(functools.partial(bytes, plan), pure=False)
         self._threads, self._counted_at = 0, -float("inf")
 
     def check(self) -> None:
@@ -60,7 +62,7 @@ class _Remote:
     def submit(self, order: BatchRequest) -> Callable[[], Batch]:
         # As a partial, the arguments are opaque to Dask, which would look inside tuples for tasks.
         with self._explained("were lost"):
-            future = self._client.submit(functools.partial(_play, self._plan, order), pure=False)
+            future = self._client.submit(functools.partial(_play, order), self._shared_plan, pure=False)
         return functools.partial(self._wait, future)
 
     def _wait(self, future: Any) -> Batch:
@@ -96,5 +98,5 @@ def _worker(plan: bytes) -> Worker:
     return Worker(pickle.loads(plan))
 
 
-def _play(plan: bytes, order: BatchRequest) -> Batch:
+def _play(order: BatchRequest, plan: bytes) -> Batch:
     return _worker(plan).play(order)

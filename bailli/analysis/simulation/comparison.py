@@ -14,9 +14,11 @@ from bailli.analysis.simulation.batches import Batch
 from bailli.analysis.simulation.contest import Contest, common, contest_of, declared, team_names
 from bailli.analysis.simulation.counts import Histograms, Measure
 from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
+from bailli.analysis.simulation.own_measures import OwnMeasures
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.summary import ordinal, positions
-from bailli.analysis.simulation.uses import Uses
+from bailli.analysis.simulation.trust import widened
+from bailli.analysis.simulation.uses import Uses, spaced
 from bailli.core.inner_game import InnerGame
 
 RATE, MEAN, USES = "rate", "mean", "uses"
@@ -24,7 +26,10 @@ RATE, MEAN, USES = "rate", "mean", "uses"
 
 @dataclass(frozen=True)
 class Difference:
-    """`before` and `after` are over each version's own games. `change` is over the pairs, with a corrected interval."""
+    """`before` and `after` are over each version's own games. `change` is over the pairs, with a corrected interval.
+
+    A use that `is_new` is of something that the first version lacks, so its rise is no finding.
+    """
 
     measure: Measure
     label: str
@@ -33,6 +38,7 @@ class Difference:
     after: float | None
     change: Estimate
     changed: bool
+    is_new: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,7 @@ class _Question(NamedTuple):
     label: str
     unit: str
     scale: float = 1
+    is_new: bool = False
 
 
 class _Side:
@@ -76,17 +83,21 @@ def compare(plan: Plan, done: Batch) -> list[Comparison]:
     comparisons = []
     for index, (questions, seen) in enumerate(zip(asked, paired, strict=True), 1):
         pairs, differences = total(seen["pairs",]), []
-        for measure, label, unit, scale in questions:
+        by_run = [done.differences[index - 1].histograms(run) for run in range(plan.runs if plan.runs > 1 else 0)]
+        for measure, label, unit, scale, is_new in questions:
             is_ending = measure[0] in ("unfinished", "failed")
             risk = RISK / len(sizes) / sizes[unit == USES]
-            change = intervals.difference(seen[measure], done.games if is_ending else pairs, risk).scaled(scale)
+            change = intervals.difference(seen[measure], done.games if is_ending else pairs, risk)
+            runs = [intervals.difference(run[measure], total(run["pairs",]), RISK) for run in by_run if not is_ending]
+            change = widened(change, runs, "change").scaled(scale)
             if unit == RATE and change.low is not None and change.high is not None:
                 change = Estimate(change.value, max(-1, change.low), min(1, change.high))
             before, after = (
                 intervals.mean(side[measure], done.games if is_ending else total(side["finished",])).scaled(scale).value
                 for side in (found[0], found[index])
             )
-            differences.append(Difference(measure, label, unit, before, after, change, change.excludes(0)))
+            changed = change.excludes(0) and not is_new
+            differences.append(Difference(measure, label, unit, before, after, change, changed, is_new))
         names, own = (plan.versions[index].name, plan.versions[0].name), outcomes[index - 1]
         comparisons.append(Comparison(*names, pairs, own.contest, differences, own.left_out))
     return comparisons
@@ -109,6 +120,13 @@ class _Outcomes:
             _Question(("length",), "decisions in a game", MEAN),
             *self._scores(),
         ]
+        own = OwnMeasures(base.game, plan.measures)
+        for text, scale in own.scales.items():
+            self.questions.append(_Question(("measure", text), f"`{text}`", RATE if text in own.flags else MEAN, scale))
+        if plan.tests_a_strategy:
+            tested = [_Question(("tested_wins",), "wins of the player under test", RATE)]
+            tested += [_Question(("tested_score",), "score of the player under test", MEAN)] * base.declares.score
+            self.questions[:0] = tested
 
     def _in_both(self, name: str, present: Sequence[bool], *, is_alike: bool = True) -> bool:
         if any(present) and not (all(present) and is_alike):
@@ -188,12 +206,10 @@ def losses_label(seats: int) -> str:
 
 def _uses(plan: Plan, index: int, seen: Mapping[Measure, Histogram]) -> Iterator[_Question]:
     """Whatever was used under either version."""
-    base, other = (Uses(plan.versions[side].game, occupants=plan.occupants).members() for side in (0, index))
-    labels = base | other
+    base, other = (Uses(plan.versions[side].game, occupants=plan.occupants) for side in (0, index))
+    known, actions = base.members(), base.actions()
+    labels = known | other.members()
     for measure in sorted(measure for measure in seen if measure[0] in ("action", "member")):
         member = f" ({labels[measure[1], measure[2]]})" if measure[0] == "member" else ""
-        yield _Question(measure, spaced(f'uses of "{measure[-1]}"{member}'), USES)
-
-
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
+        is_new = measure[-1] not in actions or (bool(member) and measure[1:3] not in known)
+        yield _Question(measure, spaced(f'uses of "{measure[-1]}"{member}'), USES, is_new=is_new)

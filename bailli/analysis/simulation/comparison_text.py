@@ -37,6 +37,11 @@ def side_by_side(summaries: Sequence[Summary]) -> TextTable:
         add(ties_label(has_losses=bool(losses(summaries))), ties, is_rate=True)
     add(losses_label(max(len(s.by_seat) for s in summaries)), losses(summaries), is_rate=True)
     add("decisions in a game", [s.length.mean for s in summaries])
+    for text, own in summaries[0].measures.items():
+        add(text, [s.measures[text].mean for s in summaries], is_rate=own.is_flag)
+    endings = [{each.ending: each.rate for each in s.story.endings} for s in summaries]
+    for ending in names if len(names := dict.fromkeys(name for own in endings for name in own)) > 1 else ():
+        add(f"ended by {ending}", [own.get(ending, Estimate()) for own in endings], is_rate=True)
     if any(summary.has_scores for summary in summaries):
         add("average score", average_scores(summaries))
         add("top score", top_scores(summaries))
@@ -147,6 +152,11 @@ def change_sentences(comparison: Comparison) -> Iterator[str]:
     if gone:
         names = [f"{d.label.removeprefix('uses of ')} from {number(d.before)}" for d in gone]
         yield f"No longer used at all: {listing(names)} a game."
+    new = [d for d in comparison.differences if d.is_new and d.after]
+    if names := [
+        f"{d.label.removeprefix('uses of ')} {number(d.after)}" for d in sorted(new, key=lambda d: -(d.after or 0))
+    ]:
+        yield f"What is new is used: {listing(names)} times a game."
 
 
 def verdict(comparison: Comparison) -> str:
@@ -173,7 +183,7 @@ def _change(difference: Difference) -> str:
 
 
 def noise_sentences(comparison: Comparison) -> Iterator[str]:
-    steady = [d for d in distinct(comparison) if not d.changed and d.change.low is not None]
+    steady = [d for d in distinct(comparison) if not d.changed and not d.is_new and d.change.low is not None]
     if unknown := sum(d.change.low is None for d in distinct(comparison)):
         yield f"Too few games finished under both versions to judge {counted(unknown, 'measure')}."
     words = {"position": "wins by starting position", "seat": "wins by seat", "bot": "wins by bot"}
@@ -192,7 +202,7 @@ def difference_table(differences: Sequence[Difference]) -> TextTable:
     def row(d: Difference) -> list[str]:
         levels = (number(value, is_rate=d.unit == RATE) for value in (d.before, d.after))
         finding = "changed" if d.changed else "too few games" if d.change.low is None else "within noise"
-        return [d.label, *levels, _change(d), finding]
+        return [d.label, *levels, _change(d), "new" if d.is_new else finding]
 
     return TextTable(["Measure", "Before", "After", "Change", "Verdict"], [row(d) for d in differences])
 

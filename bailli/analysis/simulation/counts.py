@@ -23,20 +23,27 @@ class Counts:
     def __init__(self) -> None:
         self.games: Counter[tuple[Measure, int]] = Counter()
 
-    def count(self, values: Mapping[Measure, int]) -> None:
-        self.games.update(values.items())
+    def count(self, values: Mapping[Measure, int], run: int | None = None) -> None:
+        """The games of networks that were trained apart are counted apart."""
+        self.games.update(values.items() if run is None else (((run, *key), v) for key, v in values.items()))
 
     def add(self, other: "Counts") -> None:
         self.games.update(other.games)
 
-    def histograms(self) -> Histograms:
+    def histograms(self, run: int | None = None) -> Histograms:
+        """Of one run's games, or of all."""
         found: Histograms = defaultdict(dict)
         for (measure, value), games in self.games.items():
-            found[measure][value] = games
+            own, measure = (measure[0], measure[1:]) if isinstance(measure[0], int) else (None, measure)
+            if run in (None, own):
+                found[measure][value] = found[measure].get(value, 0) + games
         return found
 
     def to_json(self) -> list[Any]:
-        return [[measure, list(histogram.items())] for measure, histogram in self.histograms().items()]
+        found: defaultdict[Measure, list[tuple[int, int]]] = defaultdict(list)
+        for (measure, value), games in self.games.items():
+            found[measure].append((value, games))
+        return list(found.items())
 
     @staticmethod
     def from_json(data: list[Any]) -> "Counts":
@@ -71,7 +78,13 @@ def measures(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
     """What `compare` looks at in one game. `seating` has no automas, and nor has the total score."""
     if played.status != FINISHED:
         return {(played.status,): 1}
-    return {(FINISHED,): 1, ("length",): played.length, **_measures_of(_end(played, seating)), **played.times}
+    return {
+        (FINISHED,): 1,
+        ("length",): played.length,
+        **_measures_of(_end(played, seating)),
+        **played.times,
+        **played.compared,
+    }
 
 
 @functools.lru_cache(maxsize=256)
@@ -130,7 +143,7 @@ def _details_of(end: _End) -> Mapping[Measure, int]:
 
 def details(played: Played, seating: Sequence[str]) -> dict[Measure, int]:
     """What only the summary of one version needs. `groups` reads the measures "bot_seats" and "users"."""
-    values: dict[Measure, int] = {("decisions",): played.decisions}
+    values: dict[Measure, int] = {("decisions",): played.decisions, **played.told}
     if played.status != FINISHED:
         return values
     values.update(_details_of(_end(played, seating)))

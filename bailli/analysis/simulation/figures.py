@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from bailli.analysis.simulation import comparison_text, plots, summary_text
+from bailli.analysis.simulation import answers, comparison_text, plots, summary_text
 from bailli.analysis.simulation.comparison import RATE, USES, Comparison
 from bailli.analysis.simulation.intervals import Estimate
 from bailli.analysis.simulation.summary import Summary, Usage
+from bailli.analysis.simulation.verdicts import Verdicts
 
 _GROUPINGS = {
     "team": "team",
@@ -72,13 +73,64 @@ def trends(summaries: Sequence[Summary]) -> Iterator[Figure]:
         lines = {name: line for name, line in lines.items() if line}
         yield Figure("Scores", plots.trends(names, lines, is_rate=False))
     yield Figure("Decisions in a game", plots.trends(names, {"": [s.length.mean for s in summaries]}, is_rate=False))
+    for text, own in summaries[0].measures.items():
+        yield Figure(text, plots.trends(names, {"": [s.measures[text].mean for s in summaries]}, is_rate=own.is_flag))
+
+
+def story(summary: Summary) -> Iterator[Figure]:
+    if (leads := summary.story.leads) and summary_text.has_rivals(summary):
+        names = [f"share of the game played={lead.share_played:.0%}" for lead in leads]
+        lines = {
+            "the leader": [lead.leader_win_rate for lead in leads],
+            "the last": [lead.last_win_rate for lead in leads],
+        }
+        yield Figure("Who goes on to win", plots.trends(names, lines, is_rate=True))
+    if len(endings := summary.story.endings[:_MOST_PLOTTED]) > 1:
+        yield Figure(
+            "Endings", plots.amounts({each.ending: each.rate for each in endings}, "", is_rate=True, is_wide=False)
+        )
+    if phases := {phase.name: phase.times for phase in summary.story.phases[:_MOST_PLOTTED]}:
+        yield Figure("Phases", plots.amounts(phases, "times in a game", is_rate=False, is_wide=False))
+
+
+def sources(title: str, points: dict[str, Estimate]) -> Figure:
+    shown = dict(list(points.items())[:_MOST_PLOTTED])
+    return Figure(title, plots.amounts(shown, "points for a player", is_rate=False, is_wide=True))
+
+
+def worths(summary: Summary) -> Figure:
+    shown, by_lead = answers.measured_worths(summary)[:_MOST_PLOTTED], summary.has_scores
+    rows = {answers.worth_name(each): each.lead_gained if by_lead else each.wins_gained for each in shown}
+    unit = "points gained on the rivals" if by_lead else "wins gained, in percentage points"
+    return Figure("The most valuable, to those who take them", plots.changes(rows, unit, is_rate=not by_lead))
+
+
+def settled(verdicts: Verdicts, summaries: Sequence[Summary]) -> Iterator[Figure]:
+    if verdicts.strategies:
+        tested = {summary.name: summary.tested for summary in summaries if summary.tested}
+        if summary_text.has_wins(summaries[0]):
+            rates = [each.shared_win_rate for each in tested.values()]
+            top = max(rate.high or 0 for rate in rates)
+            yield Figure("Wins of the player under test", plots.bars(list(tested), [rates], is_rate=True, top=top))
+        if has_scores(summaries):
+            scores = [each.mean_score for each in tested.values()]
+            yield Figure("Score of the player under test", plots.bars(list(tested), [scores], is_rate=False))
+    if (fair := verdicts.fair_price) and fair.prices:
+        names = [f"{fair.field}={price.value}" for price in fair.prices]
+        lines = {
+            "games with a use": [p.games_used for p in fair.prices],
+            "wins gained": [p.wins_gained for p in fair.prices],
+        }
+        yield Figure("Used, or deciding?", plots.trends(names, lines, is_rate=True))
 
 
 def changes(comparison: Comparison) -> Iterator[Figure]:
     judged = [difference for difference in comparison_text.distinct(comparison) if difference.change.low is not None]
     if rates := {d.label: d.change for d in judged if d.unit == RATE and (d.before or d.after)}:
         yield Figure("Outcomes", plots.changes(rates, "change, in percentage points", is_rate=True))
-    moved = sorted((d for d in judged if d.unit == USES), key=lambda d: (not d.changed, -abs(d.change.value or 0)))
+    moved = sorted(
+        (d for d in judged if d.unit == USES and not d.is_new), key=lambda d: (not d.changed, -abs(d.change.value or 0))
+    )
     if shown := sorted(moved[:_MOST_PLOTTED], key=lambda d: d.change.value or 0):
         rows = {d.label.removeprefix("uses of ").replace('"', ""): d.change for d in shown}
         yield Figure("The uses that moved most", plots.changes(rows, "change, in uses a game", is_rate=False))

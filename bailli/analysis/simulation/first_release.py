@@ -1,8 +1,8 @@
-"""Check the batches that the first release stored, and add what it did not count: shared wins and idle seats."""
+"""Check the first release's batches, and add what it did not count: shared wins, idle seats, stories."""
 
 from bailli.analysis.simulation.batches import Batch
 from bailli.analysis.simulation.counts import Counts, details, measures
-from bailli.analysis.simulation.one_game import FAILED, UNFINISHED
+from bailli.analysis.simulation.one_game import FAILED, UNFINISHED, GamePlayer
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.turn_order import idle_seats, settled
 
@@ -34,9 +34,11 @@ def adds_up(batch: Batch, plan: Plan) -> bool:
 def recounted(stored: Batch, plan: Plan) -> Batch:
     """Rows do not tell who used what, so the shared wins of users stay uncounted."""
     batch, versions = Batch.empty(plan), len(plan.versions)
+    players = {version.name: GamePlayer(plan, version) for version in plan.versions if plan.is_random}
     for first in range(0, len(stored.rows), versions):
         games = [row.played() for row in stored.rows[first : first + versions]]
         for game, version in zip(games, plan.versions, strict=True):
+            game.told = players[version.name].story(stored.rows[first].number) if plan.is_random else {}
             game.order = settled(version.game, [seat for seat in game.order if seat not in idle_seats(version.game)])
             if plan.players > 1 or game.winner is not None:
                 game.winners = [seat for seat, rank in enumerate(game.ranks) if rank == 1]

@@ -11,6 +11,8 @@ from statistics import NormalDist
 RISK = 0.05
 """How often an interval may miss the truth, and a whole comparison raise a false alarm."""
 
+Z = NormalDist().inv_cdf(1 - RISK / 2)
+
 Histogram = Mapping[int, int]
 
 

@@ -1,14 +1,20 @@
 """Play one game of a study."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation import yardsticks
+from bailli.analysis.simulation.narrator import Narrator, Values
+from bailli.analysis.simulation.own_measures import OwnMeasures
+from bailli.analysis.simulation.plan import Plan, Version
 from bailli.analysis.simulation.turn_order import turn_order
 from bailli.analysis.simulation.uses import Moves, Use, Uses
+from bailli.bots import specs
 from bailli.bots.seated import SeatedBot
-from bailli.core.errors import PlayError
+from bailli.core.errors import PlayError, raising
 from bailli.core.history import Moved
-from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.core.playouts import FEWEST_NATIVE_GAMES
 from dsl import model
@@ -19,7 +25,12 @@ from interpreter.engine import MoveCode, Position
 from interpreter.outcome import Outcome
 from interpreter.program import Snippet, compile_query
 
+if TYPE_CHECKING:
+    from bailli.analysis.simulation.trials import Trials
+
 FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
+# Replaying a game for its story takes far longer than playing it at random, so only the first games are replayed.
+_STORIES, _STORIES_AT_RANDOM = 300, 200
 
 
 @dataclass
@@ -27,6 +38,7 @@ class Played:
     """`decisions` counts chance moves and `length` does not. Only a finished game has results. Seats count from 0.
 
     `winner` won alone, and `winners` alone or together. If the rules declare teams, `teams` has each seat's label.
+    `compared` and `told` are further measures; only the first sort is compared between versions.
     """
 
     status: str
@@ -43,21 +55,45 @@ class Played:
     is_lost: bool = False
     times: dict[Use, int] = field(default_factory=dict)
     users: dict[Use, int] = field(default_factory=dict)
+    compared: Values = field(default_factory=dict)
+    told: Values = field(default_factory=dict)
 
 
 class GamePlayer:
     """Plays the games of one version."""
 
-    def __init__(self, plan: Plan, game: InnerGame) -> None:
-        self._plan, self._game, self._machine = plan, game, game.machine
+    def __init__(self, plan: Plan, version: Version) -> None:
+        self._plan, self._version, self._game, self._machine = plan, version, version.game, version.game.machine
+        game = version.game
         self._start = InnerState.begin(game, manual=True).position
         self._uses = Uses(game, occupants=plan.occupants)
         self._by_winner: dict[int, Outcome] = {}
         team = game.rules.team
         self._team_key = compile_query(game.engine.layout, [team.value]) if team and team.value else None
-        self._bulk = game.bulk(is_large_job=plan.games >= FEWEST_NATIVE_GAMES) if plan.is_random else None
+        self._own_measures = OwnMeasures(game, plan.measures)
+        self._is_random = plan.is_random and not plan.tests_a_strategy
+        self._trials = self._native_trials()
+        self._bulk = game.bulk(is_large_job=plan.games >= FEWEST_NATIVE_GAMES) if self._is_random else None
         if plan.looks_ahead:
             game.bulk()  # compiled now, so that each process need not
+
+    def _native_trials(self) -> "Trials | None":
+        """Where every seat is the same `learned`, whole games are played in native code. They are the same games."""
+        plan, version = self._plan, self._version
+        (spec, *others), strategies = plan.distinct_bots, plan.strategies
+        if others or plan.kind_of(spec) != "learned" or specs.split(spec, strategies)[1]:
+            return None
+        from bailli.analysis.simulation.trials import Trials  # noqa: PLC0415 (NumPy and numba are slow to import)
+        from bailli.bots.learning.supply import can_train  # noqa: PLC0415
+
+        if not can_train() or self._game.backend == "python":
+            return None
+        self._game.bulk()
+        return Trials(self._game, version.trained[0][1], version.strategy, plan.most_decisions)
+
+    @cached_property
+    def _narrator(self) -> Narrator:
+        return Narrator(self._game)
 
     @property
     def backend(self) -> str:
@@ -68,18 +104,72 @@ class GamePlayer:
 
     def play(self, number: int, *, keep_unfinished: bool) -> Played:
         """A failed game always comes with its playthrough. An unfinished one is long, so only if that is wanted."""
+        self._version.hand_over_bots()
+        if self._plan.playtests:
+            return self._replayed(number)
+        played = self._play_in_trials(number, keep_unfinished) or self._play(number, keep_unfinished)
+        if self._version is self._plan.versions[0] and not self._bulk:
+            played.told |= self._against_a_weaker_bot(number)
+        return played
+
+    def story(self, number: int) -> Values:
+        """Of a random game that was counted before stories were."""
+        return self._play(number, keep_unfinished=False).told if number < _STORIES_AT_RANDOM else {}
+
+    def _play_in_trials(self, number: int, keep_unfinished: bool) -> Played | None:
+        """None if the game must be played with a history."""
+        if not self._trials:
+            return None
+        plan, seed = self._plan, self._plan.seed_of(number)
+        settings = specs.learner_settings(plan.as_played(plan.bots[0], number), plan.strategies) or {}
+        seeds = [specs.own_seed(_bot_seed(seed, seat + 1)) for seat in range(plan.players)]
+        followers = plan.followers(self._version, number)
+        bound = [seat in followers for seat in range(plan.players)]
+        if not (game := self._trials.play(int(settings["run"]) - 1, seed, seeds, bound)):
+            return None
+        end, moves = game
+        if not end.is_over:
+            return self._cut(moves, UNFINISHED, self._as_playthrough(seed, moves) if keep_unfinished else "")
+        with suppress(Faulty):
+            played = self._finished(end, moves, number)
+            played.told |= {} if plan.tests_a_strategy else self._trials.probe(number, plan.focus)
+            return played
+        return None
+
+    def _against_a_weaker_bot(self, number: int) -> Values:
+        if not (trial := yardsticks.trial_for(self._plan, number)):
+            return {}
+        played = self._play_with_history(number, trial.seating, is_extra=True)
+        return trial.figures(played.scores, played.winners) if played.status == FINISHED else {}
+
+    def _replayed(self, number: int) -> Played:
+        playtest, state = self._plan.playtests[number], InnerState.begin(self._game, manual=True)
+        moves = []
+        for entry in playtest.moves:
+            moves.append((entry.seat, entry.code(state.position)))
+            state.apply(entry)
+        if not state.is_over:
+            return self._cut(moves, UNFINISHED, problem="it was saved before its end")
+        with raising(running=True):
+            return self._finished(state.position, moves, number)
+
+    def _play(self, number: int, keep_unfinished: bool) -> Played:
         if self._bulk:
             seed, most = self._plan.seed_of(number), self._plan.most_decisions
             try:
                 rollout = self._bulk.rollout(self._start, seed, most, record=True)
                 if rollout.is_over:
-                    return self._finished(Position(self._start.program, rollout.slots, []), rollout.moves)
+                    return self._finished(Position(self._start.program, rollout.slots, []), rollout.moves, number)
                 return self._cut(
                     rollout.moves, UNFINISHED, self._as_playthrough(seed, rollout.moves) if keep_unfinished else ""
                 )
             except (bulk.Failed, Faulty):
                 pass  # played again below, with a history that can tell what went wrong
-        return self._play_with_history(number)
+        seating, strategy = self._plan.seating(number), self._version.strategy
+        followers = self._plan.followers(self._version, number)
+        return self._play_with_history(
+            number, [f"{s}+{strategy}" if n in followers else s for n, s in enumerate(seating)]
+        )
 
     def _as_playthrough(self, seed: int, moves: Moves) -> str:
         """Write these moves as a playthrough, without playing them again."""
@@ -87,21 +177,18 @@ class GamePlayer:
         entries = {(seat, code): Moved(seat, move.action, code[1:], str(move)) for (seat, code), move in made.items()}
         return InnerState.begin(self._game, seed, manual=True).dump(*map(entries.__getitem__, moves))
 
-    def _play_with_history(self, number: int) -> Played:
+    def _play_with_history(self, number: int, seating: list[str], *, is_extra: bool = False) -> Played:
+        """An extra game gives only its outcome."""
         plan, seed = self._plan, self._plan.seed_of(number)
-        state, picker, seating = (
-            InnerState.begin(self._game, seed, manual=True),
-            chance.Picker(seed),
-            plan.seating(number),
-        )
+        state, picker = InnerState.begin(self._game, seed, manual=True), chance.Picker(seed)
         # Chance is rolled here, to record its moves, but bots get a state like any other.
-        state.manual = plan.is_random
+        state.manual = self._is_random
         seated: dict[int, SeatedBot] = {}
         moves: list[tuple[int, MoveCode]] = []
         try:
             while not state.is_over and len(moves) < plan.most_decisions:
                 seat, listed = state.position.seat, state.position.moves
-                if plan.is_random:
+                if self._is_random:
                     code = listed[picker.pick(len(listed))]
                 elif not seat:
                     code = listed[chance.outcome(seed, state.history.chance_moves, len(listed))]
@@ -109,7 +196,7 @@ class GamePlayer:
                     spec = seating[seat - 1]
                     try:
                         if seat not in seated:
-                            seated[seat] = SeatedBot(spec, self._game, chance.number(~seed, seat))
+                            seated[seat] = SeatedBot(plan.as_played(spec, number), self._game, _bot_seed(seed, seat))
                         code = self._game.notation.code(state.position, seated[seat].move(state))
                     except PlayError:
                         raise
@@ -118,21 +205,21 @@ class GamePlayer:
                         return self._cut(moves, FAILED, state.dump(), problem)
                 moves.append((seat, code))
                 state.take(code)
-            return self._ended(state, moves)
+            return self._ended(state, moves, None if is_extra else number)
         except PlayError as error:
             return self._cut(moves, FAILED, error.playthrough or state.dump(), str(error))
 
-    def _ended(self, state: InnerState, moves: Moves) -> Played:
+    def _ended(self, state: InnerState, moves: Moves, number: int | None) -> Played:
         if not state.is_over:
             return self._cut(moves, UNFINISHED, state.dump())
         with state.running():
-            return self._finished(state.position, moves)
+            return self._finished(state.position, moves, number)
 
     def _cut(self, moves: Moves, status: str, playthrough: str = "", problem: str = "") -> Played:
         problem = problem or f"not over after {self._plan.most_decisions:,} decisions"
         return Played(status, len(moves), _length(moves), problem, playthrough)
 
-    def _finished(self, end: Position, moves: Moves) -> Played:
+    def _finished(self, end: Position, moves: Moves, number: int | None) -> Played:
         played = Played(FINISHED, len(moves), _length(moves), order=turn_order(self._game, self._start, moves))
         outcome = self._outcome(end)
         played.scores, played.ranks = outcome.scores, outcome.ranks
@@ -141,7 +228,16 @@ class GamePlayer:
             labels = {team: self._team_label(self._team_key, end, team) for team in set(outcome.teams)}
             played.teams = [labels[team] for team in outcome.teams]
         played.winner = played.winners[0] if len(played.winners) == 1 else None
+        if number is None:
+            return played
         played.times, played.users = self._uses.count(self._start, moves)
+        if self._plan.measures:
+            played.compared = self._own_measures.at(end)
+        if self._plan.tests_a_strategy:
+            seat = self._plan.tested_seat(number)
+            played.compared |= {("tested_wins",): int(seat in played.winners), ("tested_score",): played.scores[seat]}
+        if number < (_STORIES_AT_RANDOM if self._is_random else _STORIES):
+            played.told = self._narrator.tell(moves)
         return played
 
     def _outcome(self, end: Position) -> Outcome:
@@ -161,6 +257,10 @@ class GamePlayer:
             name = _flag_name(rules.team and rules.team.value) or f"({rule})"
             return name if value else f"not {name}"
         return label if value is not None and isinstance(required(type), Domain) else f"{label} ({rule})"
+
+
+def _bot_seed(seed: int, seat: int) -> int:
+    return chance.number(~seed, seat)
 
 
 def _flag_name(value: object) -> str:

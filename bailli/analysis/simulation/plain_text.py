@@ -1,12 +1,13 @@
 """Results as lines for a terminal."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
-from bailli.analysis.simulation import comparison_text, summary_text
+from bailli.analysis.simulation import answers, comparison_text, summary_text, verdicts
 from bailli.analysis.simulation.comparison import Comparison
+from bailli.analysis.simulation.findings import findings_of, news
 from bailli.analysis.simulation.summary import Summary
 from dsl.diagnostics import counted
 from dsl.source import printable
@@ -16,16 +17,25 @@ _MOST_COLUMNS = 3
 _MOST_ACTIONS = 25
 _MOST_MEMBERS = 6
 _MOST_PROBLEMS = 3
+_MOST_SOURCES = 8
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
     yield f"{summary.title}: {summary_text.conditions(summary)}"
+    yield from _section("How far to trust this", answers.trust([summary]))
+    yield from _left_out(summary)
+    ranked = [f"{rank}. {finding.text}" for rank, finding in enumerate(findings_of(summary), 1)]
+    yield from _section("Is anything broken?", [*ranked, *answers.what_was_sought(summary, has_findings=bool(ranked))])
     yield ""
-    for finding in summary_text.findings(summary):
-        yield from _wrapped(finding)
+    for sentence in (*summary_text.outcomes(summary), *answers.story(summary)):
+        yield from _wrapped(sentence)
     if summary.finished:
-        for table in (*summary_text.standings(summary), summary_text.spreads(summary)):
+        for table in (*summary_text.standings(summary), summary_text.spreads(summary), *answers.own_measures(summary)):
             yield from _table(table)
+        for title, sources in answers.point_sources(summary):
+            yield from _table(answers.source_table(title, sources, _MOST_SOURCES))
+        if answers.measured_worths(summary):
+            yield from _table(answers.worth_table(summary, _MOST_SOURCES))
         for title, used in summary_text.usages(summary):
             most = _MOST_MEMBERS if used[0].kind else _MOST_ACTIONS
             yield from _table(summary_text.usage_table(summary, title, used[:most]))
@@ -37,8 +47,15 @@ def summary_lines(summary: Summary) -> Iterator[str]:
     yield from _footer(summary)
 
 
-def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> Iterator[str]:
+def comparison_lines(
+    summaries: Sequence[Summary], comparisons: Sequence[Comparison], settled: verdicts.Verdicts
+) -> Iterator[str]:
     yield f"Each version: {summary_text.conditions(summaries[0])}"
+    yield from _section("How far to trust this", answers.trust(summaries))
+    yield from _section("The answer", settled.sentences())
+    if settled.fair_price and settled.fair_price.prices:
+        yield from _table(verdicts.price_table(settled.fair_price))
+    yield from _section("Is anything broken?", news(summaries))
     head, rows = comparison_text.side_by_side(summaries)
     for first in range(1, len(head), _MOST_COLUMNS):
         shown, *below = ([cells[0], *cells[first : first + _MOST_COLUMNS]] for cells in (head, *rows))
@@ -60,6 +77,18 @@ def comparison_lines(summaries: Sequence[Summary], comparisons: Sequence[Compari
     yield from _footer(summaries[0], comparison_text.correction(comparisons))
 
 
+def _section(title: str, sentences: Iterable[str]) -> Iterator[str]:
+    if lines := [line for sentence in sentences for line in _wrapped(sentence, "  ")]:
+        yield from ("", title, *lines)
+
+
+def _left_out(summary: Summary) -> Iterator[str]:
+    yield from _section(
+        f"Left out: {counted(len(summary.left_out), 'file')}",
+        (f"{each.file}: {each.reason}" for each in summary.left_out),
+    )
+
+
 def _saved(summary: Summary) -> Iterator[str]:
     if not summary.saved:
         return
@@ -77,8 +106,8 @@ def _footer(summary: Summary, *notes: str) -> Iterator[str]:
     yield ""
     yield f"Brackets hold {summary_text.CONFIDENCE} confidence intervals."
     yield from notes
-    if set(summary.bots) == {"random"}:
-        yield summary_text.RANDOM_PLAY
+    if 0 < summary.story.games < summary.finished:
+        yield f"Turns, endings, leads and the sources of points are of the first {summary.story.games:,} games."
     yield f"Played in {summary.seconds:,.1f} seconds by the {summary.backend} back end."
 
 

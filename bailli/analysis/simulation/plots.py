@@ -182,6 +182,21 @@ def changes(rows: Mapping[str, Estimate], unit: str, *, is_rate: bool) -> Markup
         return _svg(axes)
 
 
+def amounts(rows: Mapping[str, Estimate], unit: str, *, is_rate: bool, is_wide: bool) -> Markup:
+    """A level bar for each, with its interval."""
+    with _drawing(_WIDE if is_wide else _NARROW, 0.75 + 0.24 * len(rows)) as axes:
+        values = [estimate.value or 0 for estimate in rows.values()]
+        axes.barh(range(len(rows)), values, 0.62, color=[colour(value < 0) for value in values], alpha=0.85)
+        for row, estimate in enumerate(rows.values()):
+            _whisker(axes, row, estimate, _INK)
+        _name_rows(axes, list(rows))
+        axes.set_xlabel(unit)
+        if is_rate:
+            axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(axis="x")
+        return _svg(axes)
+
+
 def _whisker(axes: Axes, row: int, estimate: Estimate, shade: str) -> None:
     if estimate.low is not None and estimate.high is not None:
         axes.plot([estimate.low, estimate.high], [row, row], color=shade, linewidth=1.3)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bailli.analysis.simulation import comparison_text, figures, plots, summary_text
+from bailli.analysis.simulation import answers, comparison_text, figures, plots, summary_text
 from bailli.analysis.simulation.comparison import Comparison
+from bailli.analysis.simulation.findings import findings_of, news
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.summary import Summary
+from bailli.analysis.simulation.verdicts import price_table, verdicts
 from bailli.core import templates
 from bailli.core.version import VERSION
 from bailli.text.differences import differences
@@ -19,7 +21,7 @@ _BRACKETED = re.compile(r"(.*) (\([^()]*\))")
 
 
 def page(plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[Comparison]) -> str:
-    title = summaries[0].title
+    title, settled = summaries[0].title, verdicts(plan, summaries, comparisons)
     if len({summary.title for summary in summaries}) == len(summaries):
         # A reader knows the titles better than the files' names.
         summaries = [replace(summary, name=summary.title) for summary in summaries]
@@ -33,6 +35,11 @@ def page(plan: Plan, summaries: Sequence[Summary], comparisons: Sequence[Compari
         comparisons=comparisons,
         rule_changes=_rule_changes(plan, summaries),
         problems=_problems,
+        settled=settled,
+        answers=answers,
+        findings_of=findings_of,
+        news=news,
+        price_table=price_table,
         summary_text=summary_text,
         comparison_text=comparison_text,
         figures=figures,

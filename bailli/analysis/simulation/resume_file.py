@@ -42,6 +42,8 @@ class ResumeFile:
     def __init__(self, path: str, plan: Plan) -> None:
         self.plan, self.news, self._path = plan, "", path
         self._revisions = {spec: revision(spec, plan.strategies) for spec in plan.distinct_bots}
+        if digests := [trained.digest for version in plan.versions for _, trained in version.trained]:
+            self._revisions["their training"] = " ".join(digests)
         self._has_checksums = True
         if os.path.lexists(path) and not os.path.isfile(path):
             raise self._refusal(1, "is not an ordinary file")

@@ -1,10 +1,7 @@
 """Hand out a study's games in batches, and count them in order, so that what is done is always games 1 to n."""
 
-import signal
-import threading
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from bailli.analysis.simulation.batches import Batch, BatchRequest
 from bailli.analysis.simulation.executors import Executor
@@ -12,6 +9,7 @@ from bailli.analysis.simulation.files import RowFile, save_game
 from bailli.analysis.simulation.one_game import FAILED, FINISHED, UNFINISHED
 from bailli.analysis.simulation.plan import Plan
 from bailli.analysis.simulation.resume_file import ResumeFile
+from bailli.core.processes import uninterrupted
 
 _SECONDS_A_BATCH = 0.25
 _LARGEST_BATCH = 2000
@@ -28,6 +26,10 @@ class Study:
         self._rows, self._save_to = rows, save_to
         self._room = dict.fromkeys((UNFINISHED, FAILED), most_saved)
         self._resume_file: ResumeFile | None = None
+
+    @property
+    def troubles(self) -> str:
+        return ", ".join(f"{games:,} {status}" for status, games in self.unended.items())
 
     def resume(self, resume_file: ResumeFile) -> None:
         """Take up what the resume file holds, and add to it from now on."""
@@ -51,7 +53,7 @@ class Study:
             batch = waiting.popleft()()
             fitting = int(_SECONDS_A_BATCH * batch.games / max(batch.seconds, 1e-6))
             size = max(1, min(fitting, 8 * batch.games, _LARGEST_BATCH))
-            with _uninterrupted():
+            with uninterrupted():
                 self._save_games(batch)
                 if self._resume_file:
                     self._resume_file.append(batch)
@@ -75,20 +77,3 @@ class Study:
         done.games += batch.games
         done.kept += batch.kept
         done.backends = sorted({*done.backends, *batch.backends})
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of the block."""
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    heard: list[int] = []
-    signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-    if heard:
-        raise KeyboardInterrupt

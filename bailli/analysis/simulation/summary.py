@@ -17,9 +17,15 @@ from bailli.analysis.simulation.contest import (
 )
 from bailli.analysis.simulation.counts import Histograms, Measure, as_bits, groups
 from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
-from bailli.analysis.simulation.plan import Plan
-from bailli.analysis.simulation.uses import Uses
+from bailli.analysis.simulation.own_measures import OwnMeasures
+from bailli.analysis.simulation.plan import LeftOut, Plan
+from bailli.analysis.simulation.story import Source, Story, sources, story_of
+from bailli.analysis.simulation.trust import Disagreement, Trust, widened, yardsticks
+from bailli.analysis.simulation.uses import Uses, spaced
+from bailli.analysis.simulation.worth import Stall, Worth, stalls, worths
 from bailli.core.inner_game import InnerGame
+
+_DISAGREEMENT = 0.4  # between the shares of games in which two runs use something, beyond luck
 
 
 @dataclass(frozen=True)
@@ -83,11 +89,18 @@ class Saved:
 
 
 @dataclass(frozen=True)
+class Measured:
+    mean: Estimate
+    is_flag: bool
+
+
+@dataclass(frozen=True)
 class Summary:
     """`unfinished_rate` and `error_rate` are out of all the games. All other estimates are of the finished ones.
 
     `has_scores` is false where scores of 1 and 0 would only repeat who won. What is by seat includes the
-    automas, but `scores` and the even rates do not.
+    automas, but `scores` and the even rates do not. `tested` is the player who follows the strategy that is compared.
+    Only a study that `was_probed` has `worth` and `stalls`.
     """
 
     name: str
@@ -130,10 +143,54 @@ class Summary:
     actions: list[Usage]
     members: list[Usage]
     saved: list[Saved]
+    never_used: list[str]
+    measures: dict[str, Measured]
+    score_sources: list[Source]
+    story: Story
+    trust: Trust
+    tested: Standing | None
+    was_probed: bool
+    worth: list[Worth]
+    stalls: list[Stall]
+    left_out: list[LeftOut]
 
 
 def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
-    version, found = plan.versions[index], done.counts[index].histograms()
+    pooled = _summary(plan, done, index, seconds, None)
+    by_run = [_summary(plan, done, index, seconds, run) for run in range(plan.runs if plan.runs > 1 else 0)]
+    if len(by_run := [run for run in by_run if run.finished]) < 2:
+        return pooled
+    disagreements, scores = _disagreements(pooled, by_run), [run.scores.mean.value for run in by_run]
+    trust = replace(pooled.trust, scores_by_run=scores, disagreements=disagreements, runs_agree=not disagreements)
+    return replace(widened(pooled, by_run), trust=trust)
+
+
+def _disagreements(pooled: Summary, by_run: list[Summary]) -> list[Disagreement]:
+    """The widest first. A member is left out if the runs already differ on its whole action."""
+    known = [{(u.action, u.kind, u.member): u.games_used for u in (*run.actions, *run.members)} for run in by_run]
+    found, actions = [], set()
+    tried = {(each.action, each.kind, each.member) for each in pooled.worth}
+    members = [u for u in pooled.members if not pooled.was_probed or (u.action, u.kind, u.member) in tried]
+    for usage in (*pooled.actions, *members):
+        shares = [run.get((usage.action, usage.kind, usage.member), Estimate(0, 0, 0)) for run in known]
+        gap = max(share.low or 0 for share in shares) - min(share.high or 0 for share in shares)
+        if gap > _DISAGREEMENT and usage.action not in actions:
+            actions.add(None if usage.member else usage.action)
+            name = f'"{spaced(usage.action or "")}"' + f" ({usage.label})" * bool(usage.member)
+            found.append((-gap, Disagreement(name, [share.value or 0 for share in shares])))
+    return [disagreement for _, disagreement in sorted(found, key=lambda each: each[0])]
+
+
+def _trust(plan: Plan, index: int, found: Histograms) -> Trust:
+    trained = [each.about.runs[: plan.runs] for _, each in plan.versions[index].trained[:1]]
+    players = "saves" if plan.playtests else "random" if plan.is_random else "trained bots" if trained else "bots"
+    runs = [run for own in trained for run in own]
+    is_undertrained = any(run.progress < 1 for run in runs)
+    return Trust(players, yardsticks(found), [run.games for run in runs], is_undertrained, [], [], None)
+
+
+def _summary(plan: Plan, done: Batch, index: int, seconds: float, run: int | None) -> Summary:
+    version, found = plan.versions[index], done.counts[index].histograms(run)
     game, seats = version.game, range(plan.players)
     finished, unfinished, errors, ties = (total(found[word,]) for word in ("finished", "unfinished", "failed", "tied"))
     contest, losses = contest_of(game, found), total(found["lost",])
@@ -186,6 +243,23 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
     actions_of: dict[Measure, list[str | None]] = {}
     for _, kind, member, action in sorted(measure for measure in found if measure[0] == "member"):
         actions_of.setdefault((kind, member), []).append(action)
+    actions = [usage(("action", action), action) for action in uses.actions()]
+    members = [
+        of_member(*member, label, action)
+        for member, label in uses.members().items()
+        for action in actions_of.get(member, [None])
+    ]
+    own, games = OwnMeasures(game, plan.measures), finished + unfinished + errors
+
+    def measured(text: str) -> Measured:
+        values, is_flag = found["measure", text], text in own.flags
+        if is_flag and own.scales[text] == 1:
+            return Measured(intervals.rate(total(values), finished), is_flag)
+        return Measured(intervals.mean(values, finished).scaled(own.scales[text]), is_flag)
+
+    wins = total(found["tested_wins",])
+    # The games that were replayed tell of occupants, even if those are not counted.
+    unused = [usage for usage in (*actions, *members) if usage.can_be_used and not usage.uses]
     return Summary(
         name=version.name,
         title=game.title,
@@ -210,8 +284,8 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         ties=ties,
         losses=losses,
         mean_scores=[seat.mean_score.value for seat in by_seat],
-        unfinished_rate=intervals.rate(unfinished, done.games),
-        error_rate=intervals.rate(errors, done.games),
+        unfinished_rate=intervals.rate(unfinished, games),
+        error_rate=intervals.rate(errors, games),
         tie_rate=intervals.rate(ties, finished),
         loss_rate=intervals.rate(losses, finished),
         even_win_rate=even,
@@ -224,13 +298,19 @@ def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
         top_score=spread("top_score"),
         margin=spread("margin"),
         length=spread("length"),
-        actions=[usage(("action", action), action) for action in uses.actions()],
-        members=[
-            of_member(*member, label, action)
-            for member, label in uses.members().items()
-            for action in actions_of.get(member, [None])
-        ],
+        actions=actions,
+        members=members,
         saved=[Saved(k.number + 1, k.status, k.problem, k.path) for k in done.kept if k.version == index],
+        never_used=[u.member or u.action or "" for u in unused if not found["used", u.member]],
+        measures={text: measured(text) for text in plan.measures},
+        score_sources=sources(found, "rule", plan.players),
+        story=story_of(found, plan.players),
+        trust=_trust(plan, index, found),
+        tested=_standing("tested", wins, wins, found["tested_score",], finished) if plan.tests_a_strategy else None,
+        was_probed=bool(found["probed",]),
+        worth=worths(game, found),
+        stalls=stalls(found),
+        left_out=list(plan.left_out),
     )
 
 

@@ -6,14 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bailli.analysis.simulation import intervals
-from bailli.analysis.simulation.comparison import spaced
 from bailli.analysis.simulation.contest import Contest
 from bailli.analysis.simulation.intervals import RISK, Estimate
 from bailli.analysis.simulation.summary import Spread, Standing, Summary, Usage
+from bailli.analysis.simulation.uses import spaced
 from dsl.diagnostics import counted, listing
 
 CONFIDENCE = f"{1 - RISK:.0%}"
-RANDOM_PLAY = "Random play shows what the rules make likely, not what good players would do."
 SHARE_OF_ALL = "A team's win rate is a share of all the finished games, even those that it was not in."
 _MOST_STRONGEST = 3
 
@@ -51,6 +50,8 @@ def conditions(summary: Summary) -> str:
     games = counted(summary.games, "game")
     games = games if summary.games == summary.games_asked else f"{summary.games:,} of {summary.games_asked:,} games"
     seats = listing([counted(summary.players, "player"), *(f"the automa {name}" for name in summary.automas)])
+    if summary.trust.players == "saves":
+        return f"{counted(summary.games, 'saved game')}, {seats}"
     return f"{games}, {seats}, played by {players(summary)}, seed {summary.seed}"
 
 
@@ -61,9 +62,7 @@ def players(summary: Summary) -> str:
     return listing([f"{count} {bot}" for bot, count in seats.items()])
 
 
-def findings(summary: Summary) -> Iterator[str]:
-    if trouble := troubles(summary):
-        yield trouble
+def outcomes(summary: Summary) -> Iterator[str]:
     if not summary.finished:
         yield "No game finished, so there is nothing to measure."
         return
@@ -72,7 +71,7 @@ def findings(summary: Summary) -> Iterator[str]:
         subject = "The player loses" if len(summary.by_seat) == 1 else "Everybody loses"
         yield f"{subject} {estimated(summary.loss_rate, is_rate=True)} of games."
     # Between unequal bots, this would only tell what the stronger one likes.
-    if len(summary.by_bot) == 1 and (strongest := _strongest(summary)):
+    if len(summary.by_bot) == 1 and not summary.was_probed and (strongest := _strongest(summary)):
         even = number(even_rate(summary), is_rate=True)
         yield f"Some choices go with winning, as cause or as sign: {listing(strongest)}, where {even} would be even."
 
@@ -177,35 +176,60 @@ def troubles(summary: Summary) -> str:
     return f"{'; '.join(parts)}.{rest}" if parts else ""
 
 
-def fairness(summary: Summary, risk: float) -> Iterator[str]:
-    """Each seat and each position is tested, so the risk of a false alarm is divided among them."""
+class _Places(NamedTuple):
+    """The seats or the starting positions, with the risk of a false alarm that each one's test may take."""
+
+    standings: Sequence[Standing]
+    noun: str
+    subject: str
+    risk: float
+
+
+def _places(summary: Summary, risk: float) -> Iterator[_Places]:
     if not has_rivals(summary) or summary.players == 1 or not even_rate(summary):
         return
     risk /= 2 * summary.players
     if len(summary.by_position) > 1:
-        yield from _evenness(summary, summary.by_position, risk, "starting position", "whoever starts {}")
+        yield _Places(summary.by_position, "starting position", "whoever starts {}", risk)
     if not follows_seats(summary) or len(summary.by_position) < summary.players:
-        yield from _evenness(summary, summary.by_seat[: summary.players], risk, "seat", "{}")
+        yield _Places(summary.by_seat[: summary.players], "seat", "{}", risk)
 
 
-def _evenness(summary: Summary, standings: Sequence[Standing], risk: float, noun: str, subject: str) -> Iterator[str]:
-    is_alone = summary.contest is Contest.ALONE
-    wins = [standing.wins if is_alone else standing.shared_wins for standing in standings]
-    if not sum(wins):
-        return
-    # A game that one player wins goes to one of the standings. Shared wins may go to any number of them.
-    trials = sum(wins) if is_alone else summary.finished
-    uneven = [
-        f"{subject.format(standing.name)} wins {number(win_rate(standing, summary.contest).value, is_rate=True)}"
-        for standing, own in zip(standings, wins, strict=True)
-        if intervals.is_unlikely(own, trials, sum(wins) / len(wins) / trials, risk)
-    ]
-    even = number(sum(wins) / summary.finished / len(wins), is_rate=True)
-    if uneven:
-        yield f"The {noun} matters: {listing(uneven)} of games, where {even} would be even."
-        return
-    best = number((intervals.rate(max(wins), trials, risk).high or 0) * trials / summary.finished, is_rate=True)
-    yield f"No {noun} stands out from the noise: {even} would be even, and the best may win as much as {best}."
+def _wins(summary: Summary, places: _Places) -> tuple[list[int], int]:
+    """A game that one player wins goes to one of the places. Shared wins may go to any number of them."""
+    if summary.contest is Contest.ALONE:
+        return [each.wins for each in places.standings], sum(each.wins for each in places.standings)
+    return [each.shared_wins for each in places.standings], summary.finished
+
+
+def _uneven(summary: Summary, places: _Places) -> Iterator[tuple[str, float]]:
+    """Where bots were trained apart, the interval that allows for that must also leave out an even share."""
+    wins, trials = _wins(summary, places)
+    for standing, own in zip(places.standings, wins, strict=True) if sum(wins) else ():
+        rate = win_rate(standing, summary.contest)
+        is_sure = summary.trust.runs_agree is None or rate.excludes(sum(wins) / summary.finished / len(wins))
+        if is_sure and intervals.is_unlikely(own, trials, sum(wins) / len(wins) / trials, places.risk):
+            yield places.subject.format(standing.name), rate.value or 0
+
+
+def uneven_places(summary: Summary, risk: float) -> list[tuple[str, str, float]]:
+    """Each with its sort, its name and its win rate. The highest rate is first."""
+    found = [(places.noun, *each) for places in _places(summary, risk) for each in _uneven(summary, places)]
+    return sorted(found, key=lambda each: -each[2])
+
+
+def fairness(summary: Summary, risk: float) -> Iterator[str]:
+    for places in _places(summary, risk):
+        (wins, trials), noun = _wins(summary, places), places.noun
+        even = number(sum(wins) / summary.finished / len(wins), is_rate=True)
+        if uneven := [f"{name} wins {number(rate, is_rate=True)}" for name, rate in _uneven(summary, places)]:
+            yield f"The {noun} matters: {listing(uneven)} of games, where {even} would be even."
+        elif sum(wins):
+            high = (intervals.rate(max(wins), trials, places.risk).high or 0) * trials / summary.finished
+            if summary.trust.runs_agree is not None:
+                high = max(high, *(win_rate(each, summary.contest).high or 0 for each in places.standings))
+            best = number(high, is_rate=True)
+            yield f"No {noun} stands out from the noise: {even} would be even, and the best may win as much as {best}."
 
 
 def standings(summary: Summary) -> Iterator[TextTable]:
@@ -270,11 +294,15 @@ def usages(summary: Summary) -> Iterator[tuple[str, list[Usage]]]:
             yield title, used
 
 
+def unused_by_anyone(summary: Summary) -> list[Usage]:
+    names = set(summary.never_used)
+    return [u for u in (*summary.actions, *summary.members) if (u.member or u.action) in names and not u.uses]
+
+
 def never_used(summary: Summary, most: int) -> Iterator[str]:
     unused: dict[str, list[str]] = {}
-    for usage in (*summary.actions, *summary.members):
-        if usage.can_be_used and not usage.uses:
-            unused.setdefault(usage.kind or "action", []).append(use_name(usage))
+    for usage in unused_by_anyone(summary):
+        unused.setdefault(usage.kind or "action", []).append(use_name(usage))
     return (f"{spaced(kind).capitalize()} never used: {listing(names, most=most)}." for kind, names in unused.items())
 
 

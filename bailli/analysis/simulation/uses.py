@@ -92,6 +92,11 @@ class Uses:
                 position = self._machine.play(position, code)
         return times, users
 
+    def members_in(self, position: Position, code: MoveCode) -> list[str]:
+        """The names of those that one move uses: what it names, or else what stands there."""
+        named = [use for use in self._named(code) if use[0] == "member"]
+        return [use[2] for use in named or self._occupants(position, code)]
+
     def _named(self, code: MoveCode) -> list[Use]:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
@@ -127,3 +132,7 @@ def _holders(type: Type) -> list[model.Storage]:
 def _member(kind: Domain, number: int, offer: Offer) -> Use:
     member = kind.members[number - 1]
     return "member", kind.name, member.copy_of or member.name, offer.name
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from bailli.bots.levels import bot_at
 from bailli.cli.common import (
     OLDER_RULES,
     Backend,
@@ -42,7 +43,10 @@ def command(
     bots: Annotated[
         str | None,
         typer.Option(
-            "--bots", metavar="A,B", help="`human` or a bot for each seat; the last one takes any seats left."
+            "--bots",
+            metavar="A,B",
+            help="For each seat: human, a level (beginner, easy, medium, hard, expert) or a bot. "
+            "The last takes any seats left.",
         ),
     ] = None,
     seed: Annotated[
@@ -87,7 +91,7 @@ def command(
             elif is_kept(text) and save in (None, resume):
                 autosave = Autosave(resume, is_own=True)
         check_language(language, state.game)
-        seats = _seats(bots, state.game.players)
+        seats = [bot_at(seat, state.game) for seat in _seats(bots, state.game.players)]
         try:
             game_loop = GameLoop(state, seats, autosave, language)
         except ValueError as error:

@@ -1,5 +1,10 @@
 """`bailli simulate`."""
 
+from typing import Annotated
+
+import typer
+
+from bailli.analysis.simulation.playtests import plan_of_saves
 from bailli.analysis.simulation.versions import load_versions
 from bailli.cli import study_options as shared
 from bailli.cli.common import Backend, GameArgument, Json, Options, Players, Variants, reporting, settings
@@ -12,6 +17,10 @@ def command(
     games: shared.Games = shared.GAMES,
     bots: shared.Bots = "random",
     seed: shared.Seed = 0,
+    measures: shared.Measures = None,
+    saves: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Count the games saved in this folder, and play none.")
+    ] = None,
     players: Players = None,
     options: Options = None,
     variants: Variants = None,
@@ -30,7 +39,11 @@ def command(
 ) -> None:
     """Let bots play many games, and measure who wins, with what, and by how much."""
     shared.check_usage(jobs, scheduler, report, rows, resume)
+    if saves is not None and (resume or scheduler or bots != "random" or games != shared.GAMES):
+        raise typer.BadParameter("it cannot go with --bots, --games, --resume or --scheduler", param_hint="--saves")
     with reporting(wants_json):
         versions = load_versions([(game, variants or [], None)], players, settings(options), backend)
-        plan = make_plan(versions, games, bots, seed, most_decisions, occupants)
+        plan = make_plan(versions, games, bots, seed, most_decisions, occupants, measures)
+        if saves is not None:
+            plan = plan_of_saves(plan, saves, keeps_setup=bool(players or options))
         conduct(plan, jobs, scheduler, Outputs(report, rows, resume, save_to, most_saved, force, wants_json))

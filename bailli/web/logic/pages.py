@@ -52,7 +52,7 @@ def page(table: Table, key: Key, language: str, seat: int | None, step: int | No
         "may_reseat": table.may_reseat(key),
         "has_secrets": table.has_secrets,
         "bots": table.setup.bots,
-        "own_bots": specs.with_strategies(state.game.rules.strategies),
+        "own_bots": [*table.trained_bots, *specs.with_strategies(state.game.rules.strategies)],
         "to_move": state.to_move,
         "phase": state.phase and palette.title(state.phase),
         "results": [{"score": score, "rank": rank} for score, rank in results],

@@ -56,6 +56,7 @@ class Table:
         self.has_older_rules = False  # it comes from a save, and keeps that save's rules though the files differ
         self.is_closed = False
         self.bots: dict[int, SeatedBot] = {}
+        self.trained_bots: list[str] = []  # the names of those that are ready for this game
 
     def show(self, state: InnerState, reload: Reload | None, faults: list[str]) -> None:
         """Nothing is stored, so showing `stored` again undoes it."""

@@ -4,6 +4,7 @@
 /** @import { BoardPanel, Link, Panel, ScalePanel, Space, View } from "./payloads.js" */
 import { briefFace, piecesOn, pile, withIcons } from "./cards.js";
 import { classNames, h } from "./elements.js";
+import { botTitle } from "./forms.js";
 import { _ } from "./i18n.js";
 import { picture, textColourOn, tintStyle, token, tokens } from "./tokens.js";
 
@@ -175,7 +176,7 @@ function playerMats(view, scene) {
       {},
       token(player.token),
       h("span.who", {}, player.name),
-      bot && h("small", {}, _("Bot: {}", bot)),
+      bot && h("small", {}, botTitle(bot)),
       seat >= view.bots.length && h("small", {}, _("automa")),
       result && h("b.rank", {}, `${view.outcome?.winners.includes(seat) ? "♛" : ""} ${result.score}`),
     );

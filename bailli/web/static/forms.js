@@ -19,9 +19,24 @@ export function select(attributes, choices, chosen) {
   return h("select", attributes, options);
 }
 
+/** The bots that have a level, from the weakest. @returns {Map<string, string>} */
+const levels = () =>
+  new Map([
+    ["random", _("Bot: beginner")],
+    ["greedy", _("Bot: easy")],
+    ["mcts", _("Bot: medium")],
+    ["ismcts", _("Bot: medium, for secrets")],
+    ["learned", _("Bot: hard")],
+    ["expert", _("Bot: expert")],
+  ]);
+
+/** @param {string} bot */
+export const botTitle = (bot) => levels().get(bot) ?? _("Bot: {}", bot);
+
 /** Its value is a bot's name, or "" for a person. @param {number} seat @param {string[]} bots @param {string} chosen */
 export function botSelect(seat, bots, chosen) {
-  const choices = [["", _("Person")], ...bots.map((bot) => [bot, _("Bot: {}", bot)])];
+  const inOrder = new Set([...[...levels().keys()].filter((bot) => bots.includes(bot)), ...bots]);
+  const choices = [["", _("Person")], ...[...inOrder].map((bot) => [bot, botTitle(bot)])];
   return select({ name: "bot", "aria-label": _("Who plays seat {}", seat + 1) }, choices, chosen);
 }
 

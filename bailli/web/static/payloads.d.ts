@@ -52,7 +52,7 @@ export interface Catalogue {
 
 export interface GameSettings {
   title: string;
-  /** Those that keep to one of the game's strategies. */
+  /** Those that have learnt the game, and those that keep to one of its strategies. */
   own_bots: string[];
   fewest: number;
   most: number;

@@ -17,8 +17,6 @@ from interpreter.backends.native import context
 from interpreter.backends.native.jit import LoadedCode
 from interpreter.backends.native.module import Module
 from interpreter.backends.python import Trap
-from interpreter.ir import statements as ir
-from interpreter.program import Program
 
 if TYPE_CHECKING:
     from interpreter.engine import MoveCode, Position
@@ -53,11 +51,11 @@ _workspace = _Workspace()
 
 
 class Native:
-    def __init__(self, program: Program, rank_keys: ir.Function | None, invariants: ir.Function) -> None:
-        module = Module(program, rank_keys, invariants)
+    def __init__(self, module: Module, players: int) -> None:
         self._widths, self._stride, self._capacity = module.widths, module.stride, module.capacity
-        self._players = program.layout.binding.players
+        self._players = players
         self._library = LoadedCode(module.text())
+        self.address = self._library.address  # of a function of runtime.ll, for other compiled code to call
         self._advance, self._rollout = self._entry("advance", 3), self._entry("rollout", 5)
         self._playouts, self._perft = self._entry("playouts", 9), self._entry("perft", 4)
 

@@ -13,9 +13,17 @@ from interpreter.program import Program
 
 
 class Module(Symbols):
-    def __init__(self, program: Program, rank_keys: ir.Function | None, invariants: ir.Function) -> None:
+    """`narrowings` has the code of one strategy, by the number of each site."""
+
+    def __init__(
+        self,
+        program: Program,
+        rank_keys: ir.Function | None,
+        invariants: ir.Function,
+        narrowings: dict[int, ir.Function],
+    ) -> None:
         super().__init__(program)
-        self._program, self._rank_keys, self._invariants = program, rank_keys, invariants
+        self._program, self._rank_keys, self._invariants, self._narrowings = program, rank_keys, invariants, narrowings
 
     def text(self) -> str:
         entries, rank = self._program.entries, self._rank_keys
@@ -26,6 +34,13 @@ class Module(Symbols):
             _forward("invariants", f"{self.function(self._invariants)}(ptr %s, ptr %c, i64 1)"),
             self._switch("apply", "ptr %move", "%which = load i64, ptr %move", entries.cases, ", ptr %move"),
             self._switch("resume", "i64 %which", "", dict(enumerate(entries.resumes)), ""),
+            self._switch(
+                "narrow",
+                "i64 %which, i64 %me, ptr %moves, i64 %words, ptr %starts, i64 %count",
+                "",
+                self._narrowings,
+                ", i64 %me, ptr %moves, i64 %words, i64 %words, ptr %starts, i64 %count, i64 %count",
+            ),
         ]
         while self._unwritten:
             parts.append(FunctionWriter(self, self._unwritten.pop()).text())

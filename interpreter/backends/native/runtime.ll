@@ -1,5 +1,5 @@
 ; What every compiled game needs. Each $$NAME is filled in by module.py, which also writes
-; @start, @apply, @resume, @rank_keys, @invariants and @widths. A move takes $$STRIDE words of its buffer.
+; @start, @apply, @resume, @rank_keys, @invariants, @narrow and @widths. A move takes $$STRIDE words of its buffer.
 
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare i1 @llvm.expect.i1(i1, i1)
@@ -457,6 +457,41 @@ alone:
   br label %done
 done:
   ret i1 %is_ranked
+}
+
+; Write the keys of `rank by` at %keys. Once the game is over, also count its winners.
+define i32 @judge(ptr noalias %s, ptr noalias %c, ptr %keys) {
+entry:
+  %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
+  call void @set_address(ptr %c, i64 $OUTPUT_AT, ptr %keys)
+  %status = call i32 @rank_keys(ptr %s, ptr %c)
+  call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
+  %stage = call i64 @get(ptr %s, i64 $STAGE)
+  %is_over = icmp eq i64 %stage, $OVER
+  br i1 %is_over, label %count, label %done
+count:
+  %is_counted = call i1 @count_outcome(ptr %s, ptr %c)
+  br label %done
+done:
+  call void @set(ptr %s, i64 $STEPS, i64 0)
+  ret i32 %status
+}
+
+; %places holds a number of moves, then the place of each in the moves' buffer, in words. Output those that the
+; strategy leaves. A module has one strategy at most.
+define i32 @follow(ptr noalias %s, ptr noalias %c, ptr %places) {
+  %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
+  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
+  %listed = call i64 @get(ptr %c, i64 $MOVE_COUNT)
+  %words = mul i64 %listed, $STRIDE
+  %count = load i64, ptr %places
+  %starts = getelementptr i64, ptr %places, i64 1
+  %site = call i64 @get(ptr %s, i64 $SITE)
+  %seat = call i64 @get(ptr %s, i64 $TO_MOVE)
+  %status = call i32 @narrow(ptr %s, ptr %c, i64 %site, i64 %seat, ptr %moves, i64 %words, ptr %starts, i64 %count)
+  call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
+  call void @set(ptr %s, i64 $STEPS, i64 0)
+  ret i32 %status
 }
 
 ; Games %first to %last - 1 from the position in %start, whose moves are at %start_moves. It stops before a game that

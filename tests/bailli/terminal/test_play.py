@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import bailli
 from bailli.core.public import inner_game
-from bailli.terminal import keyboard
+from bailli.terminal import game_loop, keyboard
 from bailli.terminal.position_text import PositionText
 from bailli.text.vocabulary import Vocabulary
 from tests.support import DATA, app
@@ -313,3 +313,21 @@ def test_partners_that_depend_on_a_secret_are_not(play, write, secrecy, is_shown
 def test_copies_that_nothing_sets_apart_are_shown_by_their_label(play):
     output = play("hanabi", "--language", "fr", typed=[]).output
     assert re.search(r"p2  main \[\d \w+(, \d \w+){4}\]", output)
+
+
+def test_the_hint_comes_from_the_strongest_bot_and_rivals_go_by_level(play, monkeypatch):
+    made = []
+
+    class Noted(game_loop.SeatedBot):
+        def __init__(self, spec, game, seed=0):
+            made.append(spec.partition(":")[0])
+            super().__init__("first", game, seed)
+
+    monkeypatch.setattr(game_loop, "SeatedBot", Noted)
+    for game, level, rival, adviser in [
+        ("caylus", "hard", "learned", "expert"),
+        ("tic_tac_toe", "medium", "mcts", "mcts"),
+        ("kuhn_poker", "medium", "ismcts", "ismcts"),
+    ]:
+        assert "A bot would play 1" in play(game, "--bots", f"human,{level}", typed=["hint"]).output
+        assert made[-2:] == [rival, adviser]

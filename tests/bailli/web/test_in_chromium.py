@@ -72,6 +72,7 @@ def saved(page):
 
 def test_a_whole_game_of_caylus_against_bots(serve, browse):
     page = start(browse(serve().base_url), "caylus", ["", "random", "random"])
+    expect(page.locator(".player h2 small")).to_have_text(["Bot: beginner"] * 2)
     dice, clicks = random.Random(1), 0
     # The last choice is mostly to pass or skip. Taking it half of the time keeps the game short.
     while found := page.evaluate(NEXT_CLICK, [min(2 * dice.random(), 0.999), PATIENCE]):

@@ -14,6 +14,7 @@ import httpx
 import pytest
 
 from bailli.bots import specs
+from bailli.bots.learning import shelf
 from bailli.web import server
 from bailli.web.logic import pages, replay
 from bailli.web.registry import Registry
@@ -310,3 +311,12 @@ def test_a_panel_names_the_player_s_partner(tmp_path):
         assert [panel["tokens"][0] for panel in panels] == [
             {"text": label, "value": name} for name in ("cy", "di", "ann", "bob")
         ]
+
+
+def test_a_trained_bot_is_offered_only_where_there_is_one_and_plays_a_variant_without_training(serve):
+    client = serve()
+    assert "expert" not in client.get("api/games").json()["bots"] + client.get("api/games/pig").json()["own_bots"]
+    assert client.get("api/games/caylus_beginner").json()["own_bots"] == ["learned", "expert"]
+    (watcher, *_) = create(client, "caylus_beginner", bots=("learned", "learned"))
+    watcher.until(lambda view: view["steps"] > 30)
+    assert not shelf.folder().exists()

@@ -72,7 +72,7 @@ def dask(write, tmp_path, monkeypatch):
             process.wait()
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(dask, study):
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(dask, study, grove):
     address, workers = dask
 
     def kill_the_stalled_worker():
@@ -90,6 +90,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(dask, study):
 
     arguments = "simulate", "fickle.rules", "--games", 40, "--most-decisions", 9
     assert study(*arguments, "--scheduler", address, status=1) == study(*arguments, status=1)
+
+    # The workers have neither the rules nor the bot.
+    arguments = "simulate", grove, "--players", 2, "--games", 40, "--bots", "learned", "--backend", "native"
+    assert study(*arguments, "--scheduler", address) == study(*arguments)
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(cli, monkeypatch):

@@ -27,7 +27,7 @@ def test_a_report_stands_alone_and_shows_text_as_text(study, write):
     write("loud.rules", 'variant loud "<script>alert(1)</script>" of crown\n')
     study("simulate", "loud.rules", "--games", 40, "--report", "r.html")
     page = Page("r.html")
-    assert page.tags.count("svg") == 4 and "script" not in page.tags
+    assert page.tags.count("svg") == 5 and "script" not in page.tags
     assert all(link.startswith("#") for link in page.links)
     assert not re.search(r"https?:|url\((?!#)", Path("r.html").read_text(encoding="utf-8"))
     assert "<script>alert(1)</script>" in page.texts

@@ -1,0 +1,130 @@
+"""Is anything broken? The few findings that matter, the gravest first."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bailli.analysis.simulation.intervals import RISK
+from bailli.analysis.simulation.summary import Summary
+from bailli.analysis.simulation.summary_text import even_rate, has_rivals, has_wins, number, troubles, uneven_places
+from bailli.analysis.simulation.uses import spaced
+from bailli.analysis.simulation.worth import Worth
+from dsl.diagnostics import listing
+
+# A member decides games if forbidding it costs its takers this share of the wins that were to gain, or this many
+# standard deviations of a player's score.
+_DECIDING_WINS, _DECIDING_LEAD = 0.4, 1.5
+_SURE_PART = 0.7  # of that, for the low end of the interval
+_FEWEST_REPLAYS = 20
+_FEWEST_OFFERS = 30
+_SELDOM, _SELDOM_BESIDE_OTHERS = 0.03, 0.1
+_UNFAIR = 0.25  # a lead over an even share, as a part of it
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`kind` is "trouble", "stall", "too strong", "unfair" or "never worth taking". `names` are those of the rules."""
+
+    kind: str
+    names: list[str]
+    text: str
+
+
+def findings_of(summary: Summary) -> list[Finding]:
+    found = [Finding("trouble", [], trouble)] if (trouble := troubles(summary)) else []
+    return [*found, *_stalls(summary), *_too_strong(summary), *_never_worth(summary), *_unfair(summary)]
+
+
+def news(summaries: Sequence[Summary]) -> Iterator[str]:
+    """Of each later version, the findings that the first does not have, and then the first's own."""
+    first = [finding for finding in findings_of(summaries[0]) if finding.kind != "trouble"]
+    known = {(finding.kind, name) for finding in first for name in finding.names or [""]}
+    for summary in summaries[1:]:
+        for finding in findings_of(summary):
+            if finding.kind != "trouble" and not known.issuperset(
+                (finding.kind, name) for name in finding.names or [""]
+            ):
+                yield f"{summary.name}: {finding.text}"
+    yield from (f"{summaries[0].name}: {finding.text}" for finding in first)
+
+
+def _stalls(summary: Summary) -> Iterator[Finding]:
+    by_one = [stall for stall in summary.stalls if stall.by_one_player]
+    if stalls := sorted(by_one or summary.stalls, key=lambda stall: -stall.games / stall.tries):
+        who = "One player can" if by_one else "The player can" if summary.players == 1 else "Together, the players can"
+        actions = listing([f'"{spaced(stall.action)}"' for stall in stalls], "or", most=4)
+        tries = f"{sum(stall.games for stall in stalls)} of {sum(stall.tries for stall in stalls)} tries"
+        text = (
+            f"{who} stall the game, by choosing {actions} whenever possible: in {tries}, it showed no sign of ending."
+        )
+        yield Finding("stall", [stall.action for stall in stalls], text)
+
+
+def strength(summary: Summary, worth: Worth, end: str = "value") -> float:
+    """At 1 or more, the member decides games. `end` is a part of an estimate."""
+    even = even_rate(summary) or 0
+    # What everybody needs costs wins to go without, but gives nobody more than an even share.
+    gained = min(getattr(worth.wins_gained, end) or 0, (getattr(worth.win_rate, end) or 0) - even * has_rivals(summary))
+    wins = gained / max(0.5, 1 - even) / _DECIDING_WINS
+    lead = (getattr(worth.lead_gained, end) or 0) / max(1, summary.scores.deviation or 0) / _DECIDING_LEAD
+    return float(max(wins * has_wins(summary), lead * summary.has_scores))
+
+
+def decides(summary: Summary, worth: Worth) -> bool:
+    return (
+        worth.replays >= _FEWEST_REPLAYS
+        and strength(summary, worth) >= 1
+        and strength(summary, worth, "low") >= _SURE_PART
+    )
+
+
+def _too_strong(summary: Summary) -> Iterator[Finding]:
+    strong = sorted(
+        (each for each in summary.worth if decides(summary, each)), key=lambda each: -strength(summary, each)
+    )
+    named = set()
+    for worth in (each for each in strong if (each.kind, each.member) not in named):
+        named.add((worth.kind, worth.member))
+        yield Finding("too strong", [worth.member], f"{_subject(worth)} wins too much. {effect(summary, worth)}")
+
+
+def _subject(worth: Worth) -> str:
+    return f'{worth.label[:1].upper()}{worth.label[1:]} ("{spaced(worth.action)}")'
+
+
+def effect(summary: Summary, worth: Worth) -> str:
+    with_it, parts = worth.win_rate.value or 0, []
+    if has_wins(summary):
+        parts.append(f"win {with_it - (worth.wins_gained.value or 0):.0%} of games in place of {with_it:.0%}")
+    if summary.has_scores:
+        parts.append(
+            f"end {number(worth.lead_gained.value)} points lower" + " against their rivals" * has_rivals(summary)
+        )
+    return f"If it is forbidden to those who take it, they {listing(parts)}."
+
+
+def is_shunned(summary: Summary, worth: Worth) -> bool:
+    """Beside the other members that its action is offered."""
+    others = [each.take_rate.value or 0 for each in summary.worth if each.action == worth.action and each is not worth]
+    most = min(_SELDOM, _SELDOM_BESIDE_OTHERS * statistics.median(others or [0]))
+    return worth.offers >= _FEWEST_OFFERS and (worth.take_rate.value or 0) < most
+
+
+def _never_worth(summary: Summary) -> Iterator[Finding]:
+    shunned = sorted((each for each in summary.worth if is_shunned(summary, each)), key=lambda each: -each.offers)
+    if shunned:
+        parts = [
+            f'{each.label} ("{spaced(each.action)}": {each.take_rate.value:.1%} of {each.offers:,})' for each in shunned
+        ]
+        text = f"Never worth taking, by the share of players who took it when they could: {listing(parts, most=8)}."
+        yield Finding("never worth taking", list(dict.fromkeys(each.member for each in shunned)), text)
+
+
+def _unfair(summary: Summary) -> Iterator[Finding]:
+    """Random play can be unfair where skilled play is not, so it gives no finding."""
+    even = even_rate(summary) or 0
+    for noun, subject, rate in uneven_places(summary, RISK) if summary.trust.players != "random" else ():
+        if rate > even * (1 + _UNFAIR):
+            text = f"The {noun} is unfair: {subject} wins {rate:.0%} of games, where {even:.0%} would be even."
+            yield Finding("unfair", [], text)
+            return

@@ -1,0 +1,62 @@
+"""What the trials of a study with `learned` add up to: what each member is worth, and which habits stall the game."""
+
+from dataclasses import dataclass
+
+from bailli.analysis.simulation import intervals
+from bailli.analysis.simulation.counts import Histograms
+from bailli.analysis.simulation.intervals import RISK, Estimate, total
+from bailli.core.inner_game import InnerGame
+
+
+@dataclass(frozen=True)
+class Worth:
+    """Of a member, through one action. `offers` counts the players who could have taken it, at least once in a game.
+
+    The rest is of the players who took it, in `replays` games that were played again with it forbidden to them: how
+    often they won with it, and how much more they won and led than without.
+    """
+
+    kind: str
+    member: str
+    action: str
+    label: str
+    offers: int
+    take_rate: Estimate
+    replays: int
+    win_rate: Estimate
+    wins_gained: Estimate
+    lead_gained: Estimate
+
+
+@dataclass(frozen=True)
+class Stall:
+    """In how many of its tries a game would not end, when one player or all took the action whenever they could."""
+
+    action: str
+    by_one_player: bool
+    games: int
+    tries: int
+
+
+def worths(game: InnerGame, found: Histograms) -> list[Worth]:
+    """The greatest first."""
+    labels = {
+        (kind.name, member.copy_of or member.name): game.wording.spoken(member.number, kind)
+        for kind in game.rules.domains
+        for member in kind.members
+        if kind.word == "kind"
+    }
+    listed = []
+    for use in sorted(measure[1:] for measure, seats in found.items() if measure[0] == "offered" and seats):
+        offers, replays = total(found["offered", *use]), sum(found["worth_with", *use].values())
+        taken, won = intervals.rate(total(found["taken", *use]), offers), total(found["worth_with", *use])
+        wins, lead = (intervals.difference(found[word, *use], replays, RISK) for word in ("worth_wins", "worth_lead"))
+        (kind, member, action), win_rate = use, intervals.rate(won, replays)
+        listed.append(Worth(kind, member, action, labels[kind, member], offers, taken, replays, win_rate, wins, lead))
+    has_scores = bool(game.rules.rank)
+    return sorted(listed, key=lambda each: -((each.lead_gained if has_scores else each.wins_gained).low or -(10**9)))
+
+
+def stalls(found: Histograms) -> list[Stall]:
+    tried = sorted((measure[1:], games) for measure, games in found.items() if measure[0] == "stall")
+    return [Stall(action, alone, total(games), sum(games.values())) for (action, alone), games in tried if total(games)]
