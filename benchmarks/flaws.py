@@ -5,15 +5,17 @@ Markdown table, in about twenty minutes on two cores. The exit status is 1 if a 
 """
 
 import argparse
+import contextlib
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from benchmarks.bots import Row
 
@@ -109,18 +111,21 @@ class Studied(NamedTuple):
 
 
 def study(game: str, rules: str, folder: Path) -> Studied:
-    """The peak of memory is the largest of any one process, times the three that a study has on two cores."""
+    """Memory is that of all its processes together, with what they share counted once, looked at twice a second."""
     path = folder / f"flawed_{len(list(folder.glob('*.rules')))}.rules"
     path.write_text(f"variant {path.stem} of {game}\n{rules}\n", encoding="utf-8")
     arguments = [str(path) if rules else game, "--players", str(PLAYERS[game]), "--bots", "learned", "--jobs", "2"]
     outputs = ["--json", "--report", str(path.with_suffix(".html")), "--save-to", str(folder / "saved")]
     began, environment = time.perf_counter(), os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
     command = [sys.executable, "-m", "bailli", "simulate", *arguments, *outputs]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as process:
-        output = process.stdout.read()
-        usage: resource.struct_rusage = os.wait4(process.pid, 0)[2]
-    path.with_suffix(".json").write_bytes(output)
-    return Studied(json.loads(output)["findings"], time.perf_counter() - began, 3 * usage.ru_maxrss / 1024)
+    with path.with_suffix(".json").open("w+b") as output:
+        process, peak = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=environment), 0
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_full_info().pss for each in (process, *process.children())))
+            time.sleep(0.5)
+        output.seek(0)
+        return Studied(json.load(output)["findings"], time.perf_counter() - began, peak / 1e6)
 
 
 def rows(flaws: list[Flaw], folder: Path):
@@ -138,7 +143,7 @@ def rows(flaws: list[Flaw], folder: Path):
                 f"{game}: {flaw.title}", f"finding {ranks[0]} of {len(studied.findings)}" if ranks else "not found"
             )
             if flaw is FLAWS[0]:
-                result = f"{studied.seconds:.0f} s, in at most {studied.megabytes:.0f} MB"
+                result = f"{studied.seconds:.0f} s, in {studied.megabytes:.0f} MB"
                 is_met = studied.seconds <= MOST_SECONDS and studied.megabytes < MOST_MEGABYTES
                 yield Row("that variant, from its file to its report", result, "10 minutes, 1 GB", is_met)
     if flaws == FLAWS:

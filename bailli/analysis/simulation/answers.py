@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from bailli.analysis.simulation.intervals import Estimate
-from bailli.analysis.simulation.story import Source
 from bailli.analysis.simulation.summary import Summary
 from bailli.analysis.simulation.summary_text import (
     TextTable,
@@ -153,11 +152,7 @@ def point_sources(summary: Summary) -> Iterator[tuple[str, dict[str, Estimate]]]
     }
     for way, sources in ways.items() if summary.has_scores else ():
         if any(source.source for source in sources) and (way == "rule" or len(sources) > 1):
-            yield f"Points by {way}", {source.source or f"(no {way})": _estimate(source) for source in sources}
-
-
-def _estimate(source: Source) -> Estimate:
-    return Estimate(source.mean, source.low, source.high)
+            yield f"Points by {way}", {source.source or f"(no {way})": source.estimate for source in sources}
 
 
 def source_table(title: str, sources: dict[str, Estimate], most: int) -> TextTable:

@@ -14,7 +14,7 @@ from dsl.diagnostics import listing
 # A member decides games if forbidding it costs its takers this share of the wins that were to gain, or this many
 # standard deviations of a player's score.
 _DECIDING_WINS, _DECIDING_LEAD = 0.4, 1.5
-_SURE_PART = 0.7  # of that, for the low end of the interval
+_SURE_PART = 1 / 3  # of that, for the low end of the interval
 _FEWEST_REPLAYS = 20
 _FEWEST_OFFERS = 30
 _SELDOM, _SELDOM_BESIDE_OTHERS = 0.03, 0.1

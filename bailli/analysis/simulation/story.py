@@ -18,6 +18,10 @@ class Source:
     low: float | None
     high: float | None
 
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.mean, self.low, self.high)
+
 
 @dataclass(frozen=True)
 class Phase:

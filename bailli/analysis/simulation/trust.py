@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.counts import Histograms
 from bailli.analysis.simulation.intervals import Estimate, total
+from bailli.analysis.simulation.story import Source
 
 T = TypeVar("T")
 # Student's t at `RISK`, by the number of runs.
@@ -64,6 +65,9 @@ def widened(pooled: T, by_run: Sequence[Any], name: str = "") -> T:
     """The same results, with each interval also covering how much its figure depends on the training."""
     if isinstance(pooled, Estimate):
         return cast(T, _widened(pooled, by_run, name))
+    if isinstance(pooled, Source):
+        wide = _widened(pooled.estimate, [run.estimate for run in by_run], name)
+        return cast(T, replace(pooled, low=wide.low, high=wide.high))
     if is_dataclass(pooled) and not isinstance(pooled, type):
         parts = {
             f.name: widened(getattr(pooled, f.name), [getattr(r, f.name) for r in by_run], f.name)
