@@ -47,11 +47,13 @@ def trust(summaries: Sequence[Summary]) -> Iterator[str]:
         yield " ".join(_yardstick(first, yardstick) for yardstick in first.trust.yardsticks)
     elif first.trust.players not in ("random", "saves") and len(first.by_bot) == 1:
         yield "Their strength was not measured: seat them with a weaker bot to see it."
-    for summary in summaries:
-        where = f"{summary.name}: " if len(summaries) > 1 else ""
-        if summary.trust.runs_agree is False or (summary.trust.runs_agree and len(summaries) == 1):
-            yield where + _agreement(summary)
-    if len(summaries) > 1 and all(summary.trust.runs_agree for summary in summaries):
+    differing = [summary for summary in summaries if summary.trust.runs_agree is False]
+    if len(summaries) == 1:
+        yield from [_agreement(first)] if first.trust.runs_agree is not None else ()
+    elif differing:
+        others = f" They also disagree under {listing([summary.name for summary in differing[1:]])}."
+        yield f"{differing[0].name}: {_agreement(differing[0])}{others if differing[1:] else ''}"
+    elif all(summary.trust.runs_agree for summary in summaries):
         yield "Under each version, the bots that were trained apart agree."
     if len(first.trust.games_trained) == 1:
         yield "Another training might play quite differently, and the intervals do not allow for that."

@@ -67,7 +67,8 @@ def strength(summary: Summary, worth: Worth, end: str = "value") -> float:
     gained = min(getattr(worth.wins_gained, end) or 0, (getattr(worth.win_rate, end) or 0) - even * has_rivals(summary))
     wins = gained / max(0.5, 1 - even) / _DECIDING_WINS
     lead = (getattr(worth.lead_gained, end) or 0) / max(1, summary.scores.deviation or 0) / _DECIDING_LEAD
-    return float(max(wins * has_wins(summary), lead * summary.has_scores))
+    helps_only_losers = has_rivals(summary) and (worth.win_rate.value or 0) < even / 2
+    return float(max(wins * has_wins(summary), lead * (summary.has_scores and not helps_only_losers)))
 
 
 def decides(summary: Summary, worth: Worth) -> bool:

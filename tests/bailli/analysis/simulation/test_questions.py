@@ -280,3 +280,24 @@ def test_an_interval_widens_only_by_what_the_runs_differ_beyond_luck():
     assert widened(pooled, [Estimate(value, value - 4, value + 4) for value in (19, 20, 21)]) == pooled
     wide = widened(Estimate(20, 20, 20), [Estimate(value, value, value) for value in (10, 20, 30)])
     assert (wide.low, wide.high) == pytest.approx((20 - 24.83, 20 + 24.83), abs=0.01)
+
+
+def test_what_only_softens_a_sure_defeat_does_not_win_too_much(study, write, quick_training):
+    """The first player always wins, 3 to 2. Without the crust, the second would have nothing."""
+    rules = """
+        game scraps
+        players 2
+        resource points
+        kind dish:
+          worth: number
+        dish crust: worth = 2
+        dish bone: worth = 0
+        action eat(d: dish): gain d.worth points
+        play:
+          as players[1]: gain 3 points
+          as players[2]: choose eat
+        rank by me.points
+    """
+    found = study("simulate", write("scraps.rules", rules), *LEARNED, "--games", 60)
+    assert found["worth"][0]["lead_gained"]["value"] == 2
+    assert "too strong" not in [finding["kind"] for finding in found["findings"]]
