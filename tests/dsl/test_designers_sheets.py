@@ -195,6 +195,7 @@ RUNS = {
     "run": "run deck.play",
     "simulate": "simulate deck.rules --games 2 --bots random --jobs 1",
     "test": "test deck.play",
+    "train": "train deck.rules --games 3 --jobs 1",
 }
 
 
