@@ -193,6 +193,12 @@ def shape_of(type: Type) -> ShapeWord | None:
     return inner.shape if isinstance(inner, Domain) else None
 
 
+def kind_of(type: Type) -> Domain | None:
+    """The kind, if its values are the members of one."""
+    inner = required(type)
+    return inner if isinstance(inner, Domain) and inner.word == "kind" else None
+
+
 def grows(type: Type | None) -> bool:
     """Whether its values are the spaces of a growing board."""
     inner = type and required(type)

@@ -27,8 +27,11 @@ _LONG_ENOUGH = 20
 
 
 def leads(outcome: Outcome) -> list[float]:
+    return leads_of(outcome.scores, outcome.teams)
+
+
+def leads_of(scores: Sequence[float], teams: Sequence[int]) -> list[float]:
     """Each score, less the mean of its rivals'. With no rival, it is the score itself."""
-    scores, teams = outcome.scores, outcome.teams
     total, partners = sum(scores), map(teams.count, teams)
     return [s - (total - s * size) / max(1, len(scores) - size) for s, size in zip(scores, partners, strict=True)]
 

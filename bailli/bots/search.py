@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 
 from bailli.bots.evaluation import Evaluator
-from bailli.bots.turn import Turn, true_state, with_moves_of
+from bailli.bots.turn import Turn, guessed
 from bailli.bots.worlds import Worlds
 from bailli.core.moves import Move
 from bailli.core.public import Game, inner_game
@@ -93,11 +93,7 @@ class Searcher(ABC):
             return moves[0]
         if self._seconds:
             self._game.bulk()  # the first call may compile, which is not time spent thinking
-        began, worlds = time.monotonic(), []
-        for world in self._worlds.sample(true_state(turn), self._most_worlds):
-            worlds.append(with_moves_of(turn, world.position))
-            if self._seconds and time.monotonic() - began > self._seconds / 2:
-                break
+        began, worlds = time.monotonic(), guessed(turn, self._worlds, self._most_worlds, self._seconds)
         if not worlds:
             return moves[self._picker.pick(len(moves))]
         evaluator = Evaluator(self._game, worlds, self._picker, self._horizon)

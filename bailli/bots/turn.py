@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import operator
+import time
 from typing import Any, Protocol
 
 from bailli.bots.worlds import Worlds
@@ -68,6 +69,16 @@ def with_moves_of(turn: Turn, position: Position) -> Position:
     """A world's position, with the moves of `turn.moves` and no others."""
     kept = turn._kept  # noqa: SLF001
     return position if kept is None else position._replace(moves=[position.moves[index] for index in kept])
+
+
+def guessed(turn: Turn, worlds: Worlds, most: int, seconds: float | None) -> list[Position]:
+    """The positions to search. Guessing them takes at most about half of the seconds."""
+    began, positions = time.monotonic(), []
+    for world in worlds.sample(true_state(turn), most):
+        positions.append(with_moves_of(turn, world.position))
+        if seconds and time.monotonic() - began > seconds / 2:
+            break
+    return positions
 
 
 def is_narrowed(turn: Turn) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import statistics
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import typer
@@ -19,7 +20,7 @@ from bailli.core.files import check_writable, write_whole, writing
 from bailli.core.inner_game import InnerGame
 from bailli.terminal.console import say
 from dsl.diagnostics import Code, counted, fault, listing
-from dsl.source import Span
+from dsl.source import Span, printable
 
 if TYPE_CHECKING:
     from bailli.bots.learning.training import Training
@@ -28,6 +29,7 @@ _BAR = 20
 
 
 class Request(NamedTuple):
+    players: list[int] | None
     seconds: float | None
     games: int | None
     seed: int
@@ -38,12 +40,18 @@ class Request(NamedTuple):
     force: bool
 
 
-def conduct(games: Sequence[InnerGame], asked: Request, wants_json: bool) -> None:
+def conduct(game_for: Callable[[int | None], InnerGame], asked: Request, wants_json: bool) -> None:
     if not supply.can_train():
         raise typer.BadParameter(supply.CANNOT_TRAIN)
     from bailli.bots.learning.training import Budget, Training  # noqa: PLC0415 (numba is an extra)
 
-    training = Training(games, asked.seed, asked.runs, _start(games[0], asked))
+    first = game_for(min(asked.players) if asked.players else None)
+    own = _bot_in_the_way(first, asked)
+    counts = {*(asked.players or ()), *(own.about.players if own else [first.players])}
+    games = [first if count == first.players else game_for(count) for count in sorted(counts)]
+    start = own or (None if asked.fresh else supply.to_start_from(first))
+    _check_runs(start, asked.output if own else None if asked.output else shelf.place_for(games), asked.runs)
+    training = Training(games, asked.seed, asked.runs, start)
     budget, curve, status = Budget(asked.seconds, asked.games), _Curve(training, games[0], wants_json), 0
     say(_opening(games, training), stream=sys.stderr if wants_json else None)
     try:
@@ -73,21 +81,26 @@ def conduct(games: Sequence[InnerGame], asked: Request, wants_json: bool) -> Non
     raise typer.Exit(status)
 
 
-def _start(game: InnerGame, asked: Request) -> Trained | None:
-    """A file that is in the way is gone on from, if it is a bot for these rules."""
-    if asked.output is not None:
-        own = None
-        if os.path.isfile(asked.output) and not asked.force and not asked.fresh:
-            try:
-                own = supply.read(asked.output)
-                if problem := supply.misfit(own, game):
-                    raise ValueError(f"{asked.output} {problem}")
-            except ValueError as error:
-                raise fault(Span(asked.output), Code.UNREADABLE, str(error), "add `--force` to replace it") from None
-        check_writable(asked.output, overwrite=asked.force or own is not None)
-        if own:
-            return own
-    return None if asked.fresh else supply.to_start_from(game)
+def _bot_in_the_way(game: InnerGame, asked: Request) -> Trained | None:
+    """The file that `-o` names is gone on from, if it is a bot for these rules."""
+    if asked.output is None:
+        return None
+    own = None
+    if os.path.isfile(asked.output) and not asked.force and not asked.fresh:
+        try:
+            own = supply.read(asked.output)
+            if problem := supply.other_rules(own, game):
+                raise ValueError(f"{asked.output} {problem}")
+        except ValueError as error:
+            raise fault(Span(asked.output), Code.UNREADABLE, str(error), "add `--force` to replace it") from None
+    check_writable(asked.output, overwrite=asked.force or own is not None)
+    return own
+
+
+def _check_runs(start: Trained | None, replaced: str | Path | None, runs: int | None) -> None:
+    if start and runs and runs < len(start.about.runs) and replaced and os.path.isfile(replaced):
+        problem = f"{replaced} has {len(start.about.runs)} runs, and some would be lost: name a new file with -o"
+        raise typer.BadParameter(printable(problem), param_hint="--runs")
 
 
 def _keep(trained: Trained, games: Sequence[InnerGame], output: str | None) -> str:

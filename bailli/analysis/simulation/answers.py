@@ -154,7 +154,11 @@ def point_sources(summary: Summary) -> Iterator[tuple[str, dict[str, Estimate]]]
     }
     for way, sources in ways.items() if summary.has_scores else ():
         if any(source.source for source in sources) and (way == "rule" or len(sources) > 1):
-            yield f"Points by {way}", {source.source or f"(no {way})": source.estimate for source in sources}
+            yield f"Points by {way}", {source.source or unnamed(way): source.estimate for source in sources}
+
+
+def unnamed(way: str) -> str:
+    return f"(no {way})"
 
 
 def source_table(title: str, sources: dict[str, Estimate], most: int) -> TextTable:

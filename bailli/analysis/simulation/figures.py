@@ -94,7 +94,7 @@ def story(summary: Summary) -> Iterator[Figure]:
 
 
 def sources(title: str, points: dict[str, Estimate]) -> Figure:
-    shown = dict([each for each in points.items() if each[0] != "(no member)"][:_MOST_PLOTTED])
+    shown = dict([each for each in points.items() if each[0] != answers.unnamed("member")][:_MOST_PLOTTED])
     return Figure(title, plots.amounts(shown, "points for a player", is_rate=False, is_wide=True))
 
 

@@ -1,6 +1,7 @@
 """Is anything broken? The few findings that matter, the gravest first."""
 
 import statistics
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -104,15 +105,19 @@ def effect(summary: Summary, worth: Worth) -> str:
     return f"If it is forbidden to those who take it, they {listing(parts)}."
 
 
-def is_shunned(summary: Summary, worth: Worth) -> bool:
-    """Beside the other members that its action is offered."""
-    others = [each.take_rate.value or 0 for each in summary.worth if each.action == worth.action and each is not worth]
-    most = min(_SELDOM, _SELDOM_BESIDE_OTHERS * statistics.median(others or [0]))
-    return worth.offers >= _FEWEST_OFFERS and (worth.take_rate.value or 0) < most
+def _shunned(summary: Summary) -> Iterator[Worth]:
+    """Beside the usual member that the same action is offered. Alone, a member is never shunned."""
+    peers = defaultdict[str, list[Worth]](list)
+    for worth in summary.worth:
+        peers[worth.action].append(worth)
+    for alike in peers.values():
+        usual = statistics.median(sorted(each.take_rate.value or 0 for each in alike)[1:] or [0])
+        most = min(_SELDOM, _SELDOM_BESIDE_OTHERS * usual)
+        yield from (each for each in alike if each.offers >= _FEWEST_OFFERS and (each.take_rate.value or 0) < most)
 
 
 def _never_worth(summary: Summary) -> Iterator[Finding]:
-    shunned = sorted((each for each in summary.worth if is_shunned(summary, each)), key=lambda each: -each.offers)
+    shunned = sorted(_shunned(summary), key=lambda each: -each.offers)
     if shunned:
         parts = [
             f'{each.label} ("{spaced(each.action)}": {each.take_rate.value:.1%} of {each.offers:,})' for each in shunned

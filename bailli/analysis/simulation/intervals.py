@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import ClassVar
 
 RISK = 0.05
 """How often an interval may miss the truth, and a whole comparison raise a false alarm."""
@@ -23,12 +24,28 @@ class Estimate:
     value: float | None = None
     low: float | None = None
     high: float | None = None
+    limits: ClassVar[tuple[float, float]] = -math.inf, math.inf
 
     def excludes(self, value: float) -> bool:
         return self.low is not None and self.high is not None and not self.low <= value <= self.high
 
     def scaled(self, factor: float) -> "Estimate":
         return Estimate(*(None if part is None else part * factor for part in (self.value, self.low, self.high)))
+
+
+class Rate(Estimate):
+    limits = 0, 1
+
+
+class Count(Estimate):
+    limits = 0, math.inf
+
+
+def within(sort: type[Estimate], estimate: Estimate) -> Estimate:
+    """As an estimate of that sort, whose interval keeps to its limits."""
+    least, most = sort.limits
+    ends = (None if end is None else min(max(end, least), most) for end in (estimate.low, estimate.high))
+    return sort(estimate.value, *ends)
 
 
 def total(histogram: Histogram) -> int:
@@ -42,7 +59,7 @@ def rate(successes: float, trials: float, risk: float = RISK) -> Estimate:
     share, z = successes / trials, _z(risk)
     centre = (successes + z * z / 2) / (trials + z * z)
     reach = z * math.sqrt(trials * share * (1 - share) + z * z / 4) / (trials + z * z)
-    return Estimate(share, centre - reach if successes else 0.0, centre + reach if share < 1 else 1.0)
+    return Rate(share, centre - reach if successes else 0.0, centre + reach if share < 1 else 1.0)
 
 
 def group_rate(groups: Mapping[tuple[int, int], int]) -> Estimate:
@@ -55,7 +72,7 @@ def group_rate(groups: Mapping[tuple[int, int], int]) -> Estimate:
         return Estimate()
     share, independent = _as_independent(groups)
     interval = rate(share * independent, independent)
-    return Estimate(share, interval.low, interval.high)
+    return Rate(share, interval.low, interval.high)
 
 
 def is_unlikely(successes: int, trials: int, share: float, risk: float) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from bailli.analysis.simulation.uses import Moves, Uses, spaced
+from bailli.analysis.simulation.uses import Moves, Uses, Values, spaced
 from bailli.core.inner_game import InnerGame
 from dsl import model
 from dsl.diagnostics import Faulty
@@ -28,9 +28,6 @@ class _Frame(NamedTuple):
 
     routine: model.Routine
     member: str
-
-
-Values = dict[tuple[object, ...], int]
 
 
 class Narrator:

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bailli.analysis.simulation import yardsticks
-from bailli.analysis.simulation.narrator import Narrator, Values
+from bailli.analysis.simulation.narrator import Narrator
 from bailli.analysis.simulation.own_measures import OwnMeasures
 from bailli.analysis.simulation.plan import Plan, Version
 from bailli.analysis.simulation.turn_order import turn_order
-from bailli.analysis.simulation.uses import Moves, Use, Uses
+from bailli.analysis.simulation.uses import Moves, Use, Uses, Values
 from bailli.bots import specs
 from bailli.bots.seated import SeatedBot
 from bailli.core.errors import PlayError, raising
@@ -88,7 +88,6 @@ class GamePlayer:
 
         if not can_train() or self._game.backend == "python":
             return None
-        self._game.bulk()
         return Trials(self._game, version.trained[0][1], version.strategy, plan.most_decisions)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bailli.analysis.simulation.uses import Values
 from bailli.core.inner_game import InnerGame
 from dsl.diagnostics import Code, fault
 from dsl.source import Texts, normalise
@@ -23,9 +24,9 @@ class OwnMeasures:
                 problem = fault(query.value.span, Code.TYPE, message, "count it, or compare it with something")
                 raise problem.quoting(Texts({query.value.span.file: normalise(text)}))
 
-    def at(self, end: Position) -> dict[tuple[object, ...], int]:
+    def at(self, end: Position) -> Values:
         """Raises `Faulty`."""
-        values: dict[tuple[object, ...], int] = {}
+        values: Values = {}
         for text, query in self._queries.items():
             seats = range(1, 1 + (self._game.players if query.needs_me else 1))
             seen = (self._game.machine.with_slots(end, {layout.TO_MOVE: seat}) for seat in seats)

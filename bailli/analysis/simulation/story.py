@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.counts import Histograms
-from bailli.analysis.simulation.intervals import Estimate, Histogram, total
+from bailli.analysis.simulation.intervals import Count, Estimate, Histogram, total
 from bailli.analysis.simulation.narrator import STAGES
 from bailli.analysis.simulation.uses import spaced
 
@@ -67,6 +67,9 @@ def story_of(found: Histograms, players: int) -> Story:
             (measure[1], histogram) for measure, histogram in found.items() if measure[0] == word and histogram
         )
 
+    def count(histogram: Histogram) -> Estimate:
+        return intervals.within(Count, intervals.mean(histogram, games))
+
     def won(word: str, stage: int) -> Estimate:
         return intervals.rate(total(found[word, stage]), sum(found[word, stage].values()))
 
@@ -74,13 +77,13 @@ def story_of(found: Histograms, players: int) -> Story:
     leads = [Lead(stage / STAGES, won("ahead", stage), won("behind", stage)) for stage in range(1, STAGES)]
     return Story(
         games,
-        intervals.mean(found["turns",], games),
-        [Phase(spaced(name), intervals.mean(times, games)) for name, times in named("phase")],
+        count(found["turns",]),
+        [Phase(spaced(name), count(times)) for name, times in named("phase")],
         sorted(endings, key=lambda ending: -(ending.rate.value or 0)),
         sources(found, "phase", players),
         sources(found, "member", players),
         leads if any(lead.leader_win_rate.value is not None for lead in leads) else [],
-        intervals.mean(found["lead_changes",], games),
+        count(found["lead_changes",]),
     )
 
 

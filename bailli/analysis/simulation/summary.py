@@ -16,7 +16,7 @@ from bailli.analysis.simulation.contest import (
     team_names,
 )
 from bailli.analysis.simulation.counts import Histograms, Measure, as_bits, groups
-from bailli.analysis.simulation.intervals import RISK, Estimate, Histogram, total
+from bailli.analysis.simulation.intervals import RISK, Count, Estimate, Histogram, Rate, total
 from bailli.analysis.simulation.own_measures import OwnMeasures
 from bailli.analysis.simulation.plan import LeftOut, Plan
 from bailli.analysis.simulation.story import Source, Story, sources, story_of
@@ -156,8 +156,9 @@ class Summary:
 
 
 def summarise(plan: Plan, done: Batch, index: int, seconds: float) -> Summary:
-    pooled = _summary(plan, done, index, seconds, None)
-    by_run = [_summary(plan, done, index, seconds, run) for run in range(plan.runs if plan.runs > 1 else 0)]
+    uses = Uses(plan.versions[index].game, occupants=plan.occupants)
+    pooled = _summary(plan, done, index, seconds, uses, None)
+    by_run = [_summary(plan, done, index, seconds, uses, run) for run in range(plan.runs if plan.runs > 1 else 0)]
     if len(by_run := [run for run in by_run if run.finished]) < 2:
         return pooled
     disagreements, scores = _disagreements(pooled, by_run), [run.scores.mean.value for run in by_run]
@@ -189,7 +190,7 @@ def _trust(plan: Plan, index: int, found: Histograms) -> Trust:
     return Trust(players, yardsticks(found), [run.games for run in runs], is_undertrained, [], [], None)
 
 
-def _summary(plan: Plan, done: Batch, index: int, seconds: float, run: int | None) -> Summary:
+def _summary(plan: Plan, done: Batch, index: int, seconds: float, uses: Uses, run: int | None) -> Summary:
     version, found = plan.versions[index], done.counts[index].histograms(run)
     game, seats = version.game, range(plan.players)
     finished, unfinished, errors, ties = (total(found[word,]) for word in ("finished", "unfinished", "failed", "tied"))
@@ -233,13 +234,11 @@ def _summary(plan: Plan, done: Batch, index: int, seconds: float, run: int | Non
 
     def of_member(kind: str, member: str, label: str, action: str | None) -> Usage:
         used = usage(("member", kind, member, action), action)
-        return replace(used, kind=kind, member=member, label=label, can_be_used=(kind, member) not in out_of_reach)
+        return replace(used, kind=kind, member=member, label=label, can_be_used=(kind, member) not in uses.out_of_reach)
 
     scores: Counter[int] = Counter()
     for seat in seats:
         scores.update(found["seat_score", seat])
-    uses = Uses(game, occupants=plan.occupants)
-    out_of_reach = uses.out_of_reach()
     actions_of: dict[Measure, list[str | None]] = {}
     for _, kind, member, action in sorted(measure for measure in found if measure[0] == "member"):
         actions_of.setdefault((kind, member), []).append(action)
@@ -255,7 +254,8 @@ def _summary(plan: Plan, done: Batch, index: int, seconds: float, run: int | Non
         values, is_flag = found["measure", text], text in own.flags
         if is_flag and own.scales[text] == 1:
             return Measured(intervals.rate(total(values), finished), is_flag)
-        return Measured(intervals.mean(values, finished).scaled(own.scales[text]), is_flag)
+        mean = intervals.mean(values, finished).scaled(own.scales[text])
+        return Measured(intervals.within(Rate, mean) if is_flag else mean, is_flag)
 
     wins = total(found["tested_wins",])
     # The games that were replayed tell of occupants, even if those are not counted.
@@ -359,4 +359,4 @@ def _of_a_count(mean: Estimate, at_least_once: Estimate) -> Estimate:
     """
     if mean.low is None or mean.high is None:
         return mean
-    return Estimate(mean.value, max(0.0, mean.low), max(mean.high, at_least_once.high or 0))
+    return Count(mean.value, max(0.0, mean.low), max(mean.high, at_least_once.high or 0))

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bailli.analysis.simulation.uses import Moves
+from bailli.analysis.simulation.uses import Moves, Values
+from bailli.bots.evaluation import leads_of
 from bailli.bots.learning import arena, stepping
 from bailli.bots.learning.compiling import signed
 from bailli.bots.learning.network import new_tape
@@ -20,8 +21,6 @@ from dsl import limits
 from interpreter import chance
 from interpreter.backends.native import context
 from interpreter.engine import Position
-
-Values = dict[tuple[object, ...], int]
 
 _REPLAYS_A_GAME = 8
 _TRIES_OF_A_HABIT = 6
@@ -70,11 +69,7 @@ class Trials:
         """For each seat of the game just played: whether it won, and its lead over its rivals' mean score."""
         desk, scores = self._stepper.desk, minutes.scores[0].tolist()
         teams = [stepping.team_of(desk, seat) for seat in range(desk.players)]
-        rivals = [[score for score, other in zip(scores, teams, strict=True) if other != team] for team in teams]
-        return [
-            (int(stepping.has_won(desk, seat)), scores[seat] - sum(others) / max(1, len(others)))
-            for seat, others in enumerate(rivals)
-        ]
+        return [(int(stepping.has_won(desk, seat)), lead) for seat, lead in enumerate(leads_of(scores, teams))]
 
     def probe(self, number: int, focus: tuple[str, str] | None) -> Values:
         """Of the game just played. The member in `focus` is always tried."""

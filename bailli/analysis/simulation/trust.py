@@ -14,8 +14,6 @@ from bailli.analysis.simulation.story import Source
 T = TypeVar("T")
 # Student's t at `RISK`, by the number of runs.
 _STUDENT = {2: 12.71, 3: 4.3, 4: 3.18, 5: 2.78, 6: 2.57, 7: 2.45, 8: 2.36}
-_SHARES = ("rate", "games_used")  # how the names of shares end
-_COUNTS = ("uses_per_game", "times", "turns", "lead_changes")
 
 
 @dataclass(frozen=True)
@@ -61,18 +59,15 @@ def yardsticks(found: Histograms) -> list[Yardstick]:
     return [against(rival, games) for rival, games in played.items() if games]
 
 
-def widened(pooled: T, by_run: Sequence[Any], name: str = "") -> T:
+def widened(pooled: T, by_run: Sequence[Any]) -> T:
     """The same results, with each interval also covering how much its figure depends on the training."""
     if isinstance(pooled, Estimate):
-        return cast(T, _widened(pooled, by_run, name))
+        return cast(T, _widened(pooled, by_run))
     if isinstance(pooled, Source):
-        wide = _widened(pooled.estimate, [run.estimate for run in by_run], name)
+        wide = _widened(pooled.estimate, [run.estimate for run in by_run])
         return cast(T, replace(pooled, low=wide.low, high=wide.high))
     if is_dataclass(pooled) and not isinstance(pooled, type):
-        parts = {
-            f.name: widened(getattr(pooled, f.name), [getattr(r, f.name) for r in by_run], f.name)
-            for f in fields(pooled)
-        }
+        parts = {f.name: widened(getattr(pooled, f.name), [getattr(r, f.name) for r in by_run]) for f in fields(pooled)}
         return replace(pooled, **parts)
     if isinstance(pooled, dict):
         return cast(
@@ -90,7 +85,7 @@ def _identity(item: object) -> tuple[object, ...]:
     return tuple(value for key, value in vars(item).items() if isinstance(value, str | tuple) or key == "share_played")
 
 
-def _widened(pooled: Estimate, by_run: Sequence[Estimate], name: str) -> Estimate:
+def _widened(pooled: Estimate, by_run: Sequence[Estimate]) -> Estimate:
     """A model of random effects: what the runs differ by, beyond their own luck, is the noise of training."""
     known = [
         (run.value, run.low, run.high)
@@ -106,7 +101,4 @@ def _widened(pooled: Estimate, by_run: Sequence[Estimate], name: str) -> Estimat
         pooled.value - math.hypot(pooled.value - pooled.low, reach),
         pooled.value + math.hypot(pooled.high - pooled.value, reach),
     )
-    is_share = name.endswith(_SHARES)
-    if is_share or name in _COUNTS:
-        low = max(0, low)
-    return Estimate(pooled.value, low, min(1, high) if is_share else high) if reach else pooled
+    return intervals.within(type(pooled), Estimate(pooled.value, low, high)) if reach else pooled

@@ -1,15 +1,16 @@
 """Which actions, and which members of kinds, the moves of players and automas use."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.move_words import holders
 from dsl import model
 from dsl.diagnostics import Faulty
-from dsl.types import Collection, Domain, Type, item_type, required
+from dsl.types import Collection, Domain, Type, item_type, kind_of, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import MoveCode, Position
 
@@ -18,6 +19,9 @@ Use = tuple[str, ...]
 
 Moves = Sequence[tuple[int, MoveCode]]
 """Each with its seat, from 1; 0 is chance, which also moves for an automa."""
+
+Values = dict[tuple[object, ...], int]
+"""What one game adds to each measure."""
 
 _MOST_REMEMBERED = 50_000
 
@@ -37,23 +41,20 @@ class Uses:
         return list(dict.fromkeys(offer.name for offer in self._offers))
 
     def members(self) -> dict[tuple[str, str], str]:
-        """The label of each member of the kinds that a move can use, by kind and name. Copies count as one."""
+        """The label of each member of the kinds that a move can use."""
         types = [item_type(type) for offer in self._offers for type in offer.types]
         types += [holder.type for type in types for holder in _holders(type) if self._spaces]
-        return {
-            (kind.name, member.copy_of or member.name): self._machine.wording.spoken(member.number, kind)
-            for kind in filter(None, dict.fromkeys(map(_kind, types)))
-            for member in kind.members
-        }
+        return labels(self._game, filter(None, dict.fromkeys(map(kind_of, types))))
 
+    @cached_property
     def out_of_reach(self) -> set[tuple[str, str]]:
         """The members that no move could use, whatever the state."""
         found = set(self.members())
         for action in dict.fromkeys(offer.action for offer in self._offers):
             for parameter in action.parameters if action else ():
-                held = [_kind(holder.type) for holder in _holders(parameter.local.type) if self._spaces]
+                held = [kind_of(holder.type) for holder in _holders(parameter.local.type) if self._spaces]
                 members = [member for kind in held if kind for member in kind.members]
-                if kind := _kind(item_type(parameter.local.type)):
+                if kind := kind_of(item_type(parameter.local.type)):
                     members += self._offered(parameter, kind)
                 found -= {(member.type.name, member.copy_of or member.name) for member in members}
         return found
@@ -101,7 +102,9 @@ class Uses:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         offer = self._codebook.offers[code[0]]
-        members = [_member(kind, value, offer) for value, type in self._items(code) if value and (kind := _kind(type))]
+        members = [
+            _member(kind, value, offer) for value, type in self._items(code) if value and (kind := kind_of(type))
+        ]
         self._known[code] = [("action", offer.name), *dict.fromkeys(members)]
         return self._known[code]
 
@@ -115,13 +118,17 @@ class Uses:
         for space, type in self._items(code):
             for holder in _holders(type) if space else ():
                 number = position.slots[self._machine.engine.layout.address(holder, [space], position.slots)]
-                if number and (kind := _kind(holder.type)):
+                if number and (kind := kind_of(holder.type)):
                     yield _member(kind, number, offer)
 
 
-def _kind(type: Type) -> Domain | None:
-    type = required(type)
-    return type if isinstance(type, Domain) and type.word == "kind" else None
+def labels(game: InnerGame, kinds: Iterable[Domain]) -> dict[tuple[str, str], str]:
+    """By kind and name. Copies count as one."""
+    return {
+        (kind.name, member.copy_of or member.name): game.wording.spoken(member.number, kind)
+        for kind in kinds
+        for member in kind.members
+    }
 
 
 def _holders(type: Type) -> list[model.Storage]:

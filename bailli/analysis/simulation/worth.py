@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.counts import Histograms
 from bailli.analysis.simulation.intervals import RISK, Estimate, total
+from bailli.analysis.simulation.uses import labels
 from bailli.core.inner_game import InnerGame
+from dsl.types import kind_of
 
 
 @dataclass(frozen=True)
@@ -40,19 +42,14 @@ class Stall:
 
 def worths(game: InnerGame, found: Histograms) -> list[Worth]:
     """The greatest first."""
-    labels = {
-        (kind.name, member.copy_of or member.name): game.wording.spoken(member.number, kind)
-        for kind in game.rules.domains
-        for member in kind.members
-        if kind.word == "kind"
-    }
+    label_of = labels(game, filter(kind_of, game.rules.domains))
     listed = []
     for use in sorted(measure[1:] for measure, seats in found.items() if measure[0] == "offered" and seats):
         offers, replays = total(found["offered", *use]), sum(found["worth_with", *use].values())
         taken, won = intervals.rate(total(found["taken", *use]), offers), total(found["worth_with", *use])
         wins, lead = (intervals.difference(found[word, *use], replays, RISK) for word in ("worth_wins", "worth_lead"))
         (kind, member, action), win_rate = use, intervals.rate(won, replays)
-        listed.append(Worth(kind, member, action, labels[kind, member], offers, taken, replays, win_rate, wins, lead))
+        listed.append(Worth(kind, member, action, label_of[kind, member], offers, taken, replays, win_rate, wins, lead))
     has_scores = bool(game.rules.rank)
     return sorted(listed, key=lambda each: -((each.lead_gained if has_scores else each.wins_gained).low or -(10**9)))
 

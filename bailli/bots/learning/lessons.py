@@ -33,7 +33,7 @@ class Lesson(NamedTuple):
     aim: Aim
     patience: float  # the lambda of the advantages
     foresight: float  # the discount for each move, chance's too
-    surprise: float  # their usual size
+    surprise: float  # the advantages' usual size
     critic: float  # the weight of the values' error
     entropy: float
     openness: float  # the pull towards trying every move, which keeps even the worst from dying out

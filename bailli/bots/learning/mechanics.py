@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+from collections.abc import Sequence
 
 from bailli.core.inner_game import InnerGame
 from dsl import model
@@ -30,7 +31,18 @@ def of_rules(rules: model.Rules) -> list[str]:
         for node in rules.declarations
         if not isinstance(node, _NO_RULES) and not (isinstance(node, tree.Strategy) and node.name.text not in played)
     )
-    return sorted(_digest(_plain(node)) for node in kept)
+    return sorted(_digest(_plain(node)) for declaration in kept for node in _one_by_one(declaration))
+
+
+def _one_by_one(node: tree.Node) -> Sequence[tree.Node]:
+    """What one declaration lists could as well be declared in several."""
+    match node:
+        case tree.Resources(group=None):
+            return [node.model_copy(update={"names": (name,)}) for name in node.names]
+        case tree.PlayerState():
+            parts = [node.model_copy(update={"parts": (part,), "boards": ()}) for part in node.parts]
+            return parts + [node.model_copy(update={"parts": (), "boards": (board,)}) for board in node.boards]
+    return [node]
 
 
 def _plain(value: object) -> object:

@@ -7,7 +7,7 @@ from bailli.bots.learning.probes import ZERO
 from bailli.bots.learning.vocabulary import Vocabulary
 from bailli.core.move_words import holders
 from dsl import model
-from dsl.types import BUNDLE, NUMBER, Bounded, Domain, ListArgument, Optional, Pair, Type, item_type, required
+from dsl.types import BUNDLE, NUMBER, Bounded, Domain, ListArgument, Optional, Pair, Type, item_type, kind_of, required
 from interpreter.codebook import Offer
 
 
@@ -67,19 +67,19 @@ def _tell(seen: Describer, vocabulary: Vocabulary, offer: Offer, facts: Sequence
     held = {f"{argument.name}.{storage.name}" for storage in _holders(argument.type)}
     used = [fact for fact in reached if fact.name in held] if held else [argument]
     for fact in used if not held or _uses_its_place(offer, required(argument.type)) else ():
-        for member in seen.names.span(fact.type) if (kind := _kind(fact.type)) else ():
+        for member in seen.names.span(fact.type) if (kind := kind_of(fact.type)) else ():
             word = seen.names.word(member, fact.type)
             vocabulary.choices.add(row := vocabulary.row(f"{fact.name}={word}"))
             vocabulary.uses[row] = str(kind), word, offer.name
 
 
 def _holders(type: Type) -> list[model.Storage]:
-    return [storage for storage in holders(type) if _kind(storage.type)]
+    return [storage for storage in holders(type) if kind_of(storage.type)]
 
 
 def _uses_its_place(offer: Offer, place: Type) -> bool:
     """Not if the move names a member itself, or if it never looks at a place's vars, as when it moves a marker."""
-    if any(_kind(item_type(type)) and not _holders(item_type(type)) for type in offer.types) or not offer.action:
+    if any(kind_of(item_type(type)) and not _holders(item_type(type)) for type in offer.types) or not offer.action:
         return False
     reached: list[model.Routine | model.Formula] = [offer.action]
     for rule in reached:
@@ -98,11 +98,6 @@ def _uses_its_place(offer: Offer, place: Type) -> bool:
     return False
 
 
-def _kind(type: Type) -> Domain | None:
-    type = required(type)
-    return type if isinstance(type, Domain) and type.word == "kind" else None
-
-
 def _matches_in_zones(seen: Describer, facts: Sequence[Fact]) -> None:
     """Tell of the cards in sight that share something with the move, such as a suit, and how else they differ.
 
@@ -112,7 +107,7 @@ def _matches_in_zones(seen: Describer, facts: Sequence[Fact]) -> None:
     named = next((fact.register for fact in facts if not fact.depth and required(fact.type) is seen.player), None)
     keys = [fact for fact in facts if _is_trait(fact.type) and not (fact.depth and isinstance(fact.type, Bounded))]
     for zone in seen.zones() if keys else ():
-        kind = _kind(zone.storage.type)
+        kind = kind_of(zone.storage.type)
         scales = {seen.scale(field.type) for field in kind.fields.values()} if kind else set()
         if not (shared := [key for key in keys if seen.scale(key.type) in scales][:1]):
             continue

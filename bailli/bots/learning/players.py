@@ -15,7 +15,7 @@ from bailli.bots.learning.trained import Trained
 from bailli.bots.learning.venue import SHARPNESS
 from bailli.bots.learning.vocabulary import Vocabulary
 from bailli.bots.lookahead import shares_score
-from bailli.bots.turn import Turn, is_narrowed, true_state, with_moves_of
+from bailli.bots.turn import Turn, guessed, is_narrowed, true_state, with_moves_of
 from bailli.bots.worlds import Worlds
 from bailli.core.inner_game import InnerGame
 from bailli.core.moves import Move
@@ -30,7 +30,7 @@ _WORK_WITH_SECRETS = 4
 _SLOWER_IN_PYTHON = 100
 _WORK_BETWEEN_LOOKS_AT_THE_CLOCK = 100_000
 _EXPLORATION = 0.7
-_HORIZON, _HORIZON_WITH_SECRETS = 0, 12
+_HORIZON_WITH_SECRETS = 12
 _MOST_EDGES = 2_000_000
 
 
@@ -98,18 +98,14 @@ class Expert(Learned):
         self._tree = tree_search.new_tree(game.engine.binding.players, _MOST_EDGES)
         is_open = not self._worlds.are_guessed
         aim = schedule.aim(self._trained.about.runs[self._run], game.rules)
-        self._manner = tree_search.Manner(aim, _EXPLORATION, _HORIZON if is_open else _HORIZON_WITH_SECRETS, is_open)
+        self._manner = tree_search.Manner(aim, _EXPLORATION, 0 if is_open else _HORIZON_WITH_SECRETS, is_open)
 
     def choose(self, turn: Turn) -> Move:
         """If no world can be guessed, it plays as `learned` does."""
         if len(moves := turn.moves) == 1:
             return moves[0]
         is_native = self._game.bulk().name == "native"  # the first call may compile, which is not thinking
-        began, worlds = time.monotonic(), list[Position]()
-        for world in self._worlds.sample(true_state(turn), self._most_worlds):
-            worlds.append(with_moves_of(turn, world.position))
-            if self._seconds and time.monotonic() - began > self._seconds / 2:
-                break
+        began, worlds = time.monotonic(), guessed(turn, self._worlds, self._most_worlds, self._seconds)
         # A secret may decide which line of the rules asks, and so how the moves are numbered.
         if not (worlds := [world for world in worlds if world.moves == worlds[0].moves]):
             return super().choose(turn)

@@ -53,7 +53,7 @@ def as_words(moves: Sequence[MoveCode], stride: int) -> Words:
 
 
 class Stepper:
-    """It keeps the code that its desk points at. Python's runs only within `running`."""
+    """It keeps the code that its desk points at. Python's runs only within `running`, and follows no strategy."""
 
     def __init__(
         self,
@@ -64,15 +64,16 @@ class Stepper:
         is_native: bool,
         is_one_team: bool = False,
     ) -> None:
-        self._machine, self._program, self._strategy = machine, program, strategy
+        self._machine, self._program = machine, program
         rules, players, symbols = machine.rules, machine.engine.binding.players, Symbols(program)
         self.stride, self.widths = symbols.stride, symbols.widths
         self._interruption: BaseException | None = None
         if is_native and not program.traced:
             advance, judge, follow = map(machine.engine.native(strategy).address, ("advance", "judge", "follow"))
         else:
-            self._callbacks = [GameFunction(self._guarded(each)) for each in (self._advance, self._judge, self._follow)]
-            advance, judge, follow = (cast(each, c_void_p).value or 0 for each in self._callbacks)
+            assert not strategy
+            self._callbacks = [GameFunction(self._guarded(each)) for each in (self._advance, self._judge)]
+            advance, judge, follow = *(cast(each, c_void_p).value or 0 for each in self._callbacks), 0
         most_moves = max(2, _BUFFER_WORDS // self.stride)
         self.desk = desk = Desk(
             advance,
@@ -135,15 +136,6 @@ class Stepper:
         if position.is_over:
             desk.context[context.LOSSES] += outcome.is_lost
             desk.context[[context.WINS + desk.players + seat for seat in outcome.winners]] += 1
-        return context.FINISHED
-
-    def _follow(self, position: Position, _places: int) -> int:
-        assert self._strategy
-        desk = self.desk
-        starts = {self.code(desk.moves[start // self.stride]): start for start in desk.spare[1 : 1 + desk.spare[0]]}
-        left = self._machine.narrowed(position._replace(moves=list(starts)), self._strategy)
-        desk.places[: len(left)] = [starts[move] for move in left]
-        desk.context[context.OUTPUT_AT] += 8 * len(left)
         return context.FINISHED
 
 

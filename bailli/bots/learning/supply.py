@@ -2,7 +2,7 @@
 
 import importlib.util
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -47,23 +47,29 @@ def read(path: str | Path) -> Trained:
     return trained
 
 
+def other_rules(trained: Trained, game: InnerGame) -> str:
+    """What else the bot was trained for, or nothing."""
+    about = trained.about
+    if about.mechanics == mechanics(game):
+        return ""
+    return f"was trained for {'other rules or options of ' * (about.lineage == game.rules.lineage)}{about.lineage[-1]}"
+
+
 def misfit(trained: Trained, game: InnerGame) -> str:
     """Why the bot is not for this game, or else nothing."""
-    about = trained.about
-    if about.mechanics != mechanics(game):
-        is_same = about.lineage == game.rules.lineage
-        return f"was trained for {'other rules or options of ' * is_same}{about.lineage[-1]}"
-    if game.players not in about.players:
-        return f"was trained for {listing(list(map(str, about.players)), 'or')} players, not {game.players}"
-    return ""
+    if (problem := other_rules(trained, game)) or game.players in (counts := trained.about.players):
+        return problem
+    return (
+        f"was trained for {listing([*map(str, counts[:-1]), counted(counts[-1], 'player')], 'or')}, not {game.players}"
+    )
 
 
-def readable(paths: Iterable[Path], warn: Callable[[str], None] = tell) -> Iterable[Trained]:
+def readable(paths: Iterable[Path]) -> Iterable[Trained]:
     for path in paths:
         try:
             yield read(path)
         except ValueError as error:
-            warn(f"warning: {error}. It is set aside.")
+            tell(f"warning: {error}. It is set aside.")
             with suppress(OSError):
                 if path.parent == shelf.folder():
                     path.replace(path.with_suffix(".damaged"))
@@ -74,7 +80,11 @@ def found(game: InnerGame, strategy: str | None = None) -> Trained | None:
 
 
 def to_start_from(game: InnerGame) -> Trained | None:
-    return found(game) or next(iter(readable(shelf.relatives(game))), None)
+    return found(game) or _nearest_relative(game)
+
+
+def _nearest_relative(game: InnerGame) -> Trained | None:
+    return next(iter(readable(shelf.relatives(game))), None)
 
 
 def keep(trained: Trained, path: Path) -> None:
@@ -93,7 +103,7 @@ def obtain(game: InnerGame, file: str = "", jobs: int | None = None, title: str 
     """From the file, or else from the shelf, or else by training, under that title. Raises `ValueError`."""
     if trained := _at_hand.get(game, {}).get(file):
         return trained
-    trained = read(file) if file else found(game) or _trained_now(game, to_start_from(game), None, jobs, title)
+    trained = read(file) if file else found(game) or _trained_now(game, _nearest_relative(game), None, jobs, title)
     if problem := misfit(trained, game):
         raise ValueError(f"the bot {file} {problem}: train one for this game with `bailli train`")
     hand_over(game, file, trained)

@@ -51,6 +51,5 @@ def command(
     chosen = settings(options)
     with reporting(wants_json):
         book = chosen_rules(game, variants)
-        tables = [InnerGame(book, count, chosen) for count in sorted(set(players or [book.rules.fewest_players]))]
-        asked = training.Request(seconds, games, seed, runs, fresh, jobs or processes.cores(), output, force)
-        training.conduct(tables, asked, wants_json)
+        asked = training.Request(players, seconds, games, seed, runs, fresh, jobs or processes.cores(), output, force)
+        training.conduct(lambda count: InnerGame(book, count, chosen), asked, wants_json)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import bailli
-from bailli.analysis.simulation.intervals import Estimate
+from bailli.analysis.simulation.intervals import Estimate, Rate
 from bailli.analysis.simulation.trust import widened
 from tests.support import played
 
@@ -280,6 +280,7 @@ def test_an_interval_widens_only_by_what_the_runs_differ_beyond_luck():
     assert widened(pooled, [Estimate(value, value - 4, value + 4) for value in (19, 20, 21)]) == pooled
     wide = widened(Estimate(20, 20, 20), [Estimate(value, value, value) for value in (10, 20, 30)])
     assert (wide.low, wide.high) == pytest.approx((20 - 24.83, 20 + 24.83), abs=0.01)
+    assert widened(Rate(0.5, 0.5, 0.5), [Rate(value, value, value) for value in (0.1, 0.5, 0.9)]) == Rate(0.5, 0, 1)
 
 
 def test_what_only_softens_a_sure_defeat_does_not_win_too_much(study, write, quick_training):

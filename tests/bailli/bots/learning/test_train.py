@@ -108,6 +108,19 @@ def test_a_training_goes_on_from_the_last_unless_it_is_fresh(cli, grove):
     assert train(cli, grove, "--games", 30, "--fresh")["all_games"] == 30
 
 
+def test_going_on_loses_no_run_and_no_number_of_players(cli, grove):
+    train(cli, grove, "--games", 60, "--players", 2, "-o", "own.bot")
+    assert train(cli, grove, "--games", 30, "-o", "own.bot")["all_games"] == 90
+    assert supply.read("own.bot").about.players == [2]
+    train(cli, grove, "--games", 30, "--players", 1, "-o", "own.bot")
+    assert supply.read("own.bot").about.players == [1, 2]
+    for where in (["-o", "own.bot"], []):
+        path = Path(train(cli, grove, "--games", 30, *where)["file"])
+        before, refused = path.read_bytes(), cli("train", grove, "--games", 30, "--runs", 2, *where)
+        assert refused.status == 2 and "has 3 runs" in " ".join(refused.err.split()) and path.read_bytes() == before
+    assert len(train(cli, grove, "--games", 30, "--runs", 2, "-o", "new.bot")["runs"]) == 2
+
+
 def test_the_curve_is_shown_and_the_seconds_are_kept_to(cli, grove):
     outcome = cli("train", grove, "--players", 2, "--games", 6000)
     assert outcome.out.startswith("Grove, 2 players: training 3 runs, starting from nothing.\n")
@@ -145,7 +158,7 @@ def test_texts_and_layout_are_no_part_of_a_bot(cli, write, grove, edit):
 def test_a_file_for_other_rules_or_players_is_refused_and_kept(cli, write, grove):
     train(cli, grove, "--games", 30, "-o", "own.bot")
     before, use = Path("own.bot").read_bytes(), ["simulate", grove, "--bots", "learned:file=own.bot"]
-    assert "own.bot was trained for 1 players, not 2" in cli(*use, "--players", 2).err
+    assert "own.bot was trained for 1 player, not 2" in cli(*use, "--players", 2).err
     write(grove, Path(grove).read_text().replace("worth = 20", "worth = 21"))
     assert "own.bot was trained for other rules or options of grove" in " ".join(cli(*use).err.split())
     refused = cli("train", grove, "--games", 30, "-o", "own.bot")
@@ -153,6 +166,14 @@ def test_a_file_for_other_rules_or_players_is_refused_and_kept(cli, write, grove
     assert cli("train", grove, "--games", 30, "-o", "own.bot", "--fresh").status == 1
     assert Path("own.bot").read_bytes() == before
     assert train(cli, grove, "--games", 30, "-o", "own.bot", "--force")["all_games"] == 30
+
+
+def test_one_declaration_may_be_split_in_two(write):
+    together = THRIFT + "    each player has:\n      var a: 0 to 1\n      var b: 0 to 1\n"
+    apart = together.replace("points, seeds", "seeds\n    resource points").replace(
+        "  var b", "each player has:\n      var b"
+    )
+    assert len({mechanics(load_game(write("thrift.rules", text))) for text in (together, apart)}) == 1
 
 
 def test_a_shapes_picture_is_a_rule_though_it_is_a_text(write):
