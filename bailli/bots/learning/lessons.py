@@ -31,7 +31,8 @@ _RANDOM_OPENINGS = 0.2  # of the games
 
 class Lesson(NamedTuple):
     aim: Aim
-    patience: float  # the lambda of the advantages
+    patience: float  # the lambda of the advantages, at a seat's own decisions
+    patience_with_others: float
     foresight: float  # the discount for each move, chance's too
     surprise: float  # the advantages' usual size
     critic: float  # the weight of the values' error
@@ -182,7 +183,8 @@ def _learn(
             error = ahead[seat] - expected
             errors[head] = -lesson.critic * _limited(error / lesson.surprise) * (1 if seat == mover else 0.5)
             advantage = error if seat == mover else advantage
-            ahead[seat] = earned + discount * (expected + lesson.patience * error - earned)
+            patience = lesson.patience if seat == mover else lesson.patience_with_others
+            ahead[seat] = earned + discount * (expected + patience * error - earned)
         gradient.totals[SURPRISE] += advantage * advantage
         _teach(weights, tape, decision, chosen, _limited(advantage / lesson.surprise), lesson, gradient)
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from bailli.bots.learning.describing import Describer, Fact, is_plain, none_of
+from bailli.bots.learning.describing import Describer, Fact, Zone, is_plain, none_of
 from bailli.bots.learning.probes import ZERO
 from bailli.bots.learning.vocabulary import Vocabulary
 from bailli.core.move_words import holders
 from dsl import model
 from dsl.types import BUNDLE, NUMBER, Bounded, Domain, ListArgument, Optional, Pair, Type, item_type, kind_of, required
 from interpreter.codebook import Offer
+
+_MOST_TRAITS = 2  # such as a card's suit and its value
 
 
 def write_move(seen: Describer, vocabulary: Vocabulary, offer: Offer) -> int:
@@ -103,26 +105,26 @@ def _matches_in_zones(seen: Describer, facts: Sequence[Fact]) -> None:
 
     If the move names a player, only that player's cards count among the others'.
     """
-    code = seen.code
     named = next((fact.register for fact in facts if not fact.depth and required(fact.type) is seen.player), None)
     keys = [fact for fact in facts if _is_trait(fact.type) and not (fact.depth and isinstance(fact.type, Bounded))]
     for zone in seen.zones() if keys else ():
         kind = kind_of(zone.storage.type)
         scales = {seen.scale(field.type) for field in kind.fields.values()} if kind else set()
-        if not (shared := [key for key in keys if seen.scale(key.type) in scales][:1]):
-            continue
-        (key,), is_named = shared, named is not None and zone.owner not in (0, seen.seat)
-        name = f"{key.name} in {f'their {zone.storage.name}' if is_named else zone.name}"
-        with code.if_same(named or ZERO, code.constant(zone.owner)) if is_named else code.if_same(ZERO, ZERO):
-            for place, item in seen.items(zone):
-                own = seen.facts(Fact(name, item, zone.storage.type), 2)[1:]
-                for link in [fact for fact in own if fact.depth == 1 and seen.scale(fact.type) == seen.scale(key.type)][
-                    :1
-                ]:
-                    with code.if_same(link.register, key.register):
-                        code.emit(place, seen.names.numbers(f"{name} at", 8))
-                        rest = [fact for fact in facts if fact is not key and fact.depth]
-                        seen.tell_with_notes(seen.compare(own, rest), zone, place)
+        for key in [key for key in keys if seen.scale(key.type) in scales][:_MOST_TRAITS]:
+            _matches(seen, zone, key, [fact for fact in facts if fact is not key and fact.depth], named)
+
+
+def _matches(seen: Describer, zone: Zone, key: Fact, rest: Sequence[Fact], named: int | None) -> None:
+    code, is_named = seen.code, named is not None and zone.owner not in (0, seen.seat)
+    name = f"{key.name} in {f'their {zone.storage.name}' if is_named else zone.name}"
+    with code.if_same(named or ZERO, code.constant(zone.owner)) if is_named else code.if_same(ZERO, ZERO):
+        for place, item in seen.items(zone):
+            own = seen.facts(Fact(name, item, zone.storage.type), 2)[1:]
+            links = [fact for fact in own if fact.depth == 1 and seen.scale(fact.type) == seen.scale(key.type)]
+            for link in links[:1]:
+                with code.if_same(link.register, key.register):
+                    code.emit(place, seen.names.numbers(f"{name} at", 8))
+                    seen.tell_with_notes(seen.compare(own, rest), zone, place)
 
 
 def _is_trait(type: Type) -> bool:

@@ -30,7 +30,8 @@ _WORK_WITH_SECRETS = 4
 _SLOWER_IN_PYTHON = 100
 _WORK_BETWEEN_LOOKS_AT_THE_CLOCK = 100_000
 _EXPLORATION = 0.7
-_HORIZON_WITH_SECRETS = 12
+_EXPLORATION_WITH_SECRETS = 2.5  # a few guessed worlds may mislead, so the network's own choice counts for more
+_HORIZON_WITH_SECRETS = 8
 _MOST_EDGES = 2_000_000
 
 
@@ -98,7 +99,8 @@ class Expert(Learned):
         self._tree = tree_search.new_tree(game.engine.binding.players, _MOST_EDGES)
         is_open = not self._worlds.are_guessed
         aim = schedule.aim(self._trained.about.runs[self._run], game.rules)
-        self._manner = tree_search.Manner(aim, _EXPLORATION, 0 if is_open else _HORIZON_WITH_SECRETS, is_open)
+        exploration, horizon = (_EXPLORATION, 0) if is_open else (_EXPLORATION_WITH_SECRETS, _HORIZON_WITH_SECRETS)
+        self._manner = tree_search.Manner(aim, exploration, horizon, is_open)
 
     def choose(self, turn: Turn) -> Move:
         """If no world can be guessed, it plays as `learned` does."""

@@ -54,18 +54,19 @@ class Pupil:
         """The parts of the next lesson, with these numbers of games. They may run at once, and then `learn` must."""
         run, venue = self.run, self._venues[self._lessons % len(self._venues)]
         self._bonuses[self._choices] = schedule.bonuses(run, self._uses / venue.game.players)
+        length = run.length / venue.game.players
         lesson = lessons.Lesson(
             schedule.aim(run, venue.game.rules),
-            schedule.PATIENCE,
+            *schedule.patience(length, has_secrets=venue.has_secrets),
             schedule.foresight(run),
             run.surprise,
             schedule.CRITIC,
             run.entropy,
             run.entropy * schedule.OPENNESS,
             self._bonuses,
-            schedule.MIXED_GAMES,
+            schedule.mixed_games(run),
             schedule.BOUND_GAMES * self._is_bound,
-            run.length / venue.game.players,
+            length,
         )
         seed, rivals = chance.number(self._seed, run.games), self._earlier or [self._average]
         earlier = [rivals[chance.outcome(~seed, part, len(rivals))] for part in range(PARTS)]

@@ -19,9 +19,8 @@ NEW_RULES = 0.5
 FOR_A_STRATEGY = 0.5
 """The progress that both sides make with a strategy in force."""
 
-PATIENCE = 0.98
+_PATIENCE = 0.98
 CRITIC = 0.5
-MIXED_GAMES = 0.5
 BOUND_GAMES = 0.6
 OPENNESS = 0.15  # as a share of the weight of entropy
 DRAGGING = 1.8
@@ -51,6 +50,19 @@ def aim(run: Run, rules: model.Rules) -> Aim:
 def foresight(run: Run) -> float:
     """Any discount discourages long plans, so there is none unless the games drag on, and then only for a time."""
     return _between(run.progress, 0.8, 1.6, 0.996, 1) if run.drags else 1.0
+
+
+def patience(length: float, *, has_secrets: bool) -> tuple[float, float]:
+    """At a seat's own decisions, of which it makes `length` in a game, and at the others'.
+
+    Another seat cannot see its hand, and so would misjudge what it has kept. With secrets only its own view counts.
+    """
+    return (min(_PATIENCE, max(0.8, 1 - 2.5 / length)), 1.0) if has_secrets else (_PATIENCE, _PATIENCE)
+
+
+def mixed_games(run: Run) -> float:
+    """Fewer in a long training, or it would go on polishing its play against blunders."""
+    return _between(run.progress, 2, 3, 0.5, 0.2)
 
 
 def rate(run: Run) -> float:

@@ -17,6 +17,7 @@ PRIOR, TOTAL = range(2)
 EDGES, WORK, LINES = range(3)  # in `Tree.counts`
 _DEEPEST = 400
 _LONGEST_LINE = 3000
+_FURTHEST = 60  # decisions beyond the tree, if the searcher has no more
 _WORK_OF_A_LOOK = 150  # besides its rows
 _WORK_OF_A_MOVE = 10
 _PLAY_SHARPNESS = 1.5
@@ -33,7 +34,8 @@ class Tree(NamedTuple):
 
 class Manner(NamedTuple):
     """Unless it `is_deep`, the tree has only the root's moves, and everyone plays on by their own view: a deeper tree
-    would let them act on secrets. `horizon` is how many decisions the network plays beyond the tree."""
+    would let them act on secrets. `horizon` is how many decisions the network plays beyond the tree. With secrets it
+    then plays on to the searcher's next decision, since no other seat can judge that hand."""
 
     aim: Aim
     exploration: float
@@ -110,7 +112,7 @@ def _follow(
             if is_inside:
                 _branch(desk, tape, tree, edge, count)
                 is_inside = False
-            if beyond == manner.horizon:
+            if beyond >= manner.horizon and (manner.is_deep or seat == edges[edge, MOVER] or beyond == _FURTHEST):
                 _judge(desk, tape, tree, manner.aim, status, seat)
                 return depth
             to_chances(tape.scores[1 : 1 + count], _PLAY_SHARPNESS)

@@ -17,6 +17,7 @@ from bailli.bots.lookahead import lasting_partners, shares_score
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from interpreter.backends.native.symbols import Symbols
+from interpreter.secrecy import has_secrets
 
 SHARPNESS = 2.0
 """Of a trained bot's choices. It keeps enough variety for a study of a game that has no luck."""
@@ -49,6 +50,7 @@ class Venue:
         self._shares_score = shares_score(game)
         self.teams = [min(lasting_partners(game, seat)) for seat in range(1, game.players + 1)]
         self.has_rivals = len(set(self.teams)) > 1
+        self.has_secrets = has_secrets(game.engine)
         self._own = threading.local()
 
     def stepper(self) -> Stepper:

@@ -117,7 +117,7 @@ def test_the_gradient_is_that_of_the_loss():
     loss()
     gradient, lesson = (
         lessons.new_gradient(rows, 4),
-        lessons.Lesson(Aim(0, 0, 0), 1.0, 1.0, 1.0, 1.0, 0.3, 0.2, errors, 0.0, 0.0, 0.0),
+        lessons.Lesson(Aim(0, 0, 0), 1.0, 1.0, 1.0, 1.0, 1.0, 0.3, 0.2, errors, 0.0, 0.0, 0.0),
     )
     gradient.errors[:] = errors
     lessons._teach(weights, tape, 0, 3, 2.0, lesson, gradient)
