@@ -25,8 +25,8 @@ from interpreter.engine import Engine, Position
 from interpreter.program import Program
 
 # Work is counted in rows of the network. Guessing worlds is slow, so a search of them may as well be long.
-_USUAL_WORK = 1_600_000
-_WORK_WITH_SECRETS = 4
+_USUAL_WORK = 3_000_000
+_WORK_WITH_SECRETS = 2
 _SLOWER_IN_PYTHON = 100
 _WORK_BETWEEN_LOOKS_AT_THE_CLOCK = 100_000
 _EXPLORATION = 0.7
