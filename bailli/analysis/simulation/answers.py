@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from bailli.analysis.simulation.contest import Contest
+from bailli.analysis.simulation.findings import FEWEST_REPLAYS, suspects
 from bailli.analysis.simulation.intervals import Estimate
 from bailli.analysis.simulation.summary import Summary
 from bailli.analysis.simulation.summary_text import (
     TextTable,
     estimated,
-    even_rate,
     has_rivals,
     has_wins,
     number,
@@ -33,6 +34,8 @@ def trust(summaries: Sequence[Summary]) -> Iterator[str]:
     elif first.trust.players == "saves":
         few = " So few games show only very large effects." * (first.finished < _FEW_PLAYTESTS)
         yield f"These are saved games, so the figures say as much about their players as about the rules.{few}"
+        if first.unfinished and not first.errors:
+            yield f"The figures leave out {counted(first.unfinished, 'game')} that did not reach the end."
     elif trained := first.trust.games_trained:
         games = f"{round(sum(trained) / len(trained)):,} games"
         if len(trained) > 1:
@@ -102,9 +105,17 @@ def _unused(summary: Summary) -> str:
 
 def what_was_sought(summary: Summary, *, has_findings: bool) -> Iterator[str]:
     if not summary.was_probed:
-        yield "Stalls, and members that are too strong or too weak, are sought only with --bots learned in every seat."
+        needed = "in every seat" + ", on the native back end" * (summary.backend != "native")
+        yield f"Stalls, and members that are too strong or too weak, are sought only with --bots learned {needed}."
+        return
+    if doubtful := suspects(summary):
+        names = listing(list(map(worth_name, doubtful)), most=_MOST_NAMED)
+        yield f"These may be too strong, but it takes more games to tell: {names}."
     elif not has_findings:
-        yield "Nothing was found: no member that decides games or is never worth taking, and no way to stall."
+        judged = len({(each.kind, each.member) for each in summary.worth if each.replays >= FEWEST_REPLAYS})
+        members = f", and none that decides games among the {counted(judged, 'member')} tried often enough to tell"
+        yield f"No way to stall was found{members if judged else ', and no member was tried often enough to judge it'}."
+    yield "What is drawn at random is not judged, nor is an action as a whole. To test one, write a strategy."
 
 
 def story(summary: Summary) -> Iterator[str]:
@@ -135,9 +146,10 @@ def story(summary: Summary) -> Iterator[str]:
         last = f", and the last comes back to win {estimated(half.last_win_rate, is_rate=True)}" * (
             half.last_win_rate.value is not None
         )
-        even = number(even_rate(summary), is_rate=True)
+        even = number(summary.even_shared_win_rate, is_rate=True)
+        ties = " Here a shared first place is a win." * bool(summary.ties and summary.contest is Contest.ALONE)
         leader = estimated(half.leader_win_rate, is_rate=True)
-        yield f"Whoever leads at half time wins {leader} of games{last}, where {even} would be even."
+        yield f"Whoever leads at half time wins {leader} of games{last}, where {even} would be even.{ties}"
 
 
 def own_measures(summary: Summary) -> Iterator[TextTable]:

@@ -16,7 +16,8 @@ from dsl.diagnostics import listing
 # standard deviations of a player's score.
 _DECIDING_WINS, _DECIDING_LEAD = 0.4, 1.5
 _SURE_PART = 1 / 3  # of that, for the low end of the interval
-_FEWEST_REPLAYS = 20
+_LEAST_DEVIATION = 0.2  # of the mean score: in a very close game, anything at all is worth many deviations
+FEWEST_REPLAYS = 20
 _FEWEST_OFFERS = 30
 _SELDOM, _SELDOM_BESIDE_OTHERS = 0.03, 0.1
 _UNFAIR = 0.25  # a lead over an even share, as a part of it
@@ -32,7 +33,8 @@ class Finding:
 
 
 def findings_of(summary: Summary) -> list[Finding]:
-    found = [Finding("trouble", [], trouble)] if (trouble := troubles(summary)) else []
+    is_only_left_early = summary.trust.players == "saves" and not summary.errors
+    found = [Finding("trouble", [], trouble)] if (trouble := troubles(summary)) and not is_only_left_early else []
     return [*found, *_stalls(summary), *_too_strong(summary), *_never_worth(summary), *_unfair(summary)]
 
 
@@ -47,6 +49,8 @@ def news(summaries: Sequence[Summary]) -> Iterator[str]:
             ):
                 yield f"{summary.name}: {finding.text}"
     yield from (f"{summaries[0].name}: {finding.text}" for finding in first)
+    if summaries[0].trust.games_trained and not summaries[0].was_probed:
+        yield "Members and stalls were not examined here. For that, run `simulate` with --bots learned."
 
 
 def _stalls(summary: Summary) -> Iterator[Finding]:
@@ -67,17 +71,27 @@ def strength(summary: Summary, worth: Worth, end: str = "value") -> float:
     # What everybody needs costs wins to go without, but gives nobody more than an even share.
     gained = min(getattr(worth.wins_gained, end) or 0, (getattr(worth.win_rate, end) or 0) - even * has_rivals(summary))
     wins = gained / max(0.5, 1 - even) / _DECIDING_WINS
-    lead = (getattr(worth.lead_gained, end) or 0) / max(1, summary.scores.deviation or 0) / _DECIDING_LEAD
-    helps_only_losers = has_rivals(summary) and (worth.win_rate.value or 0) < even / 2
-    return float(max(wins * has_wins(summary), lead * (summary.has_scores and not helps_only_losers)))
+    deviation = max(1, summary.scores.deviation or 0, _LEAST_DEVIATION * abs(summary.scores.mean.value or 0))
+    lead = (getattr(worth.lead_gained, end) or 0) / deviation / _DECIDING_LEAD
+    brings_wins = (worth.win_rate.value or 0) >= even / 2 and (getattr(worth.wins_gained, end) or 0) > even / 10
+    return float(
+        max(wins * has_wins(summary), lead * (summary.has_scores and (brings_wins or not has_rivals(summary))))
+    )
 
 
 def decides(summary: Summary, worth: Worth) -> bool:
     return (
-        worth.replays >= _FEWEST_REPLAYS
+        worth.replays >= FEWEST_REPLAYS
         and strength(summary, worth) >= 1
         and strength(summary, worth, "low") >= _SURE_PART
     )
+
+
+def suspects(summary: Summary) -> list[Worth]:
+    """The members that seem to decide games, on too little evidence."""
+    known = {(each.kind, each.member) for each in summary.worth if decides(summary, each)}
+    doubtful = (each for each in summary.worth if each.replays > 1 and (each.kind, each.member) not in known)
+    return [each for each in doubtful if strength(summary, each) >= 1]
 
 
 def _too_strong(summary: Summary) -> Iterator[Finding]:

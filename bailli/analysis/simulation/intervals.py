@@ -41,6 +41,10 @@ class Count(Estimate):
     limits = 0, math.inf
 
 
+class RateChange(Estimate):
+    limits = -1, 1
+
+
 def within(sort: type[Estimate], estimate: Estimate) -> Estimate:
     """As an estimate of that sort, whose interval keeps to its limits."""
     least, most = sort.limits

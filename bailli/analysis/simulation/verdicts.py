@@ -37,7 +37,7 @@ class StrategyWorth:
 
 @dataclass(frozen=True)
 class Price:
-    """`verdict` is "unused", "fair" or "decides". `lead_gained` and `wins_gained` are as in `Worth`."""
+    """`verdict` is "unused", "fair", "decides" or "unclear". `lead_gained` and `wins_gained` are as in `Worth`."""
 
     value: str
     verdict: str
@@ -145,13 +145,15 @@ def _fair_price(plan: Plan, summaries: Sequence[Summary]) -> FairPrice | None:
             None,
             f"Random players ignore `{field}`, so they cannot tell a fair value: add --bots learned.",
         )
-    text = f"No value of `{field}` that was tried is fair."
+    is_settled = all(price.verdict != "unclear" for price in prices)
+    text = f"No value of `{field}` that was tried {'is' if is_settled else 'was shown to be'} fair."
     if best:
         others = [price.value for price in fair if price is not best]
         text = f"A fair `{field}` is {best.value}: it is used in {best.games_used.value:.0%} of games"
         text += ", and does not decide them."
         text += f" That also holds at {listing(others, most=10)}." if others else ""
-    for verdict, words in (("unused", "is seldom used"), ("decides", "decides games")):
+    endings = {"unused": "is seldom used", "decides": "decides games", "unclear": "takes more games to tell"}
+    for verdict, words in endings.items():
         if values := [price.value for price in prices if price.verdict == verdict]:
             text += f" At {listing(values, most=10)} it {words}."
     return FairPrice(field, prices, best.value if best else None, text)
@@ -163,14 +165,18 @@ def _price(focus: tuple[str, str], summary: Summary, usage: Usage | None) -> Pri
     worth = next((each for each in own if usage and each.action == usage.action), None)
     if summary.was_probed:
         decides = any(findings.decides(summary, each) for each in own)
+        is_tried = any(each.replays >= findings.FEWEST_REPLAYS for each in own)
+        is_clear = is_tried and not any(each in own for each in findings.suspects(summary))
     else:
+        is_clear = summary.trust.players != "random" and summary.finished >= findings.FEWEST_REPLAYS
         decides = bool(
             usage
             and usage.stands_out
             and (how_users_fare(summary, usage).low or 0) > (1 + (even_rate(summary) or 0)) / 2
         )
     games_used = usage.games_used if usage else Estimate(0, 0, 0)
-    verdict = "decides" if decides else "fair" if (games_used.value or 0) >= _IN_USE else "unused"
+    is_used = (games_used.value or 0) >= _IN_USE
+    verdict = "decides" if decides else "unused" if not is_used else "fair" if is_clear else "unclear"
     return Price(value, verdict, games_used, *((worth.wins_gained, worth.lead_gained) if worth else (Estimate(),) * 2))
 
 

@@ -49,6 +49,7 @@ def worths(game: InnerGame, found: Histograms) -> list[Worth]:
         taken, won = intervals.rate(total(found["taken", *use]), offers), total(found["worth_with", *use])
         wins, lead = (intervals.difference(found[word, *use], replays, RISK) for word in ("worth_wins", "worth_lead"))
         (kind, member, action), win_rate = use, intervals.rate(won, replays)
+        wins = intervals.within(intervals.RateChange, wins)
         listed.append(Worth(kind, member, action, label_of[kind, member], offers, taken, replays, win_rate, wins, lead))
     has_scores = bool(game.rules.rank)
     return sorted(listed, key=lambda each: -((each.lead_gained if has_scores else each.wins_gained).low or -(10**9)))

@@ -19,10 +19,10 @@ class Trial(NamedTuple):
     ours: set[int]
 
     def figures(self, scores: list[int], winners: list[int]) -> dict[tuple[object, ...], int]:
-        """A draw is no win."""
+        """A draw among all is no win. Other ties are, since the rules may make partners without declaring them."""
         seat, others = min(self.ours, default=0), [s for other, s in enumerate(scores) if other not in self.ours]
         return {
-            ("yardstick", self.rival): int(seat in winners and (not self.ours or self.ours.issuperset(winners))),
+            ("yardstick", self.rival): int(seat in winners and (not self.ours or len(winners) < len(scores))),
             ("yardstick_score", self.rival): scores[seat],
             ("yardstick_rival", self.rival): round(sum(others) / len(others)),
         }

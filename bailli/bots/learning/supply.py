@@ -52,6 +52,8 @@ def other_rules(trained: Trained, game: InnerGame) -> str:
     about = trained.about
     if about.mechanics == mechanics(game):
         return ""
+    if about.lineage != game.rules.lineage and about.lineage == game.rules.lineage[: len(about.lineage)]:
+        return f"was trained for {about.lineage[-1]}, and not for this variant of it"
     return f"was trained for {'other rules or options of ' * (about.lineage == game.rules.lineage)}{about.lineage[-1]}"
 
 

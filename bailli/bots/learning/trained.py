@@ -44,11 +44,11 @@ class Run(_Data):
     been found to prolong their games. The rest is what it has measured of the game, and goes on from."""
 
     games: _Count = 0
-    progress: Annotated[float, Field(ge=0, le=1e12)] = 0
+    progress: Annotated[float, Field(ge=0, le=1e12)] = 0.0
     drags: bool = False
-    length: _Size = 100
-    spread: _Size = 1
-    surprise: _Size = 1
+    length: _Size = 100.0
+    spread: _Size = 1.0
+    surprise: _Size = 1.0
     entropy: _Size = 0.3
     curve: list[Checkpoint] = []
 

@@ -86,12 +86,13 @@ class Training:
 
     def run(self, budget: Budget, jobs: int, on_progress: Callable[[], None]) -> None:
         """After Ctrl-C, the lessons in hand are finished, so that `result` can follow. The clock starts after the
-        first lessons, which may have to wait for compilers."""
+        first lessons and a match, which may have to wait for compilers."""
         count, stop = len(self.pupils), threading.Event()
         quotas = [None if budget.games is None else (budget.games + count - 1 - n) // count for n in range(count)]
         with ThreadPoolExecutor(jobs) as pool, ThreadPoolExecutor(count) as teachers:
             with uninterrupted():
                 list(teachers.map(functools.partial(_lesson, pool), self.pupils, quotas))
+                self._venues[0].match(new_weights(len(self._vocabulary), 0), None, 0, 1)
             began = time.monotonic()
 
             def teach(pupil: Pupil, quota: int | None) -> None:

@@ -111,6 +111,7 @@ def test_each_file_that_is_not_counted_is_named_with_its_reason(cli, write, save
     reasons = {Path(each["file"]).name: each["reason"] for each in found["left_out"]}
     assert reasons.keys() == {"broken.PLAY", "set.play", "other.play", "edited.play"}
     assert "other rules" in reasons["edited.play"] and "a game of pig" in reasons["other.play"]
+    assert found["findings"] == []
     assert "Left out: 4 files" in cli("simulate", "fair.rules", "--saves", "saves", "--report", "saves.html").out
     assert "These are saved games" in Path("saves.html").read_text(encoding="utf-8")
 
@@ -238,6 +239,7 @@ def test_a_strategy_is_played_off_against_free_play(cli, study, grove):
     assert modest["mean_score"]["value"] == pytest.approx(16.5, abs=0.6)
     again = cli(*asked, "--games", 30, "--jobs", 1, "--report", "s.html")
     assert "Both sides have trained with it" in " ".join(again.out.split()) and not again.err
+    assert "Members and stalls were not examined" in again.out
     assert "Wins of the player under test" in Path("s.html").read_text(encoding="utf-8")
 
 
@@ -302,3 +304,53 @@ def test_what_only_softens_a_sure_defeat_does_not_win_too_much(study, write, qui
     found = study("simulate", write("scraps.rules", rules), *LEARNED, "--games", 60)
     assert found["worth"][0]["lead_gained"]["value"] == 2
     assert "too strong" not in [finding["kind"] for finding in found["findings"]]
+
+
+def test_too_few_games_clear_no_member_and_no_price(cli, study, grove):
+    out = " ".join(cli("simulate", grove, *LEARNED, "--games", 12, "--jobs", 1).out.split())
+    assert "it takes more games to tell: melon" in out and "No way to stall was found" not in out
+    found = study("compare", grove, *LEARNED, "--sweep", "melon.worth=3,20", "--games", 12)
+    assert [each["verdict"] for each in found["fair_price"]["prices"]] == ["unclear", "unclear"]
+    assert found["fair_price"]["best"] is None
+    assert max(each["wins_gained"]["high"] or 0 for each in found["versions"][1]["worth"]) <= 1
+
+
+def test_points_that_change_no_winner_decide_nothing(study, write, quick_training):
+    """A coin decides who wins. The cake is worth 30 points, which only show in the score."""
+    rules = """
+        game toss
+        players 2
+        resource points
+        kind dish:
+          worth: number
+        dish cake: worth = 30
+        dish bone: worth = 0
+        action eat(d: dish): gain d.worth points
+        play:
+          each player: choose eat
+          pick lucky from players at random
+          end game won by lucky
+        rank by me.points
+    """
+    found = study("simulate", write("toss.rules", rules), *LEARNED, "--games", 60)
+    assert found["worth"][0]["lead_gained"]["value"] == 30
+    assert "too strong" not in [finding["kind"] for finding in found["findings"]]
+
+
+def test_a_win_with_an_undeclared_partner_counts_against_weaker_bots(study, write):
+    """Odd seats share one score, and even seats another. `greedy` always adds to its own, so its side seldom loses."""
+    rules = """
+        game sides
+        players 4
+        resource points
+        action work: gain 1 points
+        action rest: nothing
+        play:
+          repeat 6 times:
+            each player: choose work, rest
+        rank by me.points + next(next(me)).points
+    """
+    (yardstick,) = study("simulate", write("sides.rules", rules), "--bots", "greedy", "--games", 40)["trust"][
+        "yardsticks"
+    ]
+    assert yardstick["win_rate"]["value"] > 0.7

@@ -197,3 +197,9 @@ def test_a_users_module_keeps_a_name_that_a_learner_came_to_have(cli, write, mon
     monkeypatch.delitem(sys.modules, "expert", raising=False)
     outcome = cli("simulate", "tic_tac_toe", "--bots", "expert:Bot", "--games", 2, "--jobs", 1)
     assert (outcome.status, outcome.err) == (0, "") and "have not learnt the game" in outcome.out
+
+
+def test_a_card_is_compared_with_those_of_its_suit_and_of_its_value():
+    game, vocabulary = bailli.load("hearts"), Vocabulary()
+    eyes_for(inner_game(game).engine, inner_state(game.start()).position.program, vocabulary)
+    assert {"play(1).suit in trick.value - play(1).value=1", "play(1).value in trick at=1"} <= set(vocabulary.rows)

@@ -176,6 +176,12 @@ def test_one_declaration_may_be_split_in_two(write):
     assert len({mechanics(load_game(write("thrift.rules", text))) for text in (together, apart)}) == 1
 
 
+def test_the_order_of_a_members_fields_is_no_rule(write):
+    fields = ("points = 9", "cost = 1 wood")
+    variants = (f"variant dear of hamlet\nchange building chapel:\n  {a}\n  {b}\n" for a, b in (fields, fields[::-1]))
+    assert len({mechanics(load_game(write("dear.rules", text))) for text in variants}) == 1
+
+
 def test_a_shapes_picture_is_a_rule_though_it_is_a_text(write):
     variants = (f'variant wide of allotments\nchange outline pair: shape = ["{row}"]\n' for row in ("XXXX", "XXXXX"))
     assert len({mechanics(load_game(write("wide.rules", text))) for text in variants}) == 2
