@@ -74,9 +74,8 @@ def strength(summary: Summary, worth: Worth, end: str = "value") -> float:
     deviation = max(1, summary.scores.deviation or 0, _LEAST_DEVIATION * abs(summary.scores.mean.value or 0))
     lead = (getattr(worth.lead_gained, end) or 0) / deviation / _DECIDING_LEAD
     brings_wins = (worth.win_rate.value or 0) >= even / 2 and (getattr(worth.wins_gained, end) or 0) > even / 10
-    return float(
-        max(wins * has_wins(summary), lead * (summary.has_scores and (brings_wins or not has_rivals(summary))))
-    )
+    lead_counts = summary.has_scores and (brings_wins or not has_rivals(summary))
+    return float(max(wins * has_wins(summary), lead * lead_counts))
 
 
 def decides(summary: Summary, worth: Worth) -> bool:

@@ -113,7 +113,8 @@ def test_each_file_that_is_not_counted_is_named_with_its_reason(cli, write, save
     assert "other rules" in reasons["edited.play"] and "a game of pig" in reasons["other.play"]
     assert found["findings"] == []
     assert "Left out: 4 files" in cli("simulate", "fair.rules", "--saves", "saves", "--report", "saves.html").out
-    assert "These are saved games" in Path("saves.html").read_text(encoding="utf-8")
+    report = Path("saves.html").read_text(encoding="utf-8")
+    assert "These are saved games" in report and "leave out 1 game that did not reach the end" in report
 
 
 def test_a_folder_with_no_game_is_an_error(cli, write, saves):
@@ -350,7 +351,5 @@ def test_a_win_with_an_undeclared_partner_counts_against_weaker_bots(study, writ
             each player: choose work, rest
         rank by me.points + next(next(me)).points
     """
-    (yardstick,) = study("simulate", write("sides.rules", rules), "--bots", "greedy", "--games", 40)["trust"][
-        "yardsticks"
-    ]
-    assert yardstick["win_rate"]["value"] > 0.7
+    found = study("simulate", write("sides.rules", rules), "--bots", "greedy", "--games", 40)
+    assert found["trust"]["yardsticks"][0]["win_rate"]["value"] > 0.7

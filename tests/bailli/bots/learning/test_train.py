@@ -13,7 +13,7 @@ import pytest
 
 import bailli
 from bailli import bots
-from bailli.bots.learning import shelf, supply
+from bailli.bots.learning import lessons, shelf, supply
 from bailli.bots.learning.mechanics import mechanics
 from bailli.core.inner_game import load_game
 from tests.support import ROOT
@@ -192,6 +192,12 @@ def test_a_study_warns_of_a_bot_that_has_hardly_trained(cli, grove):
     assert "too few to learn" in cli("simulate", grove, "--bots", "learned", "--games", 6, "--jobs", 1).out
     train(cli, grove)
     assert not study(cli, grove)["trust"]["is_undertrained"]
+
+
+def test_the_first_lesson_compiles_all_that_later_ones_need(cli, grove):
+    """A second compile would fall in the seconds from which the length of a training is foretold."""
+    train(cli, grove, "--games", 300, "--fresh")
+    assert len(lessons.practise.signatures) == 1
 
 
 def damaged(data):
