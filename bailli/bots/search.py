@@ -93,7 +93,8 @@ class Searcher(ABC):
             return moves[0]
         if self._seconds:
             self._game.bulk()  # the first call may compile, which is not time spent thinking
-        began, worlds = time.monotonic(), guessed(turn, self._worlds, self._most_worlds, self._seconds)
+        began = time.monotonic()
+        worlds = guessed(turn, self._worlds, self._most_worlds, began, self._seconds)
         if not worlds:
             return moves[self._picker.pick(len(moves))]
         evaluator = Evaluator(self._game, worlds, self._picker, self._horizon)

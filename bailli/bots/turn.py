@@ -71,9 +71,9 @@ def with_moves_of(turn: Turn, position: Position) -> Position:
     return position if kept is None else position._replace(moves=[position.moves[index] for index in kept])
 
 
-def guessed(turn: Turn, worlds: Worlds, most: int, seconds: float | None) -> list[Position]:
+def guessed(turn: Turn, worlds: Worlds, most: int, began: float, seconds: float | None) -> list[Position]:
     """The positions to search. Guessing them takes at most about half of the seconds."""
-    began, positions = time.monotonic(), []
+    positions = []
     for world in worlds.sample(true_state(turn), most):
         positions.append(with_moves_of(turn, world.position))
         if seconds and time.monotonic() - began > seconds / 2:

@@ -90,8 +90,8 @@ def compare(plan: Plan, done: Batch) -> list[Comparison]:
             change = intervals.difference(seen[measure], done.games if is_ending else pairs, risk)
             runs = [intervals.difference(run[measure], total(run["pairs",]), RISK) for run in by_run if not is_ending]
             change = widened(change, runs).scaled(scale)
-            if unit == RATE and change.low is not None and change.high is not None:
-                change = Estimate(change.value, max(-1, change.low), min(1, change.high))
+            if unit == RATE:
+                change = intervals.within(intervals.RateChange, change)
             before, after = (
                 intervals.mean(side[measure], done.games if is_ending else total(side["finished",])).scaled(scale).value
                 for side in (found[0], found[index])

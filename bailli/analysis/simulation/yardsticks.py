@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation.uses import Values
 from bailli.bots.lookahead import lasting_partners
 from interpreter.secrecy import has_secrets
 
@@ -18,7 +19,7 @@ class Trial(NamedTuple):
     seating: list[str]
     ours: set[int]
 
-    def figures(self, scores: list[int], winners: list[int]) -> dict[tuple[object, ...], int]:
+    def figures(self, scores: list[int], winners: list[int]) -> Values:
         """A draw among all is no win. Other ties are, since the rules may make partners without declaring them."""
         seat, others = min(self.ours, default=0), [s for other, s in enumerate(scores) if other not in self.ours]
         return {

@@ -107,7 +107,8 @@ class Expert(Learned):
         if len(moves := turn.moves) == 1:
             return moves[0]
         is_native = self._game.bulk().name == "native"  # the first call may compile, which is not thinking
-        began, worlds = time.monotonic(), guessed(turn, self._worlds, self._most_worlds, self._seconds)
+        began = time.monotonic()
+        worlds = guessed(turn, self._worlds, self._most_worlds, began, self._seconds)
         # A secret may decide which line of the rules asks, and so how the moves are numbered.
         if not (worlds := [world for world in worlds if world.moves == worlds[0].moves]):
             return super().choose(turn)

@@ -210,10 +210,10 @@ def test_a_game_that_never_ends_is_judged_as_it_stands(write, bot):
 
 @pytest.mark.parametrize("bot", SEARCHERS)
 @pytest.mark.parametrize(
-    ("budget", "rollouts"), [("iterations=25", 25), ("seconds=12", 10), ("seconds=12:iterations=4", 4)]
+    ("budget", "rollouts"), [("iterations=25", 25), ("seconds=11", 10), ("seconds=11:iterations=4", 4)]
 )
 def test_the_budget_is_kept(monkeypatch, bot, budget, rollouts):
-    """The clock goes on by a second each time that it is read: to start, and before and after the only world."""
+    """The clock goes on by a second each time that it is read: once to start, once after the only world."""
     game, judged, rewards = load("connect_four"), [], search.Evaluator.rewards
     monkeypatch.setattr(search.time, "monotonic", itertools.count().__next__)
     monkeypatch.setattr(search.Evaluator, "rewards", lambda *given: judged.append(given) or rewards(*given))
