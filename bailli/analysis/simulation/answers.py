@@ -11,6 +11,7 @@ from bailli.analysis.simulation.summary_text import (
     estimated,
     has_rivals,
     has_wins,
+    left_early,
     number,
     unused_by_anyone,
     use_name,
@@ -34,8 +35,8 @@ def trust(summaries: Sequence[Summary]) -> Iterator[str]:
     elif first.trust.players == "saves":
         few = " So few games show only very large effects." * (first.finished < _FEW_PLAYTESTS)
         yield f"These are saved games, so the figures say as much about their players as about the rules.{few}"
-        if first.unfinished and not first.errors:
-            yield f"The figures leave out {counted(first.unfinished, 'game')} that did not reach the end."
+        if games_left := left_early(first):
+            yield f"The figures leave out {counted(games_left, 'game')} that did not reach the end."
     elif trained := first.trust.games_trained:
         games = f"{round(sum(trained) / len(trained)):,} games"
         if len(trained) > 1:

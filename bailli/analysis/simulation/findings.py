@@ -20,6 +20,8 @@ _LEAST_DEVIATION = 0.2  # of the mean score: in a very close game, anything at a
 FEWEST_REPLAYS = 20
 _FEWEST_OFFERS = 30
 _SELDOM, _SELDOM_BESIDE_OTHERS = 0.03, 0.1
+_MOST_FROM_ONE, _FEWEST_SOURCES = 0.5, 6  # a share of the score, and the members that give any points
+_WAYS_TO_STALL = "alone", "together", "in a rut"
 _UNFAIR = 0.25  # a lead over an even share, as a part of it
 
 
@@ -33,9 +35,16 @@ class Finding:
 
 
 def findings_of(summary: Summary) -> list[Finding]:
-    is_only_left_early = summary.trust.players == "saves" and not summary.errors
-    found = [Finding("trouble", [], trouble)] if (trouble := troubles(summary)) and not is_only_left_early else []
-    return [*found, *_stalls(summary), *_too_strong(summary), *_never_worth(summary), *_unfair(summary)]
+    found = [Finding("trouble", [], trouble)] if (trouble := troubles(summary)) else []
+    strong = list(_too_strong(summary))
+    return [
+        *found,
+        *_stalls(summary),
+        *_only_source(summary, strong),
+        *strong,
+        *_never_worth(summary),
+        *_unfair(summary),
+    ]
 
 
 def news(summaries: Sequence[Summary]) -> Iterator[str]:
@@ -54,15 +63,23 @@ def news(summaries: Sequence[Summary]) -> Iterator[str]:
 
 
 def _stalls(summary: Summary) -> Iterator[Finding]:
-    by_one = [stall for stall in summary.stalls if stall.by_one_player]
-    if stalls := sorted(by_one or summary.stalls, key=lambda stall: -stall.games / stall.tries):
-        who = "One player can" if by_one else "The player can" if summary.players == 1 else "Together, the players can"
-        actions = listing([f'"{spaced(stall.action)}"' for stall in stalls], "or", most=4)
-        tries = f"{sum(stall.games for stall in stalls)} of {sum(stall.tries for stall in stalls)} tries"
-        text = (
-            f"{who} stall the game, by choosing {actions} whenever possible: in {tries}, it showed no sign of ending."
-        )
-        yield Finding("stall", [stall.action for stall in stalls], text)
+    """Only the easiest way that was found."""
+    way = next((way for way in _WAYS_TO_STALL if any(stall.way == way for stall in summary.stalls)), None)
+    if not (stalls := sorted((s for s in summary.stalls if s.way == way), key=lambda s: -s.games / s.tries)):
+        return
+    who = "One player" if way == "alone" else "Together, the players" if summary.players > 1 else "The player"
+    if way == "in a rut":
+        actions, tries = min((stall.actions for stall in stalls), key=len), stalls[0].tries
+        how = f"repeating {_quoted(actions, 'and')}" if actions else "leaving it to chance"
+    else:
+        actions, tries = [stall.actions[0] for stall in stalls], sum(stall.tries for stall in stalls)
+        how = f"choosing {_quoted(actions, 'or')} whenever possible"
+    evidence = f"in {sum(stall.games for stall in stalls)} of {tries} tries, it showed no sign of ending"
+    yield Finding("stall", actions, f"{who} can stall the game, by {how}: {evidence}.")
+
+
+def _quoted(actions: list[str], joint: str) -> str:
+    return listing([f'"{spaced(action)}"' for action in actions], joint, most=4)
 
 
 def strength(summary: Summary, worth: Worth, end: str = "value") -> float:
@@ -101,6 +118,18 @@ def _too_strong(summary: Summary) -> Iterator[Finding]:
     for worth in (each for each in strong if (each.kind, each.member) not in named):
         named.add((worth.kind, worth.member))
         yield Finding("too strong", [worth.member], f"{_subject(worth)} wins too much. {effect(summary, worth)}")
+
+
+def _only_source(summary: Summary, known: list[Finding]) -> Iterator[Finding]:
+    """What every player can farm wins nobody the game, but leaves the rest of it idle."""
+    sources, score = [each for each in summary.story.points_by_member if each.source], summary.scores.mean.value or 0
+    if len(sources) < _FEWEST_SOURCES or score <= 0 or (sources[0].low or 0) < _MOST_FROM_ONE * score:
+        return
+    label, points = sources[0].source, sources[0].mean
+    names = list(dict.fromkeys(each.member for each in summary.worth if each.label == label))
+    if names and not any(name in finding.names for finding in known for name in names):
+        text = f"gives {number(points)} of a player's {number(score)} points, so little else in the game matters."
+        yield Finding("too strong", names, f"{label[:1].upper()}{label[1:]} {text}")
 
 
 def _subject(worth: Worth) -> str:

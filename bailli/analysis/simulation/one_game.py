@@ -139,7 +139,7 @@ class GamePlayer:
         if not (trial := yardsticks.trial_for(self._plan, number)):
             return {}
         played = self._play_with_history(number, trial.seating, is_extra=True)
-        return trial.figures(played.scores, played.winners) if played.status == FINISHED else {}
+        return trial.figures(played.scores, played.winners, played.teams) if played.status == FINISHED else {}
 
     def _replayed(self, number: int) -> Played:
         playtest, state = self._plan.playtests[number], InnerState.begin(self._game, manual=True)

@@ -33,9 +33,11 @@ def plan_of_saves(plan: Plan, folder: str, *, keeps_setup: bool) -> Plan:
     if states and not keeps_setup:
         players, options = Counter(_setup(state.game) for state in states.values()).most_common(1)[0][0]
         game = InnerGame(game.rulebook, players, [typed_setting(*each) for each in options], backend=game.backend)
-    playtests = []
+    playtests, originals = [], dict[str, str]()
     for path, state in states.items():
-        if _setup(state.game) == _setup(game):
+        if (original := originals.setdefault(state.dump(), path)) != path:
+            left_out.append(LeftOut(path, f"it is a copy of {original}"))
+        elif _setup(state.game) == _setup(game):
             playtests.append(Playtest(path, tuple(each for each in state.history.entries() if isinstance(each, Moved))))
         else:
             options_differ = state.game.players == game.players

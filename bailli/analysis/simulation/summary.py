@@ -187,7 +187,8 @@ def _trust(plan: Plan, index: int, found: Histograms) -> Trust:
     players = "saves" if plan.playtests else "random" if plan.is_random else "trained bots" if trained else "bots"
     runs = [run for own in trained for run in own]
     is_undertrained = any(run.progress < 1 for run in runs)
-    return Trust(players, yardsticks(found), [run.games for run in runs], is_undertrained, [], [], None)
+    weaker = yardsticks(found, declares_teams=plan.versions[index].game.rules.has_teams)
+    return Trust(players, weaker, [run.games for run in runs], is_undertrained, [], [], None)
 
 
 def _summary(plan: Plan, done: Batch, index: int, seconds: float, uses: Uses, run: int | None) -> Summary:

@@ -9,6 +9,7 @@ from bailli.analysis.simulation import intervals
 from bailli.analysis.simulation.contest import Contest
 from bailli.analysis.simulation.intervals import RISK, Estimate
 from bailli.analysis.simulation.summary import Spread, Standing, Summary, Usage
+from bailli.analysis.simulation.trust import is_beyond_training
 from bailli.analysis.simulation.uses import spaced
 from dsl.diagnostics import counted, listing
 
@@ -163,11 +164,16 @@ def follows_seats(summary: Summary) -> bool:
     return seats[: len(places)] == places
 
 
+def left_early(summary: Summary) -> int:
+    """The playtests that were saved before their end. That is no fault of the rules."""
+    return summary.unfinished * (summary.trust.players == "saves")
+
+
 def troubles(summary: Summary) -> str:
     parts = [
         f"{counted(games, 'game')} {verb}, {estimated(rate, is_rate=True)}"
         for games, verb, rate in (
-            (summary.unfinished, "did not finish", summary.unfinished_rate),
+            (summary.unfinished - left_early(summary), "did not finish", summary.unfinished_rate),
             (summary.errors, "failed", summary.error_rate),
         )
         if games
@@ -203,11 +209,10 @@ def _wins(summary: Summary, places: _Places) -> tuple[list[int], int]:
 
 
 def _uneven(summary: Summary, places: _Places) -> Iterator[tuple[str, float]]:
-    """Where bots were trained apart, the interval that allows for that must also leave out an even share."""
     wins, trials = _wins(summary, places)
     for standing, own in zip(places.standings, wins, strict=True) if sum(wins) else ():
-        rate = win_rate(standing, summary.contest)
-        is_sure = summary.trust.runs_agree is None or rate.excludes(sum(wins) / summary.finished / len(wins))
+        rate, even = win_rate(standing, summary.contest), sum(wins) / summary.finished / len(wins)
+        is_sure = is_beyond_training(rate, intervals.rate(own, summary.finished), even, summary.trust, places.risk)
         if is_sure and intervals.is_unlikely(own, trials, sum(wins) / len(wins) / trials, places.risk):
             yield places.subject.format(standing.name), rate.value or 0
 

@@ -1,7 +1,8 @@
 """Play a study's games with `learned` in native code, and try on each what a correlation cannot tell.
 
 A member's worth is found by playing a game again with the same luck, where one player who took it may not. The two
-games are alike up to the moment when that player first wanted it. A stall is sought by giving players a fixed habit.
+games are alike up to the moment when that player first wanted it. A stall is sought by giving players a fixed habit,
+or by putting them in a rut, where they always make the same choice among the same moves.
 """
 
 from collections.abc import Sequence
@@ -23,7 +24,8 @@ from interpreter.backends.native import context
 from interpreter.engine import Position
 
 _REPLAYS_A_GAME = 8
-_TRIES_OF_A_HABIT = 6
+_TRIES_OF_A_HABIT, _TRIES_OF_A_RUT = 6, 40
+_LAST_MOVES_OF_A_RUT = 500
 STALL_FACTOR, _SHORTEST_STALL = 20, 2000
 """A game is stalled once it is this many times as long as it was without the habit, and has this many decisions."""
 
@@ -38,7 +40,7 @@ class Trials:
         self._most, desk = min(most_decisions, limits.DECISIONS), self._stepper.desk
         self._minutes = arena.new_minutes(desk, moves=self._most, uses=len(self._uses))
         self._has_whole_limit = self._most == most_decisions
-        self._no_minutes = arena.new_minutes(desk)
+        self._no_minutes, self._rut_minutes = arena.new_minutes(desk), arena.new_minutes(desk, moves=self._most)
         self._program = game.engine.program(traced=False)
         actions = dict.fromkeys(offer.name for offer in self._program.codebook.offers)
         self._habits = [(action, vocabulary.rows[action]) for action in actions if action in vocabulary.rows]
@@ -83,6 +85,8 @@ class Trials:
             values |= self._without(use, takers[picker.pick(len(takers))])
         if number < 2 * _TRIES_OF_A_HABIT * len(self._habits):
             values |= self._with_habit(number)
+        if number < _TRIES_OF_A_RUT:
+            values |= self._in_a_rut()
         return values
 
     def _without(self, use: int, seat: int) -> Values:
@@ -101,6 +105,19 @@ class Trials:
         turn = number // len(self._habits)
         is_alone = turn % 2 == 0 and len(seats) > 1
         seats[turn // 2 % len(seats) if is_alone else slice(None), arena.HABIT] = row
-        status = self._play(self._no_minutes, max(_SHORTEST_STALL, STALL_FACTOR * self._minutes.counts[arena.MADE]))
+        is_stalled = self._stalls(self._no_minutes)
         seats[:, arena.HABIT] = arena.NO_USE
-        return {("stall", action, is_alone): int(status == context.ASKS)}
+        return {("stall", action, is_alone): int(is_stalled)}
+
+    def _in_a_rut(self) -> Values:
+        seats, minutes = self._seating.seats, self._rut_minutes
+        seats[:, arena.ROLE] = arena.Role.IN_A_RUT
+        is_stalled = self._stalls(minutes)
+        seats[:, arena.ROLE] = arena.Role.PLAYER
+        last = minutes.moves[: minutes.counts[arena.MADE]][-_LAST_MOVES_OF_A_RUT:, :2].tolist()
+        actions = {self._program.codebook.offers[offer].name for seat, offer in last if seat}
+        return {("ruts",): 1} | ({("rut", *sorted(actions)): 1} if is_stalled else {})
+
+    def _stalls(self, minutes: arena.Minutes) -> bool:
+        most = max(_SHORTEST_STALL, STALL_FACTOR * self._minutes.counts[arena.MADE])
+        return self._play(minutes, most) == context.ASKS

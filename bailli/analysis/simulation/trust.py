@@ -50,10 +50,14 @@ class Trust:
     runs_agree: bool | None
 
 
-def yardsticks(found: Histograms) -> list[Yardstick]:
+def yardsticks(found: Histograms, *, declares_teams: bool) -> list[Yardstick]:
+    """A tie is no win, unless most wins are ties: the rules then make partners without declaring them."""
+
     def against(rival: str, games: int) -> Yardstick:
+        alone, shared = (total(found[word, rival]) for word in ("yardstick", "yardstick_shared"))
+        wins = shared if shared > 2 * alone and not declares_teams else alone
         scores = (intervals.mean(found[word, rival], games) for word in ("yardstick_score", "yardstick_rival"))
-        return Yardstick(rival, games, intervals.rate(total(found["yardstick", rival]), games), *scores)
+        return Yardstick(rival, games, intervals.rate(wins, games), *scores)
 
     played = {rival: sum(found["yardstick", rival].values()) for rival in ("random", "greedy")}
     return [against(rival, games) for rival, games in played.items() if games]
@@ -79,6 +83,18 @@ def widened(pooled: T, by_run: Sequence[Any]) -> T:
             T, [widened(item, [run[key] for run in known if (key := _identity(item)) in run]) for item in pooled]
         )
     return pooled
+
+
+def is_beyond_training(wide: Estimate, by_luck: Estimate, usual: float, trust: Trust, risk: float) -> bool:
+    """Whether a figure differs from the usual by more than the runs do from each other, at a smaller risk than `RISK`.
+
+    With few runs, Student's t has a tail that falls as the power of their number less one.
+    """
+    if (runs := len(trust.scores_by_run)) < 2 or wide.value is None:
+        return True
+    end, own_end = (wide.low, by_luck.low) if wide.value > usual else (wide.high, by_luck.high)
+    reach = math.sqrt(max(0, (wide.value - (end or 0)) ** 2 - (wide.value - (own_end or 0)) ** 2))
+    return bool(abs(wide.value - usual) > reach * (intervals.RISK / risk) ** (1 / (runs - 1)))
 
 
 def _identity(item: object) -> tuple[object, ...]:

@@ -10,7 +10,7 @@ from bailli.core.inner_game import InnerGame
 from bailli.core.move_words import holders
 from dsl import model
 from dsl.diagnostics import Faulty
-from dsl.types import Collection, Domain, Type, item_type, kind_of, required
+from dsl.types import BUNDLE, NUMBER, Collection, Domain, Type, as_read, is_runnable, item_type, kind_of, required
 from interpreter.codebook import Offer, SiteKind
 from interpreter.engine import MoveCode, Position
 
@@ -94,9 +94,10 @@ class Uses:
         return times, users
 
     def members_in(self, position: Position, code: MoveCode) -> list[str]:
-        """The names of those that one move uses: what it names, or else what stands there."""
+        """The names of those that one move uses: what it names, or else what stands there. A mere place comes last."""
         named = [use for use in self._named(code) if use[0] == "member"]
-        return [use[2] for use in named or self._occupants(position, code)]
+        things = [use for use in named if not _is_a_place(self._game.rules.values[use[1]])]
+        return [use[2] for use in (*(things or self._occupants(position, code, or_places=True)), *named)]
 
     def _named(self, code: MoveCode) -> list[Use]:
         if len(self._known) > _MOST_REMEMBERED:
@@ -113,10 +114,10 @@ class Uses:
         for value, type in self._game.notation.values(self._codebook.offers[code[0]].types, code[1:]):
             yield from ((item, item_type(type)) for item in (value if isinstance(type, Collection) else [value]))
 
-    def _occupants(self, position: Position, code: MoveCode) -> Iterator[Use]:
+    def _occupants(self, position: Position, code: MoveCode, *, or_places: bool = False) -> Iterator[Use]:
         offer = self._codebook.offers[code[0]]
         for space, type in self._items(code):
-            for holder in _holders(type) if space else ():
+            for holder in _holders(type, or_places=or_places) if space else ():
                 number = position.slots[self._machine.engine.layout.address(holder, [space], position.slots)]
                 if number and (kind := kind_of(holder.type)):
                     yield _member(kind, number, offer)
@@ -131,9 +132,18 @@ def labels(game: InnerGame, kinds: Iterable[Domain]) -> dict[tuple[str, str], st
     }
 
 
-def _holders(type: Type) -> list[model.Storage]:
+def _holders(type: Type, *, or_places: bool = False) -> list[model.Storage]:
     type = required(item_type(type))
-    return holders(type) if isinstance(type, Domain) and type.word == "board" else []
+    is_space = isinstance(type, Domain) and (type.word == "board" or (or_places and _is_a_place(type)))
+    return holders(type) if is_space and isinstance(type, Domain) else []
+
+
+def _is_a_place(kind: object) -> bool:
+    """A kind whose members hold others, and have no amounts or effects of their own."""
+    if not isinstance(kind, Domain) or not holders(kind):
+        return False
+    types = (required(as_read(part.type)) for part in kind.fields.values() if isinstance(part, model.Field))
+    return not any(type in (NUMBER, BUNDLE) or is_runnable(type) for type in types)
 
 
 def _member(kind: Domain, number: int, offer: Offer) -> Use:

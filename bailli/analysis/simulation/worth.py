@@ -32,10 +32,11 @@ class Worth:
 
 @dataclass(frozen=True)
 class Stall:
-    """In how many of its tries a game would not end, when one player or all took the action whenever they could."""
+    """In how many of its tries a game would not end. `way` is "alone" or "together" if one player or all took the one
+    action whenever they could, and "in a rut" if all made fixed choices, which came to repeat these actions."""
 
-    action: str
-    by_one_player: bool
+    way: str
+    actions: list[str]
     games: int
     tries: int
 
@@ -57,4 +58,9 @@ def worths(game: InnerGame, found: Histograms) -> list[Worth]:
 
 def stalls(found: Histograms) -> list[Stall]:
     tried = sorted((measure[1:], games) for measure, games in found.items() if measure[0] == "stall")
-    return [Stall(action, alone, total(games), sum(games.values())) for (action, alone), games in tried if total(games)]
+    ruts = sorted((measure[1:], games) for measure, games in found.items() if measure[0] == "rut")
+    listed = [
+        *(Stall("alone" if alone else "together", [name], total(n), sum(n.values())) for (name, alone), n in tried),
+        *(Stall("in a rut", list(actions), total(games), total(found["ruts",])) for actions, games in ruts),
+    ]
+    return [stall for stall in listed if stall.games]

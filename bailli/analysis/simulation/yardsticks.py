@@ -19,11 +19,13 @@ class Trial(NamedTuple):
     seating: list[str]
     ours: set[int]
 
-    def figures(self, scores: list[int], winners: list[int]) -> Values:
-        """A draw among all is no win. Other ties are, since the rules may make partners without declaring them."""
+    def figures(self, scores: list[int], winners: list[int], teams: list[str]) -> Values:
+        """Ties short of a draw among all are counted apart, since the rules may make partners without saying so."""
         seat, others = min(self.ours, default=0), [s for other, s in enumerate(scores) if other not in self.ours]
+        side = self.ours | {other for other, team in enumerate(teams) if team == teams[seat]}
         return {
-            ("yardstick", self.rival): int(seat in winners and (not self.ours or len(winners) < len(scores))),
+            ("yardstick", self.rival): int(seat in winners and (not self.ours or side.issuperset(winners))),
+            ("yardstick_shared", self.rival): int(seat in winners and len(winners) < len(scores)),
             ("yardstick_score", self.rival): scores[seat],
             ("yardstick_rival", self.rival): round(sum(others) / len(others)),
         }

@@ -23,6 +23,7 @@ class Role(IntEnum):
     RIVAL = 2  # the second
     CARELESS = 3  # the second, with some moves at random
     RANDOM = 4
+    IN_A_RUT = 5  # always makes the same choice among the same moves
 
 
 # The columns of `Seating.seats`. OPENING is how many of a seat's first decisions are random. A seat with a HABIT takes
@@ -105,6 +106,8 @@ def play(
             is_careless = own[ROLE] == Role.CARELESS.value and fraction(~own[SEED], own[DECIDED]) < _CARELESSNESS
             if is_careless or own[ROLE] == Role.RANDOM.value or own[DECIDED] <= own[OPENING]:
                 index = pick(own[SEED], own[DECIDED] - 1, len(kept))
+            elif own[ROLE] == Role.IN_A_RUT.value:
+                index = pick(own[SEED], desk.moves[kept[0], 0], len(kept))
             elif len(kept) > 1:
                 look(
                     eyes, tape, taped, desk.slots, desk.context[context.TOP], desk.moves, kept, seat, own[IS_BOUND] > 0

@@ -7,7 +7,7 @@ import pytest
 
 import bailli
 from bailli.analysis.simulation.intervals import Estimate, Rate
-from bailli.analysis.simulation.trust import widened
+from bailli.analysis.simulation.trust import Trust, is_beyond_training, widened
 from tests.support import played
 
 # Each player in turn: a toll of 1, then a stall or the well. A bell may end it early; the scoring doubles the water.
@@ -100,6 +100,7 @@ def test_who_led_at_half_time_and_who_came_back(study, saves):
 def test_each_file_that_is_not_counted_is_named_with_its_reason(cli, write, saves):
     write("saves/half.play", played(saves.start(), "draw_water").dump())
     write("saves/old/broken.PLAY", "game fair\nAnn: fly\n")
+    write("saves/old/a.play", Path("saves/a.play").read_text(encoding="utf-8"))
     write("saves/set.play", "game fair\ngiven: round = 2\n")
     write("saves/other.play", bailli.load("pig").start().dump())
     write("fair.rules", FAIR.replace("gain 4 points", "gain 5 points"))
@@ -109,10 +110,11 @@ def test_each_file_that_is_not_counted_is_named_with_its_reason(cli, write, save
     found = json.loads(outcome.out)
     assert (outcome.status, found["finished"], found["unfinished"], found["saved"]) == (0, 4, 1, [])
     reasons = {Path(each["file"]).name: each["reason"] for each in found["left_out"]}
-    assert reasons.keys() == {"broken.PLAY", "set.play", "other.play", "edited.play"}
+    assert reasons.keys() == {"broken.PLAY", "set.play", "other.play", "edited.play", "a.play"}
+    assert reasons["a.play"] == f"it is a copy of {Path('saves/a.play')}"
     assert "other rules" in reasons["edited.play"] and "a game of pig" in reasons["other.play"]
     assert found["findings"] == []
-    assert "Left out: 4 files" in cli("simulate", "fair.rules", "--saves", "saves", "--report", "saves.html").out
+    assert "Left out: 5 files" in cli("simulate", "fair.rules", "--saves", "saves", "--report", "saves.html").out
     report = Path("saves.html").read_text(encoding="utf-8")
     assert "These are saved games" in report and "leave out 1 game that did not reach the end" in report
 
@@ -233,6 +235,29 @@ def test_a_way_to_stall_is_found_though_no_bot_takes_it(study, write, quick_trai
     assert found["findings"][0]["text"].startswith("One player can" if by_one else "Together, the players can")
 
 
+def test_a_stall_of_several_actions_is_found(study, write, quick_training):
+    """Whoever only likes to lend, or only to reclaim, soon stops instead, since that scores."""
+    rules = """
+        game loans
+        players 1
+        resource points
+        var is_lent: flag = no
+        action lend: is_lent = yes
+        action reclaim: is_lent = no
+        action stop:
+          gain 5 points
+          end game
+        play:
+          take turns:
+            choose lend, stop
+            choose reclaim, stop
+        rank by me.points
+    """
+    found = study("simulate", write("loans.rules", rules), *LEARNED[2:], "--games", 40)
+    assert found["findings"][0]["names"] == ["lend", "reclaim"]
+    assert 'by repeating "lend" and "reclaim"' in found["findings"][0]["text"]
+
+
 def test_a_strategy_is_played_off_against_free_play(cli, study, grove):
     asked = ["compare", grove, "--players", 2, "--strategy", "modest", "--strategy", "keen", "--games", 900]
     modest, keen = study(*asked, "--backend", "native")["strategies"]
@@ -284,6 +309,42 @@ def test_an_interval_widens_only_by_what_the_runs_differ_beyond_luck():
     wide = widened(Estimate(20, 20, 20), [Estimate(value, value, value) for value in (10, 20, 30)])
     assert (wide.low, wide.high) == pytest.approx((20 - 24.83, 20 + 24.83), abs=0.01)
     assert widened(Rate(0.5, 0.5, 0.5), [Rate(value, value, value) for value in (0.1, 0.5, 0.9)]) == Rate(0.5, 0, 1)
+
+
+@pytest.mark.parametrize(("usual", "is_beyond"), [(0.3, False), (0.15, True)])
+def test_one_place_among_eight_must_stand_out_further_from_the_spread_of_the_runs(usual, is_beyond):
+    """Student's t for three runs is 4.3 at a risk of 5%, and 12.6 at an eighth of it: a reach of 0.1 becomes 0.29."""
+    trust = Trust("trained bots", [], [9, 9, 9], False, [1, 1, 1], [], True)
+    assert is_beyond_training(Rate(0.5, 0.4, 0.6), Rate(0.5, 0.5, 0.5), usual, trust, 0.05 / 8) is is_beyond
+
+
+def test_a_member_that_everybody_farms_is_too_strong(study, write, quick_training):
+    """Forbidding the mine changes nothing, since its users then dig it by another action. It stands on a site."""
+    rules = """
+        game diggings
+        players 2
+        resource points
+        kind work:
+          yield: number
+        work mine: yield = 50
+        work trade for each n in 1 to 6: yield = n
+        kind site:
+          var work: work? = none
+        site hill: work = mine
+        action dig(s: site): gain s.work.yield points
+        action delve(s: site): gain s.work.yield points
+        play:
+          each player: choose dig, delve
+          for each w in work where w != mine:
+            each player:
+              choose:
+                toil(own in [w]): gain own.yield points
+        rank by me.points
+    """
+    found = study("simulate", write("diggings.rules", rules), *LEARNED, "--games", 40)
+    assert found["story"]["points_by_member"][0]["source"] == "mine"
+    assert found["findings"][0]["names"] == ["mine"]
+    assert found["findings"][0]["text"].startswith("Mine gives 50.0 of a player's 71.0 points")
 
 
 def test_what_only_softens_a_sure_defeat_does_not_win_too_much(study, write, quick_training):
@@ -353,3 +414,25 @@ def test_a_win_with_an_undeclared_partner_counts_against_weaker_bots(study, writ
     """
     found = study("simulate", write("sides.rules", rules), "--bots", "greedy", "--games", 40)
     assert found["trust"]["yardsticks"][0]["win_rate"]["value"] > 0.7
+
+
+def test_a_tie_with_a_rival_is_no_win_against_weaker_bots(study, write):
+    """A die gives the game to one player, or to two, and nobody's choice matters: 1 game in 4 is won alone."""
+    rules = """
+        game lots
+        players 3
+        resource points
+        action wave: nothing
+        action nod: nothing
+        play:
+          each player: choose wave, nod
+          pick lucky from players at random
+          pick roll from 1 to 4 at random
+          as lucky: gain 1 points
+          if roll == 1:
+            as next(lucky): gain 1 points
+        rank by me.points
+    """
+    found = study("simulate", write("lots.rules", rules), "--bots", "greedy", "--games", 60)
+    assert found["contest"] == "each alone"
+    assert found["trust"]["yardsticks"][0]["win_rate"]["value"] < 0.33
