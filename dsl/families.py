@@ -199,6 +199,7 @@ def _member(family: tree.Family, values: Sequence[str | int], copies: int | None
         copies=copies if copies != 1 else None,
         placing=None,
         parts=family.parts,
+        description=family.description,
         made_of=tuple(map(_given, family.clauses, values)),
     )
 

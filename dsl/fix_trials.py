@@ -256,6 +256,8 @@ def _verdict_on(error: Diagnostic, fixed: Diagnostic, fix: Fix, before: Draft, a
         return _Verdict.UNCLEAR if is_apart and fix.likelihood is Likelihood.SURE else _Verdict.FAILS
     if error.code in (Code.TYPE, Code.DUPLICATE) and fixed.code not in _HIDING:
         return _Verdict.FAILS
+    if error.code is Code.STILL_USED and any(f"removed at {file}:{line}," in error.message for file, line in lines):
+        return _Verdict.FAILS
     if error.code is Code.INDENTATION and (error.file, error.line - 1) in lines:
         return _Verdict.FAILS
     edited = " ".join(draft.line(*place) for draft in (before, after) for place in lines)

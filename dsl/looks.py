@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
-from dsl import model
+from dsl import model, pictures
 from dsl.diagnostics import Code, Diagnostic, Report, suggestion
 from dsl.syntax import tree
-from dsl.types import Domain
+from dsl.types import NUMBER, Domain, as_read, required, shape_of
 
 Artwork = Mapping[str, Sequence[str]]
 """The names that the hints `shape` and `picture` may take. Only a table knows what it can draw."""
@@ -32,8 +32,9 @@ HINTS = {
     "tint": Form("field", 1, 1, "tint owner", "var"),
     "title": Form("text", 1, 1, 'title "Market"', "board kind var zone"),
     "says": Form("text", 1, 1, 'says "Draw a card"', "member"),
-    "show": Form("field", 0, 8, "show cost", "board kind"),
+    "show": Form("figure", 0, 8, "show cost", "board kind member"),
     "captions": Form("caption", 1, 100, 'captions "I" "II"', "var member"),
+    "marks": Form("caption", 2, 20, 'marks "★" bonus_spaces', "var"),
     "width": Form("number", 1, 1, "width 6", "board kind var zone", 12),
     "columns": Form("number", 1, 1, "columns 7", "board kind"),
     "place": Form("number", 2, 2, "place 1 2", "member"),
@@ -43,13 +44,20 @@ HINTS = {
     "supply": Form("text", 0, 0, "supply", "var"),
     "omit": Form("text", 0, 0, "omit", "resource member board kind var zone field"),
 }
-_NAMED = {"field": "var field", "amount": "field", "panel": "board var zone", "caption": "constant"}
+_NAMED = {
+    "field": "var field",
+    "figure": "var field measure",
+    "amount": "field",
+    "panel": "board var zone",
+    "caption": "constant",
+}
 _WANTED = {
     "colour": "a colour is `#` and 3 or 6 hexadecimal digits, in quotes",
     "symbol": "a symbol is 1 to 3 characters, in quotes",
     "text": "this must be a text, in quotes",
     "caption": "a caption is a text in quotes, or the name of a `define`",
-    **dict.fromkeys(("field", "panel", "shape", "picture"), "this must be a name"),
+    "picture": "this must be the name of a picture, or the path of a file, in quotes",
+    **dict.fromkeys(("field", "figure", "panel", "shape"), "this must be a name"),
 }
 
 Looks = dict[str, dict[str, tuple[Any, ...]]]
@@ -64,19 +72,39 @@ def read_looks(rules: model.Rules) -> Looks:
     looks: Looks = {}
     for look in _lines(rules.declarations):
         for hint in look.hints:
-            values = tuple(map(_plain, hint.values))
+            values = tuple(_plain(value, hint) for value in hint.values)
             for subject in look.subjects:
                 looks.setdefault(subject.text, {})[hint.name.text] = values
     return looks
 
 
-def _plain(value: tree.Text | tree.Name | int) -> str | int:
+def layers_of_words(rules: model.Rules) -> dict[tuple[str, str], int]:
+    """By name and hint, how high in the stack of variants it lies, if it is all the author's words."""
+    return {
+        (subject.text, hint.name.text): rules.layers.get(look.span.file, 0)
+        for look in _lines(rules.declarations)
+        for hint in look.hints
+        if hint.name.text in ("says", "captions") and all(isinstance(value, tree.Text) for value in hint.values)
+        for subject in look.subjects
+    }
+
+
+def _plain(value: tree.Text | tree.Name | int, hint: tree.Hint) -> str | int:
+    if isinstance(value, tree.Text) and hint.name.text == "picture":
+        return pictures.path_of(value)
     return value if isinstance(value, int) else Named(value.text) if isinstance(value, tree.Name) else value.text
 
 
 def is_constant(symbol: object) -> bool:
     """Whether it is a define that has one value for the whole game."""
     return isinstance(symbol, model.Define) and not (symbol.parameters or symbol.reads_state or symbol.uses_me)
+
+
+def is_a_measure(symbol: object) -> TypeGuard[model.Define]:
+    """Whether it is a define that gives a number for a space."""
+    if not isinstance(symbol, model.Define) or symbol.uses_me or required(as_read(symbol.type)) is not NUMBER:
+        return False
+    return len(symbol.parameters) == 1 and bool(shape_of(symbol.parameters[0].type))
 
 
 def worded(declarations: Iterable[tree.Declaration]) -> Iterator[str]:
@@ -124,7 +152,7 @@ def _nature(symbol: object) -> str:
             return symbol.word
         case model.Define() if is_constant(symbol):
             return "constant"
-    return "other"
+    return "measure" if is_a_measure(symbol) else "other"
 
 
 def _misnamed(look: tree.Look, natures: dict[str, set[str]], artwork: Artwork) -> Iterator[Diagnostic]:
@@ -174,4 +202,4 @@ def _fits(value: tree.Text | tree.Name | int, form: Form, artwork: Artwork) -> b
         return form.sort in _NAMED or value.text in artwork.get(form.sort, ())
     if form.sort == "colour":
         return bool(re.fullmatch(r"#(?:[0-9a-fA-F]{3}){1,2}", value.text))
-    return form.sort in ("text", "caption") or (form.sort == "symbol" and 1 <= len(value.text) <= 3)
+    return form.sort in ("text", "caption", "picture") or (form.sort == "symbol" and 1 <= len(value.text) <= 3)

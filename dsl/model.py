@@ -43,6 +43,7 @@ class Member:
     number: int
     label: str | None = None
     copy_of: str | None = None
+    triggers: list[tuple[tree.Timing, Routine, Routine]] = field(default_factory=list)  # its own, each with its target
 
 
 @dataclass(eq=False)
@@ -361,6 +362,24 @@ class Message:
     values: list[Expr]
 
 
+@dataclass(eq=False)
+class Blank:
+    """What a description has in braces: a value or a whole rule. A `noun` follows it, and agrees with it."""
+
+    meaning: Expr | Routine | Define | Option | Thresholds | Domain
+    noun: str = ""
+
+
+@dataclass(eq=False)
+class DescriptionLine:
+    span: Span
+    text: str
+    blanks: list[Blank]
+
+
+Described = Routine | Define | Member | Domain
+
+
 # Statements
 
 
@@ -499,6 +518,8 @@ class Choose(BaseStatement):
     secret: bool = False
     otherwise: list[Statement] | None = None
     remembered: bool = False  # `chose` looks only at a written `choose`
+    question: Message | None = None
+    removals: list[Span] = field(default_factory=list)  # of the actions that a variant has taken from it
 
     def expressions(self) -> list[Expr]:
         own = [p for action in self.actions if action.in_place for p in action.parameters]
@@ -817,6 +838,9 @@ class Rules:
     automas: list[Automa] = field(default_factory=list)  # seated in this order, after the people
     invariants: list[Invariant] = field(default_factory=list)
     translations: dict[str, Translation] = field(default_factory=dict)
+    descriptions: dict[Described, list[DescriptionLine]] = field(default_factory=dict)
+    once_detailed: set[str] = field(default_factory=set)  # replaced, after having had a description of several lines
+    layers: dict[str, int] = field(default_factory=dict)  # how high each file lies in the stack of variants
     removed_actions: dict[str, Span] = field(default_factory=dict)  # by a variant
     declarations: list[tree.Declaration] = field(default_factory=list)  # with the variants merged in
     own_files: set[str] = field(default_factory=set)  # of the layers that were asked for, without their bases

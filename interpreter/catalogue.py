@@ -50,6 +50,8 @@ class Catalogue:
         self._form_for = gettext.c2py(plural_rule)
         (rules,) = self._forms.get(("grammar", "contractions"), ("",))
         self._contractions = [(re.compile(old), new) for old, new in re.findall("(.+) => (.*)", rules)]
+        (faults,) = self._forms.get(("grammar", "faults"), ("",))
+        self._faults = [re.compile(pattern) for pattern in faults.splitlines()]
 
     def phrase(self, english: str, *values: object, context: str | None = None) -> str:
         """A `context` tells apart the meanings of one English text."""
@@ -78,6 +80,10 @@ class Catalogue:
             return "".join(items)
         firsts = self.phrase(", ").join(items[:-1])
         return self.phrase("{} and {}" if conjunction == "and" else "{} or {}", firsts, items[-1])
+
+    def is_faulty(self, text: str) -> bool:
+        """Whether phrases that were put together have made something that the language does not allow."""
+        return any(pattern.search(text) for pattern in self._faults)
 
     def contracted(self, text: str) -> str:
         """Words may merge once a blank is filled: in French, "de or" becomes "d'or"."""

@@ -58,6 +58,7 @@ class EventKind(StrEnum):
     PRICE = auto()
     ARGUMENT = auto()
     WHERE = auto()
+    PASSED = auto()  # one test, before any of those
     # For a query
     VALUE = auto()
     # For the coverage of data: an `Evaluation`, and the arguments of a move whose head comes next
@@ -74,6 +75,7 @@ class PointKind(StrEnum):
     CHANGE = auto()  # just made to the state
     LEAVE = auto()  # the end of the routine that was last entered
     ENDING = auto()  # an `end game`
+    MADE = auto()  # the end of a move
     REPORT = auto()  # just put in the output, about the state as it is now
 
 
@@ -86,8 +88,10 @@ class Offer:
     types: tuple[Type, ...]
     site: Site
     action: model.Routine | None = None  # unless it is a draw or a pause
-    # Writes a function that reports the first refusal of the head. Few are ever wanted, so they wait.
-    explanation: Callable[[], tuple[ir.Function, Codebook]] | None = None
+    # These write functions: one that reports the first refusal of the head, and one that reports the values to try
+    # for a parameter, given the earlier ones. Few are ever wanted, so they wait.
+    explanation: Callable[[], Written] | None = None
+    choices: Callable[[int], Written] | None = None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -97,6 +101,9 @@ class Site(ir.WaitPoint):
     span: Span
     kind: SiteKind
     secret: bool = False
+    is_sealed: bool = False  # its move is only noted, until all have chosen
+    step: model.Choose | None = None
+    question: Callable[[], Written] | None = None  # as for an `Offer`, to report the values that it shows
     offers: dict[str, Offer] = field(default_factory=dict)
 
 
@@ -109,6 +116,7 @@ class Event:
     types: tuple[Type, ...] = ()
     message: model.Message | None = None
     name: str = ""
+    rule: model.Expr | None = None  # that a move does not meet
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,3 +166,6 @@ class Codebook:
         site.offers[name] = Offer(len(self.offers), name, types, site)
         self.offers.append(site.offers[name])
         return site.offers[name]
+
+
+Written = tuple[ir.Function, Codebook]

@@ -134,6 +134,16 @@ class Engine:
         assert explain
         return self._once(offer, lambda: program.compile_snippet(self.layout, *explain()))
 
+    def choices(self, offer: Offer, index: int) -> Snippet:
+        write = offer.choices
+        assert write
+        return self._once((offer, index), lambda: program.compile_snippet(self.layout, *write(index)))
+
+    def question(self, site: Site) -> Snippet:
+        write = site.question
+        assert write
+        return self._once(site, lambda: program.compile_snippet(self.layout, *write()))
+
     def narrowing(self, strategy: model.Strategy, site: Site) -> Snippet:
         return self._once((strategy, site), lambda: program.compile_narrowing(self.layout, strategy, site))
 
@@ -315,13 +325,17 @@ class Machine:
                 position.site.span, Code.LIMIT, message, "this may never end: check the loop around it"
             ).quoting(self.rules.texts)
 
+    def explained(self, position: Position, move: MoveCode, observer: Observer | None = None) -> Iterator[Record]:
+        """Each test of its head that the move passes, and then the one that it fails, if any."""
+        records = self.ask(self.engine.explanation(position.offer(move)), position.slots, move[1:], observer=observer)
+        return (each for each in records if each[0].kind not in (EventKind.REFUSED, EventKind.EVALUATION))
+
     def refusal(self, position: Position, move: MoveCode, observer: Observer | None = None) -> str:
-        """Why a move that its site offers, but does not list, is refused."""
+        """Why a move that its site offers, but does not list, is refused, in the author's terms."""
         offer, wording = position.offer(move), self.wording
         if offer.explanation is None:
             return wording.phrase("there is no {} to draw", wording.spoken(move[1], offer.types[0]))
-        records = self.ask(self.engine.explanation(offer), position.slots, move[1:], observer=observer)
-        told = (each for each in records if each[0].kind not in (EventKind.REFUSED, EventKind.EVALUATION))
+        told = (each for each in self.explained(position, move, observer) if each[0].kind is not EventKind.PASSED)
         if not (found := next(told, None)):
             if position.automa:
                 return wording.phrase("{} follows a strategy that rules it out", wording.seat(position.automa))

@@ -4,14 +4,14 @@ A viewer is a seat, counted from 1, or one of the two below.
 """
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, assert_never
 
 from dsl import model
 from dsl.diagnostics import Diagnostic
 from dsl.lint.secret_levels import Level, level_read
 from interpreter.backends.python import Trap
-from interpreter.codebook import Event, EventKind
+from interpreter.codebook import Event, EventKind, Offer
 from interpreter.engine import Engine, Machine, MoveCode, Position
 from interpreter.layout import Layout
 from interpreter.program import Snippet, compile_query
@@ -177,21 +177,28 @@ def refusal_for_mover(machine: Machine, position: Position, move: MoveCode) -> s
 
     The whole reason is withheld then, since even the line that refuses could give the secret away.
     """
-    if not has_secrets(machine.engine):
-        return machine.refusal(position, move)
-    if _uses_outer_secrets(machine.rules, position.offer(move).name):
+    if uses_outer_secrets(machine.rules, position.offer(move)):
         return None
-    layout, seat = machine.engine.layout, position.seat
-    sight = sight_of(seat, machine.engine, position)
-    secret = frozenset(secret_slots(layout, sight)).difference(slots_seen(seat, layout, position.slots))
-    slots = _ScreenedSlots(position.slots, secret)
     try:
-        return machine.refusal(position._replace(slots=slots), move)
-    except _ReadASecret:
+        return machine.refusal(screened_for_mover(machine.engine, position), move)
+    except ReadASecret:
         return None
 
 
-class _ReadASecret(Exception):
+def secret_from_mover(engine: Engine, position: Position) -> frozenset[int]:
+    if not has_secrets(engine):
+        return frozenset()
+    secret = secret_slots(engine.layout, sight_of(position.seat, engine, position))
+    return frozenset(secret).difference(slots_seen(position.seat, engine.layout, position.slots))
+
+
+def screened_for_mover(engine: Engine, position: Position) -> Position:
+    """Code that runs on it raises `ReadASecret` where it would read what the player to move may not see."""
+    secret = secret_from_mover(engine, position)
+    return position._replace(slots=_ScreenedSlots(position.slots, secret)) if secret else position
+
+
+class ReadASecret(Exception):
     pass
 
 
@@ -207,19 +214,38 @@ class _ScreenedSlots(list[int]):
             return _ScreenedSlots(self, self._secret)
         read = range(len(self))[at]
         if not self._secret.isdisjoint(read if isinstance(read, range) else [read]):
-            raise _ReadASecret
+            raise ReadASecret
         return super().__getitem__(at)
 
 
-def _uses_outer_secrets(rules: model.Rules, action: str) -> bool:
-    """An action written in place may use a `let` or a `pick` from around it, which may hold a secret."""
-    for routine in rules.all_routines:
-        if routine.name == action and (routine.in_place or routine.implied):
-            head = list(model.statements_in(routine.head))
-            used = [part for parameter in routine.parameters for part in (parameter.source, parameter.where) if part]
-            used += [value for statement in head for value in statement.expressions()]
-            own = {rules.me, *(parameter.local for parameter in routine.parameters)}
-            own |= {statement.local for statement in head if isinstance(statement, model.Let)}
-            if any(flow_of(rules).level(local) for value in used for local in value.free - own):
-                return True
-    return False
+def uses_outer_secrets(rules: model.Rules, offer: Offer) -> bool:
+    """An action written in place may use a `let` or a `pick` from around it, which may hold a secret. This asks of the
+    head of every action of that name, since a secret may decide which of them is on offer."""
+    alike = (each for each in rules.all_routines if rules.has_secrets and each.in_place and each.name == offer.name)
+    return any(flow_of(rules).level(local) for each in alike for local in _outer_locals(rules, each, each.head))
+
+
+def runs_on_outer_secrets(position: Position, offer: Offer) -> bool:
+    """Whether any step of this very action uses such a name, and the mover does not see it."""
+    rules, action = position.program.layout.binding.rules, offer.action
+    return bool(action and action.in_place and _has_unseen(position, _outer_locals(rules, action, action.steps)))
+
+
+def reads_outer_secrets(position: Position, values: Iterable[model.Expr]) -> bool:
+    return _has_unseen(position, {local for value in values for local in value.free})
+
+
+def _has_unseen(position: Position, locals_: set[model.Local]) -> bool:
+    rules = position.program.layout.binding.rules
+    unseen = locals_ - {rules.me, *locals_seen(position.seat, position)} if rules.has_secrets else ()
+    return any(flow_of(rules).level(local) for local in unseen)
+
+
+def _outer_locals(rules: model.Rules, action: model.Routine, block: Sequence[model.Statement]) -> set[model.Local]:
+    steps = list(model.statements_in(block))
+    used = [part for parameter in action.parameters for part in (parameter.source, parameter.where) if part]
+    used += [value for step in steps for value in step.expressions()]
+    inner = [each for step in steps for each in step.routines() if each.in_place]
+    own = {rules.me, *(parameter.local for routine in (action, *inner) for parameter in routine.parameters)}
+    own |= {step.local for step in steps if isinstance(step, model.Let | model.ForEach)}
+    return {local for value in used for local in value.free - own}

@@ -64,6 +64,10 @@ class Flow:
     def level(self, local: model.Local) -> Level:
         return self._levels.get(local, Level.PUBLIC) if local in self.routines else Level.UNSEEN
 
+    def is_steered(self, step: model.Choose) -> bool:
+        """Whether a secret may decide that the game comes to this choice."""
+        return step in self._steered
+
     def level_shown(self, local: model.Local) -> Level:
         """A local also tells, by being held, how far the game has come. That is a secret if one decides what is asked.
 

@@ -11,6 +11,7 @@ from dsl.syntax.texts import fill, placeholders
 from dsl.types import BUNDLE, FLAG, Collection, Domain, Pair, Type, required
 from interpreter.catalogue import catalogue_for, translatable
 
+_ENGLISH_PLURAL = re.compile(r"[a-z]{2}[^siux]s$|oes$")
 _DIRECTIONS = translatable(
     {
         "north": "{} north",
@@ -79,14 +80,16 @@ class Wording:
 
     def typed_verbs(self, action: str) -> list[str]:
         """The words that a person may write for one of the engine's own moves."""
+        return [self.verb(action), *self._typed()[action].split(",")]
+
+    def _typed(self) -> dict[str, str]:
         catalogue = self.catalogue
-        others = {
+        return {
             "draw": catalogue.phrase("draw", context="typed"),
             "gain": catalogue.phrase("gain", context="typed"),
             "pick": catalogue.phrase("pick", context="typed"),
             "skip": catalogue.phrase("skip", context="typed"),
         }
-        return [self.verb(action), *others[action].split(",")]
 
     def label(self, name: str, default: str | None = None, *, plural: bool = False) -> str:
         forms = self._translation.names.get(name)
@@ -189,3 +192,37 @@ class Wording:
         if translated := self._translation.messages.get(message.text):
             return fill(translated, dict(zip(placeholders(message.text), shown, strict=True)))
         return "".join(piece + value for piece, value in zip(message.pieces, [*shown, ""], strict=True))
+
+
+class PlayersWording(Wording):
+    """It never speaks as a rule file does: no `road[3]`, and no underscore."""
+
+    def label(self, name: str, default: str | None = None, *, plural: bool = False) -> str:
+        return super().label(name, (default or name).replace("_", " "), plural=plural)
+
+    def verb(self, action: str) -> str:
+        """As a choice to make, like the labels of the game's own actions, and not as a deed to report."""
+        return self._typed().get(action, action).partition(",")[0]
+
+    def unit(self, name: str, *, plural: bool) -> str:
+        """A name after a number. Without a label, `coins` loses its "s" after 1, and `wood` stays as it is."""
+        text = self.label(name, plural=plural)
+        if plural or name in self._translation.names or not _ENGLISH_PLURAL.search(text):
+            return text
+        return re.sub(r"(?<=..)ies$", "ys", re.sub(r"(?<=[cs]h|ss|.x|.o)es$", "s", text))[:-1]
+
+    def spoken(self, value: Any, type: Type) -> str:
+        board = required(type)
+        if value and board is BUNDLE and any(value):
+            amounts = zip(value, self._rules.resources, strict=True)
+            return " + ".join(f"{n} {self.unit(r.name, plural=self.catalogue.is_plural(n))}" for n, r in amounts if n)
+        if value is None or not isinstance(board, Domain):
+            return super().spoken(value, type)
+        if board.word == "kind" and (member := board.members[value - 1]).copy_of:
+            return self.label(member.copy_of, member.label)
+        if board.shape == "track":
+            return f"{self.label(board.name)} {value}"
+        if board.grows:
+            grid = self._binding.board(board)
+            return f"{self.label(board.name)} ({grid.column(value)}, {grid.row(value)})"
+        return super().spoken(value, type)

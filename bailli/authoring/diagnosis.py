@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import Rulebook
+from dsl import pictures
 from dsl.diagnostics import Diagnostic, Faulty, counted, listing
 from dsl.front_end import Setting
 from dsl.lint.failing_constants import some_constant_fails
@@ -27,10 +28,11 @@ def diagnose(
             diagnostics = error.diagnostics
         for diagnostic in diagnostics:
             found.setdefault((diagnostic.span, diagnostic.code), (diagnostic, []))[1].append(count)
-    return [
+    by_count = [
         diagnostic if len(seen) == len(counts) or diagnostic in book.rules.warnings else diagnostic.noting(_with(seen))
         for diagnostic, seen in found.values()
-    ], loaded
+    ]
+    return [*by_count, *pictures.unusable(book.rules, in_sheets=False)], loaded
 
 
 def _with(counts: list[int]) -> str:

@@ -64,7 +64,11 @@ def _row(member: tree.Member, titles: Titles, rules: model.Rules, spellings: Spe
         row[titles.of(Own.LABEL)] = _fitting([label], member.label.span)
     if member.copies:
         row[titles.of(Own.TIMES)] = str(member.copies)
-    extra: list[str] = []
+    extra = [
+        line
+        for text in member.description
+        for line in _with_given_values(text, member, rules) or block([text], rules.texts)
+    ]
     for part in member.parts:
         _check_self_contained(part, rules)
         lines = _with_given_values(part, member, rules)
@@ -99,7 +103,7 @@ def _own_cell(
 ) -> str | None:
     """None if only the member's whole line can say it, such as an effect with its own names for its parameters."""
     if isinstance(part, tree.FieldBlock):
-        text = "\n".join(block(part.body, rules.texts))
+        text = "\n".join(block([*part.description, *part.body], rules.texts))
     else:
         text = "\n".join(block([part], rules.texts))
         # In a sheet, the part is its value alone. Elsewhere the value's own span would lack its brackets.

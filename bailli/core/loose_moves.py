@@ -47,6 +47,7 @@ class Readings:
     actions: list[str] = field(default_factory=list)  # that its first words name, on offer or not
     legal: list[MoveCode] = field(default_factory=list)
     illegal: MoveCode | None = None  # a move that it names in full
+    begun: list[tuple[Offer, Arguments]] = field(default_factory=list)  # those that it names in part
     is_understood: bool = False  # its words fit an action on offer, though perhaps no legal move
     is_whole: bool = False  # it leaves no argument out
     absent: str = ""  # a member that it names for a space, and that stands on none
@@ -136,6 +137,7 @@ class LooseMoves:
         whole = [reading for reading in readings if None not in reading]
         found.is_understood |= bool(readings)
         found.is_whole |= bool(whole)
+        found.begun += [(offer, reading) for reading in readings[:1] if not whole]
         notation = self._game.notation
         for code in dict.fromkeys(code for code in position.moves if code[0] == offer.number) if readings else ():
             values = [in_any_order(*argument) for argument in notation.arguments(position, code)]

@@ -61,6 +61,13 @@ def listing_of(name: str) -> Listing:
     )
 
 
+def title_of(name: str, language: str) -> str:
+    """Its label, if it has one. Like `listing_of`, this reads no more than it must."""
+    label = re.compile(rf'^labels {re.escape(language)}:\n(?:(?:[ #].*)?\n)*?  {name} = "([^"]*)"', re.MULTILINE)
+    texts = (path.read_text(encoding="utf-8") for path in Path(shipped_games()[name]).parent.glob(f"[!.]*{SUFFIX}"))
+    return next((found[1] for text in texts if (found := label.search(text))), None) or listing_of(name).title
+
+
 def disk_finder() -> Finder:
     return Finder(Disk(), shipped_games())
 

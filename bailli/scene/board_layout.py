@@ -2,7 +2,9 @@
 
 import itertools
 import math
+from collections.abc import Iterator
 
+from bailli.scene import roles
 from bailli.scene.graph_layout import Place, laid_out
 from bailli.scene.palette import Drawing, Palette
 from dsl.types import Domain
@@ -42,7 +44,7 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
     """On a hex board, each row is to be drawn half a space to the right of the one below."""
     if domain.is_grid:
         board = palette.binding.board(domain)
-        left, top = (min(map(board.column, numbers)), max(map(board.row, numbers))) if domain.grows else (1, board.rows)
+        left, top = min(map(board.column, numbers), default=1), max(map(board.row, numbers), default=1)
         return {n: (board.column(n) + 1 - left, top + 1 - board.row(n)) for n in numbers}
     if domain.is_outline:
         points = palette.binding.tiling(domain).outline(domain.shape).points
@@ -52,8 +54,10 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
     hinted = {n: (at[0], at[1]) for n in numbers if (at := palette.hints(palette.member_name(n, domain), "place"))}
     columns = palette.hint(domain.name, "columns")
     if domain.shape == "graph" and not hinted and not columns:
-        graph = palette.binding.board(domain).links.subgraph(numbers)
-        return laid_out(tuple(numbers), tuple(sorted({(min(edge), max(edge)) for edge in graph.edges})))
+        drawn = set(numbers)
+        edges = [*palette.binding.board(domain).links.edges, *_routes_between(palette, domain)]
+        inside = {(min(edge), max(edge)) for edge in edges if edge[0] != edge[1] and drawn.issuperset(edge)}
+        return laid_out(tuple(numbers), tuple(sorted(inside)))
     if domain.shape == "track":
         if not columns and len(numbers) > 3 and palette.binding.board(domain).links.has_edge(numbers[-1], numbers[0]):
             return _circuit(numbers)
@@ -63,6 +67,13 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
     if domain.shape in ("track", "graph") and not hinted:
         return {n: (x if y % 2 else columns + 1 - x, y) for n, (x, y) in places.items()}
     return places
+
+
+def _routes_between(palette: Palette, graph: Domain) -> Iterator[tuple[int, int]]:
+    for kind in palette.rules.domains:
+        if (ends := roles.ends_of(kind)) and ends[0].type is graph:
+            for member in kind.members:
+                yield palette.binding.field(ends[0], member.number), palette.binding.field(ends[1], member.number)
 
 
 def _circuit(numbers: list[int]) -> dict[int, Place]:

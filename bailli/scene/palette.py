@@ -1,51 +1,112 @@
 """How each thing of a game looks and reads, in one language. Nothing here depends on the state."""
 
+import hashlib
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from bailli.core.inner_game import InnerGame
+from bailli.scene import roles
 from bailli.text import members
+from bailli.text.code import has_code
+from bailli.text.mentions import Mentions
+from bailli.text.seals import reach_of
 from bailli.text.steps import Steps
-from bailli.text.vocabulary import Vocabulary
+from bailli.text.threshold_headings import headings
+from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.limits import room_to_recurse
-from dsl.looks import Named, is_constant, read_looks
-from dsl.types import BUNDLE, NUMBER, Collection, Domain, Effect, Type, as_read, required
-from interpreter.wording import Wording
+from dsl.looks import Looks, Named, is_constant, layers_of_words, read_looks
+from dsl.source import without_accents
+from dsl.types import BUNDLE, NUMBER, THRESHOLDS, Collection, Domain, Effect, Type, as_read, required
 
 Drawing = dict[str, Any]
 
-# Okabe and Ito's colours, then Tol's, which stay apart under colour blindness. A piece also bears its seat's number.
+# Okabe and Ito's colours, then Tol's, which stay apart under colour blindness. A piece also bears its owner's initial.
 _COLOURS = "#0072b2 #d55e00 #009e73 #f0e442 #cc79a7 #222222 #56b4e9 #e69f00 #882255 #dddddd".split()
 # For what has no colour of its own: paler, so that it is not taken for a player's.
 _PALE = "#d9b45b #a9c48a #c99a86 #9db6cc #c3a8cf #b8b2a4 #8fc7bd #e3a9b4".split()
+# For what lies along the sides of tiles, where colours meet and must stay apart.
+_GROUNDS = "#8fbf6a #f6efdc #b5654a #6fb0d2 #e5c270 #8d7bb8 #5f6b63 #e3a9b4".split()
+_NAMED_COLOURS = {
+    name: colour
+    for names, colour in {
+        "red rouge": "#d9453a",
+        "blue bleu bleue": "#3f7fd0",
+        "green vert verte": "#3f9e58",
+        "yellow jaune": "#f2d038",
+        "black noir noire": "#33302c",
+        "white blanc blanche": "#fbfaf5",
+        "orange": "#ee8c2c",
+        "purple violet violette": "#8d58b5",
+        "pink rose": "#f2a2c0",
+        "brown marron brun brune": "#8a5a34",
+        "grey gray gris grise": "#9a9a9a",
+    }.items()
+    for name in names.split()
+}
 _MOST_REPEATED = 40
+_LONGEST_EFFECT = 110  # letters
+
+
+def picture_key(path: str) -> str:
+    """The name by which a page asks for one of the designer's pictures. It says nothing of the server's folders."""
+    return hashlib.sha256(path.encode(errors="replace")).hexdigest()[:16]
 
 
 def _nth(colours: list[str], index: int) -> str:
     return colours[index % len(colours)]
 
 
+def _in_brief(effect: str) -> str:
+    """A long one has room only for its heading."""
+    heading = re.split(r" ?[:;] ", effect)[0]
+    return effect if len(effect) <= _LONGEST_EFFECT or heading == effect or has_code(heading) else f"{heading}…"
+
+
+def _stale_words(game: InnerGame, looks: Looks) -> Iterator[tuple[str, str]]:
+    """A member's `says` or `captions` may no longer be true once a variant has changed what the member does."""
+    rules = game.rules
+    top = max(rules.layers.values(), default=0)
+    for (name, hint), layer in layers_of_words(rules).items():
+        symbol = rules.values.get(name)
+        member = symbol.members[0] if isinstance(symbol, model.Copies) else symbol
+        if layer < top and isinstance(member, model.Member):
+            with room_to_recurse():
+                spans = reach_of(member, (), (), game.engine.binding).spans
+            if re.search(r"\d", "".join(looks[name][hint])):  # the number may be that of any field
+                spans += (
+                    value.span for f in members.fields_of(member.type) if (value := f.by_member.get(member.number))
+                )
+            if any(rules.layers.get(span.file, 0) > layer for span in spans):
+                yield name, hint
+
+
 class _Words(NamedTuple):
-    """A field of a member, or one of its triggers."""
+    """A field of a member, or a note on it."""
 
     field: str | None
     line: str
     bare: str  # without the field's title
     is_effect: bool
+    in_full: tuple[str, ...] = ()  # for a field that names a table, its rows
 
 
 class Palette:
     def __init__(self, game: InnerGame, language: str) -> None:
         self.game, self.rules, self.binding = game, game.rules, game.engine.binding
-        self.wording = Wording(self.binding, game.seats, language)
+        self.vocabulary = Vocabulary(game, language)
+        self.wording = self.vocabulary.wording
         self.looks = read_looks(self.rules)
+        self._stale = set(_stale_words(game, self.looks))
         self._numbers: dict[Domain, dict[str, int]] = {}
         self._constants: dict[tuple[int, Domain], list[tuple[str, Any, Type]]] = {}
         self._faces: dict[tuple[int, Domain, str], Drawing] = {}
-        self.vocabulary = Vocabulary(game, language)
+        self._about: dict[str, list[str]] = {}
+        self._mentions = Mentions(self.vocabulary)
 
     def hint(self, name: str, hint: str, default: Any = None) -> Any:
         """Its first value; True for a hint that takes none."""
@@ -54,6 +115,51 @@ class Palette:
 
     def hints(self, name: str, hint: str) -> tuple[Any, ...]:
         return self.looks.get(name, {}).get(hint, ())
+
+    def picture(self, name: str) -> str | None:
+        """The name of one of the table's, or "own/" and the key of the designer's."""
+        picture = self.hint(name, "picture")
+        return picture if picture is None or isinstance(picture, Named) else f"own/{picture_key(picture)}"
+
+    # What things are for
+
+    @cached_property
+    def tiles(self) -> dict[Domain, roles.Tiles]:
+        return {board: tiles for board in self.rules.domains if (tiles := roles.tiles_on(board, self.binding))}
+
+    @cached_property
+    def _borders(self) -> dict[Domain, dict[int, list[roles.Edge]]]:
+        return {tiles.kind: roles.borders(tiles.kind, tiles.sides, self.binding) for tiles in self.tiles.values()}
+
+    @cached_property
+    def stocks(self) -> set[Domain]:
+        return {kind for kind in self.rules.domains if kind.word == "kind" and roles.is_a_stock(kind, self.rules)}
+
+    @cached_property
+    def tags(self) -> set[model.Storage]:
+        """Bookkeeping, like `for_scoring`. Any hint brings a var back into sight."""
+        return {storage for storage in roles.tags(self.rules) if storage.name not in self.looks}
+
+    @cached_property
+    def for_scoring(self) -> set[model.Storage]:
+        return {storage for storage in roles.kept_for_scoring(self.rules) if storage.name not in self.looks}
+
+    @cached_property
+    def owners(self) -> dict[model.Routine, model.Member]:
+        """The member that each effect and trigger is written in."""
+        rules = self.rules
+        owners = {trigger: each for kind in rules.domains for each in kind.members for *_, trigger in each.triggers}
+        for effect in (routine for routine in rules.all_routines if routine.word == "effect"):
+            if isinstance(member := rules.values.get(effect.name.partition(".")[0]), model.Member | model.Copies):
+                owners[effect] = member.members[0] if isinstance(member, model.Copies) else member
+        return owners
+
+    def about(self, name: str) -> list[str]:
+        """For a board, a zone or a marker, what the rules' descriptions say of it."""
+        if name not in self._about:
+            actions = [action for action in self.rules.routines.values() if self.hint(action.name, "at") == name]
+            self._about[name] = self._mentions.of(name, actions)
+        return self._about[name]
 
     # Names
 
@@ -64,7 +170,7 @@ class Palette:
 
     def captions(self, name: str) -> Iterator[str]:
         """A define among them gives its value, or one caption for each entry of its list."""
-        for caption in self.hints(name, "captions"):
+        for caption in () if (name, "captions") in self._stale else self.hints(name, "captions"):
             define = self.rules.values.get(caption)
             if not isinstance(caption, Named):
                 yield self.translated(caption)
@@ -75,6 +181,18 @@ class Palette:
                 )
                 yield from (self._caption(*entry) for entry in entries)
 
+    def marks(self, name: str) -> dict[int, str]:
+        """By number, the sign that stands before the define that holds it."""
+        marked, sign = dict[int, str](), ""
+        for given in self.hints(name, "marks"):
+            define = self.rules.values.get(given) if isinstance(given, Named) else None
+            if isinstance(define, model.Define):
+                value = self.binding.define(define)
+                marked |= dict.fromkeys(value if isinstance(required(define.type), Collection) else [value], sign)
+            else:
+                sign = given
+        return marked
+
     def _caption(self, value: Any, type: Type) -> str:
         if value is None or required(type) is not BUNDLE:
             return self.spoken(value, type)
@@ -82,17 +200,14 @@ class Palette:
         return " ".join(f"{amount}{unit}" for amount, unit in zip(value, units, strict=True) if amount)
 
     def label(self, name: str, *, plural: bool = False) -> str:
-        return self.wording.label(name, name.replace("_", " "), plural=plural)
+        return self.wording.label(name, plural=plural)
 
     def title(self, name: str, default: str | None = None, *, plural: bool = False) -> str:
-        text = self.wording.label(name, (default or name).replace("_", " "), plural=plural)
+        text = self.wording.label(name, default, plural=plural)
         return text[:1].upper() + text[1:]
 
     def spoken(self, value: Any, type: Type) -> str:
-        text = self.wording.spoken(value, type)
-        if value is not None and isinstance(domain := required(type), Domain) and domain is not self.rules.player:
-            return f"{self.label(domain.name)} {value}" if domain.shape == "track" else text.replace("_", " ")
-        return text
+        return self.wording.spoken(value, type)
 
     def key(self, value: int, domain: Domain) -> str:
         """The name by which the page refers to this thing when it is clicked."""
@@ -119,14 +234,13 @@ class Palette:
         return self._constants[value, domain]
 
     def _evaluated(self, value: int, domain: Domain) -> Iterator[tuple[str, Any, Type]]:
-        for name, field in domain.fields.items():
-            if isinstance(field, model.Field) and not (field.parameters[1:] or field.reads_state or field.uses_me):
-                type = required(as_read(field.type))
-                if type in (NUMBER, BUNDLE) or isinstance(type, Domain):
-                    try:
-                        yield name, self.binding.field(field, value), type
-                    except Faulty:
-                        continue  # a field need only make sense for the members that use it
+        for field in roles.constant_fields(domain):
+            type = required(as_read(field.type))
+            if type in (NUMBER, BUNDLE) or isinstance(type, Domain):
+                try:
+                    yield field.name, self.binding.field(field, value), type
+                except Faulty:
+                    continue  # a field need only make sense for the members that use it
 
     # Tokens
 
@@ -135,16 +249,39 @@ class Palette:
         return {
             "shape": self.hint(name, "shape", shape),
             "colour": _nth(_COLOURS, seat - 1),
-            "symbol": str(seat),
+            "symbol": self._initials[seat - 1],
+            "is_a_players": True,
             "title": f"{self.label(name)}: {who}" if name else who,
         }
+
+    @cached_property
+    def _initials(self) -> list[str]:
+        """A number on a piece would read as its strength, so seats are numbered only if their names are too alike."""
+        names = [self.wording.seat(seat + 1) for seat in range(len(self.wording.seats))]
+        tried = [[name[:1].upper() for name in names], [name[:2].title() for name in names]]
+        tried.append([name[:1].upper() + name[-1:] for name in names])
+        distinct = (marks for marks in tried if len({*map(without_accents, marks)}) == len(names))
+        return next(distinct, [str(seat + 1) for seat in range(len(names))])
+
+    @cached_property
+    def _second_letters(self) -> dict[str, str]:
+        """For the tokens of members that share an initial, the last letter of each."""
+        found: dict[str, str] = {}
+        for domain in (self.rules.resource, *self.rules.domains):
+            labels = {member.copy_of or member.name: self.vocabulary.member(member) for member in domain.members}
+            initials = Counter(label[:1] for label in labels.values())
+            found |= {name: label[-1:] for name, label in labels.items() if initials[label[:1]] > 1}
+        return found
+
+    def own_colour(self, name: str) -> str | None:
+        return self.hint(name, "colour") or _NAMED_COLOURS.get(name.lower())
 
     def token(self, name: str, title: str, index: int, shape: str = "disc") -> Drawing:
         return {
             "shape": self.hint(name, "shape", shape),
-            "colour": self.hint(name, "colour", _nth(_PALE, index)),
-            "picture": self.hint(name, "picture"),
-            "symbol": self.hint(name, "symbol", title[:1].upper()),
+            "colour": self.own_colour(name) or _nth(_PALE, index),
+            "picture": self.picture(name),
+            "symbol": self.hint(name, "symbol", title[:1].upper() + self._second_letters.get(name, "")),
             "title": title,
         }
 
@@ -180,7 +317,12 @@ class Palette:
         name, constants = self.member_name(value, domain), self.constants(value, domain)
         told = self._told(value, domain)
         hinted = next((self.hints(at, "show") for at in (lying_on, domain.name) if self.hint(at, "show")), None)
-        shown = [*domain.fields] if hinted is None else hinted
+        border = [self._edge(edge) for edge in self._borders.get(domain, {}).get(value, ())]
+        shapes = [self.rules.shape.members[n - 1] for _, n, type in constants if n and type is self.rules.shape]
+        # What the card draws needs no words on it.
+        drawn = {name for name, field in domain.fields.items() if field.type is self.rules.shape}
+        drawn |= {name for name, field in domain.fields.items() if border and isinstance(field.type, Collection)}
+        shown = [name for name in domain.fields if name not in drawn] if hinted is None else hinted
         printed = {field: self._printed(field, *rest) for field, *rest in constants if field in (hinted or ())}
         # Triggers and `says` go where effects do.
         has_text = not hinted or any(
@@ -190,23 +332,33 @@ class Palette:
         # Room on a card may run out, so effects, which are long, come last. A lone one needs no title.
         effects = [words for words in brief if words.is_effect]
         lines = [words.line for words in brief if not words.is_effect]
-        lines += [words.bare if len(effects) == 1 else words.line for words in effects]
+        lines += [_in_brief(words.bare) if len(effects) == 1 else words.line for words in effects]
+        said = (name, "says") not in self._stale and self.hint(name, "says")
         return {
             "key": self.key(value, domain),
             "name": str(value) if domain.shape == "track" else self.spoken(value, domain),
-            "colour": self._colour(name, constants),
+            "colour": self._colour(name, [*constants, ("", value, domain)] if domain.word == "enum" else constants),
             "symbol": self.hint(name, "symbol"),
-            "picture": self.hint(name, "picture"),
+            "picture": self.picture(name),
             "shape": self.hint(name, "shape"),
+            "border": border,
+            "sides": next((tiles.sides for tiles in self.tiles.values() if tiles.kind is domain), 0),
+            "cells": next(([*map(list, shape.cells)] for shape in shapes if isinstance(shape, model.Shape)), []),
             "printed": [tokens for tokens in printed.values() if tokens],
-            "brief": [self.translated(said)] if has_text and (said := self.hint(name, "says")) else lines,
-            "words": [words.line for words in told],
+            "brief": [self.translated(said)] if has_text and said else lines,
+            "words": [line for words in told for line in words.in_full or [words.line]],
         }
+
+    def _edge(self, edge: roles.Edge) -> Drawing:
+        title = self.spoken(edge.value, edge.of)
+        name = self.member_name(edge.value, edge.of)
+        colour = self.own_colour(name) or _nth(_GROUNDS, edge.value - 1)
+        return {"colour": colour, "symbol": str(edge.part or self.token(name, title, 0)["symbol"]), "title": title}
 
     def _colour(self, name: str, constants: list[tuple[str, Any, Type]]) -> str | None:
         """Its own, or else that of a field's value, or else one for each value of an enum."""
         held = [(value, type) for _, value, type in constants if value and isinstance(type, Domain)]
-        colours = [self.hint(name, "colour"), *(self.hint(self.member_name(*member), "colour") for member in held)]
+        colours = [self.own_colour(name), *(self.own_colour(self.member_name(*member)) for member in held)]
         colours += [_nth(_PALE, value - 1) for value, type in held if type.word == "enum"]
         return next(filter(None, colours), None)
 
@@ -220,9 +372,22 @@ class Palette:
                 if text and not self.hint(field.name, "omit"):
                     line = self.wording.phrase("{}: {}", members.field_title(self.vocabulary, field), text)
                     is_effect = isinstance(required(field.type), Effect)
-                    told.append(_Words(field.name, line, text[:1].upper() + text[1:], is_effect))
-            triggers = members.triggers_in_words(Steps(self.vocabulary), member)
-        return told + [_Words(None, line, line, is_effect=True) for line in triggers]
+                    told.append(_Words(field.name, line, capitalised(text), is_effect, self._rows(field, member)))
+            notes = members.notes_on(Steps(self.vocabulary), member)
+        return told + [_Words(n.fields[-1].name if n.fields else None, n.text, n.text, not n.fields) for n in notes]
+
+    def _rows(self, field: model.Field, member: model.Member) -> tuple[str, ...]:
+        named = field.by_member.get(member.number, field.default)
+        if required(field.type) is not THRESHOLDS or not isinstance(
+            named := named and model.unconverted(named), model.Constant
+        ):
+            return ()
+        steps, tables = Steps(self.vocabulary), (f for f in self.rules.formulas if isinstance(f, model.Thresholds))
+        for table in (table for table in tables if table.routine and table.routine.number == named.value):
+            rows = (self.wording.phrase("{}: {}", row.text, steps.line(row.parts)) for row in steps.rows(table, {}))
+            title = f"{self.title(table.name)} ({headings(self.vocabulary, table)[0]})"
+            return (self.wording.phrase("{}: {}", title, "").rstrip(), *(f"• {row}" for row in rows))
+        return ()
 
     def _printed(self, name: str, value: Any, type: Type) -> list[Drawing]:
         sign = self.hint(name, "symbol")

@@ -1,11 +1,13 @@
 """Turn a seat's view into panels, spaces, cards and tokens. It is given no state, so it can draw no secret."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
-from bailli.scene import board_layout, own_boards
+from bailli.scene import board_layout, maps, own_boards
 from bailli.scene.palette import Drawing, Palette
+from bailli.scene.roles import ends_of
 from dsl import model
+from dsl.looks import is_a_measure
 from dsl.types import BUNDLE, FLAG, Bounded, Domain, Pair, Type, required
 from interpreter.secrecy import is_public
 
@@ -14,22 +16,52 @@ _NARROWEST_SCALE = 4
 _MOST_RESOURCES = 10  # in a game with more resources, a player shows only those held
 _BLANK: Drawing = {"words": [], "brief": [], "printed": []}
 _SEAT_SHAPES = ("disc", "figure", "hut", "banner")
+_MOST_TILES_UNCROPPED = 64
+_MOST_CARDS_LAID_OUT = 12
+
+Measure = Callable[[model.Define, int], int | None]
 
 
 class Scene:
-    def __init__(self, palette: Palette, view: dict[str, Any]) -> None:
+    """`wanted` has the keys of things that must be in sight. `measure` works out a define that `show` names."""
+
+    def __init__(
+        self, palette: Palette, view: dict[str, Any], wanted: Collection[str] = (), measure: Measure | None = None
+    ) -> None:
         self._palette, self._view, self._rules = palette, view, palette.rules
+        self._wanted, self._measure = wanted, measure
         self._storages = [storage for storage in self._rules.storages if not palette.hint(storage.name, "omit")]
-        self._boards = [domain for domain in self._rules.domains if self._is_drawn(domain)]
-        self._storages = [storage for storage in self._storages if not own_boards.is_on_a_board(storage)]
+        self._boards = sorted(filter(self._is_drawn, self._rules.domains), key=self._lateness)
+        self._storages = [s for s in self._storages if not own_boards.is_on_a_board(s) and not self._is_bookkeeping(s)]
         self._standing: dict[str, list[Drawing]] = {}  # by the key of a space, what other things put there
         self._standing_for: dict[int, dict[str, list[Drawing]]] = {}  # the same, by seat, on a player's own board
 
     def _is_drawn(self, domain: Domain) -> bool:
         hint = self._palette.hint
-        has_state = any(storage.owner is domain for storage in self._storages)
-        is_wanted = domain.word == "board" or has_state or hint(domain.name, "width")
+        # The cards of a deck show their state where they lie.
+        is_a_deck = len(domain.members) > _MOST_CARDS_LAID_OUT and any(
+            s.is_zone and s.type is domain for s in self._rules.storages
+        )
+        has_state = any(storage.owner is domain for storage in self._storages) and (not is_a_deck or ends_of(domain))
+        is_wanted = domain.word == "board" or has_state or hint(domain.name, "width") or domain in self._palette.stocks
         return bool(is_wanted) and domain is not self._rules.player and not hint(domain.name, "omit")
+
+    def _lateness(self, domain: Domain) -> tuple[bool, bool]:
+        """Boards come first, and stocks last."""
+        return domain.word != "board", domain in self._palette.stocks
+
+    def _is_bookkeeping(self, storage: model.Storage) -> bool:
+        palette, board = self._palette, storage.type
+        if storage in palette.tags or (
+            storage in palette.for_scoring and (storage.is_zone or not self._view["is_over"])
+        ):
+            return True
+        if not (storage.is_zone and not storage.keys and isinstance(board, Domain) and board in palette.tiles):
+            return False
+        # A list of the spaces that have a tile says nothing that the board does not.
+        states = self._view["kinds"].get(board.name, {}).items()
+        laid = {name for name, state in states if state.get(palette.tiles[board].var.name)}
+        return storage.name not in palette.looks and set(self._view["state"][storage.name]["items"] or ()) == laid
 
     def drawn(self, partners: Mapping[int, tuple[str, str]] | None = None) -> Drawing:
         panels: dict[str, Drawing] = {}
@@ -40,14 +72,18 @@ class Scene:
             elif storage.owner is None and storage.name in self._view["state"]:
                 data = self._view["state"][storage.name]
                 if storage.is_zone or self._palette.hint(storage.name, "width"):
-                    panels[storage.name] = {"type": "zone", "piles": list(self._piles(storage, data))}
+                    holds_one = not storage.is_zone or self._palette.binding.capacity(storage) == 1
+                    piles = list(self._piles(storage, data))
+                    panels[storage.name] = {"type": "zone", "piles": piles, "holds_one": holds_one}
                 elif not self._stands(storage, data, self._palette.token(storage.name, self._label(storage), index)):
                     status += self._facts(storage, data)
+        status += self._supplies()
         players = [self._player(seat, data) for seat, data in enumerate(self._view["players"], 1)]
         for seat, (label, names) in (partners or {}).items():
             players[seat]["tokens"].insert(0, {"text": label, "value": names})
         self._add_signposts()
         framed = {domain.name: list(self._panels_of(domain)) for domain in self._boards}
+        maps.join(self._palette, framed)
         framed |= {name: [self._framed(name, panel)] for name, panel in panels.items()}
         placed = [name for name in self._palette.looks if name in framed and self._palette.hint(name, "width")]
         ordered = [panel for name in dict.fromkeys([*placed, *framed]) for panel in framed[name]]
@@ -55,14 +91,26 @@ class Scene:
 
     def _framed(self, name: str, panel: Drawing) -> Drawing:
         palette, title = self._palette, self._palette.hint(name, "title")
+        kind = self._rules.values.get(name) if panel["type"] == "kind" else None
+        plural = palette.vocabulary.noun(kind, plural=True) if isinstance(kind, Domain) else None
         is_plural = panel["type"] in ("kind", "grid", "hex")
         return panel | {
             "key": f"zone:{name}",
-            "title": palette.translated(title) if title else palette.title(name, plural=is_plural),
+            "title": palette.translated(title) if title else palette.title(name, plural, plural=is_plural),
             "width": palette.hint(name, "width"),
-            "picture": palette.hint(name, "picture"),
+            "picture": palette.picture(name),
             "colour": palette.hint(name, "colour"),
+            "words": palette.about(name),
         }
+
+    def _supplies(self) -> Iterator[Drawing]:
+        """What is left of each limited resource."""
+        palette, left = self._palette, {}
+        for resource in self._rules.resources:
+            supply = palette.binding.supply(resource)
+            if supply is not None and not resource.private and not palette.hint(resource.name, "omit"):
+                left[resource.name] = supply - sum(p["resources"][resource.name] for p in self._view["players"])
+        yield from [{"text": palette.wording.phrase("Supply")}, *palette.bundle(left)] if left else ()
 
     def _label(self, storage: model.Storage) -> str:
         return self._palette.label(storage.name)
@@ -89,7 +137,8 @@ class Scene:
             return False
         if data is not None:
             standing = self._standing_for.setdefault(seat, {}) if type.is_for_each_player else self._standing
-            standing.setdefault(f"{type.name}:{data}", []).append(token | {"large": True})
+            piece = token | {"large": True, "words": self._palette.about(storage.name)}
+            standing.setdefault(f"{type.name}:{data}", []).append(piece)
         return True
 
     def _add_signposts(self) -> None:
@@ -126,7 +175,8 @@ class Scene:
                 pair = [palette.numbers(of)[half] if isinstance(of, Domain) else half for half, of in halves]
                 yield {"text": label, "value": palette.spoken(pair, type)}
             elif shaped := next((name for name in (storage.name, piece) if palette.hint(name, "shape")), None):
-                yield palette.token(shaped, label, 0) | {"count": value}
+                title = palette.label(shaped, plural=palette.wording.catalogue.is_plural(value))
+                yield palette.token(shaped, label if keys and shaped == storage.name else title, 0) | {"count": value}
             else:
                 yield {"text": label, "value": str(value)}
 
@@ -218,7 +268,7 @@ class Scene:
                     face, name = None, storage.name
                     if isinstance(index, int) and isinstance(domain, Domain):
                         face, name = palette.face(index, domain), palette.member_name(index, domain)
-                    captions = dict(enumerate(palette.captions(name), low))
+                    captions = dict(enumerate(palette.captions(name), low)) | palette.marks(storage.name)
                     steps = [{"caption": captions.get(n, str(n)), "tokens": []} for n in range(low, high + 1)]
                     heading = palette.translated(palette.hint(name, "says", title))
                     rows[title] = {"title": heading, "face": face, "steps": steps}
@@ -253,9 +303,19 @@ class Scene:
             is_gone = any(palette.hint(field, "supply") and not value for field, value in state.items())
             if not is_gone and not palette.hint(palette.member_name(number, domain), "omit"):
                 spaces[number] = self._space(number, domain, [s for s in storages if s.name in state], state)
+        if domain in palette.tiles and len(spaces) > _MOST_TILES_UNCROPPED and not domain.grows:
+            spaces = self._in_use(domain, spaces)
         held = (required(storage.type) for storage in storages if not storage.is_zone)
         holds_cards = any(isinstance(type, Domain) and type.word == "kind" for type in held)
         return board_layout.arranged(palette, domain, spaces) | {"holds_cards": holds_cards}
+
+    def _in_use(self, grid: Domain, spaces: dict[int, Drawing]) -> dict[int, Drawing]:
+        """A large grid of tiles stands for a table top, so only the part in use is drawn."""
+        board = self._palette.binding.board(grid)
+        used = [n for n, at in spaces.items() if at["card"] or at["tokens"] or at["standing"]]
+        near = {other for number in used for other in board.neighbours(number)}
+        kept = {*used, *near, *(number for number, at in spaces.items() if at["key"] in self._wanted)}
+        return {number: space for number, space in spaces.items() if number in kept} if used else spaces
 
     def _space(self, number: int, domain: Domain, storages: list[model.Storage], state: Drawing) -> Drawing:
         palette, player = self._palette, self._rules.player
@@ -264,7 +324,11 @@ class Scene:
         if palette.hint(domain.name, "slots"):
             space["slots"] = self._slots(domain.name, palette.constants(number, domain))
         seat_vars = [storage for storage in storages if required(storage.type) is player]
+        tiles = palette.tiles.get(domain)
         for storage in storages:
+            if tiles and tiles.turns and storage.name == tiles.turns.name:
+                space["turns"] = state[storage.name]
+                continue
             type, data, tokens = required(storage.type), state[storage.name], space["tokens"]
             shape = _SEAT_SHAPES[seat_vars.index(storage) % len(_SEAT_SHAPES)] if storage in seat_vars else "disc"
             if storage.is_zone:
@@ -277,24 +341,49 @@ class Scene:
                     tokens += palette.repeated(palette.seat_token(seat, storage.name, "block"), int(count))
             elif isinstance(type, Domain) and isinstance(data, str):
                 value = palette.numbers(type)[data]
-                name = palette.member_name(value, type)
+                name, is_a_piece = (
+                    palette.member_name(value, type),
+                    domain.is_grid and not (tiles and type is tiles.kind),
+                )
                 if type is player:
                     tokens.append(palette.seat_token(value, storage.name, shape))
-                elif type.word == "kind" and not (space["card"] or domain.is_grid or palette.hint(name, "shape")):
+                elif type.word == "kind" and not (space["card"] or is_a_piece or palette.hint(name, "shape")):
                     space["card"] = palette.face(value, type, domain.name)
+                elif domain.word == "kind" and type.word == "enum" and name not in palette.looks:
+                    tokens.append({"text": palette.spoken(value, type)})
                 elif not palette.hint(name, "omit"):
                     shape = "block" if (type.parent or type) is self._rules.resource else "disc"
                     token = palette.token(name, palette.spoken(value, type), value - 1, shape)
-                    tokens.append(self._piece(storage, token, state))
+                    figure = {} if any("figure" in other for other in tokens) else self._figure(name, number)
+                    tokens.append(self._piece(storage, token, state) | figure)
+            elif isinstance(type, Pair) and player in type.halves and isinstance(data, list):
+                tokens.append(self._owned_pair(storage, type, data))
             elif isinstance(data, int) and palette.hint(storage.name, "supply"):
                 tokens += [{"text": f"\N{MULTIPLICATION SIGN}{data}"}] * (data > 1)
             elif data:
                 tokens += self._facts(storage, data)
+        space["tokens"] += [{"text": name, "value": str(n)} for name, n in self._measures(domain.name, number)]
         return space
+
+    def _measures(self, name: str, space: int) -> Iterator[tuple[str, int]]:
+        for define in filter(is_a_measure, map(self._rules.values.get, self._palette.hints(name, "show"))):
+            if self._measure and (value := self._measure(define, space)) is not None:
+                yield self._palette.label(define.name), value
+
+    def _figure(self, member: str, space: int) -> Drawing:
+        return next(({"figure": {"text": name, "value": str(n)}} for name, n in self._measures(member, space)), {})
+
+    def _owned_pair(self, storage: model.Storage, type: Pair, data: list[Any]) -> Drawing:
+        """A player's piece, with what it stands on or for."""
+        palette, at = self._palette, type.halves.index(self._rules.player)
+        token = palette.seat_token(palette.numbers(self._rules.player)[data[at]], storage.name, "figure")
+        of, other = type.halves[1 - at], data[1 - at]
+        said = palette.spoken(palette.numbers(of)[other] if isinstance(of, Domain) else other, of)
+        return token | {"title": f"{token['title']} ({said})", "badge": said[:1].upper()}
 
     def _piece(self, storage: model.Storage, token: Drawing, state: Drawing) -> Drawing:
         owner = state.get(self._palette.hint(storage.name, "tint", ""))
         if isinstance(owner, str) and (seat := self._palette.numbers(self._rules.player).get(owner)):
-            colour = self._palette.seat_token(seat)["colour"]
-            return token | {"colour": colour, "badge": str(seat), "title": f"{token['title']}: {owner}"}
+            own = self._palette.seat_token(seat)
+            return token | {"colour": own["colour"], "badge": own["symbol"], "title": f"{token['title']}: {owner}"}
         return token

@@ -16,13 +16,16 @@ from bailli.core.inner_state import InnerState
 from bailli.core.moves import Move
 from bailli.core.partners import public_partners
 from bailli.core.verdict import names, places, verdict
+from bailli.scene.palette import Palette
+from bailli.scene.previews import previews
+from bailli.scene.prompts import prompt
 from bailli.terminal import keyboard
 from bailli.terminal.autosave import HUMAN, Autosave
 from bailli.terminal.console import say, show
 from bailli.terminal.move_text import MoveText
 from bailli.terminal.position_text import PositionText, in_columns
 from bailli.text import member_in_words
-from bailli.text.vocabulary import Vocabulary, capitalised
+from bailli.text.vocabulary import capitalised
 from dsl import limits
 from dsl.diagnostics import Diagnostic, Faulty, nearest
 from interpreter import secrecy
@@ -31,6 +34,7 @@ from interpreter.wording import Wording
 
 _MOST_LISTED = 40
 _MOST_TOLD = 80
+_MOST_CHANGES = 4
 _MOST_REDRAWN = 24  # lines of a picture that is drawn again though nobody else has moved
 _HINT_SECONDS = 1
 _HELP = translatable(
@@ -52,7 +56,8 @@ class GameLoop:
 
     def __init__(self, state: InnerState, seats: Sequence[str], autosave: Autosave, language: str) -> None:
         self.state, self._seats, self._autosave, self._game = state, seats, autosave, state.game
-        self._words = Vocabulary(self._game, language)
+        self._palette = Palette(self._game, language)
+        self._words = self._palette.vocabulary
         self._wording = Wording(self._game.engine.binding, self._game.seats, language)
         self._bots = {
             seat: SeatedBot(spec, self._game, state.seed + seat) for seat, spec in enumerate(seats) if spec != HUMAN
@@ -157,6 +162,9 @@ class GameLoop:
         say()
 
     def _show_choices(self) -> None:
+        question, about = prompt(self._palette, self.state)
+        facts = ", ".join(f"{label} {value}".strip() for label, value in about)
+        say(f"{question} ({facts})" if facts else question, "bold")
         summaries = self._move_text().summaries()
         if numbered := [(n, move) for n, move in enumerate(self.state.moves(), 1) if move.action not in summaries]:
             self._show_moves(numbered)
@@ -165,8 +173,8 @@ class GameLoop:
                 say(line)
 
     def _show_moves(self, numbered: Sequence[tuple[int, Move]], most: int | None = _MOST_LISTED) -> None:
-        move_text = self._move_text()
-        cells = [f"{number:>2}. {move_text.shown(move)}" for number, move in numbered[:most]]
+        move_text, effects = self._move_text(), self._effects()
+        cells = [f"{number:>2}. {move_text.shown(move)}{effects[number - 1]}" for number, move in numbered[:most]]
         for line in in_columns(cells, self._width()):
             say(line)
         if len(numbered) > len(cells):
@@ -174,6 +182,13 @@ class GameLoop:
                 dict.fromkeys(self._words.label(move.action, move.action) for _, move in numbered[len(cells) :])
             )
             say(self._words("… and {} more ({}): `moves` lists them all.", len(numbered) - len(cells), actions), "dim")
+
+    def _effects(self) -> list[str]:
+        """For each legal move, what it costs and gives, or else what it changes."""
+        with self.state.running():
+            *_, (_, traced) = log.Narrator(self.state, secrecy.SPECTATOR, self._words.language).steps()
+        told = (each and (each.deal or each.changes[:_MOST_CHANGES]) for each in previews(self._palette, traced))
+        return [f" — {self._words('; ').join(lines)}" if lines else "" for lines in told]
 
     def _end(self) -> None:
         if self._hides_screen:

@@ -7,6 +7,7 @@ from bailli.core.errors import IllegalMove
 from bailli.core.inner_state import InnerState
 from bailli.core.loose_moves import LooseMoves, Readings
 from bailli.core.moves import Move, Notation
+from bailli.text.refusals import ANY, Attempt, Refusals
 from bailli.text.vocabulary import Vocabulary
 from dsl.types import ListArgument, Pair, required
 from interpreter.engine import Machine, MoveCode
@@ -83,20 +84,29 @@ class MoveText:
         """Why it is refused, in the language of the rules' labels, and with no secret given away."""
         found = self._read(typed)
         named = [move for move in self._codes if move.action in found.actions]
-        if named and not (found.illegal or found.legal or self._miscounts(typed)):
+        if (named or found.begun) and not (found.illegal or found.legal or self._miscounts(typed)):
             if found.is_understood:
-                return self._words("no legal move fits `{}`", typed)
+                return self._nearest(found) or self._words("no legal move fits `{}`", typed)
             examples = [f"`{self.spoken(move)}`" for move in named[:_MOST_EXAMPLES]]
             reason = self._words(
                 "`{}` fits no move. Write one like {}", typed, self._wording.catalogue.listing(examples, "or")
             )
             return self._notation.suggesting(reason, typed, [*map(str, named), *map(self.spoken, named)])
+        if found.illegal and (refused := Refusals(self._state, self._words).of(found.illegal)):
+            return refused
         try:
             with self._state.running():
                 self._notation.code(self._state.position, typed)
         except IllegalMove as refusal:
             return refusal.reason
         return ""
+
+    def _nearest(self, found: Readings) -> str | None:
+        """For a move with arguments left out."""
+        wishes = [
+            Attempt(offer, [ANY if value is None else value[0] for value in named]) for offer, named in found.begun
+        ]
+        return Refusals(self._state, self._words).nearest(wishes)
 
     def _miscounts(self, typed: str) -> bool:
         """Whether it gives an action too many arguments, which has a reason of its own."""

@@ -66,6 +66,7 @@ def _spans_in_play(rules: model.Rules) -> set[Span]:
     steps = [step for routine in rules.all_routines for step in model.statements_in(routine.steps)]
     messages = [step.message for step in steps if isinstance(step, model.Say)]
     messages += filter(None, (step.reason for step in steps if isinstance(step, model.Require)))
+    messages += filter(None, (step.question for step in steps if isinstance(step, model.Choose)))
     messages += filter(None, (parameter.reason for routine in rules.all_routines for parameter in routine.parameters))
     left_out = {value for message in messages for value in message.values}
     left_out |= {end for type in rules.bounded for end in (type.low, type.high)}

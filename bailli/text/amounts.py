@@ -18,7 +18,7 @@ class Amounts:
     def quantity(self, amount: model.Expr, resource: model.Expr, terms: Terms) -> Term:
         words, count, which = self.words, self._values.term(amount, terms), self._values.term(resource, terms)
         if which.value is OPEN:
-            noun = which.tight.removeprefix(words("the {}", ""))
+            noun = which.noun or which.tight
             kind = required(bare(resource).type)
             if not isinstance(kind, Domain) or noun != words.noun(kind):
                 phrase = "{} of {}" if count.value is not OPEN else "as many of {1} as {0}"
@@ -87,7 +87,7 @@ class Amounts:
             return words("any {} of {}", size, self._values.tight(source, terms))
         if len(offered) == 1:
             return f"{size} {words.unit(self._rules.resources[offered[0] - 1].name, plural=size != '1')}"
-        for domain in (group, *(domain for domain in self._rules.domains if domain.parent is group)):
+        for domain in (group, *(domain for domain in self.words.domains if domain.parent is group)):
             every = [number for number in words.binding.every(domain) if number]
             left_out = [number for number in every if number not in offered]
             if set(offered) <= set(every) and len(left_out) <= 1 < len(offered) - len(left_out):

@@ -40,12 +40,12 @@ class Conditions:
                 return self._mark(values.tight(owner, terms), words.part(node.storage.name), holds)
             case model.Read(keys=[]):
                 values.touched.add(node.storage)
-                return self._named(words("“{}”", words.part(node.storage.name)), holds)
+                return self.named(words("“{}”", words.part(node.storage.name)), holds)
             case model.Operation():
-                return self._clause(node, terms, holds) or self._named(values.operation(node, terms).tight, holds)
-        return self._named(values.tight(node, terms), holds)
+                return self._clause(node, terms, holds) or self.named(values.operation(node, terms).tight, holds)
+        return self.named(values.tight(node, terms), holds)
 
-    def _named(self, name: str, holds: bool) -> Term:
+    def named(self, name: str, holds: bool) -> Term:
         return Term(self._words("{} holds" if holds else "{} does not hold", name))
 
     def _settled(self, holds: bool) -> Term:
@@ -72,16 +72,16 @@ class Conditions:
         if len(node.arguments) == 1 and (is_field or (words.language == "en" and _VERB.fullmatch(name))):
             values.mentioned[formula] = None
             return self._mark(values.tight(node.arguments[0], terms), name, holds, "{}" if is_field else "“{}”")
-        return self._named(values.by_name(node, terms).tight, holds)
+        return self.named(values.by_name(node, terms).tight, holds)
 
     def _clause(self, node: model.Operation, terms: Terms, holds: bool) -> Term | None:
         words, values, parts = self._words, self._values, node.arguments
         match node.name:
             case LogicOp.NOT:
-                return self.told(parts[0], terms, not holds)
+                return values.condition(parts[0], terms, holds=not holds)
             case LogicOp.AND | LogicOp.OR:
                 needs_all = (node.name == LogicOp.AND) == holds
-                clauses = [self.told(part, terms, holds) for part in parts]
+                clauses = [values.condition(part, terms, holds=holds) for part in parts]
                 if any(clause.value is not OPEN and clause.value != needs_all for clause in clauses):
                     return self._settled(not needs_all)
                 return self.joined([clause for clause in clauses if clause.value is OPEN], needs_all=needs_all)
@@ -178,7 +178,7 @@ class Conditions:
                 return Term(_with_an(words("{} has a {}" if is_there else "{} has no {}", whose, part)))
         if (found := term.text.removeprefix("the first ")) != term.text and not found.startswith("of "):
             return Term(_with_an(words("there is a {}" if is_there else "there is no {}", found)), is_compound=True)
-        noun = term.text.removeprefix(words("the {}", ""))
+        noun = term.text.removeprefix("the ")
         if term.is_compound or words.language != "en" or " of " in noun or "'s " in noun or "(" in noun:
             return Term(words("{} exists" if is_there else "{} does not exist", term.tight))
         return Term(_with_an(words("there is a {}" if is_there else "there is no {}", noun)))

@@ -26,6 +26,8 @@ class Term:
     is_compound: bool = False
     size_only: bool = False
     joined_by: str = ""  # "and", "or" or "arithmetic", which spares it brackets among its like
+    noun: str = ""  # of a local name: its words with no article
+    code: str = ""  # what stands for it in a rule that is shown as it is written
 
     @property
     def tight(self) -> str:

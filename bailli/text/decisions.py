@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bailli.text.code import has_code
 from bailli.text.constants import OPEN, Term, Terms, bare, is_local, uses_beyond_size
 from bailli.text.step import Step
 from dsl import model
@@ -105,16 +106,17 @@ class Decisions:
                 return Step(name, tuple(deals[0]))
             if deals:
                 return Step(name, tuple(map(self._case, deals)), is_choice=True)
-        asked = []
+        asked, limits = [], []
         for parameter in action.parameters:
             assert parameter.source
             text, terms = self.values.ranging(parameter.local, parameter.source, parameter.where, terms)
             asked.append(text)
+            limits += [self._steps.limit(parameter.reason, terms)] if parameter.reason and has_code(text) else []
         title = words("{} (choose one {})", name, words(", and one ").join(asked)) if asked else name
-        return Step(title, tuple(self._deal(action, terms, whole)))
+        return Step(title, (*limits, *self._deal(action, terms, whole)))
 
     def _case(self, deal: list[Step]) -> Step:
-        if len(deal) == 2 and (deal[0].condition or deal[0].is_glossed) and not deal[1].parts:
+        if len(deal) == 2 and (deal[0].condition or deal[0].refusal or deal[0].is_glossed) and not deal[1].parts:
             return Step(f"{deal[1].text} ({deal[0].text})")
         return deal[0] if len(deal) == 1 else Step(f"[{self._steps.line(deal)}]")
 
@@ -129,6 +131,9 @@ class Decisions:
             joined = Step(words("only if {}", self.values.conditions.joined(conditions, needs_all=True).text))
             payments = [step for step in head if not step.condition and not step.is_naming]
             steps = [*(step for step in head if step.is_naming), joined, *payments, *steps[len(head) :]]
+        if len(limits := [step for step in steps if step.refusal]) > 1:
+            together = Step(words("limits"), tuple(Step(text) for text in dict.fromkeys(s.refusal for s in limits)))
+            steps = [together if step is limits[0] else step for step in steps if step is limits[0] or not step.refusal]
         if len(steps) == 2 and steps[0].text.startswith(pay) and steps[1].text.startswith(gain) and not steps[1].parts:
             return [Step(words("{} for {}", steps[0].text, steps[1].text.removeprefix(gain)))]
         return steps

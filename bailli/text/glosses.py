@@ -1,113 +1,142 @@
-"""The author's own words for rules. A gloss is used only while its rule has the seal that it was written for."""
+"""The author's own words for rules, in one language. A description and a sealed gloss both become a `Gloss`."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 from bailli.text.seals import Reach, Rule, reach_of
 from dsl import model
 from dsl.binding import Binding
-from dsl.diagnostics import Code, Diagnostic, listing, suggestion
+from dsl.diagnostics import Code, Diagnostic
+from dsl.source import Span
 from dsl.syntax import tree
-from dsl.types import Domain, is_runnable
+from dsl.syntax.texts import fill, placeholders
+from dsl.types import Domain
 
-BLANK = re.compile(r"\{\s*(\w+)(?:\s+(\w+))?\s*\}")
-"""`{name}`, or `{count name}` for a number with a noun that agrees."""
+BLANK = re.compile(r"\n(\d+)\n")
+"""In the line of a `Gloss`, the place of one of its blanks. No text of the author's holds a line break."""
 
-Named = model.Local | model.Routine | model.Define | model.Option | model.Thresholds
+_SENTENCE = re.compile(r"(- )?(\w*)(.*?)(?:(?<!\.)\.)?", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
 class Gloss:
     lines: list[str]
-    named: dict[str, Named]
+    blanks: list[model.Blank]
     reach: Reach
 
-
-class Subject(NamedTuple):
-    """A rule that a gloss of some name may be about. `title` tells it from the others of that name."""
-
-    rule: Rule
-    title: str
-    parameters: list[model.Local]
+    def blanks_in(self, line: str) -> list[model.Blank]:
+        return [self.blanks[int(number)] for number in BLANK.findall(line)]
 
 
-class Glossary:
-    def __init__(self, binding: Binding, language: str) -> None:
-        self._binding, self._rules = binding, binding.rules
-        blocks = (node for node in self._rules.declarations if isinstance(node, tree.Labels))
-        self.written = [gloss for block in blocks if block.language.text == language for gloss in block.glosses]
-        long = {gloss.name.text for gloss in self.written if len(gloss.lines) > 1}
-        self._detailed = {found.get(name) for name in long for found in (self._rules.routines, self._rules.values)}
+class Descriptions:
+    """One is set aside if a variant changes something that it covers, since it may no longer be true.
+
+    `by_member` has the lines of a kind's description that speak of `this`, which are told for each member.
+    """
+
+    def __init__(self, binding: Binding, language: str, detailed: set[object]) -> None:
+        self._binding, self._rules, self._language = binding, binding.rules, language
+        self._translation = self._rules.translations.get(language, model.Translation())
+        self._detailed = detailed
         self.by_rule: dict[Rule, Gloss] = {}
-        self.unused: list[tree.Gloss] = []
-        for written in self.written:
-            fitting = {s.rule: gloss for s, gloss in self.candidates(written) if gloss.reach.seal == written.seal.text}
-            self.by_rule |= fitting
-            self.unused += [] if fitting else [written]
+        self.by_member: dict[Domain, list[Gloss]] = {}
+        self._outdated: dict[Span, Span] = {}
+        for rule, lines in self._rules.descriptions.items():
+            if isinstance(rule, Domain):
+                own = [line for line in lines if _speaks_of_this(line, rule)]
+                self.by_member[rule] = [self._gloss([line], Reach()) for line in own]
+                lines = [line for line in lines if line not in own]
+            if lines:
+                self._enter(rule, list(self._with_companions(lines)))
 
-    def candidates(self, written: tree.Gloss) -> Iterator[tuple[Subject, Gloss]]:
-        """Each rule of that name in which its blanks have a meaning, with the seal that it has now."""
-        lines = [line.text for line in written.lines]
-        for subject in self._subjects(written.name.text):
-            meanings = {word: self._meaning(word, subject) for word in _blanks(written)}
-            named = {word: meaning for word, meaning in meanings.items() if meaning}
-            if len(named) == len(meanings):
-                reach = reach_of(subject.rule, set(named.values()), self._detailed, self._binding)
-                yield subject, Gloss(lines, named, reach)
+    def _enter(self, rule: model.Described, lines: list[model.DescriptionLine]) -> None:
+        named = ChainMap(self._told_elsewhere, {each: None for line in lines for each in _named(line)})
+        reach = reach_of(rule, named, self._detailed, self._binding)
+        height = max(self._height(line.span) for line in lines)
+        height = max(height, *(self._reworded.get(line.text, 0) for line in lines))
+        spans = reach.spans
+        if isinstance(rule, Domain):  # its words may count its members, unless they list them
+            spans = [member.span for member in rule.members if rule not in self._told_elsewhere]
+        if later := next((span for span in spans if self._height(span) > height), None):
+            self._outdated.setdefault(later, lines[0].span)
+        else:
+            self.by_rule[rule] = self._gloss(lines, reach)
 
-    def warnings(self) -> list[Diagnostic]:
-        """For the unused glosses of the layers that were asked for. A variant is free to outdate those of its base."""
-        own = (written for written in self.unused if written.span.file in self._rules.own_files)
-        found = (self._why_unused(written).quoting(self._rules.texts) for written in own)
-        return [warning for warning in found if not warning.is_allowed(self._rules.texts)]
+    def _height(self, span: Span) -> int:
+        return self._rules.layers.get(span.file, 0)
 
-    def _why_unused(self, written: tree.Gloss) -> Diagnostic:
-        name, subjects = written.name.text, list(self._subjects(written.name.text))
-        if seals := {gloss.reach.seal: subject.title for subject, gloss in self.candidates(written)}:
-            choices = [f'"{seal}"' + (f" for {title}" if len(seals) > 1 else "") for seal, title in seals.items()]
-            hint = f"read it against the rule, and once it is true write the seal {listing(choices, 'or')}"
-            message = f"this gloss is not used: it was not written for `{name}` as it is now"
-            return Diagnostic(written.seal.span, Code.LABEL_MISSING, message, hint)
-        names = [*self._rules.routines, *self._rules.values]
-        if not subjects:
-            hint = (
-                suggestion(name, names) or "name a phase, action, procedure, define or kind, or a member with an effect"
-            )
-            return Diagnostic(
-                written.name.span, Code.LABEL_MISSING, f"this gloss is not used: `{name}` is no rule", hint
-            )
-        absent = next(word for word in _blanks(written) if not self._meaning(word, subjects[0]))
-        hint = suggestion(absent, names) or "a blank names a parameter of the rule, a define, an option or a routine"
-        message = f"this gloss is not used: `{{{absent}}}` stands for nothing"
-        return Diagnostic(written.name.span, Code.LABEL_MISSING, message, hint)
+    @cached_property
+    def _told_elsewhere(self) -> dict[object, None]:
+        """What any description names is told afresh there. A constant is not, since another may have copied it."""
+        named = (rule for lines in self._rules.descriptions.values() for line in lines for rule in _named(line))
+        return {
+            rule: None for rule in named if not isinstance(rule, model.Define) or rule.reads_state or rule.parameters
+        }
 
-    def _subjects(self, name: str) -> Iterator[Subject]:
-        for routine in self._rules.all_routines:
-            if routine.name == name and not routine.implied and routine.word != "thresholds":
-                title = f"the {routine.word} at line {routine.span.line}"
-                yield Subject(routine, title, [parameter.local for parameter in routine.parameters])
-        match symbol := self._rules.values.get(name):
-            case model.Define():
-                yield Subject(symbol, "the define", symbol.parameters)
-            case Domain() if symbol.fields:
-                yield Subject(symbol, "the kind", [])
-            case model.Member() | model.Copies():
-                for member in symbol.members if isinstance(symbol, model.Copies) else [symbol]:
-                    for part in member.type.fields.values():
-                        value = part.by_member.get(member.number) if isinstance(part, model.Field) else None
-                        if value and (is_runnable(value.type) or value.reads_state or value.free):
-                            yield Subject(value, f"`{part.name}`", [])
+    @cached_property
+    def _reworded(self) -> dict[str, int]:
+        """By text, the highest layer that gives it other words in this language."""
+        blocks = (node for node in self._rules.declarations if isinstance(node, tree.Labels))
+        labels = (label for block in blocks if block.language.text == self._language for label in block.labels)
+        return {label.key.text: self._height(label.span) for label in labels if isinstance(label.key, tree.Text)}
 
-    def _meaning(self, word: str, subject: Subject) -> Named | None:
-        if local := next((local for local in subject.parameters if local.name == word), None):
-            return local
-        symbol = self._rules.values.get(word)
-        if isinstance(symbol, model.Define | model.Option | model.Thresholds):
-            return symbol
-        return self._rules.routines.get(word)
+    def _with_companions(self, lines: list[model.DescriptionLine]) -> Iterator[model.DescriptionLine]:
+        """A line that is only an action is followed by one for each that a variant offers `alongside` it."""
+        for line in lines:
+            yield line
+            name = line.text.strip("- .{}")
+            for added in self._companions.get(name, ()):
+                if self._height(added.span) > self._height(line.span):
+                    yield model.DescriptionLine(line.span, line.text.replace(name, added.name), [model.Blank(added)])
+
+    @cached_property
+    def _companions(self) -> dict[str, list[model.Routine]]:
+        found: dict[str, list[model.Routine]] = {}
+        for node in self._rules.declarations:
+            if isinstance(node, tree.Routine) and node.alongside:
+                found.setdefault(node.alongside.text, []).append(self._rules.routines[node.name.text])
+        return found
+
+    def _gloss(self, lines: list[model.DescriptionLine], reach: Reach) -> Gloss:
+        texts, blanks = [], list[model.Blank]()
+        for line in lines:
+            marks = {written: f"\n{len(blanks) + index}\n" for index, written in enumerate(placeholders(line.text))}
+            texts.append(self._as_a_clause(fill(self._translation.messages.get(line.text, line.text), marks)))
+            blanks += line.blanks
+        return Gloss(texts, blanks, reach)
+
+    def _as_a_clause(self, sentence: str) -> str:
+        """With no capital and no full stop, so that it can stand inside another sentence."""
+        parts = _SENTENCE.fullmatch(sentence.strip(" "))
+        assert parts
+        dash, word, rest = parts.groups("")
+        is_a_name = word in self._proper_names or word[1:] != word[1:].lower() or word == "I"
+        return dash + (word if is_a_name else word.lower()) + rest
+
+    @cached_property
+    def _proper_names(self) -> set[str]:
+        members = [member for domain in self._rules.domains for member in domain.members]
+        forms = (self._translation.names.get(m.copy_of or m.name) or [m.label or ""] for m in members)
+        return {text for texts in forms for text in texts}
+
+    def warnings(self) -> Iterator[Diagnostic]:
+        for change, at in self._outdated.items():
+            if change.file in self._rules.own_files:
+                message = f"this changes what the description at {at} tells, so that is not used"
+                hint = f'give it new words under `labels {self._language}:`, as in `"its first line" = "yours"`'
+                yield Diagnostic(change, Code.LABEL_MISSING, message, hint)
 
 
-def _blanks(written: tree.Gloss) -> list[str]:
-    return [blank[1] for line in written.lines for blank in BLANK.finditer(line.text)]
+def _speaks_of_this(line: model.DescriptionLine, kind: Domain) -> bool:
+    return any(isinstance(blank.meaning, model.Expr) and kind.this in blank.meaning.free for blank in line.blanks)
+
+
+def _named(line: model.DescriptionLine) -> Iterator[object]:
+    for meaning in (blank.meaning for blank in line.blanks):
+        if isinstance(meaning, model.Expr):
+            yield from (part.formula for part in meaning.walk() if isinstance(part, model.Use))
+        else:
+            yield meaning

@@ -1,13 +1,19 @@
 """A member's fields and effects in words."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from bailli.core.inner_game import InnerGame
+from bailli.text.code import with_backticks
 from bailli.text.constants import OPEN, Term, Terms
+from bailli.text.glosses import Gloss
+from bailli.text.seals import needs_words
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
 from dsl import model
 from dsl.limits import room_to_recurse
 from dsl.syntax import tree
-from dsl.types import FLAG, Domain, Effect, required
+from dsl.types import BUNDLE, FLAG, NUMBER, THRESHOLDS, Domain, Effect, as_read, is_runnable, required
 from interpreter.catalogue import translatable
 
 _LONGEST_MOMENT = 40  # letters
@@ -28,8 +34,9 @@ def member_in_words(game: InnerGame, member_name: str, language: str = "en") -> 
     steps = Steps(words)
     with room_to_recurse():
         told = {field: field_in_words(steps, field, member) for field in fields_of(member.type)}
-        triggers = triggers_in_words(steps, member)
-    return [*(words("{}: {}", field_title(words, field), text) for field, text in told.items() if text), *triggers]
+        notes = [note.text for note in notes_on(steps, member)]
+    lines = [words("{}: {}", field_title(words, field), text) for field, text in told.items() if text]
+    return [with_backticks(line) for line in (*lines, *notes)]
 
 
 def fields_of(domain: Domain) -> list[model.Field]:
@@ -37,17 +44,24 @@ def fields_of(domain: Domain) -> list[model.Field]:
 
 
 def field_title(words: Vocabulary, field: model.Field | model.Storage) -> str:
-    return capitalised(words.part(field.name))
+    is_an_actions = field.name in words.action_names and words.has_label(field.name) and is_runnable(field.type)
+    return words("Effect") if is_an_actions else capitalised(words.part(field.name))
 
 
 def field_in_words(steps: Steps, field: model.Field, member: model.Member) -> str:
-    """Empty for zero, no, none and nothing."""
+    """Empty for zero, no, none and nothing, and for what a description tells in its place."""
     words, node = steps.words, field.by_member.get(member.number, field.default)
     if node is None or field.owner.this is None:
         return ""
-    terms: Terms = {field.owner.this: Term(words.member(member), member.number)}
+    terms, glossary = _as_this(words, member), words.glossary
     if gloss := steps.values.filler.gloss(node):
         return steps.line(told) if (told := steps.glossed(gloss, terms)) else ""
+    if member in glossary.by_rule and needs_words(node, field.owner) and not _has_own_words(words, node):
+        return ""
+    notes = (*glossary.by_member.get(field.owner, ()), glossary.by_rule.get(member))
+    is_in_a_note = any(field in _fields_in(note) for note in notes if note)
+    if is_in_a_note or is_told_as_a_whole(words, field.owner):
+        return ""
     value = steps.values.constants.value(node, terms)
     if value is not OPEN and is_blank(value, node.type):
         return ""
@@ -59,27 +73,54 @@ def field_in_words(steps: Steps, field: model.Field, member: model.Member) -> st
     return steps.values.text(node, terms)
 
 
-def triggers_of(rules: model.Rules, member: model.Member) -> list[tuple[tree.Timing, model.Routine, model.Routine]]:
-    """The timing, the target and the routine of each trigger that is written inside it, for every copy."""
-    name = member.copy_of or member.name
-    declared = (node for node in rules.declarations if isinstance(node, tree.Member) and node.name.text == name)
-    parts = (part for node in declared for part in node.parts if isinstance(part, tree.Trigger))
-    spans = {target.span for part in parts for target in part.targets}
-    return [
-        (timing, target, trigger)
-        for target in (rules.all_routines if spans else ())
-        for timing, triggers in target.triggers_by_timing.items()
-        for trigger in triggers
-        if trigger.span in spans
-    ]
+def _as_this(words: Vocabulary, member: model.Member) -> Terms:
+    return {member.type.this: Term(words.member(member), member.number, code=member.name)} if member.type.this else {}
 
 
-def triggers_in_words(steps: Steps, member: model.Member) -> list[str]:
-    words, told = steps.words, {}
-    for timing, target, trigger in triggers_of(words.rules, member):
-        if trigger.span not in told and (parts := steps.routine(trigger, {}).parts):
-            told[trigger.span] = words("{}: {}", capitalised(moment(steps, timing, [target])), steps.line(parts))
-    return list(told.values())
+def _has_own_words(words: Vocabulary, value: model.Expr) -> bool:
+    number = value.value if isinstance(value, model.Constant) and is_runnable(value.type) else 0
+    return bool(number) and words.rules.routine(number) in words.glossary.by_rule
+
+
+def is_told_as_a_whole(words: Vocabulary, kind: Domain) -> bool:
+    """Whether its description is all that there is to say: its members have no amounts and no effects."""
+    if kind not in words.glossary.by_rule:
+        return False
+    plain = (required(as_read(field.type)) for field in fields_of(kind) if not field.parameters)
+    return not any(type in (NUMBER, BUNDLE, THRESHOLDS, Effect(())) for type in plain)
+
+
+def _fields_in(gloss: Gloss) -> list[model.Field]:
+    values = (blank.meaning for blank in gloss.blanks if isinstance(blank.meaning, model.Expr))
+    used = (part.formula for value in values for part in value.walk() if isinstance(part, model.Use))
+    return [formula for formula in used if isinstance(formula, model.Field)]
+
+
+class Note(NamedTuple):
+    """A line about a member, in place of `fields`. It `is_own` if it is the member's description."""
+
+    text: str
+    fields: Sequence[model.Field] = ()
+    is_own: bool = False
+
+
+def notes_on(steps: Steps, member: model.Member) -> list[Note]:
+    """What its kind's description says of it, and then its own description, or else its triggers."""
+    words, values, terms, notes = steps.words, steps.values, _as_this(steps.words, member), []
+    for gloss in words.glossary.by_member.get(member.type, ()):
+        shown = [blank.meaning for blank in gloss.blanks if isinstance(blank.meaning, model.Expr)]
+        facts = [(values.constants.value(value, terms), value.type) for value in shown]
+        if not any(value is not OPEN and is_blank(value, type) for value, type in facts):
+            notes.append(Note(capitalised(values.filler.line(gloss, gloss.lines[0], terms)), _fields_in(gloss)))
+    if own := values.filler.gloss(member):
+        notes.append(Note(capitalised(steps.line(steps.glossed(own, terms))), is_own=True))
+    told = {}
+    for timing, target, trigger in member.triggers:
+        step = steps.routine(trigger, {}) if not own or trigger in words.glossary.by_rule else None
+        if step and step.parts and trigger.span not in told:
+            line = steps.line(step.parts)
+            told[trigger.span] = line if step.is_glossed else words("{}: {}", moment(steps, timing, [target]), line)
+    return notes + [Note(capitalised(text)) for text in dict.fromkeys(told.values())]
 
 
 def moment(steps: Steps, timing: tree.Timing, targets: list[model.Routine]) -> str:

@@ -68,7 +68,7 @@ class _Outliner:
                 labels[node.language.text].append(node)
                 continue
             for rule in self._rules_of(node):
-                rule.aspects |= self._from_variants(node)
+                rule.aspects |= self._from_variants(node) | _description(node)
                 yield rule
         for language, blocks in labels.items():
             aspects = dict(self._label(label) for node in blocks for label in node.labels)
@@ -174,7 +174,8 @@ class _Outliner:
                 value = self._value(part.value)
             elif isinstance(part, tree.FieldBlock):
                 names = [f"({_names(part.names)}):"] if part.names else []
-                value = Aspect(meaning(part), [*names, *self._steps(part.body).lines])
+                described = [quoted(text.text) for text in part.description]
+                value = Aspect(meaning(part), [*names, *described, *self._steps(part.body).lines])
             else:
                 continue
             if node.made_of:
@@ -240,3 +241,10 @@ class _Outliner:
 
     def _whole(self, node: tree.Node) -> Aspect:
         return Aspect(meaning(node), steps_spelt_out(node, self._texts))
+
+
+def _description(node: tree.Declaration) -> dict[str, Aspect]:
+    """A trigger's is among its lines."""
+    texts = node.description if isinstance(node, tree.Routine | tree.Define | tree.Member | tree.Kind) else ()
+    lines = [quoted(text.text) for text in texts]
+    return {"its description": Aspect(lines, lines)} if lines else {}

@@ -1,9 +1,10 @@
-"""The seal of a rule: a digest of its text and of all that it relies on, by which stale words are recognised.
+"""All that a rule relies on, by which stale words are recognised, and its seal: a digest of the text of all that.
 
 Comments, spacing, `say` lines and the texts of refusals do not count, since they change no rule. Nor do fields,
 thresholds and phases, which an aid always tells in their own place.
 """
 
+import functools
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,9 +12,10 @@ from dataclasses import dataclass, field
 from dsl import model
 from dsl.binding import Binding
 from dsl.operations import StateOp
+from dsl.source import Span
 from dsl.types import Domain, Effect, is_runnable, required
 
-Rule = model.Routine | model.Define | model.Expr | Domain
+Rule = model.Described | model.Expr
 """An expression stands for the value that a member gives to a field."""
 
 _SEAL_LETTERS = 6
@@ -53,10 +55,12 @@ STATEMENT_WORDS: dict[type[model.Statement], str] = {
 
 @dataclass
 class Reach:
-    """`covered` is what the seal vouches for. `apart` is what the rule uses, but must be told separately."""
+    """`covered` is what words for the rule vouch for, and `spans` where that is written. `apart` is what the rule
+    uses, but must be told separately."""
 
     seal: str = ""
     covered: set[object] = field(default_factory=set)
+    spans: list[Span] = field(default_factory=list)
     apart: dict[model.Routine | model.Formula, None] = field(default_factory=dict)
 
 
@@ -74,6 +78,17 @@ def upkeep(trigger: model.Routine) -> set[model.Storage]:
     if any(model.is_operation(part, StateOp.HOLDING) for part in parts):
         return set()
     return {part.storage for part in parts if isinstance(part, model.Read)}
+
+
+@functools.lru_cache(maxsize=16)
+def _upkeeps(rules: model.Rules) -> list[tuple[model.Routine, set[model.Storage]]]:
+    triggers = (routine for routine in rules.all_routines if routine.word == "trigger")
+    return [(trigger, kept) for trigger in triggers if (kept := upkeep(trigger))]
+
+
+def needs_words(value: model.Expr, kind: Domain) -> bool:
+    """Whether a field's value is an effect or a formula, and not a plain fact."""
+    return is_runnable(value.type) or value.reads_state or bool(value.free - {kind.this})
 
 
 def _manner(step: model.Statement) -> str:
@@ -101,8 +116,8 @@ class _Sealer:
         while self._waiting:
             self._rule(self._waiting.pop())
             if not self._waiting:
-                for trigger in (routine for routine in self._rules.all_routines if routine.word == "trigger"):
-                    if (kept := upkeep(trigger)) and kept <= self._reach.covered:
+                for trigger, kept in _upkeeps(self._rules):
+                    if kept <= self._reach.covered:
                         self._follow(trigger)
         self._reach.seal = self._digest.hexdigest()[:_SEAL_LETTERS]
         return self._reach
@@ -124,7 +139,13 @@ class _Sealer:
             self._values(rule.expressions())
 
     def _rule(self, rule: Rule) -> None:
+        self._reach.spans.append(rule.span)
         match rule:
+            case model.Member():
+                fields = (part for part in rule.type.fields.values() if isinstance(part, model.Field))
+                values = (part.by_member.get(rule.number, part.default) for part in fields)
+                self._values(value for value in values if value and needs_words(value, rule.type))
+                self._waiting += (trigger for *_, trigger in rule.triggers)
             case model.Routine():
                 self._note("routine", rule.name if rule.word == "trigger" else "")
                 for parameter in rule.parameters:
@@ -145,6 +166,7 @@ class _Sealer:
 
     def _block(self, block: Sequence[model.Statement]) -> None:
         for step in (step for step in block if not isinstance(step, model.Say)):
+            self._reach.spans += (step.span, *(step.removals if isinstance(step, model.Choose) else ()))
             self._note(
                 STATEMENT_WORDS[type(step)],
                 step.operator if isinstance(step, model.Assign) else "",
@@ -173,6 +195,7 @@ class _Sealer:
     def _values(self, values: Iterable[model.Expr]) -> None:
         for value in values:
             self._note(self._written(value))
+            self._reach.spans.append(value.span)
             for part in value.walk():
                 match part:
                     case model.Use():

@@ -15,6 +15,7 @@ class Step:
     is_choice: bool = False
     phase: model.Routine | None = None
     condition: Term | None = None  # of a step that only states one
+    refusal: str = ""  # of a step that only quotes one
     is_naming: bool = False
     is_pick: bool = False  # its text is what is picked
     is_glossed: bool = False  # in the author's words, whose lines are kept apart

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import assert_never
 
+from bailli.text.code import has_code
 from bailli.text.constants import OPEN, Term, Terms, bare
 from bailli.text.decisions import Decisions
 from bailli.text.glosses import BLANK, Gloss
+from bailli.text.messages import quoted
 from bailli.text.simple_steps import SimpleSteps
 from bailli.text.step import Step
 from bailli.text.values import Values
@@ -69,9 +71,14 @@ class Steps:
         """Its name and parameters, over its steps."""
         self._followed = 0
         if gloss := self.values.filler.gloss(routine):
+            for parameter in routine.parameters:
+                terms = terms if parameter.local in terms else self.values.declare(parameter.local, terms)
             # A procedure's first line stands where it is called, and its entry has the details.
             is_called = routine.word in ("action", "procedure") and len(gloss.lines) > 1
-            return Step(self.words.name(routine.name), tuple(self.glossed(gloss, terms, start=is_called)))
+            title = self.words.name(routine.name)
+            if is_called and (routine.word == "action" or not self.words.has_label(routine.name)):
+                title = self.values.filler.line(gloss, gloss.lines[0], terms) or title
+            return Step(title, tuple(self.glossed(gloss, terms, start=is_called)), is_glossed=True)
         if routine.word == "action":
             return self._decisions.action(routine, terms, whole)
         # A trigger need not name the arguments of its target.
@@ -91,7 +98,7 @@ class Steps:
         is_dropped = False
         for written in gloss.lines[start:]:
             line = written.removeprefix("- ")
-            named = gloss.named[blank[1]] if (blank := BLANK.fullmatch(line)) and not blank[2] else None
+            named = gloss.blanks_in(line)[0].meaning if BLANK.fullmatch(line) else None
             if isinstance(named, model.Routine):
                 told = self._in_full(named)
             else:
@@ -136,19 +143,31 @@ class Steps:
         steps: list[Step] = []
         terms = dict(terms)
         for index, statement in enumerate(block):
+            told = len(steps)
             if isinstance(statement, model.Let):
                 steps += self._let(statement, terms, block[index + 1 :])
             else:
                 steps += self._statement(statement, terms, whole)
+            if steps[told:] and has_code(steps[told].text) and not steps[told].parts:
+                steps[told] = self._with_message(steps[told], block[index + 1 : index + 2], terms)
         return steps
+
+    def _with_message(self, step: Step, following: Sequence[model.Statement], terms: Terms) -> Step:
+        """What the rules say next may be the only plain account of a step."""
+        match following:
+            case [model.Say(message=message)]:
+                return replace(step, text=self.words("{} ({})", step.text, quoted(self.values, message, terms)))
+        return step
 
     def over(self, phrase: str, parts: Sequence[Step], *values: str) -> Step:
         return Step(self.words(phrase, *values), tuple(parts) or (Step(self.words("nothing")),))
 
     def _let(self, node: model.Let, terms: dict[model.Local, Term], rest: Sequence[model.Statement]) -> Iterator[Step]:
-        value = node.value and self.values.term(node.value, terms)
+        value = node.value and self.values.named(node.value, terms)
         if value and not node.local.reassigned:
-            is_short = len(value.text) <= (_LONGEST_FILLED_IN if _uses(rest, node.local) <= 1 else _LONGEST_REPEATED)
+            is_short = not has_code(value.text) and len(value.text) <= (
+                _LONGEST_FILLED_IN if _uses(rest, node.local) <= 1 else _LONGEST_REPEATED
+            )
             if value.value is not OPEN or (is_short and _is_used_before_any_change(node.local, rest)):
                 terms[node.local] = value
                 return
@@ -181,6 +200,8 @@ class Steps:
             case model.BaseNesting():
                 return self._nesting(node, terms, whole)
             case model.Require():
+                if node.reason and values.constants.value(node.condition, terms) is OPEN:
+                    return [self.limit(node.reason, terms)]
                 holds = values.condition(node.condition, terms)
                 return [] if holds.value is True else [Step(self.words("only if {}", holds.text), condition=holds)]
             case model.Gain() | model.Pay() | model.Lose():
@@ -190,6 +211,10 @@ class Steps:
             case model.BaseChange() | model.BaseExit() | model.Draw():
                 return [Step(self._simple.simple(node, terms))]
         assert_never(node)
+
+    def limit(self, refusal: model.Message, terms: Terms) -> Step:
+        text = quoted(self.values, refusal, terms)
+        return Step(self.words("limit: {}", text), refusal=text)
 
     def _branches(self, node: model.If, terms: Terms, whole: bool) -> list[Step]:
         branches: list[tuple[Term | None, list[Step]]] = []

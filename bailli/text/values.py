@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import assert_never
 
 from bailli.text.amounts import Amounts
+from bailli.text.blanks import Filler
+from bailli.text.code import Code
 from bailli.text.conditions import Conditions
 from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_local, is_on_track, operation
-from bailli.text.gloss_blanks import Filler
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
 from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, PathOp, PieceOp, ScalarOp, StateOp
@@ -58,7 +59,7 @@ _FUNCTIONS: dict[Op, str] = translatable(
         ScalarOp.NEXT: "the one after {}",
         ScalarOp.NEXT_PLAYER: "the player after {}",
         BoardOp.ONWARD: "the spaces from {} onward",
-        ScalarOp.ORDINAL: "the number of {}",
+        ScalarOp.ORDINAL: "the position of {}",
         ListOp.PLAYERS_FROM: "the players, starting with {}",
         ListOp.POSITION: "the place of {} in {}",
         ScalarOp.PREVIOUS: "the one before {}",
@@ -93,7 +94,7 @@ def _is_sifting(node: model.Generator) -> bool:
     return len(node.clauses) == 1 and is_local(node.element, node.clauses[0].local)
 
 
-def _sieve(formula: model.Formula) -> model.Clause | None:
+def sieve_of(formula: model.Formula) -> model.Clause | None:
     """The clause of a define that only picks out some members, as in `(x for x in kind where …)`."""
     match formula:
         case model.Define(value=model.Generator(element=element, clauses=[clause])):
@@ -113,6 +114,7 @@ class Values:
         self.mentioned: dict[model.Routine | model.Formula | model.Option, None] = {}
         self.touched: set[model.Storage] = set()
         self.amounts, self.conditions, self.filler = Amounts(self), Conditions(self), Filler(self)
+        self.code = Code(self)
         self._depth = 0
         self._said: dict[object, tuple[Term, Terms]] = {}  # holding the terms keeps their id taken
 
@@ -135,20 +137,22 @@ class Values:
     def declare(self, local: model.Local, terms: Terms) -> dict[model.Local, Term]:
         """A one-letter name says less than its type, unless another value already goes by that."""
         words, type = self.words, required(local.type)
-        names = [words.name(local.name)]
+        has_label = words.has_label(local.name) and local.name not in words.action_names
+        names = [words.name(local.name) if has_label else local.name.replace("_", " ")]
         # In another language the type at least has a label. But a graph is named as a whole, not for its spaces.
         is_foreign = words.language != "en" and shape_of(type) != "graph"
-        if isinstance(type, Domain) and not words.has_label(local.name):
+        if isinstance(type, Domain) and not has_label:
             if _NO_NOUN.fullmatch(local.name) and not is_foreign:
                 end = _ENDS.get(local.name)
                 names = [f"{end} {words.noun(type)}"] if end else [words.noun(type), f"{names[0]} {words.noun(type)}"]
             elif len(local.name) < 3 or local.name == "this" or is_foreign:
                 names.insert(0, words.noun(type))
-        texts = [words("the {}", name) if len(name) > 2 else name for name in names]
-        texts.insert(len(texts) - (len(names) > 1 and len(names[-1]) < 3), words("the other {}", names[0]))
-        taken = {term.text for term in terms.values()}
-        text = next((text for text in texts if text not in taken), f"{texts[0]} #{len(terms) + 1}")
-        return {**terms, local: Term(text)}
+        found = [Term(words("the {}", name) if len(name) > 2 else name, noun=name) for name in names]
+        other = Term(words("the other {}", names[0]), noun=words("other {}", names[0]))
+        found.insert(len(found) - (len(names) > 1 and len(names[-1]) < 3), other)
+        taken, numbered = {term.text for term in terms.values()}, f"{names[0]} #{len(terms) + 1}"
+        term = next((term for term in found if term.text not in taken), Term(words("the {}", numbered), noun=numbered))
+        return {**terms, local: replace(term, code=re.sub(r"\W+", "_", term.noun))}
 
     def declare_all(self, locals_: list[model.Local]) -> Terms:
         terms: Terms = {}
@@ -158,9 +162,9 @@ class Values:
 
     def term(self, node: model.Expr, terms: Terms) -> Term:
         """Remembered, since a phrase may be tried in two ways at each level of a deep expression."""
-        key = (node, id(terms), self._depth)
+        key = (node, id(terms), self._depth, self.code.is_inside)
         if key not in self._said:
-            self._said[key] = self._term(node, terms), terms
+            self._said[key] = self.code.unless_plain(node, terms, lambda: self._term(node, terms)), terms
         return self._said[key][0]
 
     def _term(self, node: model.Expr, terms: Terms) -> Term:
@@ -199,7 +203,7 @@ class Values:
                 self.mentioned[node.option] = None
                 return Term(self.words.name(node.option.name))
             case model.Constant() | model.Every() | model.LocalValue() | model.Unknown():
-                return Term(self._rules.texts.quote(node.span), is_compound=True)
+                return self.code.term(node, terms)
         assert_never(node)
 
     def _part_of(self, owner: model.Expr, part: str, terms: Terms) -> str:
@@ -238,8 +242,12 @@ class Values:
             return None
         return Term(self.filler.call(define, node.arguments, terms))
 
+    def named(self, node: model.Expr, terms: Terms) -> Term:
+        """A value that a local name is about to stand for."""
+        return replace(self.term(node, terms), code=self.code.operand(node, terms))
+
     def passed(self, parameters: list[model.Local], arguments: list[model.Expr], terms: Terms) -> Terms:
-        given = {local: self.term(argument, terms) for local, argument in zip(parameters, arguments, strict=True)}
+        given = {local: self.named(argument, terms) for local, argument in zip(parameters, arguments, strict=True)}
         return {**terms, **given}
 
     def _use(self, node: model.Use, terms: Terms) -> Term:
@@ -277,11 +285,11 @@ class Values:
             return self._narrowed(glossed.text, inner[local].text, tests, plural), inner
         # A loop's collection is fixed when it starts, but its `where` is tested on the way.
         is_steady = not (is_loop and whole.reads_state)
-        if isinstance(whole, model.Use) and is_steady and (sieve := _sieve(whole.formula)) and sieve.where:
+        if isinstance(whole, model.Use) and is_steady and (sieve := sieve_of(whole.formula)) and sieve.where:
             given = {**self.passed(whole.formula.parameters, whole.arguments, inner), sieve.local: inner[local]}
             tests.insert(0, self.condition(sieve.where, given))
             whole = bare(sieve.source)
-        text, kind = inner[local].text.removeprefix(words("the {}", "")), required(local.type)
+        text, kind = inner[local].noun, required(local.type)
         if plural and isinstance(kind, Domain):
             text = words.noun(kind, plural=True) if text.endswith(words.noun(kind)) else f"{text}s"
         listed = self.constants.value(whole, terms)
@@ -431,7 +439,7 @@ class Values:
             case PathOp.LONGEST_TRAIL if isinstance(weighed := parts[0], model.Generator):
                 return self._trail(weighed, parts[1], terms)
         if node.name not in _FUNCTIONS:
-            return Term(self._rules.texts.quote(node.span), is_compound=True)
+            return self.code.term(node, terms)
         return Term(words(_FUNCTIONS[node.name], *(self.tight(part, terms) for part in parts)))
 
     def _trail(self, weighed: model.Generator, stops: model.Expr, terms: Terms) -> Term:
@@ -442,4 +450,6 @@ class Values:
         return Term(text, is_compound=True)
 
     def condition(self, node: model.Expr, terms: Terms, *, holds: bool = True) -> Term:
-        return self.conditions.told(node, terms, holds)
+        if model.is_operation(bare(node), LogicOp.AND, LogicOp.OR, LogicOp.NOT) and not self.code.is_inside:
+            return self.conditions.told(node, terms, holds)
+        return self.code.unless_plain(node, terms, lambda: self.conditions.told(node, terms, holds), holds=holds)

@@ -5,12 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from bailli.core.inner_game import InnerGame
-from bailli.text.glosses import Glossary
+from bailli.text.glossary import Glossary
 from dsl import model
 from dsl.types import BUNDLE, Collection, Domain, Pair, Type, required
-from interpreter.wording import Wording
-
-_ENGLISH_PLURAL = re.compile(r"[a-z]{2}[^siux]s$|oes$")
+from interpreter.wording import PlayersWording, Wording
 
 
 class Vocabulary:
@@ -21,6 +19,7 @@ class Vocabulary:
         self.rules = self.binding.rules
         self.language = language
         self._wording = Wording(self.binding, game.seats, language)
+        self.wording = PlayersWording(self.binding, game.seats, language)
         self.catalogue = self._wording.catalogue
 
     def __call__(self, english: str, *values: object) -> str:
@@ -30,15 +29,26 @@ class Vocabulary:
     def glossary(self) -> Glossary:
         return Glossary(self.binding, self.language)
 
+    @cached_property
+    def action_names(self) -> set[str]:
+        """The label of one is a verb, which suits no value of the same name."""
+        return {routine.name for routine in self.rules.all_routines if routine.word == "action"}
+
+    @cached_property
+    def is_the_rules_language(self) -> bool:
+        """Whether a name with no label may be taken for a word of this language."""
+        return self.language == "en" or self.language not in self.rules.translations
+
+    @cached_property
+    def domains(self) -> list[Domain]:
+        """The rules look through every name to list them, which would be slow for each card of a large deck."""
+        return self.rules.domains
+
     def name(self, name: str, *, plural: bool = False) -> str:
         return self._wording.label(name, name.replace("_", " "), plural=plural)
 
     def unit(self, name: str, *, plural: bool) -> str:
-        """A name after a number. Without a label, `coins` loses its "s" after 1, and `wood` stays as it is."""
-        text = self.name(name, plural=plural)
-        if plural or text != name.replace("_", " ") or self.has_label(name) or not _ENGLISH_PLURAL.search(text):
-            return text
-        return re.sub(r"(?<=..)ies$", "ys", re.sub(r"(?<=[cs]h|ss|.x|.o)es$", "s", text))[:-1]
+        return self.wording.unit(name, plural=plural)
 
     def action(self, name: str) -> str:
         """Also for the engine's own moves, such as `skip`."""
@@ -90,17 +100,15 @@ class Vocabulary:
                 return self.listing([f"({item})" for item in items], last or "and")
             return self.listing(items, last) if last else self(", ").join(items) or self("nothing")
         if type is BUNDLE:
-            amounts = zip(value, self.rules.resources, strict=True)
-            parts = [f"{n} {self.unit(r.name, plural=self.catalogue.is_plural(n))}" for n, r in amounts if n]
-            return " + ".join(parts) or self("nothing")
+            return self.wording.spoken(value, type)
         if isinstance(type, Pair):
             return f"({', '.join(map(self.constant, value, type.halves))})"
         if type is self.rules.player:
-            return self("player {}", value)
+            return self._wording.seat(value) if value > self.binding.people else self("player {}", value)
         if isinstance(type, Domain) and type.members:
             return self.member((type.parent or type).members[value - 1])
         if isinstance(type, Domain) and type.shape == "track":
-            tracks = sum(domain.shape == "track" for domain in self.rules.domains)
+            tracks = sum(domain.shape == "track" for domain in self.domains)
             return self("space {}", value) if tracks == 1 else f"{self.name(type.name)} {value}"
         return self._wording.spoken(value, type)
 

@@ -13,6 +13,11 @@ from interpreter.catalogue import translatable
 MOST_BYTES = 16_000
 MOST_PLAYTHROUGH_BYTES = 2_000_000
 
+# For what is made of the designer's files: it may style itself, but can run nothing and fetch nothing.
+INERT = {
+    "content-security-policy": "sandbox allow-modals; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+}
+
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"),
     (b"x-content-type-options", b"nosniff"),
@@ -44,7 +49,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                own = {name for name, _ in message["headers"]}
+                message["headers"] = [*message["headers"], *(header for header in _HEADERS if header[0] not in own)]
             await send(message)
 
         app = self._app

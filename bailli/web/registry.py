@@ -6,7 +6,7 @@ import os
 import re
 import secrets
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
@@ -17,6 +17,7 @@ from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Scenario
 from bailli.core.rulebook import Rulebook, typed_setting
 from bailli.core.shipped import shipped_games
+from bailli.scene.palette import picture_key
 from bailli.web import table_file
 from bailli.web.hosted_table import HostedTable
 from bailli.web.logic import records, replay
@@ -25,28 +26,39 @@ from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.table import log
 from bailli.web.rule_edits import follow
 from bailli.web.rule_files import Paths, RuleFiles
+from dsl import model, pictures
 from dsl.diagnostics import Faulty
+from dsl.source import Unreadable
 from interpreter.catalogue import translatable
 
 MOST_TABLES = 1000
 _NO_TABLE = translatable("This link opens no table.")
-_TOO_MANY = translatable("The server keeps at most {} tables: delete some from its folder.")
+_TOO_MANY = translatable("The server keeps at most {} tables: remove some from the first page.")
 
 
 class Registry:
-    """`served` holds the files of the game named on the command line; without it, the shipped games are on offer."""
+    """`served` holds the files of the game named on the command line; without it, the shipped games are on offer.
+
+    `write_aid` gives a game's aid in a language, as a page of HTML.
+    """
 
     def __init__(
-        self, folder: Path, served: Paths = (), players: int | None = None, options: Mapping[str, str] | None = None
+        self,
+        folder: Path,
+        served: Paths = (),
+        players: int | None = None,
+        options: Mapping[str, str] | None = None,
+        write_aid: Callable[[InnerGame, str], str] | None = None,
     ) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder, self.players, self.options = folder, players, dict(options or {})
-        self.rule_files = RuleFiles()
+        self.rule_files, self.write_aid = RuleFiles(), write_aid
         self.served = tuple(map(os.path.abspath, served))
         self.offered: dict[str, Paths] = {name: (path,) for name, path in shipped_games().items()}
         if served:
             self.offered = {self.rule_files.current(self.served).rules.name: self.served}
         self.tables: dict[str, HostedTable] = {}
+        self._pictures: tuple[model.Rules, dict[str, str]] | None = None
         self._resuming = threading.Lock()
         self._closing = threading.Event()
 
@@ -57,6 +69,18 @@ class Registry:
 
     def files(self) -> list[Path]:
         return list(self.folder.glob(f"*{table_file.SUFFIX}"))
+
+    def picture(self, key: str) -> tuple[bytes, str]:
+        """With its media type. Only the served rules name files: a save that a page sends could name any."""
+        with suppress(Faulty):
+            rules = self.rule_files.current(self.served).rules if self.served else None
+            if rules and not (self._pictures and self._pictures[0] is rules):
+                paths = map(pictures.path_of, pictures.named_in(rules))
+                self._pictures = rules, {picture_key(path): path for path in paths}
+        if self._pictures and (path := self._pictures[1].get(key)):
+            with suppress(Unreadable):
+                return pictures.read(path, self._pictures[0]), pictures.MEDIA_TYPES[Path(path).suffix.lower()]
+        raise Refusal(Problem.NOT_FOUND, "There is no such picture.")
 
     # Opening
 
@@ -128,6 +152,20 @@ class Registry:
     def admit(self, name: str, token: str) -> tuple[HostedTable, Key]:
         table = self.tables.get(name) or self._fork(name, token) or self._resume(name)
         return table, _key(table, token)
+
+    def aid(self, name: str, language: str) -> str:
+        """It tells only the rules, so the table's name is enough: a link in a new tab can send no token."""
+        game = (self.tables.get(name) or self._resume(name)).state.game
+        if not self.write_aid:
+            raise Refusal(Problem.NOT_FOUND, _NO_TABLE)
+        return self.write_aid(game, language)
+
+    def remove(self, table: HostedTable) -> None:
+        with self._resuming, table.lock:
+            table.path.unlink(missing_ok=True)
+            self.tables.pop(table.path.stem, None)
+            table.is_closed = True
+            table.announce()
 
     def _fork(self, name: str, token: str) -> HostedTable | None:
         for table in list(self.tables.values()):

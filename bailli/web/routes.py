@@ -4,13 +4,14 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import AfterValidator, BaseModel, Field
 
 from bailli.bots import levels, specs
@@ -19,10 +20,10 @@ from bailli.core.errors import RulesError
 from bailli.core.files import write_new
 from bailli.core.inner_game import InnerGame
 from bailli.core.platforms import relative_path
-from bailli.core.shipped import listing_of
-from bailli.web.guard import Guard
+from bailli.core.shipped import title_of
+from bailli.web.guard import INERT, Guard
 from bailli.web.hosted_table import HostedTable
-from bailli.web.logic import pages, replay
+from bailli.web.logic import lobby, pages, replay
 from bailli.web.logic.records import Key
 from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.table import log
@@ -81,7 +82,7 @@ class Click(BaseModel):
 
 
 def invitation(table: HostedTable) -> dict[str, Any]:
-    """Only whoever opens a table is ever sent its tokens. The first is the host's."""
+    """Only the host is ever sent a table's tokens. The first is the host's own."""
     names = table.setup.names
     links = [{"token": token, "seats": [names[seat] for seat in key.seats]} for token, key in table.setup.keys.items()]
     return {"table": table.path.stem, "title": table.state.game.title, "links": links}
@@ -123,9 +124,22 @@ def create_app(registry: Registry, host: str = "127.0.0.1") -> FastAPI:
     for kind in (Refusal, Faulty, RulesError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _refused)
     _table_routes(app, registry)
+    _keeping_routes(app, registry)
     _lobby_routes(app, registry)
+    _document_routes(app, registry)
     app.mount("/", PageFiles())
     return app
+
+
+def _document_routes(app: FastAPI, registry: Registry) -> None:
+    @app.get("/aid/{name}", include_in_schema=False)
+    def aid(name: str, language: Language = "en") -> Response:
+        return HTMLResponse(registry.aid(name, language), headers=INERT)
+
+    @app.get("/own/{key}", include_in_schema=False)
+    def picture(key: str) -> Response:
+        data, media_type = registry.picture(key)
+        return Response(data, media_type=media_type, headers=INERT)
 
 
 def _lobby_routes(app: FastAPI, registry: Registry) -> None:
@@ -139,12 +153,12 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
         return JSONResponse({"language": code, "languages": languages(), "phrases": catalogue_for(code).translations()})
 
     @app.get("/api/games")
-    def games() -> Response:
-        titles = {name: name if registry.served else listing_of(name).title for name in registry.offered}
+    def games(language: Language = "en") -> Response:
+        titles = {name: name if registry.served else title_of(name, language) for name in registry.offered}
         return JSONResponse({"games": titles, "bots": [name for name in specs.names() if name not in specs.LEARNERS]})
 
     @app.get("/api/games/{name}")
-    def game(name: str) -> Response:
+    def game(name: str, language: Language = "en") -> Response:
         book = registry.rulebook(name)
         rules = book.rules
         loaded = InnerGame(book, registry.players)
@@ -153,14 +167,16 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
             [*levels.trained_for(loaded), *specs.with_strategies(rules.strategies)],
         )
         counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
-        settings = {"defaults": options, "options": registry.options, **counts}
-        return JSONResponse({"title": rules.title, "own_bots": own_bots, **settings})
+        settings: dict[str, Any] = {"defaults": options, "options": registry.options, **counts}
+        settings |= {"forms": lobby.option_forms(loaded, language), "has_secrets": rules.has_secrets}
+        return JSONResponse({"title": pages.title(loaded, language), "own_bots": own_bots, **settings})
 
     @app.post("/api/tables")
-    def create(new: NewTable) -> Response:
+    def create(new: NewTable, language: Language = "en") -> Response:
         names, bots = [seat.name for seat in new.seats], [seat.bot for seat in new.seats]
         book = registry.rulebook(new.game)
         _check_bots(bots, book.rules.strategies)
+        lobby.check_form(book, names, new.options, language)
         table = registry.create(book, names, bots, new.options, shared=new.shared, pace=new.pace)
         return JSONResponse(invitation(table))
 
@@ -172,11 +188,12 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
         return JSONResponse(invitation(registry.load(found[file.scenario or 0])))
 
 
+def _admitted(registry: Registry, request: Request) -> tuple[HostedTable, Key]:
+    return registry.admit(request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer "))
+
+
 def _table_routes(app: FastAPI, registry: Registry) -> None:
-    def admit(request: Request) -> tuple[HostedTable, Key]:
-        return registry.admit(
-            request.path_params["name"], request.headers.get("authorization", "").removeprefix("Bearer ")
-        )
+    admit = partial(_admitted, registry)
 
     @app.post("/api/tables/{name}/move")
     async def move(request: Request, click: Click) -> Response:
@@ -201,10 +218,21 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
             return JSONResponse({"stamp": table.reseat(key, seating.bots)})
 
     @app.get("/api/tables/{name}")
-    def view(request: Request, language: Language = "en", seat: int | None = None, step: int | None = None) -> Response:
+    def view(
+        request: Request,
+        language: Language = "en",
+        seat: int | None = None,
+        step: int | None = None,
+        whole_log: bool = False,
+    ) -> Response:
         table, key = admit(request)
         with table.lock:
-            return JSONResponse(pages.page(table, key, language, seat, step))
+            page = pages.page(table, key, language, seat, step, whole_log=whole_log)
+        return JSONResponse(page | {"has_aid": bool(registry.write_aid)})
+
+    @app.get("/api/tables/{name}/story")
+    def story(request: Request, language: Language = "en") -> Response:
+        return JSONResponse(pages.story_of(admit(request)[0].state, language))
 
     @app.get("/api/tables/{name}/why")
     def why(request: Request, thing: Annotated[list[str], Query(max_length=8)], language: Language = "en") -> Response:
@@ -232,6 +260,31 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
             await asyncio.sleep(_NEWS_DELAY)
         return JSONResponse({"stamp": table.stamp})
 
+
+def _keeping_routes(app: FastAPI, registry: Registry) -> None:
+    admit = partial(_admitted, registry)
+
+    @app.get("/api/tables/{name}/summary")
+    def summary(request: Request, language: Language = "en") -> Response:
+        table, key = admit(request)
+        with table.lock:
+            return JSONResponse(pages.summary(table, key, language))
+
+    @app.get("/api/tables/{name}/links")
+    def links(request: Request) -> Response:
+        table, key = admit(request)
+        if not key.is_host:
+            raise Refusal(Problem.FORBIDDEN, "Only the host can see the links.")
+        return JSONResponse(invitation(table))
+
+    @app.post("/api/tables/{name}/remove")
+    def remove(request: Request) -> Response:
+        table, key = admit(request)
+        if not key.is_host:
+            raise Refusal(Problem.FORBIDDEN, "Only the host can remove a table.")
+        registry.remove(table)
+        return JSONResponse({})
+
     @app.post("/api/tables/{name}/save")
     def save(request: Request) -> Response:
         table, key = admit(request)
@@ -254,10 +307,14 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
             state, expectations = table.state, table.expectations()
         book = state.game.rulebook
         own = [Path(path) for path in book.paths if path not in book.shipped.values()]
-        if all(path.is_absolute() and path.exists() for path in own) and registry.rule_files.still_hold(book):
+        follows_files = all(path.is_absolute() and path.exists() for path in own) and registry.rule_files.still_hold(
+            book
+        )
+        if follows_files:
             folder = (own[-1].parent if own else registry.folder) / "scenarios"
             text = saves.as_scenario(state.dump(path_of=lambda path: relative_path(path, folder)))
         else:
             # No rule file holds the rules that it was played with, so it must carry them.
             folder, text = registry.folder / "scenarios", state.dump()
-        return JSONResponse({"path": _keep(folder, state.game.name, text + expectations)})
+        path = _keep(folder, state.game.name, text + expectations)
+        return JSONResponse({"path": path, "has_own_rules": not follows_files})

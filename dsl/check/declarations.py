@@ -7,6 +7,7 @@ from dsl import model
 from dsl.check import boards, flow, formulas, growth, labels, members, strategies, teams, triggers, typos
 from dsl.check.annotations import action_parameters, constant, is_countable, plain_parameters, written_type
 from dsl.check.conversion import known, present, unify
+from dsl.check.descriptions import check_descriptions
 from dsl.check.expressions import check, check_as
 from dsl.check.scope import Context, NameRecord, Scope, value_of
 from dsl.check.statements import check_routine
@@ -51,7 +52,8 @@ def check_game(
     )
     context = Context(rules, report, typos.doubtful_names(declarations) if whole else None, postponed=[])
     context.removed, context.layers, context.record = merged.removed, layers, record
-    rules.declarations, rules.removed_actions = declarations, merged.removed_actions
+    rules.declarations, rules.removed_actions, rules.layers = declarations, merged.removed_actions, layers
+    rules.once_detailed = merged.once_detailed
     declared = Symbols(context).enter(declarations)
     boards.find_bases(declared.kinds, context)
     strategies.seat_automas(declared.automas, context)
@@ -66,6 +68,7 @@ def check_game(
     for routine, node in declared.routines:
         if routine.word == "action":
             routine.parameters = action_parameters(node.parameters, scopes[routine])
+        scopes[routine].describe(routine, node.description)
         check_routine(routine, node.body, scopes[routine], node.extra_head)
     for table, written in declared.tables:
         if table.routine:
@@ -75,6 +78,7 @@ def check_game(
     for declaration in declarations:
         _check_other(declaration, Scope(context))
     strategies.check_strategies(declared.strategies, context)
+    check_descriptions(context)
     labels.check_labels(declarations, context)
     formulas.find_what_they_read(context)
     teams.check_teams(Scope(context))
@@ -99,6 +103,7 @@ def _declare_types(declared: Declared, context: Context) -> dict[model.Routine, 
     for define, define_node in declared.defines:
         own = Scope(context)
         define.parameters = plain_parameters(define_node.parameters, own)
+        own.describe(define, define_node.description)
         context.unchecked[define] = partial(_check_define, define, define_node, own)
     if (team := context.rules.team) and declared.team_key:
         context.unchecked[team] = partial(teams.check_key, team, declared.team_key, scope)
@@ -140,6 +145,7 @@ def _check_constants(declared: Declared, context: Context) -> None:
     for resource, resource_node in declared.resources:
         resource.supply = resource_node.supply and constant(resource_node.supply, scope, NUMBER, "a supply")
     for kind, kind_node in declared.kinds:
+        Scope(context, this=kind.this).describe(kind, kind_node.description)
         kind.sizes = [
             constant(size, scope, NUMBER, "a board's size")
             for size in (kind_node.shape.sizes if kind_node.shape else ())

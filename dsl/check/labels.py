@@ -17,6 +17,9 @@ def check_labels(declarations: Sequence[tree.Declaration], context: Context) -> 
         [rules.name, "scoring", *rules.values, *rules.stages, *rules.strategies, *(r.name for r in rules.all_routines)]
     )
     names |= dict.fromkeys(name for domain in (rules.player, *rules.domains) for name in domain.fields)
+    steps = (step for routine in rules.all_routines for step in model.statements_in(routine.steps))
+    offered = (action for step in steps if isinstance(step, model.Choose) for action in step.actions)
+    names |= dict.fromkeys(parameter.local.name for action in offered for parameter in action.parameters)
     messages = dict.fromkeys([*(m.text for m in context.messages), *(i.title for i in rules.invariants)])
     messages |= dict.fromkeys(worded(declarations))
     messages |= dict.fromkeys(node.label.text for node in declarations if isinstance(node, tree.Family) and node.label)

@@ -38,7 +38,9 @@ def _field_scope(field: model.Field, this: model.Member | model.Local | None, co
 
 
 def _check_member(member: model.Member, node: tree.Member, context: Context) -> None:
-    Scope(context, this=member).note_at(node)
+    scope = Scope(context, this=member)
+    scope.note_at(node)
+    scope.describe(member, node.description)
     given: dict[str, tree.Name] = {}
     for part in node.parts:
         if isinstance(part, tree.Trigger):
@@ -118,5 +120,6 @@ def _effect(member: model.Member, part: tree.FieldBlock, type: Effect, context: 
     routine = context.register(model.Routine("effect", f"{member.name}.{part.name.text}", part.name.span))
     scope = Scope(context, this=member)
     routine.parameters = scope.named_parameters(part.names, type.parameters, part.span)
+    scope.describe(routine, part.description)
     check_routine(routine, part.body, scope)
     return routine

@@ -40,6 +40,7 @@ class Context:
     first_values: list[tuple[model.Storage, model.Expr]] = field(default_factory=list)
     postponed: list[Callable[[], None]] | None = None
     messages: list[model.Message] = field(default_factory=list)
+    descriptions: list[tuple[model.Described, Sequence[tree.Text], Scope]] = field(default_factory=list)
     finished: bool = False  # true for a playthrough's expressions, which must leave the game as it is
     record: NameRecord | None = None
 
@@ -83,9 +84,13 @@ class Context:
             name.span, Code.DUPLICATE, message, "rename or remove one of the two", f"the first is at {first}"
         )
 
-    def note_use(self, name: tree.Name, declared_at: Span) -> None:
+    def note_mention(self, name: tree.Name, declared_at: Span) -> None:
+        """For the editor alone: being talked about puts nothing to use."""
         if self.record:
             self.record.uses[name.span] = declared_at
+
+    def note_use(self, name: tree.Name, declared_at: Span) -> None:
+        self.note_mention(name, declared_at)
         if not self.finished:
             self.rules.declared_at[name.span] = declared_at
 
@@ -146,6 +151,11 @@ class Scope:
         """Record a copy, since this scope will go on to gain the locals that are declared after the node."""
         if self.context.record:
             self.context.record.scopes[node.span] = Scope(self.context, self.in_sight(), this=self.this)
+
+    def describe(self, rule: model.Described, texts: Sequence[tree.Text]) -> None:
+        """They are checked last, since they may name any rule."""
+        if texts:
+            self.context.descriptions.append((rule, texts, Scope(self.context, self.in_sight(), this=self.this)))
 
     def named_parameters(self, names: Sequence[tree.Name], types: Sequence[Type], span: Span) -> list[model.Parameter]:
         """Parameters whose types are declared elsewhere. The last ones may go unnamed."""

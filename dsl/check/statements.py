@@ -180,6 +180,8 @@ def _do_original(node: tree.EarlierSteps, scope: Scope, in_head: bool) -> model.
         # The body keeps the names that the head gave, but not its conditions and prices.
         length = calls.head_length(steps, scope)
         steps[:length] = [step for step in steps[:length] if isinstance(step, tree.Let)]
+    if node.word != "action":  # an action's description also tells of its head, which is left behind
+        own.describe(routine, node.description)
     check_routine(routine, steps, own)
     return model.Do(node.span, routine, [value_of(local, node.span) for local in scope.parameters])
 
@@ -460,9 +462,9 @@ def _choose(node: tree.Choose, scope: Scope) -> model.Statement:
         actions.append(_implied("skip", node.span, [], []))
         if scope.choices:
             scope.choices.offered.add("skip")
-    return model.Choose(
-        node.span, scope.me(node.span), actions, node.secretly, _otherwise(node, scope), remembered=True
-    )
+    question, otherwise = node.question and check_message(node.question, scope), _otherwise(node, scope)
+    removals = [removed[name.text] for name in names if name.text in removed]
+    return model.Choose(node.span, scope.me(node.span), actions, node.secretly, otherwise, True, question, removals)
 
 
 def _add_companions(name: str, actions: list[model.Routine], taken: set[str], scope: Scope) -> None:
@@ -481,6 +483,7 @@ def _in_place(node: tree.Routine, scope: Scope) -> model.Routine:
     action = scope.context.register(model.Routine("action", node.name.text, node.name.span, in_place=True))
     scope = scope.inner()
     action.parameters = action_parameters(node.parameters, scope)
+    scope.describe(action, node.description)
     _fill(action, node.body, scope, node.extra_head)
     return action
 
@@ -493,6 +496,11 @@ def _pick(node: tree.Pick, scope: Scope) -> Block:
     trying = scope.inner()
     tried = trying.declare(node.name, type, "parameter")
     where, otherwise = check_condition(node.where, trying), _otherwise(node, scope)
+    question = node.question and check_message(node.question, scope)
+    if node.question and node.at_random:
+        raise fault(
+            node.question.span, Code.MISPLACED, "chance is asked no question", "leave out `asking` and its text"
+        )
     may_miss = node.may or otherwise is not None
     picked = scope.declare(node.name, optional(type) if may_miss else type, "picked value")
     picked.reassigned = True
@@ -501,5 +509,6 @@ def _pick(node: tree.Pick, scope: Scope) -> Block:
     keep = model.Assign(span, value_of(picked, span), "=", convert(value_of(tried, span), picked.type))
     actions = [_implied("pick", span, [model.Parameter(tried, source, where)], [keep])]
     actions += [_implied("skip", span, [], [])] if node.may else []
-    decision = model.Choose(span, None if node.at_random else scope.me(span), actions, node.secretly, otherwise)
+    player = None if node.at_random else scope.me(span)
+    decision = model.Choose(span, player, actions, node.secretly, otherwise, question=question)
     return [model.Let(span, picked, None), decision]

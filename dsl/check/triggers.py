@@ -67,6 +67,9 @@ def _attach(node: tree.Trigger, target: tree.Target, routine: model.Routine, sco
         )
     trigger = scope.context.register(model.Routine("trigger", f"{node.timing} {routine.name}", target.span))
     trigger.parameters = scope.named_parameters(target.names, types, target.span)
+    scope.describe(trigger, node.description)
     check_routine(trigger, node.body, scope)
     trigger.condition = check_condition(node.condition, scope)
     routine.triggers_by_timing[node.timing].append(trigger)
+    if isinstance(scope.this, model.Member):
+        scope.this.triggers.append((node.timing, routine, trigger))

@@ -100,8 +100,7 @@ class _LeakFinder:
                 if tells_everyone(step):
                     self._shows(step.message.values, "is shown in a message that everyone reads", tainted)
             case model.Require() if step.reason:
-                unseen = [v for v in step.reason.values if (secret := secrecy.of(v, tainted)) and not secret.is_own]
-                self._shows(unseen, "is shown to the player who is refused", tainted)
+                self._shows(self._not_own(step.reason, tainted), "is shown to the player who is refused", tainted)
             case model.Do() | model.DoValue():
                 for routine in run_by(step):
                     self._enter(routine, [secrecy.of(argument, tainted) for argument in step.arguments])
@@ -135,6 +134,8 @@ class _LeakFinder:
             tainted.update(inner)
 
     def _choose(self, step: model.Choose, tainted: Tainted, is_last: bool) -> None:
+        if step.question:
+            self._shows(self._not_own(step.question, tainted), "is shown to the player who is asked", tainted)
         may_go_unasked = step.otherwise is not None and step.player and not any(map(_is_always_legal, step.actions))
         if may_go_unasked and (secret := worst(self._secrecy.of_legality(action, tainted) for action in step.actions)):
             message = f"`otherwise` runs unasked, which tells everyone something about the secret `{secret.name}`"
@@ -152,6 +153,9 @@ class _LeakFinder:
             else:
                 self._enter(action, [*chosen.values()])
         self._block(step.otherwise or [], tainted, is_last)
+
+    def _not_own(self, message: model.Message, tainted: Tainted) -> list[model.Expr]:
+        return [value for value in message.values if (secret := self._secrecy.of(value, tainted)) and not secret.is_own]
 
     def _shows(self, values: list[model.Expr], how: str, tainted: Tainted) -> None:
         for value in values:

@@ -47,7 +47,8 @@ def expand(layer: Layer, inherited: Sequence[tree.Declaration], reader: Reader) 
     for index, (rows, extract) in opened.items():
         with _reporting(layer, reader):
             found, sheet = rows.members(spellings, reader.report), sheets[index]
-            members[index] = found if sheet is layer.declarations[index] else replacements(sheet, found, inherited)
+            steps = found if sheet is layer.declarations[index] else replacements(sheet, found, inherited)
+            members[index] = [*steps, *rows.looks(found)]
             layer.digests.append(rows.digest)
             reader.report.texts.extracts[extract] = rows.extract
     layer.declarations[:] = [new for index, node in enumerate(layer.declarations) for new in members.get(index, [node])]

@@ -82,13 +82,14 @@ def _field_from(text: str, part: Part, at: Span, spellings: Spellings | None) ->
         value = tree.Name(span=at, text=text) if is_a_label else parsed(text, "value", at, spellings, local)
         field = tree.FieldValue(span=at, name=name, value=value)
         return spellings.with_names(field, local, likely) if spellings else field
-    block = tree.FieldBlock(span=at, name=name, names=(), body=parsed(text, "steps", at, spellings, local))
+    steps: tree.Routine = parsed(text, "steps", at, spellings, local)
+    block = tree.FieldBlock(span=at, name=name, names=(), body=steps.body)
     body = (spellings.with_names(block, local) if spellings else block).body
     # An effect knows its parameters by the names that the kind gives them.
     names = [tree.Name(span=at, text=parameter) for parameter in local]
     while names and names[-1].text not in _names_in(body):
         names.pop()
-    return tree.FieldBlock(span=at, name=name, names=tuple(names), body=body)
+    return tree.FieldBlock(span=at, name=name, names=tuple(names), body=body, description=steps.description)
 
 
 def _names_in(body: tree.Block) -> set[str]:
@@ -96,12 +97,13 @@ def _names_in(body: tree.Block) -> set[str]:
 
 
 def parts_from(text: str, at: Span, spellings: Spellings | None) -> list[Any]:
-    """What may stand under a member in a rule file."""
-    return [spellings.with_names(part) if spellings else part for part in parsed(text, "parts", at, spellings)]
+    """What may stand under a member in a rule file: the lines of a description, and then its parts."""
+    member: tree.Member = parsed(text, "parts", at, spellings)
+    return [*member.description, *(spellings.with_names(part) if spellings else part for part in member.parts)]
 
 
 def parsed(text: str, form: Form, at: Span, spellings: Spellings | None = None, local: tuple[str, ...] = ()) -> Any:
-    """An expression, a block of statements, or the parts of a member. `local` are more names in sight."""
+    """An expression, a routine with these steps, or a member with these parts. `local` are more names in sight."""
     shift = int(form != "value")
     try:
         return _moved(_parse(text, form, spellings and spellings.phrases, local), at, shift)
@@ -120,7 +122,7 @@ def _parse(text: str, form: Form, phrases: Phrases | None, local: tuple[str, ...
     node = parse_rules("\n ".join([opening, *text.split("\n")]), "", report, join).declarations[0]
     report.stop_on_errors()
     assert isinstance(node, tree.Routine | tree.Member)
-    return node.body if isinstance(node, tree.Routine) else node.parts
+    return node
 
 
 def _moved(value: Any, cell: Span, shift: int) -> Any:

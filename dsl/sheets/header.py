@@ -18,13 +18,14 @@ _WITH_A_PLAIN_NAME = 1_000_000
 
 @dataclass
 class Header:
-    """`by_other_titles` are the columns that no plain title names."""
+    """`by_other_titles` are the columns that no plain title names. `pictures` is the one that has those, or 0."""
 
     row: int
     columns: dict[int, Part | Own] = field(default_factory=dict)
     by_other_titles: dict[int, list[Part | Own]] = field(default_factory=dict)
     errors: list[Diagnostic] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
+    pictures: int = 0
 
 
 def likeness(titles: Titles, table: Contents) -> int:
@@ -96,6 +97,8 @@ def _check_the_rest(
     for number in sorted({*cells, *(n for n in below if min(cells) < n < max(cells))}):
         title, values = cells.get(number, ""), below.get(number, [])
         are_numbers = bool(values) and all(re.fullmatch(r"-?[0-9]+", value) for value in values)
+        if not header.pictures and any(map(_PICTURE.fullmatch, values)) and titles.may_hold_pictures(title):
+            header.pictures = number
         if flaw := table.flaws.get((header.row, number)):
             _refuse(header, table, number, *flaw)
         elif number in header.columns or number in passed_over:

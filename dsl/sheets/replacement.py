@@ -41,4 +41,4 @@ def replacements(
 def _content(member: tree.Member) -> object:
     fields = {part.name.text: meaning(part) for part in member.parts if not isinstance(part, tree.Trigger)}
     triggers = [meaning(part) for part in member.parts if isinstance(part, tree.Trigger)]
-    return member.label and member.label.text, member.copies, fields, triggers
+    return member.label and member.label.text, member.copies, fields, triggers, [t.text for t in member.description]

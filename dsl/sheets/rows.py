@@ -158,12 +158,24 @@ class Rows:
             found.append(self._member(values) if errors == report.errors else tree.Broken(span=at, words=words))
         return found
 
+    def looks(self, members: list[tree.Member | tree.Broken]) -> list[tree.Looks]:
+        """For the column of pictures."""
+        column, looks = self._header.pictures, []
+        for row, member in zip(self._rows, members, strict=True):
+            if isinstance(member, tree.Member) and (path := self._table.grid[row].get(column)) and path not in _DASHES:
+                at = self._table.span(row, column)
+                hint = tree.Hint(
+                    span=at, name=tree.Name(span=at, text="picture"), values=(tree.Text(span=at, text=path),)
+                )
+                looks.append(tree.Look(span=at, subjects=(member.name,), hints=(hint,)))
+        return [tree.Looks(span=looks[0].span, looks=tuple(looks))] if looks else []
+
     def _member(self, values: dict[str, Any]) -> tree.Member:
         name, label, times, extra = (values.pop(self._titles.of(own), None) for own in Own)
-        parts = (*values.values(), *(extra or ()))
-        return tree.Member(
-            span=name.span, kind=self._kind, name=name, label=label, copies=times, placing=None, parts=parts
-        )
+        description = tuple(line for line in extra or () if isinstance(line, tree.Text))
+        parts = (*values.values(), *(extra or ())[len(description) :])
+        given = {"label": label, "copies": times, "parts": parts, "description": description}
+        return tree.Member(span=name.span, kind=self._kind, name=name, placing=None, **given)
 
     def _cell(
         self, row: int, number: int, spellings: Spellings | None, report: Report

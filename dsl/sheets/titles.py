@@ -32,6 +32,7 @@ _NOTES |= frozenset("commentaire commentaires remarque remarques".split())
 _CARD_FACE = frozenset("text texts texte textes flavor flavour ambiance lore quote citation".split())
 _CARD_FACE |= frozenset("art artwork artist artiste image images img picture illustration illustrateur".split())
 _CARD_FACE |= frozenset("illustrator icon icone photo visuel template gabarit background back dos verso".split())
+_NOT_THE_PICTURE = frozenset("icon icone template gabarit background fond back dos verso frame cadre".split())
 _FILLERS = frozenset("the of per in de du des d la le l par dans card cards carte cartes tile tiles".split())
 _FILLERS |= frozenset("tuile tuiles deck paquet".split())
 _QUANTITY = frozenset("qty qte quantity quantite count copies exemplaire exemplaires nombre nb nbr nbre".split())
@@ -103,6 +104,10 @@ class Titles:
         """Notes, or what is printed on a card. A column of numbers is no card's text or picture."""
         words = _NOTES if are_numbers else _NOTES | _CARD_FACE
         return title.startswith("#") or not words.isdisjoint(key_of(title))
+
+    @staticmethod
+    def may_hold_pictures(title: str) -> bool:
+        return not title.startswith("#") and (_NOTES | _NOT_THE_PICTURE).isdisjoint(key_of(title))
 
     def misspelt(self, title: str, seen: Collection[str]) -> str | None:
         """The plain title that this one is very like. `seen` are those that have a column."""

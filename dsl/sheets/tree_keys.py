@@ -10,7 +10,7 @@ def meaning(node: tree.Node) -> object:
             return node.text
         case tree.FieldValue():
             return meaning(node.value)
-        case tree.FieldBlock(body=(tree.Nothing(),)):
+        case tree.FieldBlock(body=(tree.Nothing(),), description=()):
             return "nothing"
         case tree.Chain() if _is_plain_bundle(node):
             return sorted(repr(meaning(operand)) for operand in node.operands)

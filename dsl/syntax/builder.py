@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import lark
 from lark import Token
@@ -18,7 +18,7 @@ from dsl.syntax.texts import plain_text, text_with_values
 Maker = Callable[..., Any]
 """Takes the span and the children of one grammar rule."""
 
-_SHOWS_VALUES = {"say", "require", "typed_parameter", "drawn_parameter"}
+_SHOWS_VALUES = {"asking", "description", "say", "require", "typed_parameter", "drawn_parameter"}
 _LONGEST_NUMBER = 20
 _AUDIENCES = ("others", "partners")
 # The grammar gives None for these when they are left out.
@@ -82,6 +82,29 @@ def _node(node: type[tree.Node], fields: str = "", **fixed: object) -> Maker:
     def make(span: Span, *children: object) -> tree.Node:
         given = zip(names, children, strict=False)
         return node(span=span, **fixed, **{n: c or () if n in _EMPTY_IF_ABSENT else c for n, c in given})
+
+    return make
+
+
+class _Body(NamedTuple):
+    description: tuple[tree.Text, ...]
+    lines: tuple[Any, ...]
+
+
+def _body(_: Span, *parts: Any) -> _Body:
+    """A block's first part is its description, or None. A body on one line has neither."""
+    if parts and not isinstance(parts[0], tree.Node):
+        return _Body(parts[0] or (), parts[1:])
+    return _Body((), parts)
+
+
+def _described(maker: Maker) -> Maker:
+    """For a rule that ends in a `_Body`."""
+
+    def make(span: Span, *children: Any) -> Any:
+        *heading, body = children
+        node = maker(span, *heading, body.lines)
+        return node.model_copy(update={"description": body.description}) if body.description else node
 
     return make
 
@@ -154,13 +177,13 @@ def _split_receiver(value: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
     return value, None
 
 
-def _choose(span: Span, manner: str | None, offers: Any, otherwise: Any) -> tree.Statement:
-    return tree.Choose(span=span, offers=offers, otherwise=otherwise, **_manner(manner))
+def _choose(span: Span, manner: str | None, offers: Any, question: Any, otherwise: Any) -> tree.Statement:
+    return tree.Choose(span=span, offers=offers, question=question, otherwise=otherwise, **_manner(manner))
 
 
 def _pick(span: Span, manner: str | None, *parts: Any) -> tree.Statement:
-    name, source, where, at_random, otherwise = parts
-    fields = {"name": name, "source": source, "where": where, "otherwise": otherwise}
+    name, source, where, at_random, question, otherwise = parts
+    fields = {"name": name, "source": source, "where": where, "question": question, "otherwise": otherwise}
     return tree.Pick(span=span, at_random=bool(at_random), **fields, **_manner(manner))
 
 
@@ -252,17 +275,17 @@ def _expect(span: Span, value: tree.Expr) -> tree.Node:
     return script.Expect(span=span, condition=value)
 
 
-_SEQUENCES = "arguments block indexes items link_ends names no_body otherwise references spellings suite targets"
+_SEQUENCES = "arguments block description indexes items link_ends names otherwise references spellings suite targets"
 _WORDS = "additive arrow assign_operator comparator manner multiplicative resource_trait secrecy stage_word timing"
-_FIRST_CHILD = "expression lone_move name parameter_names seen_by"
+_FIRST_CHILD = "asking expression lone_move name parameter_names seen_by"
 
 MAKERS: dict[str, Maker] = {
     **dict.fromkeys(_SEQUENCES.split(), lambda _, *children: children),
     **dict.fromkeys(_WORDS.split(), lambda _, *words: " ".join(words)),
     **dict.fromkeys(_FIRST_CHILD.split(), lambda _, child: child),
     "act_as": _node(tree.As),
-    "action": _node(tree.Routine, "name parameters alongside body", word="action"),
-    "action_in_place": _node(tree.Routine, "name parameters body", word="action"),
+    "action": _described(_node(tree.Routine, "name parameters alongside body", word="action")),
+    "action_in_place": _described(_node(tree.Routine, "name parameters body", word="action")),
     "all_at_once": _node(tree.AllAtOnce),
     "allow": _node(script.Allow),
     "assign": _node(tree.Assign),
@@ -270,7 +293,8 @@ MAKERS: dict[str, Maker] = {
     "attribute": _node(tree.Attribute),
     "automa": _node(tree.Automa),
     "autoplay": _node(script.Autoplay),
-    "board": _node(tree.Kind),
+    "board": _described(_node(tree.Kind)),
+    "body": _body,
     "branch": _node(tree.Branch),
     "break_loop": _node(tree.Break),
     "call": _node(tree.Call),
@@ -280,13 +304,14 @@ MAKERS: dict[str, Maker] = {
     "change_group": _node(tree.ChangeGroup),
     "change_option": _node(tree.ChangeOption),
     "choose": _choose,
-    "choose_in_place": _choose,
+    "choose_in_place": lambda span, manner, question, offers, other: _choose(span, manner, offers, question, other),
     "clause": _node(tree.Clause),
     "clear": _node(tree.Clear),
     "compare": _node(tree.Compare),
     "conditional": _node(tree.Conditional),
     "conjunction": partial(_connected, "and"),
     "define": _node(tree.Define),
+    "described_define": _node(tree.Define, "name parameters description value"),
     "disjunction": partial(_connected, "or"),
     "do": _node(tree.Do),
     "draw": _node(tree.Draw),
@@ -303,11 +328,11 @@ MAKERS: dict[str, Maker] = {
     "expect_verdict": _node(script.ExpectVerdict),
     "expect_winner": lambda span, player: script.ExpectWinners(span=span, players=(player,)),
     "expect_winners": _node(script.ExpectWinners),
-    "family": _node(tree.Family),
+    "family": _described(_node(tree.Family)),
     "family_clause": _node(tree.Clause, "name source", where=None),
     "family_clauses": lambda _, *clauses: clauses,
     "field": _node(tree.Field),
-    "field_block": _node(tree.FieldBlock),
+    "field_block": _described(_node(tree.FieldBlock)),
     "field_value": _node(tree.FieldValue),
     "for_each": _node(tree.ForEach),
     "gain": _gain,
@@ -323,18 +348,18 @@ MAKERS: dict[str, Maker] = {
     "index": _node(tree.Index),
     "interval": _interval,
     "invariant": _node(tree.Invariant),
-    "kind": _node(tree.Kind, "name parts", shape=None),
+    "kind": _described(_node(tree.Kind, "name parts", shape=None)),
     "label": _node(tree.Label),
     "labels": _labels,
     "let": _node(tree.Let),
     "link": _link,
-    "link_member": _link_member,
+    "link_member": _described(_link_member),
     "list": _node(tree.ListOf),
     "look": lambda span, subjects, *hints: tree.Look(span=span, subjects=subjects, hints=hints),
     "look_at": _node(tree.LookAt),
     "looks": _node(tree.Looks),
     "lose": partial(_payment, tree.Lose),
-    "member": _node(tree.Member),
+    "member": _described(_node(tree.Member)),
     "minus": _minus,
     "mix": _node(tree.Mix),
     "move": _node(script.Move),
@@ -348,7 +373,7 @@ MAKERS: dict[str, Maker] = {
     "parameters": lambda _, *parameters: tuple(filter(None, parameters)),
     "pair": _node(tree.PairOf),
     "pay": partial(_payment, tree.Pay),
-    "phase": _node(tree.Routine, "name body", word="phase"),
+    "phase": _described(_node(tree.Routine, "name body", word="phase")),
     "pick": _pick,
     "picture": lambda span, *rows: tree.Picture(span=span, rows=rows),
     "placing": _node(tree.Placing),
@@ -357,7 +382,7 @@ MAKERS: dict[str, Maker] = {
     "players_from": _node(tree.PlayersFrom),
     "position": _node(script.Position),
     "prefer": _node(tree.Preference, "targets where key", word="prefer"),
-    "procedure": _node(tree.Routine, "name parameters body", word="procedure"),
+    "procedure": _described(_node(tree.Routine, "name parameters body", word="procedure")),
     "product": _chain,
     "places": _chain,
     "put": _node(tree.Put),
@@ -392,8 +417,9 @@ MAKERS: dict[str, Maker] = {
     "shape": lambda span, word, *parts: tree.Shape(span=span, word=word, sizes=parts[::2]),
     "shape_of": lambda span, word, _, board: tree.Shape(span=span, word=word, sizes=(), of=board),
     "sheet": _node(tree.Sheet),
-    "stage": _stage,
+    "stage": _described(_stage),
     "start_at": _node(script.StartAt),
+    "steps": _body,
     "stop": _node(tree.Stop),
     "stop_after": _node(script.StopAfter),
     "strategy": _node(tree.Strategy),
@@ -405,7 +431,7 @@ MAKERS: dict[str, Maker] = {
     "teams": _node(tree.Teams),
     "thresholds": _node(tree.Thresholds),
     "transfer": _node(tree.Transfer),
-    "trigger": _node(tree.Trigger),
+    "trigger": _described(_node(tree.Trigger)),
     "type": lambda span, written, mark: tree.Type(span=span, written=written, optional=bool(mark)),
     "typed_parameter": _node(tree.Parameter, "name type where reason"),
     "value_row": lambda span, bounds, value: tree.Row(span=span, body=None, value=value, **bounds),

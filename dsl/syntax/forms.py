@@ -12,7 +12,7 @@ STEPS: dict[str, Examples] = {
     "all": ("all at once: choose bid", "all at once: clear me.hand into next(me).hand"),
     "as": ("as next(me):",),
     "break": ("break",),
-    "choose": ("choose build, rest",),
+    "choose": ("choose build, rest", 'choose build, rest asking "What now?"'),
     "clear": ("clear table", "clear table into discards"),
     "do": ("do harvest", "do reward(2)"),
     "draw": ("draw 2 from deck into me.hand",),

@@ -212,6 +212,7 @@ class EarlierSteps(BaseExpr):
     word: StepsWord
     names: tuple[Name, ...]
     body: Block
+    description: tuple[Text, ...] = ()
 
 
 class Let(BaseStatement):
@@ -273,6 +274,7 @@ class Routine(BaseDeclaration):
     body: Block
     alongside: Name | None = None
     extra_head: Block = ()  # from `change action`
+    description: tuple[Text, ...] = ()
 
 
 class Choose(BaseStatement):
@@ -280,6 +282,7 @@ class Choose(BaseStatement):
     may: bool
     secretly: bool
     otherwise: Block | None
+    question: Text | None = None
 
 
 class Pick(BaseStatement):
@@ -290,6 +293,7 @@ class Pick(BaseStatement):
     may: bool
     secretly: bool
     otherwise: Block | None
+    question: Text | None = None
 
 
 class Put(BaseStatement):
@@ -470,6 +474,7 @@ class Kind(BaseDeclaration):
     shape: Shape | None
     parts: tuple[Field | Storage, ...]
     for_each_player: bool = False
+    description: tuple[Text, ...] = ()
 
     @property
     def all_parts(self) -> tuple[Field | Storage, ...]:
@@ -492,6 +497,7 @@ class FieldBlock(Node):
     name: Name
     names: tuple[Name, ...]
     body: Block
+    description: tuple[Text, ...] = ()
 
 
 class Target(Node):
@@ -505,6 +511,7 @@ class Trigger(BaseDeclaration):
     title: Text | None
     condition: Expr | None
     body: Block
+    description: tuple[Text, ...] = ()
 
 
 class Placing(Node):
@@ -520,6 +527,7 @@ class Member(BaseDeclaration):
     placing: Placing | None
     parts: tuple[FieldValue | FieldBlock | Trigger, ...]
     made_of: tuple[FieldValue, ...] = ()  # in a member of a `Family`, the name or the number that each clause gave
+    description: tuple[Text, ...] = ()
 
 
 class Family(BaseDeclaration):
@@ -532,6 +540,7 @@ class Family(BaseDeclaration):
     where: Expr | None
     copies: Expr | None
     parts: tuple[FieldValue | FieldBlock | Trigger, ...]
+    description: tuple[Text, ...] = ()
 
 
 class Sheet(BaseDeclaration):
@@ -566,6 +575,7 @@ class Define(BaseDeclaration):
     name: Name
     parameters: tuple[Parameter, ...]
     value: Expr
+    description: tuple[Text, ...] = ()
 
 
 class Rank(BaseDeclaration):
@@ -615,7 +625,7 @@ class Label(Node):
 
 
 class Gloss(Node):
-    """The author's words for a rule. The player aid uses them for as long as the rule has that seal."""
+    """The first release's form of a description, which holds for as long as the rule has that seal."""
 
     name: Name
     seal: Text

@@ -28,6 +28,7 @@ class Merged:
     declarations: list[tree.Declaration] = field(default_factory=list)
     removed: dict[str, Span] = field(default_factory=dict)
     removed_actions: dict[str, Span] = field(default_factory=dict)
+    once_detailed: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -203,6 +204,8 @@ class Merger:
         assert old
         self._touch(place, _WHOLE, new)
         self._note_removed(set(names_in(old)) - set(names_in(new)), new.span)
+        if isinstance(old, tree.Routine | tree.Define) and len(old.description) > 1:
+            self._merged.once_detailed.add(old.name.text)
         if isinstance(old, tree.PlayerState) and isinstance(new, tree.Storage | tree.PlayerState):
             part = originals.resolved(new.parts[0] if isinstance(new, tree.PlayerState) else new, old.parts[0])
             new = tree.PlayerState(span=new.span, parts=(part,))
@@ -278,11 +281,13 @@ class Merger:
             shape = node.shape.model_copy(update={"sizes": tuple(resolved)})
         if node.parts:
             self._touch(place, _ADDS, node)
-        self._slots[place] = old.model_copy(update={"shape": shape, "parts": old.parts + node.parts})
+        description = node.description or old.description
+        update = {"shape": shape, "parts": old.parts + node.parts, "description": description}
+        self._slots[place] = old.model_copy(update=update)
 
     def _change_member(self, node: tree.Member) -> None:
         place, old = self._find_as(node.kind.text, node.name, tree.Member)
-        update: dict[str, object] = {}
+        update: dict[str, object] = {"description": node.description or old.description}
         for name, value in (("label", node.label), ("placing", node.placing), ("copies", node.copies)):
             if value is not None:
                 self._touch(place, f"its {name}", node.name)
@@ -311,7 +316,8 @@ class Merger:
             if not _is_action(part, name):
                 return None
             assert isinstance(part, tree.Routine)
-            return part.rewritten(extended).model_copy(update={"extra_head": part.extra_head + node.body})
+            update = {"extra_head": part.extra_head + node.body, "description": node.description or part.description}
+            return part.rewritten(extended).model_copy(update=update)
 
         for place in self._holding_action(node.name):
             for line in node.body:

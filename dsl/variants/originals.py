@@ -26,9 +26,15 @@ def with_value(node: N, value: tree.Expr, names: Sequence[tree.Name] = ()) -> N:
     return node.rewritten(substitute)
 
 
-def with_steps(node: N, word: tree.StepsWord, body: tree.Block, names: Sequence[tree.Name] = ()) -> N:
+def with_steps(
+    node: N, word: tree.StepsWord, old: tree.Routine | tree.Trigger | tree.FieldBlock, names: Sequence[tree.Name]
+) -> N:
     def substitute(part: tree.Node) -> tree.Node | None:
-        return tree.EarlierSteps(span=part.span, word=word, names=tuple(names), body=body) if _is_word(part) else None
+        if not _is_word(part):
+            return None
+        return tree.EarlierSteps(
+            span=part.span, word=word, names=tuple(names), body=old.body, description=old.description
+        )
 
     return node.rewritten(substitute)
 
@@ -41,9 +47,9 @@ def resolved(new: N, old: tree.Node) -> N:
         case tree.Define():
             return with_value(new, old.value, [parameter.name for parameter in old.parameters])
         case tree.Routine():
-            return with_steps(new, old.word, old.body, [parameter.name for parameter in old.parameters])
+            return with_steps(new, old.word, old, [parameter.name for parameter in old.parameters])
         case tree.Trigger():
-            return with_steps(new, "trigger", old.body, old.targets[0].names)
+            return with_steps(new, "trigger", old, old.targets[0].names)
         case tree.Option(default=value) | tree.Invariant(condition=value) | tree.Storage(value=value) if value:
             return with_value(new, value)
         case tree.Teams(key=value) if value:
@@ -78,7 +84,7 @@ def resolved_field(new: N, old: tree.Member, declared: tree.Field | tree.Storage
     own = (p for p in old.parts if not isinstance(p, tree.Trigger) and p.name.text == declared.name.text)
     earlier = next(own, None)
     if isinstance(earlier, tree.FieldBlock):
-        return with_steps(new, "effect", earlier.body, earlier.names)
+        return with_steps(new, "effect", earlier, earlier.names)
     value = earlier.value if earlier else declared.default if isinstance(declared, tree.Field) else declared.value
     names = [parameter.name for parameter in declared.parameters] if isinstance(declared, tree.Field) else []
     return with_value(new, value, names) if value else new

@@ -51,7 +51,10 @@ def sorts_named(name: str, base: Sequence[tree.Declaration]) -> list[str]:
     named = (entry for node in base if not isinstance(node, tree.Trigger) for entry in _nameable(node))
     sorts = [sort for sort, text in named if text == name]
     # A member of a group goes by the group's name too, which is the same reading.
-    return [sort for sort in ("resource", "enum") if sort in sorts] or list(dict.fromkeys(sorts))
+    sorts = [sort for sort in ("resource", "enum") if sort in sorts] or sorts
+    triggers = (node for node in base if isinstance(node, tree.Trigger))
+    timings = (node.timing for node in triggers for target in node.targets if target.name.text == name)
+    return list(dict.fromkeys([*sorts, *timings]))
 
 
 def of_another_sort(word: str, name: tree.Name | tree.Text, sort: str, declared_at: Span, texts: Texts) -> Faulty:

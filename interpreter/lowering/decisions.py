@@ -10,14 +10,14 @@ from dsl import limits, model
 from dsl.diagnostics import Code
 from dsl.operations import StateOp
 from interpreter import layout
-from interpreter.codebook import Codebook, Event, EventKind, Fault, Offer, PointKind, Site, SiteKind
+from interpreter.codebook import Event, EventKind, Fault, Offer, PointKind, Site, SiteKind, Written
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.lowering import heads
 from interpreter.lowering.arguments import as_words, from_words, move_types
 from interpreter.lowering.env import Env
 from interpreter.lowering.strategies import Candidates, offer_for_automa
-from interpreter.lowering.values import EMPTY, Value, parts
+from interpreter.lowering.values import EMPTY, Value, as_choices, parts
 
 if TYPE_CHECKING:
     from interpreter.lowering.lowerer import Lowerer
@@ -30,7 +30,7 @@ def choose(lower: Lowerer, node: model.Choose, env: Env) -> None:
         node,
         seat,
         env,
-        node.secret,
+        False,
         partial(_take, lower, node, env),
         partial(_otherwise, lower, node, seat, env),
     )
@@ -41,12 +41,14 @@ def _ask(
     node: model.Choose,
     seat: x.Expr,
     env: Env,
-    secret: bool,
+    is_sealed: bool,
     take: Callable[[model.Routine, Sequence[x.Expr]], None],
     otherwise: Callable[[], None],
 ) -> None:
     code = lower.code
-    site = lower.codebook.site(node.span, SiteKind.CHOICE if node.player else SiteKind.CHANCE, secret)
+    site = lower.codebook.site(node.span, SiteKind.CHOICE if node.player else SiteKind.CHANCE, node.secret or is_sealed)
+    site.step, site.is_sealed = node, is_sealed
+    site.question = partial(_question, lower, node.question, site, env) if node.question else None
     offered: dict[model.Routine, list[x.Variable]] = {}
     is_automa, noted = x.compare(">", seat, lower.binding.people), Candidates(lower, node.span)
 
@@ -63,6 +65,7 @@ def _ask(
         for action in node.actions:
             offer = lower.codebook.offer(site, action.name, move_types(lower, action))
             offer.action, offer.explanation = action, partial(_explanation, lower, action, site, env)
+            offer.choices = partial(_choices, lower, action, site, env)
             listing.each_legal(action, env, partial(_offer, lower, offer, offered, found))
         code.when(is_automa, partial(offer_for_automa, lower, noted, [site.offers[a.name] for a in offered], seat))
     site.secret |= any(_tells_a_private_gain(lower, action, amounts) for action, amounts in offered.items())
@@ -167,6 +170,7 @@ def _take(lower: Lowerer, node: model.Choose, env: Env, action: model.Routine, v
     lower.routines.run(action, _arguments(lower, action, variables), env)
     if lower.traced:
         lower.report(Event(EventKind.MOVE_END, node.span))
+        lower.mark(PointKind.MADE, node.span)
     # After the action, which may hold a `choose` of its own.
     if node.remembered and env.chosen:
         lower.code.set(env.chosen, lower.routines.choice_code(action.name))
@@ -196,13 +200,49 @@ def _read_by_heads(node: model.Choose, env: Env) -> list[x.Expr]:
     ]
 
 
-def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> tuple[ir.Function, Codebook]:
+def _at_the_site(parent: Lowerer, site: Site, variables: list[x.Variable], write: Callable[[Lowerer], None]) -> Written:
+    """A function that has the local names of the waiting decision."""
     lower = type(parent)(parent.layout, traced=parent.traced)
     lower.routines.choice_codes = parent.routines.choice_codes
-    variables = [x.Variable(*interval) for interval in _shape(lower, action)]
-    with lower.code.aside() as body, lower.code.block() as refused:
-        heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
+    with lower.code.aside() as body:
+        write(lower)
     return ir.Function(variables, [*site.restore, *body]), lower.codebook
+
+
+def _explanation(parent: Lowerer, action: model.Routine, site: Site, env: Env) -> Written:
+    variables = [x.Variable(*interval) for interval in _shape(parent, action)]
+
+    def write(lower: Lowerer) -> None:
+        with lower.code.block() as refused:
+            heads.verify(heads.Head(lower, refused, explains=True), action, _arguments(lower, action, variables), env)
+
+    return _at_the_site(parent, site, variables, write)
+
+
+def _choices(parent: Lowerer, action: model.Routine, site: Site, env: Env, index: int) -> Written:
+    types, local, source = (
+        move_types(parent, action)[:index],
+        action.parameters[index].local,
+        action.parameters[index].source,
+    )
+    assert source
+    variables = [x.Variable(*interval) for type in types for interval in parent.layout.intervals(type)]
+
+    def write(lower: Lowerer) -> None:
+        own, event = heads.own_env(lower, action, env), Event(EventKind.VALUE, source.span, (local.type,))
+        for parameter, argument in zip(
+            action.parameters, from_words(lower, variables, types, action.span), strict=False
+        ):
+            own = own.with_(parameter.local, argument)
+        lower.collections.each(
+            as_choices(lower.value(source, own)), local.type, source.span, partial(lower.report, event)
+        )
+
+    return _at_the_site(parent, site, variables, write)
+
+
+def _question(parent: Lowerer, question: model.Message, site: Site, env: Env) -> Written:
+    return _at_the_site(parent, site, [], lambda lower: heads.give_reason(lower, question, env))
 
 
 def pause_if_asked(lower: Lowerer, routine: model.Routine) -> None:

@@ -69,14 +69,20 @@ class Head:
             self.lower.expressions.exit_if(condition, True, fine, env)
             explain()
             self.lower.code.exit(self.refused)
+        self.note_passing()
+
+    def note_passing(self) -> None:
+        """So that a player can be told of the move that came nearest to being legal."""
+        if self.explains and self.lower.code.is_reachable:
+            self.lower.report(Event(EventKind.PASSED, self.lower.rules.span))
 
     def _require(self, statement: model.Require, env: Env) -> None:
         def explain() -> None:
             self.lower.mark(PointKind.REFUSAL, statement.span)
             if statement.reason:
-                _give_reason(self.lower, statement.reason, env)
+                give_reason(self.lower, statement.reason, env)
             else:
-                self.lower.report(Event(EventKind.CONDITION, statement.condition.span))
+                self.lower.report(Event(EventKind.CONDITION, statement.condition.span, rule=statement.condition))
 
         if self.refused:
             self.holds(statement.condition, env, explain)
@@ -99,6 +105,7 @@ class Head:
                 x.negation(x.every(bundles.can_afford(lower, seat, r, owed[r]) for r in price.nonzero)),
                 refuse,
             )
+            self.note_passing()
 
 
 def take_payment(lower: Lowerer, action: model.Routine, env: Env) -> Env:
@@ -247,11 +254,10 @@ def verify(head: Head, action: model.Routine, arguments: Sequence[Value], env: E
             is_it = partial(exit_if_same, lower, offered, parameter.local.type, source.span, argument)
             lower.collections.each(as_choices(lower.value(source, outer)), parameter.local.type, source.span, is_it)
             if head.explains:
-                _refuse_argument(lower, parameter, EventKind.ARGUMENT, source.span, env)
+                _refuse_argument(lower, parameter, EventKind.ARGUMENT, source, env)
             code.exit(head.refused)
-        head.holds(
-            where, env, partial(_refuse_argument, lower, parameter, EventKind.WHERE, (where or source).span, env)
-        )
+        head.note_passing()
+        head.holds(where, env, partial(_refuse_argument, lower, parameter, EventKind.WHERE, where or source, env))
     head.run(_deciding(action), env)
 
 
@@ -263,19 +269,19 @@ def _refuse_a_stray(head: Head, items: Value, pool: model.Expr, env: Env) -> Non
         assert head.refused
         with lower.code.block() as is_there:
             lower.collections.visit(pool, env, lambda other: lower.code.exit(is_there, equal(item, other)))
-            lower.report(Event(EventKind.ARGUMENT, pool.span, (element,)), item)
+            lower.report(Event(EventKind.ARGUMENT, pool.span, (element,), rule=pool), item)
             lower.code.exit(head.refused)
 
     lower.collections.each(items, element, pool.span, check)
 
 
-def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: EventKind, span: Span, env: Env) -> None:
+def _refuse_argument(lower: Lowerer, parameter: model.Parameter, kind: EventKind, rule: model.Expr, env: Env) -> None:
     if parameter.reason:
-        _give_reason(lower, parameter.reason, env)
+        give_reason(lower, parameter.reason, env)
     else:
-        lower.report(Event(kind, span, (parameter.local.type,)), env[parameter.local])
+        lower.report(Event(kind, rule.span, (parameter.local.type,), rule=rule), env[parameter.local])
 
 
-def _give_reason(lower: Lowerer, reason: model.Message, env: Env) -> None:
+def give_reason(lower: Lowerer, reason: model.Message, env: Env) -> None:
     event = Event(EventKind.REASON, reason.span, tuple(value.type for value in reason.values), reason)
     lower.report(event, *(lower.value(value, env) for value in reason.values))

@@ -74,7 +74,7 @@ def test_the_command_in_the_house_rules_readme_works(cli, monkeypatch):
 
 def rule_lines(paths):
     lines = itertools.chain.from_iterable(path.read_text(encoding="utf-8").splitlines() for path in paths)
-    return [line.strip() for line in lines if line.strip() and not line.strip().startswith("#")]
+    return [line.strip() for line in lines if line.strip() and not line.strip().startswith(("#", '"'))]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_the_base_game_stays_short():
 
 def test_the_solo_variant_is_short_and_copies_nothing():
     lines = (CAYLUS / "caylus_solo.rules").read_text(encoding="utf-8").splitlines()
-    assert len(lines) < 40
+    assert len(rule_lines([CAYLUS / "caylus_solo.rules"])) < 30
     assert not [line for line in lines if line.startswith("replace")]
 
 

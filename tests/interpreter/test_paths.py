@@ -101,7 +101,9 @@ def test_the_limit_of_steps_ends_a_long_search():
 
 
 def test_searches_in_words(cli, write):
-    write("trial.rules", "game trial\nplayers 2\n" + BOARDS["sides"] + RULES.replace("JOINT", "town"))
+    # With two stops, the sentence would be too long to be plain.
+    rules = RULES.replace("JOINT", "town").replace("longest_trail(held, [a, b])", "longest_trail(way, [a])")
+    write("trial.rules", "game trial\nplayers 2\n" + BOARDS["sides"] + rules)
     aid = cli("aid", "trial.rules").out
     for phrase in ("the longest trail, counting", "never passing through", "connected groups among", "is joined to"):
         assert phrase in aid

@@ -155,11 +155,14 @@ def test_native_playouts_give_the_same_games():
 
 
 WORDS = {
-    "put 1 under deck": ("Put 1 under the deck", "Mettre 1 sous deck"),
-    "draw 2 from bottom of deck into row": ("Draw 2 from the bottom of the deck into the row", "Piocher 2 sous deck"),
-    "shuffle deck": ("Shuffle the deck", "Mélanger deck"),
-    "shuffle row onto deck": ("Shuffle the row, and put them on top of the deck", "poser le tout sur deck"),
-    "shuffle row under deck": ("Shuffle the row, and put them under the deck", "mettre le tout sous deck"),
+    "put 1 under deck": ("Put 1 under the deck", "Mettre 1 sous « deck »"),
+    "draw 2 from bottom of deck into row": (
+        "Draw 2 from the bottom of the deck into the row",
+        "Piocher 2 sous « deck »",
+    ),
+    "shuffle deck": ("Shuffle the deck", "Mélanger « deck »"),
+    "shuffle row onto deck": ("Shuffle the row, and put them on top of the deck", "poser le tout sur « deck »"),
+    "shuffle row under deck": ("Shuffle the row, and put them under the deck", "mettre le tout sous « deck »"),
     "each player: look at top 1 + 2 of deck": ("secretly look at the top 3 of the deck", "regarder en secret 3 sur"),
 }
 

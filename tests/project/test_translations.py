@@ -89,7 +89,7 @@ def test_french_has_every_phrase(phrases):
 @pytest.mark.parametrize("path", sorted(catalogue.FOLDER.glob("*.po")), ids=lambda path: path.stem)
 class TestEachCatalogue:
     def test_every_entry_is_used(self, path, phrases):
-        assert entries(path).keys() - phrases.keys() - {("grammar", "contractions")} == set()
+        assert entries(path).keys() - phrases.keys() - {("grammar", "contractions"), ("grammar", "faults")} == set()
 
     def test_blanks_are_kept(self, path):
         filled = {key: entry for key, entry in entries(path).items() if key[0] != "grammar" and entry.string}

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from bailli.text.glosses import BLANK, Glossary
+from bailli.text.glossary import Glossary
+from bailli.text.sealed_glosses import WRITTEN_BLANK
 from dsl import model
 from dsl.diagnostics import Diagnostic, Faulty
 from dsl.front_end import bind
@@ -14,7 +15,7 @@ def blanks_in(gloss: tree.Gloss, texts: Texts) -> Iterator[tuple[tree.Name, bool
     """Each name in braces, and whether it is only there as a noun."""
     for line in gloss.lines:
         at = line.span
-        for blank in BLANK.finditer(texts.quote(at)):
+        for blank in WRITTEN_BLANK.finditer(texts.quote(at)):
             for group in (group for group in (1, 2) if blank[group]):
                 span = Span(at.file, at.line, at.column + blank.start(group), at.line, at.column + blank.end(group))
                 yield tree.Name(span=span, text=blank[group]), group == 2
@@ -27,7 +28,7 @@ def stale_glosses(rules: model.Rules) -> list[Diagnostic]:
 def new_seals(before: model.Rules, after: model.Rules) -> dict[Span, str]:
     """A rename changes the text of a rule but not its sense, so a gloss that fitted it still does."""
     edits = {}
-    for old, new in zip(_glossaries(before), _glossaries(after), strict=False):
+    for old, new in zip(*([each.sealed for each in _glossaries(r)] for r in (before, after)), strict=False):
         for was, now in zip(old.written, new.written, strict=True):
             seals = [gloss.reach.seal for _, gloss in old.candidates(was)]
             renewed = dict(zip(seals, (gloss.reach.seal for _, gloss in new.candidates(now)), strict=False))

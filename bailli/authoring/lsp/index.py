@@ -245,7 +245,7 @@ def _label(nodes: Sequence[tree.Node], index: Index) -> None:
 
 
 def _gloss(nodes: Sequence[tree.Node], index: Index) -> None:
-    """The names mean what they do to `bailli.text.glosses`."""
+    """The names mean what they do to `bailli.text.sealed_glosses`."""
     parameters: dict[str, dict[str, Span]] = {}
     for rule in (node for node in nodes if isinstance(node, tree.Routine | tree.Define)):
         own = parameters.setdefault(rule.name.text, {})

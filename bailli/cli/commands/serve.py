@@ -16,10 +16,12 @@ from bailli.core.inner_game import InnerGame
 from bailli.core.playthroughs.loader import ScenarioLoader
 from bailli.core.playthroughs.script import read_script
 from bailli.core.shipped import disk_finder
+from bailli.documents.aid.as_html import aid_page
 from bailli.terminal.console import say
 from bailli.web import table_file
 from bailli.web.logic.refusal import Refusal
 from bailli.web.registry import Registry
+from dsl.pictures import unusable
 
 _WEB_IS_MISSING = needs_extra("the table", "web")
 _TABLES_LISTED = 5
@@ -68,10 +70,11 @@ def command(
         else:
             paths = tuple(finder.typed(name) for name in ([game, *(variants or ())] if game else ()))
         try:
-            registry = Registry(folder, paths, players, {s.name.text: s.texts.quote(s.value.span) for s in chosen})
+            options = {setting.name.text: setting.texts.quote(setting.value.span) for setting in chosen}
+            registry = Registry(folder, paths, players, options, write_aid=aid_page)
             book = registry.rule_files.current(registry.served) if paths else None
             if book:
-                repeat([*(scenario.doubts if scenario else ()), *book.doubts])
+                repeat([*(scenario.doubts if scenario else ()), *book.doubts, *unusable(book.rules, in_sheets=True)])
                 InnerGame(book, players, chosen)
             claim = server.claim(registry)
             if scenario:
@@ -88,7 +91,6 @@ def command(
 
 
 def _welcome(registry: Registry, address: str) -> None:
-
     say(f"The table is at {address}", "bold")
     say(f"Games are kept in {registry.folder}. Ctrl-C stops the server and loses nothing.")
     for path in sorted(registry.files(), key=os.path.getmtime, reverse=True)[:_TABLES_LISTED]:

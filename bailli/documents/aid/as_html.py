@@ -5,14 +5,26 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from bailli.core import templates
+from bailli.core.inner_game import InnerGame
+from bailli.documents.aid.contents import gather
 from bailli.documents.aid.document import MARK, Aid, Entry, MemberTable, Section
+from bailli.text.code import CODE
+from dsl.limits import room_to_recurse
 
 # A line must not break after a number, nor at the space that some languages put beside a sign.
 _UNBREAKABLE = re.compile(r"(?<=«) | (?=[:;»])|(?<=\b\d) (?=\w)|(?<=\b\d\.) ")
 
 
+def aid_page(game: InnerGame, language: str) -> str:
+    """For a game in play: with its own options and number of players, from the rules that it holds."""
+    with room_to_recurse():
+        return as_html(gather(game, language, any_count=False))
+
+
 def as_html(aid: Aid) -> str:
-    return templates.render(__package__, "aid.html.jinja", aid=aid, runs=_runs, unbroken=_unbroken, MARK=MARK)
+    return templates.render(
+        __package__, "aid.html.jinja", aid=aid, runs=_runs, unbroken=_unbroken, CODE=CODE, MARK=MARK
+    )
 
 
 def _unbroken(text: str) -> str:
@@ -23,6 +35,6 @@ def _runs(section: Section) -> Iterator[tuple[bool, Iterator[Entry | MemberTable
     """Its blocks in runs, each with whether it is of tables that are small enough to stand side by side."""
 
     def is_small(block: Entry | MemberTable) -> bool:
-        return isinstance(block, MemberTable) and (not block.is_wide if section.is_wide else not block.has_headings)
+        return isinstance(block, MemberTable) and (not block.is_wide if section.is_wide else block.has_a_caption)
 
     return groupby(section.blocks, key=is_small)

@@ -1,9 +1,12 @@
 """A player aid as Markdown."""
 
+import base64
 import re
 from collections.abc import Iterator
 
-from bailli.documents.aid.document import MARK, Aid, Entry, Item, MemberTable
+from bailli.core import templates
+from bailli.documents.aid.document import MARK, Aid, Entry, Item, MemberTable, Picture
+from bailli.text.code import CODE
 from dsl.source import printable
 
 # The second line is what opens a list, and the third what a reader would turn into a link.
@@ -20,12 +23,25 @@ def as_markdown(aid: Aid) -> str:
         paragraphs.append(f"## {_text(section.title)}")
         for block in section.blocks:
             paragraphs += _entry(block) if isinstance(block, Entry) else _table(block)
+        paragraphs += [_image(section.picture)] if section.picture else []
     return "\n\n".join(filter(None, [*paragraphs, "---", *map(_text, aid.notes)])) + "\n"
 
 
+def _image(picture: Picture) -> str:
+    """Inside the file itself, so that there is only one to send."""
+    svg = templates.render(__package__, "picture.svg.jinja", picture=picture)
+    return f"![{_text(picture.caption)}](data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()})"
+
+
 def _text(text: str, changed: bool = False) -> str:
-    safe = _MARKUP.sub(r"\\\g<0>", printable(text).strip())
+    parts = CODE.split(printable(text).strip())
+    safe = "".join(_code(part) if n % 2 else _MARKUP.sub(r"\\\g<0>", part) for n, part in enumerate(parts))
     return f"{MARK} {safe}".rstrip() if changed else safe
+
+
+def _code(text: str) -> str:
+    """No rule has a backtick or a bar, but a label may imitate the marks of one."""
+    return f"`{re.sub('[`|]', ' ', text)}`"
 
 
 def _entry(entry: Entry) -> Iterator[str]:

@@ -5,16 +5,19 @@ from collections.abc import Iterator, Sequence
 from bailli.core.inner_game import InnerGame
 from bailli.documents.aid.document import Aid, Entry, Item, MemberTable, Row, Section
 from bailli.documents.aid.member_tables import field_remarks, member_tables, remark
+from bailli.text.code import CODE, has_code
 from bailli.text.constants import OPEN, Terms, bare, is_local
 from bailli.text.families import combinations_in_words
-from bailli.text.members import moment, triggers_of
+from bailli.text.members import is_told_as_a_whole, moment
 from bailli.text.seals import upkeep
 from bailli.text.step import Step
 from bailli.text.steps import Steps
 from bailli.text.strategies import strategy_in_words
+from bailli.text.threshold_headings import headings
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
 from dsl import model
 from dsl.operations import StateOp
+from dsl.source import Span
 from dsl.syntax.tree import Timing
 from dsl.types import FLAG, NUMBER, Domain, as_read, shape_of
 from interpreter.outcome import endings
@@ -44,6 +47,10 @@ def _texts(block: Entry | MemberTable | Item) -> Iterator[str]:
 
 def _has_long_choices(step: Step) -> bool:
     return any(part.parts if step.is_choice else _has_long_choices(part) for part in step.parts)
+
+
+def _has_brackets(line: str) -> bool:
+    return "[" in CODE.sub("", line)
 
 
 def _is_a_start(storage: model.Storage) -> bool:
@@ -77,9 +84,11 @@ class _Gatherer:
                 blocks[-1].notes += field_remarks(self._steps, domain)
         wide = [blocks for blocks in kinds.values() if any(isinstance(b, MemberTable) and b.is_wide for b in blocks)]
         tables = [block for blocks in kinds.values() if blocks not in wide for block in blocks]
+        boards = [block for board in rules.domains if board.sizes for block in kinds[board] if isinstance(block, Entry)]
+        tables = [block for block in tables if not any(block is board for board in boards)]
         details = sorted((block for block in named if isinstance(block, Entry)), key=lambda block: block.title)
         sections = [
-            Section(words.label("setup", words("Setup")), [*setup, *givens]),
+            Section(words.label("setup", words("Setup")), [*setup, *boards, *givens]),
             Section(words("Course of play"), [*play]),
             Section(words("Whenever"), [*triggers]),
             Section(words("Played by the rules"), [*automas]),
@@ -95,7 +104,11 @@ class _Gatherer:
         filled = [section for section in sections if section.blocks]
         title = rules.title if " + " in rules.title else words.label(rules.name, rules.title)
         everything = " ".join(text for section in filled for block in section.blocks for text in _texts(block))
-        return Aid(title, subtitle, words.language, filled, self._notes(everything))
+        return Aid(title, subtitle, words.language, filled, self._notes(everything), self._undescribed(everything))
+
+    def _undescribed(self, text: str) -> list[Span]:
+        printed = {found[0] for found in CODE.finditer(text)}
+        return [span for span, code in self._values.code.shown.items() if code in printed]
 
     def _notes(self, text: str) -> list[str]:
         """How to read the aid. A sign is explained only if the text has it."""
@@ -107,14 +120,15 @@ class _Gatherer:
         }
         return [
             words("Written from the rule files. “You” is whoever acts. You pay in full, but lose only what you have."),
-            *(note for sign, note in signs.items() if sign in text),
+            *(note for sign, note in signs.items() if sign in CODE.sub("", text)),
+            *[words("Words in a typewriter's letters are a rule as its author wrote it.")] * has_code(text),
         ]
 
     def _item(self, step: Step) -> Item:
         if step.phase in self._numbers:
             return Item(f"{self._numbers[step.phase]}. {capitalised(step.text)}")
         line = self._steps.line([step])
-        is_plain = len(line) <= _LONGEST_LINE and "[" not in line and not any(phases_in([step]))
+        is_plain = len(line) <= _LONGEST_LINE and not _has_brackets(line) and not any(phases_in([step]))
         if not step.parts or (is_plain and not step.is_glossed and not _has_long_choices(step)):
             return Item(capitalised(line))
         if len(step.parts) == 1 and step.parts[0].parts and not step.is_glossed:
@@ -123,7 +137,8 @@ class _Gatherer:
             text = self._words("{}: {}", capitalised(step.text), step.parts[0].text[:1] + inner.text[1:])
             if inner.parts and len(text) <= _LONGEST_LINE:
                 return Item(text, inner.parts, inner.is_choice)
-        title = step.text + (self._words(", one of") if step.is_choice and len(step.parts[0].parts) == 0 else "")
+        is_said = step.text.startswith((self._words("choose one"), self._words("you may choose one")))
+        title = step.text + self._words(", one of") * (step.is_choice and not step.parts[0].parts and not is_said)
         heading = self._words("{}: {}", capitalised(title), "").rstrip()
         return Item(heading, self._items(step.parts), step.is_choice)
 
@@ -161,14 +176,15 @@ class _Gatherer:
         return [Step(self._words("nothing"))]
 
     def _members(self, domain: Domain) -> Iterator[Entry | MemberTable]:
-        if gloss := self._values.filler.gloss(domain):
-            if steps := self._steps.glossed(gloss, {}):
-                yield self._entry(f"members {domain.name}", self._words.noun(domain, plural=True), steps)
-        elif line := combinations_in_words(self._words, domain):
-            yield self._entry(f"members {domain.name}", self._words.noun(domain, plural=True), [Step(line)])
-        else:
+        words, gloss = self._words, self._values.filler.gloss(domain)
+        told = self._steps.glossed(gloss, {}) if gloss else []
+        is_all = gloss and (is_told_as_a_whole(words, domain) or domain in words.glossary.sealed.by_rule)
+        combinations = None if is_all else combinations_in_words(words, domain)
+        if steps := [*told, Step(combinations)] if combinations else told:
+            yield self._entry(f"members {domain.name}", words.noun(domain, plural=True), steps)
+        if not is_all and not combinations:
             yield from member_tables(self._steps, domain)
-            self._told.update(trigger for member in domain.members for *_, trigger in triggers_of(self._rules, member))
+            self._told.update(trigger for member in domain.members for *_, trigger in member.triggers)
 
     def _is_explained(self, storage: model.Storage) -> bool:
         """Whether it comes up only behind glosses, so that a player never meets its name."""
@@ -320,7 +336,7 @@ class _Gatherer:
     def _entry(self, key: str, title: str, steps: Sequence[Step]) -> Entry:
         """It runs on from its title, unless it needs a list to be clear."""
         line = self._steps.line(steps)
-        if "[" in line or (len(steps) > 1 and len(line) > _LONGEST_LINE):
+        if _has_brackets(line) or (len(steps) > 1 and len(line) > _LONGEST_LINE):
             return Entry(key, capitalised(title), self._items(steps))
         return Entry(key, capitalised(title), [Item(line)], is_minor=True)
 
@@ -358,15 +374,11 @@ class _Gatherer:
             yield self._entry(f"value {formula.name}", title, [Step(term.text)])
 
     def _thresholds(self, table: model.Thresholds) -> MemberTable:
-        reach, result = self._words("Count"), self._words("Result")
+        reach, result = map(capitalised, headings(self._words, table))
+        result = self._words("Result") if result == reach else result
         rows = [
             Row(step.text, {reach: step.text, result: self._steps.line(step.parts)})
             for step in self._steps.rows(table, {})
         ]
-        return MemberTable(
-            f"thresholds {table.name}",
-            capitalised(self._words.name(table.name)),
-            [reach, result],
-            rows,
-            has_headings=False,
-        )
+        title = capitalised(self._words.name(table.name))
+        return MemberTable(f"thresholds {table.name}", title, [reach, result], rows, has_a_caption=True)

@@ -1,6 +1,9 @@
-"""A player aid, before it is written as HTML or Markdown. All its texts are plain."""
+"""A player aid, before it is written as HTML or Markdown. Its texts are plain, but for the marks of `text.code`."""
 
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from dsl.source import Span
 
 _WIDEST_IN_A_COLUMN = 64  # letters
 
@@ -45,7 +48,7 @@ class MemberTable:
     columns: list[str]
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
-    has_headings: bool = True
+    has_a_caption: bool = False  # or else its title heads the first column
     changed: bool = False
 
     @property
@@ -55,21 +58,46 @@ class MemberTable:
         return len(self.columns) > 3 and letters > _WIDEST_IN_A_COLUMN
 
 
+class Mark(NamedTuple):
+    """One shape of a picture. A line runs by its width and height; a text is centred, and its height is a letter's."""
+
+    form: Literal["box", "line", "piece", "text"]
+    x: float
+    y: float
+    width: float
+    height: float
+    colour: str = ""
+    text: str = ""
+
+
+@dataclass
+class Picture:
+    caption: str
+    width: float
+    height: float
+    marks: list[Mark]
+
+
 @dataclass
 class Section:
     title: str
     blocks: list[Entry | MemberTable]
     is_wide: bool = False
+    picture: Picture | None = None
 
 
 @dataclass
 class Aid:
+    """`undescribed` has the places of the rules that it shows as they are written."""
+
     title: str
     subtitle: str
     language: str
     sections: list[Section]
     notes: list[str]
+    undescribed: list[Span]
     changes: str = ""
+    is_full: bool = False  # a rulebook, to be read from start to end
 
 
 MARK = "★"

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby
 
 from bailli.documents.aid.document import MemberTable, Row
-from bailli.text.members import field_in_words, field_title, fields_of, triggers_in_words
+from bailli.text.members import Note, field_in_words, field_title, fields_of, notes_on
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
@@ -27,20 +27,25 @@ def member_tables(steps: Steps, domain: Domain) -> list[MemberTable]:
         if isinstance(storage, model.Storage) and storage.initial_by_member:
             first = {member: storage.initial_by_member.get(member.number, storage.initial) for member in members}
             told[storage] = {member: steps.values.text(value, {}) if value else "" for member, value in first.items()}
-    triggers = {member: triggers_in_words(steps, member) for member in members}
-    told = {part: texts for part, texts in told.items() if any(texts.values())}
+    notes = {member: notes_on(steps, member) for member in members}
+    is_named_by_ends = all(map(words.wording.by_ends, members))
+    told = {
+        p: texts
+        for p, texts in told.items()
+        if any(texts.values()) and not (is_named_by_ends and p in domain.end_fields)
+    }
     exits = _exits(words, domain)
-    if not told and not exits and not any(triggers.values()):
+    if not told and not exits and not any(notes.values()):
         return []
     title = capitalised(words.name(domain.name) if domain.shape else words.noun(domain, plural=True))
-    sorts = {title: members}
+    sorts, copies = {title: members}, Counter(member.copy_of for member in domain.members)
     if sorting := next((part for part in told if _sorts(part, list(told[part].values()))), None):
         names, sorts = told.pop(sorting), {}
         values = sorting.type.members if isinstance(sorting.type, Domain) else []
         plurals = {words.member(value): words.label(value.name, words.member(value), plural=True) for value in values}
         for member in members:
             sorts.setdefault(capitalised(plurals.get(names[member], names[member])) or title, []).append(member)
-    tables = [_table(words, domain, name, some, told, triggers) for name, some in sorts.items()]
+    tables = [_table(words, domain, name, some, told, notes, copies) for name, some in sorts.items()]
     for table in tables if exits else ():
         table.columns.insert(1, words("Leads to"))
         for row in table.rows:
@@ -71,11 +76,16 @@ def _table(
     title: str,
     members: list[model.Member],
     told: Told,
-    triggers: dict[model.Member, list[str]],
+    notes_by_member: dict[model.Member, list[Note]],
+    copies: Counter[str | None],
 ) -> MemberTable:
     """A field that few members set gets no column: it goes in the last one, and its usual value goes in a note."""
     parts = [part for part in told if any(told[part][member] for member in members)]
     setters = {part: sum(member.number in _own_values(part) for member in members) for part in parts}
+    # A default may be a formula that gives each member its own value.
+    setters |= {
+        p: len(members) for p in parts if not setters[p] and len({told[p][m] for m in members}) > 1 and p.type is NUMBER
+    }
     effects = [part for part in parts if isinstance(required(part.type), Effect)]
     main = max(effects, key=setters.__getitem__, default=None)
     is_common = {
@@ -83,9 +93,8 @@ def _table(
     }
     common = [part for part in parts if part is not main and is_common[part]]
     own = [part for part in common if part in sorted(common, key=setters.__getitem__, reverse=True)[:_MOST_COLUMNS]]
-    usual = {part: _usual(part, told[part]) for part in parts if part not in own and part is not main}
-    last = field_title(words, main) if main else words("Also")
-    copies = Counter(member.copy_of for member in domain.members)
+    usual = {part: _usual(part, told[part], members) for part in parts if part not in own and part is not main}
+    effect, also = field_title(words, main) if main else words("Effect"), words("Also")
     rows = []
     for member in members:
         name = capitalised(words.member(member)) + (f" ({copies[member.copy_of]})" if member.copy_of else "")
@@ -94,18 +103,25 @@ def _table(
             for part in usual
             if told[part][member] != usual[part]
         ]
-        rest = " • ".join(filter(None, [told[main][member] if main else "", *triggers[member], *unusual]))
+        # Only a kind's one effect can share its column with words for a whole member.
+        is_alone = sum(isinstance(field.type, Effect) for field in fields_of(domain)) == 1 or not main
+        described = [note.text for note in notes_by_member[member] if note.is_own and is_alone]
+        others = [note.text for note in notes_by_member[member] if note.text not in described]
         cells = {title: name} | {field_title(words, part): told[part][member] for part in own}
-        facts = {field_title(words, part): told[part][member] for part in parts if told[part][member]}
-        facts |= {words("Also"): " • ".join(triggers[member])} if triggers[member] else {}
-        rows.append(Row(member.copy_of or member.name, cells | {last: rest}, facts))
+        cells[effect] = " • ".join(filter(None, [cells.get(effect), told[main][member] if main else "", *described]))
+        facts = {field_title(words, part): told[part][member] for part in parts}
+        facts |= {effect: cells[effect], also: " • ".join(others)}
+        cells[also] = " • ".join([*others, *unusual])
+        rows.append(Row(member.copy_of or member.name, cells, {key: text for key, text in facts.items() if text}))
     columns = [column for column in rows[0].cells if any(row.cells[column] for row in rows)]
     # That a thing comes once goes without saying, until another comes twice.
     noted = [part for part, text in usual.items() if text and (text != "1" or setters[part])]
     defaults = [words("{}: {}", field_title(words, part), usual[part]) for part in noted]
     notes = [words("Unless noted: {}.", " • ".join(defaults))] if defaults else []
     if len(effects) > 1 and set(effects) <= {main, *own}:
-        columns.sort(key=lambda column: [title, *(field_title(words, part) for part in parts), last].index(column))
+        columns.sort(
+            key=lambda column: [title, *(field_title(words, part) for part in parts), effect, also].index(column)
+        )
     return MemberTable(
         f"members {domain.name} {title}", title, columns, rows if domain.shape else _shared(rows, title), notes
     )
@@ -130,9 +146,9 @@ def _blank(words: Vocabulary, part: Part) -> str:
     return "0" if part.type is NUMBER else words("no" if part.type is FLAG else "nothing")
 
 
-def _usual(part: Part, told: dict[model.Member, str]) -> str:
+def _usual(part: Part, told: dict[model.Member, str], members: list[model.Member]) -> str:
     """Its default, if that reads the same for all who keep it."""
-    texts = {text for member, text in told.items() if member.number not in _own_values(part)}
+    texts = {told[member] for member in members if member.number not in _own_values(part)}
     return texts.pop() if len(texts) == 1 else ""
 
 

@@ -1,74 +1,81 @@
 """The moves of a decision as things to click, and the rule's reason why another thing is not one."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bailli.core.inner_state import InnerState
 from bailli.scene.palette import Palette
-from dsl import limits, model
-from dsl.diagnostics import Faulty
-from dsl.types import BUNDLE, NUMBER, Collection, Domain, Type, as_read, required
+from bailli.scene.previews import Preview, previews
+from bailli.scene.prompts import description
+from bailli.text.refusals import ANY, Attempt, Refusals
+from bailli.text.vocabulary import capitalised
+from dsl import model
+from dsl.types import NUMBER, Collection, Domain, Type, as_read, required
 from interpreter.codebook import Offer
-from interpreter.engine import Machine, MoveCode
-from interpreter.secrecy import refusal_for_mover
-
-_MOST_TRIES = 12
+from interpreter.engine import Position
 
 
-def listed(state: InnerState, palette: Palette) -> list[dict[str, Any]]:
+def listed(state: InnerState, palette: Palette, traced: Position) -> list[dict[str, Any]]:
     """`targets` has, for each argument or item of a list that can be clicked, the things that stand for it.
 
     A thing is known by its key, or by `zone/key` if the action takes it from that zone.
     """
-    moves = []
-    for move, code in zip(state.moves(), state.position.moves, strict=True):
-        values = state.game.notation.arguments(state.position, code)
-        clicks = list(_clicks(palette, move.action, values))
+    moves, position = [], state.position
+    said = {offer: description(palette, position, offer) for offer in position.site.offers.values()}
+    for move, code, preview in zip(state.moves(), position.moves, previews(palette, traced), strict=True):
+        values = state.game.notation.arguments(position, code)
+        clicks = list(_clicks(palette, position.offer(code), values))
         moves.append(
             {
                 "text": str(move),
                 "action": palette.title(move.action, palette.wording.verb(move.action)),
+                "description": capitalised(said[position.offer(code)]),
                 "arguments": [palette.argument(*value) for value in values],
                 "targets": [keys for keys, _ in clicks],
                 "items": [item for _, item in clicks],
+                "preview": preview and _drawn(preview),
             }
         )
     return moves
 
 
+def _drawn(preview: Preview) -> dict[str, Any]:
+    lines = [capitalised(line) for line in (*preview.deal, *preview.changes)]
+    deal = {"pays": preview.pays, "gains": preview.gains, "sequel": capitalised("".join(preview.sequel))}
+    return {**deal, "lines": lines, "touches": preview.touches, "tile": preview.tile}
+
+
 def _clicks(
-    palette: Palette, action: str, values: Sequence[tuple[Any, Type]]
+    palette: Palette, offer: Offer, values: Sequence[tuple[Any, Type]]
 ) -> Iterator[tuple[list[str], dict[str, Any] | None]]:
-    at = palette.hint(action, "at")
+    at = palette.hint(offer.name, "at")
     if at and not values:
         yield [f"zone:{at}"], None
     for index, (value, type) in enumerate(values):
         if isinstance(listed := required(type), Collection):
             for item in value or ():
                 text = palette.spoken(item, listed.element)
-                keys = _keys(palette, action, index, item, listed.element) or []
+                keys = _keys(palette, offer, index, item, listed.element) or []
                 yield keys, {"argument": index, "key": f"item:{text}", "text": text}
-        elif (found := _keys(palette, action, index, value, type)) is not None:
+        elif (found := _keys(palette, offer, index, value, type)) is not None:
             yield found, None
 
 
-def _keys(palette: Palette, action: str, index: int, value: Any, type: Type) -> list[str] | None:
+def _keys(palette: Palette, offer: Offer, index: int, value: Any, type: Type) -> list[str] | None:
     """None for an argument that nothing on a table could stand for."""
-    type, board = required(as_read(type)), palette.rules.values.get(palette.hint(action, "at"))
+    type, board = required(as_read(type)), palette.rules.values.get(palette.hint(offer.name, "at"))
     if type is NUMBER and isinstance(board, Domain) and board.is_grid and not board.grows:
         grid = palette.binding.board(board)
         return [palette.key(space, board) for space in grid.links if grid.column(space) == value]
     if type is NUMBER:
-        return [f"{zone}/number:{value}" for zone in _zones_tried(palette.rules, action, index)]
+        return [f"{zone}/number:{value}" for zone in _zones_tried(offer.action, index)]
     if value is not None and isinstance(type, Domain):
         key = palette.key(value, type)
-        return [*(f"{zone}/{key}" for zone in _zones_tried(palette.rules, action, index)), key]
+        return [*(f"{zone}/{key}" for zone in _zones_tried(offer.action, index)), key]
     return None
 
 
-def _zones_tried(rules: model.Rules, action: str, index: int) -> list[str]:
-    routine = rules.routines.get(action)
+def _zones_tried(routine: model.Routine | None, index: int) -> list[str]:
     source = routine.parameters[index].source if routine and index < len(routine.parameters) else None
     reads = [part for part in source.walk() if isinstance(part, model.Read)] if source else []
     return [read.storage.name for read in reads if read.storage.is_zone]
@@ -76,25 +83,12 @@ def _zones_tried(rules: model.Rules, action: str, index: int) -> list[str]:
 
 def why_not(state: InnerState, palette: Palette, things: Sequence[str]) -> str | None:
     """For things clicked in this order. They are looked up, never read as expressions."""
-    machine = Machine(state.game.engine, state.game.seats, palette.wording.language)
-    position, reasons = state.position, []
-    offers = [offer for offer in position.site.offers.values() if offer.explanation]
-    codes = [code for offer in offers for code in itertools.islice(_attempts(palette, offer, things), _MOST_TRIES)]
-    codes += itertools.islice(_lists_with(state, palette, things), _MOST_TRIES)
-    if any(code in position.moves for code in codes):
-        return None
-    for code in codes:
-        try:
-            if (reason := refusal_for_mover(machine, position, code)) is None:
-                break
-        except (Faulty, StopIteration):
-            continue  # the rules never try this argument, and need not make sense of it
-        reasons.append(reason)
-    # A rule's own words say more than a quotation of it.
-    return min(reasons, key=lambda reason: "`" in reason, default=None)
+    offers = [offer for offer in state.position.site.offers.values() if offer.explanation]
+    wishes = [wish for offer in offers for wish in _wishes(palette, offer, things)]
+    return Refusals(state, palette.vocabulary).nearest([*_lists_with(state, palette, things), *wishes])
 
 
-def _lists_with(state: InnerState, palette: Palette, things: Sequence[str]) -> Iterator[MoveCode]:
+def _lists_with(state: InnerState, palette: Palette, things: Sequence[str]) -> Iterator[Attempt]:
     """Legal moves that take the earlier things, changed so that their list takes the latest one too."""
     position, notation = state.position, state.game.notation
     if not things:
@@ -109,36 +103,30 @@ def _lists_with(state: InnerState, palette: Palette, things: Sequence[str]) -> I
             spare = [item for item in items if palette.key(item, kind) not in earlier]
             if not (added and spare and palette.key(added, kind) == latest and added not in items):
                 continue
-            if set(earlier) <= {key for keys, _ in _clicks(palette, offer.name, arguments) for key in keys}:
+            if set(earlier) <= {key for keys, _ in _clicks(palette, offer, arguments) for key in keys}:
                 values = [value for value, _ in arguments]
                 values[index] = tuple(sorted(added if item == spare[0] else item for item in items))
-                yield from filter(None, [notation.encoded(position, offer, values)])
+                yield Attempt(offer, values)
 
 
-def _attempts(palette: Palette, offer: Offer, things: Sequence[str]) -> Iterator[tuple[int, ...]]:
-    """Moves that take these things as arguments. A bundle is tried as each bundle printed on them."""
+def _wishes(palette: Palette, offer: Offer, things: Sequence[str]) -> Iterator[Attempt]:
+    """The move that takes these things, each for the first argument that it fits."""
+    at = palette.hint(offer.name, "at")
     if not offer.types:
-        if list(things) == [f"zone:{palette.hint(offer.name, 'at')}"]:
-            yield (offer.number,)
+        yield from [Attempt(offer, [])] * (list(things) == [f"zone:{at}"])
         return
-    left, printed = list(things), []
-    arguments: list[Sequence[Any]] = []
-    for type in offer.types:
-        inner = required(as_read(type))
-        if isinstance(inner, Domain):
-            numbers = palette.numbers(inner)
-            domain, _, name = (left[0] if left else "").partition(":")
-            if domain == (inner.parent or inner).name and name in numbers:
-                left.pop(0)
-                arguments.append([numbers[name]])
-                printed += [value for _, value, of in palette.constants(numbers[name], inner) if of is BUNDLE]
-            else:
-                arguments.append(list(itertools.islice(numbers.values(), limits.SPACES)))
-        elif inner is BUNDLE:
-            arguments.append(printed or [None])
-        else:
-            return
-    if not left:
-        for values in itertools.product(*arguments):
-            typed = zip(values, offer.types, strict=True)
-            yield (offer.number, *(word for pair in typed for word in palette.game.engine.layout.encode(*pair)))
+    left, arguments, board = list(things), [], palette.rules.values.get(at)
+    for type in (required(as_read(each)) for each in offer.types):
+        value = _value_of(palette, left[0], type) if left else None
+        if left and type is NUMBER and isinstance(board, Domain) and board.is_grid:
+            value = (space := _value_of(palette, left[0], board)) and palette.binding.board(board).column(space)
+        arguments.append(ANY if value is None else value)
+        left = left[value is not None :]
+    yield from [Attempt(offer, arguments)] * (not left)
+
+
+def _value_of(palette: Palette, key: str, type: Type) -> int | None:
+    domain, _, name = key.partition(":")
+    if isinstance(type, Domain):
+        return palette.numbers(type).get(name) if domain == (type.parent or type).name else None
+    return int(name) if type is NUMBER and domain == "number" and name.isdecimal() and len(name) < 10 else None

@@ -1,15 +1,16 @@
 """A seat's log, kept up as the game goes on, so that a page does not pay for a replay at every move."""
 
-from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
 from bailli.core.history import Moved
 from bailli.core.inner_state import InnerState
-from bailli.core.log import Line, Narrator
+from bailli.core.log import Line
+from bailli.scene.narration import PlayersNarrator
 from bailli.scene.palette import Palette
 from dsl import limits
-from dsl.types import Type
+
+_MOST_ROLLS = 10
 
 
 class LogEntry(NamedTuple):
@@ -18,29 +19,31 @@ class LogEntry(NamedTuple):
     seat: int | None  # whose move it is
 
 
-class SeatLog(Narrator):
-    """It holds for one line of play: after an undo, make another."""
+class SeatLog(PlayersNarrator):
+    """It holds for one line of play: after an undo, make another. `reached` is the latest position, traced."""
 
     def __init__(self, state: InnerState, viewer: int, palette: Palette) -> None:
-        super().__init__(state, viewer, palette.wording.language)
-        self._palette = palette
+        super().__init__(state, viewer, palette)
         self._lines: list[LogEntry] = []
         self._ends: list[int] = []  # by the length of the history
+        self._rolls: list[list[dict[str, Any]]] = [[]]  # likewise: those since a player last moved
         self._heading = ""
-        lines, self._reached = self.opening()
+        lines, self.reached = self.opening()
         self._keep(lines, None)
 
-    def _action(self, name: str, values: Iterable[tuple[Any, Type]]) -> str:
-        """With labels in every language, since nobody types a move here."""
-        action = self._wording.label(name, self._wording.verb(name).replace("_", " "))
-        return f"{action} {', '.join(self._palette.spoken(*value) for value in values)}".rstrip()
+    def rolls(self, state: InnerState) -> list[dict[str, Any]]:
+        """The numbers that chance has picked since a player last moved. Ask for `lines` first."""
+        return self._rolls[state.history.length]
 
     def lines(self, state: InnerState) -> list[LogEntry]:
         length = state.history.length
         for link in reversed(list(islice(state.history.backwards(), max(0, length + 1 - len(self._ends))))):
             assert link.entry is not None
-            mover = self._reached.mover if isinstance(link.entry, Moved) else None
-            lines, self._reached = self.step(self._reached, link.entry)
+            mover = self.reached.mover if isinstance(link.entry, Moved) else None
+            picked = self.picked(link.entry, self.reached) if isinstance(link.entry, Moved) else None
+            new = [{"text": picked.name, "value": picked.value}] if picked and picked.is_a_die else []
+            self._rolls.append([] if mover else [*self._rolls[-1], *new][-_MOST_ROLLS:])
+            lines, self.reached = self.step(self.reached, link.entry)
             self._keep(lines, mover)
         return self._lines[: self._ends[length]]
 

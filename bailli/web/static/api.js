@@ -16,7 +16,7 @@ export class Refused extends Error {
  * @typedef {Omit<Routes[R], "answer"> & { signal?: AbortSignal }} Input
  */
 
-/** @typedef {{ [name: string]: string | string[] | number | null }} Query */
+/** @typedef {{ [name: string]: string | string[] | number | boolean | null }} Query */
 
 /** A null is left out, and a list repeats its name. @param {Query} query */
 function queryString(query) {

@@ -5,15 +5,13 @@
 import { briefFace, piecesOn, pile, withIcons } from "./cards.js";
 import { classNames, h } from "./elements.js";
 import { botTitle } from "./forms.js";
+import { cells, map, percent } from "./grids.js";
 import { _ } from "./i18n.js";
-import { picture, textColourOn, tintStyle, token, tokens } from "./tokens.js";
+import { die, picture, textColourOn, tintStyle, token, tokens } from "./tokens.js";
 
 export const narrowScreen = matchMedia("(max-width: 860px)");
-const NARROW_COLUMNS = { cards: 3, stones: 5 };
+const NARROW_COLUMNS = { cards: 4, stones: 5 };
 const MOST_SPACES_IF_ROOMY = 16;
-
-/** @param {number} part @param {number} whole */
-const percent = (part, whole) => `${(100 * part) / whole}%`;
 
 /** @param {Panel} panel */
 const isGrid = (panel) => panel.type === "grid" || panel.type === "hex";
@@ -29,9 +27,12 @@ function spaceContent(at, panel, scene) {
   return h("div.plot", { style: tintStyle(at.colour) }, name, piecesOn(at));
 }
 
-/** @param {Space & { way?: string | null }} at @param {BoardPanel} panel @param {Scene} scene */
+/** @param {Space & { ways?: string[] }} at @param {BoardPanel} panel @param {Scene} scene */
 function space(at, panel, scene) {
-  const thing = { ...at, ...(at.card && { ...at.card, where: at.name }), tokens: [...at.tokens, ...at.standing] };
+  // A space that is a place in its own right is explained by what the rules say of its board.
+  const words = [...at.words, ...(panel.type === "graph" && !panel.holds_cards ? panel.words : [])];
+  const card = at.card && { ...at.card, where: at.name };
+  const thing = { ...at, words, ...card, tokens: [...at.tokens, ...at.standing] };
   const element = h(
     "div.space",
     { class: classNames({ "on-ground": !at.card && at.picture && panel.type !== "kind" }) },
@@ -39,19 +40,20 @@ function space(at, panel, scene) {
     panel.type === "track" && h("span.number", {}, at.name),
     h("div.standing", {}, tokens(at.standing)),
   );
-  const way = at.way && h(`div.way.${at.way}`);
+  const way = at.ways?.map((turn) => h(`div.way.${turn}`));
   return h("div.place", { style: { "--x": at.x, "--y": at.y } }, way, scene.interactive(element, at.key, thing));
 }
 
-/** Fold a track into rows, and say which way the road leaves each space. @param {BoardPanel} panel */
+/** Fold a track into rows, and say how the road runs past each space. @param {BoardPanel} panel */
 function foldTrack(panel) {
   const most = NARROW_COLUMNS[panel.holds_cards ? "cards" : "stones"];
   const columns = narrowScreen.matches ? Math.min(panel.columns, most) : panel.columns;
   const spaces = panel.spaces.map((at, index) => {
     const [row, along] = [Math.floor(index / columns), index % columns];
     const side = row % 2 ? "left" : "right";
-    const way = index === panel.spaces.length - 1 ? null : along < columns - 1 ? `to-${side}` : `round-${side}`;
-    return { ...at, x: row % 2 ? columns - along : along + 1, y: row + 1, way };
+    const onward = index < panel.spaces.length - 1 && along < columns - 1 ? [`to-${side}`] : [];
+    const bend = row > 0 && along === 0 ? [`round-${row % 2 ? "right" : "left"}`] : [];
+    return { ...at, x: row % 2 ? columns - along : along + 1, y: row + 1, ways: [...bend, ...onward] };
   });
   return { ...panel, columns, spaces };
 }
@@ -85,32 +87,6 @@ function spaces(given, scene) {
   );
 }
 
-/** Of a grid of squares or of hexes. @param {BoardPanel} panel @param {Scene} scene */
-function cells(panel, scene) {
-  const { columns, rows } = panel;
-  // In widths of a cell. Each row of hexes lies half a cell to the right of the one below.
-  const [rowPitch, cellHeight, rowShift] = panel.type === "hex" ? [0.866, 1.155, 0.5] : [1, 1, 0];
-  const [width, height] = [columns + (rows - 1) * rowShift, (rows - 1) * rowPitch + cellHeight];
-  const drawn = panel.spaces.map((at) => {
-    const style = {
-      left: percent(at.x - 1 + (rows - at.y) * rowShift, width),
-      top: percent((at.y - 1) * rowPitch, height),
-      width: percent(1, width),
-      height: percent(cellHeight, height),
-    };
-    const classes = classNames({
-      dark: (at.x + rows - at.y) % 2,
-      ends: panel.edges && [1, rows].includes(at.y),
-      sides: panel.edges && [1, columns].includes(at.x),
-    });
-    const pieces = [...at.tokens, ...at.standing];
-    const name = (at.x === 1 || at.y === rows) && h("small", {}, at.name);
-    const element = h("div.cell", { class: classes, style }, name, tokens(pieces));
-    return scene.interactive(element, at.key, { ...at, tokens: pieces });
-  });
-  return h(`div.cells.${panel.type}`, { style: { "--ratio": width / height, "--across": width } }, drawn);
-}
-
 /** @param {ScalePanel} panel @param {Scene} scene */
 function scale(panel, scene) {
   const rows = panel.rows.map(({ title, steps, face }) => {
@@ -132,8 +108,9 @@ function scale(panel, scene) {
 /** @param {Panel} panel @param {Scene} scene */
 function panelContent(panel, scene) {
   if (panel.type === "scale") return scale(panel, scene);
-  if (panel.type !== "zone") return isGrid(panel) ? cells(panel, scene) : spaces(panel, scene);
-  return [panel.picture && picture(panel.picture), panel.piles.map((held) => pile(held, scene))];
+  if (panel.type !== "zone" && panel.spaces.length === 0) return null;
+  if (panel.type !== "zone") return (panel.routes ? map : isGrid(panel) ? cells : spaces)(panel, scene);
+  return [panel.picture && picture(panel.picture), panel.piles.map((held) => pile(held, scene, { isShared: true }))];
 }
 
 /** The largest board that has a colour is the ground, on which all the other panels lie. @param {Panel[]} panels */
@@ -150,27 +127,44 @@ function panels(view, scene) {
   const ground = findGround(view.panels);
   const drawn = view.panels.map((panel) => {
     const { colour, width } = panel;
-    const isBare = isGrid(panel) || panel === ground;
+    const isOneOfSeveral = view.panels.filter(isGrid).length > 1;
+    const isBare = (isGrid(panel) && !isOneOfSeveral) || panel === ground;
+    const thing = { name: panel.title, words: panel.words, isGroup: /** @type {const} */ (true) };
+    const heading = h("h2", { class: classNames({ unseen: isBare }) }, panel.title);
     const element = h(
       `section.panel.of-${panel.type}`,
       {
-        class: classNames({ framed: colour && !isBare, sized: width, small: width && width <= 2 }),
+        class: classNames({
+          framed: colour && !isBare && !isGrid(panel),
+          several: isGrid(panel) && isOneOfSeveral,
+          sized: width,
+          small: width && width <= 2,
+        }),
         style: { "--width": width, ...groundStyle(colour), ...(panel.picture && tintStyle(colour)) },
       },
-      h("h2", { class: classNames({ unseen: isBare }) }, panel.title),
+      panel.type === "zone" || isBare || !panel.words.length ? heading : scene.interactive(heading, panel.key, thing),
       panelContent(panel, scene),
     );
-    return panel.type === "zone"
-      ? scene.interactive(element, panel.key, { name: panel.title, isGroup: true })
-      : element;
+    return panel.type === "zone" ? scene.interactive(element, panel.key, thing) : element;
   });
-  return h("div.panels", { class: classNames({ grounded: ground }), style: groundStyle(ground?.colour) }, drawn);
+  // With no hints, small piles stand beside a grid or a map, which keeps its room.
+  const main = view.panels.findIndex((panel) => isGrid(panel) || "routes" in panel);
+  const isAside = (/** @type {Panel} */ panel) =>
+    panel.type === "zone" && !panel.width && panel.piles.length === 1 && (panel.piles[0].is_hidden || panel.holds_one);
+  const aside = main < 0 || view.panels[main].width ? [] : drawn.filter((_, index) => isAside(view.panels[index]));
+  const laid = drawn.map((panel, index) => {
+    if (index === main && aside.length > 0) return h("div.beside", {}, panel, h("div.aside", {}, aside));
+    return aside.includes(panel) ? null : panel;
+  });
+  const rolls = view.rolls.length > 0 && h("section.panel.rolls", {}, view.rolls.map(die));
+  const attributes = { class: classNames({ grounded: ground }), style: groundStyle(ground?.colour) };
+  return h("div.panels", attributes, laid, rolls);
 }
 
 /** @param {View} view @param {Scene} scene */
 function playerMats(view, scene) {
   const mats = view.players.map((player, seat) => {
-    const [result, bot] = [view.results.at(seat), view.bots[seat]];
+    const [{ outcome }, bot] = [view, view.bots[seat]];
     const heading = h(
       "h2",
       {},
@@ -178,7 +172,7 @@ function playerMats(view, scene) {
       h("span.who", {}, player.name),
       bot && h("small", {}, botTitle(bot)),
       seat >= view.bots.length && h("small", {}, _("automa")),
-      result && h("b.rank", {}, `${view.outcome?.winners.includes(seat) ? "♛" : ""} ${result.score}`),
+      outcome && h("b.rank", {}, `${outcome.winners.includes(seat) ? "♛" : ""} ${outcome.scores?.[seat] ?? ""}`),
     );
     const name = scene.interactive(heading, player.key, { name: player.name, isGroup: true });
     const piles = player.piles.map((held) => pile(held, scene));
@@ -197,5 +191,6 @@ function playerMats(view, scene) {
 export function board(view, scene) {
   // With few spaces to draw, there is room for cards at their full size.
   const roomy = view.panels.flatMap((panel) => ("spaces" in panel ? panel.spaces : [])).length <= MOST_SPACES_IF_ROOMY;
-  return h("main", { class: classNames({ roomy }) }, playerMats(view, scene), panels(view, scene));
+  const settings = h("div.settings", {}, view.settings.map(token));
+  return h("main", { class: classNames({ roomy }) }, playerMats(view, scene), panels(view, scene), settings);
 }

@@ -5,12 +5,14 @@
 /** @import { ComponentChildren } from "./vendor/preact.module.js" */
 import { classNames, h } from "./elements.js";
 import { _ } from "./i18n.js";
-import { picture, tintStyle, token, tokens } from "./tokens.js";
+import { isOwnPicture, picture, textColourOn, tintStyle, token, tokens, withCode } from "./tokens.js";
+
+const MOST_SPREAD_OUT = 8;
 
 /**
  * Anything on the table that can be pointed at: a card, a space, a zone or a player.
  * `where` names the space that a card lies on. A group, such as a zone, holds other things.
- * @typedef {Partial<Face> & { name: string, tokens?: Token[], slots?: number, where?: string, isGroup?: true }} Thing
+ * @typedef {Partial<Face> & { name: string, tokens?: Token[], slots?: number, turns?: number, where?: string, isGroup?: true }} Thing
  */
 
 /**
@@ -40,9 +42,69 @@ export function piecesOn({ tokens: pieces = [], slots = 0 }) {
   return (pieces.length > 0 || slots > 0) && h("div.pieces", {}, tokens(pieces, slots));
 }
 
+/** The corners of a tile, clockwise, in a box from -1 to 1. @type {Record<number, number[][]>} */
+const OUTLINES = {
+  4: [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+  ],
+  6: [
+    [0, -1.155],
+    [1, -0.577],
+    [1, 0.577],
+    [0, 1.155],
+    [-1, 0.577],
+    [-1, -0.577],
+  ],
+};
+
+/** A tile as it is turned: its own picture, or else a wedge for each stretch of its border. @param {Thing} tile */
+export function tileImage({ name, sides = 0, border = [], picture: own, turns = 0 }) {
+  const [corners, stretches] = [OUTLINES[sides], border.length / sides];
+  const hasPicture = own && isOwnPicture(own);
+  if (!corners || !(hasPicture || border.length > 0)) return null;
+  /** A point of the border, counted in stretches. @param {number} along */
+  const point = (along) => {
+    const place = along / stretches + turns;
+    const [from, to] = [0, 1].map((next) => corners[(Math.floor(place) + next) % sides]);
+    return from.map((start, axis) => start + (to[axis] - start) * (place % 1));
+  };
+  const wedges = border.map(({ colour }, at) =>
+    h("polygon", { points: `0,0 ${point(at)} ${point(at + 1)}`, fill: colour, stroke: colour }),
+  );
+  const marks = border.map(({ colour, symbol }, at) => {
+    const [x, y] = point(at + 0.5).map((to) => to * 0.72);
+    return symbol !== border[at - 1]?.symbol || stretches === 1
+      ? h("text", { x, y, fill: textColourOn(colour) }, symbol)
+      : null;
+  });
+  const half = sides === 4 ? 1 : 1.155;
+  const box = { x: -1, y: -half, width: 2, height: 2 * half };
+  const image = hasPicture && h("image", { href: own, ...box, transform: `rotate(${(turns * 360) / sides})` });
+  const [viewBox, rim] = [Object.values(box).join(" "), h("polygon.rim", { points: corners.join(" ") })];
+  return h("svg.tile", { viewBox, role: "img", "aria-label": name }, wedges, marks, image, rim);
+}
+
+/** @param {[number, number][]} cells @param {string | null} [colour] */
+function shapeImage(cells, colour) {
+  const [rows, columns] = [0, 1].map((axis) => cells.map((cell) => cell[axis]));
+  const [top, left] = [Math.min(...rows), Math.min(...columns)];
+  const [height, width] = [Math.max(...rows) - top + 1, Math.max(...columns) - left + 1];
+  // Rows count upwards.
+  const squares = cells.map(([row, column]) =>
+    h("rect", { x: column - left, y: height - 1 - (row - top), width: 1, height: 1, fill: colour ?? "#cdb680" }),
+  );
+  const attributes = { viewBox: `-0.1 -0.1 ${width + 0.2} ${height + 0.2}`, style: { width: `${1.3 * width}em` } };
+  return h("svg.cells-of", { ...attributes, "aria-hidden": true }, squares);
+}
+
 /** @param {Thing} card */
 function illustration(card) {
-  const { name, shape, colour, symbol } = card;
+  const { name, shape, colour, symbol, cells = [] } = card;
+  const drawing = tileImage(card) ?? (cells.length > 0 && !card.picture && shapeImage(cells, colour));
+  if (drawing) return h("div.figurine", {}, drawing);
   if (card.picture) return picture(card.picture);
   if (shape && colour) return h("div.figurine", {}, token({ shape, colour, symbol: symbol ?? "", title: name }));
   return symbol && h("i.emblem", { "aria-hidden": true }, symbol);
@@ -51,10 +113,12 @@ function illustration(card) {
 /** @param {Thing} card @param {Token[][]} printed @param {ComponentChildren[]} lines */
 function face(card, printed, lines) {
   const groups = printed.map((group) => tokens(group));
+  const longestWord = Math.max(...card.name.split(/[\s–-]/).map((word) => word.length));
+  const illustrated = card.picture && !tileImage(card);
   const paragraphs = lines.map((line) => h("p", {}, line));
   return h(
     "div.face",
-    { style: tintStyle(card.colour), class: classNames({ illustrated: card.picture }) },
+    { style: { ...tintStyle(card.colour), "--letters": longestWord }, class: classNames({ illustrated }) },
     h("div.name", {}, card.name),
     h("div.middle", {}, illustration(card), piecesOn(card)),
     groups.length > 0 && h("div.printed", {}, groups),
@@ -64,20 +128,36 @@ function face(card, printed, lines) {
 
 /** A card as it lies on the table. @param {Thing} card @param {Scene} scene */
 export function briefFace(card, { icons }) {
-  const lines = (card.brief ?? []).map((line) => withIcons(line, icons));
+  const lines = (card.brief ?? []).map((line) => withCode(line, (text) => withIcons(text, icons)));
   return face(card, card.printed ?? [], lines);
 }
 
 /** A card with all its rules in words. @param {Thing} card */
-export const fullFace = (card) => face(card, [], card.words ?? []);
+export const fullFace = (card) => face(card, [], card.words?.map((line) => withCode(line)) ?? []);
+
+/** It has nothing but its name and its colour. @param {Thing} card */
+function isBare(card) {
+  const parts = [card.brief, card.printed, card.tokens, card.border, card.cells];
+  return !parts.some((part) => part?.length) && !(card.picture || card.symbol || card.shape);
+}
+
+/** In a large pile on the table, cards that look alike share a stack. @param {Pile} held @param {boolean} isShared */
+function stacks({ cards }, isShared) {
+  if (!isShared || cards.length <= MOST_SPREAD_OUT) return cards.map((card) => [card]);
+  /** @type {Map<string, Pile["cards"]>} */
+  const alike = new Map(cards.map((card) => [JSON.stringify(card), []]));
+  for (const card of cards) alike.get(JSON.stringify(card))?.push(card);
+  return [...alike.values()];
+}
 
 /** @param {Pile} held @param {Scene} scene */
-export function pile(held, scene) {
-  const cards = held.cards.map((card, index) => {
+export function pile(held, scene, { isShared = false } = {}) {
+  const cards = stacks(held, isShared).map(([card, ...copies], index) => {
     const key = `${held.zone}/${card.key}`;
+    const count = copies.length > 0 && h("b.copies", {}, `×${copies.length + 1}`);
     // Copies of a card share a key, so Preact needs the index too.
-    const attributes = { key: `${index} ${key}`, class: classNames({ plain: "is_plain" in card }) };
-    return scene.interactive(h("div.card", attributes, briefFace(card, scene)), key, card);
+    const attributes = { key: `${index} ${key}`, class: classNames({ plain: "is_plain" in card, bare: isBare(card) }) };
+    return scene.interactive(h("div.card", attributes, briefFace(card, scene), count), key, card);
   });
   const content = () => {
     if (cards.length > 0) return h("div.cards", {}, cards);

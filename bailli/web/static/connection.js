@@ -13,7 +13,8 @@ export class Connection {
   step = null;
   /** Whose secrets a shared screen shows. @type {number | null} */
   seat = null;
-  /** What the latest view answered. @type {{ stamp: string, seat: number | null, step: number | null } | undefined} */
+  wantsWholeLog = false;
+  /** The stamp of the latest view, and what it was asked for with. @type {{ stamp: string, asked: string } | undefined} */
   #fetched;
   #queue = Promise.resolve();
 
@@ -36,10 +37,11 @@ export class Connection {
   /** Fetch the view unless the page has it: a move is reported twice, by its own answer and by the poll. */
   refresh(stamp = this.#fetched?.stamp) {
     const work = async () => {
-      const [{ seat, step }, fetched] = [this, this.#fetched];
-      if (fetched && fetched.stamp === stamp && fetched.seat === seat && fetched.step === step) return;
-      const view = await this.request("GET tables/{name}", { query: { language, seat, step } });
-      this.#fetched = { stamp: view.stamp, seat, step };
+      const query = { language, seat: this.seat, step: this.step, whole_log: this.wantsWholeLog };
+      const [asked, fetched] = [JSON.stringify(query), this.#fetched];
+      if (fetched && fetched.stamp === stamp && fetched.asked === asked) return;
+      const view = await this.request("GET tables/{name}", { query });
+      this.#fetched = { stamp: view.stamp, asked };
       this.page.show(view);
     };
     // One at a time, so that an older view never replaces a newer one.

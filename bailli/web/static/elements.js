@@ -3,7 +3,7 @@
 /** @import { ComponentChildren, JSX, VNode } from "./vendor/preact.module.js" */
 import { createElement } from "./vendor/preact.module.js";
 
-/** @typedef {VNode<{ class?: string }>} Tag */
+/** @typedef {VNode<{ class?: string, children?: ComponentChildren }>} Tag */
 /** @typedef {JSX.IntrinsicElements} Tags */
 /**
  * @template {string} S

@@ -19,7 +19,7 @@ export function select(attributes, choices, chosen) {
   return h("select", attributes, options);
 }
 
-/** The bots that have a level, from the weakest. @returns {Map<string, string>} */
+/** The bots that have a title, with the levels from the weakest. @returns {Map<string, string>} */
 const levels = () =>
   new Map([
     ["random", _("Bot: beginner")],
@@ -28,6 +28,7 @@ const levels = () =>
     ["ismcts", _("Bot: medium, for secrets")],
     ["learned", _("Bot: hard")],
     ["expert", _("Bot: expert")],
+    ["first", _("Bot: always the first move")],
   ]);
 
 /** @param {string} bot */
@@ -65,4 +66,13 @@ export function openDialog(title, ...children) {
   render([h("h2", {}, title), children, close], dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** @param {string} action @param {string} warning @param {() => void} work */
+export function confirm(action, warning, work) {
+  const onClick = () => {
+    dialog.close();
+    work();
+  };
+  const dialog = openDialog(action, h("p", {}, warning), h("button.primary", { id: "confirm", onClick }, action));
 }

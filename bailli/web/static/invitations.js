@@ -1,21 +1,23 @@
-// The tables that this browser has opened, with their links.
+// The tables that this browser has opened.
 
-/** @import { Invitation } from "./payloads.js" */
+/** @typedef {{ table: string, title: string, links: { token: string }[], at: number }} KnownTable */
 
-const MOST_REMEMBERED = 30;
+/** Newest first. The first of its links is the one that opened it. @returns {KnownTable[]} */
+export const knownTables = () => JSON.parse(localStorage.getItem("tables") ?? "[]");
 
-/** Newest first. @returns {(Invitation & { at: number })[]} */
-export const invitations = () => JSON.parse(localStorage.getItem("tables") ?? "[]");
+/** @param {string} table @param {string} token */
+const others = (table, token) =>
+  knownTables().filter((known) => known.table !== table || known.links[0].token !== token);
 
-/** Only the host's link has one. @param {{ name: string, token: string }} link */
-export const findInvitation = ({ name, token }) =>
-  invitations().find((known) => known.table === name && known.links[0].token === token);
+/** @param {string} table @param {string} token @param {string} title */
+export function remember(table, token, title) {
+  const all = [{ table, title, links: [{ token }], at: Date.now() }, ...others(table, token)];
+  localStorage.setItem("tables", JSON.stringify(all));
+}
 
-/** @param {Invitation} invitation */
-export function remember(invitation) {
-  const others = invitations().filter((known) => known.table !== invitation.table);
-  const all = [{ ...invitation, at: Date.now() }, ...others];
-  localStorage.setItem("tables", JSON.stringify(all.slice(0, MOST_REMEMBERED)));
+/** @param {string} table @param {string} token */
+export function forget(table, token) {
+  localStorage.setItem("tables", JSON.stringify(others(table, token)));
 }
 
 /** @param {string} table @param {string} token */

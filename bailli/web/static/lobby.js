@@ -1,15 +1,18 @@
 // The first page: set up a table, open a playthrough, or go back to a table.
 
-/** @import { Catalogue, GameSettings, Invitation, NewTable } from "./payloads.js" */
+/** @import { Catalogue, GameSettings, Invitation, NewTable, OptionForm } from "./payloads.js" */
 import { request } from "./api.js";
 import { h } from "./elements.js";
 import { botSelect, chosenBots, field, languageMenu, openDialog, select } from "./forms.js";
-import { _, language, languageTag, translate } from "./i18n.js";
-import { invitations, remember, tableUrl } from "./invitations.js";
+import { _, language, translate } from "./i18n.js";
+import { tableUrl } from "./invitations.js";
+import { TableList } from "./table_list.js";
 import { picture, tintStyle } from "./tokens.js";
 import { render } from "./vendor/preact.module.js";
 
 const NAMES = ["Ada", "Ben", "Cleo", "Dev", "Elsa", "Finn"];
+
+const RETRY = 1500; // milliseconds
 
 const SKYLINE = {
   trees: "#2f7040",
@@ -25,33 +28,29 @@ const seatName = (name) => name.replace(/\.(-?)/g, (_, hyphen) => hyphen || " ")
 
 /** @param {Invitation} invitation */
 function goToTable(invitation) {
-  remember(invitation);
   location.href = tableUrl(invitation.table, invitation.links[0].token);
 }
 
-/** @param {number} seat @param {string[]} bots */
-function seatRow(seat, bots) {
+/** @param {number} seat @param {string[]} bots @param {string} rival */
+function seatRow(seat, bots, rival) {
   const [defaultValue, label] = [NAMES[seat] ?? `p${seat + 1}`, _("Seat {}", seat + 1)];
   const name = h("input", { name: "seat", defaultValue, maxLength: 24, required: true, "aria-label": label });
-  return h("div.field", {}, name, botSelect(seat, bots, seat ? "greedy" : ""));
+  return h("div.field", {}, name, botSelect(seat, bots, seat ? rival : ""));
 }
 
-/** @param {[string, string]} option */
-function optionRow([option, value]) {
+/** @param {string} option @param {string} value @param {OptionForm} [form] */
+function optionRow(option, value, { label, range, choices } = { label: option, range: null, choices: [] }) {
   const name = `option:${option}`;
-  const yesOrNo = Object.entries({ yes: _("yes"), no: _("no") });
   const isFlag = value === "yes" || value === "no";
-  const control = isFlag ? select({ name }, yesOrNo, value) : h("input", { name, defaultValue: value });
-  return field(option.replaceAll("_", " "), control);
+  const listed = isFlag ? Object.entries({ yes: _("yes"), no: _("no") }) : choices;
+  const control = listed.length > 0 ? select({ name }, listed, value) : h("input", { name, defaultValue: value });
+  const limits = range && _("{} to {}", ...range);
+  return field(limits ? `${label} (${limits})` : label, control);
 }
 
-function knownTables() {
-  const when = (/** @type {number} */ at) => h("small", {}, new Date(at).toLocaleString(languageTag(language)));
-  const rows = invitations().map(({ table, title, links, at }) =>
-    h("a", { href: tableUrl(table, links[0].token) }, title, when(at)),
-  );
-  return rows.length > 0 && h("section.sheet", {}, h("h2", {}, _("Your tables")), h("div.list", {}, rows));
-}
+/** @param {Element} root */
+const controlsOf = (root) =>
+  [...root.querySelectorAll("select"), ...root.querySelectorAll("input")].filter((control) => control.form);
 
 /** The form's controls keep what is typed in them. The lobby holds only what decides which controls there are. */
 class Lobby {
@@ -61,6 +60,10 @@ class Lobby {
   #seatCount = 0;
   #canStart = false;
   #problem = "";
+  #tables = new TableList(
+    (work) => this.#run(work),
+    () => this.#render(),
+  );
 
   /** @param {HTMLElement} root @param {Catalogue} catalogue */
   constructor(root, catalogue) {
@@ -82,12 +85,40 @@ class Lobby {
     if (this.#problem) this.root.querySelector(".problem")?.scrollIntoView({ block: "nearest" });
   }
 
+  /** Switching the language reloads the page, which must not lose what was typed. @param {string} name */
+  async open(name) {
+    /** @type {{ game: string, count: number, values: string[], language: string } | null} */
+    const kept = JSON.parse(sessionStorage.getItem("form") ?? "null");
+    sessionStorage.removeItem("form");
+    addEventListener("pagehide", () => {
+      const values = controlsOf(this.root).map((control) => control.value);
+      sessionStorage.setItem("form", JSON.stringify({ game: this.#game, count: this.#seatCount, values, language }));
+    });
+    const isKept = kept && kept.language !== language && kept.game in this.catalogue.games;
+    await this.#chooseGame(isKept ? kept.game : name);
+    if (!isKept || !this.#canStart) return;
+    this.#seatCount = kept.count;
+    this.#render();
+    for (const [index, control] of controlsOf(this.root).entries()) control.value = kept.values[index] ?? control.value;
+  }
+
+  /** Until a faulty rule file is mended. @param {string} name */
+  async #retry(name) {
+    if (name !== this.#game || this.#canStart) return;
+    const isMended = await request("GET games/{name}", { query: {} }, { name }).catch(() => false);
+    if (isMended && name === this.#game) this.#chooseGame(name);
+    else setTimeout(() => this.#retry(name), RETRY);
+  }
+
   /** @param {string} name */
-  chooseGame(name) {
-    this.#run(async () => {
+  #chooseGame(name) {
+    return this.#run(async () => {
       this.#game = name;
       this.#canStart = false;
-      const settings = await request("GET games/{name}", {}, { name });
+      const settings = await request("GET games/{name}", { query: { language } }, { name }).catch((error) => {
+        setTimeout(() => this.#retry(name), RETRY);
+        throw error;
+      });
       if (name !== this.#game) return;
       this.catalogue.games[name] = settings.title;
       this.#settings = { ...settings, name };
@@ -115,7 +146,7 @@ class Lobby {
     // A double click must not open two tables.
     this.#canStart = false;
     try {
-      goToTable(await request("POST tables", { body }));
+      goToTable(await request("POST tables", { query: { language }, body }));
     } catch (error) {
       this.#canStart = true;
       throw error;
@@ -144,7 +175,7 @@ class Lobby {
   }
 
   /** @param {GameSettings & { name: string }} settings */
-  #gameControls({ name, fewest, most, defaults, options, own_bots }) {
+  #gameControls({ name, fewest, most, defaults, options, forms, own_bots, has_secrets }) {
     const counts = [...Array(most - fewest + 1).keys()].map((more) => [`${fewest + more}`, `${fewest + more}`]);
     /** @param {{ currentTarget: HTMLSelectElement }} event */
     const onChange = (event) => {
@@ -152,7 +183,10 @@ class Lobby {
       this.#render();
     };
     const bots = [...this.catalogue.bots, ...own_bots];
-    const seats = [...Array(this.#seatCount).keys()].map((seat) => seatRow(seat, bots));
+    const seats = [...Array(this.#seatCount).keys()].map((seat) =>
+      seatRow(seat, bots, has_secrets ? "ismcts" : "mcts"),
+    );
+    const typed = Object.entries({ ...defaults, ...options });
     // The keys reset the count and the options when the game changes. The seats stay as they were typed.
     return [
       h(
@@ -161,13 +195,17 @@ class Lobby {
         field(_("Players"), select({ id: "count", onChange }, counts, `${this.#seatCount}`)),
       ),
       h("div", { key: "seats" }, seats),
-      h("div", { key: `options ${name}` }, Object.entries({ ...defaults, ...options }).map(optionRow)),
+      h(
+        "div",
+        { key: `options ${name}` },
+        typed.map(([option, value]) => optionRow(option, value, forms[option])),
+      ),
     ];
   }
 
   #newGameForm() {
     /** @param {{ currentTarget: HTMLSelectElement }} event */
-    const onChange = (event) => this.chooseGame(event.currentTarget.value);
+    const onChange = (event) => this.#chooseGame(event.currentTarget.value);
     /** @param {Event & { currentTarget: HTMLFormElement }} event */
     const onSubmit = (event) => {
       event.preventDefault();
@@ -213,7 +251,7 @@ class Lobby {
         h("div.skyline", {}, skyline),
         h("pre.problem", { role: "alert" }, this.#problem || null),
         this.#newGameForm(),
-        h("div.list", {}, this.#fileForm(), knownTables()),
+        h("div.list", {}, this.#fileForm(), this.#tables.draw()),
       ),
     ];
     render(page, this.root);
@@ -222,7 +260,7 @@ class Lobby {
 
 /** @param {HTMLElement} root */
 export async function showLobby(root) {
-  const catalogue = await request("GET games", {});
+  const catalogue = await request("GET games", { query: { language } });
   const names = Object.keys(catalogue.games);
-  new Lobby(root, catalogue).chooseGame(names.find((name) => name === localStorage.getItem("game")) ?? names[0]);
+  new Lobby(root, catalogue).open(names.find((name) => name === localStorage.getItem("game")) ?? names[0]);
 }

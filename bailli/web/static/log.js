@@ -2,7 +2,7 @@
 
 /** @import { View } from "./payloads.js" */
 /** @import { Table } from "./table.js" */
-import { h } from "./elements.js";
+import { button, h } from "./elements.js";
 import { _ } from "./i18n.js";
 
 /** French puts a space inside quotation marks and before a colon. No line may break there. @param {string} text */
@@ -13,15 +13,23 @@ const arrow = (id, sign, label, onClick) => h("button", { id, "aria-label": labe
 
 /** @param {View | null} view @param {Table} table */
 export function logPanel(view, table) {
-  const lines = view?.log.map(([kind, text, seat]) => {
+  const lines = view?.log.map(([kind, text, seat], index, log) => {
+    // A deal is a long run of one line.
+    const isSame = (/** @type {number} */ at) => kind !== "move" && log[at]?.[1] === text;
+    if (isSame(index - 1)) return null;
+    let times = 1;
+    while (isSame(index + times)) times += 1;
     const style = { "--tint": seat === null ? null : view.players[seat]?.token.colour };
-    return h(`p.told-${kind}`, { style }, withNoBreakSpaces(text));
+    return h(`p.told-${kind}`, { style }, withNoBreakSpaces(text), times > 1 && ` (×${times})`);
   });
+  const earlier = view?.earlier_lines ?? 0;
+  const more =
+    earlier > 0 && button("whole-log", _("Show the whole log"), () => table.showWholeLog(), { class: "quiet" });
   return h(
     "section.sheet.history",
     {},
     h("h2", {}, _("Log"), h("small", {}, view && _("Move {} of {}", view.step, view.steps))),
-    h("div.log", { ref: table.log, tabIndex: 0, role: "region", "aria-label": _("Log") }, lines),
+    h("div.log", { ref: table.log, tabIndex: 0, role: "region", "aria-label": _("Log") }, more, lines),
     h(
       "div.timeline",
       {},

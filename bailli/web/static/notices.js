@@ -5,7 +5,7 @@
 /** @import { View } from "./payloads.js" */
 import { h } from "./elements.js";
 import { _, translate } from "./i18n.js";
-import { findInvitation, remember, tableUrl } from "./invitations.js";
+import { tableUrl } from "./invitations.js";
 
 /** @param {string} title @param {string[]} details @param {Tag} [action] */
 const notice = (title, details, action) =>
@@ -18,13 +18,8 @@ const notice = (title, details, action) =>
   );
 
 /** @param {string} fork @param {Connection} connection */
-function forkLink(fork, connection) {
-  const onClick = () => {
-    const invitation = findInvitation(connection);
-    if (invitation) remember({ ...invitation, table: fork });
-  };
-  return h("a.button", { id: "fork", href: tableUrl(fork, connection.token), onClick }, _("Go on under the new rules"));
-}
+const forkLink = (fork, { token }) =>
+  h("a.button", { id: "fork", href: tableUrl(fork, token) }, _("Go on under the new rules"));
 
 /** @param {View} view @param {Connection} connection */
 export function notices({ faults, failure, fork, reloaded, has_lost_its_rules, has_older_rules }, connection) {

@@ -5,18 +5,25 @@
 export interface Routes {
   "GET ping": { answer: Record<string, never> };
   "GET phrases": { query: { preferred?: string }; answer: Phrases };
-  "GET games": { answer: Catalogue };
-  "GET games/{name}": { answer: GameSettings };
-  "POST tables": { body: NewTable; answer: Invitation };
+  "GET games": { query: { language?: string }; answer: Catalogue };
+  "GET games/{name}": { query: { language?: string }; answer: GameSettings };
+  "POST tables": { query: { language?: string }; body: NewTable; answer: Invitation };
   "POST load": { body: { text: string; scenario?: number | null }; answer: Invitation | { scenarios: string[] } };
-  "GET tables/{name}": { query: { language?: string; seat?: number | null; step?: number | null }; answer: View };
+  "GET tables/{name}": {
+    query: { language?: string; seat?: number | null; step?: number | null; whole_log?: boolean };
+    answer: View;
+  };
+  "GET tables/{name}/story": { query: { language?: string }; answer: Story };
+  "GET tables/{name}/summary": { query: { language?: string }; answer: Summary };
+  "GET tables/{name}/links": { answer: Invitation };
+  "POST tables/{name}/remove": { answer: Record<string, never> };
   "GET tables/{name}/why": { query: { thing: string[]; language?: string }; answer: { reason: string | null } };
   "GET tables/{name}/wait": { query: { stamp: string }; answer: Stamp };
   "POST tables/{name}/move": { body: Click; answer: Stamp };
   "POST tables/{name}/undo": { body: Click; answer: Stamp };
   "POST tables/{name}/seats": { body: { bots: (string | null)[] }; answer: Stamp };
   "POST tables/{name}/save": { answer: { name: string; text: string } | { path: string } };
-  "POST tables/{name}/scenario": { answer: { path: string } };
+  "POST tables/{name}/scenario": { answer: { path: string; has_own_rules: boolean } };
 }
 
 /** What any route sends with an error status. */
@@ -56,10 +63,29 @@ export interface GameSettings {
   own_bots: string[];
   fewest: number;
   most: number;
+  has_secrets: boolean;
   defaults: Record<string, string>;
+  forms: Record<string, OptionForm>;
   /** These two come from the command line of `bailli serve`. */
   players: number | null;
   options: Record<string, string>;
+}
+
+export interface OptionForm {
+  label: string;
+  range: [number, number] | null;
+  /** Each value, with its words. */
+  choices: [string, string][];
+}
+
+export interface Summary {
+  title: string;
+  players: string[];
+  seats: number[];
+  is_host: boolean;
+  steps: number;
+  to_move: number | null;
+  verdict: string | null;
 }
 
 export interface NewTable {
@@ -83,6 +109,10 @@ export interface Invitation {
 export interface View {
   stamp: string;
   title: string;
+  /** The variants in play, then the options. */
+  settings: { text: string; value: string; is_changed: boolean }[];
+  has_aid: boolean;
+  has_story: boolean;
   /** Whose secrets are shown. */
   seat: number | null;
   /** The seats that this link may play. */
@@ -113,6 +143,11 @@ export interface View {
   has_lost_its_rules: boolean;
   has_older_rules: boolean;
   log: LogLine[];
+  /** How many lines before those are left out. */
+  earlier_lines: number;
+  /** The numbers that chance has picked since a player last moved. */
+  rolls: { text: string; value: string }[];
+  prompt: { question: string; about: { text: string; value: string }[] } | null;
   moves: Move[];
   panels: Panel[];
   status: Token[];
@@ -127,6 +162,17 @@ export interface Outcome {
   winners: number[];
   /** Whether the ranks are worth showing. */
   is_ranked: boolean;
+  /** By seat, if the game has any. */
+  scores: number[] | null;
+  /** The keys of the spaces that made the winning line. */
+  line: string[];
+}
+
+/** Each list of numbers is by seat. */
+export interface Story {
+  sources: { title: string; points: number[] }[];
+  /** Before each decision, and then now. */
+  scores: number[][];
 }
 
 /** Its kind, its text, and the seat that moved. */
@@ -135,11 +181,26 @@ export type LogLine = ["phase" | "move" | "chance" | "say" | "change", string, n
 export interface Move {
   text: string;
   action: string;
+  description: string;
+  /** What it will do, up to the first chance or secret. */
+  preview: Preview | null;
   arguments: ({ text: string; tokens: Piece[] } | { text: string; face: Face | null })[];
   /** For each click that the move takes, the keys of the things that can be clicked. */
   targets: string[][];
   /** For each of those clicks, what it adds to a list. */
   items: (ListItem | null)[];
+}
+
+export interface Preview {
+  pays: Piece[];
+  gains: Piece[];
+  lines: string[];
+  /** Why the forecast stops before the move's end, if it does. */
+  sequel: string;
+  /** The keys of the things that it changes. */
+  touches: string[];
+  /** The tile that it lays. */
+  tile: TurnedFace | null;
 }
 
 export interface ListItem {
@@ -170,8 +231,14 @@ export interface Piece {
   title: string;
   picture?: string | null;
   count?: number;
-  /** Its owner's seat number. */
+  /** Its owner's initial, or that of what it stands on. */
   badge?: string;
+  /** It is in a player's colour. */
+  is_a_players?: true;
+  /** A number that the rules work out for it, such as its strength. */
+  figure?: { text: string; value: string };
+  /** What the rules say of it. */
+  words?: string[];
   large?: boolean;
   /** Its title is written beside it. */
   named?: boolean;
@@ -191,13 +258,23 @@ export interface Face {
   name: string;
   colour: string | null;
   symbol: string | null;
+  /** The name of one in pictures.svg, or the address of one of the designer's. */
   picture: string | null;
   shape: Shape | null;
+  /** For a tile: how many sides it has, and what lies along them, clockwise from the top left or from the top. */
+  sides: number;
+  border: { colour: string; symbol: string; title: string }[];
+  /** For a shaped piece, the row and the column of each of its cells. */
+  cells: [number, number][];
   printed: Token[][];
   /** The lines shown on the table. */
   brief: string[];
   /** All its rules. */
   words: string[];
+}
+
+export interface TurnedFace extends Face {
+  turns: number;
 }
 
 /** A face, with what lies on it. */
@@ -207,6 +284,8 @@ export interface Card extends Face {
   standing: Token[];
   card: Face | null;
   slots?: number;
+  /** How many sides its tile is turned by, clockwise. */
+  turns?: number;
 }
 
 export interface NumberCard {
@@ -239,6 +318,8 @@ export interface PanelFrame {
   width: number | null;
   picture: string | null;
   colour: string | null;
+  /** What the rules say of it. */
+  words: string[];
 }
 
 export interface BoardPanel extends PanelFrame {
@@ -251,11 +332,25 @@ export interface BoardPanel extends PanelFrame {
   holds_cards: boolean;
   links: Link[];
   spaces: Space[];
+  routes?: Route[];
+  borders?: Border[];
 }
 
 export interface Space extends Card {
   x: number;
   y: number;
+}
+
+/** It runs from one end to the other, through its own place. */
+export interface Route extends Space {
+  ends: [number, number][];
+  caption: string;
+}
+
+/** A side or a corner, placed from the middle of a cell in widths of a cell. A side has an angle, in degrees. */
+export interface Border extends Space {
+  offset: [number, number];
+  angle: number | null;
 }
 
 export interface Link {
@@ -271,5 +366,7 @@ export interface ScalePanel extends PanelFrame {
 
 export interface ZonePanel extends PanelFrame {
   type: "zone";
+  /** It has room for only one card. */
+  holds_one: boolean;
   piles: Pile[];
 }

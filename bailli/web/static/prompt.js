@@ -3,11 +3,14 @@
 /** @import { Move, View } from "./payloads.js" */
 /** @import { Step } from "./selection.js" */
 /** @import { Table } from "./table.js" */
+import { tileImage } from "./cards.js";
 import { button, classNames, h, singleClick } from "./elements.js";
 import { _ } from "./i18n.js";
-import { token } from "./tokens.js";
+import { price, token, tokens } from "./tokens.js";
 
 const MOST_LATEST_LINES = 3;
+const MOST_EFFECTS = 2;
+const MOST_IN_SIGHT = 3;
 
 /** The player to move shares this screen, and has not yet asked to see their secrets. @param {View} view */
 export function mustPassScreen({ seat, seats, to_move, step, steps }) {
@@ -37,10 +40,21 @@ function latestLines({ log }) {
 /** @param {View} view */
 function standings({ results, players, outcome }) {
   const rows = results
-    .map((result, seat) => ({ ...result, ...players[seat] }))
+    .map(({ rank }, seat) => ({ rank, score: outcome?.scores?.[seat], ...players[seat] }))
     .sort((a, b) => a.rank - b.rank)
     .map((player) => h("li", { value: player.rank }, token(player.token), ` ${player.name}`, h("b", {}, player.score)));
   return h(outcome?.is_ranked ? "ol.standings" : "ul.standings", {}, rows);
+}
+
+/** A long list is read by pointing, so only a screen that has no pointer shows its start. @param {string[]} lines */
+function effects(lines) {
+  const isLong = lines.length > MOST_EFFECTS;
+  return h(
+    "small.effects",
+    { class: classNames({ long: isLong }) },
+    lines.slice(0, MOST_EFFECTS).join(" · "),
+    isLong && " …",
+  );
 }
 
 /** @param {Move & { steps: Step[] }} move @param {number} index @param {Table} table */
@@ -49,18 +63,23 @@ function moveButton(move, index, table) {
   const cardOnSpace = targets.map(({ keys }) => table.things.get(keys[0])).find((thing) => thing?.where);
   const card = move.arguments.map((argument) => ("face" in argument ? argument.face : null)).find(Boolean);
   const subject = card ?? cardOnSpace;
-  const inspect = () => subject && table.inspect(subject);
+  const inspect = () => table.inspect(subject ?? undefined, undefined, move);
+  const { preview } = move;
+  const deal = preview && price(preview);
   const onClick = singleClick(() => table.play(move));
+  const pointing = { onMouseEnter: inspect, onFocus: inspect, onMouseLeave: () => table.onLeave() };
   return h(
     "button.move",
     // With this key, a press that began on one move cannot end on another.
-    { key: `${index} ${move.text}`, "data-move": move.text, onClick, onMouseEnter: inspect, onFocus: inspect },
+    { key: `${index} ${move.text}`, "data-move": move.text, onClick, ...pointing },
+    preview?.tile && tileImage(preview.tile),
     h("b", {}, move.action),
     move.arguments.map((argument) => {
       const icons = "tokens" in argument && argument.tokens.map((piece) => token({ ...piece, count: undefined }));
       return h("span", {}, h("span", { "aria-hidden": true }, icons), argument.text);
     }),
     cardOnSpace && cardOnSpace.key !== card?.key && h("small", {}, cardOnSpace.name),
+    deal || (!preview?.tile && effects(preview?.lines ?? [])),
   );
 }
 
@@ -97,16 +116,29 @@ function buttons(view, table) {
     {},
     mover &&
       mustPassScreen(view) && [
-        button("take-screen", _("I am {}", mover.name), () => table.takeScreen(), primary),
+        button("take-screen", _("I am {}", mover.name), () => table.takeScreen({ always: false }), primary),
         button("open-hands", _("Stop asking"), () => table.takeScreen({ always: true }), quiet),
       ],
+    view.outcome && view.has_story && button("how", _("Where the points came from"), () => table.showStory(), primary),
     view.step < view.steps && button("to-now", _("Now"), () => table.goTo(Infinity), primary),
     (moves.length < candidates.length || picked.length > 0) && itemButtons(table),
-    moves.map((move, index) => moveButton(move, index, table)),
+    // Skipping and passing come first, so that no long list pushes them out of sight.
+    moves
+      .toSorted((a, b) => (moves.length > MOST_IN_SIGHT ? +!b.arguments.length - +!a.arguments.length : 0))
+      .map((move, index) => moveButton(move, index, table)),
     moves.length < candidates.length &&
       button("all", _("All {} moves", candidates.length), () => table.listAllMoves(), quiet),
     (picked.length > 0 || table.listsAllMoves) && button("back", `← ${back}`, () => table.pick([]), quiet),
   );
+}
+
+/** The question, what it is about, and what the player holds, since their mat may be out of sight. @param {View} view */
+function question(view) {
+  const held = playerToMove(view)?.tokens.filter((shown) => "count" in shown && shown.count) ?? [];
+  return [
+    h("p.question", {}, view.prompt?.question, " ", view.prompt?.about.map(token)),
+    held.length > 0 && h("div.purse", {}, tokens(held)),
+  ];
 }
 
 /** @param {View} view @param {Table} table */
@@ -117,6 +149,7 @@ export function prompt(view, table) {
     { class: classNames({ mine: view.moves.length > 0 }) },
     h("h2", {}, mover && token(mover.token), headline(view)),
     view.results.length > 0 ? standings(view) : latestLines(view),
+    view.prompt && question(view),
     h("p.advice", {}, advice(table)),
     buttons(view, table),
   );

@@ -29,6 +29,9 @@ function stepsAfter(steps, clicks) {
 }
 
 export class MoveSelection {
+  /** @type {Map<string | undefined, Move[]>} */
+  #through = new Map();
+
   /**
    * @param {Move[]} moves
    * @param {Set<string>} drawn The keys of everything on the table.
@@ -57,6 +60,11 @@ export class MoveSelection {
     this.picked = picked;
     this.candidates = this.#matching(picked);
     const next = this.candidates.flatMap((move) => stepsAfter(move.steps, picked) ?? []);
+    for (const move of this.candidates) {
+      for (const key of new Set(stepsAfter(move.steps, picked)?.flatMap(({ keys }) => keys))) {
+        if (!this.#through.get(key)?.push(move)) this.#through.set(key, [move]);
+      }
+    }
     /** What can be clicked next. */
     this.lit = new Set(next.flatMap(({ keys }) => keys));
     /** Those of them that stand for one target between them, such as the cells of a column. */
@@ -68,6 +76,21 @@ export class MoveSelection {
   /** @param {string[]} clicks */
   #matching(clicks) {
     return this.moves.filter((move) => stepsAfter(move.steps, clicks));
+  }
+
+  /** The moves that are left once this is clicked. @param {string} [key] */
+  movesThrough(key) {
+    return this.#through.get(key) ?? [];
+  }
+
+  /** What all of those moves cost, and what all of them give. @param {string} key */
+  dealAt(key) {
+    /** @param {"pays" | "gains"} part */
+    const common = (part) => {
+      const [first, ...others] = this.movesThrough(key).map((move) => move.preview?.[part] ?? []);
+      return first?.length && others.every((other) => JSON.stringify(other) === JSON.stringify(first)) ? first : [];
+    };
+    return { pays: common("pays"), gains: common("gains") };
   }
 
   /** The moves that get a button: all if they are few, or else those that need no further click. */

@@ -11,14 +11,16 @@ import { Connection } from "./connection.js";
 import { classNames, deferred, h } from "./elements.js";
 import { _, language, translate } from "./i18n.js";
 import { inspector } from "./inspector.js";
+import { remember } from "./invitations.js";
 import { choices, onKey } from "./keyboard.js";
 import { logPanel } from "./log.js";
 import { notices } from "./notices.js";
 import { headline, mustPassScreen, prompt } from "./prompt.js";
 import { MoveSelection, withoutZone } from "./selection.js";
-import { tokenName } from "./tokens.js";
+import { showStory } from "./story.js";
+import { price, tokenName } from "./tokens.js";
 import { toolbar } from "./toolbar.js";
-import { cloneElement, createRef, render } from "./vendor/preact.module.js";
+import { cloneElement, createRef, render, toChildArray } from "./vendor/preact.module.js";
 
 /** @param {Thing} [thing] */
 const fingerprint = (thing) => JSON.stringify([thing?.name, thing?.tokens]);
@@ -39,6 +41,7 @@ export class Table {
   things = new Map();
   selection = new MoveSelection([], new Set(), []);
   listsAllMoves = false;
+  showsHandsUnasked = false;
   /** @type {RefObject<HTMLDivElement>} */
   log = createRef();
   /** @type {RefObject<HTMLElement>} */
@@ -54,7 +57,8 @@ export class Table {
   #linkError = "";
   #isOffline = false;
   #isBusy = false;
-  #showsHandsUnasked = false;
+  /** Where the log was last put. It follows the game until the reader scrolls above that. */
+  #logEnd = 0;
 
   /** @param {HTMLElement} root @param {string} name @param {string} token */
   constructor(root, name, token) {
@@ -108,7 +112,13 @@ export class Table {
     this.#change((stamp) => this.connection.request("POST tables/{name}/move", { body: { stamp, move: move.text } }));
   }
 
+  whyNoUndo() {
+    const { view } = this;
+    return view && view.step < view.steps ? _("Go back to the latest move before you undo it.") : view?.no_undo;
+  }
+
   undo() {
+    if (this.view && this.view.step < this.view.steps) return this.#setMessage(this.whyNoUndo() ?? "");
     this.#change((stamp) => this.connection.request("POST tables/{name}/undo", { body: { stamp } }));
   }
 
@@ -126,10 +136,24 @@ export class Table {
   save(route) {
     this.whileBusy(async () => {
       const saved = await this.connection.request(route, {});
-      if ("path" in saved) return this.#setMessage(_("Written to {}", saved.path));
+      const isApart = "has_own_rules" in saved && saved.has_own_rules;
+      const note = isApart ? _("It holds the rules that it was played with, so it does not test your rule files.") : "";
+      if ("path" in saved) return this.#setMessage([_("Written to {}", saved.path), note].join("\n").trim());
       const href = URL.createObjectURL(new Blob([saved.text]));
       Object.assign(document.createElement("a"), { href, download: saved.name }).click();
     });
+  }
+
+  showStory() {
+    this.whileBusy(async () => {
+      const story = await this.connection.request("GET tables/{name}/story", { query: { language } });
+      if (this.view) showStory(story, this.view);
+    });
+  }
+
+  showWholeLog() {
+    this.connection.wantsWholeLog = true;
+    this.#refresh();
   }
 
   /** @param {number} step */
@@ -144,10 +168,11 @@ export class Table {
     if (this.view) this.goTo((this.connection.step ?? this.view.steps) + steps);
   }
 
-  /** Show the secrets of the player to move. */
-  takeScreen({ always = false } = {}) {
-    this.#showsHandsUnasked ||= always;
-    this.connection.seat = this.view?.to_move ?? null;
+  /** Show the secrets of the player to move, and of those after them too if `always`. @param {{ always: boolean }} how */
+  takeScreen({ always }) {
+    this.showsHandsUnasked = always;
+    if (this.view && mustPassScreen(this.view)) this.connection.seat = this.view.to_move;
+    this.#render();
     this.#refresh();
   }
 
@@ -191,25 +216,47 @@ export class Table {
       h("div.notices", {}, view && notices(view, this.connection)),
       h("div.table", {}, this.#board, h("aside", {}, dock, logPanel(view, this))),
     ];
+    const log = this.log.current;
+    const follows = !log || log.scrollTop >= Math.min(this.#logEnd, log.scrollHeight - log.clientHeight) - 40;
     render(page, this.root);
+    if (follows) this.#followLog();
+    this.#markTouched();
+  }
+
+  #followLog() {
+    const log = this.log.current;
+    log?.scrollTo(0, log.scrollHeight);
+    this.#logEnd = log?.scrollTop ?? 0;
+  }
+
+  /** Outline what the move that is pointed at would change, without drawing the board again. */
+  #markTouched() {
+    const { move, key } = this.#inspection ?? {};
+    const [only, other] = move ? [move] : this.selection.movesThrough(key);
+    const keys = new Set(other ? [] : only?.preview?.touches);
+    for (const element of this.root.querySelectorAll(keys.size > 0 ? "[data-key]" : "[data-touched]")) {
+      element.toggleAttribute("data-touched", keys.has(element.getAttribute("data-key") ?? ""));
+    }
   }
 
   /** @param {View} view */
   show(view) {
     this.setOffline(false);
     // On a shared screen, one player's secrets are hidden as soon as another is to move.
-    if (mustPassScreen(view) && (this.connection.seat !== null || this.#showsHandsUnasked)) {
-      this.connection.seat = this.#showsHandsUnasked ? view.to_move : null;
+    if (mustPassScreen(view) && (this.connection.seat !== null || this.showsHandsUnasked)) {
+      this.connection.seat = this.showsHandsUnasked ? view.to_move : null;
       return this.#refresh();
     }
-    const log = this.log.current;
-    const wasAtEnd = log && log.scrollHeight - log.scrollTop < log.clientHeight + 40;
+    if (!this.view) remember(this.connection.name, this.connection.token, view.title);
     const usesTimeline = [view, this.view].some((shown) => shown && shown.step < shown.steps);
     this.view = view;
     this.listsAllMoves = false;
+    const read = this.#isBusy ? undefined : this.#inspection?.key;
+    this.#inspection = null;
     this.#drawBoard([], { marksChanges: true });
-    this.closeInspector();
-    if (log && (wasAtEnd || usesTimeline)) log.scrollTop = log.scrollHeight;
+    // What is being read stays open while others move.
+    if (read && this.things.has(read)) this.inspect(this.things.get(read), read);
+    if (usesTimeline) this.#followLog();
     document.title = `${view.title} · bailli`;
     document.getElementById("announcer")?.replaceChildren(`${view.log.at(-1)?.[1] ?? ""} ${headline(view)}`);
   }
@@ -248,6 +295,7 @@ export class Table {
       together: this.selection.litTogether.has(key),
       picked: this.selection.picked.includes(key),
       changed: this.#changed.has(key),
+      winning: this.view?.outcome?.line.includes(key),
     });
     /** @type {Attributes<"div">} */
     const attributes = {
@@ -257,17 +305,18 @@ export class Table {
       "aria-disabled": !lit && !this.selection.picked.includes(key),
       "aria-label": [thing.where, thing.name, ...(thing.tokens ?? []).map(tokenName)].filter(Boolean).join(", "),
       onPointerEnter: (event) => event.pointerType !== "touch" && this.inspect(thing, key),
-      onPointerLeave: (event) => event.pointerType !== "touch" && this.#onLeave(key),
+      onPointerLeave: (event) => event.pointerType !== "touch" && this.onLeave(key),
       onFocus: () => this.#lastInput === "keyboard" && this.inspect(thing, key),
       onClick: (event) => {
         event.stopPropagation();
         // A finger cannot hover, so its first tap on a card shows the card. Any other double click counts once.
-        const mustRead = this.#lastInput === "touch" && thing.words?.length;
+        const mustRead = this.#lastInput === "touch" && (thing.words?.length || (lit && thing.isGroup));
         if (mustRead && this.#inspection?.key !== key) this.inspect(thing, key);
         else if (mustRead || event.detail <= 1) this.click(key, thing);
       },
     };
-    return cloneElement(element, { ...attributes, "data-key": key });
+    const tag = lit && price(this.selection.dealAt(key));
+    return cloneElement(element, { ...attributes, "data-key": key }, ...toChildArray(element.props.children), tag);
   }
 
   /** @param {string} key @param {Thing} thing */
@@ -292,10 +341,13 @@ export class Table {
     this.#drawBoard(this.selection.picked);
   }
 
-  /** Show a thing in full. If it cannot be clicked, ask the server why. @param {Thing} thing @param {string} [key] */
-  async inspect(thing, key) {
+  /**
+   * Show a thing or a move in full. If the thing cannot be clicked, ask the server why.
+   * @param {Thing} [thing] @param {string} [key] @param {Move} [move]
+   */
+  async inspect(thing, key, move) {
     /** @type {Inspection} */
-    const inspection = { thing, key, isByTouch: this.#lastInput === "touch" };
+    const inspection = { thing, key, move, isByTouch: this.#lastInput === "touch" };
     this.#inspection = inspection;
     this.#render();
     const { moves, lit, picked } = this.selection;
@@ -313,9 +365,10 @@ export class Table {
     this.#render();
   }
 
-  /** A text that is too long to fit stays open, so that the pointer can go and scroll it. @param {string} key */
-  #onLeave(key) {
+  /** A text that is too long to fit stays open, so that the pointer can go and scroll it. @param {string} [key] */
+  onLeave(key) {
     const box = this.#inspector.current;
-    if (this.#inspection?.key === key && box && box.scrollHeight <= box.clientHeight) this.closeInspector();
+    if (this.#inspection && this.#inspection.key === key && box && box.scrollHeight <= box.clientHeight)
+      this.closeInspector();
   }
 }

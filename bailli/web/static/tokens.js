@@ -34,8 +34,12 @@ export async function loadPictures() {
   document.body.append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
 }
 
+/** The designer's pictures are only ever shown as images, in which nothing runs. @param {string} name */
+export const isOwnPicture = (name) => name.includes("/");
+
 /** @param {string} name */
 export function picture(name) {
+  if (isOwnPicture(name)) return h("div.picture.own", { style: { backgroundImage: `url(${name})` } });
   const attributes = { viewBox: "0 0 80 50", preserveAspectRatio: "xMidYMax", "aria-hidden": true };
   return h("div.picture", {}, h("svg", attributes, h("use", { href: `#picture-${name}` })));
 }
@@ -53,6 +57,7 @@ export const tintStyle = (colour) => ({ "--tint": colour ?? "initial", "--ink": 
 
 /** @param {Piece} piece */
 function pieceSymbol({ shape, symbol, colour, picture }) {
+  if (picture && isOwnPicture(picture)) return h("image", { href: picture, x: 3, y: 3, width: 18, height: 18 });
   if (picture) return h("use", { href: `#picture-${picture}`, x: 1.5, y: 3, width: 21, height: 18 });
   const [x, y] = SHAPES[shape].at;
   const size = symbol.length > 2 ? 8 : shape === "figure" || symbol.length > 1 ? 11 : 13;
@@ -74,15 +79,46 @@ function pieceImage(piece) {
     lines && h("path.lines", { d: lines }),
     pieceSymbol(piece),
     piece.badge && h("g.badge", {}, h("circle", { r: 3.4 }), h("text", {}, piece.badge)),
+    piece.figure && h("g.badge.figure", {}, h("circle", { r: 4 }), h("text", {}, piece.figure.value)),
   );
 }
+
+/** The places of a die's pips, on a grid of 3 by 3. */
+const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/** @param {{ text: string, value: string }} roll */
+export function die({ text, value }) {
+  const pips = PIPS[Number(value) - 1]?.map((at) =>
+    h("circle", { cx: 6 + 6 * (at % 3), cy: 6 + 6 * Math.floor(at / 3), r: 2.1 }),
+  );
+  const face = h("rect", { x: 1, y: 1, width: 22, height: 22, rx: 4 });
+  const [shown, label] = [pips ?? h("text", { x: 12, y: 12 }, value), `${text} ${value}`];
+  return h("span.die", {}, h("svg", { viewBox: "0 0 24 24", role: "img", "aria-label": label }, face, shown), text);
+}
+
+/** What a move costs and gives. @param {{ pays: Piece[], gains: Piece[] }} deal */
+export function price({ pays, gains }) {
+  /** @param {Piece[]} pieces @param {string} sign */
+  const signed = (pieces, sign) =>
+    pieces.map(({ count, ...piece }) => h("span.amount", {}, `${sign}${count}`, token(piece)));
+  return pays.length + gains.length > 0 && h("span.price", {}, signed(pays, "−"), signed(gains, "+"));
+}
+
+/**
+ * Where the rules could not be put into words, the server marks them off.
+ * @template T @param {string} line @param {(text: string) => T} [plain]
+ */
+export const withCode = (line, plain) =>
+  line.split(/[⟦⟧]/).map((part, index) => (index % 2 ? h("code", {}, part) : (plain?.(part) ?? part)));
 
 /** @param {Token} shown */
 export const tokenName = (shown) => ("text" in shown ? shown.text : shown.title);
 
 /** @param {Token} shown @param {number} index Its place in a list. */
 export function token(shown, index = 0) {
-  if ("text" in shown) return h("span.fact", {}, shown.text, shown.value !== undefined && h("b", {}, shown.value));
+  if ("text" in shown) {
+    return h("span.fact", {}, h("span", {}, shown.text), shown.value !== undefined && h("b", {}, shown.value));
+  }
   const { count, title, large } = shown;
   const counted = count !== undefined;
   return h(
@@ -96,7 +132,7 @@ export function token(shown, index = 0) {
     },
     pieceImage(shown),
     counted && h("b", {}, count),
-    shown.named && h("small", {}, title),
+    shown.named && h("small", {}, title, shown.figure && `, ${shown.figure.text} ${shown.figure.value}`),
   );
 }
 

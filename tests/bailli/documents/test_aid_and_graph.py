@@ -52,7 +52,8 @@ def test_a_new_member_marks_its_own_row_though_the_columns_shift(cli):
 
 def test_a_value_that_a_variant_takes_away_is_marked(cli, write):
     write("free.rules", "variant free of hamlet\nchange building farm: cost = nothing\n")
-    assert "| Farm | owned | ★ No longer: Cost (1 wood) |" in cli("aid", "free.rules").out
+    assert "| Farm | owned | ★ | 2 |" in cli("aid", "free.rules").out
+    assert "## No longer\n\n- Buildings: Farm, Cost: 1 wood" in cli("aid", "free.rules", "--changed").out
 
 
 def test_a_graph_tells_its_links_and_a_crop_that_is_looked_up(cli, write):
@@ -72,8 +73,11 @@ def test_a_variant_marks_what_it_changes_and_nothing_else(cli, write):
     assert marked == ["★ marks what differs from Hamlet.", "| Farm | owned | ★ 3 wood | 2 | gain 2 wood or 1 stone |"]
 
 
-def test_a_variant_names_what_it_removes(cli):
-    assert re.search(r"No longer here.*Chapel of ease", cli("aid", "hamlet_winter").out)
+def test_only_the_list_of_changes_names_what_a_variant_removes(cli):
+    assert "Chapel of ease" not in cli("aid", "hamlet_winter").out
+    assert "Chapel of ease" in cli("aid", "hamlet_winter", "--changed").out.partition("## No longer")[2]
+    refused = cli("aid", "hamlet", "--changed")
+    assert (refused.status, "hamlet is no variant" in refused.err) == (1, True)
 
 
 def test_rule_text_stays_text(cli, write):

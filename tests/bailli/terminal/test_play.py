@@ -73,13 +73,10 @@ def test_a_refusal_is_in_the_chosen_language(play):
 
 
 REFUSALS = {
-    "acheter melon": ("p1 cannot pay 9 écu", "p1 ne peut pas payer 9 écus"),
-    "acheter poire": ("la poire does not meet `f.mûr`", "la poire ne remplit pas la condition `f.mûr`"),
-    "vendre pomme": (
-        "la pomme is not one of the choices in `me.panier`",
-        "la pomme ne fait pas partie des choix de `me.panier`",
-    ),
-    "fêter": ("the rules require `me.écu > 5`", "les règles exigent `me.écu > 5`"),
+    "acheter melon": ("p1 cannot pay 9 écu, for lack of 6 écu", "p1 ne peut pas payer 9 écus : il lui manque 6 écus"),
+    "acheter poire": ("la poire cannot be chosen here", "ce n'est permis que si la poire porte la marque « mûr »"),
+    "vendre pomme": ("la pomme is not in your panier", "la pomme n'est pas dans votre « panier »"),
+    "fêter": ("that is allowed only if you have at least 6 écu", "ce n'est permis que si vous avez au moins 6 écus"),
     "vendr": (
         "`vendr` is not on offer now, only `acheter`, `vendre`, `fêter` and `passer` (did you mean `vendre`?)",
         "`vendr` n'est pas proposé pour l'instant, seulement `faire emplette de`, `vendre`, `fêter` et "
@@ -105,7 +102,7 @@ def test_the_engine_s_own_refusals_are_translated(play):
 
 def test_a_move_typed_with_labels_gets_the_rule_s_reason_and_a_typo_gets_no_english(play):
     assert refusals(play, "fr", ["Faire emplette de La Poire", "acheter pome"]) == [
-        "la poire ne remplit pas la condition `f.mûr`",
+        "ce n'est permis que si la poire porte la marque « mûr »",
         "`acheter pome` ne correspond à aucun coup. Écrivez par exemple `faire emplette de la pomme` "
         "(vouliez-vous dire `acheter pomme` ?)",
     ]
@@ -285,7 +282,7 @@ def test_a_card_that_is_not_held_is_named(play):
     *refusals, narrowed = play("hearts", "--seed", 2, typed=typed).output.split("> ")[-4:-1]
     suit, rank = stray.split("_")
     for refusal in refusals:
-        assert f"Refused: {rank} of {suit}s is not one of the choices in `me.hand`" in refusal
+        assert f"Refused: {rank} of {suit}s is not in your hand" in refusal
     assert narrowed.count("pass [") == 13 - 2
 
 

@@ -122,5 +122,5 @@ def test_no_statement_has_a_setting_that_seals_overlook():
     }
     sealed = "Assign.operator Put.on_top Choose.secret Choose.actions Do.routine Let.local ForEach.local If.branches"
     sealed += " Put.under Shuffle.under Draw.from_bottom EndGame.verdict"
-    change_no_rule = "Choose.remembered DoValue.candidates DoRow.table Require.reason TakeTurns.among"
+    change_no_rule = "Choose.remembered Choose.question DoValue.candidates DoRow.table Require.reason TakeTurns.among"
     assert settings == {*sealed.split(), *change_no_rule.split()}

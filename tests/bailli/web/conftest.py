@@ -10,6 +10,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from bailli.documents.aid.as_html import aid_page
 from bailli.web import server
 from bailli.web.registry import Registry
 
@@ -24,7 +25,7 @@ def serve(tmp_path):
     started = []
 
     def start(*paths):
-        registry, listener = Registry(tmp_path / "tables", paths), server.listen("127.0.0.1", 0)
+        registry, listener = Registry(tmp_path / "tables", paths, write_aid=aid_page), server.listen("127.0.0.1", 0)
         running = server.Server(registry, "127.0.0.1")
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         client = httpx.Client(base_url=server.address("127.0.0.1", listener), timeout=60, trust_env=False)

@@ -25,7 +25,7 @@ def test_the_routes_take_a_new_language(locales, serve):
     table, token = open_table(client)
     client.headers["Authorization"] = f"Bearer {token}"
     why = f"api/tables/{table}/why?thing=fruit:melon&language="
-    assert client.get(why + "pl").json() == {"reason": "ann CANNOT PAY 9 écu"}
+    assert client.get(why + "pl").json() == {"reason": "ann CANNOT PAY 9 écu, FOR LACK OF 6 écu"}
     assert client.get(why + "xx").status_code == 422
 
 
@@ -39,7 +39,7 @@ def test_the_page_offers_a_new_language_and_refuses_in_french(locales, serve, br
     page.select_option("#language", label="Français")
     expect(page.locator(".prompt h2")).to_contain_text("À vous, ann")
     page.click('[data-key="étal/fruit:melon"]', force=True)
-    expect(page.locator(".reason")).to_have_text("ann ne peut pas payer 9 écus")
+    expect(page.locator(".reason")).to_have_text("ann ne peut pas payer 9 écus : il lui manque 6 écus")
 
     monkeypatch.setattr(registry, "MOST_TABLES", 1)
     page.get_by_text("Nouvelle partie").click()

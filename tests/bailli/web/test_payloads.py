@@ -14,7 +14,7 @@ from tests.bailli.web.declarations import Declarations, Mismatch
 from tests.support import ROOT
 
 STATIC = Path(bailli.web.__file__).with_name("static")
-GAMES = ("goofspiel", "hex", "kuhn_poker", "pig", "tic_tac_toe")
+GAMES = ("allotments", "fens", "ferries", "goofspiel", "hex", "kuhn_poker", "pig", "tic_tac_toe")
 PLAYTHROUGHS = ("caylus_game.play", "charterstone_game.play", "princes_game.play")
 # For what no shipped game sends.
 ODDITIES = """
@@ -22,6 +22,11 @@ ODDITIES = """
     players 2
     resource points
     var level: 0 to 5 = 0
+    enum mood: calm, wild
+    option weather: mood = calm
+    board land: grid 1 by 1
+    board spot: corners of land
+    board way: sides of land
     each player has:
       var is_awake: flag = yes
     action farm: gain 3 points
@@ -132,14 +137,20 @@ def visit_shipped_games(visitor):
             for cell in ("cell:a1", "cell:b2"):
                 visitor.ask("GET tables/{name}/why", thing=cell)
         visitor.ask("POST tables/{name}/save")
+        visitor.ask("GET tables/{name}/summary")
         visitor.ask("POST tables/{name}/undo", {"stamp": visitor.view()["stamp"]})
-    visitor.ask("POST tables/{name}/scenario")
+    while not visitor.view()["outcome"]:
+        visitor.play(lambda moves: moves[0])
+    for route in ("GET tables/{name}/links", "POST tables/{name}/scenario", "POST tables/{name}/remove"):
+        visitor.ask(route)
     for name in PLAYTHROUGHS:
         text = (ROOT / "examples" / name).read_text(encoding="utf-8")
         visitor.join(visitor.ask("POST load", {"text": text}))
         steps = visitor.view(language="fr")["steps"]
         for step in (0, steps // 2):
             visitor.view(step=step)
+        visitor.ask("GET tables/{name}/story")
+        visitor.ask("GET tables/{name}/summary")
     visitor.ask("POST load", {"text": 'game pig\nscenario "one":\n  p1: roll\nscenario "two":\n  p1: roll\n'})
     visitor.start("caylus")
     for _ in range(30):

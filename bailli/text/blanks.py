@@ -3,11 +3,12 @@
 import re
 from typing import TYPE_CHECKING
 
+from bailli.text.code import has_code
 from bailli.text.constants import OPEN, Term, Terms
-from bailli.text.glosses import BLANK, Gloss, Named
+from bailli.text.glosses import BLANK, Gloss
 from bailli.text.seals import Rule
 from dsl import model
-from dsl.types import FLAG
+from dsl.types import FLAG, Domain
 
 if TYPE_CHECKING:
     from bailli.text.values import Values
@@ -44,7 +45,8 @@ class Filler:
         values, gloss = self._values, self._words.glossary.by_rule[rule]
         parameters = rule.parameters if isinstance(rule, model.Define) else [each.local for each in rule.parameters]
         text = self.brief(rule, values.passed(parameters, arguments, terms)) or ""
-        said = {gloss.named[blank[1]] for blank in BLANK.finditer(gloss.lines[0])}
+        shown = (blank.meaning for blank in gloss.blanks_in(gloss.lines[0]))
+        said = {local for value in shown if isinstance(value, model.Expr) for local in value.free}
         unsaid = [value for local, value in zip(parameters, arguments, strict=True) if local not in said]
         unsaid = [value for value in unsaid if self._words.rules.texts.quote(value.span) not in _OBVIOUS]
         return text and values.called(text, unsaid, terms)
@@ -55,22 +57,27 @@ class Filler:
         Words in round brackets go if a blank among them is none.
         """
         for aside in _ASIDE.findall(line):
-            if any(self._term(gloss.named[blank[1]], terms).value is None for blank in BLANK.finditer(aside)):
+            if any(self._term(blank, terms).value is None for blank in gloss.blanks_in(aside)):
                 line = line.replace(aside, "")
-        blanks = list(BLANK.finditer(line))
-        values = [self._term(gloss.named[blank[1]], terms).value for blank in blanks]
-        is_idle = len(blanks) == 1 and values[0] is True and line == self._words("only if {}", blanks[0][0])
+        blanks = gloss.blanks_in(line)
+        values = [self._term(blank, terms).value for blank in blanks]
+        is_idle = len(blanks) == 1 and values[0] is True and BLANK.sub("", line) == self._words("only if {}", "")
         if is_idle or any(value is False for value in values):
             return ""
-        return self._words.catalogue.contracted(BLANK.sub(lambda blank: self._blank(gloss, blank, terms), line))
+        texts = (self._text(blank, terms) for blank in blanks)
+        return self._words.catalogue.contracted(BLANK.sub(lambda _: next(texts), line))
 
-    def _blank(self, gloss: Gloss, blank: re.Match[str], terms: Terms) -> str:
-        term = self._term(gloss.named[blank[1]], terms)
-        return self._values.amounts.counted(term, blank[2]) if blank[2] else term.text
+    def _text(self, blank: model.Blank, terms: Terms) -> str:
+        term = self._term(blank, terms)
+        return self._values.amounts.counted(term, blank.noun) if blank.noun else term.text
 
-    def _term(self, meaning: Named, terms: Terms) -> Term:
-        if isinstance(meaning, model.Local):
-            return terms.get(meaning) or self._values.declare(meaning, terms)[meaning]
+    def _term(self, blank: model.Blank, terms: Terms) -> Term:
+        meaning, values = blank.meaning, self._values
+        if isinstance(meaning, model.Expr):
+            is_a_test = meaning.type is FLAG and not isinstance(meaning, model.LocalValue)
+            return values.condition(meaning, terms) if is_a_test else values.term(meaning, terms)
+        if isinstance(meaning, Domain):
+            return Term(self._words("; ").join(dict.fromkeys(map(self._words.member, meaning.members))))
         if meaning not in self._inserted:
             # Until it is known, a gloss that leads back here gets the bare name.
             self._inserted[meaning] = name = Term(self._words("“{}”", self._words.part(meaning.name)))
@@ -80,7 +87,7 @@ class Filler:
             self._inserted[meaning] = term if term and len(term.text) <= _LONGEST_INSERTED else name
         return self._inserted[meaning]
 
-    def _told(self, meaning: Named) -> Term | None:
+    def _told(self, meaning: model.Routine | model.Define | model.Option | model.Thresholds) -> Term | None:
         values = self._values
         match meaning:
             case model.Option():
@@ -95,5 +102,6 @@ class Filler:
                 if meaning.type is FLAG:
                     return values.condition(value, terms)
                 # A formula would run into the words around it.
-                return None if (term := values.term(value, terms)).is_compound else term
+                term = values.term(value, terms)
+                return None if term.is_compound or has_code(term.text) else term
         return None
