@@ -196,7 +196,7 @@ class _Gatherer:
         # Where a marker starts is part of no rule, so no gloss vouches for it.
         placed = [s for s in rules.storages if s in met or (s.initial and _is_a_start(s))]
         secrets = {
-            word: [self._full_name(storage) for storage in rules.storages if storage.secrecy == word]
+            word: [self._secret_name(storage) for storage in rules.storages if storage.secrecy == word]
             for word in ("private", "others", "partners", "hidden")
         }
         facts = {
@@ -224,6 +224,10 @@ class _Gatherer:
     def _full_name(self, storage: model.Storage) -> str:
         name = self._words.part(storage.name)
         return f"{name} ({self._words.noun(storage.owner)})" if storage.owner else name
+
+    def _secret_name(self, storage: model.Storage) -> str:
+        """The title above it speaks of its owner already."""
+        return self._full_name(storage) if storage.secrecy == "hidden" else self._words.part(storage.name)
 
     def _fact(self, name: str, value: model.Expr, terms: Terms) -> str:
         return f"{self._words.name(name)} = {self._values.text(value, terms)}"
