@@ -8,46 +8,23 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from bailli.core.inner_game import InnerGame
-from bailli.scene import roles
+from bailli.scene import colours, roles
+from bailli.scene.stale_hints import stale_hints
 from bailli.text import members
 from bailli.text.code import has_code
 from bailli.text.mentions import Mentions
-from bailli.text.seals import reach_of
 from bailli.text.steps import Steps
 from bailli.text.threshold_headings import headings
 from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.limits import room_to_recurse
-from dsl.looks import Looks, Named, is_constant, layers_of_words, read_looks
+from dsl.looks import Named, is_constant, read_looks
 from dsl.source import without_accents
 from dsl.types import BUNDLE, NUMBER, THRESHOLDS, Collection, Domain, Effect, Type, as_read, required
 
 Drawing = dict[str, Any]
 
-# Okabe and Ito's colours, then Tol's, which stay apart under colour blindness. A piece also bears its owner's initial.
-_COLOURS = "#0072b2 #d55e00 #009e73 #f0e442 #cc79a7 #222222 #56b4e9 #e69f00 #882255 #dddddd".split()
-# For what has no colour of its own: paler, so that it is not taken for a player's.
-_PALE = "#d9b45b #a9c48a #c99a86 #9db6cc #c3a8cf #b8b2a4 #8fc7bd #e3a9b4".split()
-# For what lies along the sides of tiles, where colours meet and must stay apart.
-_GROUNDS = "#8fbf6a #f6efdc #b5654a #6fb0d2 #e5c270 #8d7bb8 #5f6b63 #e3a9b4".split()
-_NAMED_COLOURS = {
-    name: colour
-    for names, colour in {
-        "red rouge": "#d9453a",
-        "blue bleu bleue": "#3f7fd0",
-        "green vert verte": "#3f9e58",
-        "yellow jaune": "#f2d038",
-        "black noir noire": "#33302c",
-        "white blanc blanche": "#fbfaf5",
-        "orange": "#ee8c2c",
-        "purple violet violette": "#8d58b5",
-        "pink rose": "#f2a2c0",
-        "brown marron brun brune": "#8a5a34",
-        "grey gray gris grise": "#9a9a9a",
-    }.items()
-    for name in names.split()
-}
 _MOST_REPEATED = 40
 _LONGEST_EFFECT = 110  # letters
 
@@ -57,32 +34,10 @@ def picture_key(path: str) -> str:
     return hashlib.sha256(path.encode(errors="replace")).hexdigest()[:16]
 
 
-def _nth(colours: list[str], index: int) -> str:
-    return colours[index % len(colours)]
-
-
 def _in_brief(effect: str) -> str:
     """A long one has room only for its heading."""
     heading = re.split(r" ?[:;] ", effect)[0]
     return effect if len(effect) <= _LONGEST_EFFECT or heading == effect or has_code(heading) else f"{heading}…"
-
-
-def _stale_words(game: InnerGame, looks: Looks) -> Iterator[tuple[str, str]]:
-    """A member's `says` or `captions` may no longer be true once a variant has changed what the member does."""
-    rules = game.rules
-    top = max(rules.layers.values(), default=0)
-    for (name, hint), layer in layers_of_words(rules).items():
-        symbol = rules.values.get(name)
-        member = symbol.members[0] if isinstance(symbol, model.Copies) else symbol
-        if layer < top and isinstance(member, model.Member):
-            with room_to_recurse():
-                spans = reach_of(member, (), (), game.engine.binding).spans
-            if re.search(r"\d", "".join(looks[name][hint])):  # the number may be that of any field
-                spans += (
-                    value.span for f in members.fields_of(member.type) if (value := f.by_member.get(member.number))
-                )
-            if any(rules.layers.get(span.file, 0) > layer for span in spans):
-                yield name, hint
 
 
 class _Words(NamedTuple):
@@ -101,7 +56,8 @@ class Palette:
         self.vocabulary = Vocabulary(game, language)
         self.wording = self.vocabulary.wording
         self.looks = read_looks(self.rules)
-        self._stale = set(_stale_words(game, self.looks))
+        self._stale = set(stale_hints(game, self.looks))
+        self.roles = roles.Roles(self.binding, self.looks)
         self._numbers: dict[Domain, dict[str, int]] = {}
         self._constants: dict[tuple[int, Domain], list[tuple[str, Any, Type]]] = {}
         self._faces: dict[tuple[int, Domain, str], Drawing] = {}
@@ -120,39 +76,6 @@ class Palette:
         """The name of one of the table's, or "own/" and the key of the designer's."""
         picture = self.hint(name, "picture")
         return picture if picture is None or isinstance(picture, Named) else f"own/{picture_key(picture)}"
-
-    # What things are for
-
-    @cached_property
-    def tiles(self) -> dict[Domain, roles.Tiles]:
-        return {board: tiles for board in self.rules.domains if (tiles := roles.tiles_on(board, self.binding))}
-
-    @cached_property
-    def _borders(self) -> dict[Domain, dict[int, list[roles.Edge]]]:
-        return {tiles.kind: roles.borders(tiles.kind, tiles.sides, self.binding) for tiles in self.tiles.values()}
-
-    @cached_property
-    def stocks(self) -> set[Domain]:
-        return {kind for kind in self.rules.domains if kind.word == "kind" and roles.is_a_stock(kind, self.rules)}
-
-    @cached_property
-    def tags(self) -> set[model.Storage]:
-        """Bookkeeping, like `for_scoring`. Any hint brings a var back into sight."""
-        return {storage for storage in roles.tags(self.rules) if storage.name not in self.looks}
-
-    @cached_property
-    def for_scoring(self) -> set[model.Storage]:
-        return {storage for storage in roles.kept_for_scoring(self.rules) if storage.name not in self.looks}
-
-    @cached_property
-    def owners(self) -> dict[model.Routine, model.Member]:
-        """The member that each effect and trigger is written in."""
-        rules = self.rules
-        owners = {trigger: each for kind in rules.domains for each in kind.members for *_, trigger in each.triggers}
-        for effect in (routine for routine in rules.all_routines if routine.word == "effect"):
-            if isinstance(member := rules.values.get(effect.name.partition(".")[0]), model.Member | model.Copies):
-                owners[effect] = member.members[0] if isinstance(member, model.Copies) else member
-        return owners
 
     def about(self, name: str) -> list[str]:
         """For a board, a zone or a marker, what the rules' descriptions say of it."""
@@ -248,7 +171,7 @@ class Palette:
         who = self.wording.seat(seat)
         return {
             "shape": self.hint(name, "shape", shape),
-            "colour": _nth(_COLOURS, seat - 1),
+            "colour": colours.nth(colours.SEATS, seat - 1),
             "symbol": self._initials[seat - 1],
             "is_a_players": True,
             "title": f"{self.label(name)}: {who}" if name else who,
@@ -274,12 +197,12 @@ class Palette:
         return found
 
     def own_colour(self, name: str) -> str | None:
-        return self.hint(name, "colour") or _NAMED_COLOURS.get(name.lower())
+        return self.hint(name, "colour") or colours.BY_NAME.get(name.lower())
 
     def token(self, name: str, title: str, index: int, shape: str = "disc") -> Drawing:
         return {
             "shape": self.hint(name, "shape", shape),
-            "colour": self.own_colour(name) or _nth(_PALE, index),
+            "colour": self.own_colour(name) or colours.nth(colours.PALE, index),
             "picture": self.picture(name),
             "symbol": self.hint(name, "symbol", title[:1].upper() + self._second_letters.get(name, "")),
             "title": title,
@@ -317,7 +240,7 @@ class Palette:
         name, constants = self.member_name(value, domain), self.constants(value, domain)
         told = self._told(value, domain)
         hinted = next((self.hints(at, "show") for at in (lying_on, domain.name) if self.hint(at, "show")), None)
-        border = [self._edge(edge) for edge in self._borders.get(domain, {}).get(value, ())]
+        border = [self._edge(edge) for edge in self.roles.borders.get(domain, {}).get(value, ())]
         shapes = [self.rules.shape.members[n - 1] for _, n, type in constants if n and type is self.rules.shape]
         # What the card draws needs no words on it.
         drawn = {name for name, field in domain.fields.items() if field.type is self.rules.shape}
@@ -342,7 +265,7 @@ class Palette:
             "picture": self.picture(name),
             "shape": self.hint(name, "shape"),
             "border": border,
-            "sides": next((tiles.sides for tiles in self.tiles.values() if tiles.kind is domain), 0),
+            "sides": next((tiles.sides for tiles in self.roles.tiles.values() if tiles.kind is domain), 0),
             "cells": next(([*map(list, shape.cells)] for shape in shapes if isinstance(shape, model.Shape)), []),
             "printed": [tokens for tokens in printed.values() if tokens],
             "brief": [self.translated(said)] if has_text and said else lines,
@@ -352,15 +275,15 @@ class Palette:
     def _edge(self, edge: roles.Edge) -> Drawing:
         title = self.spoken(edge.value, edge.of)
         name = self.member_name(edge.value, edge.of)
-        colour = self.own_colour(name) or _nth(_GROUNDS, edge.value - 1)
+        colour = self.own_colour(name) or colours.nth(colours.GROUNDS, edge.value - 1)
         return {"colour": colour, "symbol": str(edge.part or self.token(name, title, 0)["symbol"]), "title": title}
 
     def _colour(self, name: str, constants: list[tuple[str, Any, Type]]) -> str | None:
         """Its own, or else that of a field's value, or else one for each value of an enum."""
         held = [(value, type) for _, value, type in constants if value and isinstance(type, Domain)]
-        colours = [self.own_colour(name), *(self.own_colour(self.member_name(*member)) for member in held)]
-        colours += [_nth(_PALE, value - 1) for value, type in held if type.word == "enum"]
-        return next(filter(None, colours), None)
+        found = [self.own_colour(name), *(self.own_colour(self.member_name(*member)) for member in held)]
+        found += [colours.nth(colours.PALE, value - 1) for value, type in held if type.word == "enum"]
+        return next(filter(None, found), None)
 
     def _told(self, value: int, domain: Domain) -> list[_Words]:
         if not domain.members:

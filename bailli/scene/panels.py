@@ -43,24 +43,26 @@ class Scene:
             s.is_zone and s.type is domain for s in self._rules.storages
         )
         has_state = any(storage.owner is domain for storage in self._storages) and (not is_a_deck or ends_of(domain))
-        is_wanted = domain.word == "board" or has_state or hint(domain.name, "width") or domain in self._palette.stocks
+        is_wanted = (
+            domain.word == "board" or has_state or hint(domain.name, "width") or domain in self._palette.roles.stocks
+        )
         return bool(is_wanted) and domain is not self._rules.player and not hint(domain.name, "omit")
 
     def _lateness(self, domain: Domain) -> tuple[bool, bool]:
         """Boards come first, and stocks last."""
-        return domain.word != "board", domain in self._palette.stocks
+        return domain.word != "board", domain in self._palette.roles.stocks
 
     def _is_bookkeeping(self, storage: model.Storage) -> bool:
         palette, board = self._palette, storage.type
-        if storage in palette.tags or (
-            storage in palette.for_scoring and (storage.is_zone or not self._view["is_over"])
+        if storage in palette.roles.tags or (
+            storage in palette.roles.for_scoring and (storage.is_zone or not self._view["is_over"])
         ):
             return True
-        if not (storage.is_zone and not storage.keys and isinstance(board, Domain) and board in palette.tiles):
+        if not (storage.is_zone and not storage.keys and isinstance(board, Domain) and board in palette.roles.tiles):
             return False
         # A list of the spaces that have a tile says nothing that the board does not.
         states = self._view["kinds"].get(board.name, {}).items()
-        laid = {name for name, state in states if state.get(palette.tiles[board].var.name)}
+        laid = {name for name, state in states if state.get(palette.roles.tiles[board].var.name)}
         return storage.name not in palette.looks and set(self._view["state"][storage.name]["items"] or ()) == laid
 
     def drawn(self, partners: Mapping[int, tuple[str, str]] | None = None) -> Drawing:
@@ -303,7 +305,7 @@ class Scene:
             is_gone = any(palette.hint(field, "supply") and not value for field, value in state.items())
             if not is_gone and not palette.hint(palette.member_name(number, domain), "omit"):
                 spaces[number] = self._space(number, domain, [s for s in storages if s.name in state], state)
-        if domain in palette.tiles and len(spaces) > _MOST_TILES_UNCROPPED and not domain.grows:
+        if domain in palette.roles.tiles and len(spaces) > _MOST_TILES_UNCROPPED and not domain.grows:
             spaces = self._in_use(domain, spaces)
         held = (required(storage.type) for storage in storages if not storage.is_zone)
         holds_cards = any(isinstance(type, Domain) and type.word == "kind" for type in held)
@@ -324,7 +326,7 @@ class Scene:
         if palette.hint(domain.name, "slots"):
             space["slots"] = self._slots(domain.name, palette.constants(number, domain))
         seat_vars = [storage for storage in storages if required(storage.type) is player]
-        tiles = palette.tiles.get(domain)
+        tiles = palette.roles.tiles.get(domain)
         for storage in storages:
             if tiles and tiles.turns and storage.name == tiles.turns.name:
                 space["turns"] = state[storage.name]

@@ -70,6 +70,7 @@ def _preview(palette: Palette, position: Position, code: MoveCode, seen: Foresee
             preview.touches.append(palette.key(seat, palette.rules.player))
     arguments = palette.game.notation.arguments(position, code)
     named = {palette.key(value, of) for value, type in arguments if isinstance(of := required(type), Domain) and value}
+    named.add(f"zone:{palette.hint(position.offer(code).name, 'at')}")
     after = list(position.slots)
     for address, value in seen.changed.items():
         after[address] = value
@@ -87,7 +88,7 @@ def _preview(palette: Palette, position: Position, code: MoveCode, seen: Foresee
 
 
 def _laid(palette: Palette, position: Position, after: list[int], space: Any, board: Type) -> Drawing | None:
-    if not (isinstance(board, Domain) and space and (tiles := palette.tiles.get(board))):
+    if not (isinstance(board, Domain) and space and (tiles := palette.roles.tiles.get(board))):
         return None
     layout, keys = palette.game.engine.layout, [position.seat, space] if board.is_for_each_player else [space]
     if not all(var is None or secrecy.is_public(var) for var in (tiles.var, tiles.turns)):
@@ -117,7 +118,11 @@ def _changes(
     for start, region in entries.items():
         storage, keys = region.storage, region.keys_at(start)
         # The vars of a growing board shift as it grows, so their addresses do not tell which space changed.
-        if palette.hint(storage.name, "omit") or storage in palette.tags or (storage.owner and storage.owner.grows):
+        if (
+            palette.hint(storage.name, "omit")
+            or storage in palette.roles.tags
+            or (storage.owner and storage.owner.grows)
+        ):
             continue
         typed = list(zip(keys, storage.keys, strict=True))
         things = [palette.key(key, type) for key, type in typed if isinstance(type, Domain)]

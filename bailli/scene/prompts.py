@@ -138,4 +138,6 @@ def _names_itself(type: Type, palette: Palette) -> bool:
 @functools.lru_cache(maxsize=16)
 def _effects_by_step(palette: Palette) -> dict[model.Statement, model.Member]:
     """The member in whose effect or trigger each decision is written."""
-    return {step: owner for routine, owner in palette.owners.items() for step in model.statements_in(routine.steps)}
+    return {
+        step: owner for routine, owner in palette.roles.owners.items() for step in model.statements_in(routine.steps)
+    }

@@ -1,11 +1,13 @@
 """What a game uses its declarations for, as far as a table can tell without hints: tiles, routes, a stock, or books."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from dsl import model
 from dsl.binding import Binding
 from dsl.diagnostics import Faulty
+from dsl.looks import Looks
 from dsl.types import BUNDLE, NUMBER, Bounded, Collection, Domain, Effect, as_read, kind_of, required
 
 _MOST_IN_A_STOCK = 60
@@ -28,7 +30,43 @@ class Edge(NamedTuple):
     part: int = 0
 
 
-def tiles_on(board: Domain, binding: Binding) -> Tiles | None:
+class Roles:
+    def __init__(self, binding: Binding, looks: Looks) -> None:
+        self._binding, self._rules, self._looks = binding, binding.rules, looks
+
+    @cached_property
+    def tiles(self) -> dict[Domain, Tiles]:
+        return {board: tiles for board in self._rules.domains if (tiles := _tiles_on(board, self._binding))}
+
+    @cached_property
+    def borders(self) -> dict[Domain, dict[int, list[Edge]]]:
+        return {tiles.kind: _borders(tiles.kind, tiles.sides, self._binding) for tiles in self.tiles.values()}
+
+    @cached_property
+    def stocks(self) -> set[Domain]:
+        return {kind for kind in self._rules.domains if kind.word == "kind" and _is_a_stock(kind, self._rules)}
+
+    @cached_property
+    def tags(self) -> set[model.Storage]:
+        """Bookkeeping, like `for_scoring`. Any hint brings a var back into sight."""
+        return {storage for storage in _tags(self._rules) if storage.name not in self._looks}
+
+    @cached_property
+    def for_scoring(self) -> set[model.Storage]:
+        return {storage for storage in _kept_for_scoring(self._rules) if storage.name not in self._looks}
+
+    @cached_property
+    def owners(self) -> dict[model.Routine, model.Member]:
+        """The member that each effect and trigger is written in."""
+        rules = self._rules
+        owners = {trigger: each for kind in rules.domains for each in kind.members for *_, trigger in each.triggers}
+        for effect in (routine for routine in rules.all_routines if routine.word == "effect"):
+            if isinstance(member := rules.values.get(effect.name.partition(".")[0]), model.Member | model.Copies):
+                owners[effect] = member.members[0] if isinstance(member, model.Copies) else member
+        return owners
+
+
+def _tiles_on(board: Domain, binding: Binding) -> Tiles | None:
     """If the grid grows, or if its spaces have a var with one value for each side."""
     if not board.is_grid:
         return None
@@ -37,12 +75,12 @@ def tiles_on(board: Domain, binding: Binding) -> Tiles | None:
     plain = [storage for storage in own if len(storage.keys) == 1 + board.is_for_each_player]
     turns = next((s for s in plain if isinstance(s.type, Bounded) and binding.interval(s.type) == (0, sides - 1)), None)
     for storage in plain:
-        if (kind := kind_of(storage.type)) and (board.grows or (turns and borders(kind, sides, binding))):
+        if (kind := kind_of(storage.type)) and (board.grows or (turns and _borders(kind, sides, binding))):
             return Tiles(storage, kind, turns, sides)
     return None
 
 
-def borders(kind: Domain, sides: int, binding: Binding) -> dict[int, list[Edge]]:
+def _borders(kind: Domain, sides: int, binding: Binding) -> dict[int, list[Edge]]:
     """By member, from a field that lists as many things for each side, or as many places in another such list."""
     lists = dict(_constant_lists(kind, binding))
     named = {field: of for field in lists if isinstance(of := _element(field), Domain)}
@@ -86,7 +124,7 @@ def ends_of(domain: Domain) -> list[model.Field]:
     return ends if domain.word == "kind" and has_state and len(ends) == 2 and ends[0].type is ends[1].type else []
 
 
-def is_a_stock(kind: Domain, rules: model.Rules) -> bool:
+def _is_a_stock(kind: Domain, rules: model.Rules) -> bool:
     """Whether players choose among its members, which have amounts or effects, and no zone ever shows them."""
     actions = (routine for routine in rules.all_routines if routine.word == "action")
     is_chosen = any(kind_of(each.local.type) is kind for action in actions for each in action.parameters)
@@ -99,7 +137,7 @@ def is_a_stock(kind: Domain, rules: model.Rules) -> bool:
 # Bookkeeping
 
 
-def tags(rules: model.Rules) -> set[model.Storage]:
+def _tags(rules: model.Rules) -> set[model.Storage]:
     """The lists of numbers on spaces that the rules only copy about, to tell which spaces are joined, and the counters
     that they are copied from."""
     writes: dict[model.Storage, list[model.Assign]] = {}
@@ -119,7 +157,7 @@ def tags(rules: model.Rules) -> set[model.Storage]:
     return found
 
 
-def kept_for_scoring(rules: model.Rules) -> set[model.Storage]:
+def _kept_for_scoring(rules: model.Rules) -> set[model.Storage]:
     """What only the final scoring changes."""
     played = (stage for name, stage in rules.stages.items() if name != "scoring")
     effects = (routine for routine in rules.all_routines if routine.word in ("effect", "thresholds"))

@@ -90,9 +90,9 @@ class _Hearing(Observer):
         """The innermost rule that a player knows by its name: a card, a move or a table, or else a phase."""
         words, running = self._words, self._stack[::-1]
         for place, routine in enumerate(running):
-            if owner := self._palette.owners.get(routine):
+            if owner := self._palette.roles.owners.get(routine):
                 return words.member(owner)
-            is_of_a_card = routine.in_place and any(outer in self._palette.owners for outer in running[place:])
+            is_of_a_card = routine.in_place and any(outer in self._palette.roles.owners for outer in running[place:])
             if routine.word in ("action", "thresholds") and not routine.implied and not is_of_a_card:
                 return words.action(routine.name)
         named = [routine for routine in running if routine.word in ("procedure", "phase", *_STAGES)]
