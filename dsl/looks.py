@@ -172,6 +172,7 @@ def _misnamed(look: tree.Look, natures: dict[str, set[str]], artwork: Artwork) -
     for name, claim, wanted in [*given, *named]:
         if name.text in natures and natures[name.text].isdisjoint(wanted.split()):
             sorts = ", ".join(wanted.split()).replace(f", {wanted.split()[-1]}", f" or {wanted.split()[-1]}")
+            sorts = sorts.replace("measure", "define that gives a number for a space")
             message = f"{claim} {'an' if sorts == 'action' else 'a'} {sorts}, and `{name.text}` is not one"
             yield Diagnostic(name.span, Code.TYPE, message, "take the hint away, or give it another name")
 

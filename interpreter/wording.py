@@ -219,7 +219,10 @@ class PlayersWording(Wording):
         if value is None or not isinstance(board, Domain):
             return super().spoken(value, type)
         if board.word == "kind" and (member := board.members[value - 1]).copy_of:
-            return self.label(member.copy_of, member.label)
+            # Vars can set copies apart, and then each needs its number.
+            has_vars = any(isinstance(part, model.Storage) for part in board.fields.values())
+            number = member.name.removeprefix(member.copy_of).strip("[]") if has_vars else ""
+            return f"{self.label(member.copy_of, member.label)} {number}".rstrip()
         if board.shape == "track":
             return f"{self.label(board.name)} {value}"
         if board.grows:

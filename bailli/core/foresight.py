@@ -1,6 +1,7 @@
 """What a move will do, as far as the player who makes it can know: up to the first chance, secret or decision."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,12 +17,14 @@ Sequel = Literal["", "choice", "another's choice", "chance", "secret", "end"]
 @dataclass
 class Foreseen:
     """By seat, from 1, what each loses and gains of each resource. `changed` has the other slots that the mover sees
-    change, with their new values. `sequel` is where the forecast stops, if that is before the move's end."""
+    change, with their new values. `sequel` is where the forecast stops, if that is before the move's end.
+    If the move ends the game, `winners` has their seats, from 0, unless a secret or chance has a say."""
 
     lost: dict[int, list[int]] = field(default_factory=dict)
     gained: dict[int, list[int]] = field(default_factory=dict)
     changed: dict[int, int] = field(default_factory=dict)
     sequel: Sequel = ""
+    winners: list[int] | None = None
 
 
 class _Stop(Exception):
@@ -57,6 +60,7 @@ def _foresee(machine: Machine, position: Position, code: MoveCode, secret: froze
         found.sequel = "choice" if reached.seat == position.seat else "another's choice" if reached.seat else "chance"
     except _Stop as stop:
         (found.sequel,) = stop.args
+        found.winners = _winners(machine, position, code) if found.sequel == "end" else None
     except secrecy.ReadASecret:
         found.sequel = "secret"
     except Faulty:
@@ -76,6 +80,13 @@ def _foresee(machine: Machine, position: Position, code: MoveCode, secret: froze
                     if amount:
                         amounts.setdefault(seat, [0] * layout.resources)[resource - 1] = amount
     return found
+
+
+def _winners(machine: Machine, position: Position, code: MoveCode) -> list[int] | None:
+    with suppress(Faulty, secrecy.ReadASecret):
+        if (reached := machine.play(position, code, Observer())).is_over:
+            return machine.outcome(reached).winners
+    return None
 
 
 def _transfers(records: list[Record]) -> dict[tuple[int, int], int]:

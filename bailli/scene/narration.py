@@ -13,7 +13,7 @@ from interpreter.engine import Position
 
 
 class Picked(NamedTuple):
-    """`name` is what the rules call a number, such as "die"."""
+    """`name` is what the rules call a number, such as "die". It `is_a_die` unless a member shows it."""
 
     name: str
     value: str
@@ -30,6 +30,8 @@ class PlayersNarrator(Narrator):
         return f"{action} {', '.join(self._palette.spoken(*value) for value in values)}".rstrip()
 
     def _move(self, move: Moved, position: Position) -> str:
+        if not position.mover and not secrecy.sees_move(self._viewer, position):
+            return self._draw(None)
         if not (picked := self.picked(move, position)):
             return super()._move(move, position)
         return self._wording.phrase("{}: {}", self._wording.phrase("chance"), f"{picked.name} {picked.value}".strip())
@@ -45,5 +47,6 @@ class PlayersNarrator(Narrator):
         (parameter,), words = offer.action.parameters, self._palette.vocabulary
         name = parameter.local.name
         is_named = type is NUMBER and (words.has_label(name) or (len(name) > 2 and words.is_the_rules_language))
-        is_a_die = type is NUMBER and not any(part.reads_state for part in parameter.expressions())
+        dice = self._palette.roles.dice
+        is_a_die = offer.action in dice and not dice[offer.action]
         return Picked(self._wording.label(name) if is_named else "", self._palette.spoken(value, type), is_a_die)

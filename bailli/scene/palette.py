@@ -239,7 +239,7 @@ class Palette:
     def _face(self, value: int, domain: Domain, lying_on: str) -> Drawing:
         name, constants = self.member_name(value, domain), self.constants(value, domain)
         told = self._told(value, domain)
-        hinted = next((self.hints(at, "show") for at in (lying_on, domain.name) if self.hint(at, "show")), None)
+        hinted = next((self.hints(at, "show") for at in (name, lying_on, domain.name) if self.hint(at, "show")), None)
         border = [self._edge(edge) for edge in self.roles.borders.get(domain, {}).get(value, ())]
         shapes = [self.rules.shape.members[n - 1] for _, n, type in constants if n and type is self.rules.shape]
         # What the card draws needs no words on it.

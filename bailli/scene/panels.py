@@ -161,7 +161,7 @@ class Scene:
         palette, type = self._palette, required(storage.type)
         for keys, value in self._entries(storage, data):
             label = f"{self._label(storage)} {self._indexes(keys)}".strip()
-            if value is None or value is False or (keys and not value):
+            if value is None or value is False or (not value and (keys or type is BUNDLE)):
                 continue
             index, domain = keys[0] if len(keys) == 1 else ("", FLAG)
             piece = palette.member_name(index, domain) if isinstance(index, int) and isinstance(domain, Domain) else ""
@@ -180,7 +180,9 @@ class Scene:
                 title = palette.label(shaped, plural=palette.wording.catalogue.is_plural(value))
                 yield palette.token(shaped, label if keys and shaped == storage.name else title, 0) | {"count": value}
             else:
-                yield {"text": label, "value": str(value)}
+                yield {"text": label, "value": str(value)} | (
+                    {"is_a_die": True} if storage in palette.roles.dice.values() else {}
+                )
 
     def _piles(
         self, storage: model.Storage, data: Any, seat: int | None = None, *, is_nested: bool = False

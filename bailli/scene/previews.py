@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from bailli.core.foresight import Foreseen, foreseen
 from bailli.scene.palette import Drawing, Palette
@@ -28,17 +28,25 @@ _SEQUELS = translatable(
 
 @dataclass
 class Preview:
-    """`deal` has the lines about resources, and `changes` those about all else, but for `obvious` ones: what happens
-    to the things that the move names. `touches` has the key of each thing that changes. `tile` is the one that the move
-    lays, as it is turned."""
+    """`deal` has the lines about the mover's resources, `others` those about the other players', and `changes` those
+    about all else that the move's own words do not say. `touches` has the key of each thing that changes. `tile` is the
+    one that the move lays, as it is turned."""
 
     pays: list[Drawing] = field(default_factory=list)
     gains: list[Drawing] = field(default_factory=list)
     deal: list[str] = field(default_factory=list)
+    others: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
-    sequel: list[str] = field(default_factory=list)
+    sequel: str = ""
     touches: list[str] = field(default_factory=list)
     tile: Drawing | None = None
+    is_unsure: bool = False  # chance or a secret may yet change the deal
+    is_final: bool = False
+
+    @property
+    def catches(self) -> list[str]:
+        """What would make the mover's own deal misleading, if it stood alone."""
+        return [*self.others, *[self.sequel] * (self.is_final or (self.is_unsure and bool(self.deal)))]
 
 
 def previews(palette: Palette, position: Position) -> list[Preview | None]:
@@ -65,26 +73,70 @@ def _preview(palette: Palette, position: Position, code: MoveCode, seen: Foresee
             preview.deal += [words("gain {}", words.constant(gained, BUNDLE))] if any(gained) else []
         else:
             who = wording.seat(seat)
-            preview.deal += [wording.phrase("{} loses {}", who, words.constant(lost, BUNDLE))] if any(lost) else []
-            preview.deal += [wording.phrase("{} gains {}", who, words.constant(gained, BUNDLE))] if any(gained) else []
+            preview.others += [wording.phrase("{} loses {}", who, words.constant(lost, BUNDLE))] if any(lost) else []
+            preview.others += (
+                [wording.phrase("{} gains {}", who, words.constant(gained, BUNDLE))] if any(gained) else []
+            )
             preview.touches.append(palette.key(seat, palette.rules.player))
     arguments = palette.game.notation.arguments(position, code)
-    named = {palette.key(value, of) for value, type in arguments if isinstance(of := required(type), Domain) and value}
-    named.add(f"zone:{palette.hint(position.offer(code).name, 'at')}")
     after = list(position.slots)
     for address, value in seen.changed.items():
         after[address] = value
-    handled = {item_type(required(type)) for _, type in arguments} - {NUMBER}
-    for storage, keys, text in _changes(palette, position, after, sorted(seen.changed)):
-        preview.touches += keys
-        is_obvious = not named.isdisjoint(keys) or (storage.is_zone and storage.type in handled)
-        preview.changes += [text] if text and not is_obvious else []
+    named = _Named(palette, position, code)
+    for change in _changes(palette, position, after, sorted(seen.changed)):
+        preview.touches += change.keys
+        preview.changes += [change.text] if change.text and not named.says(change) else []
     preview.tile = next(filter(None, (_laid(palette, position, after, *argument) for argument in arguments)), None)
     preview.touches = list(dict.fromkeys(preview.touches))
     if len(preview.changes) > _MOST_CHANGES:
         preview.changes[_MOST_CHANGES - 1 :] = [words("{} more", len(preview.changes) - _MOST_CHANGES + 1)]
-    preview.sequel = [words(_SEQUELS[seen.sequel])] if seen.sequel else []
+    preview.sequel = words(_SEQUELS[seen.sequel]) if seen.sequel else ""
+    if seen.winners:
+        winners = wording.catalogue.listing([wording.seat(seat + 1) for seat in seen.winners])
+        preview.sequel = words("the game ends, with first place for {}", winners)
+    preview.is_unsure, preview.is_final = seen.sequel in ("chance", "secret"), seen.sequel == "end"
     return preview
+
+
+class _Change(NamedTuple):
+    """`keys` are those of the things that show it. `new` is a var's value, or by how much a zone grows."""
+
+    storage: model.Storage
+    keys: list[str]
+    new: Any
+    text: str
+
+
+class _Named:
+    """The things that a move names."""
+
+    def __init__(self, palette: Palette, position: Position, code: MoveCode) -> None:
+        self._palette, self._seat = palette, position.seat
+        self._at = palette.hint(position.offer(code).name, "at")
+        self._values = [
+            (item, of)
+            for value, type in palette.game.notation.arguments(position, code)
+            if isinstance(of := item_type(required(type)), Domain)
+            for item in (value or () if of is not required(type) else [value])
+            if item
+        ]
+        self._keys = {palette.key(*each) for each in self._values}
+
+    def says(self, change: _Change) -> bool:
+        """Whether the change is just that they, or the mover's piece, come or go. Of a zone only the size counts,
+        since what it holds may be a secret."""
+        storage, type = change.storage, required(change.storage.type)
+        if storage.name == self._at or any(storage is tiles.turns for tiles in self._palette.roles.tiles.values()):
+            return True
+        if storage.is_zone:
+            is_the_movers_piece = type is self._palette.rules.player and not self._keys.isdisjoint(change.keys)
+            return int(abs(change.new)) <= sum(of is type for _, of in self._values) + is_the_movers_piece
+        if not isinstance(type, Domain):
+            return False
+        places = [key for key in change.keys if key in self._keys and not key.startswith("player:")]
+        is_a_step = sum(bool(of.shape) for _, of in self._values) > 1
+        is_ours = (change.new, type) in [*self._values, (self._seat, self._palette.rules.player)]
+        return (change.new, type) in self._values or (bool(places) and (is_ours or is_a_step))
 
 
 def _laid(palette: Palette, position: Position, after: list[int], space: Any, board: Type) -> Drawing | None:
@@ -105,10 +157,7 @@ def _laid(palette: Palette, position: Position, after: list[int], space: Any, bo
     return palette.face(tile, tiles.kind) | {"turns": read(tiles.turns, after)} if is_new else None
 
 
-def _changes(
-    palette: Palette, position: Position, after: list[int], addresses: list[int]
-) -> Iterator[tuple[model.Storage, list[str], str]]:
-    """Each var and zone that changes, the keys of the things that show it, and the change in words."""
+def _changes(palette: Palette, position: Position, after: list[int], addresses: list[int]) -> Iterator[_Change]:
     layout = palette.game.engine.layout
     end = max((region.start + region.size for region in layout.regions.values()), default=0)
     entries = {}
@@ -132,21 +181,19 @@ def _changes(
         subject = f"{label} ({where})" if where else label
         old, new = (slots[start : start + region.width] for slots in (list(position.slots), after))
         if storage.is_zone:
-            yield (
-                storage,
-                things or [f"zone:{storage.name}"],
-                palette.wording.phrase("{}: {}", subject, f"{new[0] - old[0]:+}") * (new[0] != old[0]),
-            )
+            growth = new[0] - old[0]
+            text = palette.wording.phrase("{}: {}", subject, f"{growth:+}") if growth else ""
+            yield _Change(storage, things or [f"zone:{storage.name}"], growth, text)
         else:
-            yield storage, *_var_change(palette, storage, subject, things, old, new)
+            yield _var_change(palette, storage, subject, things, old, new)
 
 
 def _var_change(
     palette: Palette, storage: model.Storage, subject: str, things: list[str], *words: Sequence[int]
-) -> tuple[list[str], str]:
+) -> _Change:
     old, new = (palette.game.engine.layout.decode(iter(each), storage.type) for each in words)
     type = required(as_read(storage.type))
     if isinstance(type, Domain) and type.word == "board" and storage.owner in (None, palette.rules.player) and new:
         things = [*things, palette.key(new, type)]
     shown = f"{old} → {new}" if type is NUMBER and None not in (old, new) else palette.spoken(new, storage.type)
-    return things, palette.wording.phrase("{}: {}", subject, shown)
+    return _Change(storage, things, new, palette.wording.phrase("{}: {}", subject, shown))

@@ -1,12 +1,14 @@
 """What the waiting decision asks of its player, and what it is about. Neither tells a secret."""
 
 import functools
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bailli.core.inner_state import InnerState
 from bailli.scene.palette import Palette
 from bailli.text.code import has_code
+from bailli.text.constants import Term
 from bailli.text.refusals import ANY, Attempt, Refusals
 from bailli.text.values import Values
 from bailli.text.vocabulary import Vocabulary, capitalised, is_blank
@@ -90,18 +92,20 @@ def _from_the_moves(palette: Palette, position: Position) -> str:
 
 def _noun(words: Vocabulary, local: model.Local) -> str:
     noun = Values(words, any_count=False).declare(local, {})[local].noun
-    return words("number") if len(noun) <= 2 and as_read(local.type) is NUMBER else noun
+    return words("number") if len(local.name) < 3 and as_read(local.type) is NUMBER else noun
 
 
-def description(palette: Palette, position: Position, offer: Offer) -> str:
+def description(palette: Palette, position: Position, offer: Offer, arguments: Sequence[tuple[Any, Type]] = ()) -> str:
     """The first line of the author's words for an action. Those of one that is written in place could tell which of
     several it is."""
     action, step = offer.action, position.site.step
     if not action or not step or (action.in_place and flow_of(palette.rules).is_steered(step)):
         return ""
     values = Values(palette.vocabulary, any_count=False)
+    locals_ = [parameter.local for parameter in action.parameters]
+    known = {local: Term(palette.spoken(*given), given[0]) for local, given in zip(locals_, arguments, strict=False)}
     with room_to_recurse():
-        said = values.filler.brief(action, values.declare_all([parameter.local for parameter in action.parameters]))
+        said = values.filler.brief(action, {**values.declare_all(locals_), **known})
     return said if said and not has_code(said) else ""
 
 

@@ -56,6 +56,25 @@ class Roles:
         return {storage for storage in _kept_for_scoring(self._rules) if storage.name not in self._looks}
 
     @cached_property
+    def dice(self) -> dict[model.Routine, model.Storage | None]:
+        """Each pick at random from fixed numbers, with the var of a kind's members that then shows it, if one does."""
+        steps = [step for routine in self._rules.all_routines for step in model.statements_in(routine.steps)]
+        faces = {
+            value.local: step.place.storage
+            for step in steps
+            if isinstance(step, model.Assign) and step.operator == "=" and isinstance(step.place, model.Read)
+            if isinstance(value := model.unconverted(step.value), model.LocalValue)
+            if step.place.storage.owner and step.place.storage.owner.word == "kind"
+        }
+        found = {}
+        for step in (step for step in steps if isinstance(step, model.Choose) and step.player is None):
+            match step.actions:
+                case [model.Routine(parameters=[tried], body=[model.Assign(place=model.LocalValue() as kept)]) as pick]:
+                    if tried.local.type is NUMBER and not any(part.reads_state for part in tried.expressions()):
+                        found[pick] = faces.get(kept.local)
+        return found
+
+    @cached_property
     def owners(self) -> dict[model.Routine, model.Member]:
         """The member that each effect and trigger is written in."""
         rules = self._rules

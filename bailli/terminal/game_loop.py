@@ -187,7 +187,10 @@ class GameLoop:
         """For each legal move, what it costs and gives, or else what it changes."""
         with self.state.running():
             *_, (_, traced) = log.Narrator(self.state, secrecy.SPECTATOR, self._words.language).steps()
-        told = (each and (each.deal or each.changes[:_MOST_CHANGES]) for each in previews(self._palette, traced))
+        told = (
+            each and [*(each.deal or each.changes[:_MOST_CHANGES]), *each.catches]
+            for each in previews(self._palette, traced)
+        )
         return [f" — {self._words('; ').join(lines)}" if lines else "" for lines in told]
 
     def _end(self) -> None:

@@ -13,6 +13,7 @@ from dsl.types import BUNDLE, NUMBER, Domain, as_read, required
 if TYPE_CHECKING:
     from bailli.text.steps import Steps
 
+_STEM = 4  # letters by which a verb is known in another of its forms
 _MOST_CASES = 5
 
 
@@ -35,6 +36,8 @@ class Decisions:
         offered = [action for action in node.actions if not (action.implied and action.name == "skip")]
         may = len(offered) < len(node.actions)
         options = [self.offer(action, terms, whole, is_alone=len(offered) == 1) for action in offered]
+        if len(offered) > 1:
+            options = [*map(self._named, offered, options)]
         if options and options[0].is_pick:
             phrase = "pick one {}" if node.player else "pick at random one {}"
             options = [Step(words(phrase, options[0].text))]
@@ -48,6 +51,12 @@ class Decisions:
         if node.otherwise is not None and not otherwise:
             return [replace(step, text=words("{}, if you can", step.text))]
         return [step, self._steps.over("if you cannot", otherwise)] if otherwise else [step]
+
+    def _named(self, action: model.Routine, offer: Step) -> Step:
+        """Among other moves, a player looks one up by the name that it has at the table."""
+        name = self.words.name(action.name)
+        is_missing = action in self.words.glossary.by_rule and name[:_STEM].casefold() not in offer.text.casefold()
+        return replace(offer, text=self.words("{}: {}", name, offer.text)) if is_missing else offer
 
     def _as_exchange(self, offer: Step) -> Step:
         """An action that only pays or gains needs no name: "pay 2 coins for 1 gem, or 5 coins for 3 gems"."""

@@ -127,7 +127,7 @@ def moment(steps: Steps, timing: tree.Timing, targets: list[model.Routine]) -> s
     """As in "after “sell”". A procedure is no move that players know, so it gets an entry, unless it has a gloss."""
     names = []
     for target in targets:
-        brief = steps.values.filler.brief(target, {}) if target.word in ("procedure", "action") else None
+        brief = steps.values.filler.brief(target, {}) if target.word == "procedure" else None
         is_apt = brief and len(brief) <= _LONGEST_MOMENT and not steps.words.has_label(target.name)
         if brief is None and target.word == "procedure":
             steps.values.mentioned[target] = None

@@ -179,6 +179,10 @@ class Steps:
     def _statement(self, node: model.Statement, terms: Terms, whole: bool) -> list[Step]:
         values = self.values
         match node:
+            case model.Say(audience=audience) if audience:
+                # What only some are told is a rule, and no mere account of the game.
+                told = self.words("a secret for {}", values.tight(audience, terms))
+                return [Step(self.words("{}: {}", told, quoted(values, node.message, terms)))]
             case model.Say():
                 return []
             case model.If():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from string import ascii_uppercase
 from typing import assert_never
 
 from bailli.text.amounts import Amounts
@@ -13,7 +14,19 @@ from bailli.text.constants import OPEN, ConstantFolder, Term, Terms, bare, is_lo
 from bailli.text.vocabulary import Vocabulary
 from dsl import model
 from dsl.operations import BesideOp, BoardOp, BundleOp, ListOp, LogicOp, Op, PathOp, PieceOp, ScalarOp, StateOp
-from dsl.types import FLAG, NUMBER, THRESHOLDS, Collection, Domain, Effect, Pair, element_of, required, shape_of
+from dsl.types import (
+    FLAG,
+    NUMBER,
+    THRESHOLDS,
+    Collection,
+    Domain,
+    Effect,
+    Pair,
+    as_read,
+    element_of,
+    required,
+    shape_of,
+)
 from interpreter.catalogue import translatable
 
 _LONGEST_LIST = 6
@@ -147,12 +160,19 @@ class Values:
                 names = [f"{end} {words.noun(type)}"] if end else [words.noun(type), f"{names[0]} {words.noun(type)}"]
             elif len(local.name) < 3 or local.name == "this" or is_foreign:
                 names.insert(0, words.noun(type))
-        found = [Term(words("the {}", name) if len(name) > 2 else name, noun=name) for name in names]
-        other = Term(words("the other {}", names[0]), noun=words("other {}", names[0]))
-        found.insert(len(found) - (len(names) > 1 and len(names[-1]) < 3), other)
+        # A letter is written as a capital, or "a" would read as a word. "The other" would say that the two differ.
+        letter = local.name.upper() if len(local.name) < 3 else ascii_uppercase[len(terms) % len(ascii_uppercase)]
+        nouns = [name for name in names if len(name) > 2 or name != local.name]
+        found = [Term(words("the {}", name), noun=name) for name in nouns]
+        if nouns:
+            lettered = f"{nouns[0]} {letter}"
+            found.append(Term(lettered if words.language == "en" else words("“{}”", lettered), noun=lettered))
+        else:
+            noun = f"{words('number')} {letter}" if as_read(type) is NUMBER else letter
+            found.append(Term(letter, noun=noun, code=local.name))
         taken, numbered = {term.text for term in terms.values()}, f"{names[0]} #{len(terms) + 1}"
         term = next((term for term in found if term.text not in taken), Term(words("the {}", numbered), noun=numbered))
-        return {**terms, local: replace(term, code=re.sub(r"\W+", "_", term.noun))}
+        return {**terms, local: replace(term, code=term.code or re.sub(r"\W+", "_", term.noun))}
 
     def declare_all(self, locals_: list[model.Local]) -> Terms:
         terms: Terms = {}

@@ -80,7 +80,7 @@ class Vocabulary:
         if domain.shape == "track":
             return self("spaces" if plural else "space")
         text = self.name(domain.name, plural=plural)
-        if not plural or self.has_label(domain.name) or text.endswith("s"):
+        if not plural or self.has_label(domain.name) or text.endswith("s") or self.language != "en":
             return text
         return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"([cs]h|x)$", r"\1e", text)) + "s"
 

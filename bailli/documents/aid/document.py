@@ -61,7 +61,7 @@ class MemberTable:
 class Mark(NamedTuple):
     """One shape of a picture. A line runs by its width and height; a text is centred, and its height is a letter's."""
 
-    form: Literal["box", "line", "piece", "text"]
+    form: Literal["box", "hexagon", "line", "piece", "text"]
     x: float
     y: float
     width: float

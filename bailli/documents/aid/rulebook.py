@@ -50,8 +50,11 @@ def _box(palette: Palette) -> Iterator[str]:
     held = {required(storage.type) for storage in shown if storage.is_zone or storage.owner}
     for kind in rules.domains:
         is_in_zones = any(storage.is_zone and storage.type is kind for storage in shown)
-        if (kind_of(kind) and (kind in held or kind in palette.roles.stocks)) or (kind.word == "enum" and is_in_zones):
+        is_used = kind in held or kind in palette.roles.stocks or any(storage.owner is kind for storage in shown)
+        if (kind_of(kind) and is_used) or (kind.word == "enum" and is_in_zones):
             yield words("{}: {}", words.noun(kind, plural=True), _members(words, kind))
+    if None in palette.roles.dice.values():
+        yield words("a way to pick numbers at random, such as dice")
     if resources := [_resource(words, each) for each in rules.resources if not palette.hint(each.name, "omit")]:
         yield words("{}: {}", words("tokens"), words.listing(resources))
     pieces = [s for s in shown if not s.is_zone and s.owner and s.owner.shape and required(s.type) is rules.player]

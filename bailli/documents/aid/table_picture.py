@@ -99,7 +99,7 @@ def _spaces(panel: Drawing, x: float, y: float, width: float) -> tuple[Marks, fl
     shift = 0.5 if panel["type"] == "hex" else 0
     columns = panel["columns"] + (rows - 1) * shift
     across = min(width / columns, _LARGEST_CELL if is_grid else 2 * _CARD_WIDTH)
-    down, left = across if is_grid else _CARD_HEIGHT, x + (width - across * columns) / 2
+    down, left = across * (0.866 if shift else 1) if is_grid else _CARD_HEIGHT, x + (width - across * columns) / 2
     room = 0.6 if panel["links"] or "routes" in panel else 1
 
     def middle(column: float, row: float) -> tuple[float, float]:
@@ -117,7 +117,8 @@ def _spaces(panel: Drawing, x: float, y: float, width: float) -> tuple[Marks, fl
         face = space["card"] or (space if not is_grid else {"name": "", "colour": None})
         at_x, at_y = middle(space["x"], space["y"])
         card = face | {"tokens": [*space["tokens"], *space["standing"]]}
-        marks += _card(card, at_x - across * room / 2, at_y - down * room / 2, across * room, down * room)
+        outline, *inside = _card(card, at_x - across * room / 2, at_y - down * room / 2, across * room, down * room)
+        marks += [outline._replace(form="hexagon") if shift else outline, *inside]
     return marks, rows * down
 
 

@@ -14,6 +14,8 @@ from dsl.types import NUMBER, Collection, Domain, Type, as_read, required
 from interpreter.codebook import Offer
 from interpreter.engine import Position
 
+_MOST_DESCRIBED = 200  # moves that each get their action's description with their own arguments in it
+
 
 def listed(state: InnerState, palette: Palette, traced: Position) -> list[dict[str, Any]]:
     """`targets` has, for each argument or item of a list that can be clicked, the things that stand for it.
@@ -22,14 +24,17 @@ def listed(state: InnerState, palette: Palette, traced: Position) -> list[dict[s
     """
     moves, position = [], state.position
     said = {offer: description(palette, position, offer) for offer in position.site.offers.values()}
+    is_few = len(position.moves) <= _MOST_DESCRIBED
     for move, code, preview in zip(state.moves(), position.moves, previews(palette, traced), strict=True):
         values = state.game.notation.arguments(position, code)
-        clicks = list(_clicks(palette, position.offer(code), values))
+        offer = position.offer(code)
+        words = description(palette, position, offer, values) if said[offer] and is_few else said[offer]
+        clicks = list(_clicks(palette, offer, values))
         moves.append(
             {
                 "text": str(move),
                 "action": palette.title(move.action, palette.wording.verb(move.action)),
-                "description": capitalised(said[position.offer(code)]),
+                "description": capitalised(words),
                 "arguments": [palette.argument(*value) for value in values],
                 "targets": [keys for keys, _ in clicks],
                 "items": [item for _, item in clicks],
@@ -40,8 +45,9 @@ def listed(state: InnerState, palette: Palette, traced: Position) -> list[dict[s
 
 
 def _drawn(preview: Preview) -> dict[str, Any]:
-    lines = [capitalised(line) for line in (*preview.deal, *preview.changes)]
-    deal = {"pays": preview.pays, "gains": preview.gains, "sequel": capitalised("".join(preview.sequel))}
+    lines = [capitalised(line) for line in (*preview.deal, *preview.others, *preview.changes)]
+    deal: dict[str, Any] = {"pays": preview.pays, "gains": preview.gains, "sequel": capitalised(preview.sequel)}
+    deal["catches"] = [*map(capitalised, preview.catches)]
     return {**deal, "lines": lines, "touches": preview.touches, "tile": preview.tile}
 
 

@@ -81,10 +81,11 @@ export function tileImage({ name, sides = 0, border = [], picture: own, turns = 
       : null;
   });
   const half = sides === 4 ? 1 : 1.155;
-  const box = { x: -1, y: -half, width: 2, height: 2 * half };
-  const image = hasPicture && h("image", { href: own, ...box, transform: `rotate(${(turns * 360) / sides})` });
-  const [viewBox, rim] = [Object.values(box).join(" "), h("polygon.rim", { points: corners.join(" ") })];
-  return h("svg.tile", { viewBox, role: "img", "aria-label": name }, wedges, marks, image, rim);
+  // It covers the tile however it is turned.
+  const cover = { x: -half, y: -half, width: 2 * half, height: 2 * half, preserveAspectRatio: "xMidYMid slice" };
+  const face = hasPicture ? h("image", { href: own, ...cover, transform: `rotate(${(turns * 360) / sides})` }) : marks;
+  const [viewBox, rim] = [`-1 ${-half} 2 ${2 * half}`, h("polygon.rim", { points: corners.join(" ") })];
+  return h("svg.tile", { viewBox, class: `of-${sides}`, role: "img", "aria-label": name }, wedges, face, rim);
 }
 
 /** @param {[number, number][]} cells @param {string | null} [colour] */

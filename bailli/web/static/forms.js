@@ -29,6 +29,7 @@ const levels = () =>
     ["learned", _("Bot: hard")],
     ["expert", _("Bot: expert")],
     ["first", _("Bot: always the first move")],
+    ["last", _("Bot: always the last move")],
   ]);
 
 /** @param {string} bot */

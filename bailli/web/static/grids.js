@@ -4,7 +4,7 @@
 /** @import { BoardPanel, Border, Route, Space } from "./payloads.js" */
 import { tileImage } from "./cards.js";
 import { classNames, h } from "./elements.js";
-import { picture, tintStyle, token, tokens } from "./tokens.js";
+import { isOwnPicture, picture, tintStyle, token, tokens } from "./tokens.js";
 
 /** @param {number} part @param {number} whole */
 export const percent = (part, whole) => `${(100 * part) / whole}%`;
@@ -25,7 +25,11 @@ function cellContent(at) {
 
 /** What the colours on the tiles' sides stand for. @param {BoardPanel} panel */
 function legend({ spaces }) {
-  const edges = new Map(spaces.flatMap(({ card }) => card?.border ?? []).map((edge) => [edge.title, edge]));
+  const edges = new Map(
+    spaces
+      .flatMap(({ card }) => (card && !isOwnPicture(card.picture ?? "") ? card.border : []))
+      .map((edge) => [edge.title, edge]),
+  );
   const items = [...edges.values()].map(({ title, colour }) =>
     token({ shape: "patch", colour, symbol: title[0].toUpperCase(), title, named: true }),
   );

@@ -15,20 +15,15 @@ const MOST_FORECASTS = 3;
  * @typedef {{ thing?: Thing, key?: string, move?: Move, isByTouch: boolean, reason?: string | null }} Inspection
  */
 
-/** @param {Move[]} moves */
+/** Of many moves, only their actions are named. @param {Move[]} moves */
 function forecasts(moves) {
-  if (moves.length > MOST_FORECASTS) return [];
-  const told = moves.filter((move) => move.preview?.lines.length || move.preview?.sequel || move.description);
-  return told.map(({ action, arguments: values, description, preview }) => {
+  const actions = [...new Set(moves.map((move) => move.action))];
+  if (moves.length > MOST_FORECASTS) return [h("div.forecast", {}, h("b", {}, `${actions.join(" / ")}…`))];
+  return moves.map(({ action, arguments: values, description, preview }) => {
     const title = h("b", {}, [action, ...values.map((value) => value.text)].join(" · "));
     const lines = [...(preview?.lines ?? []), preview?.sequel].filter(Boolean).map((line) => h("li", {}, line));
-    return h(
-      "div.forecast",
-      {},
-      title,
-      moves.length === 1 && description && h("p", {}, withCode(description)),
-      h("ul", {}, lines),
-    );
+    const said = moves.length === 1 && description && h("p", {}, withCode(description));
+    return h("div.forecast", {}, title, said, h("ul", {}, lines));
   });
 }
 

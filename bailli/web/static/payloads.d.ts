@@ -195,6 +195,8 @@ export interface Preview {
   pays: Piece[];
   gains: Piece[];
   lines: string[];
+  /** What must be read beside its price: a rival's share, the end of the game, or that more may follow. */
+  catches: string[];
   /** Why the forecast stops before the move's end, if it does. */
   sequel: string;
   /** The keys of the things that it changes. */
@@ -248,6 +250,7 @@ export interface Piece {
 export interface Fact {
   text: string;
   value?: string;
+  is_a_die?: true;
   colour?: string;
   symbol?: string;
 }

@@ -79,7 +79,9 @@ function moveButton(move, index, table) {
       return h("span", {}, h("span", { "aria-hidden": true }, icons), argument.text);
     }),
     cardOnSpace && cardOnSpace.key !== card?.key && h("small", {}, cardOnSpace.name),
-    deal || (!preview?.tile && effects(preview?.lines ?? [])),
+    deal,
+    preview?.catches.map((line) => h("small.catch", {}, line)),
+    !(deal || preview?.tile || preview?.catches.length) && effects(preview?.lines ?? []),
   );
 }
 

@@ -90,7 +90,8 @@ export class MoveSelection {
       const [first, ...others] = this.movesThrough(key).map((move) => move.preview?.[part] ?? []);
       return first?.length && others.every((other) => JSON.stringify(other) === JSON.stringify(first)) ? first : [];
     };
-    return { pays: common("pays"), gains: common("gains") };
+    const hasCatch = this.movesThrough(key).some((move) => move.preview?.catches.length);
+    return { pays: common("pays"), gains: common("gains"), hasCatch };
   }
 
   /** The moves that get a button: all if they are few, or else those that need no further click. */

@@ -289,6 +289,7 @@ export class Table {
   /** @param {Tag} element @param {string} key @param {Thing} thing */
   #withBehaviour(element, key, thing) {
     const lit = this.selection.lit.has(key);
+    const deal = lit ? this.selection.dealAt(key) : null;
     const states = classNames({
       thing: true,
       lit,
@@ -310,12 +311,13 @@ export class Table {
       onClick: (event) => {
         event.stopPropagation();
         // A finger cannot hover, so its first tap on a card shows the card. Any other double click counts once.
-        const mustRead = this.#lastInput === "touch" && (thing.words?.length || (lit && thing.isGroup));
+        const mustRead =
+          this.#lastInput === "touch" && (thing.words?.length || (lit && thing.isGroup) || deal?.hasCatch);
         if (mustRead && this.#inspection?.key !== key) this.inspect(thing, key);
         else if (mustRead || event.detail <= 1) this.click(key, thing);
       },
     };
-    const tag = lit && price(this.selection.dealAt(key));
+    const tag = deal && price(deal);
     return cloneElement(element, { ...attributes, "data-key": key }, ...toChildArray(element.props.children), tag);
   }
 

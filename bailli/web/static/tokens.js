@@ -96,12 +96,12 @@ export function die({ text, value }) {
   return h("span.die", {}, h("svg", { viewBox: "0 0 24 24", role: "img", "aria-label": label }, face, shown), text);
 }
 
-/** What a move costs and gives. @param {{ pays: Piece[], gains: Piece[] }} deal */
-export function price({ pays, gains }) {
+/** What a move costs and gives. @param {{ pays: Piece[], gains: Piece[], hasCatch?: boolean }} deal */
+export function price({ pays, gains, hasCatch }) {
   /** @param {Piece[]} pieces @param {string} sign */
   const signed = (pieces, sign) =>
     pieces.map(({ count, ...piece }) => h("span.amount", {}, `${sign}${count}`, token(piece)));
-  return pays.length + gains.length > 0 && h("span.price", {}, signed(pays, "−"), signed(gains, "+"));
+  return pays.length + gains.length > 0 && h("span.price", {}, signed(pays, "−"), signed(gains, "+"), hasCatch && "…");
 }
 
 /**
@@ -117,6 +117,7 @@ export const tokenName = (shown) => ("text" in shown ? shown.text : shown.title)
 /** @param {Token} shown @param {number} index Its place in a list. */
 export function token(shown, index = 0) {
   if ("text" in shown) {
+    if (shown.is_a_die) return die({ text: "", value: shown.value ?? "" });
     return h("span.fact", {}, h("span", {}, shown.text), shown.value !== undefined && h("b", {}, shown.value));
   }
   const { count, title, large } = shown;

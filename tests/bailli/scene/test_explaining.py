@@ -98,6 +98,43 @@ def test_a_forecast_tells_what_is_touched_and_stops_at_chance_or_a_secret(write)
     assert (moves["peek"]["lines"], moves["peek"]["sequel"]) == (["Gain 2 points"], "The rest depends on a secret")
 
 
+MARKET = """
+    game market
+    players 2
+    resource points
+    kind beast:
+      price: number
+    beast ox: price = 9
+    beast ass: price = 2
+    zone pen: beast
+    each player has:
+      var level: number = 5
+    action take(b in pen):
+      "Lead {b} away, for {b.price}."
+      remove b from pen
+    action burn(b in pen): clear pen
+    action strike(p in players where p != me): p.level -= 3
+    action treat:
+      gain 1 points
+      as next(me): gain 10 points
+    action yield:
+      gain 1 points
+      end game won by next(me)
+    setup: pen = beast
+    play:
+      take turns: choose take, burn, strike, treat, yield
+    """
+
+
+def test_a_forecast_leaves_out_only_what_the_move_itself_says(write):
+    moves = offered(bailli.load(write("g.rules", MARKET), ["ann", "bob"]).start())
+    lines = [moves[text]["preview"]["lines"] for text in ("take ox", "burn ox", "strike bob")]
+    assert lines == [[], ["Pen: -2"], ["Level (bob): 5 → 2"]]
+    assert moves["take ass"]["description"] == "Lead ass away, for 2"
+    catches = [moves[text]["preview"]["catches"] for text in ("treat", "yield")]
+    assert catches == [["Bob gains 10 points"], ["The game ends, with first place for bob"]]
+
+
 @pytest.mark.parametrize("name", ["kuhn_poker", "hanabi", "ferries", "euchre"])
 def test_worlds_that_a_seat_cannot_tell_apart_get_the_same_words(name):
     state, dice, twins = inner_state(load(name).start(2)), random.Random(1), 0

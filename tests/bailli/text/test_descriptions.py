@@ -49,9 +49,9 @@ def aid(cli, write):
 
 
 def test_a_description_is_translated_and_follows_the_values_that_it_names(aid):
-    assert "Pay 2 coins, and be cheered" in aid("").out
+    assert "Joust: pay 2 coins, and be cheered" in aid("").out
     dearer = aid("replace define price = 5 coins", "--language", "fr")
-    assert ("★ Payer 5 écus, et être acclamé" in dearer.out, dearer.err) == (True, "")
+    assert ("★ Joust : payer 5 écus, et être acclamé" in dearer.out, dearer.err) == (True, "")
 
 
 def test_a_variant_that_replaces_the_rule_drops_its_description(aid):
@@ -129,3 +129,28 @@ def test_the_picture_of_the_table_keeps_the_authors_text_as_text(cli, write):
         picture = file.read().partition("<figure>")[2].partition("</figure>")[0]
     assert set(re.findall(r"<(\w+)", picture)) <= {"svg", "rect", "path", "circle", "text", "figcaption"}
     assert "&lt;b&gt;pond" in picture
+
+
+def test_the_aid_says_no_more_and_no_less_than_the_rule(cli, write):
+    rules = """
+        game g
+        players 2
+        enum school: dutch, roman
+        var vogue: school = dutch
+        each player has:
+          private var taste: school = dutch
+        action spy: say "It is {next(me).taste}." to me
+        action rest:
+          "Do nothing at all."
+          nothing
+        play:
+          pick v from school at random
+          vogue = v
+          each player:
+            secretly pick t from school
+            me.taste = t
+            choose spy, rest
+        """
+    text = cli("aid", write("g.rules", rules)).out
+    assert "other" not in text and "Set your taste to school T" in text
+    assert "a secret for you: “It is ….”" in text and "Rest: do nothing at all" in text

@@ -88,7 +88,7 @@ kind tile:\n  use: effect\ntile t:\n  use:{body}\nplay:\n  each player: do t.use
         ("a = no", "from now on, “a” does not hold"),
         ("gain n first(good)", "gain n fish"),
         ("let k = me.fish\ngain k coins", "gain as many coins as your fish"),
-        ("let k = n\nn = 0\ngain k coins", "k here means n; set n to 0; gain k coins"),
+        ("let k = n\nn = 0\ngain k coins", "K here means n; set n to 0; gain K coins"),
         (
             "may choose:\n  buy(k: 1 to 2):\n    pay (2 * k) coins\n    gain (2 * k + 1) fame",
             "you may pay 2 coins for 3 fame, or 4 coins for 5 fame",

@@ -197,3 +197,11 @@ def test_a_seats_link_opens_from_a_second_host(on_another_address, browse):
         request = f"GET /api/tables/{table}/links HTTP/1.1\r\nHost: 127.0.0.2:{port}\r\nAuthorization: Bearer {token}"
         third.sendall(f"{request}\r\n\r\n".encode())
         assert third.recv(64).startswith(b"HTTP/1.1 403")
+
+
+def test_a_price_stays_inside_its_cell(serve, browse, write):
+    rules = "game g\nplayers 2\nresource points\nboard cell: grid 4 by 4\naction dig(c: cell): gain c.row points\n"
+    page = browse(seat(serve(write("g.rules", rules + "play:\n  take turns: choose dig\n")), "g"))
+    cell = thing(page, "cell:b3")
+    expect(cell.locator(".price")).to_contain_text("+3")
+    assert cell.locator(".price").bounding_box()["height"] < cell.bounding_box()["height"] / 3

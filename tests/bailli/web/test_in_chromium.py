@@ -120,6 +120,17 @@ def test_a_shared_screen_hides_a_hand_until_its_player_takes_it(serve, browse):
     page.click("#open-hands")
     page.click('#app:not([aria-busy]) [data-move="bet"]')
     expect(page.locator(".prompt h2")).to_contain_text("Your move, Ada")
+    settled(page)
+    page.click("#seats")
+    expect(page.locator("dialog")).to_contain_text("a bot keeps a seat for good")
+
+
+def test_stop_asking_can_be_taken_back(serve, browse):
+    page = browse(seat(serve(), "kuhn_poker"))
+    page.click("#open-hands")
+    page.click("#hide-hands")
+    page.click('#app:not([aria-busy]) [data-move="check"]')
+    expect(page.locator(".prompt h2")).to_contain_text("Pass the screen to Ben")
 
 
 def test_a_game_never_seen_on_a_phone_and_by_keyboard(serve, browse):

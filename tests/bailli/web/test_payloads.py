@@ -24,6 +24,12 @@ ODDITIES = """
     var level: 0 to 5 = 0
     enum mood: calm, wild
     option weather: mood = calm
+    kind die:
+      var face: 1 to 6
+    die bone
+    setup:
+      pick rolled from 1 to 6 at random
+      bone.face = rolled
     board land: grid 1 by 1
     board spot: corners of land
     board way: sides of land
