@@ -30,7 +30,7 @@ async function showLinks(table) {
       h("span.link", {}, address, h("button", { onClick: copyLink }, _("Copy"))),
     );
   });
-  openDialog(_("Links"), h("p", {}, _("Whoever has a link has its seat.")), rows);
+  openDialog(_("Links"), h("p", {}, _("Whoever has a link has its seat.")), rows.slice(1), rows[0]);
 }
 
 /** @param {View} view @param {Table} table */
