@@ -97,7 +97,7 @@ class GameLoop:
 
     def _play(self) -> None:
         seated = zip_longest(names(self._wording), self._seats, fillvalue=self._words("automa"))
-        who = ", ".join(f"{name} ({spec})" for name, spec in seated)
+        who = ", ".join(f"{name} ({self._words('human') if spec == HUMAN else spec})" for name, spec in seated)
         say(self._words("{}: {}", self._wording.label(self._game.name, self._game.title), who), "bold")
         if self._people:
             say(self._words("Type a move or its number. Tab completes, and `help` lists the commands."), "dim")
