@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or later: each target installs what it uses into .venv. `make lint` also needs Node.
+# Needs only Python 3.11 or later: each target installs what it uses into .venv. Tests and lint also need Node.
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
@@ -34,7 +34,7 @@ browser:
 	  || { $(call APT_INSTALL,chromium); } \
 	  || echo "The table's tests need chromium on PATH: on Debian, run sudo apt-get install chromium" >&2
 
-test: $(VENV)/has-dev browser
+test: $(VENV)/has-dev browser node_modules/has-tools
 	@$(BIN)/python -m pytest -q -n auto
 
 lint: lint-python lint-js
@@ -79,7 +79,7 @@ $(VENV)/has-dev $(VENV)/has-bench $(VENV)/has-web: $(VENV)/has-%: pyproject.toml
 node_modules/has-tools: package.json
 	@command -v npm >/dev/null \
 	  || { $(call APT_INSTALL,--no-install-recommends nodejs npm); } \
-	  || { echo "The JavaScript checks need Node 18 or later: on Debian, run sudo apt-get install npm" >&2; exit 1; }
-	@echo "Installing Biome and TypeScript into node_modules" >&2
+	  || { echo "Tests and lint need Node 18 or later: on Debian, run sudo apt-get install npm" >&2; exit 1; }
+	@echo "Installing Biome, TypeScript and Pyodide into node_modules" >&2
 	@npm install --loglevel=error --include=dev --no-package-lock --ignore-scripts --no-audit --no-fund >/dev/null
 	@touch $@

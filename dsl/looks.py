@@ -10,11 +10,11 @@ from dsl.syntax import tree
 from dsl.types import NUMBER, Domain, as_read, required, shape_of
 
 Artwork = Mapping[str, Sequence[str]]
-"""The names that the hints `shape` and `picture` may take. Only a table knows what it can draw."""
+"""The names that the hints `shape`, `picture` and `size` may take. Only a table knows what it can draw."""
 
 
 class Form(NamedTuple):
-    """What a hint takes: from `fewest` to `most` values of one sort. A number goes from 1 to `largest`."""
+    """What a hint takes: from `fewest` to `most` values of one sort. A number goes from `smallest` to `largest`."""
 
     sort: str
     fewest: int
@@ -22,6 +22,7 @@ class Form(NamedTuple):
     example: str
     subjects: str  # what it may be given to
     largest: int = 100
+    smallest: int = 1
 
 
 HINTS = {
@@ -42,6 +43,8 @@ HINTS = {
     "at": Form("panel", 1, 1, "at discards", "action"),
     "edges": Form("text", 0, 0, "edges", "board"),
     "supply": Form("text", 0, 0, "supply", "var"),
+    "size": Form("size", 1, 1, "size mini", "kind enum board"),
+    "copies": Form("amount", 1, 1, "copies 8", "kind enum board member", 1000, 0),
     "omit": Form("text", 0, 0, "omit", "resource member board kind var zone field"),
 }
 _NAMED = {
@@ -57,7 +60,7 @@ _WANTED = {
     "text": "this must be a text, in quotes",
     "caption": "a caption is a text in quotes, or the name of a `define`",
     "picture": "this must be the name of a picture, or the path of a file, in quotes",
-    **dict.fromkeys(("field", "figure", "panel", "shape"), "this must be a name"),
+    **dict.fromkeys(("field", "figure", "panel", "shape", "size"), "this must be a name"),
 }
 
 Looks = dict[str, dict[str, tuple[Any, ...]]]
@@ -188,7 +191,7 @@ def _problem(hint: tree.Hint, artwork: Artwork) -> Diagnostic | None:
         return Diagnostic(hint.span, Code.ARGUMENTS, f"`{name}` has too {amount} values", example)
     for value in hint.values:
         if not _fits(value, form, artwork):
-            wanted = _WANTED.get(form.sort, f"`{name}` takes a number from 1 to {form.largest}")
+            wanted = _WANTED.get(form.sort, f"`{name}` takes a number from {form.smallest} to {form.largest}")
             if isinstance(value, tree.Name) and form.sort in artwork:
                 near = suggestion(value.text, artwork[form.sort], f"the {form.sort}s are")
                 return Diagnostic(value.span, Code.UNKNOWN_NAME, f"unknown {form.sort} `{value.text}`", near)
@@ -198,7 +201,7 @@ def _problem(hint: tree.Hint, artwork: Artwork) -> Diagnostic | None:
 
 def _fits(value: tree.Text | tree.Name | int, form: Form, artwork: Artwork) -> bool:
     if isinstance(value, int):
-        return form.sort in ("number", "amount") and 1 <= value <= form.largest
+        return form.sort in ("number", "amount") and form.smallest <= value <= form.largest
     if isinstance(value, tree.Name):
         return form.sort in _NAMED or value.text in artwork.get(form.sort, ())
     if form.sort == "colour":

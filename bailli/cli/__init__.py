@@ -13,9 +13,8 @@ from bailli.cli.output import checked_output
 from bailli.core.version import VERSION
 
 # In the order of the help. Each has a module in `commands/`.
-COMMANDS = (
-    "list check explain run test perft train simulate compare play aid graph serve fmt lsp new diff export".split()
-)
+COMMANDS = """list check explain run test perft train simulate compare play aid print graph serve publish fmt lsp new
+    diff export""".split()
 
 
 def make_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:

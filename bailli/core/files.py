@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from dsl.atomic_write import draft_in, write_atomically
@@ -38,6 +39,32 @@ def write_new(name_of: Callable[[int], str | Path], data: bytes, *, private: boo
             path.unlink()
             raise
         return str(name)
+
+
+def write_folder(path: str, files: Iterable[tuple[str, bytes]], *, overwrite: bool) -> None:
+    """No file appears until all are written, and then they do in order. Other files in the folder are left alone.
+
+    Raises `Faulty` if it cannot, or if the folder holds anything and is not to be overwritten.
+    """
+    check_folder(path, overwrite=overwrite)
+    folder, names = Path(os.path.realpath(path)), list[str]()
+    beside = next(place for place in (folder, *folder.parents) if place.is_dir())
+    with writing(path), tempfile.TemporaryDirectory(prefix=".bailli-", dir=beside) as drafts:
+        for name, data in files:
+            Path(drafts, str(len(names))).write_bytes(data)
+            names.append(name)
+        for number, name in enumerate(names):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            Path(drafts, str(number)).replace(folder / name)
+
+
+def check_folder(path: str, *, overwrite: bool) -> None:
+    if os.path.lexists(path) and not os.path.isdir(path):
+        raise fault(Span(path), Code.UNWRITABLE, f"{path} is not a folder", "choose another name")
+    with writing(path):
+        if os.path.isdir(path or ".") and os.listdir(path or ".") and not overwrite:
+            hint = "choose a new folder, or add `--force` to replace the files that have the same names"
+            raise fault(Span(path), Code.UNWRITABLE, f"the folder {path} is not empty", hint)
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -6,6 +6,7 @@ SEATS = "#0072b2 #d55e00 #009e73 #f0e442 #cc79a7 #222222 #56b4e9 #e69f00 #882255
 PALE = "#d9b45b #a9c48a #c99a86 #9db6cc #c3a8cf #b8b2a4 #8fc7bd #e3a9b4".split()
 # For what lies along the sides of tiles, where colours meet and must stay apart.
 GROUNDS = "#8fbf6a #f6efdc #b5654a #6fb0d2 #e5c270 #8d7bb8 #5f6b63 #e3a9b4".split()
+BACKS = "#3d5a80 #8c3b3b #3f6b4a #5a3566 #8a5a2b #44505c".split()
 BY_NAME = {
     name: colour
     for names, colour in {

@@ -40,7 +40,7 @@ def _in_brief(effect: str) -> str:
     return effect if len(effect) <= _LONGEST_EFFECT or heading == effect or has_code(heading) else f"{heading}…"
 
 
-class _Words(NamedTuple):
+class Words(NamedTuple):
     """A field of a member, or a note on it."""
 
     field: str | None
@@ -238,14 +238,11 @@ class Palette:
 
     def _face(self, value: int, domain: Domain, lying_on: str) -> Drawing:
         name, constants = self.member_name(value, domain), self.constants(value, domain)
-        told = self._told(value, domain)
+        told = self.told(value, domain)
         hinted = next((self.hints(at, "show") for at in (name, lying_on, domain.name) if self.hint(at, "show")), None)
         border = [self._edge(edge) for edge in self.roles.borders.get(domain, {}).get(value, ())]
         shapes = [self.rules.shape.members[n - 1] for _, n, type in constants if n and type is self.rules.shape]
-        # What the card draws needs no words on it.
-        drawn = {name for name, field in domain.fields.items() if field.type is self.rules.shape}
-        drawn |= {name for name, field in domain.fields.items() if border and isinstance(field.type, Collection)}
-        shown = [name for name in domain.fields if name not in drawn] if hinted is None else hinted
+        shown = domain.fields.keys() - self.drawn_fields(domain) if hinted is None else hinted
         printed = {field: self._printed(field, *rest) for field, *rest in constants if field in (hinted or ())}
         # Triggers and `says` go where effects do.
         has_text = not hinted or any(
@@ -272,6 +269,15 @@ class Palette:
             "words": [line for words in told for line in words.in_full or [words.line]],
         }
 
+    def drawn_fields(self, domain: Domain) -> set[str]:
+        """Those that a card shows as a drawing, and so needs no words for."""
+        has_border = bool(self.roles.borders.get(domain))
+        return {
+            name
+            for name, field in domain.fields.items()
+            if field.type is self.rules.shape or (has_border and isinstance(field.type, Collection))
+        }
+
     def _edge(self, edge: roles.Edge) -> Drawing:
         title = self.spoken(edge.value, edge.of)
         name = self.member_name(edge.value, edge.of)
@@ -285,7 +291,7 @@ class Palette:
         found += [colours.nth(colours.PALE, value - 1) for value, type in held if type.word == "enum"]
         return next(filter(None, found), None)
 
-    def _told(self, value: int, domain: Domain) -> list[_Words]:
+    def told(self, value: int, domain: Domain) -> list[Words]:
         if not domain.members:
             return []
         told, member = [], (domain.parent or domain).members[value - 1]
@@ -295,9 +301,9 @@ class Palette:
                 if text and not self.hint(field.name, "omit"):
                     line = self.wording.phrase("{}: {}", members.field_title(self.vocabulary, field), text)
                     is_effect = isinstance(required(field.type), Effect)
-                    told.append(_Words(field.name, line, capitalised(text), is_effect, self._rows(field, member)))
+                    told.append(Words(field.name, line, capitalised(text), is_effect, self._rows(field, member)))
             notes = members.notes_on(Steps(self.vocabulary), member)
-        return told + [_Words(n.fields[-1].name if n.fields else None, n.text, n.text, not n.fields) for n in notes]
+        return told + [Words(n.fields[-1].name if n.fields else None, n.text, n.text, not n.fields) for n in notes]
 
     def _rows(self, field: model.Field, member: model.Member) -> tuple[str, ...]:
         named = field.by_member.get(member.number, field.default)

@@ -16,7 +16,6 @@ _NARROWEST_SCALE = 4
 _MOST_RESOURCES = 10  # in a game with more resources, a player shows only those held
 _BLANK: Drawing = {"words": [], "brief": [], "printed": []}
 _SEAT_SHAPES = ("disc", "figure", "hut", "banner")
-_MOST_TILES_UNCROPPED = 64
 _MOST_CARDS_LAID_OUT = 12
 
 Measure = Callable[[model.Define, int], int | None]
@@ -307,14 +306,14 @@ class Scene:
             is_gone = any(palette.hint(field, "supply") and not value for field, value in state.items())
             if not is_gone and not palette.hint(palette.member_name(number, domain), "omit"):
                 spaces[number] = self._space(number, domain, [s for s in storages if s.name in state], state)
-        if domain in palette.roles.tiles and len(spaces) > _MOST_TILES_UNCROPPED and not domain.grows:
+        if palette.roles.is_a_table_top(domain):
             spaces = self._in_use(domain, spaces)
         held = (required(storage.type) for storage in storages if not storage.is_zone)
         holds_cards = any(isinstance(type, Domain) and type.word == "kind" for type in held)
         return board_layout.arranged(palette, domain, spaces) | {"holds_cards": holds_cards}
 
     def _in_use(self, grid: Domain, spaces: dict[int, Drawing]) -> dict[int, Drawing]:
-        """A large grid of tiles stands for a table top, so only the part in use is drawn."""
+        """Of a table top, only the part in use is drawn."""
         board = self._palette.binding.board(grid)
         used = [n for n, at in spaces.items() if at["card"] or at["tokens"] or at["standing"]]
         near = {other for number in used for other in board.neighbours(number)}

@@ -11,6 +11,7 @@ from dsl.looks import Looks
 from dsl.types import BUNDLE, NUMBER, Bounded, Collection, Domain, Effect, as_read, kind_of, required
 
 _MOST_IN_A_STOCK = 60
+_MOST_TILES_ON_A_BOARD = 64
 
 
 class Tiles(NamedTuple):
@@ -37,6 +38,10 @@ class Roles:
     @cached_property
     def tiles(self) -> dict[Domain, Tiles]:
         return {board: tiles for board in self._rules.domains if (tiles := _tiles_on(board, self._binding))}
+
+    def is_a_table_top(self, board: Domain) -> bool:
+        """Whether it is a grid of tiles so large that it only stands for the table on which they are laid."""
+        return board in self.tiles and not board.grows and len(self._binding.every(board)) > _MOST_TILES_ON_A_BOARD
 
     @cached_property
     def borders(self) -> dict[Domain, dict[int, list[Edge]]]:

@@ -117,6 +117,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def unbroken(text: str) -> str:
+    """A line must not break after a number, nor at the space that some languages put beside a sign."""
+    return re.sub(r"(?<=«) | (?=[:;»])|(?<=\b\d) (?=\w|$)|(?<=\b\d\.) ", "\N{NO-BREAK SPACE}", text)
+
+
 def is_blank(value: Any, type: Type) -> bool:
     """Zero, no, none or nothing."""
     return not value or (required(type) is BUNDLE and not any(value))

@@ -1,21 +1,15 @@
 """A table on the server: its file, its lock, the pages that wait for news, and a thread in which its bots think."""
 
-import secrets
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from bailli.bots import levels
-from bailli.bots.seated import SeatedBot
-from bailli.bots.specs import LEARNERS, SEARCHERS
 from bailli.core.inner_state import InnerState
 from bailli.web.logic.records import Setup
-from bailli.web.logic.table import Table
+from bailli.web.logic.table import Table, bot_for
 from bailli.web.table_file import TableFile
-
-# The tables use the slower back end, so searching bots think by the clock.
-_THINKING = ":seconds=1.5"
 
 
 class HostedTable(Table):
@@ -26,7 +20,6 @@ class HostedTable(Table):
         self.path: Path = file.path
         self.lock = threading.RLock()
         self.listeners: set[Callable[[], object]] = set()
-        self.tried: object = None  # the edited rules and the moves that were last put together
         self.trained_bots = levels.trained_for(state.game)
         self._is_thinking = False
 
@@ -58,11 +51,7 @@ class HostedTable(Table):
             due = time.monotonic() + self.setup.pace
             try:
                 if seat not in bots:
-                    if is_learner := spec in LEARNERS and spec not in state.game.rules.strategies:
-                        levels.lend_nearest(state.game)
-                    searches = spec.partition("+")[0] in SEARCHERS or (is_learner and spec == "expert")
-                    settings = _THINKING if searches else ""
-                    bots[seat] = SeatedBot(spec + settings, state.game, secrets.randbits(63))
+                    bots[seat] = bot_for(spec, state.game)
                 move = bots[seat].move(state)
                 time.sleep(max(0, due - time.monotonic()))
                 with self.lock:

@@ -12,19 +12,19 @@ from pathlib import Path, PureWindowsPath
 
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
-from bailli.core.playthroughs.loader import rules_changed, seated
+from bailli.core.playthroughs.loader import rules_changed
 from bailli.core.playthroughs.saved_rules import played_with
 from bailli.core.playthroughs.script import Scenario
-from bailli.core.rulebook import Rulebook, typed_setting
+from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import shipped_games
 from bailli.scene.palette import picture_key
 from bailli.web import table_file
 from bailli.web.hosted_table import HostedTable
-from bailli.web.logic import records, replay
-from bailli.web.logic.records import BACKEND, Key, Setup
+from bailli.web.logic import opening, records, replay
+from bailli.web.logic.records import Key, Setup
 from bailli.web.logic.refusal import Problem, Refusal
+from bailli.web.logic.rule_edits import follow
 from bailli.web.logic.table import log
-from bailli.web.rule_edits import follow
 from bailli.web.rule_files import Paths, RuleFiles
 from dsl import model, pictures
 from dsl.diagnostics import Faulty
@@ -94,27 +94,17 @@ class Registry:
         shared: bool,
         pace: float = 0,
     ) -> HostedTable:
-        game = InnerGame(book, names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
-        people = [seat for seat, bot in enumerate(bots) if not bot]
-        keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
-        keys += [] if shared else [Key(seats=[seat]) for seat in people[1:]]
-        setup = Setup(names=list(game.seats), bots=list(bots), options=dict(options), keys=_tokens(keys), pace=pace)
-        return self._open(setup, InnerState.begin(game, manual=True))
+        return self._open(*opening.from_form(book, names, bots, options, shared=shared, pace=pace))
 
     def load(self, scenario: Scenario, book: Rulebook | None = None) -> HostedTable:
-        """Everyone in a playthrough becomes a person at one screen."""
-        header = scenario.header
         try:
-            game = seated(book or self._rules_for(scenario), header, None, list(header.settings.values()), BACKEND)
+            book = book or self._rules_for(scenario)
         except Faulty as error:
             raise error.quoting(scenario.texts) from None
-        state, problems = replay.run(game, scenario)
-        keys = _tokens([Key(seats=list(range(game.players)), is_host=True), Key(seats=[])])
-        options = {name: value for name, value in game.written_options.items() if name in header.settings}
-        table = self._open(Setup(names=list(game.seats), bots=[None] * game.players, options=options, keys=keys), state)
-        table.failure = [str(problem) for problem in problems]
-        table.has_lost_its_rules = bool(rules_changed(game, scenario))
-        table.has_older_rules = bool(header.files) and game.rulebook is not self._current_rules(scenario)
+        setup, state, failure = opening.from_scenario(book, scenario)
+        table = self._open(setup, state)
+        table.failure, table.has_lost_its_rules = failure, bool(rules_changed(state.game, scenario))
+        table.has_older_rules = bool(scenario.header.files) and book is not self._current_rules(scenario)
         return table
 
     def _current_rules(self, scenario: Scenario) -> Rulebook | None:
@@ -189,7 +179,7 @@ class Registry:
                 except (Faulty, ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
                     log.error("cannot resume %s: %s", path, error)
                     raise Refusal(Problem.DAMAGED, "This table's file is damaged: see the server's terminal.") from None
-                follow(table, self.rule_files)
+                follow(table, self.rule_files.edited)
                 self.tables[name] = table
                 table.wake_bots()
         return self.tables[name]
@@ -211,7 +201,7 @@ class Registry:
 
     def follow_rules(self) -> None:
         for table in list(self.tables.values()):
-            follow(table, self.rule_files)
+            follow(table, self.rule_files.edited)
 
 
 def _key(table: HostedTable, token: str) -> Key:
@@ -219,7 +209,3 @@ def _key(table: HostedTable, token: str) -> Key:
         if secrets.compare_digest(known.encode(), token.encode()):
             return key
     raise Refusal(Problem.NOT_FOUND, _NO_TABLE)
-
-
-def _tokens(keys: Sequence[Key]) -> dict[str, Key]:
-    return {secrets.token_urlsafe(24): key for key in keys}

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,7 @@ from bailli.core.platforms import relative_path
 from bailli.core.shipped import title_of
 from bailli.web.guard import INERT, Guard
 from bailli.web.hosted_table import HostedTable
-from bailli.web.logic import lobby, pages, replay
+from bailli.web.logic import lobby, opening, pages, replay
 from bailli.web.logic.records import Key
 from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.table import log
@@ -86,12 +86,6 @@ def invitation(table: HostedTable) -> dict[str, Any]:
     names = table.setup.names
     links = [{"token": token, "seats": [names[seat] for seat in key.seats]} for token, key in table.setup.keys.items()]
     return {"table": table.path.stem, "title": table.state.game.title, "links": links}
-
-
-def _check_bots(bots: list[str | None], strategies: Collection[str]) -> None:
-    """Only a plain name: the full form of a bot can import any module."""
-    if not set(filter(None, bots)) <= {*specs.names(), *specs.with_strategies(strategies)}:
-        raise Refusal(Problem.INVALID, "There is no such bot.")
 
 
 def _refused(_: Request, error: Exception) -> Response:
@@ -159,23 +153,15 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
 
     @app.get("/api/games/{name}")
     def game(name: str, language: Language = "en") -> Response:
-        book = registry.rulebook(name)
-        rules = book.rules
-        loaded = InnerGame(book, registry.players)
-        options, own_bots = (
-            loaded.written_options,
-            [*levels.trained_for(loaded), *specs.with_strategies(rules.strategies)],
-        )
-        counts = {"fewest": rules.fewest_players, "most": rules.most_players, "players": registry.players}
-        settings: dict[str, Any] = {"defaults": options, "options": registry.options, **counts}
-        settings |= {"forms": lobby.option_forms(loaded, language), "has_secrets": rules.has_secrets}
-        return JSONResponse({"title": pages.title(loaded, language), "own_bots": own_bots, **settings})
+        loaded = InnerGame(registry.rulebook(name), registry.players)
+        given = {"players": registry.players, "options": registry.options}
+        return JSONResponse(lobby.settings(loaded, levels.trained_for(loaded), language) | given)
 
     @app.post("/api/tables")
     def create(new: NewTable, language: Language = "en") -> Response:
         names, bots = [seat.name for seat in new.seats], [seat.bot for seat in new.seats]
         book = registry.rulebook(new.game)
-        _check_bots(bots, book.rules.strategies)
+        opening.check_bots(bots, book.rules.strategies)
         lobby.check_form(book, names, new.options, language)
         table = registry.create(book, names, bots, new.options, shared=new.shared, pace=new.pace)
         return JSONResponse(invitation(table))
@@ -213,7 +199,7 @@ def _table_routes(app: FastAPI, registry: Registry) -> None:
     @app.post("/api/tables/{name}/seats")
     def reseat(request: Request, seating: Seating) -> Response:
         table, key = admit(request)
-        _check_bots(seating.bots, table.state.game.rules.strategies)
+        opening.check_bots(seating.bots, table.state.game.rules.strategies)
         with table.lock:
             return JSONResponse({"stamp": table.reseat(key, seating.bots)})
 

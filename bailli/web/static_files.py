@@ -21,7 +21,9 @@ _TYPES = {
 
 class PageFiles(StaticFiles):
     def __init__(self) -> None:
-        super().__init__(directory=Path(__file__).with_name("static"), html=True)
+        super().__init__(
+            directory=Path(__file__).with_name("static"), packages=[("bailli.scene", "artwork")], html=True
+        )
 
     def file_response(self, full_path: str | os.PathLike[str], *arguments: Any, **options: Any) -> Response:
         response = super().file_response(full_path, *arguments, **options)

@@ -49,11 +49,15 @@ def build(**options: Any) -> lark.Lark:
 
 @functools.cache
 def parser() -> lark.Lark:
-    key = f"{grammar_text()}{STARTS}{lark.__version__}{sys.version}"
-    loaded: lark.Lark = lark.Lark.load(io.BytesIO(cache.kept("grammar", key, _saved)))
+    loaded: lark.Lark = lark.Lark.load(io.BytesIO(saved_parser()))
     # Without this, Lark builds a new lexer for each call of `lex`.
     loaded.lexer = loaded.parser.lexer.lexer
     return loaded
+
+
+def saved_parser(ready: bytes = b"") -> bytes:
+    """`ready` is what this gave elsewhere, with the same Lark. It spares a cold cache the building."""
+    return cache.kept("grammar", f"{grammar_text()}{STARTS}{lark.__version__}{sys.version}", lambda: ready or _saved())
 
 
 def _saved() -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dsl import limits
+from dsl import limits, model
 from dsl.diagnostics import Code, fault
 from dsl.source import Span
 from dsl.types import Collection, Optional, Type, is_multiword, is_single
@@ -19,6 +19,7 @@ class ConstantTables:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._entries = 0
+        self._columns: dict[tuple[model.Field, range], list[Any]] = {}
 
     def reserve(self, entries: int, span: Span) -> None:
         """Call this before working a table out, so that a huge one is refused at once."""
@@ -26,6 +27,13 @@ class ConstantTables:
         if self._entries > limits.TABLE_ENTRIES:
             message = f"the tables worked out at load are larger than the limit of {limits.TABLE_ENTRIES:,} entries"
             raise fault(span, Code.LIMIT, message, "use a smaller board, or ask about fewer of its spaces")
+
+    def column(self, field: model.Field, members: range, span: Span) -> list[Any]:
+        """A constant field's values. In a large deck, as many effects may read it as there are cards."""
+        if (field, members) not in self._columns:
+            self.reserve(len(members), span)
+            self._columns[field, members] = [self._layout.binding.field(field, member) for member in members]
+        return self._columns[field, members]
 
     def constant(self, value: Any, type: Type) -> Value:
         if is_single(type):

@@ -1,6 +1,5 @@
 """A player aid as one HTML file, with no script and nothing to fetch."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -9,10 +8,8 @@ from bailli.core.inner_game import InnerGame
 from bailli.documents.aid.contents import gather
 from bailli.documents.aid.document import MARK, Aid, Entry, MemberTable, Section
 from bailli.text.code import CODE
+from bailli.text.vocabulary import unbroken
 from dsl.limits import room_to_recurse
-
-# A line must not break after a number, nor at the space that some languages put beside a sign.
-_UNBREAKABLE = re.compile(r"(?<=«) | (?=[:;»])|(?<=\b\d) (?=\w)|(?<=\b\d\.) ")
 
 
 def aid_page(game: InnerGame, language: str) -> str:
@@ -22,13 +19,7 @@ def aid_page(game: InnerGame, language: str) -> str:
 
 
 def as_html(aid: Aid) -> str:
-    return templates.render(
-        __package__, "aid.html.jinja", aid=aid, runs=_runs, unbroken=_unbroken, CODE=CODE, MARK=MARK
-    )
-
-
-def _unbroken(text: str) -> str:
-    return _UNBREAKABLE.sub("\N{NO-BREAK SPACE}", text)
+    return templates.render(__package__, "aid.html.jinja", aid=aid, runs=_runs, unbroken=unbroken, CODE=CODE, MARK=MARK)
 
 
 def _runs(section: Section) -> Iterator[tuple[bool, Iterator[Entry | MemberTable]]]:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bailli.bots import specs
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import Rulebook, typed_setting
 from bailli.text.vocabulary import Vocabulary, capitalised
+from bailli.web.logic import pages
 from bailli.web.logic.records import BACKEND
 from bailli.web.logic.refusal import Problem, Refusal
 from dsl import model
@@ -13,7 +15,20 @@ from dsl.diagnostics import Code, Faulty
 from dsl.types import NUMBER, Bounded, Domain, required
 
 
-def option_forms(game: InnerGame, language: str) -> dict[str, dict[str, Any]]:
+def settings(game: InnerGame, trained_bots: Sequence[str], language: str) -> dict[str, Any]:
+    rules = game.rules
+    return {
+        "title": pages.title(game, language),
+        "own_bots": [*trained_bots, *specs.with_strategies(rules.strategies)],
+        "fewest": rules.fewest_players,
+        "most": rules.most_players,
+        "has_secrets": rules.has_secrets,
+        "defaults": game.written_options,
+        "forms": _option_forms(game, language),
+    }
+
+
+def _option_forms(game: InnerGame, language: str) -> dict[str, dict[str, Any]]:
     """By option, its label, and the values that it may take: a `range`, or `choices` with their words."""
     words, binding = Vocabulary(game, language), game.engine.binding
     forms = {}

@@ -35,6 +35,7 @@ class Setup(BaseModel):
     options: dict[str, str]
     keys: dict[str, Key]
     pace: float = 0  # seconds that a bot waits, so that people can follow
+    seed: int | None = None  # of chance; without it, nobody can foresee a roll or a draw
     fork: str | None = None  # set only by the first release, when it cut a table off from its rule files
 
     def game(self, book: Rulebook) -> InnerGame:

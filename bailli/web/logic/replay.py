@@ -13,6 +13,7 @@ from bailli.core.playthroughs.script import Scenario, read_script
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.source import Memory
 from dsl.syntax.script_tree import Play
+from interpreter import chance
 
 FILE = "<playthrough>"
 
@@ -70,13 +71,15 @@ def play_listed(state: InnerState, text: str) -> bool:
     return move is not None
 
 
-def settle(state: InnerState) -> list[str]:
-    """Make the chance moves that are due, and give their texts."""
+def settle(state: InnerState, seed: int | None = None) -> list[str]:
+    """Make the chance moves that are due, and give their texts. With a seed, they are those of any game that has it."""
     texts: list[str] = []
     while (position := state.position).waits_for_chance:
         with state.running():
             state.game.machine.check_chance_run(position, len(texts))
-        move = state.game.notation.move(position, secrets.choice(position.moves))
+        count = len(position.moves)
+        index = secrets.randbelow(count) if seed is None else chance.outcome(seed, state.history.chance_moves, count)
+        move = state.game.notation.move(position, position.moves[index])
         state.play(move)
         texts.append(str(move))
     return texts

@@ -5,10 +5,13 @@ from __future__ import annotations
 import logging
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from bailli.bots import levels
 from bailli.bots.seated import SeatedBot
+from bailli.bots.specs import LEARNERS, SEARCHERS
 from bailli.core.errors import IllegalMove, RulesError
 from bailli.core.history import Moved
 from bailli.core.inner_game import InnerGame
@@ -23,6 +26,16 @@ from interpreter import secrecy
 from interpreter.catalogue import translatable
 
 log = logging.getLogger("bailli.web")
+
+# The tables use the slower back end, so searching bots think by the clock.
+_THINKING = ":seconds=1.5"
+
+
+def bot_for(spec: str, game: InnerGame) -> SeatedBot:
+    if is_learner := spec in LEARNERS and spec not in game.rules.strategies:
+        levels.lend_nearest(game)
+    searches = spec.partition("+")[0] in SEARCHERS or (is_learner and spec == "expert")
+    return SeatedBot(spec + _THINKING * searches, game, secrets.randbits(63))
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,8 @@ class Table:
     def __init__(self, setup: Setup, state: InnerState, store: Callable[[Record], None]) -> None:
         self.setup, self.stored, self.state, self._append = setup, state, state, store
         self.stamp = secrets.token_hex(8)
+        self.lock: AbstractContextManager[object] = nullcontext()
+        self.tried: object = None  # the edited rules and the moves that were last put together
         self.seat_logs: dict[tuple[int, str], SeatLog] = {}
         self.faults: list[str] = []  # of the rule files as they are on disk
         self.failure: list[str] = []  # of the game as it ran
@@ -113,7 +128,7 @@ class Table:
         state = self.state.copy()
         if not replay.play_listed(state, text):
             raise Refusal(Problem.INVALID, "That is not one of the legal moves.")
-        self._store({"moves": [text, *replay.settle(state)]}, state)
+        self._store({"moves": [text, *replay.settle(state, self.setup.seed)]}, state)
 
     def undo_point(self, key: Key) -> int:
         """The length of the history before the holder's latest move. Raises `Refusal` if it must stand."""

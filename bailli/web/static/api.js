@@ -1,6 +1,8 @@
 // Requests to the server.
 
-/** @import { Refusal, Routes } from "./payloads.js" */
+/** @import { Refusal, SiteRoutes } from "./payloads.js" */
+
+/** @typedef {import("./payloads.js").Routes & SiteRoutes} Routes */
 
 export class Refused extends Error {
   /** @param {number} status @param {string} reason */
@@ -24,18 +26,12 @@ function queryString(query) {
   return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : "";
 }
 
-/**
- * Throws `Refused` if the server answers with an error.
- * @template {keyof Routes} R
- * @param {R} route
- * @param {Input<R>} input
- * @param {{ name?: string, token?: string }} [target] The `{name}` in the path, and the token of a table's link.
- * @returns {Promise<Routes[R]["answer"]>}
- */
-export async function request(route, input, { name = "", token } = {}) {
+/** @typedef {{ query?: Query, body?: object, signal?: AbortSignal }} AnyInput */
+/** @typedef {{ name?: string, token?: string }} Target The `{name}` in the path, and the token of a table's link. */
+
+/** @param {string} route @param {AnyInput} input @param {Target} target @returns {Promise<any>} */
+async function overHttp(route, { query = {}, body, signal }, { name = "", token }) {
   const [method, path] = route.split(" ");
-  /** @type {{ query?: Query, body?: object, signal?: AbortSignal }} */
-  const { query = {}, body, signal } = input;
   const response = await fetch(`api/${path.replace("{name}", encodeURIComponent(name))}${queryString(query)}`, {
     method,
     headers: {
@@ -50,3 +46,21 @@ export async function request(route, input, { name = "", token } = {}) {
   const { reason = response.statusText } = await response.json().catch(() => ({}));
   throw new Refused(response.status, reason);
 }
+
+/** What answers the page. A published site has no server, and puts its own engine here before the page loads. */
+export const backEnd = {
+  send: overHttp,
+  isInThePage: false,
+  /** Where each of the designer's pictures is, if not at its name. @type {Record<string, string>} */
+  pictures: {},
+};
+
+/**
+ * Throws `Refused` if the answer is an error.
+ * @template {keyof Routes} R
+ * @param {R} route
+ * @param {Input<R>} input
+ * @param {Target} [target]
+ * @returns {Promise<Routes[R]["answer"]>}
+ */
+export const request = (route, input, target = {}) => backEnd.send(route, input, target);

@@ -5,7 +5,7 @@
 /** @import { ComponentChildren } from "./vendor/preact.module.js" */
 import { classNames, h } from "./elements.js";
 import { _ } from "./i18n.js";
-import { isOwnPicture, picture, textColourOn, tintStyle, token, tokens, withCode } from "./tokens.js";
+import { addressOf, isOwnPicture, picture, textColourOn, tintStyle, token, tokens, withCode } from "./tokens.js";
 
 const MOST_SPREAD_OUT = 8;
 
@@ -83,7 +83,9 @@ export function tileImage({ name, sides = 0, border = [], picture: own, turns = 
   const half = sides === 4 ? 1 : 1.155;
   // It covers the tile however it is turned.
   const cover = { x: -half, y: -half, width: 2 * half, height: 2 * half, preserveAspectRatio: "xMidYMid slice" };
-  const face = hasPicture ? h("image", { href: own, ...cover, transform: `rotate(${(turns * 360) / sides})` }) : marks;
+  const face = hasPicture
+    ? h("image", { href: addressOf(own), ...cover, transform: `rotate(${(turns * 360) / sides})` })
+    : marks;
   const [viewBox, rim] = [`-1 ${-half} 2 ${2 * half}`, h("polygon.rim", { points: corners.join(" ") })];
   return h("svg.tile", { viewBox, class: `of-${sides}`, role: "img", "aria-label": name }, wedges, face, rim);
 }

@@ -1,7 +1,7 @@
 // Keep the page's view of one table up to date, by long polling.
 
-/** @import { Input } from "./api.js" */
-/** @import { Routes, View } from "./payloads.js" */
+/** @import { Input, Routes } from "./api.js" */
+/** @import { View } from "./payloads.js" */
 import { Refused, request } from "./api.js";
 import { language } from "./i18n.js";
 
@@ -49,12 +49,13 @@ export class Connection {
     return this.#queue;
   }
 
-  /** Runs until the server refuses the link, and returns that refusal. */
-  async poll() {
+  /** Runs until the page is left, or until the link is refused: it returns that refusal. @param {AbortSignal} leaving */
+  async poll(leaving) {
     let controller = new AbortController();
     let stamp = "";
-    document.addEventListener("visibilitychange", () => controller.abort());
-    for (;;) {
+    document.addEventListener("visibilitychange", () => controller.abort(), { signal: leaving });
+    leaving.addEventListener("abort", () => controller.abort());
+    while (!leaving.aborted) {
       controller = new AbortController();
       try {
         // A hidden tab stops polling, because a browser allows few connections to one server.

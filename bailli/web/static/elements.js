@@ -20,7 +20,7 @@ export const classNames = (flags) =>
  * `h("div.a.b", { title: "t", class: "c" }, child, …)` is a div with the classes a, b and c.
  * @template {keyof Tags | `${keyof Tags}.${string}`} S
  * @param {S} selector
- * @param {Attributes<S> & { class?: string, "data-move"?: string, "data-piece"?: string }} [attributes]
+ * @param {Attributes<S> & { class?: string, "data-move"?: string, "data-piece"?: string, "data-line"?: number }} [attributes]
  * @param {ComponentChildren[]} children
  * @returns {Tag}
  */

@@ -77,3 +77,24 @@ export function confirm(action, warning, work) {
   };
   const dialog = openDialog(action, h("p", {}, warning), h("button.primary", { id: "confirm", onClick }, action));
 }
+
+/** @param {string} name @param {BlobPart} contents */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+/** A page that came without HTTPS has no `navigator.clipboard`. @param {{ currentTarget: HTMLElement }} event */
+function copyLink({ currentTarget }) {
+  currentTarget.parentElement?.querySelector("input")?.select();
+  if (document.execCommand("copy")) currentTarget.textContent = _("Copied");
+}
+
+/** @param {string} label @param {string} value */
+export const linkToCopy = (label, value) =>
+  h(
+    "span.link",
+    { key: value },
+    h("input", { readOnly: true, value, "aria-label": label }),
+    h("button", { onClick: copyLink }, _("Copy")),
+  );

@@ -1,7 +1,7 @@
 // The first page: set up a table, open a playthrough, or go back to a table.
 
 /** @import { Catalogue, GameSettings, Invitation, NewTable, OptionForm } from "./payloads.js" */
-import { request } from "./api.js";
+import { backEnd, request } from "./api.js";
 import { h } from "./elements.js";
 import { botSelect, chosenBots, field, languageMenu, openDialog, select } from "./forms.js";
 import { _, language, translate } from "./i18n.js";
@@ -65,8 +65,9 @@ class Lobby {
     () => this.#render(),
   );
 
-  /** @param {HTMLElement} root @param {Catalogue} catalogue */
-  constructor(root, catalogue) {
+  /** @param {HTMLElement} root @param {Catalogue} catalogue @param {AbortSignal} leaving */
+  constructor(root, catalogue, leaving) {
+    this.leaving = leaving;
     this.root = root;
     this.catalogue = catalogue;
   }
@@ -90,10 +91,11 @@ class Lobby {
     /** @type {{ game: string, count: number, values: string[], language: string } | null} */
     const kept = JSON.parse(sessionStorage.getItem("form") ?? "null");
     sessionStorage.removeItem("form");
-    addEventListener("pagehide", () => {
+    const keep = () => {
       const values = controlsOf(this.root).map((control) => control.value);
       sessionStorage.setItem("form", JSON.stringify({ game: this.#game, count: this.#seatCount, values, language }));
-    });
+    };
+    addEventListener("pagehide", keep, { signal: this.leaving });
     const isKept = kept && kept.language !== language && kept.game in this.catalogue.games;
     await this.#chooseGame(isKept ? kept.game : name);
     if (!isKept || !this.#canStart) return;
@@ -104,7 +106,7 @@ class Lobby {
 
   /** Until a faulty rule file is mended. @param {string} name */
   async #retry(name) {
-    if (name !== this.#game || this.#canStart) return;
+    if (name !== this.#game || this.#canStart || this.leaving.aborted) return;
     const isMended = await request("GET games/{name}", { query: {} }, { name }).catch(() => false);
     if (isMended && name === this.#game) this.#chooseGame(name);
     else setTimeout(() => this.#retry(name), RETRY);
@@ -211,7 +213,13 @@ class Lobby {
       event.preventDefault();
       this.#run(() => this.#start(event.currentTarget));
     };
-    const sharing = Object.entries({ screen: _("on this screen"), links: _("each by their own link") });
+    const [{ isInThePage }, hasSecrets] = [backEnd, this.#settings?.has_secrets];
+    const links = isInThePage ? _("by sending a link back and forth") : _("each by their own link");
+    const sharing = Object.entries({ screen: _("on this screen"), ...(!(isInThePage && hasSecrets) && { links }) });
+    const caution = _(
+      "This game has secrets. The whole game runs in this browser, so a determined player can read them. To play from several places with secrets that hold, use “bailli serve”.",
+    );
+    const games = Object.entries(this.catalogue.games);
     const paces = [
       ["0.5", _("slowly enough to follow")],
       ["0", _("at once")],
@@ -220,10 +228,11 @@ class Lobby {
       "form.sheet",
       { onSubmit },
       h("h2", {}, _("New game")),
-      field(_("Game"), select({ id: "game", onChange }, Object.entries(this.catalogue.games), this.#game)),
+      !isInThePage && field(_("Game"), select({ id: "game", onChange }, games, this.#game)),
       this.#settings && this.#gameControls(this.#settings),
       field(_("People play"), select({ id: "sharing", name: "sharing" }, sharing, "screen")),
       field(_("Bots play"), select({ id: "pace", name: "pace" }, paces, "0.5")),
+      isInThePage && hasSecrets && h("p.reason", {}, caution),
       h("button.primary", { id: "start", disabled: !this.#canStart }, _("Start")),
     );
   }
@@ -243,8 +252,10 @@ class Lobby {
 
   #render() {
     const skyline = Object.entries(SKYLINE).map(([name, tint]) => h("div", { style: tintStyle(tint) }, picture(name)));
+    const title = backEnd.isInThePage ? Object.values(this.catalogue.games)[0] : "bailli";
+    if (!this.leaving.aborted) document.title = title;
     const page = [
-      h("header.bar", {}, h("h1", {}, "bailli"), h("nav", {}, languageMenu())),
+      h("header.bar", {}, h("h1", {}, title), h("nav", {}, languageMenu())),
       h(
         "main.lobby",
         {},
@@ -258,9 +269,9 @@ class Lobby {
   }
 }
 
-/** @param {HTMLElement} root */
-export async function showLobby(root) {
+/** @param {HTMLElement} root @param {AbortSignal} leaving */
+export async function showLobby(root, leaving) {
   const catalogue = await request("GET games", { query: { language } });
   const names = Object.keys(catalogue.games);
-  new Lobby(root, catalogue).open(names.find((name) => name === localStorage.getItem("game")) ?? names[0]);
+  new Lobby(root, catalogue, leaving).open(names.find((name) => name === localStorage.getItem("game")) ?? names[0]);
 }

@@ -5,11 +5,22 @@ import { showLobby } from "./lobby.js";
 import { Table } from "./table.js";
 import { loadPictures } from "./tokens.js";
 
-document.documentElement.lang = languageTag(language);
-addEventListener("hashchange", () => location.reload());
-await loadPictures();
+let leaving = new AbortController();
 
-const root = /** @type {HTMLElement} */ (document.getElementById("app"));
-const [name, token] = location.hash.slice(1).split("/");
-if (token) new Table(root, name, token).open();
-else showLobby(root);
+/** The page is not reloaded for this, since a published site would have to start its engine again. */
+export function show() {
+  leaving.abort();
+  leaving = new AbortController();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  // Whatever is still under way for the last page draws on an element that has gone.
+  const root = Object.assign(document.createElement("div"), { id: "app" });
+  document.getElementById("app")?.replaceWith(root);
+  const [name, token] = location.hash.slice(1).split("/");
+  if (token) new Table(root, name, token).open(leaving.signal);
+  else showLobby(root, leaving.signal);
+}
+
+document.documentElement.lang = languageTag(language);
+addEventListener("hashchange", show);
+await loadPictures();
+show();

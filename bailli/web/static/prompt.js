@@ -3,9 +3,12 @@
 /** @import { Move, View } from "./payloads.js" */
 /** @import { Step } from "./selection.js" */
 /** @import { Table } from "./table.js" */
+import { backEnd } from "./api.js";
 import { tileImage } from "./cards.js";
 import { button, classNames, h, singleClick } from "./elements.js";
+import { linkToCopy } from "./forms.js";
 import { _ } from "./i18n.js";
+import { tableUrl } from "./invitations.js";
 import { price, token, tokens } from "./tokens.js";
 
 const MOST_LATEST_LINES = 3;
@@ -122,6 +125,9 @@ function buttons(view, table) {
         button("open-hands", _("Stop asking"), () => table.takeScreen({ always: true }), quiet),
       ],
     view.outcome && view.has_story && button("how", _("Where the points came from"), () => table.showStory(), primary),
+    view.outcome &&
+      backEnd.isInThePage &&
+      button("keep", _("Download this game"), () => table.save("POST tables/{name}/save")),
     view.step < view.steps && button("to-now", _("Now"), () => table.goTo(Infinity), primary),
     (moves.length < candidates.length || picked.length > 0) && itemButtons(table),
     // Skipping and passing come first, so that no long list pushes them out of sight.
@@ -143,6 +149,19 @@ function question(view) {
   ];
 }
 
+/** @param {View} view */
+function handover(view) {
+  if (!view.handover) return null;
+  const name = playerToMove(view)?.name;
+  const label = name ? _("Send this link to {}.", name) : _("Send this link, to show the others how it ended.");
+  return h(
+    "div.handover",
+    {},
+    h("p", {}, label),
+    linkToCopy(label, tableUrl(view.handover.table, view.handover.token)),
+  );
+}
+
 /** @param {View} view @param {Table} table */
 export function prompt(view, table) {
   const mover = playerToMove(view);
@@ -153,6 +172,7 @@ export function prompt(view, table) {
     view.results.length > 0 ? standings(view) : latestLines(view),
     view.prompt && question(view),
     h("p.advice", {}, advice(table)),
+    handover(view),
     buttons(view, table),
   );
 }

@@ -9,6 +9,7 @@ import { Refused } from "./api.js";
 import { board, narrowScreen } from "./board.js";
 import { Connection } from "./connection.js";
 import { classNames, deferred, h } from "./elements.js";
+import { download } from "./forms.js";
 import { _, language, translate } from "./i18n.js";
 import { inspector } from "./inspector.js";
 import { remember } from "./invitations.js";
@@ -66,17 +67,22 @@ export class Table {
     this.connection = new Connection(name, token, this);
   }
 
-  async open() {
-    addEventListener("pointerdown", (event) => {
+  /** @param {AbortSignal} signal Says that the page has been left. */
+  async open(signal) {
+    /** @param {PointerEvent} event */
+    const onPointer = (event) => {
       this.#lastInput = event.pointerType;
-    });
-    addEventListener("keydown", (event) => {
+    };
+    /** @param {KeyboardEvent} event */
+    const onKeyDown = (event) => {
       this.#lastInput = "keyboard";
       if (this.view) onKey(event, this);
-    });
-    narrowScreen.addEventListener("change", () => this.pick([]));
+    };
+    addEventListener("pointerdown", onPointer, { signal });
+    addEventListener("keydown", onKeyDown, { signal });
+    narrowScreen.addEventListener("change", () => this.pick([]), { signal });
     this.#render();
-    this.#linkError = translate((await this.connection.poll()).message);
+    this.#linkError = translate((await this.connection.poll(signal))?.message ?? "");
     this.#render();
   }
 
@@ -139,8 +145,7 @@ export class Table {
       const isApart = "has_own_rules" in saved && saved.has_own_rules;
       const note = isApart ? _("It holds the rules that it was played with, so it does not test your rule files.") : "";
       if ("path" in saved) return this.#setMessage([_("Written to {}", saved.path), note].join("\n").trim());
-      const href = URL.createObjectURL(new Blob([saved.text]));
-      Object.assign(document.createElement("a"), { href, download: saved.name }).click();
+      download(saved.name, saved.text);
     });
   }
 
@@ -198,7 +203,7 @@ export class Table {
   #render() {
     if (this.#linkError) {
       const problem = h("pre.problem", {}, this.#linkError);
-      return render(h("main.lobby", {}, problem, h("a", { href: "./" }, _("New game"))), this.root);
+      return render(h("main.lobby", {}, problem, h("a", { href: "#" }, _("New game"))), this.root);
     }
     const { view } = this;
     const offline = this.#isOffline && _("The server does not answer. Trying again…");

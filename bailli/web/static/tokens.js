@@ -1,6 +1,7 @@
 // Pieces and pictures. Each piece bears a number or a symbol, so colour is never the only way to tell two apart.
 
 /** @import { Piece, Shape, Token } from "./payloads.js" */
+import { backEnd } from "./api.js";
 import { classNames, h } from "./elements.js";
 
 /**
@@ -30,7 +31,7 @@ const SHAPES = {
 
 /** The pictures go into the page itself, so that its styles and colours apply to them. */
 export async function loadPictures() {
-  const text = await (await fetch("pictures.svg")).text();
+  const text = await (await fetch(new URL("pictures.svg", import.meta.url))).text();
   document.body.append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
 }
 
@@ -38,8 +39,11 @@ export async function loadPictures() {
 export const isOwnPicture = (name) => name.includes("/");
 
 /** @param {string} name */
+export const addressOf = (name) => backEnd.pictures[name] ?? name;
+
+/** @param {string} name */
 export function picture(name) {
-  if (isOwnPicture(name)) return h("div.picture.own", { style: { backgroundImage: `url(${name})` } });
+  if (isOwnPicture(name)) return h("div.picture.own", { style: { backgroundImage: `url(${addressOf(name)})` } });
   const attributes = { viewBox: "0 0 80 50", preserveAspectRatio: "xMidYMax", "aria-hidden": true };
   return h("div.picture", {}, h("svg", attributes, h("use", { href: `#picture-${name}` })));
 }
@@ -57,7 +61,8 @@ export const tintStyle = (colour) => ({ "--tint": colour ?? "initial", "--ink": 
 
 /** @param {Piece} piece */
 function pieceSymbol({ shape, symbol, colour, picture }) {
-  if (picture && isOwnPicture(picture)) return h("image", { href: picture, x: 3, y: 3, width: 18, height: 18 });
+  if (picture && isOwnPicture(picture))
+    return h("image", { href: addressOf(picture), x: 3, y: 3, width: 18, height: 18 });
   if (picture) return h("use", { href: `#picture-${picture}`, x: 1.5, y: 3, width: 21, height: 18 });
   const [x, y] = SHAPES[shape].at;
   const size = symbol.length > 2 ? 8 : shape === "figure" || symbol.length > 1 ? 11 : 13;

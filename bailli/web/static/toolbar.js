@@ -2,35 +2,36 @@
 
 /** @import { View } from "./payloads.js" */
 /** @import { Table } from "./table.js" */
-import { request } from "./api.js";
+import { backEnd, request } from "./api.js";
 import { button, h } from "./elements.js";
-import { botSelect, chosenBots, field, languageMenu, openDialog } from "./forms.js";
+import { botSelect, chosenBots, field, languageMenu, linkToCopy, openDialog } from "./forms.js";
 import { _, language, translate } from "./i18n.js";
 import { tableUrl } from "./invitations.js";
 import { token } from "./tokens.js";
-
-/** A page from another machine has no `navigator.clipboard`. @param {{ currentTarget: HTMLElement }} event */
-function copyLink({ currentTarget }) {
-  currentTarget.parentElement?.querySelector("input")?.select();
-  if (document.execCommand("copy")) currentTarget.textContent = _("Copied");
-}
 
 /** @param {Table} table */
 async function showLinks(table) {
   const invitation = await table.connection.request("GET tables/{name}/links", {});
   const rows = invitation.links.map((link, index) => {
-    const value = tableUrl(invitation.table, link.token);
-    const seats = link.seats.join(", ") || (index > 0 ? _("Spectators") : "");
-    const name = index > 0 ? seats : [seats, _("(you, the host)")].join(" ").trim();
-    const address = h("input", { readOnly: true, value, "aria-label": name });
-    return h(
-      "div.field",
-      {},
-      h("span", {}, name),
-      h("span.link", {}, address, h("button", { onClick: copyLink }, _("Copy"))),
-    );
+    const isHosts = index === 0 && !backEnd.isInThePage;
+    const seats = link.seats.join(", ") || (isHosts ? "" : _("Spectators"));
+    const name = isHosts ? [seats, _("(you, the host)")].join(" ").trim() : seats;
+    return h("div.field", {}, h("span", {}, name), linkToCopy(name, tableUrl(invitation.table, link.token)));
   });
-  openDialog(_("Links"), h("p", {}, _("Whoever has a link has its seat.")), rows.slice(1), rows[0]);
+  if (!backEnd.isInThePage) {
+    return void openDialog(_("Links"), h("p", {}, _("Whoever has a link has its seat.")), rows.slice(1), rows[0]);
+  }
+  const note = _("Each link holds the game as it stands now. After each turn, send a new one.");
+  openDialog(_("Links"), h("p", {}, note), rows);
+}
+
+/** The tab opens at once, since a browser allows that only straight after a click. @param {Table} table */
+function showAid(table) {
+  const tab = open();
+  table.whileBusy(async () => {
+    const { html } = await table.connection.request("GET tables/{name}/aid", { query: { language } });
+    tab?.location.replace(URL.createObjectURL(new Blob([html], { type: "text/html" })));
+  });
 }
 
 /** @param {View} view @param {Table} table */
@@ -57,6 +58,7 @@ export function toolbar(view, table) {
   const noUndo = table.whyNoUndo();
   const whyNoUndo = noUndo ? { "aria-disabled": true, title: translate(noUndo) } : {};
   const aid = { id: "aid", href: `aid/${table.connection.name}?language=${language}`, target: "_blank" };
+  const { isInThePage } = backEnd;
   const changed = view.settings.filter((setting) => setting.is_changed);
   return [
     h("h1", {}, view.title),
@@ -71,15 +73,17 @@ export function toolbar(view, table) {
     h(
       "nav",
       {},
-      view.has_aid && h("a.button", aid, _("Rules")),
+      view.has_aid && (isInThePage ? button("aid", _("Rules"), () => showAid(table)) : h("a.button", aid, _("Rules"))),
       view.has_story && button("story", _("Scores"), () => table.showStory()),
       button("undo", _("Undo"), () => table.undo(), whyNoUndo),
       button("save", _("Save"), () => table.save("POST tables/{name}/save")),
-      view.is_host && button("scenario", _("Keep as a test"), () => table.save("POST tables/{name}/scenario")),
+      view.is_host &&
+        !isInThePage &&
+        button("scenario", _("Keep as a test"), () => table.save("POST tables/{name}/scenario")),
       view.may_reseat && button("seats", _("Seats"), () => table.whileBusy(() => showSeats(view, table))),
       table.showsHandsUnasked && button("hide-hands", _("Ask again"), () => table.takeScreen({ always: false })),
       view.is_host && button("links", _("Links"), () => table.whileBusy(() => showLinks(table))),
-      h("a.button", { href: "./" }, _("New game")),
+      h("a.button", { href: "#" }, _("New game")),
       languageMenu(),
     ),
   ];

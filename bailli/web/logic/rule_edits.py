@@ -1,26 +1,26 @@
-"""Show a game in progress under the user's rule files as they are edited. Nothing here writes to a table's file."""
+"""Show a game in progress under the user's rule files as they are edited. Nothing here is stored."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 
 from bailli.core.errors import RulesError
 from bailli.core.rulebook import Rulebook
 from bailli.text.differences import differences
 from bailli.text.outline import outline
-from bailli.web.hosted_table import HostedTable
 from bailli.web.logic import replay
-from bailli.web.logic.table import Reload
-from bailli.web.rule_files import RuleFiles
+from bailli.web.logic.table import Reload, Table
 from dsl.diagnostics import Faulty
 from dsl.limits import room_to_recurse
 
 _MOST_CHANGED_LINES = 40
 
 
-def follow(table: HostedTable, rule_files: RuleFiles) -> None:
+def follow(table: Table, edited: Callable[[Rulebook], Rulebook | None]) -> None:
+    """`edited` gives the rules that have taken the place of some others, if any have. It may raise `Faulty`."""
     stored = table.stored
     try:
-        book = None if stored.is_over or table.setup.fork else rule_files.edited(stored.game.rulebook)
+        book = None if stored.is_over or table.setup.fork else edited(stored.game.rulebook)
     except Faulty as error:
         table.tried = None
         _show_faults(table, error)
@@ -45,14 +45,14 @@ def follow(table: HostedTable, rule_files: RuleFiles) -> None:
             table.show(stored, None, [])
 
 
-def _show_faults(table: HostedTable, error: Faulty) -> None:
+def _show_faults(table: Table, error: Faulty) -> None:
     """The last good game stays, but a fork under rules that are gone is no longer offered."""
     with table.lock:
         reload = None if table.state is table.stored else table.reload
         table.show(table.state, reload, [str(diagnostic) for diagnostic in error.diagnostics])
 
 
-def _reload(table: HostedTable, book: Rulebook) -> Reload:
+def _reload(table: Table, book: Rulebook) -> Reload:
     if table.reload and table.reload.game.rulebook is book:
         return table.reload
     game = table.setup.game(book)
@@ -67,7 +67,7 @@ def _reload(table: HostedTable, book: Rulebook) -> Reload:
     return Reload(game, lines[:_MOST_CHANGED_LINES] + ["…"] * (len(lines) > _MOST_CHANGED_LINES))
 
 
-def _replay(table: HostedTable, reload: Reload) -> None:
+def _replay(table: Table, reload: Reload) -> None:
     stored = table.stored
     try:
         state, problems = replay.again(stored, reload.game)

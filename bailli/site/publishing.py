@@ -1,0 +1,119 @@
+"""Put together the files of a site."""
+
+import base64
+import json
+import os
+import posixpath
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from importlib import resources
+from pathlib import Path
+
+from bailli.bots.learning import shelf
+from bailli.core import templates
+from bailli.core.inner_game import InnerGame
+from bailli.core.playthroughs.script import read_script
+from bailli.core.rulebook import Rulebook
+from bailli.core.shipped import disk_finder
+from bailli.scene.palette import picture_key
+from bailli.site import runtime
+from bailli.site.edition import Edition
+from dsl import pictures
+from dsl.diagnostics import Faulty
+from dsl.source import Unreadable
+from interpreter.catalogue import catalogue_for, languages
+
+_PAGE_FILES = (("bailli.web", "static"), ("bailli.scene", "artwork"), ("bailli.site", "static"))
+
+
+def site_files(
+    game: InnerGame, players: int | None, options: Mapping[str, str], pyodide: str | None, *, has_editor: bool
+) -> dict[str, bytes]:
+    """By name, with the first page last. `pyodide` is a folder to copy. Raises `Faulty` if a part is missing."""
+    copied, platform = runtime.pyodide_files(pyodide) if pyodide is not None else ({}, runtime.Platform())
+    book, bot = game.rulebook, _trained_bot(game)
+    edition = Edition(
+        name=game.name,
+        paths=[book.names[path] for path in book.paths],
+        files=_rule_files(book, whole=has_editor),
+        shipped={name: book.names[path] for name, path in book.shipped.items() if path in book.names},
+        players=players,
+        options=dict(options),
+        scenarios=dict(_scenarios(book)) if has_editor else {},
+        has_editor=has_editor,
+        has_trained_bot=bot is not None,
+    )
+    reads_workbooks = any(name.lower().endswith((".xlsx", ".xlsm")) for name in edition.files)
+    files = {f"pyodide/{name}": data for name, data in copied.items()}
+    archives = runtime.archives(platform, reads_workbooks=reads_workbooks, has_trained_bot=bot is not None)
+    files |= {f"python/{name}": data for name, data in archives.items()}
+    files |= {"python/trained.bot": bot} if bot else {}
+    files |= {f"page/{name}": data for name, data in _page_files()}
+    shown = {}
+    for name, data in _pictures(book).items():
+        key, suffix = f"own/{picture_key(posixpath.join('/', name))}", Path(name).suffix.lower()
+        # As a file of its own, an SVG could be opened as a page, and then its scripts would run.
+        is_inline = suffix == ".svg"
+        address = f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}" if is_inline else key + suffix
+        files |= {} if is_inline else {address: data}
+        shown[key] = {"name": name, "address": address}
+    manifest = {
+        "edition": edition.model_dump(),
+        "pyodide": "pyodide/" if copied else runtime.PYODIDE_ADDRESS,
+        "pictures": shown,
+        "phrases": {code: catalogue_for(code).translations() for code in languages()},
+    }
+    page = templates.render(__package__, "index.html.jinja", title=game.title)
+    return files | {"game.json": json.dumps(manifest).encode(), "index.html": page.encode()}
+
+
+def _rule_files(book: Rulebook, *, whole: bool) -> dict[str, str]:
+    """Unless they are wanted `whole`, sheets give only the cells that the rules read, as in a save."""
+    texts = book.rules.texts
+    files = (
+        texts.files
+        if whole
+        else {path: t for path, t in texts.files.items() if path not in texts.grids} | texts.extracts
+    )
+    return {book.names[path]: text for path, text in files.items()}
+
+
+def _scenarios(book: Rulebook) -> Iterator[tuple[str, str]]:
+    """Those beside the top rule file or in `scenarios/` that need no other rules. A save is no scenario."""
+    finder, top = disk_finder(), book.paths[-1]
+    folder, known = Path(top).parent, {os.path.realpath(path) for path in book.rules.texts.files}
+    for path in sorted([*folder.glob("[!.]*.play"), *folder.glob("scenarios/**/[!.]*.play")]):
+        with suppress(Faulty):
+            scenarios = read_script(str(path), finder.provider)
+            headers = [scenario.header for scenario in scenarios]
+            named = {os.path.realpath(finder.written(each)) for h in headers if h.game for each in h.game.references}
+            if os.path.realpath(top) in named and named <= known and not any(h.fingerprint for h in headers):
+                name = posixpath.join(posixpath.dirname(book.names[top]), path.relative_to(folder).as_posix())
+                yield name, scenarios[0].texts.files[str(path)]
+
+
+def _pictures(book: Rulebook) -> dict[str, bytes]:
+    """By the path that the rules give each in the browser."""
+    found = {}
+    for named in pictures.named_in(book.rules):
+        folder = posixpath.dirname(book.names[named.span.file])
+        if (name := posixpath.normpath(posixpath.join(folder, named.text.replace("\\", "/")))) not in found:
+            with suppress(Unreadable):
+                found[name] = pictures.read(pictures.path_of(named), book.rules)
+    return found
+
+
+def _trained_bot(game: InnerGame) -> bytes | None:
+    if not any(shelf.relatives(game)):
+        return None
+    from bailli.bots.learning import supply  # noqa: PLC0415 (NumPy and numba are slow to import)
+
+    return trained.data if (trained := supply.to_start_from(game)) else None
+
+
+def _page_files() -> Iterator[tuple[str, bytes]]:
+    for package, name in _PAGE_FILES:
+        folder = Path(str(resources.files(package)), name)
+        for path in sorted(folder.rglob("[!.]*")):
+            if path.suffix in (".js", ".css", ".svg", ".txt"):
+                yield path.relative_to(folder).as_posix(), path.read_bytes()
