@@ -1,14 +1,18 @@
-"""Write the aid of a deck of 5,000 cards, and compare with one of 500.
+"""Write the aid and the PDF of a deck of 5,000 cards, and compare with one of 500.
 
-`python -m benchmarks.large_decks`. The exit status is 1 if that takes more than twelve times as long.
+`python -m benchmarks.large_decks`. The exit status is 1 if either takes more than twelve times as long.
 """
 
 import gc
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
+from typer.testing import CliRunner
+
+from bailli.cli import make_app
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import read_rulebook
 from bailli.documents.aid.as_html import as_html
@@ -71,22 +75,31 @@ def write_deck(folder: Path, cards: int) -> Path:
     return variant
 
 
-def seconds_for_aid(path: Path) -> float:
-    """What `bailli aid` does, in CPU time."""
-    gc.collect()
-    began = time.process_time()
+def write_aid(path: Path) -> None:
     with room_to_recurse():
         as_html(make_aid(InnerGame(read_rulebook(path), backend="python"), "en", any_count=True))
+
+
+def write_pdf(path: Path) -> None:
+    result = CliRunner().invoke(make_app(["print", "aid"]), ["print", str(path), "-o", str(path.with_suffix(".pdf"))])
+    assert result.exit_code == 0, result.output
+
+
+def cpu_seconds(work: Callable[[Path], None], path: Path) -> float:
+    gc.collect()
+    began = time.process_time()
+    work(path)
     return time.process_time() - began
 
 
 def main() -> int:
     missed = False
-    for title, name in (("a game", "deck.rules"), ("a variant of it", "dear.rules")):
+    jobs = [("an aid", write_aid, "deck"), ("a variant's aid", write_aid, "dear"), ("the cards", write_pdf, "deck")]
+    for title, work, name in jobs:
         times = []
         for cards in (SIZES[0], *SIZES):  # the first run loads the parser
             with tempfile.TemporaryDirectory() as folder:
-                times.append(seconds_for_aid(write_deck(Path(folder), cards).with_name(name)))
+                times.append(cpu_seconds(work, write_deck(Path(folder), cards).with_stem(name)))
         _, small, large = times
         missed |= large > TARGET * small
         print(f"{title:16} {small:6.2f} s {large:6.2f} s {large / small:5.1f}x")

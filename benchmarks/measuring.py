@@ -1,12 +1,21 @@
 """Compare two pieces of work on a noisy machine: CPU time, interleaved repeats and medians."""
 
+import compileall
 import gc
+import io
 import operator
 import resource
 import statistics
+import subprocess
+import tarfile
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+
+FIRST_RELEASE = "5c7505f"
 
 Work = Callable[[], int]
 """Does a batch of work, and returns how many units that was."""
@@ -68,6 +77,18 @@ class Sampler:
             units += work()
             if (spent := _cpu_seconds() - start) >= self.seconds:
                 return units / spent
+
+
+@contextmanager
+def released() -> Iterator[Path]:
+    """A folder with the first release, from git. Python runs that when it is started there."""
+    archive = subprocess.run(
+        ["git", "archive", FIRST_RELEASE], cwd=Path(__file__).parents[1], capture_output=True, check=True
+    )
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+        compileall.compile_dir(folder, quiet=2)
+        yield Path(folder)
 
 
 def _cpu_seconds() -> float:

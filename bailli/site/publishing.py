@@ -18,9 +18,9 @@ from bailli.core.shipped import disk_finder
 from bailli.scene.palette import picture_key
 from bailli.site import runtime
 from bailli.site.edition import Edition
-from dsl import pictures
+from dsl import limits, pictures
 from dsl.diagnostics import Faulty
-from dsl.source import Unreadable
+from dsl.source import Disk, Unreadable
 from interpreter.catalogue import catalogue_for, languages
 
 _PAGE_FILES = (("bailli.web", "static"), ("bailli.scene", "artwork"), ("bailli.site", "static"))
@@ -79,17 +79,26 @@ def _rule_files(book: Rulebook, *, whole: bool) -> dict[str, str]:
 
 
 def _scenarios(book: Rulebook) -> Iterator[tuple[str, str]]:
-    """Those beside the top rule file or in `scenarios/` that need no other rules. A save is no scenario."""
-    finder, top = disk_finder(), book.paths[-1]
-    folder, known = Path(top).parent, {os.path.realpath(path) for path in book.rules.texts.files}
+    """Those beside the top rule file, or in `scenarios/`."""
+    top = book.paths[-1]
+    folder = Path(top).parent
     for path in sorted([*folder.glob("[!.]*.play"), *folder.glob("scenarios/**/[!.]*.play")]):
-        with suppress(Faulty):
-            scenarios = read_script(str(path), finder.provider)
-            headers = [scenario.header for scenario in scenarios]
-            named = {os.path.realpath(finder.written(each)) for h in headers if h.game for each in h.game.references}
-            if os.path.realpath(top) in named and named <= known and not any(h.fingerprint for h in headers):
+        with suppress(Unreadable):
+            if not _is_for_something_else(str(path), book):
                 name = posixpath.join(posixpath.dirname(book.names[top]), path.relative_to(folder).as_posix())
-                yield name, scenarios[0].texts.files[str(path)]
+                yield name, Disk().read(str(path), limits.SCRIPT_BYTES)
+
+
+def _is_for_something_else(path: str, book: Rulebook) -> bool:
+    """Whether it is a save, or is for other rules. One with a fault is kept, so that the editor shows the fault."""
+    finder = disk_finder()
+    try:
+        headers = [scenario.header for scenario in read_script(path, finder.provider)]
+        named = {os.path.realpath(finder.written(each)) for h in headers if h.game for each in h.game.references}
+    except Faulty:
+        return False
+    known = {os.path.realpath(file) for file in book.rules.texts.files}
+    return os.path.realpath(book.paths[-1]) not in named or not named <= known or any(h.fingerprint for h in headers)
 
 
 def _pictures(book: Rulebook) -> dict[str, bytes]:

@@ -64,7 +64,7 @@ def test_a_wheel_runs_caylus_from_another_directory(repository, tmp_path):
         names = set(archive.namelist())
     games = {f"bailli/{f.relative_to(repository).as_posix()}" for f in repository.glob("games/**/*") if f.is_file()}
     assert games | {"bailli/py.typed", "bailli/games/caylus/caylus.rules"} <= names
-    data = [file for pattern in ("**/*.jinja", "**/*.css", "**/*.po") for file in repository.glob(pattern)]
+    data = [file for pattern in ("**/*.jinja", "**/*.css", "**/*.po", "**/*.typ") for file in repository.glob(pattern)]
     assert data and {file.relative_to(repository).as_posix() for file in data} <= names
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"bailli", "dsl", "interpreter"}
     check_install(wheel, tmp_path)

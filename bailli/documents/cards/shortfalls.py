@@ -13,7 +13,9 @@ def shortfalls(typesetter: Typesetter, components: Components, rules: model.Rule
     report.extend(_damaged_pictures(typesetter, rules))
     if letters := typesetter.missing_letters():
         message = f"no font on this computer has {listing([f'`{letter}`' for letter in letters], 'or', most=10)}"
-        report.add(rules.span, Code.NO_ROOM, f"{message}: a box is printed instead", "install a font that does")
+        faces = (face for deck in components.decks for face in deck.cards if letters[0] in face.name + face.text)
+        place = next((components.places.get(face.name, rules.span) for face in faces), rules.span)
+        report.add(place, Code.NO_ROOM, f"{message}: a box is printed instead", "install a font that does")
     names = list(dict.fromkeys(face.name or face.text for face in typesetter.unfit))
     hint = "shorten its name or its description, or choose a larger `--size`"
     for name in (name for name in names if name in components.places):

@@ -9,7 +9,7 @@ const TOKENS = /("[^"]*"?|#.*|\b\d+\b)/;
 const coloured = (line) =>
   line.split(TOKENS).map((part, index) => {
     if (index % 2 === 0) return part;
-    return h("span", { class: part[0] === '"' ? "words" : part[0] === "#" ? "comment" : "number" }, part);
+    return h("span", { class: part[0] === '"' ? "code-text" : part[0] === "#" ? "code-comment" : "code-number" }, part);
   });
 
 /** Columns count characters, and JavaScript's strings count halves of some. @param {string} line @param {number} column */

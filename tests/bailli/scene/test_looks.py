@@ -102,9 +102,9 @@ def test_a_track_that_loops_is_drawn_as_a_circuit(length, write):
 
 def test_the_page_and_the_manual_know_every_shape_picture_and_hint():
     assert re.findall(r"^  (\w+): \{", static("tokens.js"), re.MULTILINE) == ARTWORK["shape"]
-    assert re.findall(r'id="picture-(\w+)"', static("pictures.svg")) == ARTWORK["picture"]
+    assert re.findall(r'id="picture-(\w+)"', static("../../scene/artwork/pictures.svg")) == ARTWORK["picture"]
     manual = (PACKAGE.parents[1] / "docs" / "table.md").read_text(encoding="utf-8")
-    words = (*ARTWORK["shape"], *ARTWORK["picture"], *HINTS)
+    words = (*itertools.chain(*ARTWORK.values()), *HINTS)
     assert [word for word in words if not re.search(f"`{word}[` ]", manual)] == []
 
 

@@ -2,21 +2,15 @@
 
 import contextlib
 import functools
-import os
-import shutil
 import threading
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from bailli.documents.aid.as_html import aid_page
 from bailli.web import server
 from bailli.web.registry import Registry
-
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-THRIFTY = ["--disable-site-isolation-trials", "--process-per-site", "--force-device-scale-factor=0.5"]
-PATIENCE = 60_000  # milliseconds; only a failure waits this long
+from tests.browsers import PATIENCE
 
 
 @pytest.fixture
@@ -40,16 +34,6 @@ def serve(tmp_path):
         client.registry.close()
         running.should_exit = True
         thread.join()
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    path = os.environ.get("BAILLI_CHROMIUM") or shutil.which("chromium")
-    if not path:
-        pytest.fail("these tests need `chromium` on PATH, or its path in BAILLI_CHROMIUM", pytrace=False)
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET + THRIFTY)
 
 
 @pytest.fixture(scope="module")
