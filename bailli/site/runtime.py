@@ -67,23 +67,15 @@ def pyodide_files(folder: str) -> tuple[dict[str, bytes], Platform]:
 
 
 def archives(platform: Platform, *, reads_workbooks: bool, has_trained_bot: bool) -> dict[str, bytes]:
-    """Python imports straight from `libraries.zip`, which spares unpacking it. The others have data or compiled parts.
-
-    Raises `Faulty` if pip cannot get a wheel.
-    """
+    """NumPy has one of its own, since only a trained bot needs it. Raises `Faulty` if pip cannot get a wheel."""
     wanted = ["babel", "networkx", "platformdirs", "pydantic", *["openpyxl"] * reads_workbooks]
     # The saved parser is for this very version.
     needs = [f"lark=={metadata.version('lark')}", *map(_requirement, [*wanted, *["numpy"] * has_trained_bot])]
     files = _downloaded(needs, "--platform", platform.tag, "--python-version", platform.python)
     files |= _downloaded([*map(_requirement, _PLAIN_PYTHON)], "--no-deps")
     files |= {**dict(_own_modules()), "parser": saved_parser()}
-    parts: dict[str, dict[str, bytes]] = {"engine.zip": {}, "libraries.zip": {}}
-    for name, data in files.items():
-        package = re.split(r"[-/.]", name)[0]
-        is_imported_in_place = package in ("networkx", "pydantic", "lark", "jinja2", "openpyxl")
-        part = "numpy.zip" if package == "numpy" else "libraries.zip" if is_imported_in_place else "engine.zip"
-        parts.setdefault(part, {})[name] = data
-    return {name: _zipped(contents) for name, contents in parts.items()}
+    numpy = {name: files.pop(name) for name in [*files] if name.startswith("numpy")}
+    return {"engine.zip": _zipped(files)} | ({"numpy.zip": _zipped(numpy)} if numpy else {})
 
 
 def _requirement(name: str) -> str:

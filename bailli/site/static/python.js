@@ -11,22 +11,22 @@ export async function fetchPart(name) {
   return response.arrayBuffer();
 }
 
-/** @param {any} python @param {ArrayBuffer} archive */
+/** Importing straight from the archive would compile each module twice. @param {any} python @param {ArrayBuffer} archive */
 export const unpack = (python, archive) => python.unpackArchive(archive, "zip", { extractDir: PACKAGES });
 
 /** Gives Pyodide, and an object of the class that `maker` names. @param {Manifest} manifest @param {string} maker */
 export async function startPython(manifest, maker) {
   const indexURL = new URL(manifest.pyodide, new URL("../", import.meta.url)).href;
   const loading = import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL }));
-  const [python, engine, libraries] = await Promise.all([loading, fetchPart("engine.zip"), fetchPart("libraries.zip")]);
+  const [python, engine] = await Promise.all([loading, fetchPart("engine.zip")]);
   unpack(python, engine);
-  python.FS.writeFile("/libraries.zip", new Uint8Array(libraries));
+  // Modules stay alive, so collecting garbage while they load would only take time.
   python.runPython(`
 import gc, os, pathlib, sys
 gc.disable()
 os.chdir("/")
 sys.dont_write_bytecode = True
-sys.path[:0] = ["${PACKAGES}", "/libraries.zip"]
+sys.path.insert(0, "${PACKAGES}")
 from dsl.syntax.grammar import saved_parser
 saved_parser(pathlib.Path("${PACKAGES}/parser").read_bytes())
 import ${maker.slice(0, maker.lastIndexOf("."))}

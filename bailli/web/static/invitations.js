@@ -25,4 +25,4 @@ export function forget(table, token) {
 }
 
 /** @param {string} table @param {string} token */
-export const tableUrl = (table, token) => `${location.origin}${location.pathname}#${table}/${token}`;
+export const tableUrl = (table, token) => new URL(`#${table}/${token}`, location.href).href;
