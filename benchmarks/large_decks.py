@@ -97,7 +97,7 @@ def main() -> int:
     jobs = [("an aid", write_aid, "deck"), ("a variant's aid", write_aid, "dear"), ("the cards", write_pdf, "deck")]
     for title, work, name in jobs:
         times = []
-        for cards in (SIZES[0], *SIZES):  # the first run loads the parser
+        for cards in (9, *SIZES):  # the first run loads the parser and the fonts
             with tempfile.TemporaryDirectory() as folder:
                 times.append(cpu_seconds(work, write_deck(Path(folder), cards).with_stem(name)))
         _, small, large = times

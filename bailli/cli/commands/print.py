@@ -78,6 +78,8 @@ def command(
             check_writable(output, overwrite=force)
         if tts is not None:
             check_folder(tts, overwrite=force)
+        if sys.stderr.isatty():
+            say("Reading the rules, and counting the copies…", stream=sys.stderr)
         book = chosen_rules(game, variants)
         loaded = InnerGame(book, book.rules.most_players if players is None else players, chosen, backend="python")
         check_language(language, loaded)
