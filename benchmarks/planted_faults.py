@@ -17,18 +17,15 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from string import ascii_lowercase
-from unittest import mock
 
 from bailli.core.artwork import ARTWORK
 from bailli.core.shipped import shipped_games
-from dsl import files
 from dsl.diagnostics import Report
 from dsl.finder import Finder
 from dsl.fix_trials import Draft, with_tried_hints
 from dsl.fixes import only_reading
 from dsl.front_end import read_rules
 from dsl.source import Disk, Memory, Texts
-from dsl.syntax import tree
 from dsl.syntax.grammar import keywords
 from dsl.syntax.parser import parse_rules
 
@@ -142,24 +139,15 @@ class Fault:
 
 
 class Garden:
-    """The shipped games' files, held in memory. Only the file with the fault is parsed again."""
+    """The shipped games' files, held in memory."""
 
     def __init__(self) -> None:
-        self._parsed: dict[tuple[str, str], tree.RuleFile] = {}
         self.texts: dict[str, str] = {}
         self.own_files: dict[str, list[str]] = {}
-        with mock.patch.object(files, "parse_rules", self._parse):
-            for game, path in shipped_games().items():
-                rules = read_rules([path], Finder(Disk(), shipped_games()), ARTWORK)
-                self.texts |= rules.texts.files
-                self.own_files[game] = sorted(rules.own_files)
-
-    def _parse(self, text: str, file: str, report: Report) -> tree.RuleFile:
-        if self.texts.get(file, text) != text:
-            return parse_rules(text, file, report)
-        if (file, text) not in self._parsed:
-            self._parsed[file, text] = parse_rules(text, file, report)
-        return self._parsed[file, text]
+        for game, path in shipped_games().items():
+            rules = read_rules([path], Finder(Disk(), shipped_games()), ARTWORK)
+            self.texts |= rules.texts.files
+            self.own_files[game] = sorted(rules.own_files)
 
     def faults(self, count: int, seed: int) -> Iterator[Fault]:
         """The kinds take turns. Each game that can hold the fault is as likely as any other."""
@@ -183,12 +171,11 @@ class Garden:
     def outcomes(self, fault: Fault) -> Iterator[str]:
         """The columns of the tables in which this fault counts."""
         yield "planted"
-        with mock.patch.object(files, "parse_rules", self._parse):
-            draft = self.draft(fault)
-            if not draft.errors:
-                return
-            first = with_tried_hints(draft.errors[:1], draft)[0]
-            results = [draft.with_fix(fix) for fix in first.fixes]
+        draft = self.draft(fault)
+        if not draft.errors:
+            return
+        first = with_tried_hints(draft.errors[:1], draft)[0]
+        results = [draft.with_fix(fix) for fix in first.fixes]
         yield "invalid"
         yield from ["right line"] * ((first.file, first.line) == (fault.file, fault.line))
         yield from ["one error"] * (len(draft.errors) == 1)

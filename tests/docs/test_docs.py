@@ -114,10 +114,11 @@ class Reader:
                     assert f"\n{target}:" in read("Makefile")
                 case [".venv/bin/python", "-m", module, *_]:
                     assert importlib.util.find_spec(module)
-                case ["python3", "-m", "venv", ".venv"]:
+                case ["python3", "-m", "venv", ".venv"] | ["python", "-m", "http.server", *_]:
                     pass
-                case [".venv/bin/bailli" | "bailli" as program, command, *_] if (
-                    program != "bailli" or command == "serve"
+                case [".venv/bin/bailli" | "bailli" as program, command, *_] if program != "bailli" or command in (
+                    "serve",
+                    "publish",
                 ):
                     assert command in PROGRAM.commands
                 case words:

@@ -192,6 +192,8 @@ RUNS = {
     "new": "new mine --from deck.rules",
     "perft": "perft deck.rules 1 --json",
     "play": "play deck.rules --bots random",
+    "print": "print deck.rules -o deck.pdf",
+    "publish": "publish deck.rules -o site",
     "run": "run deck.play",
     "simulate": "simulate deck.rules --games 2 --bots random --jobs 1",
     "test": "test deck.play",
@@ -205,7 +207,8 @@ def test_every_command_that_loads_a_game_is_tried():
 
 
 @pytest.mark.parametrize("command", RUNS)
-def test_every_command_repeats_the_doubts(cli, write, deck, command):
+def test_every_command_repeats_the_doubts(cli, write, deck, command, monkeypatch):
+    monkeypatch.setattr("bailli.site.runtime.archives", lambda *_, **__: {})
     deck("name,power,Rarity\na,1-2,rare")
     write("deck.play", 'game deck\nscenario "one": p1: use a\nscenario "two": p1: use a')
     status, out, err = cli(*RUNS[command].split())

@@ -24,6 +24,11 @@ def test_caylus_is_for_two_to_five():
     assert list(player_counts("caylus")) == [2, 3, 4, 5]
 
 
+# These name the size of card that printers call "poker".
+CARD_SIZES = [ROOT / "bailli" / name for name in ("core/artwork.py", "cli/commands/print.py")]
+CARD_SIZES += (ROOT / "bailli/documents/cards").glob("*.py")
+
+
 def test_no_word_of_a_game_is_in_the_engine():
     word = re.compile(rf"(?<![a-z])({'|'.join(GAME_WORDS)})s?(?![a-z])", re.IGNORECASE)
     packages = [ROOT / package for package in ("bailli", "interpreter", "dsl")]
@@ -33,7 +38,7 @@ def test_no_word_of_a_game_is_in_the_engine():
         f"{file.relative_to(ROOT)}:{number}: {line.strip()}"
         for file in files
         for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1)
-        if word.search(line)
+        if word.search(line) and not (file in CARD_SIZES and word.search(line)[1].lower() == "poker")
     ]
 
 

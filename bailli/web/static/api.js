@@ -1,6 +1,7 @@
 // Requests to the server.
 
-/** @import { Refusal, SiteRoutes } from "./payloads.js" */
+/** @import { Refusal } from "./payloads.js" */
+/** @import { SiteRoutes } from "./site_payloads.js" */
 
 /** @typedef {import("./payloads.js").Routes & SiteRoutes} Routes */
 
@@ -29,7 +30,7 @@ function queryString(query) {
 /** @typedef {{ query?: Query, body?: object, signal?: AbortSignal }} AnyInput */
 /** @typedef {{ name?: string, token?: string }} Target The `{name}` in the path, and the token of a table's link. */
 
-/** @param {string} route @param {AnyInput} input @param {Target} target @returns {Promise<any>} */
+/** @param {string} route @param {AnyInput} input @param {Target} target @returns {Promise<unknown>} */
 async function overHttp(route, { query = {}, body, signal }, { name = "", token }) {
   const [method, path] = route.split(" ");
   const response = await fetch(`api/${path.replace("{name}", encodeURIComponent(name))}${queryString(query)}`, {
@@ -63,4 +64,5 @@ export const backEnd = {
  * @param {Target} [target]
  * @returns {Promise<Routes[R]["answer"]>}
  */
-export const request = (route, input, target = {}) => backEnd.send(route, input, target);
+export const request = (route, input, target = {}) =>
+  /** @type {Promise<Routes[R]["answer"]>} */ (backEnd.send(route, input, target));

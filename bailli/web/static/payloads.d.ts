@@ -26,11 +26,6 @@ export interface Routes {
   "POST tables/{name}/scenario": { answer: { path: string; has_own_rules: boolean } };
 }
 
-/** Only a published site answers these. */
-export interface SiteRoutes {
-  "GET tables/{name}/aid": { query: { language?: string }; answer: { html: string } };
-}
-
 /** What any route sends with an error status. */
 export interface Refusal {
   reason: string;
@@ -118,8 +113,6 @@ export interface View {
   settings: { text: string; value: string; is_changed: boolean }[];
   has_aid: boolean;
   has_story: boolean;
-  /** On a published site, the link to send when the game waits for someone at another screen, or is over. */
-  handover?: { table: string; token: string } | null;
   /** Whose secrets are shown. */
   seat: number | null;
   /** The seats that this link may play. */

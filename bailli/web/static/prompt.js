@@ -2,6 +2,7 @@
 
 /** @import { Move, View } from "./payloads.js" */
 /** @import { Step } from "./selection.js" */
+/** @import { SiteView } from "./site_payloads.js" */
 /** @import { Table } from "./table.js" */
 import { backEnd } from "./api.js";
 import { tileImage } from "./cards.js";
@@ -149,7 +150,7 @@ function question(view) {
   ];
 }
 
-/** @param {View} view */
+/** @param {View & SiteView} view */
 function handover(view) {
   if (!view.handover) return null;
   const name = playerToMove(view)?.name;

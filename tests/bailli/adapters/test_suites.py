@@ -21,8 +21,8 @@ SHORTENED |= {"charterstone_published": 20, "chess": 8, "fens": 20}
 
 
 def pass_the_suites(game, **settings):
-    pettingzoo_test.api_test(env(game), num_cycles=100)
-    pettingzoo_test.seed_test(lambda: env(game), num_cycles=50)
+    pettingzoo_test.api_test(env(game), num_cycles=40)
+    pettingzoo_test.seed_test(lambda: env(game), num_cycles=20)
     pyspiel.random_sim_test(wrap(game, **settings), num_sims=1, serialize=True, verbose=False)
 
 

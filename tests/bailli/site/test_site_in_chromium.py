@@ -1,4 +1,4 @@
-"""A published folder, from a plain file server. Each start of its engine takes seconds, so these tests are few."""
+"""A published folder, from a plain file server."""
 
 import contextlib
 import json
@@ -69,28 +69,21 @@ def downloaded(page, button):
     return Path(download.value.path())
 
 
-def test_a_whole_game_against_a_bot_survives_a_reload_and_ends_as_it_does_in_python(site, dig, visitor, cli, write):
-    with file_server(site.parent) as host:
-        page = visitor(host)
-        page.goto(f"{host}my game/?seed=7")
-        start(page, "mcts")
-        dig_once(page)
-        expect(page.locator(".prompt h2")).to_contain_text("Waiting for Ben")
-        assert [Path(worker.url).name for worker in page.workers] == ["table_worker.js"]
-        page.wait_for_selector(".prompt.mine")
-        log = page.inner_text(".log")
-        page.reload()
-        expect(page.locator(".log")).to_have_text(log, use_inner_text=True)
-        pictures = page.eval_on_selector_all(".picture.own", "all => all.map(one => one.style.backgroundImage)")
-        assert {re.search(r"\.png|data:image/svg", picture)[0] for picture in pictures} == {".png", "data:image/svg"}
-        with page.expect_popup() as aid:
-            page.click("#aid")
-        expect(aid.value.locator("h1")).to_contain_text("The <dig>")
-        aid.value.close()
-        dig_once(page)
-        dig_once(page)
-        save = downloaded(page, "#keep").read_text(encoding="utf-8")
-        shown = dict(line.split()[-2:] for line in page.locator(".standings li").all_inner_texts())
+def test_a_published_site(site, dig, visitor, cli, write):
+    """One test, so that two workers do not each publish a site and start its engines."""
+    with file_server(site.parent) as host, file_server(PYODIDE) as elsewhere:
+        ada, address = visitor(host), f"{host}my game/?seed=7"
+        ada.goto(address)
+        # As without --pyodide: it comes from another host.
+        copy = shutil.copytree(site, site.with_name("light"), ignore=shutil.ignore_patterns("pyodide"))
+        manifest = json.loads((copy / "game.json").read_text())
+        (copy / "game.json").write_text(json.dumps(manifest | {"pyodide": elsewhere}))
+        save, shown = play_against_a_bot(ada)
+        ben = visitor(host, elsewhere, width=380, locale="fr")
+        ben.goto(f"{host}light/#link/cutshort")
+        pass_a_game_by_link(ada, ben)
+        ben.close()
+        edit_with_a_typo(ada)
     state = bailli.load(dig, ["Ada", "Ben"]).start(seed=7)
     for move in re.findall(r"^(?:Ada|Ben): (.*)", save, re.MULTILINE):
         state.play(move)
@@ -99,25 +92,42 @@ def test_a_whole_game_against_a_bot_survives_a_reload_and_ends_as_it_does_in_pyt
     assert json.loads(cli("simulate", dig, "--saves", "playtests", "--json").out)["games"] == 1
 
 
-def test_a_game_goes_by_link_and_an_edit_with_a_typo_is_marked_then_mended(site, visitor, tmp_path):
-    copy = shutil.copytree(site, tmp_path / "site", ignore=shutil.ignore_patterns("pyodide"))
-    with file_server(copy) as host, file_server(PYODIDE) as elsewhere:
-        # As without --pyodide: it comes from another host.
-        manifest = json.loads((copy / "game.json").read_text())
-        (copy / "game.json").write_text(json.dumps(manifest | {"pyodide": elsewhere}))
-        ada, ben = visitor(host, elsewhere), visitor(host, elsewhere, width=380, locale="fr")
-        ada.goto(host)
-        ben.goto(f"{host}#link/cutshort")
-        start(ada, "", "links")
-        dig_once(ada)
-        expect(ben.locator(".problem")).to_contain_text("Ce lien est abîmé")
-        ben.goto(ada.get_by_label("Send this link to Ben.").input_value())
-        dig_once(ben)
-        ada.goto(ben.get_by_label("Envoyez ce lien à Ada.").input_value())
-        expect(ada.locator(".prompt h2")).to_contain_text("Your move, Ada")
-        expect(ada.locator(".log")).to_contain_text("Ben: dig")
-        ben.close()
-        edit_with_a_typo(ada)
+def play_against_a_bot(page):
+    """With a reload in the middle. Gives the save, and the scores that the page shows."""
+    start(page, "greedy")
+    dig_once(page)
+    expect(page.locator(".log")).to_contain_text("Ben: dig")
+    assert [Path(worker.url).name for worker in page.workers] == ["table_worker.js"]
+    log = page.inner_text(".log")
+    page.reload()
+    expect(page.locator(".log")).to_have_text(log, use_inner_text=True)
+    pictures = page.eval_on_selector_all(".picture.own", "all => all.map(one => one.style.backgroundImage)")
+    assert {re.search(r"\.png|data:image/svg", picture)[0] for picture in pictures} == {".png", "data:image/svg"}
+    with page.expect_popup() as aid:
+        page.click("#aid")
+    expect(aid.value.locator("h1")).to_contain_text("The <dig>")
+    aid.value.close()
+    dig_once(page)
+    dig_once(page)
+    save = downloaded(page, "#keep").read_text(encoding="utf-8")
+    return save, dict(line.split()[-2:] for line in page.locator(".standings li").all_inner_texts())
+
+
+def pass_a_game_by_link(ada, ben):
+    def send(sender, label, receiver):
+        link = sender.get_by_label(label).input_value()
+        assert link.startswith(sender.url.partition("#")[0] + "#link/")
+        receiver.goto(receiver.url.partition("#")[0] + "#" + link.partition("#")[2])
+
+    ada.get_by_text("New game").click()
+    start(ada, "", "links")
+    dig_once(ada)
+    expect(ben.locator(".problem")).to_contain_text("Ce lien est abîmé")
+    send(ada, "Send this link to Ben.", ben)
+    dig_once(ben)
+    send(ben, "Envoyez ce lien à Ada.", ada)
+    expect(ada.locator(".prompt h2")).to_contain_text("Your move, Ada")
+    expect(ada.locator(".log")).to_contain_text("Ben: dig")
 
 
 def edit_with_a_typo(page):

@@ -170,6 +170,7 @@ def test_standard_variant(cli):
         ("added", "after", "income"),
         ("added", "building", "sawmill"),
         ("changed", "building", "farm"),
+        ("changed", "labels", "fr"),
         ("changed", "option", "rounds"),
         ("changed", "thresholds", "keep_count"),
         ("removed", "building", "chapel"),

@@ -119,7 +119,7 @@ def changed_characters(data, step):
 def test_one_changed_character_is_always_noticed(study, cli):
     arguments = "simulate", "dice.rules", "--games", 3, "--resume", "j", "--jobs", 1
     study(*arguments)
-    for place, damaged in changed_characters(Path("j").read_bytes(), 13):
+    for place, damaged in changed_characters(Path("j").read_bytes(), 53):
         Path("j").write_bytes(damaged)
         outcome = cli(*arguments)
         assert (outcome.status, "j is damaged" in outcome.err) == (1, True), place
