@@ -34,8 +34,9 @@ browser:
 	  || { $(call APT_INSTALL,chromium); } \
 	  || echo "The table's tests need chromium on PATH: on Debian, run sudo apt-get install chromium" >&2
 
+# With worksteal, neighbouring tests stay in one process, and share the games that it has compiled.
 test: $(VENV)/has-dev browser node_modules/has-tools
-	@$(BIN)/python -m pytest -q -n auto
+	@$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: lint-python lint-js
 

@@ -104,7 +104,9 @@ def _read(
     if not report.errors:
         check_sizes(rules)
     rules.fingerprint = fingerprint([digest for stacked in stack for digest in stacked.layer.digests])
-    rules.lineage = [stacked.layer.header.name.text for stacked in stack if stacked.layer.header]
+    headers = [stacked.layer.header for stacked in stack if stacked.layer.header]
+    rules.lineage = [header.name.text for header in headers]
+    rules.base_title = next(((header.title or header.name).text for header in headers), "")
     rules.own_files = {file for file, height in heights.items() if stack[height].asked_for}
     asked = [stacked.layer.header for stacked in variants if stacked.asked_for and stacked.layer.header]
     if len(asked) > 1:

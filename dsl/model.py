@@ -812,6 +812,7 @@ class Rules:
     name: str = ""
     title: str = ""
     fingerprint: str = ""
+    base_title: str = ""  # of the game under all the variants
     lineage: list[str] = field(default_factory=list)  # the names of the game and of its variants, from the bottom
     fewest_players: int = 1
     most_players: int = 1

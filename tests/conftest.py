@@ -22,6 +22,11 @@ def pytest_configure():
     gc.set_threshold(50_000, 20, 100)
 
 
+def pytest_sessionfinish():
+    # So would the several that pytest and Python make as they end.
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def no_trained_bots(tmp_path_factory, monkeypatch):
     """Whatever the user has trained stays out of the tests, and what they train stays out of the user's cache."""

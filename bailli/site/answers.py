@@ -111,7 +111,7 @@ class Answers:
             raise Refusal(Problem.INVALID, "This file is not a saved game: it names no game.")
         book = rules_for(scenario, current, current_rules=False)
         setup, state, failure = opening.from_scenario(book, scenario)
-        name, table = self._tables.begin(setup, state)
+        name, table = self._tables.begin(setup, state, follows_edits=book is current)
         table.failure, table.has_lost_its_rules = failure, bool(rules_changed(state.game, scenario))
         table.has_older_rules = book is not current
         return _invitation(name, table)

@@ -18,8 +18,6 @@ from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.finder import Finder
 from dsl.source import Stored
 
-_WORKBOOKS = (".xlsx", ".xlsm")
-
 
 class Editor:
     """Its methods take and give JSON, since JavaScript calls them. `edits` has the texts that differ, by file."""
@@ -64,8 +62,10 @@ class Editor:
         is_shipped = all(name.startswith(SHIPPED) for name in self._edition.files)
         contents = {name: base64.b64decode(data) for name, data in json.loads(pictures).items()}
         for name, text in files.items():
-            if is_shipped or not name.startswith(SHIPPED):
-                contents[name] = base64.b64decode(text) if name.lower().endswith(_WORKBOOKS) else text.encode()
+            is_a_workbooks_cells = name.endswith("]")
+            if (is_shipped or not name.startswith(SHIPPED)) and not is_a_workbooks_cells:
+                # Without the byte-order mark, Excel misreads accents.
+                contents[name] = text.encode("utf-8" if name.lower().endswith((".rules", ".play")) else "utf-8-sig")
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             for name, data in contents.items():
                 archive.writestr(name.removeprefix(SHIPPED) if is_shipped else f"{self._edition.name}/{name}", data)

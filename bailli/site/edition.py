@@ -6,10 +6,11 @@ from pydantic import BaseModel
 class Edition(BaseModel):
     """`files` has the rules and the sheets, and `scenarios` the playthroughs that an editor runs.
 
-    `players` and `options` are what the first page starts with.
+    `players` and `options` are what the first page starts with. `digest` changes whenever one of the files does.
     """
 
     name: str
+    digest: str
     paths: list[str]
     files: dict[str, str]
     shipped: dict[str, str]

@@ -1,9 +1,11 @@
 """Put together the files of a site."""
 
 import base64
+import hashlib
 import json
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib import resources
@@ -20,6 +22,7 @@ from bailli.site import runtime
 from bailli.site.edition import Edition
 from dsl import limits, pictures
 from dsl.diagnostics import Faulty
+from dsl.sheets.delimited import SUFFIXES
 from dsl.source import Disk, Unreadable
 from interpreter.catalogue import catalogue_for, languages
 
@@ -32,20 +35,21 @@ def site_files(
     """By name, with the first page last. `pyodide` is a folder to copy. Raises `Faulty` if a part is missing."""
     copied, platform = runtime.pyodide_files(pyodide) if pyodide is not None else ({}, runtime.Platform())
     book, bot = game.rulebook, _trained_bot(game)
+    rule_files, scenarios = _rule_files(book, has_editor=has_editor), dict(_scenarios(book)) if has_editor else {}
     edition = Edition(
         name=game.name,
+        digest=hashlib.sha256(json.dumps([rule_files, scenarios]).encode()).hexdigest()[:16],
         paths=[book.names[path] for path in book.paths],
-        files=_rule_files(book, whole=has_editor),
+        files=rule_files,
         shipped={name: book.names[path] for name, path in book.shipped.items() if path in book.names},
         players=players,
         options=dict(options),
-        scenarios=dict(_scenarios(book)) if has_editor else {},
+        scenarios=scenarios,
         has_editor=has_editor,
         has_trained_bot=bot is not None,
     )
-    reads_workbooks = any(name.lower().endswith((".xlsx", ".xlsm")) for name in edition.files)
     files = {f"pyodide/{name}": data for name, data in copied.items()}
-    archives = runtime.archives(platform, reads_workbooks=reads_workbooks, has_trained_bot=bot is not None)
+    archives = runtime.archives(platform, has_trained_bot=bot is not None)
     files |= {f"python/{name}": data for name, data in archives.items()}
     files |= {"python/trained.bot": bot} if bot else {}
     files |= {f"page/{name}": data for name, data in _page_files()}
@@ -67,14 +71,12 @@ def site_files(
     return files | {"game.json": json.dumps(manifest).encode(), "index.html": page.encode()}
 
 
-def _rule_files(book: Rulebook, *, whole: bool) -> dict[str, str]:
-    """Unless they are wanted `whole`, sheets give only the cells that the rules read, as in a save."""
+def _rule_files(book: Rulebook, *, has_editor: bool) -> dict[str, str]:
+    """A sheet gives only the cells that the rules read, as in a save. But an editor gets a CSV file whole."""
     texts = book.rules.texts
-    files = (
-        texts.files
-        if whole
-        else {path: t for path, t in texts.files.items() if path not in texts.grids} | texts.extracts
-    )
+    whole = {path for path in texts.grids if has_editor and path.lower().endswith(tuple(SUFFIXES))}
+    files = {path: text for path, text in texts.files.items() if path not in texts.grids or path in whole}
+    files |= {name: cells for name, cells in texts.extracts.items() if name.rpartition(" [")[0] not in whole}
     return {book.names[path]: text for path, text in files.items()}
 
 
@@ -84,9 +86,10 @@ def _scenarios(book: Rulebook) -> Iterator[tuple[str, str]]:
     folder = Path(top).parent
     for path in sorted([*folder.glob("[!.]*.play"), *folder.glob("scenarios/**/[!.]*.play")]):
         with suppress(Unreadable):
-            if not _is_for_something_else(str(path), book):
-                name = posixpath.join(posixpath.dirname(book.names[top]), path.relative_to(folder).as_posix())
-                yield name, Disk().read(str(path), limits.SCRIPT_BYTES)
+            text = Disk().read(str(path), limits.SCRIPT_BYTES)
+            names_it = re.search(rf"^ *game .*\b{re.escape(Path(top).stem)}\b", text, re.MULTILINE)
+            if names_it and not _is_for_something_else(str(path), book):
+                yield posixpath.join(posixpath.dirname(book.names[top]), path.relative_to(folder).as_posix()), text
 
 
 def _is_for_something_else(path: str, book: Rulebook) -> bool:

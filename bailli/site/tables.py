@@ -28,6 +28,22 @@ class VisitorsTable(Table):
         """There is no terminal in which to say more."""
         return [str(diagnostic) for diagnostic in diagnostics]
 
+    @property
+    def key(self) -> Key:
+        return next(iter(self.setup.keys.values()))
+
+    def may_reseat(self, key: Key) -> bool:
+        """Not while someone plays at another screen."""
+        return key.seats == self._people
+
+    def waiting_bot(self) -> tuple[int, str] | None:
+        """A spectator's browser moves no bot, or its game would part from the players'."""
+        return super().waiting_bot() if self.key.seats or not self._people else None
+
+    @property
+    def _people(self) -> list[int]:
+        return [seat for seat, bot in enumerate(self.setup.bots) if not bot]
+
     def bot_failed(self, spec: str, error: Exception) -> None:
         self.failure = [str(error)]
         self.announce()
@@ -82,14 +98,17 @@ class Tables:
 
     # Opening
 
-    def begin(self, setup: Setup, state: InnerState, name: str | None = None) -> tuple[str, VisitorsTable]:
+    def begin(
+        self, setup: Setup, state: InnerState, name: str | None = None, *, follows_edits: bool = True
+    ) -> tuple[str, VisitorsTable]:
         """Of the keys, only the first is kept. Its token names the game in every browser that plays it."""
         token, key = next(iter(setup.keys.items()))
         seed = secrets.randbits(32) if setup.seed is None else setup.seed
         setup = setup.model_copy(update={"keys": {token: key}, "seed": seed})
         name = name or _name(token, key.seats, 0)
         replay.settle(state, seed)
-        self.unstored.append((name, {"setup": setup.model_dump(), **records.with_rules(state)}))
+        edition = self.edition.digest if follows_edits else None
+        self.unstored.append((name, {"setup": setup.model_dump(), "edition": edition, **records.with_rules(state)}))
         return name, self._seat(name, setup, state)
 
     def receive(self, text: str) -> tuple[str, VisitorsTable]:
@@ -98,7 +117,9 @@ class Tables:
         link, book = links.read(text), self.rulebook
         setup, state = links.replayed(link, book)
         theirs = links.texts_of(state)
-        for name in (_name(link.game, link.seats, number) for number in itertools.count()):
+        # A link for anyone, as at the end of a game, goes on the table at which the visitor plays.
+        own = [name for name, kept in self._records.items() if link.game in kept[0]["setup"]["keys"] and not link.seats]
+        for name in itertools.chain(own, (_name(link.game, link.seats, number) for number in itertools.count())):
             if name not in self._records:
                 name, table = self.begin(setup, state, name)
                 table.has_lost_its_rules = links.has_other_rules(link, book)
@@ -124,13 +145,10 @@ class Tables:
 
     def admit(self, name: str) -> tuple[VisitorsTable, Key]:
         table = self._find(name)
-        if self.edition.has_editor:
-            follow(table, self._edited)
-        return table, next(iter(table.setup.keys.values()))
-
-    def _edited(self, book: Rulebook) -> Rulebook | None:
-        """A save that was opened here keeps its own rules."""
-        return self.rulebook if book.paths == self.rulebook.paths and book is not self.rulebook else None
+        # A game that began under an earlier publication keeps its rules.
+        if self.edition.has_editor and self._records.get(name, [{}])[0].get("edition") == self.edition.digest:
+            follow(table, lambda book: None if book is self.rulebook else self.rulebook)
+        return table, table.key
 
     def _find(self, name: str) -> VisitorsTable:
         if name in self._open:

@@ -105,7 +105,9 @@ def check_end(state, seen):
 
 @pytest.mark.parametrize("name", shipped_games())
 def test_sweep(name):
-    for players in player_counts(name):
+    """At the fewest players, one more, and the most. `make soak` plays every number."""
+    counts = player_counts(name)
+    for players in sorted({*counts[:2], counts[-1]}):
         game = bailli.load(name, players)
         assert game.warnings == []
         state, *_ = [sweep(game, bot, seed=players) for bot in MOST_DECISIONS]

@@ -83,7 +83,7 @@ def command(
         book = chosen_rules(game, variants)
         loaded = InnerGame(book, book.rules.most_players if players is None else players, chosen, backend="python")
         check_language(language, loaded)
-        base = gather(base_of(loaded), language, card_size) if changes_only else None
+        base = gather(base_of(loaded, chosen, is_nearest=True), language, card_size) if changes_only else None
         whole = gather(loaded, language, card_size)
         components = without(whole, base) if base else whole
         pages = laid_out(components, Vocabulary(loaded, language), PAPERS[paper.lower()], has_backs=backs)

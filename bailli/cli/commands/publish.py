@@ -60,7 +60,7 @@ def command(
     say(f"To try it, run `python -m http.server` in {output}, and open http://localhost:8000/")
     if pyodide is None:
         say(f"The page loads Pyodide {PYODIDE_VERSION} from {PYODIDE_ADDRESS}. To copy it in instead, use --pyodide.")
-    say(f"Visitors can read the rule files{', the whole of each sheet, and the scenarios' * editor}.")
+    say(f"Visitors can read the rule files{', each CSV sheet whole, and the scenarios' * editor}.")
     if keeps_secrets:
         say("This game has secrets, and a static site cannot keep them from a determined player.", "yellow")
         say("To play from several places with secrets that hold, use `bailli serve`.", "yellow")

@@ -107,10 +107,11 @@ class Boards:
 
     def _grid(self, title: str, panel: Drawing, domain: Domain) -> Board:
         is_hex, rows = panel["type"] == "hex", panel["rows"]
-        side = min(self._card_on(domain) or (_CELL, _CELL))
-        # A hexagon stands on a corner, and a tile of that shape is as high as its card.
-        width = side * math.sqrt(3) / 2 if is_hex and self._card_on(domain) else side
-        height = width * 2 / math.sqrt(3) if is_hex else side
+        width, height = card = self._card_on(domain) or (_CELL, _CELL)
+        if is_hex and self._card_on(domain):
+            # A tile of that shape is as high as its card. Any other card must fit inside.
+            width = min(card) * math.sqrt(3) / 2 if domain in self._palette.roles.tiles else math.hypot(*card)
+        height = width * 2 / math.sqrt(3) if is_hex else height
         down, margin = height * 3 / 4 if is_hex else height, 4.0 * (panel["edges"] or "borders" in panel)
 
         def corner(space: Drawing) -> Point:

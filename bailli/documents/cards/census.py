@@ -10,41 +10,55 @@ from bailli.core.inner_state import InnerState
 from bailli.documents.cards.sorts import sort_in
 from bailli.scene.palette import Palette
 from dsl import limits, model
-from dsl.types import NUMBER, Domain, Type, kind_of
+from dsl.types import Type, kind_of
 from interpreter import layout
 from interpreter.secrecy import is_public
 
-COPY_FIELDS = ("copies", "exemplaires")
+_SET_UPS = 3
 _MOST_DECISIONS = 3000
 _MOST_WORK = 2_000_000  # cards counted and moves listed, once play has begun
 
-Tally = dict[Type, Counter[int]]
+Tally = defaultdict[Type, Counter[int]]
 
 
 class Census:
-    """`start` is the game at the first decision of play. Raises `PlayError` if the rules fail before it."""
+    """`start` is the game at the first decision of play. Raises `PlayError` if the rules fail before it.
+
+    Each tally is by sort, and then by a member's number or by the number on the card. `by_chance` has the sorts whose
+    counts differ from one set-up to another.
+    """
 
     def __init__(self, palette: Palette, places: Sequence[model.Storage]) -> None:
-        self._palette, self._chance = palette, random.Random(0)
-        self._holders = [*(storage for storage in palette.rules.storages if storage.is_zone), *places]
+        self._palette, self._chance, rules = palette, random.Random(0), palette.rules
+        dealt = (s for s in rules.storages if s.owner is rules.player and kind_of(s.type) and not is_public(s))
+        self._holders = [*dict.fromkeys([*(s for s in rules.storages if s.is_zone), *places, *dealt])]
+        self._places = places
         self.at_the_start: Tally = defaultdict(Counter)
         self.at_most: Tally = defaultdict(Counter)
-        self._when_first_seen: Tally = defaultdict(Counter)
-        self.start = self._set_up()
+        self.when_first_seen: Tally = defaultdict(Counter)
+        set_ups = [self._set_up() for _ in range(_SET_UPS)]
+        self.start, tallies = set_ups[0][0], [tally for _, tally in set_ups]
+        for tally in tallies:
+            _keep_highest(self.at_the_start, tally)
+        self.by_chance = {
+            sort
+            for sort, most in self.at_the_start.items()
+            if any(most[value] > max(1, tally[sort][value]) for tally in tallies for value in most)
+        }
         # A failure later on is for `check --deep` to find, and is no reason not to print.
         with suppress(PlayError):
             self._play_on(self.start.copy())
 
-    def _set_up(self) -> InnerState:
+    def _set_up(self) -> tuple[InnerState, Tally]:
         state = InnerState.begin(self._palette.game, manual=True)
+        highest: Tally = defaultdict(Counter)
         for _ in range(limits.DECISIONS):
-            for sort, counts in self._count(state).items():
-                self.at_the_start[sort] |= counts
+            _keep_highest(highest, self._count(state))
             position = state.position
             if state.is_over or not (position.waits_for_chance or position.slots[layout.STAGE] == layout.SETUP):
                 break
             self._move(state)
-        return state
+        return state, highest
 
     def _play_on(self, state: InnerState) -> None:
         work = 0
@@ -53,10 +67,10 @@ class Census:
                 return
             work += len(state.position.moves)
             self._move(state)
-            for sort, counts in self._count(state, is_in_play=True).items():
+            _keep_highest(self.at_most, tally := self._count(state, is_in_play=True))
+            for sort, counts in tally.items():
                 work += len(counts)
-                self.at_most[sort] |= counts
-                first = self._when_first_seen[sort]
+                first = self.when_first_seen[sort]
                 first.update({value: counts[value] for value in counts.keys() - first.keys()})
 
     def _move(self, state: InnerState) -> None:
@@ -64,61 +78,33 @@ class Census:
         state.run_on()
 
     def _count(self, state: InnerState, *, is_in_play: bool = False) -> Tally:
-        """One thing may be named in several places: if it has vars, or in play, while it goes from one to another.
+        """A player's var may name a card that lies elsewhere. In play, so may any place that all can see.
 
-        Such places are not added up, so the count is never too high.
+        Such a place is not added to the others, so that no card counts twice.
         """
         added: Tally = defaultdict(Counter)
         apart: Tally = defaultdict(Counter)
         for storage in self._holders:
-            sort = sort_in(storage)
-            may_name_again = _has_vars(sort) or (is_in_play and is_public(storage))
-            for held in _contents(state, storage):
-                if may_name_again:
-                    apart[sort] |= Counter(held)
-                else:
-                    added[sort].update(held)
-        return {sort: added[sort] | apart[sort] for sort in {**added, **apart} if added[sort] or apart[sort]}
-
-    def copies(self, sort: Type) -> dict[int, int]:
-        """By the member's number, or by the number on the card."""
-        seen = self._when_first_seen[sort]
-        at_start = self.at_the_start.get(sort, Counter[int]())
-        if not isinstance(sort, Domain):
-            return dict(sorted({**seen, **at_start}.items()))
-        numbers = self._palette.numbers(sort).values()
-        stated = {number: self._stated(sort, number) for number in numbers}
-        return {
-            n: copies if (copies := stated[n]) is not None else at_start[n] or self._field(sort, n) or seen[n] or 1
-            for n in numbers
-        }
-
-    def _stated(self, sort: Domain, number: int) -> int | None:
-        """What `looks` says: by `copies`, or by the var that is its `supply`."""
-        palette = self._palette
-        hinted = palette.hint(palette.member_name(number, sort), "copies", palette.hint(sort.name, "copies"))
-        if hinted is not None:
-            return hinted if isinstance(hinted, int) else self._field(sort, number, [hinted])
-        for var in sort.fields.values():
-            if isinstance(var, model.Storage) and palette.hint(var.name, "supply") and sort_in(var) is NUMBER:
-                return max(1, palette.binding.first_value(var, number))
-        return None
-
-    def _field(self, sort: Domain, number: int, names: Sequence[str] = COPY_FIELDS) -> int | None:
-        constants = self._palette.constants(number, sort)
-        return next((max(0, value) for name, value, type in constants if name in names and type is NUMBER), None)
+            held, sort = Counter(_contents(state, storage)), sort_in(storage)
+            if (is_in_play and is_public(storage)) or not (storage.is_zone or storage in self._places):
+                apart[sort] |= held
+            else:
+                added[sort].update(held)
+        _keep_highest(added, apart)
+        return added
 
 
-def _has_vars(sort: Type) -> bool:
-    kind = kind_of(sort)
-    return kind is not None and any(isinstance(part, model.Storage) for part in kind.fields.values())
+def _keep_highest(highest: Tally, tally: Tally) -> None:
+    for sort, counts in tally.items():
+        if counts:
+            highest[sort] |= counts
 
 
-def _contents(state: InnerState, storage: model.Storage) -> Iterator[Sequence[int]]:
-    """Of each zone of that name, or of all the vars together."""
+def _contents(state: InnerState, storage: model.Storage) -> Iterator[int]:
+    """Of all the zones or the vars of that name."""
     region, slots = state.game.engine.layout.regions[storage], state.position.slots
     if not storage.is_zone:
-        yield [value for value in slots[region.start : region.start + region.size] if value]
+        yield from filter(None, slots[region.start : region.start + region.size])
         return
     for address in range(region.start, region.start + region.size, region.width):
-        yield slots[address + 1 : address + 1 + slots[address]]
+        yield from slots[address + 1 : address + 1 + slots[address]]

@@ -1,5 +1,6 @@
 """All that there is to cut out of a game, or only what a variant changes."""
 
+import zlib
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -7,13 +8,14 @@ from bailli.core.artwork import CARD_SIZES
 from bailli.core.inner_game import InnerGame
 from bailli.documents.cards.boards import Board, Boards, shaped_pieces
 from bailli.documents.cards.census import Census
+from bailli.documents.cards.copies import Copies
 from bailli.documents.cards.faces import Face, Faces
 from bailli.documents.cards.marks import Size
 from bailli.documents.cards.sorts import Sorts
 from bailli.scene import colours
 from bailli.scene.palette import Palette
 from bailli.text.vocabulary import capitalised
-from dsl.diagnostics import Code, Diagnostic, fault, listing
+from dsl.diagnostics import Code, Diagnostic, fault
 from dsl.source import Span, printable
 from dsl.types import Domain, Type
 
@@ -50,61 +52,45 @@ def gather(game: InnerGame, language: str, size: Size | None = None) -> Componen
     palette = Palette(game, language)
     sorts, faces = Sorts(palette), Faces(palette)
     census = Census(palette, sorts.places)
-    sizes = {sort: size or _size(palette, sorts, sort) for sort in sorts.decks(set(census.at_the_start))}
-    copies = {sort: census.copies(sort) for sort in sizes}
-    if (total := sum(sum(counts.values()) for counts in copies.values())) > MOST_CARDS:
+    dealt, copies = set(census.at_the_start), Copies(palette, census)
+    sizes = {sort: size or _size(palette, sorts, sort) for sort in sorts.decks(dealt)}
+    counts = {sort: copies.of(sort) for sort in sizes}
+    if (total := sum(sum(each.values()) for each in counts.values())) > MOST_CARDS:
         message = f"this game has {total:,} cards and tiles, and at most {MOST_CARDS:,} can be printed"
         raise fault(game.rules.span, Code.LIMIT, message, "leave a kind out with `copies 0` in `looks`")
-    title = printable(palette.vocabulary.label(game.name, game.title))
-    # A variant's cards are shuffled in with the game's, so their backs must not tell them apart.
-    base = palette.title(game.rules.lineage[0])
-    decks, places, warnings = [], dict[str, Span](), []
-    for index, (sort, counts) in enumerate(copies.items()):
-        cards = Counter[Face]()
-        for value, count in counts.items():
-            face = faces.of_member(value, sort) if isinstance(sort, Domain) else Face(str(value), emblem=str(value))
-            cards[face] += count
-        if isinstance(sort, Domain):
-            warnings += _short_of_copies(palette, census, sort, counts)
-        name = sort.name if isinstance(sort, Domain) else "number"
-        heading = (
-            palette.vocabulary.noun(sort, plural=True) if isinstance(sort, Domain) else palette.vocabulary("cards")
-        )
-        colour = palette.hint(name, "colour") or colours.nth(colours.BACKS, index)
-        back = Face(printable(capitalised(heading)), faces.lines([base]), colour)
-        decks.append(Deck(name, back, sizes[sort], +cards))
+    decks = [_deck(palette, faces, sort, sizes[sort], counts[sort]) for sort in sizes]
     boards = list(Boards(palette, sorts, sizes).drawn(census.start))
     for deck in decks if any(domain.shape == "grid" for domain in game.rules.domains) else ():
         if shaped := [face for face in deck.cards.elements() if face.cells]:
             boards.append(shaped_pieces(deck.back.name, shaped))
-    for domain in game.rules.domains:
-        places |= {printable(capitalised(palette.vocabulary.member(member))): member.span for member in domain.members}
-    return Components(title, [deck for deck in decks if deck.cards], boards, places, warnings)
+    words, members = palette.vocabulary, (member for domain in game.rules.domains for member in domain.members)
+    return Components(
+        printable(words.label(game.name, game.title)),
+        [deck for deck in decks if deck.cards],
+        boards,
+        {printable(capitalised(words.member(member))): member.span for member in members},
+        [warning for sort in sizes for warning in copies.doubts(sort, counts[sort])],
+    )
+
+
+def _deck(palette: Palette, faces: Faces, sort: Type, size: Size, counts: dict[int, int]) -> Deck:
+    """A variant's cards are shuffled in with the game's, so nothing on their backs may depend on it."""
+    words, rules, cards = palette.vocabulary, palette.rules, Counter[Face]()
+    for value, count in counts.items():
+        cards[faces.of_member(value, sort) if isinstance(sort, Domain) else Face(str(value), emblem=str(value))] += (
+            count
+        )
+    name, heading = (
+        (sort.name, words.noun(sort, plural=True)) if isinstance(sort, Domain) else ("number", words("cards"))
+    )
+    colour = palette.hint(name, "colour") or colours.nth(colours.BACKS, zlib.crc32(name.encode()))
+    back = Face(printable(capitalised(heading)), faces.lines([words.label(rules.lineage[0], rules.base_title)]), colour)
+    return Deck(name, back, size, +cards)
 
 
 def _size(palette: Palette, sorts: Sorts, sort: Type) -> Size:
     usual = "square" if sorts.is_a_tile(sort) else "poker"
     return CARD_SIZES[palette.hint(sort.name, "size", usual) if isinstance(sort, Domain) else usual]
-
-
-def _short_of_copies(palette: Palette, census: Census, sort: Domain, printed: dict[int, int]) -> list[Diagnostic]:
-    most = census.at_most.get(sort, Counter[int]())
-    short = [
-        n
-        for n, count in printed.items()
-        if most[n] > count and not palette.hints(palette.member_name(n, sort), "copies")
-    ]
-    if not short or palette.hints(sort.name, "copies"):
-        return []
-    first, *others = short
-    name = palette.member_name(first, sort) or sort.name
-    message = f"a trial game had {most[first]} of `{name}` at once, but the rules start with {printed[first]}"
-    hint = f"say how many to print, with a line such as `{name}: copies {most[first]}` under `looks:`"
-    names = [*dict.fromkeys(f"`{palette.member_name(number, sort) or number}`" for number in others)]
-    notes = (f"the same goes for {listing(names, most=5)}",) if others else ()
-    span = (sort.parent or sort).members[first - 1].span if sort.members else sort.span
-    warning = Diagnostic(span, Code.MORE_COPIES, message, hint, notes).quoting(palette.rules.texts)
-    return [] if warning.is_allowed(palette.rules.texts) else [warning]
 
 
 def without(components: Components, base: Components) -> Components:

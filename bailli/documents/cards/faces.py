@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from bailli.documents.cards.census import COPY_FIELDS
+from bailli.documents.cards.copies import COPY_FIELDS
 from bailli.scene import colours
 from bailli.scene.palette import Drawing, Palette
+from bailli.scene.roles import constant_fields
 from bailli.text.code import CODE
 from bailli.text.members import field_title
 from bailli.text.vocabulary import capitalised, is_blank, unbroken
 from dsl import model
 from dsl.looks import Named
 from dsl.source import printable
-from dsl.types import Domain
+from dsl.types import FLAG, NUMBER, Domain
 
 _HEADING = re.compile(r"[^:.“«⟦]{1,28}:(?= |$)")
 _MOST_SLOTS = 30
@@ -87,6 +88,12 @@ class Faces:
         for words in self._palette.told(value, domain):
             if words.field not in needless:
                 yield from words.in_full or [words.line]
+        # A blank goes without saying, unless the other cards say something else.
+        for field in constant_fields(domain):
+            is_shown = field.name not in needless and not self._palette.hint(field.name, "omit")
+            if is_shown and field.type in (NUMBER, FLAG) and _is_an_exception(field, value):
+                vocabulary = self._palette.vocabulary
+                yield vocabulary("{}: {}", field_title(vocabulary, field), vocabulary.constant(0, field.type))
 
     def _first_values(self, value: int, domain: Domain) -> Iterator[tuple[model.Storage, Any]]:
         """Of the vars that differ from one member to another at the start."""
@@ -124,6 +131,12 @@ class Faces:
             yield Run("block" if token["shape"] == "block" else "disc", token["symbol"], token["colour"])
             done = found.start() if len(found[0]) > 1 else found.end()
         yield Run("plain", unbroken(text[done:]))
+
+
+def _is_an_exception(field: model.Field, member: int) -> bool:
+    """Whether the member sets it to zero or no, and its default is some other plain value."""
+    own, usual = (node and model.unconverted(node) for node in (field.by_member.get(member), field.default))
+    return isinstance(own, model.Constant) and isinstance(usual, model.Constant) and not own.value and bool(usual.value)
 
 
 def _any_of(texts: list[str]) -> str:

@@ -223,7 +223,7 @@
 
 #let face-in(form, number, width, height) = context {
   let face = data.faces.at(number)
-  if form == "card" and face.sides > 0 and (face.file or face.border.len() > 0) { tile(number, face, width, height) }
+  if form == "card" and (face.sides == 6 or face.sides > 0 and (face.file or face.border.len() > 0)) { tile(number, face, width, height) }
   else if form == "card" { card(number, face, width, height) }
   else if form == "space" { card(number, face, width, height, inset: 0.3mm) }
   else if form == "back" { back(number, face, width, height) }

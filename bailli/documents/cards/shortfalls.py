@@ -30,5 +30,7 @@ def shortfalls(typesetter: Typesetter, components: Components, rules: model.Rule
 def _damaged_pictures(typesetter: Typesetter, rules: model.Rules) -> Iterator[Diagnostic]:
     for named in pictures.named_in(rules):
         if pictures.path_of(named) in typesetter.damaged:
-            message = f'the picture "{named.text}" is not shown: its file is damaged, or is no picture'
-            yield Diagnostic(named.span, Code.NO_PICTURE, message, "save it again, as a PNG, JPEG or SVG file")
+            message = f'the picture "{named.text}" is not shown: its file is damaged, or needs another'
+            yield Diagnostic(
+                named.span, Code.NO_PICTURE, message, "save it again, and embed any picture that it links to"
+            )

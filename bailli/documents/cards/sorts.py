@@ -47,20 +47,22 @@ class Sorts:
         return domain not in decks and (has_state or self._is_laid_out(domain))
 
     def is_a_tile(self, sort: Type) -> bool:
-        return any(sort_in(storage) is sort and storage.owner.shape for storage in self.places if storage.owner)
+        on_boards = (place for place in self.places if place.owner and place.owner.shape and not place.is_zone)
+        return any(sort_in(place) is sort for place in on_boards)
 
     @cached_property
     def places(self) -> list[model.Storage]:
-        """The vars in which a card or a tile lies on a space."""
-        tiles = self._palette.roles.tiles
-        return [
-            storage
-            for storage in self._rules.storages
-            if not storage.is_zone and (kind := kind_of(storage.type)) and (owner := storage.owner)
-            if owner is not self._rules.player and not any(self._palette.hint(m.name, "shape") for m in kind.members)
-            if (tiles[owner].kind is kind if owner in tiles else not owner.is_grid)
-            if owner.shape or self._is_laid_out(owner)
-        ]
+        """The vars and zones in which a card or a tile lies on a space."""
+        return [storage for storage in self._rules.storages if self._is_a_place(storage)]
+
+    def _is_a_place(self, storage: model.Storage) -> bool:
+        kind, owner, tiles = kind_of(storage.type), storage.owner, self._palette.roles.tiles
+        if not kind or not owner or any(self._palette.hint(member.name, "shape") for member in kind.members):
+            return False
+        if not owner.is_grid:
+            return bool(owner.shape) or (owner is not self._rules.player and self._is_laid_out(owner))
+        # What only ever stands on a grid is a playing piece.
+        return (owner in tiles and tiles[owner].kind is kind) or any(zone.type is kind for zone in self._zones)
 
     def _is_laid_out(self, kind: Domain) -> bool:
         """Whether `looks` gives its members fixed places, with things to put on them."""

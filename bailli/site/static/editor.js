@@ -1,17 +1,15 @@
 // The rules beside the table: a text to change, its faults as one types, the scenarios' results, and a download.
 
+/** @import { Edits } from "./kept_edits.js" */
 /** @import { Diagnostic, Manifest, Result } from "./manifest.js" */
 import { startWorker } from "./caller.js";
 import { codeArea, selectPlace } from "./code_area.js";
 import { button, h } from "./elements.js";
 import { confirm, download, select } from "./forms.js";
 import { _ } from "./i18n.js";
-import { SITE } from "./invitations.js";
+import { KeptEdits } from "./kept_edits.js";
 import { render } from "./vendor/preact.module.js";
 
-/** Texts by file. @typedef {Record<string, string>} Edits */
-
-const KEY = `edits${SITE}`;
 const SHIPPED = "<shipped>/";
 const PAUSE = 500; // milliseconds without typing, before a check
 const MOST_FOUND = 30;
@@ -49,9 +47,9 @@ export class Editor {
     const { files, scenarios, paths } = manifest.edition;
     /** @type {Edits} */
     this.published = { ...files, ...scenarios };
-    /** `playable` are the latest that had no error. @type {{ edits: Edits, playable: Edits }} */
-    const kept = JSON.parse(localStorage.getItem(KEY) ?? '{ "edits": {}, "playable": {} }');
-    this.edits = Object.fromEntries(Object.entries(kept.edits).filter(([file]) => file in this.published));
+    this.kept = new KeptEdits(manifest.edition.digest);
+    const kept = this.kept.read();
+    this.edits = kept.edits;
     this.playable = kept.playable;
     this.file = Object.keys(this.edits)[0] ?? paths[paths.length - 1];
   }
@@ -62,7 +60,14 @@ export class Editor {
     document.body.prepend(this.#root);
     // The table has keys of its own.
     this.#root.addEventListener("keydown", (event) => event.stopPropagation());
-    this.#toggle(this.#isOpen);
+    addEventListener("storage", () => {
+      const { edits } = this.kept.read();
+      if (JSON.stringify(edits) === JSON.stringify(this.edits)) return;
+      // Another tab has edited the rules.
+      this.edits = edits;
+      if (this.#engine) this.#check(PAUSE);
+    });
+    this.#toggle(this.#isOpen || this.kept.older().length > 0);
   }
 
   /** @param {boolean} isOpen */
@@ -86,9 +91,9 @@ export class Editor {
   /** @param {string} file */
   #text = (file) => this.edits[file] ?? this.published[file];
 
-  /** A workbook is no text. A variant changes a shipped game from its own file. @param {string} file */
+  /** Of a workbook, the site has only some cells. A variant changes a shipped game from its own file. @param {string} file */
   #whyFixed(file) {
-    if (/\.xls[xm]$/i.test(file)) return _("A workbook cannot be edited here.");
+    if (file.endsWith("]")) return _("A workbook cannot be edited here.");
     const isUnder = file.startsWith(SHIPPED) && this.manifest.edition.paths.some((path) => !path.startsWith(SHIPPED));
     return isUnder ? _("This file belongs to the base game: write your changes in the variant.") : "";
   }
@@ -102,7 +107,7 @@ export class Editor {
 
   #keep() {
     try {
-      localStorage.setItem(KEY, JSON.stringify({ edits: this.edits, playable: this.playable }));
+      this.kept.write({ edits: this.edits, playable: this.playable });
       this.#problem = "";
     } catch {
       this.#problem = _("This browser cannot store your changes. Download them before you leave.");
@@ -177,8 +182,7 @@ export class Editor {
 
   #found() {
     const sought = this.#sought.toLowerCase();
-    const files = Object.keys(this.published).filter((file) => !/\.xls[xm]$/i.test(file));
-    const lines = files.flatMap((file) =>
+    const lines = Object.keys(this.published).flatMap((file) =>
       this.#text(file)
         .split("\n")
         .map((text, index) => ({ file, text, line: index + 1, column: text.toLowerCase().indexOf(sought) + 1 })),
@@ -208,6 +212,21 @@ export class Editor {
       hasScenarios && h("p", { id: "results", "aria-busy": !this.#hasAllResults }, counts, !this.#hasAllResults && "…"),
       failed.map(({ title, faults }) => this.#fault(faults[0], title)),
     ];
+  }
+
+  #olderEdits() {
+    const older = this.kept.older();
+    const drop = () => {
+      this.kept.dropOlder();
+      this.#render();
+    };
+    const links = older.map(([file, text], index) =>
+      button(`older-${index}`, shortName(file), () => download(shortName(file), text)),
+    );
+    const note = _(
+      "New rules have been published, and your earlier changes are not applied to them. You can download them:",
+    );
+    return older.length > 0 && h("div.notice", {}, h("p", {}, note), links, button("drop-older", _("Forget"), drop));
   }
 
   #tools() {
@@ -247,11 +266,11 @@ export class Editor {
     const own = faults.filter((fault) => fault.file === file);
     /** @param {string} text */
     const onEdit = (text) => this.#change({ ...this.edits, [file]: text });
-    const text = /\.xls[xm]$/i.test(file) ? "" : this.#text(file);
     const page = [
       this.#tools(),
+      this.#olderEdits(),
       h("p.message", { role: "alert" }, this.#problem || whyFixed || null),
-      codeArea(shortName(file), text, own, whyFixed ? null : onEdit),
+      codeArea(shortName(file), this.#text(file), own, whyFixed ? null : onEdit),
       h("div.findings", { "aria-live": "polite" }, this.#sought ? this.#found() : this.#findings()),
     ];
     render(page, this.#root);

@@ -3,6 +3,7 @@
 export interface Manifest {
   edition: {
     name: string;
+    digest: string;
     paths: string[];
     files: Record<string, string>;
     scenarios: Record<string, string>;

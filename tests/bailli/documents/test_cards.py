@@ -279,3 +279,77 @@ def test_tabletop_simulator_finds_each_card_at_the_place_that_its_id_gives(cli, 
         assert (spare, more_spare, place < sheet["NumWidth"] * sheet["NumHeight"] - 1) == (0, 0, True)
         assert picture.getpixel((column * width + width // 2, row * height + height // 17))[:3] == colour
         assert "[" not in card["Nickname"]
+
+
+ARMY = """
+    game army "The army"
+    players 4
+    option price: number = 1
+    kind unit:
+      worth: number = 5
+      cost: number = price
+      copies: number = 0
+      var is_tired: flag
+    unit soldier: worth = 0
+    unit knight times 2
+    each player has:
+      hidden zone deck: unit up to 9
+      private var leader: unit?
+    action rest: nothing
+    play:
+      each player: choose rest
+    """
+
+
+@pytest.mark.parametrize(
+    ("more", "soldiers", "knights", "warning"),
+    [
+        ("setup:\n  each player:\n    repeat 7 times: put soldier in me.deck", 28, 2, None),
+        ("setup:\n  each player: me.leader = soldier", 4, 2, None),
+        ("looks:\n  knight: copies 5", 1, 5, None),
+        ("scoring:\n  each player: put soldier in me.deck", 4, 2, None),
+        ("after rest: put knight[1] in me.deck", 1, 2, "`knight` gets 2 copies, but a trial game had 4 at once"),
+        ("change unit soldier: copies = 3\nsetup: put soldier in players[1].deck", 1, 2, "field of copies says 3"),
+        (
+            "setup:\n  repeat 9 times:\n    pick p from players at random\n    p.leader = soldier\n"
+            "    pick u from unit at random\n    put u in p.deck",
+            None,
+            None,
+            "depends on chance",
+        ),
+    ],
+)
+def test_copies_are_counted_or_else_doubted(write, more, soldiers, knights, warning):
+    write("army.rules", ARMY)
+    cards, _, warnings = copies(write("more.rules", f"variant more of army\n{more}\n"), 4)
+    assert soldiers is None or cards["unit"] == {"Soldier": soldiers, "Knight": knights}
+    assert [warning in each.message for each in warnings] == [True] * bool(warning)
+
+
+def test_a_zero_is_printed_where_the_default_is_not(printed, write):
+    cards = printed(game=write("army.rules", ARMY))[0]["decks"][0]["cards"]
+    assert [card["text"] for card in cards] == ["Cost: 1\nWorth: 0", "Worth: 5\nCost: 1"]
+
+
+def test_changed_goes_by_the_nearest_base_with_the_same_options_and_keeps_its_backs(printed, write):
+    write("army.rules", ARMY)
+    write("first.rules", "variant first of army\nunit archer\n")
+    second = write("second.rules", "variant second of first\nunit bard\nenum aid: tent\nhidden zone aids: aid\n")
+    decks = printed("--changed", "--option", "price=3", game=second)[0]["decks"]
+    assert {card["name"] for deck in decks for card in deck["cards"]} == {"Bard", "Tent"}
+    before, after = ({d.name: d.back for d in gather(load_game(game), "en").decks} for game in ("army.rules", second))
+    assert before["unit"] == after["unit"] and before["unit"].text == "The army"
+
+
+@pytest.mark.parametrize(
+    ("board", "card", "width"),
+    [
+        ("grid 2 by 2:\n  var held: unit?", 50, 100),
+        ("track 2:\n  zone held: unit", 63, 2 * (63 + 6)),
+        ("hex 1:\n  var held: unit?", 50, 50 * 2**0.5),
+    ],
+)
+def test_a_space_has_room_for_what_lies_on_it(write, board, card, width):
+    write("army.rules", ARMY)
+    components = gather(load_game(write("camp.rules", f"variant camp of army\nboard camp: {board}\n")), "en")
+    assert (components.decks[0].size[0], components.boards[0].size[0]) == pytest.approx((card, width))

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import bailli
@@ -163,7 +164,8 @@ def test_three_people_pass_a_game_round_by_link(edition, dig):
         expected.play(expected.moves()[-1])
         assert (view["seats"], view["moves"]) == ([seat], [])
         sent.append(view["handover"]["token"])
-    ended = browsers[0].view(browsers[0].follow(sent[-1]))
+    assert browsers[0].follow(sent[-1]) == tables[0]
+    ended = browsers[0].view(tables[0])
     assert [result["score"] for result in ended["results"]] == expected.scores()
     # An old link takes nothing back.
     assert browsers[1].view(browsers[1].follow(sent[0]))["steps"] == 5
@@ -238,3 +240,34 @@ def test_a_cost_in_caylus_is_changed_and_played(edition, cli, write):
     browser.move(table)
     assert "cost = 9 deniers" in (saved := browser.saved(table))
     assert cli("test", write("edited.play", saved)).status == 0
+
+
+def test_in_a_game_by_link_no_seat_changes_hands_and_no_spectator_moves_a_bot(edition, dig):
+    ada, watcher = Browser(edition(dig)), Browser(edition(dig))
+    table = ada.start(None, "random", None, shared=False)
+    assert not ada.move(table)["may_reseat"]
+    watched = watcher.follow(ada.ask("GET tables/{name}/links", table)["links"][-1]["token"])
+    assert watcher.ask("POST tables/{name}/stamp", watched)["bot"] is None
+    assert ada.ask("POST tables/{name}/stamp", table)["bot"] == "random"
+
+
+def test_with_an_editor_too_a_game_keeps_its_rules_when_new_ones_are_published(edition, write, dig):
+    write("tools.csv", "name,bonus\nspade,2\n")
+    ada = Browser(edition(write("dig.rules", dig.read_text().partition("looks:")[0]), has_editor=True))
+    table = ada.start(None, None)
+    write("tools.csv", "name,bonus\nspade,20\n")
+    later = Browser(edition("dig.rules", has_editor=True), ada.log)
+    assert later.move(table)["reloaded"] is None and "spade,2\n" in later.saved(table)
+
+
+def test_an_editor_gets_only_the_cells_of_a_workbook_that_the_rules_read(edition, write, dig):
+    book = openpyxl.Workbook()
+    for row in (("name", "bonus", "notes"), ("spade", 2, "private")):
+        book.active.append(row)
+    book.create_sheet("Budget").append(["private"])
+    book.save("tools.xlsx")
+    write("other.play", "game other\nprivate = =\n")
+    rules = write("dig.rules", dig.read_text().partition("looks:")[0].replace(".csv", ".xlsx"))
+    published = edition(rules, has_editor=True)
+    assert "spade,2" in published and "private" not in published and "tools.xlsx" not in json.loads(published)["files"]
+    assert json.loads(Editor(published).check("{}")) == []

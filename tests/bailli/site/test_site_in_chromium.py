@@ -146,3 +146,13 @@ def edit_with_a_typo(page):
     with zipfile.ZipFile(downloaded(page, "#download")) as archive:
         assert b"t.bonus + 10) gold" in archive.read("dig/dig.rules")
         assert archive.read("dig/art/spade.png").startswith(b"\x89PNG")
+    # As if these edits had been made under an earlier publication.
+    page.evaluate("""() => {
+      const key = Object.keys(localStorage).find((name) => name.startsWith("edits"));
+      localStorage.setItem(`${key}0`, localStorage.getItem(key));
+      localStorage.removeItem(key);
+      dispatchEvent(new Event("storage"));
+    }""")
+    expect(page.locator("#editor .notice")).to_contain_text("New rules have been published")
+    assert "+ 10" in downloaded(page, "#older-0").read_text(encoding="utf-8")
+    assert "+ 10" not in page.input_value("#rules")
