@@ -29,6 +29,10 @@ HARVEST = """
     rank by me.points
     """
 
+# For slow tests of the engine. Most variants use no form that their base does not, but this one has an automa.
+BASE_GAMES = [name for name, path in shipped_games().items() if Path(path).parent.name == name]
+GAMES_OF_EVERY_FORM = [*BASE_GAMES, "caylus_solo"]
+
 app = make_app()
 load = functools.cache(bailli.load)
 

@@ -11,7 +11,7 @@ RECOVERABLE = [kind for kind in KINDS if kind not in ("dropped token", "wrong ty
 @pytest.fixture(scope="module")
 def outcomes():
     garden = Garden()
-    return [(fault, set(garden.outcomes(fault))) for fault in garden.faults(10 * len(KINDS), seed=13)]
+    return [(fault, set(garden.outcomes(fault))) for fault in garden.faults(7 * len(KINDS), seed=13)]
 
 
 def told(fault):

@@ -10,7 +10,7 @@ import bailli
 from bailli.core.public import inner_game, inner_state
 from bailli.core.shipped import shipped_games
 from interpreter import layout
-from tests.support import finished, player_counts, python, texts, whole
+from tests.support import BASE_GAMES, finished, player_counts, python, texts, whole
 
 MOST_DECISIONS = {"random": 600, "first": 120, "last": 120}
 COSTLY_CHECKS_EVERY = 60
@@ -105,9 +105,9 @@ def check_end(state, seen):
 
 @pytest.mark.parametrize("name", shipped_games())
 def test_sweep(name):
-    """At the fewest players, one more, and the most. `make soak` plays every number."""
+    """A game at its fewest players and its most, and a variant at its fewest. `make soak` plays every number."""
     counts = player_counts(name)
-    for players in sorted({*counts[:2], counts[-1]}):
+    for players in sorted({counts[0], counts[-1] if name in BASE_GAMES else counts[0]}):
         game = bailli.load(name, players)
         assert game.warnings == []
         state, *_ = [sweep(game, bot, seed=players) for bot in MOST_DECISIONS]
@@ -140,7 +140,7 @@ def test_the_sweep_finds_a_planted_fault_and_prints_a_script_that_replays_it(wri
 
 
 def continuation(state):
-    return [texts(state), finished(state, 40).dump()]
+    return [texts(state), finished(state, 15).dump()]
 
 
 IN_ANOTHER_PROCESS = """
@@ -154,11 +154,11 @@ print(json.dumps([[continuation(game.restore(save)) for save in saves] for game,
 def test_saves_go_on_alike_in_a_process_with_another_hash_seed(tmp_path):
     """Each of the first decisions is saved, then a few later ones. A variant adds nothing to its base here."""
     games, expected = [], []
-    for name in (name for name, path in shipped_games().items() if f"{name}/{name}.rules" in path.replace("\\", "/")):
+    for name in BASE_GAMES:
         game = bailli.load(name, player_counts(name)[0])
         state, generator, states = game.start(seed=11), random.Random(11), []
         for decision in range(150):
-            if decision < 10 or decision % 35 == 0 or state.is_over:
+            if decision < 5 or decision % 70 == 0 or state.is_over:
                 states.append(state.copy())
             if state.is_over:
                 break

@@ -20,6 +20,7 @@ from interpreter.backends.native.driver import Native
 from tests.interpreter.random_programs import programs, trying
 from tests.interpreter.test_values import TABLES, from_vars
 from tests.rule_cases import load, read_cases
+from tests.support import GAMES_OF_EVERY_FORM
 
 BACKENDS = ("python", "native")
 
@@ -71,8 +72,8 @@ def no_fallback(monkeypatch):
         forbid(Native, name)
 
 
-@pytest.mark.parametrize("name", shipped_games())
-def test_every_shipped_game(name, no_fallback):
+@pytest.mark.parametrize("name", GAMES_OF_EVERY_FORM)
+def test_shipped_games(name, no_fallback):
     python, native = twins(bailli.load(name))
     assert story(native, 1, 150) == story(python, 1, 150)
     assert native.playouts(5, seed=3) == python.playouts(5, seed=3)

@@ -40,9 +40,9 @@ def repository(tmp_path_factory):
 
 
 def check_install(source, folder):
-    """The dependencies are this interpreter's own, so that nothing but the build back end is fetched."""
+    """The dependencies and the build back end are this interpreter's own, so that nothing is fetched."""
     target, elsewhere = folder / "site", folder / "elsewhere"
-    run(*PIP, "install", "--no-deps", "--no-compile", "--target", target, source)
+    run(*PIP, "install", "--no-deps", "--no-build-isolation", "--no-compile", "--target", target, source)
     elsewhere.mkdir()
     (elsewhere / "game.play").write_text("game caylus\nplayers 4\nautoplay random\nexpect game over\n")
     command = shutil.which("bailli", path=target / "bin")
@@ -58,7 +58,7 @@ def check_install(source, folder):
 
 
 def test_a_wheel_runs_caylus_from_another_directory(repository, tmp_path):
-    run(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
+    run(*PIP, "wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, repository)
     (wheel,) = tmp_path.glob("bailli-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())

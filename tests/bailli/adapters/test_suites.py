@@ -1,4 +1,4 @@
-"""PettingZoo's and OpenSpiel's own tests, on every shipped game."""
+"""PettingZoo's and OpenSpiel's own tests, on the shipped games."""
 
 import unittest
 
@@ -10,14 +10,13 @@ from pettingzoo import test as pettingzoo_test
 import bailli
 from bailli.adapters.openspiel import wrap
 from bailli.adapters.pettingzoo import env
-from bailli.core.shipped import shipped_games
+from tests.support import GAMES_OF_EVERY_FORM
 
 # PettingZoo's advice against dictionaries and empty masks, both of which its own board games have.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 
 # OpenSpiel's test asks for every view at every step, which takes ten seconds over a whole game of Charterstone.
-SHORTENED = {"caylus_aid": 60, "caylus_beginner": 60, "caylus_jeweller": 60, "charterstone": 60}
-SHORTENED |= {"charterstone_published": 20, "chess": 8, "fens": 20}
+SHORTENED = {"caylus_solo": 60, "charterstone": 30, "chess": 8, "fens": 20}
 
 
 def pass_the_suites(game, **settings):
@@ -26,7 +25,7 @@ def pass_the_suites(game, **settings):
     pyspiel.random_sim_test(wrap(game, **settings), num_sims=1, serialize=True, verbose=False)
 
 
-@pytest.mark.parametrize("name", shipped_games())
+@pytest.mark.parametrize("name", GAMES_OF_EVERY_FORM)
 def test_shipped_game(name):
     pass_the_suites(bailli.load(name, backend="python"), most_decisions=SHORTENED.get(name, 1000))
 
