@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import typer.testing
+
 import bailli
 from bailli.bots.seated import public_game
 from bailli.cli import make_app
@@ -34,6 +36,8 @@ BASE_GAMES = [name for name, path in shipped_games().items() if Path(path).paren
 GAMES_OF_EVERY_FORM = [*BASE_GAMES, "caylus_solo"]
 
 app = make_app()
+# Typer's runner would build all the commands again for each of thousands of calls.
+typer.testing._get_command = functools.cache(typer.testing._get_command)
 load = functools.cache(bailli.load)
 
 
