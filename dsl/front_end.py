@@ -122,6 +122,10 @@ class Setting:
     value: tree.Expr
     texts: Texts
 
+    @property
+    def written(self) -> str:
+        return self.texts.quote(self.value.span)
+
 
 def bind(
     rules: model.Rules, players: int, settings: Sequence[Setting], players_at: Span | None = None

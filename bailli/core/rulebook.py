@@ -97,7 +97,7 @@ class Rulebook:
 
     def engine(self, players: int, settings: Sequence[Setting], at: Span | None) -> tuple[Engine, list[Diagnostic]]:
         """With the warnings about these settings. `at` is where the number of players was written."""
-        key = (players, *((s.name.text, s.texts.quote(s.value.span)) for s in settings))
+        key = (players, *((s.name.text, s.written) for s in settings))
         if (built := self._engines.get(key)) is None:
             binding, warnings = bind(self.rules, players, settings, at)
             try:

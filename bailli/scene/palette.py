@@ -61,6 +61,7 @@ class Palette:
         self._numbers: dict[Domain, dict[str, int]] = {}
         self._constants: dict[tuple[int, Domain], list[tuple[str, Any, Type]]] = {}
         self._faces: dict[tuple[int, Domain, str], Drawing] = {}
+        self._told: dict[tuple[int, Domain], list[Words]] = {}
         self._about: dict[str, list[str]] = {}
         self._mentions = Mentions(self.vocabulary)
 
@@ -292,6 +293,11 @@ class Palette:
         return next(filter(None, found), None)
 
     def told(self, value: int, domain: Domain) -> list[Words]:
+        if (value, domain) not in self._told:
+            self._told[value, domain] = self._in_words(value, domain)
+        return self._told[value, domain]
+
+    def _in_words(self, value: int, domain: Domain) -> list[Words]:
         if not domain.members:
             return []
         told, member = [], (domain.parent or domain).members[value - 1]

@@ -179,7 +179,7 @@ def _changes(palette: Palette, position: Position, after: list[int], addresses: 
             things, typed = things[1:], typed[1:]
         label, where = palette.label(storage.name), ", ".join(palette.spoken(*each) for each in typed)
         subject = f"{label} ({where})" if where else label
-        old, new = (slots[start : start + region.width] for slots in (list(position.slots), after))
+        old, new = (slots[start : start + region.width] for slots in (position.slots, after))
         if storage.is_zone:
             growth = new[0] - old[0]
             text = palette.wording.phrase("{}: {}", subject, f"{growth:+}") if growth else ""

@@ -5,7 +5,6 @@ import traceback
 from dataclasses import replace
 from typing import Any
 
-from bailli.bots import specs
 from bailli.bots.learning import shelf
 from bailli.core.errors import RulesError
 from bailli.core.inner_game import InnerGame
@@ -15,7 +14,7 @@ from bailli.site import links
 from bailli.site.edition import Edition
 from bailli.site.tables import Tables, VisitorsTable
 from bailli.web.logic import lobby, opening, pages, replay
-from bailli.web.logic.records import BACKEND, Key
+from bailli.web.logic.records import BACKEND, people
 from bailli.web.logic.refusal import Problem, Refusal
 from dsl.diagnostics import Faulty
 from interpreter import secrecy
@@ -62,8 +61,7 @@ class Answers:
         edition = tables.edition
         match route:
             case "GET games":
-                bots = [bot for bot in specs.names() if bot not in specs.LEARNERS]
-                return {"games": {edition.name: pages.title(self._game(), language)}, "bots": bots}
+                return {"games": {edition.name: pages.title(self._game(), language)}, "bots": lobby.untrained_bots()}
             case "GET games/{name}":
                 game = self._game()
                 game.engine.program(traced=False)  # while the visitor fills in the form
@@ -81,7 +79,7 @@ class Answers:
             case "POST tables/{name}/remove":
                 tables.remove(name)
                 return {}
-        return _at_a_table(route.removeprefix("GET ").removeprefix("POST "), name, *tables.admit(name), query, body)
+        return _at_a_table(route.removeprefix("GET ").removeprefix("POST "), name, tables.admit(name), query, body)
 
     def _game(self) -> InnerGame:
         book, players = self._tables.rulebook, self._tables.edition.players
@@ -117,12 +115,12 @@ class Answers:
         return _invitation(name, table)
 
 
-def _at_a_table(path: str, name: str, table: VisitorsTable, key: Key, query: Answer, body: Answer) -> Answer:
-    language = query.get("language", "en")
+def _at_a_table(path: str, name: str, table: VisitorsTable, query: Answer, body: Answer) -> Answer:
+    key, language = table.key, query.get("language", "en")
     match path.removeprefix("tables/{name}"):
         case "":
             page = pages.page(table, key, language, query["seat"], query["step"], whole_log=query["whole_log"])
-            handover = _handover(table, key) if page["step"] == page["steps"] else None
+            handover = _handover(table) if page["step"] == page["steps"] else None
             return page | {"has_aid": True, "handover": handover}
         case "/move":
             table.play(key, body["stamp"], body["move"])
@@ -170,19 +168,19 @@ def _links(table: VisitorsTable) -> Answer:
         raise _no_links()
     if not (link := links.link_to(table.state, table.setup)):
         raise Refusal(Problem.INVALID, "A game that starts from a set position cannot go in a link: save it instead.")
-    people = [[seat] for seat, bot in enumerate(table.setup.bots) if not bot] * (not table.state.is_over)
+    players = [] if table.state.is_over else [[seat] for seat in people(table.setup.bots)]
     rows = [
         {"token": link.model_copy(update={"seats": seats}).text, "seats": [table.setup.names[seat] for seat in seats]}
-        for seats in (*people, [])
+        for seats in (*players, [])
     ]
     return {"table": LINK, "title": table.state.game.title, "links": rows}
 
 
-def _handover(table: VisitorsTable, key: Key) -> Answer | None:
+def _handover(table: VisitorsTable) -> Answer | None:
     """For the person to move, or at the end for anyone, if they play at another screen."""
-    others = [seat for seat, bot in enumerate(table.setup.bots) if not bot and seat not in key.seats]
+    others = [seat for seat in people(table.setup.bots) if seat not in table.key.seats]
     mover = table.state.to_move
-    if not key.seats or table.has_secrets or not (others if mover is None else mover in others):
+    if not table.key.seats or table.has_secrets or not (others if mover is None else mover in others):
         return None
     if not (link := links.link_to(table.state, table.setup)):
         return None

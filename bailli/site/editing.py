@@ -9,11 +9,10 @@ from typing import Any
 
 from bailli.authoring.diagnosis import diagnose
 from bailli.core.playthroughs.loader import ScenarioLoader
-from bailli.core.playthroughs.script import read_script
 from bailli.core.rulebook import read_with_tried_hints
 from bailli.core.shipped import SHIPPED
 from bailli.site.edition import Edition
-from bailli.testing.suites import outcome
+from bailli.testing.suites import outcome, scenarios_in
 from dsl.diagnostics import Code, Diagnostic, Faulty
 from dsl.finder import Finder
 from dsl.source import Stored
@@ -46,15 +45,12 @@ class Editor:
         return json.dumps(next(self._results, None))
 
     def _run(self, loader: ScenarioLoader) -> Iterator[dict[str, Any]]:
-        for file in self._edition.scenarios:
-            try:
-                scenarios = read_script(file, loader.finder.provider)
-            except Faulty as error:
-                yield {"title": file.rpartition("/")[2], "faults": _plain(error.diagnostics)}
-                continue
-            for scenario in scenarios:
-                faults = [each for each in outcome(scenario, loader).diagnostics if each.severity == "error"]
-                yield {"title": scenario.title, "faults": _plain(faults)}
+        for file, found in scenarios_in([*self._edition.scenarios], loader.finder.provider):
+            if isinstance(found, Faulty):
+                yield {"title": file.rpartition("/")[2], "faults": _plain(found.diagnostics)}
+            else:
+                faults = [each for each in outcome(found, loader).diagnostics if each.severity == "error"]
+                yield {"title": found.title, "faults": _plain(faults)}
 
     def archive(self, edits: str, pictures: str) -> str:
         """A zip file, in base 64. `pictures` is by name, likewise."""
@@ -76,7 +72,7 @@ def _plain(diagnostics: Sequence[Diagnostic]) -> list[dict[str, Any]]:
     """A cell of a sheet is marked as its whole row."""
     return [
         each.to_json()
-        | {"text": str(each), "end_line": each.span.end_line, "end_column": each.span.end_column}
+        | {"end_line": each.span.end_line, "end_column": each.span.end_column}
         | ({"column": 1, "end_line": each.line, "end_column": 10**6} if each.span.in_cell else {})
         for each in diagnostics
     ]

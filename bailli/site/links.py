@@ -12,7 +12,7 @@ from bailli.core.history import Moved, Opening
 from bailli.core.inner_state import InnerState
 from bailli.core.rulebook import Rulebook
 from bailli.web.logic import opening
-from bailli.web.logic.records import Key, Setup
+from bailli.web.logic.records import Key, Setup, people
 from bailli.web.logic.refusal import Problem, Refusal
 from dsl.diagnostics import Faulty
 from interpreter.catalogue import translatable
@@ -85,8 +85,7 @@ def read(text: str) -> Link:
 def replayed(link: Link, book: Rulebook) -> tuple[Setup, InnerState]:
     """Raises `Refusal`. The rules may have changed, if the moves still mean the same."""
     refusal = Refusal(Problem.DAMAGED, _OTHER_RULES if has_other_rules(link, book) else _DAMAGED)
-    people = {seat for seat, bot in enumerate(link.bots) if not bot}
-    if len(link.bots) != len(link.names) or not people.issuperset(link.seats):
+    if len(link.bots) != len(link.names) or not {*people(link.bots)}.issuperset(link.seats):
         raise refusal
     opening.check_bots(link.bots, book.rules.strategies)
     try:

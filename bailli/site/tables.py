@@ -12,7 +12,7 @@ from bailli.core.rulebook import Rulebook
 from bailli.site import links
 from bailli.site.edition import Edition
 from bailli.web.logic import records, replay
-from bailli.web.logic.records import Key, Record, Setup
+from bailli.web.logic.records import Key, Record, Setup, people
 from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.rule_edits import follow
 from bailli.web.logic.table import Table, bot_for
@@ -34,15 +34,11 @@ class VisitorsTable(Table):
 
     def may_reseat(self, key: Key) -> bool:
         """Not while someone plays at another screen."""
-        return key.seats == self._people
+        return key.seats == people(self.setup.bots)
 
     def waiting_bot(self) -> tuple[int, str] | None:
         """A spectator's browser moves no bot, or its game would part from the players'."""
-        return super().waiting_bot() if self.key.seats or not self._people else None
-
-    @property
-    def _people(self) -> list[int]:
-        return [seat for seat, bot in enumerate(self.setup.bots) if not bot]
+        return super().waiting_bot() if self.key.seats or not people(self.setup.bots) else None
 
     def bot_failed(self, spec: str, error: Exception) -> None:
         self.failure = [str(error)]
@@ -143,12 +139,12 @@ class Tables:
 
     # Finding
 
-    def admit(self, name: str) -> tuple[VisitorsTable, Key]:
+    def admit(self, name: str) -> VisitorsTable:
         table = self._find(name)
         # A game that began under an earlier publication keeps its rules.
         if self.edition.has_editor and self._records.get(name, [{}])[0].get("edition") == self.edition.digest:
             follow(table, lambda book: None if book is self.rulebook else self.rulebook)
-        return table, table.key
+        return table
 
     def _find(self, name: str) -> VisitorsTable:
         if name in self._open:

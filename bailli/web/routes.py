@@ -14,7 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import AfterValidator, BaseModel, Field
 
-from bailli.bots import levels, specs
+from bailli.bots import levels
 from bailli.core import saves
 from bailli.core.errors import RulesError
 from bailli.core.files import write_new
@@ -149,7 +149,7 @@ def _lobby_routes(app: FastAPI, registry: Registry) -> None:
     @app.get("/api/games")
     def games(language: Language = "en") -> Response:
         titles = {name: name if registry.served else title_of(name, language) for name in registry.offered}
-        return JSONResponse({"games": titles, "bots": [name for name in specs.names() if name not in specs.LEARNERS]})
+        return JSONResponse({"games": titles, "bots": lobby.untrained_bots()})
 
     @app.get("/api/games/{name}")
     def game(name: str, language: Language = "en") -> Response:

@@ -86,8 +86,9 @@ def command(
         base = gather(base_of(loaded, chosen, is_nearest=True), language, card_size) if changes_only else None
         whole = gather(loaded, language, card_size)
         components = without(whole, base) if base else whole
-        pages = laid_out(components, Vocabulary(loaded, language), PAPERS[paper.lower()], has_backs=backs)
-        pages, warnings = pages if output else [], [*unusable(loaded.rules, in_sheets=True), *whole.warnings]
+        sheet = PAPERS[paper.lower()]
+        pages = laid_out(components, Vocabulary(loaded, language), sheet, has_backs=backs) if output else []
+        warnings = [*unusable(loaded.rules, in_sheets=True), *whole.warnings]
         if components.count:
             warnings += _write(loaded, language, components, pages, output, tts, low_ink=low_ink, force=force)
     gone = without(base, whole) if base else None

@@ -45,7 +45,7 @@ def command(
         check_folder(output, overwrite=force)
         loaded = InnerGame(chosen_rules(game, variants), players, chosen, backend="python")
         keeps_secrets, warnings = has_secrets(loaded.engine), unusable(loaded.rules, in_sheets=True)
-        typed = {setting.name.text: setting.texts.quote(setting.value.span) for setting in chosen}
+        typed = {setting.name.text: setting.written for setting in chosen}
         if sys.stderr.isatty():
             say("Getting the libraries with pip…", stream=sys.stderr)
         files = site_files(loaded, players, typed, pyodide, has_editor=editor)

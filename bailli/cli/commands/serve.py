@@ -70,7 +70,7 @@ def command(
         else:
             paths = tuple(finder.typed(name) for name in ([game, *(variants or ())] if game else ()))
         try:
-            options = {setting.name.text: setting.texts.quote(setting.value.span) for setting in chosen}
+            options = {setting.name.text: setting.written for setting in chosen}
             registry = Registry(folder, paths, players, options, write_aid=aid_page)
             book = registry.rule_files.current(registry.served) if paths else None
             if book:

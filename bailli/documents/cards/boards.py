@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bailli.core.inner_state import InnerState
 from bailli.documents.cards.faces import Face, Faces
@@ -149,9 +149,9 @@ class Boards:
         def middle(place: Point) -> Point:
             return (place[0] - 0.5) * pitch[0], (place[1] - 0.5) * pitch[1]
 
-        def box(form: str, place: Point, size: Size, face: Face) -> Mark:
+        def box(form: Literal["space", "label"], place: Point, size: Size, face: Face) -> Mark:
             x, y = middle(place)
-            return Mark("space" if form == "space" else "label", x - size[0] / 2, y - size[1] / 2, *size, face)
+            return Mark(form, x - size[0] / 2, y - size[1] / 2, *size, face)
 
         marks = [_link(middle(start), middle(end), (width, height), is_one_way) for start, end, is_one_way in links]
         for route in panel.get("routes", ()):

@@ -34,7 +34,7 @@ class Deck:
 
 @dataclass(frozen=True)
 class Components:
-    """`places` has where the member or the board of each name is declared."""
+    """`places` has where the member of each name is declared."""
 
     title: str
     decks: list[Deck]

@@ -5,7 +5,6 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any, Literal
@@ -42,7 +41,7 @@ class Typesetter:
     def pdf(self, pages: Sequence[Page], title: str, advance: Callable[[int], None]) -> bytes:
         whole = pypdf.PdfWriter()
         for batch in _batches(pages):
-            whole.append(io.BytesIO(self._typeset(batch, "pdf")[0]))
+            whole.append(io.BytesIO(self._typeset(batch, "pdf")))
             advance(len(batch))
         if any(isinstance(key, str) for key in self._pictures):
             whole.compress_identical_objects()  # each batch has its own copy of a picture
@@ -52,11 +51,11 @@ class Typesetter:
         return buffer.getvalue()
 
     def png(self, page: Page, pixels: tuple[int, int]) -> bytes:
-        return self._typeset([page], "png", pixels)[0]
+        return self._typeset([page], "png", pixels)
 
     def _typeset(
         self, pages: Sequence[Page], format: Literal["pdf", "png"], pixels: tuple[int, int] | None = None
-    ) -> list[bytes]:
+    ) -> bytes:
         faces = list(dict.fromkeys(m.face for p in pages for mark in p.marks for m in mark.with_parts() if m.face))
         try:
             return self._compiled(pages, faces, format, pixels)
@@ -67,7 +66,7 @@ class Typesetter:
 
     def _compiled(
         self, pages: Sequence[Page], faces: list[Face], format: Literal["pdf", "png"], pixels: tuple[int, int] | None
-    ) -> list[bytes]:
+    ) -> bytes:
         numbers = {face: number for number, face in enumerate(faces)}
 
         def plain(mark: Mark) -> dict[str, Any]:
@@ -81,7 +80,7 @@ class Typesetter:
         result = compiler.compile(format=format, ppi=72, pdf_tags=False)
         unfit = json.loads(compiler.query("<unfit>", field="value"))
         self.unfit |= dict.fromkeys(faces[number] for number in unfit)
-        return result if isinstance(result, list) else [result or b""]
+        return result[0] if isinstance(result, list) else result or b""
 
     def _compiler(self, source: str, data: str) -> typst.Compiler:
         (path := self._folder / "main.typ").write_text(source, encoding="utf-8")
@@ -98,9 +97,10 @@ class Typesetter:
     def _own(self, path: str) -> str | None:
         """It is kept with no suffix, so that Typst goes by what the file holds."""
         if path not in self._pictures:
-            self._pictures[path] = None
-            with suppress(Unreadable):
+            try:
                 self._keep(path, pictures.read(path, self._rules))
+            except Unreadable:
+                self._pictures[path] = None
         return self._pictures[path]
 
     def _ours(self, name: str, tint: str | None) -> str | None:
@@ -114,7 +114,7 @@ class Typesetter:
         return self._pictures[name, tint]
 
     def _keep(self, key: object, data: bytes) -> None:
-        self._pictures[key] = name = f"/picture_{len(self._pictures)}_{isinstance(key, str):d}"
+        self._pictures[key] = name = f"/picture_{len(self._pictures)}"
         self._folder.joinpath(name[1:]).write_bytes(data)
 
     def _drop_damaged(self, paths: set[str]) -> bool:

@@ -15,6 +15,11 @@ from dsl.diagnostics import Code, Faulty
 from dsl.types import NUMBER, Bounded, Domain, required
 
 
+def untrained_bots() -> list[str]:
+    """Those that can play any game."""
+    return [name for name in specs.names() if name not in specs.LEARNERS]
+
+
 def settings(game: InnerGame, trained_bots: Sequence[str], language: str) -> dict[str, Any]:
     rules = game.rules
     return {

@@ -10,7 +10,7 @@ from bailli.core.playthroughs.loader import seated
 from bailli.core.playthroughs.script import Scenario
 from bailli.core.rulebook import Rulebook, typed_setting
 from bailli.web.logic import replay
-from bailli.web.logic.records import BACKEND, Key, Setup
+from bailli.web.logic.records import BACKEND, Key, Setup, people
 from bailli.web.logic.refusal import Problem, Refusal
 from dsl.diagnostics import Faulty
 
@@ -31,9 +31,9 @@ def from_form(
     pace: float,
 ) -> tuple[Setup, InnerState]:
     game = InnerGame(book, names, [typed_setting(*item) for item in options.items()], backend=BACKEND)
-    people = [seat for seat, bot in enumerate(bots) if not bot]
-    keys = [Key(seats=people if shared else people[:1], is_host=True), Key(seats=[])]
-    keys += [] if shared else [Key(seats=[seat]) for seat in people[1:]]
+    seats = people(bots)
+    keys = [Key(seats=seats if shared else seats[:1], is_host=True), Key(seats=[])]
+    keys += [] if shared else [Key(seats=[seat]) for seat in seats[1:]]
     setup = Setup(names=list(game.seats), bots=list(bots), options=dict(options), keys=_tokens(keys), pace=pace)
     return setup, InnerState.begin(game, manual=True)
 

@@ -4,7 +4,7 @@ No record is ever changed or removed. The first has `setup`, `rules` and `script
 `moves`; `back`, the length of the history after an undo; a new `setup`; or new `rules` and `script`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -42,6 +42,11 @@ class Setup(BaseModel):
         declared = {option.name for option in book.rules.options}
         settings = [typed_setting(*item) for item in self.options.items() if item[0] in declared]
         return InnerGame(book, self.names, settings, backend=BACKEND)
+
+
+def people(bots: Sequence[str | None]) -> list[int]:
+    """The seats that no bot has."""
+    return [seat for seat, bot in enumerate(bots) if not bot]
 
 
 def with_rules(state: InnerState) -> Record:

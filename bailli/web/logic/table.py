@@ -17,7 +17,7 @@ from bailli.core.history import Moved
 from bailli.core.inner_game import InnerGame
 from bailli.core.inner_state import InnerState
 from bailli.web.logic import replay
-from bailli.web.logic.records import Key, Record, Setup, with_rules
+from bailli.web.logic.records import Key, Record, Setup, people, with_rules
 from bailli.web.logic.refusal import Problem, Refusal
 from bailli.web.logic.seat_log import SeatLog
 from dsl import limits
@@ -165,10 +165,10 @@ class Table:
             raise Refusal(Problem.FORBIDDEN, "Seats change hands only at a shared screen.")
         if len(seated) != len(self.setup.bots):
             raise Refusal(Problem.INVALID, "This request is malformed.")
-        people = [seat for seat, bot in enumerate(seated) if not bot]
-        if self.has_secrets and any(self.setup.bots[seat] for seat in people):
+        seats = people(seated)
+        if self.has_secrets and any(self.setup.bots[seat] for seat in seats):
             raise Refusal(Problem.FORBIDDEN, "Taking a bot's seat would show its secrets.")
-        host = Key(seats=people, is_host=True)
+        host = Key(seats=seats, is_host=True)
         keys = {token: host if held.is_host else held for token, held in self.setup.keys.items()}
         setup = self.setup.model_copy(update={"bots": seated, "keys": keys})
         self._append({"setup": setup.model_dump()})
