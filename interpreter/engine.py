@@ -193,8 +193,7 @@ class Machine:
         running = self.engine.reporting_program() if reports else self.engine.program(traced=traced)
         slots = self.engine.first_slots[:]
         slots[layout.STOP_AFTER] = stop_after.number if stop_after else 0
-        position = Position(running, slots, [])
-        return self._run_natively(position, None) or self._run(position, running.executable.start, observer)
+        return self._run(Position(running, slots, []), running.executable.start, observer)
 
     def play(self, position: Position, move: MoveCode, observer: Observer | None = None) -> Position:
         if self.is_native and (reached := self._run_natively(position, move)):
@@ -221,15 +220,12 @@ class Machine:
             raise self.faulty(trap, running.codebook, slots) from None
         return self._reached(position, slots, [] if moves is GAME_OVER else moves)
 
-    def _run_natively(self, position: Position, move: MoveCode | None) -> Position | None:
-        """None if Python must do it: a traced program always, and a move too large for the native buffers."""
-        if not self.is_native or position.program.traced:
+    def _run_natively(self, position: Position, move: MoveCode) -> Position | None:
+        """None if Python must do it: a traced program, a move that fails, or one too large for the buffers."""
+        if position.program.traced:
             return None
         slots = position.slots[:]
-        try:
-            moves = self.engine.native().advance(slots, move)
-        except Trap as trap:
-            raise self.faulty(trap, position.program.codebook, slots) from None
+        moves = self.engine.native().advance(slots, move)
         return None if moves is None else self._reached(position, slots, moves)
 
     def _reached(self, position: Position, slots: list[int], moves: list[MoveCode]) -> Position:

@@ -7,9 +7,10 @@ A back end needs 64-bit integers: every value is checked back into 32 bits befor
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, assert_never
 
 from dsl import limits
@@ -49,6 +50,16 @@ SEQUENCES = frozenset({Op.RANGE, Op.SLOTS, Op.ROW, Op.LIST})
 class LookupTable:
     entries: tuple[Any, ...]
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.entries)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, LookupTable) and (self.entries is other.entries or self.entries == other.entries)
+
 
 class Expr:
     __slots__ = ("data", "depth", "high", "low", "op", "operands", "traps")
@@ -65,6 +76,11 @@ class Expr:
     @property
     def is_constant(self) -> bool:
         return self.op is Op.CONSTANT
+
+    def parts(self) -> Iterator[Expr]:
+        yield self
+        for operand in self.operands:
+            yield from operand.parts()
 
     def variables(self) -> Iterator[Variable]:
         pending = [self]
@@ -102,6 +118,11 @@ class Variable(Expr):
 def is_fixed(value: Expr) -> bool:
     """Whether it is cheap to read, and nothing later can change it."""
     return value.is_constant or (isinstance(value, Variable) and not value.changes)
+
+
+def shape(value: Expr) -> Hashable:
+    """Equal for expressions that are worked out alike."""
+    return value if isinstance(value, Variable) else (value.op, value.data, *map(shape, value.operands))
 
 
 def in_order(variables: Iterable[Variable]) -> list[Variable]:

@@ -48,7 +48,9 @@ class Liveness:
                     self.waiting[statement] | self._block(statement.otherwise, live, final),
                     final,
                 )
-            case ir.Ask() | ir.Leap() | ir.HostLoop():
+            case ir.Ask():
+                return live | self._block(statement.body, frozenset(), final)
+            case ir.Leap() | ir.HostLoop():
                 raise AssertionError(f"only a later pass writes {statement}")
         if isinstance(statement, ir.Plain | ir.Writing):
             return live - set(statement.assigned())

@@ -22,6 +22,8 @@ class Meter:
         self._fault_at = fault_at
         self._costs: dict[ir.Function, int] = {}
         self._left: dict[ir.Statement, int] = {}  # for the loop or the call around it to count
+        self._loops: list[ir.Statement] = []
+        self._flooded: dict[x.Expr, list[ir.Statement]] = {}  # each list that a search fills, with the loop around that
 
     def function(self, function: ir.Function) -> int:
         """Meter a function, and give the steps that are left for its caller to count."""
@@ -37,7 +39,7 @@ class Meter:
     def _spend(self, cost: int, span: Span) -> ir.Statement:
         spent = x.add(x.load(layout.STEPS, 0, limits.STEPS_BETWEEN_DECISIONS), max(1, cost))
         checked = x.guard(spent, 0, limits.STEPS_BETWEEN_DECISIONS, lambda: self._fault_at(span))
-        return ir.Store(checked, x.constant(layout.STEPS))
+        return ir.Spend(checked, x.constant(layout.STEPS), max(1, cost))
 
     def _block(self, body: ir.Body) -> int:
         for statement in body:
@@ -46,12 +48,19 @@ class Meter:
 
     def _statement(self, statement: ir.Statement) -> int:
         own = 1 + sum(map(_searching, statement.expressions()))
+        if isinstance(statement, ir.Flood):
+            self._flooded[statement.found] = self._loops[-1:]
+        self._loops += [statement] * isinstance(statement, ir.Loop)
         inner = [self._block(block) for block in statement.blocks()]
+        if isinstance(statement, ir.Loop):
+            self._loops.pop()
         match statement:
             case ir.Call():
                 return own + max(map(self.function, statement.functions.values()))
             case ir.Decide():
                 return own + inner[0] + max(inner[1:])
+            case ir.For() if self._flooded.get(statement.sequence) == self._loops[-1:] and inner[0] <= _TRIFLING:
+                return own  # the search that made its list has been counted, and took about as long
             case ir.Loop():
                 return own + self._loop(statement, inner[0])
             case ir.Block():

@@ -105,12 +105,8 @@ class _Hoister:
             return value
         if value.op in x.SEQUENCES or not self._is_invariant(value):
             return value.with_operands([self._expression(operand) for operand in value.operands])
-        key = _shape(value)
+        key = x.shape(value)
         if key not in self._hoisted:
             self._hoisted[key] = x.Variable(value.low, value.high)
             self.before.append(ir.Set(value, self._hoisted[key]))
         return self._hoisted[key]
-
-
-def _shape(value: x.Expr) -> Hashable:
-    return value if isinstance(value, x.Variable) else (value.op, value.data, *map(_shape, value.operands))

@@ -8,7 +8,7 @@ calls that lead to them, into the stack statements at the foot of this file, whi
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Self
 
@@ -119,6 +119,13 @@ class Store(Valued):
 
 
 @dataclass(eq=False)
+class Spend(Store):
+    """Add to the count of steps."""
+
+    steps: int
+
+
+@dataclass(eq=False)
 class Fail(Valued):
     fault: int
 
@@ -190,6 +197,15 @@ class For(Loop):
         return [self.variable]
 
     reads = ("sequence",)
+
+
+@dataclass(eq=False)
+class Flood(For):
+    """Moves to `found` each marked space that a chain of such neighbours joins to it. Its body spells that out."""
+
+    marks: Variable
+    found: Variable
+    neighbours: Sequence[Sequence[int]]  # of each space, from 1
 
 
 @dataclass(eq=False, kw_only=True)
@@ -362,6 +378,10 @@ def never_falls_through(body: Body) -> bool:
     if isinstance(last, If):
         return never_falls_through(last.then) and never_falls_through(last.otherwise)
     return isinstance(last, Leaving) or type(last) is Loop
+
+
+def changes_the_state(body: Body) -> bool:
+    return any(isinstance(statement, Writing) and not isinstance(statement, Spend) for statement in walk(body))
 
 
 def can_fail(body: Body) -> bool:

@@ -50,14 +50,14 @@ class _Marks:
 
     def __init__(self, lower: Lowerer, spaces: int, span: Span, low: int = 0, high: int = 1) -> None:
         self._code = lower.code
-        self._marks = x.Variable(low, high, changes=True, list_from=span)
-        self._code.set(self._marks, x.row(x.LookupTable(((0,) * (spaces + 1),)), x.ZERO))
+        self.marks = x.Variable(low, high, changes=True, list_from=span)
+        self._code.set(self.marks, x.row(x.LookupTable(((0,) * (spaces + 1),)), x.ZERO))
 
     def __getitem__(self, space: x.Expr) -> x.Expr:
-        return x.at(self._marks, space)
+        return x.at(self.marks, space)
 
     def __setitem__(self, space: x.Expr, value: x.Operand) -> None:
-        self._code.emit(ir.Overwrite(x.lift(value), self._marks, space))
+        self._code.emit(ir.Overwrite(x.lift(value), self.marks, space))
 
 
 class _FewMarks(_Marks):
@@ -73,7 +73,7 @@ class _FewMarks(_Marks):
 
     def __setitem__(self, space: x.Expr, value: x.Operand) -> None:
         code, index = self._code, self._code.keep(x.find(self._spaces, space))
-        new = ir.Append(space, self._spaces), ir.Append(x.lift(value), self._marks)
+        new = ir.Append(space, self._spaces), ir.Append(x.lift(value), self.marks)
         code.when(x.compare("==", index, 0), partial(code.emit, *new), partial(super().__setitem__, index, value))
 
 
@@ -97,14 +97,15 @@ def _row(lower: Lowerer, rows: Sequence[tuple[int, ...]], span: Span) -> Callabl
 
 def _each_reached(lower: Lowerer, queue: x.Variable, most: int, span: Span, expand: Callable[[x.Expr], object]) -> None:
     """Walk a list that grows on the way."""
-    code = lower.code
-    with code.block() as done:
+    with lower.code.block() as done:
+        lower.code.each(x.span_of(0, most - 1), span, partial(_take_up, lower, queue, done, expand))
 
-        def step(index: x.Expr) -> None:
-            code.exit(done, x.compare(">=", index, x.size(queue)))
-            expand(code.keep(x.at(queue, index)))
 
-        code.each(x.span_of(0, most - 1), span, step)
+def _take_up(
+    lower: Lowerer, queue: x.Variable, done: ir.Label, expand: Callable[[x.Expr], object], index: x.Expr
+) -> None:
+    lower.code.exit(done, x.compare(">=", index, x.size(queue)))
+    expand(lower.code.keep(x.at(queue, index)))
 
 
 def _flood(
@@ -130,8 +131,13 @@ def _flood(
     if domain.grows:
         _each_reached(lower, queue, queue.room, span, lambda space: boards.each_near(lower, board, space, span, reach))
         return found
-    around = _row(lower, [*map(board.linked if both_ways else board.neighbours, range(1, board.size + 1))], span)
-    _each_reached(lower, queue, board.size, span, lambda space: code.each(around(space), span, reach))
+    rows = [*map(board.linked if both_ways else board.neighbours, range(1, board.size + 1))]
+    around = _row(lower, rows, span)
+    with code.block() as done:
+        step = partial(_take_up, lower, queue, done, lambda space: code.each(around(space), span, reach))
+        (loop,), _ = code.capture(partial(code.each, x.span_of(0, board.size - 1), span, step))
+        assert isinstance(loop, ir.For)
+        code.emit(ir.Flood(loop.body, span, loop.variable, loop.sequence, unreached.marks, queue, rows))
     return found
 
 

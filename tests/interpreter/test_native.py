@@ -5,6 +5,7 @@ import random
 import shutil
 import signal
 import threading
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -17,6 +18,8 @@ from bailli.core.shipped import shipped_games
 from interpreter import bulk
 from interpreter.backends.native import jit
 from interpreter.backends.native.driver import Native
+from interpreter.engine import Machine
+from tests.interpreter.random_boards import board_game
 from tests.interpreter.random_programs import programs, trying
 from tests.interpreter.test_values import TABLES, from_vars
 from tests.rule_cases import load, read_cases
@@ -31,9 +34,8 @@ def story(game, seed, most_decisions=40):
     try:
         state = game.start(chance="manual")
         while len(seen) < most_decisions:
-            seen.append(
-                (list(map(int, inner_state(state).position.slots)), [(str(m), m.weight) for m in state.moves()])
-            )
+            position = inner_state(state).position
+            seen.append((list(map(int, position.slots)), position.steps, [(str(m), m.weight) for m in state.moves()]))
             if state.is_over:
                 return [*seen, state.ranks()]
             state.play(picker.choice(state.moves()))
@@ -56,7 +58,7 @@ def agree(text, **settings):
 
 @pytest.fixture
 def no_fallback(monkeypatch):
-    """Python takes over where native code stops short, which would make any comparison pass."""
+    """Python takes over where native code stops short, which would make any comparison pass. It may for a fault."""
 
     def forbid(owner, name):
         real = getattr(owner, name)
@@ -68,8 +70,16 @@ def no_fallback(monkeypatch):
 
         monkeypatch.setattr(owner, name, checked)
 
-    for name in ("advance", "rollout", "perft"):
+    for name in ("rollout", "perft"):
         forbid(Native, name)
+    run = Machine._run
+
+    def only_to_fail(machine, position, *arguments):
+        reached = run(machine, position, *arguments)
+        assert not (machine.is_native and position.moves and not position.program.traced), "native code gave up"
+        return reached
+
+    monkeypatch.setattr(Machine, "_run", only_to_fail)
 
 
 @pytest.mark.parametrize("name", GAMES_OF_EVERY_FORM)
@@ -94,6 +104,18 @@ def test_generated_games(no_fallback, program):
     agree(program.text)
 
 
+@pytest.mark.parametrize("seed", range(int(os.environ.get("BAILLI_GAMES", 6))))
+def test_generated_games_on_boards(seed, no_fallback):
+    """Machine code tests all the spaces of such loops at once. It must still count every step."""
+    python, native = twins(load(text := board_game(random.Random(seed))))
+    for game in range(3):
+        assert story(native, game) == story(python, game), text
+    with suppress(bulk.Failed, bailli.PlayError):
+        start = inner_state(python.start(chance="manual")).position
+        expected = inner_game(python).bulk().rollout(start, seed, 60, record=True)
+        assert inner_game(native).bulk().rollout(start, seed, 60, record=True) == expected, text
+
+
 @pytest.mark.parametrize("case", read_cases("interpreter/behaviour")[::6], ids=str)
 def test_small_games(case):
     players = next((int(line.split()[-1]) for line in case.text.split("\n") if line.startswith("# players:")), 2)
@@ -111,7 +133,8 @@ def test_numbers_worked_out_at_run_time(no_fallback):
             f"  results[{n}] = {from_vars(text)}\n" for n, (text, _) in enumerate(rows, 1) if "p1" not in text
         )
         if steps and not any(seat in steps for seat in ("p2", "p3")):
-            text = f"{table.rules}\nvar results[1 to {len(rows)}]: number\nafter setup:\n{steps}"
+            first_move = "  pick toss from 1 to 2 at random\n"  # up to there, Python plays
+            text = f"{table.rules}\nvar results[1 to {len(rows)}]: number\nafter setup:\n{first_move}{steps}"
             results = load(text, players=3, backend="native").start().view()["state"]["results"]
             for n, (expression, expected) in enumerate(rows, 1):
                 checked += 1
@@ -132,8 +155,9 @@ def test_numbers_worked_out_at_run_time(no_fallback):
         ("action go: require no\nplay:\n  each player: choose go", "dead end: p1"),
     ],
 )
-def test_a_fault_is_the_same_located_error(rules, words, no_fallback):
-    ((_, _, message, _),) = agree(rules)[-1]
+def test_a_fault_is_the_same_located_error(rules, words):
+    first_move = "setup:\n  as players[1]: pick k from 1 to 2\n"  # up to there, Python plays
+    ((_, _, message, _),) = agree(first_move + rules)[-1]
     assert words in message
 
 

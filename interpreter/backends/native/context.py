@@ -4,7 +4,7 @@ Every function takes the state `%s` and a context `%c`, both arrays of 64-bit in
 """
 
 FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
-"""FULL means that a buffer is too small; the work is then done in Python."""
+"""FULL means that a buffer is too small. After that or a FAULT, Python does the work again."""
 
 # The context's entries. Those ending in _AT and _END are addresses.
 (
@@ -15,9 +15,8 @@ FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
     LISTS_AT,  # the next free place for local lists; it goes back after each call
     LISTS_END,
     OUTPUT_AT,
-    FAULT_NUMBER,
-    FAULT_VALUE,
     STOP,  # set from another thread to interrupt
+    POOL,  # unless it is 0, the number whose remainder will pick the next move: no other need be written
     CHECKS,  # whether a rollout checks the invariants after each move
     RECORD_AT,  # where a rollout writes each seat and move, or 0
     RECORD_END,
@@ -26,4 +25,4 @@ FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
     UNFINISHED,
     LOSSES,
     WINS,  # by seat, the games won alone; then by seat again, those won alone or not
-) = range(18)
+) = range(17)

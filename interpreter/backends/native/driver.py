@@ -16,7 +16,6 @@ from dsl import limits
 from interpreter.backends.native import context
 from interpreter.backends.native.jit import LoadedCode
 from interpreter.backends.native.module import Module
-from interpreter.backends.python import Trap
 
 if TYPE_CHECKING:
     from interpreter.engine import MoveCode, Position
@@ -53,7 +52,7 @@ _workspace = _Workspace()
 class Native:
     def __init__(self, module: Module, players: int) -> None:
         self._widths, self._stride, self._capacity = module.widths, module.stride, module.capacity
-        self._players = players
+        self._players, self._most_slots = players, module.stack_end
         self._library = LoadedCode(module.text())
         self.address = self._library.address  # of a function of runtime.ll, for other compiled code to call
         self._advance, self._rollout = self._entry("advance", 3), self._entry("rollout", 5)
@@ -65,7 +64,7 @@ class Native:
     def _prepare(self, slots: list[int], moves: Sequence[MoveCode]) -> memoryview | None:
         """Lay a position out in this thread's buffers, and give the context."""
         space = _workspace
-        if len(slots) > self._capacity or (len(moves) + 1) * self._stride > _BUFFER_WORDS // 2:
+        if len(slots) > self._most_slots or (len(moves) + 1) * self._stride > _BUFFER_WORDS // 2:
             return None
         space.state.write(slots)
         padding = (0,) * self._stride
@@ -80,17 +79,15 @@ class Native:
     def _move(self, words: memoryview, start: int) -> MoveCode:
         return tuple(words[start : start + self._widths[words[start]]])
 
-    def advance(self, slots: list[int], move: MoveCode | None) -> list[MoveCode] | None:
-        """Make a move in `slots`, or start the game, and give the next moves. It may raise `Trap`."""
-        space, found = _workspace, self._prepare(slots, [move] if move else [])
+    def advance(self, slots: list[int], move: MoveCode) -> list[MoveCode] | None:
+        """Make a move in `slots`, and give the next moves."""
+        space, found = _workspace, self._prepare(slots, [move])
         if found is None:
             return None
-        status = self._advance(space.state.address, space.context.address, space.moves.address if move else 0)
-        if status == context.FULL:
+        status = self._advance(space.state.address, space.context.address, space.moves.address)
+        if status not in (context.ASKS, context.GAME_OVER):
             return None
         slots[:] = space.state.words[: found[context.TOP]].tolist()
-        if status == context.FAULT:
-            raise Trap(found[context.FAULT_NUMBER], found[context.FAULT_VALUE])
         count = found[context.MOVE_COUNT] if status == context.ASKS else 0
         return [self._move(space.moves.words, index * self._stride) for index in range(count)]
 

@@ -6,12 +6,14 @@ import itertools
 from collections.abc import Callable
 from typing import NamedTuple, assert_never
 
+from dsl import limits
+from interpreter import layout
 from interpreter.backends.native import context
+from interpreter.backends.native.comparisons import PREDICATES
 from interpreter.backends.native.symbols import Symbols
 from interpreter.ir import expressions as x
 from interpreter.ir.expressions import Op
 
-_PREDICATES = {"==": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 _INSTRUCTIONS = {"+": "add nsw", "-": "sub nsw", "*": "mul nsw"}
 # Working out this many operations needlessly costs less than a branch that is guessed wrong.
 _CHEAP = 14
@@ -26,12 +28,14 @@ class Items(NamedTuple):
 
 
 class ExpressionWriter:
-    def __init__(self, module: Symbols) -> None:
-        self.module = module
+    def __init__(self, module: Symbols, *, is_playing: bool) -> None:
+        """Only the code that plays can count on the sets of comparisons.py. A query may be asked from outside."""
+        self.module, self.is_playing = module, is_playing
         self.slots: list[str] = []
         self.lines: list[str] = []
+        self.sets: dict[x.Expr, str] = {}  # the lists that are kept as bits, each with its type
         self._serials = itertools.count()
-        self._places: dict[tuple[x.Variable, str], str] = {}
+        self._places: dict[tuple[x.Expr, str], str] = {}
 
     # Instructions
 
@@ -54,7 +58,9 @@ class ExpressionWriter:
     def place(self, variable: x.Variable, part: str = "value") -> str:
         """A list has three parts: its "items", its "size" and its "room"."""
         if (variable, part) not in self._places:
-            self._places[variable, part] = self.slot("ptr", "null") if part == "items" else self.slot()
+            # It starts inside its interval, since code that need not run may still read it.
+            first = min(max(0, variable.low), variable.high) if part == "value" else 0
+            self._places[variable, part] = self.slot("ptr", "null") if part == "items" else self.slot(first=str(first))
         return self._places[variable, part]
 
     def load(self, place: str, type: str = "i64") -> str:
@@ -66,8 +72,8 @@ class ExpressionWriter:
     def offset(self, array: str, index: str | int, type: str = "i64") -> str:
         return self.op(f"getelementptr inbounds {type}, ptr {array}, i64 {index}")
 
-    def element(self, array: str, index: str, type: str) -> str:
-        value = self.load(self.offset(array, index, type), type)
+    def element(self, array: str, index: str, type: str, known: str = "") -> str:
+        value = self.op(f"load {type}, ptr {self.offset(array, index, type)}{known}")
         return value if type == "i64" else self.op(f"sext {type} {value} to i64")
 
     def branch(self, flag: str, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
@@ -89,9 +95,7 @@ class ExpressionWriter:
     def full_unless(self, flag: str) -> None:
         self.unless(flag, lambda: self.leave(f"ret i32 {context.FULL}"))
 
-    def fail(self, fault: int, value: str) -> None:
-        self.store(self.offset("%c", context.FAULT_NUMBER), str(fault))
-        self.store(self.offset("%c", context.FAULT_VALUE), value)
+    def fail(self) -> None:
         self.leave(f"ret i32 {context.FAULT}")
 
     def count(self, size: str, visit: Callable[[str], object]) -> None:
@@ -104,14 +108,45 @@ class ExpressionWriter:
         self.store(counter, self.op(f"add nsw i64 {index}, 1"))
         self.do(f"br label %{test}", f"{after}:")
 
+    def spend(self, steps: str) -> None:
+        spent = self.op(f"add i64 {self.load(self.offset('%s', layout.STEPS))}, {steps}")
+        self.unless(self.op(f"icmp ule i64 {spent}, {limits.STEPS_BETWEEN_DECISIONS}"), self.fail)
+        self.store(self.offset("%s", layout.STEPS), spent)
+
+    # Sets of bits
+
+    def _place_of_bits(self, variable: x.Expr) -> str:
+        if (variable, "bits") not in self._places:
+            self._places[variable, "bits"] = self.slot(self.sets[variable])
+        return self._places[variable, "bits"]
+
+    def bits(self, variable: x.Expr) -> str:
+        return self.load(self._place_of_bits(variable), self.sets[variable])
+
+    def set_bits(self, variable: x.Expr, bits: str) -> None:
+        self.store(self._place_of_bits(variable), bits, self.sets[variable])
+
+    def bit(self, variable: x.Expr, space: x.Expr) -> str:
+        """`none` has no bit."""
+        type, number = self.sets[variable], self.value(space)
+        bit = self.op(f"shl {type} 1, {self.resized(self.op(f'sub i64 {number}, 1'), 'i64', type)}")
+        return self.op(f"select i1 {self.op(f'icmp sgt i64 {number}, 0')}, {type} {bit}, {type} 0")
+
+    def count_bits(self, bits: str, type: str) -> str:
+        return self.resized(self.op(f"call {type} @llvm.ctpop.{type}({type} {bits})"), type, "i64")
+
+    def resized(self, bits: str, type: str, wanted: str) -> str:
+        way = "zext" if int(wanted[1:]) > int(type[1:]) else "trunc"
+        return bits if type == wanted else self.op(f"{way} {type} {bits} to {wanted}")
+
     # Values
 
     def flag(self, value: x.Expr) -> str:
         operands = value.operands
         match value.op:
-            case Op.BINARY if value.data in _PREDICATES:
+            case Op.BINARY if value.data in PREDICATES:
                 return self.op(
-                    f"icmp {_PREDICATES[value.data]} i64 {self.value(operands[0])}, {self.value(operands[1])}"
+                    f"icmp {PREDICATES[value.data]} i64 {self.value(operands[0])}, {self.value(operands[1])}"
                 )
             case Op.NOT:
                 return self.op(f"xor i1 {self.flag(operands[0])}, true")
@@ -120,6 +155,9 @@ class ExpressionWriter:
                 for operand in operands[1:]:
                     result = self._connect(value.op, result, operand)
                 return result
+            case Op.HAS | Op.AT if type := self.sets.get(operands[0]):
+                common = self.op(f"and {type} {self.bit(*operands)}, {self.bits(operands[0])}")
+                return self.op(f"icmp ne {type} {common}, 0")
             case Op.HAS:
                 return self.op(f"icmp ne i64 {self._find(value)}, 0")
         return self.op(f"icmp ne i64 {self.value(value)}, 0")
@@ -145,8 +183,10 @@ class ExpressionWriter:
                 return self.load(self.offset("%s", self.value(operands[0])))
             case Op.LOOKUP:
                 name, type = self.module.array(value.data.entries)
-                return self.element(name, self.value(operands[0]), type)
-            case Op.BINARY if value.data not in _PREDICATES:
+                # With no zero in the table, a test against `none` needs no look-up at all.
+                known = f", !range !{{{type} 1, {type} 0}}" * (0 not in value.data.entries)
+                return self.element(name, self.value(operands[0]), type, known)
+            case Op.BINARY if value.data not in PREDICATES:
                 return self._arithmetic(value)
             case Op.CHOICE:
                 return self._choice(*operands)
@@ -156,15 +196,17 @@ class ExpressionWriter:
                 inside = (
                     self.op(f"icmp ule i64 {above}, {value.high - value.low}") if value.low <= value.high else "false"
                 )
-                self.unless(inside, lambda: self.fail(value.data, checked))
+                self.unless(inside, self.fail)
                 return checked
+            case Op.SIZE if operands[0] in self.sets:
+                return self.count_bits(self.bits(operands[0]), self.sets[operands[0]])
             case Op.SIZE:
                 return self.items(operands[0]).size
-            case Op.AT:
+            case Op.AT if operands[0] not in self.sets:
                 return self.at(self.items(operands[0]), self.value(operands[1]))
             case Op.FIND:
                 return self._find(value)
-            case Op.BINARY | Op.NOT | Op.AND | Op.OR | Op.HAS:
+            case Op.BINARY | Op.NOT | Op.AND | Op.OR | Op.HAS | Op.AT:
                 return self.op(f"zext i1 {self.flag(value)} to i64")
             case Op.RANGE | Op.SLOTS | Op.ROW | Op.LIST:
                 raise AssertionError("a sequence is read through `items`")
@@ -199,7 +241,7 @@ class ExpressionWriter:
 
     # Sequences
 
-    def items(self, sequence: x.Expr) -> Items:
+    def items(self, sequence: x.Expr, table_type: str | None = None) -> Items:
         operands = sequence.operands
         if isinstance(sequence, x.Variable):
             return Items(self.load(self.place(sequence, "size")), self.load(self.place(sequence, "items"), "ptr"))
@@ -211,7 +253,7 @@ class ExpressionWriter:
             size = self.op(f"add i64 {self.op(f'sub i64 {self.value(operands[1])}, {first}')}, 1")
             return Items(self.op(f"call i64 @llvm.smax.i64(i64 {size}, i64 0)"), first, None)
         rows, index = sequence.data.entries, self.value(operands[0])
-        name, type = self.module.array(tuple(itertools.chain.from_iterable(rows)))
+        name, type = self.module.array(tuple(itertools.chain.from_iterable(rows)), table_type)
         if len({len(row) for row in rows}) == 1:
             return Items(str(len(rows[0])), self.offset(name, self.op(f"mul i64 {index}, {len(rows[0])}"), type), type)
         starts, start_type = self.module.array((0, *itertools.accumulate(map(len, rows))))

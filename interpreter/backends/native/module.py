@@ -29,7 +29,6 @@ class Module(Symbols):
         entries, rank = self._program.entries, self._rank_keys
         parts = [
             self._runtime(),
-            _forward("start", f"{self.function(self._program.start)}(ptr %s, ptr %c)"),
             _forward("rank_keys", f"{self.function(rank)}(ptr %s, ptr %c, i64 1)" if rank else None),
             _forward("invariants", f"{self.function(self._invariants)}(ptr %s, ptr %c, i64 1)"),
             self._switch("apply", "ptr %move", "%which = load i64, ptr %move", entries.cases, ", ptr %move"),
@@ -42,9 +41,12 @@ class Module(Symbols):
                 ", i64 %me, ptr %moves, i64 %words, i64 %words, ptr %starts, i64 %count, i64 %count",
             ),
         ]
+        queries = {rank, self._invariants, *self._narrowings.values()}
         while self._unwritten:
-            parts.append(FunctionWriter(self, self._unwritten.pop()).text())
-        for values, (name, type) in [*self._arrays.items(), (tuple(self.widths), ("@widths", "i64"))]:
+            function = self._unwritten.pop()
+            parts.append(FunctionWriter(self, function, is_playing=function not in queries).text())
+        parts += self.comparisons.definitions()
+        for (values, _), (name, type) in [*self._arrays.items(), ((tuple(self.widths), None), ("@widths", "i64"))]:
             items = ", ".join(f"{type} {int(value)}" for value in values)
             parts.append(f"{name} = internal unnamed_addr constant [{len(values)} x {type}] [{items}]")
         return "\n".join(parts)

@@ -1,5 +1,5 @@
 ; What every compiled game needs. Each $$NAME is filled in by module.py, which also writes
-; @start, @apply, @resume, @rank_keys, @invariants, @narrow and @widths. A move takes $$STRIDE words of its buffer.
+; @apply, @resume, @rank_keys, @invariants, @narrow, @make_sets and @widths. A move takes $$STRIDE words of its buffer.
 
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare i1 @llvm.expect.i1(i1, i1)
@@ -72,6 +72,27 @@ found:
   ret i64 %position
 absent:
   ret i64 0
+}
+
+; Where a word has its set bit of this index from 0.
+define internal i64 @nth_bit(i64 %word, i64 %index) alwaysinline {
+entry:
+  br label %halve
+halve:
+  %half = phi i64 [32, %entry], [%quarter, %halve]
+  %place = phi i64 [0, %entry], [%found, %halve]
+  %middle = add i64 %place, %half
+  %above = shl i64 -1, %middle
+  %below = xor i64 %above, -1
+  %bits = and i64 %word, %below
+  %count = call i64 @llvm.ctpop.i64(i64 %bits)
+  %is_above = icmp ule i64 %count, %index
+  %found = select i1 %is_above, i64 %middle, i64 %place, !unpredictable !{}
+  %quarter = lshr i64 %half, 1
+  %more = icmp ne i64 %quarter, 0
+  br i1 %more, label %halve, label %done
+done:
+  ret i64 %found
 }
 
 ; SplitMix64, as chance.number.
@@ -186,20 +207,14 @@ done:
   ret void
 }
 
-; Make a move, or start the game if it is null, and run on to the next decision.
+; Make a move, and run on to the next decision.
 define internal i32 @run(ptr noalias %s, ptr noalias %c, ptr %move) alwaysinline {
 entry:
   %lists = call ptr @address(ptr %c, i64 $LISTS_AT)
-  %starts = icmp eq ptr %move, null
-  br i1 %starts, label %start, label %apply
-start:
-  %started = call i32 @start(ptr %s, ptr %c)
-  br label %test
-apply:
   %applied = call i32 @apply(ptr %s, ptr %c, ptr %move)
   br label %test
 test:
-  %status = phi i32 [%started, %start], [%applied, %apply], [%resumed, %resume]
+  %status = phi i32 [%applied, %entry], [%resumed, %resume]
   call void @set_address(ptr %c, i64 $LISTS_AT, ptr %lists)
   %finished = icmp eq i32 %status, $FINISHED
   br i1 %finished, label %resume, label %done
@@ -214,6 +229,7 @@ done:
 }
 
 define i32 @advance(ptr noalias %s, ptr noalias %c, ptr %move) {
+  call void @make_sets(ptr %s)
   %status = call i32 @run(ptr %s, ptr %c, ptr %move)
   ret i32 %status
 }
@@ -244,31 +260,35 @@ done:
 }
 
 ; Play at random from the waiting position, as Bulk.rollout does. It returns ASKS if the game is cut.
-define i32 @rollout(ptr noalias %s, ptr noalias %c, i64 %seed, i64 %most, i64 %first_steps) {
+define internal i32 @play_on(ptr noalias %s, ptr noalias %c, ptr %first_moves, ptr %record_end, i64 %seed, i64 %most,
+                             i64 %first_steps) alwaysinline {
 entry:
-  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
-  %record_end = call ptr @address(ptr %c, i64 $RECORD_END)
+  %later_moves = call ptr @address(ptr %c, i64 $MOVES_AT)
   %records = icmp ne ptr %record_end, null
   %asked = call i64 @get(ptr %c, i64 $CHECKS)
   %checks = icmp ne i64 %asked, 0
+  call void @make_sets(ptr %s)
+  %first_pool = call i64 @number(i64 %seed, i64 0)
   br label %test
 test:
   %decisions = phi i64 [0, %entry], [%made, %go_on]
-  %pool = phi i64 [0, %entry], [%left, %go_on]
-  %drawn = phi i64 [0, %entry], [%now_drawn, %go_on]
+  %moves = phi ptr [%first_moves, %entry], [%later_moves, %go_on]
+  %pool = phi i64 [%first_pool, %entry], [%refilled, %go_on]
+  %drawn = phi i64 [1, %entry], [%now_drawn, %go_on]
   %steps = phi i64 [%first_steps, %entry], [%total, %go_on]
   %made = add i64 %decisions, 1
   %more = icmp slt i64 %decisions, %most
   br i1 %more, label %pick, label %done
 pick:
-  %low = icmp ult i64 %pool, $REFILL_BELOW
+  %count = call i64 @get(ptr %c, i64 $MOVE_COUNT)
+  %left = udiv i64 %pool, %count
+  %index = urem i64 %pool, %count
+  %low = icmp ult i64 %left, $REFILL_BELOW
   %fresh = call i64 @number(i64 %seed, i64 %drawn)
-  %source = select i1 %low, i64 %fresh, i64 %pool
+  %refilled = select i1 %low, i64 %fresh, i64 %left
   %one = zext i1 %low to i64
   %now_drawn = add i64 %drawn, %one
-  %count = call i64 @get(ptr %c, i64 $MOVE_COUNT)
-  %left = udiv i64 %source, %count
-  %index = urem i64 %source, %count
+  call void @set(ptr %c, i64 $POOL, i64 %refilled)
   %move = call ptr @move_at(ptr %moves, i64 %index)
   br i1 %records, label %record, label %play
 record:
@@ -285,7 +305,7 @@ write:
   call void @set_address(ptr %c, i64 $RECORD_AT, ptr %next)
   br label %play
 play:
-  %played = call i32 @run(ptr %s, ptr %c, ptr nonnull %move)
+  %played = call i32 @run(ptr %s, ptr %c, ptr %move)
   %spent = call i64 @get(ptr %s, i64 $STEPS)
   call void @set(ptr %s, i64 $STEPS, i64 0)
   br i1 %checks, label %check, label %judge
@@ -307,7 +327,15 @@ done:
   %result = phi i32 [$ASKS, %test], [$FULL, %record], [%outcome, %judge]
   %all = phi i64 [%decisions, %test], [%decisions, %record], [%made, %judge]
   call void @set(ptr %c, i64 $DECISIONS, i64 %all)
+  call void @set(ptr %c, i64 $POOL, i64 0)
   ret i32 %result
+}
+
+define i32 @rollout(ptr noalias %s, ptr noalias %c, i64 %seed, i64 %most, i64 %steps) {
+  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
+  %record_end = call ptr @address(ptr %c, i64 $RECORD_END)
+  %status = call i32 @play_on(ptr %s, ptr %c, ptr %moves, ptr %record_end, i64 %seed, i64 %most, i64 %steps)
+  ret i32 %status
 }
 
 ; The first seat of a seat's team, as Engine.teams.
@@ -501,8 +529,6 @@ define i32 @playouts(ptr noalias %s, ptr noalias %c, ptr %start, ptr %start_move
 entry:
   %size = call i64 @get(ptr %c, i64 $TOP)
   %count = call i64 @get(ptr %c, i64 $MOVE_COUNT)
-  %words = mul i64 %count, $STRIDE
-  %moves = call ptr @address(ptr %c, i64 $MOVES_AT)
   br label %test
 test:
   %game = phi i64 [%first, %entry], [%following, %count_it]
@@ -512,11 +538,10 @@ test:
   br i1 %more, label %play, label %done
 play:
   call void @copy(ptr %s, ptr %start, i64 %size)
-  call void @copy(ptr %moves, ptr %start_moves, i64 %words)
   call void @set(ptr %c, i64 $TOP, i64 %size)
   call void @set(ptr %c, i64 $MOVE_COUNT, i64 %count)
   %own_seed = call i64 @number(i64 %seed, i64 %game)
-  %status = call i32 @rollout(ptr %s, ptr %c, i64 %own_seed, i64 %most, i64 %steps)
+  %status = call i32 @play_on(ptr %s, ptr %c, ptr %start_moves, ptr null, i64 %own_seed, i64 %most, i64 %steps)
   switch i32 %status, label %done [ i32 $ASKS, label %cut
                                     i32 $GAME_OVER, label %rank ]
 cut:

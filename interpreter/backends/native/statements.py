@@ -5,26 +5,32 @@ from __future__ import annotations
 from functools import partial
 from typing import assert_never
 
-from interpreter.backends.native import context
-from interpreter.backends.native.expressions import ExpressionWriter, Items, is_cheap
+from interpreter.backends.native import branchless, context, floods
+from interpreter.backends.native.expressions import ExpressionWriter, Items
+from interpreter.backends.native.sieves.analysis import Sieves
+from interpreter.backends.native.sieves.writer import SieveWriter
 from interpreter.backends.native.symbols import Symbols
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.expressions import Op
 
 _LIST_PARTS = {"items": "ptr", "size": "i64", "room": "i64"}
-_SMALLEST_LIST = 32
+_FEWEST_SPARE, _MOST_SPARE = 32, 256  # places in a list
+_LONGEST_EVENED = 16
 
 
 class FunctionWriter(ExpressionWriter):
-    def __init__(self, module: Symbols, function: ir.Function) -> None:
-        super().__init__(module)
-        self._function = function
+    def __init__(self, module: Symbols, function: ir.Function, *, is_playing: bool) -> None:
+        super().__init__(module, is_playing=is_playing)
+        self._function, self._sieves = function, Sieves(function, module.layout)
+        self.sets = floods.sets_in(function, self._sieves)
+        self._only_listing: ir.Statement | None = None
         self._exits: dict[ir.Label, str] = {}
         self._next_move, self._moves_end = self.slot("ptr", "null"), self.slot("ptr", "null")
 
     def text(self) -> str:
-        function, parameters = self._function, ["ptr noalias %s", "ptr noalias %c"]
+        function = self._function
+        parameters = [f"ptr noalias align 8 dereferenceable({8 * self.module.capacity}) %s", "ptr noalias %c"]
         for variable in function.parameters:
             for part, type in _parts(variable).items():
                 parameters.append(f"{type} %p{len(parameters)}")
@@ -36,7 +42,9 @@ class FunctionWriter(ExpressionWriter):
         return "\n".join([opening, *self.slots, *self.lines, f"ret i32 {context.FINISHED}", "}"])
 
     def _block(self, body: ir.Body) -> None:
-        for statement in body:
+        for index, statement in enumerate(body):
+            if isinstance(statement, ir.StartMoves):
+                self._only_listing = _only_listing(body[index:])
             self._statement(statement)
 
     def _context(self, entry: int, type: str = "i64") -> str:
@@ -44,8 +52,12 @@ class FunctionWriter(ExpressionWriter):
 
     def _statement(self, statement: ir.Statement) -> None:
         match statement:
+            case ir.Set(variable=changed) | ir.Append(list=changed) if changed in self.sets:
+                floods.write_change(self, statement)
+            case ir.Flood() if statement.found in self.sets:
+                floods.write_flood(self, statement)
             case ir.Set(variable=variable) if variable.op is Op.LIST:
-                self._fill(variable, self.items(statement.value))
+                self._fill(variable, self.items(statement.value, table_type="i64"))
             case ir.Set():
                 self.store(self.place(statement.variable), self.value(statement.value))
             case ir.Overwrite():
@@ -55,12 +67,21 @@ class FunctionWriter(ExpressionWriter):
                 self._append(statement.list, self.value(statement.value))
             case ir.Store() if statement.value.op in x.SEQUENCES:
                 items = self.items(statement.value)
+                self.module.comparisons.store(statement.address, 2 + x.size(statement.value).high)
                 self.write_out(items, self.offset("%s", self.value(statement.address)))
             case ir.Store():
-                value = self.value(statement.value)
-                self.store(self.offset("%s", self.value(statement.address)), value)
+                value, address = self.value(statement.value), self.value(statement.address)
+                if note := self.module.comparisons.store(statement.address, 1):
+                    self.do(f"call void {note}(ptr %s, i64 {address}, i64 {value})")
+                self.store(self.offset("%s", address), value)
+            case ir.If() if branchless.only_notes(statement) and self.sets.keys().isdisjoint(
+                statement.then[-1].expressions()
+            ):
+                self._note_without_branches(statement)
             case ir.If():
                 self.branch(self.flag(statement.value), *(partial(self._block, block) for block in statement.blocks()))
+            case ir.Block() if branchless.only_selects(statement):
+                self._select([statement], "true", {})
             case ir.Block():
                 self._labelled(statement)
             case ir.Exit():
@@ -77,7 +98,7 @@ class FunctionWriter(ExpressionWriter):
             case ir.Return():
                 self.leave(f"ret i32 {context.GAME_OVER if statement.game_over else context.FINISHED}")
             case ir.Fail():
-                self.fail(statement.fault, self.value(statement.value))
+                self.fail()
             case ir.Output():
                 value, place = self.value(statement.value), self._context(context.OUTPUT_AT, "ptr")
                 self.store(place, value)
@@ -109,7 +130,7 @@ class FunctionWriter(ExpressionWriter):
     def _labelled(self, block: ir.Block) -> None:
         outer = self._exits.get(block.label)
         after = self._exits[block.label] = self.label()
-        straight = _straight_tail(block)
+        straight = branchless.straight_tail(block)
         self._block(block.body[:straight])
         if straight < len(block.body):
             self._offer_without_branches(block.body[straight:])
@@ -117,9 +138,34 @@ class FunctionWriter(ExpressionWriter):
         if outer:
             self._exits[block.label] = outer
 
+    def _select(self, body: ir.Body, is_reached: str, exits: dict[ir.Label, str]) -> str:
+        """Work everything out, and keep only what is reached. Gives whether the end is."""
+        for statement in body:
+            if isinstance(statement, ir.Set):
+                place = self.place(statement.variable)
+                values = f"i64 {self.value(statement.value)}, i64 {self.load(place)}"
+                self.store(place, self.op(f"select i1 {is_reached}, {values}, !unpredictable !{{}}"))
+            elif isinstance(statement, ir.If):
+                then = self.op(f"and i1 {is_reached}, {self.flag(statement.value)}")
+                otherwise = self.op(f"xor i1 {is_reached}, {then}")
+                ends = self._select(statement.then, then, exits), self._select(statement.otherwise, otherwise, exits)
+                is_reached = self.op(f"or i1 {ends[0]}, {ends[1]}")
+            elif isinstance(statement, ir.Block):
+                end = self._select(statement.body, is_reached, exits)
+                is_reached = self.op(f"or i1 {end}, {exits.pop(statement.label, 'false')}")
+            elif isinstance(statement, ir.Exit):
+                exits[statement.label] = self.op(f"or i1 {is_reached}, {exits.get(statement.label, 'false')}")
+                is_reached = "false"
+        return is_reached
+
     def _for(self, loop: ir.For) -> None:
-        items = self.items(loop.sequence)
-        if loop.sequence.op is Op.SLOTS and any(isinstance(s, ir.Writing) for s in ir.walk(loop.body)):
+        if (loop.sequence.op is not Op.LIST or loop.sequence in self.sets) and (sieve := self._sieves.of(loop)):
+            offers_one = isinstance(sieve.rest[-1], ir.Offer) and all(isinstance(s, ir.Set) for s in sieve.rest[:-1])
+            can_pick = loop is self._only_listing and offers_one and not ir.can_fail(sieve.rest)
+            SieveWriter(self, sieve).write(loop.variable, self._block, self._skip_moves if can_pick else None)
+            return
+        items = self.items(self._evened(loop))
+        if loop.sequence.op is Op.SLOTS and ir.changes_the_state(loop.body):
             copy = x.Variable(0, 0, list_from=loop.span)
             self._fill(copy, items)
             items = self.items(copy)
@@ -129,6 +175,17 @@ class FunctionWriter(ExpressionWriter):
             self._block(loop.body)
 
         self.count(items.size, visit)
+
+    def _evened(self, loop: ir.For) -> x.Expr:
+        """A search that repeats its last test is no different, and rows of one length make its end predictable."""
+        sequence = loop.sequence
+        lengths = {len(row) for row in sequence.data.entries} if sequence.op is Op.ROW else {0}
+        if len(lengths) == 1 or not 0 < min(lengths) < max(lengths) <= _LONGEST_EVENED:
+            return sequence
+        if not self._sieves.only_searches(loop):
+            return sequence
+        rows = tuple(row + row[-1:] * (max(lengths) - len(row)) for row in sequence.data.entries)
+        return x.row(x.LookupTable(rows), sequence.operands[0])
 
     def _call(self, call: ir.Call) -> None:
         which, arguments = self.value(call.value), ["ptr %s", "ptr %c"]
@@ -157,10 +214,10 @@ class FunctionWriter(ExpressionWriter):
 
     def _make_room(self, variable: x.Variable, size: str, *, keeping: str | None = None) -> str:
         """Give the list's items, moved to a larger place if they need one."""
-        items = self.place(variable, "items")
+        items, spare = self.place(variable, "items"), max(_FEWEST_SPARE, min(variable.room or 0, _MOST_SPARE))
 
         def grow() -> None:
-            room = self.op(f"add i64 {self.op(f'shl i64 {size}, 1')}, {_SMALLEST_LIST}")
+            room = self.op(f"add i64 {self.op(f'shl i64 {size}, 1')}, {spare}")
             larger = self.op(f"call ptr @allocate(ptr %c, i64 {room})")
             self.full_unless(self.op(f"icmp ne ptr {larger}, null"))
             if keeping:
@@ -175,10 +232,22 @@ class FunctionWriter(ExpressionWriter):
     def _fill(self, variable: x.Variable, items: Items) -> None:
         self.write_out(items, self._make_room(variable, items.size))
 
-    def _append(self, variable: x.Variable, value: str) -> None:
+    def _append(self, variable: x.Variable, value: str, is_kept: str = "true") -> None:
         size = self.load(self.place(variable, "size"))
         items = self._make_room(variable, self.op(f"add i64 {size}, 1"), keeping=size)
         self.store(self.offset(items, size), value)
+        self.store(self.place(variable, "size"), self.op(f"add i64 {size}, {self.op(f'zext i1 {is_kept} to i64')}"))
+
+    def _note_without_branches(self, test: ir.If) -> None:
+        holds = self.flag(test.value)
+        for statement in test.then:
+            assert isinstance(statement, ir.Append)
+            value = self.value(statement.value)
+            if isinstance(statement, ir.Overwrite):
+                place = self.offset(self.items(statement.list).start, self.value(statement.index))
+                self.store(place, self.op(f"select i1 {holds}, i64 {value}, i64 {self.load(place)}"))
+            else:
+                self._append(statement.list, value, holds)
 
     # Moves and the call stack
 
@@ -190,6 +259,10 @@ class FunctionWriter(ExpressionWriter):
             self.store(self.offset(move, index), word)
         step = self.op(f"select i1 {is_legal}, i64 {self.module.stride}, i64 0")
         self.store(self._next_move, self.offset(move, step), "ptr")
+
+    def _skip_moves(self, count: str) -> None:
+        move = self.offset(self.load(self._next_move, "ptr"), count, f"[{self.module.stride} x i64]")
+        self.store(self._next_move, move, "ptr")
 
     def _offer_without_branches(self, body: ir.Body) -> None:
         """Write the move in any case, and keep it only if it is legal: which moves are is hard to predict."""
@@ -216,7 +289,7 @@ class FunctionWriter(ExpressionWriter):
     def _grow_stack(self, slots: str) -> str:
         top = self._context(context.TOP)
         higher = self.op(f"add i64 {top}, {slots}")
-        self.full_unless(self.op(f"icmp sle i64 {higher}, {self.module.capacity}"))
+        self.full_unless(self.op(f"icmp sle i64 {higher}, {self.module.stack_end}"))
         self.store(self.offset("%c", context.TOP), higher)
         return self.offset("%s", top)
 
@@ -246,17 +319,8 @@ def _parts(variable: x.Variable) -> dict[str, str]:
     return _LIST_PARTS if variable.op is Op.LIST else {"value": "i64"}
 
 
-def _straight_tail(block: ir.Block) -> int:
-    """Where the cheap tests begin that only decide whether the block's last statement, an offer, runs."""
-    body = block.body
-    if not body or not isinstance(body[-1], ir.Offer) or not all(map(is_cheap, body[-1].words)):
-        return len(body)
-    start = len(body) - 1
-    while (
-        start
-        and isinstance(test := body[start - 1], ir.If)
-        and ir.only_exits(test, block.label)
-        and is_cheap(test.value)
-    ):
-        start -= 1
-    return start
+def _only_listing(body: ir.Body) -> ir.Statement | None:
+    """The statement that offers all the moves of a decision, if there is one and they are asked just as they come."""
+    end, ask = next((index, statement) for index, statement in enumerate(body) if isinstance(statement, ir.Ask))
+    offering = [statement for statement in body[:end] if any(isinstance(s, ir.Offer) for s in ir.walk([statement]))]
+    return offering[0] if len(offering) == 1 and not ask.sort and not ask.merge_equal else None
