@@ -12,7 +12,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from bailli.cli import make_app
+from bailli.cli.app import make_app
 from bailli.core.inner_game import InnerGame
 from bailli.core.rulebook import read_rulebook
 from bailli.documents.aid.as_html import as_html

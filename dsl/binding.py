@@ -243,7 +243,7 @@ class Binding:
             start, end = self.evaluate(link.start), self.evaluate(link.end)
             if start == end:
                 problems.append(Diagnostic(link.span, Code.LINK, "this links a space to itself", "link two spaces"))
-            elif board.forward.has_edge(start, end) and (not link.both_ways or board.forward.has_edge(end, start)):
+            elif end in board.forward[start] and (not link.both_ways or start in board.forward[end]):
                 problems.append(Diagnostic(link.span, Code.LINK, "these spaces are already linked", "remove this link"))
             board.link(start, end, link.both_ways)
         if problems:
@@ -389,7 +389,7 @@ class Binding:
 
     def _check_board(self, domain: Domain, report: Report) -> None:
         board = self.board(domain)
-        if domain.shape == "graph" and board.links.number_of_edges() and not report.errors:
+        if domain.shape == "graph" and any(board.links.values()) and not report.errors:
             for space in board.cut_off():
                 member = domain.members[space - 1]
                 message = f"no link joins `{member.name}` to the rest of `{domain}`"

@@ -1,4 +1,4 @@
-"""Boards as NetworkX graphs whose nodes are space numbers, and the fixed queries on them."""
+"""Boards as graphs whose nodes are space numbers, and the fixed queries on them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -6,11 +6,12 @@ from itertools import permutations
 from string import ascii_lowercase
 from typing import Any, Literal, assert_never
 
-import networkx as nx
-
+from dsl import graphs
 from dsl.operations import BoardOp
 
 Geometry = Literal["track", "grid", "hex", "graph"]
+Links = dict[int, dict[int, None]]
+"""For each space, those that it leads to, in the order of their linking."""
 
 _LINK_STEPS = {"graph": (), "track": ((1, 0),), "grid": ((1, 0), (0, 1)), "hex": ((1, 0), (0, 1), (1, -1))}
 # Across each side of a cell, clockwise.
@@ -59,33 +60,42 @@ class Board:
         return self.size
 
     @cached_property
-    def links(self) -> "nx.DiGraph[int]":
+    def links(self) -> Links:
         return self.implied_links()
 
-    def implied_links(self) -> "nx.DiGraph[int]":
+    def implied_links(self) -> Links:
         """Those that its shape gives it."""
-        graph: nx.DiGraph[int] = nx.DiGraph()
-        graph.add_nodes_from(spaces := range(1, self.size + 1))
-        pairs = [(space, self.shift(space, *step)) for space in spaces for step in _LINK_STEPS[self.shape]]
-        graph.add_edges_from(edge for start, end in pairs if end for edge in ((start, end), (end, start)))
-        return graph
+        spaces = range(1, self.size + 1)
+        pairs = (
+            (space, end) for space in spaces for step in _LINK_STEPS[self.shape] if (end := self.shift(space, *step))
+        )
+        return {space: dict.fromkeys(ends) for space, ends in graphs.joined(spaces, pairs).items()}
 
     @cached_property
-    def forward(self) -> "nx.DiGraph[int]":
-        return nx.path_graph(self.links, create_using=nx.DiGraph) if self.shape == "track" else self.links
+    def forward(self) -> Links:
+        if self.shape != "track":
+            return self.links
+        return {space: {space + 1: None} if space < self.size else {} for space in self.links}
+
+    @cached_property
+    def _either_way(self) -> dict[int, list[int]]:
+        return graphs.joined(self.links, graphs.edges(self.links))
 
     def link(self, start: int, end: int, both_ways: bool) -> None:
         for graph in (self.links, self.forward):
-            graph.add_edges_from([(start, end), (end, start)] if both_ways else [(start, end)])
+            graph[start][end] = None
+            if both_ways:
+                graph[end][start] = None
 
     def cut_off(self) -> list[int]:
         """The spaces that no chain of links joins to the largest part of the board."""
-        parts = sorted(nx.weakly_connected_components(self.links), key=lambda part: (-len(part), min(part)))
-        return sorted(min(part) for part in parts[1:])
+        parts = sorted(graphs.parts(self._either_way), key=lambda layers: -sum(map(len, layers)))
+        return sorted(layers[0][0] for layers in parts[1:])
 
     def only_left(self) -> list[int]:
         """The spaces that links lead from, but not to."""
-        return [space for space in self.links if self.links.out_degree(space) and not self.links.in_degree(space)]
+        reached = {end for _, end in graphs.edges(self.links)}
+        return [space for space, ends in self.links.items() if ends and space not in reached]
 
     def query(self, op: BoardOp) -> Callable[..., Any]:
         match op:
@@ -147,11 +157,11 @@ class Board:
         return (through[start : start + length] for start in range(len(through) - length + 1))
 
     def neighbours(self, space: int) -> tuple[int, ...]:
-        return tuple(sorted(self.links.successors(space)))
+        return tuple(sorted(self.links[space]))
 
     def linked(self, space: int) -> tuple[int, ...]:
         """Its neighbours, and the spaces whose neighbour it is."""
-        return tuple(sorted({*self.links.successors(space), *self.links.predecessors(space)}))
+        return tuple(sorted(set(self._either_way[space])))
 
     def touching(self, space: int) -> tuple[int, ...]:
         return self.neighbours(space) if self.shape == "hex" else self.around(space, diagonally=True)
@@ -168,12 +178,12 @@ class Board:
         # Tables are filled a row at a time, so the latest search is the only one worth keeping.
         origin, lengths = self._distances
         if origin != start:
-            lengths = nx.single_source_shortest_path_length(self.links, start)
+            lengths = {space: steps for steps, layer in enumerate(graphs.layers(self.links, start)) for space in layer}
             self._distances = (start, lengths)
         return lengths.get(end)
 
     def onward(self, space: int) -> tuple[int, ...]:
-        return tuple(other for layer in nx.bfs_layers(self.forward, space) for other in sorted(layer))
+        return tuple(other for layer in graphs.layers(self.forward, space) for other in layer)
 
 
 class Hexagon(Board):
@@ -229,7 +239,8 @@ class Edges(Board):
     def far_end(self, space: int, end: int) -> int:
         return sum(self.ends[space - 1]) - end
 
-    def implied_links(self) -> "nx.DiGraph[int]":
+    def implied_links(self) -> Links:
         graph = super().implied_links()
-        graph.add_edges_from(pair for spaces in self.meeting for pair in permutations(spaces, 2))
+        for start, end in (pair for spaces in self.meeting for pair in permutations(spaces, 2)):
+            graph[start][end] = None
         return graph

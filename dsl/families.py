@@ -86,7 +86,7 @@ class Families:
     def _column(self, value: tree.Expr, family: tree.Family, rules: model.Rules) -> list[Any]:
         """A number or a member's name, for each way through the clauses."""
         *outer, last = family.clauses
-        clauses = (*outer, last.model_copy(update={"where": family.where}))
+        clauses = (*outer, last.updated({"where": family.where}))
         try:
             checked = check_query(
                 tree.Generator(span=value.span, element=value, clauses=clauses), None, rules, (), rules.texts
@@ -142,7 +142,7 @@ def _placed_newcomers(members: Sequence[tree.Member], known: set[str], present: 
     placing = first and tree.Placing(span=first.span, side="before", neighbour=first)
     for member in members:
         if member.name.text not in known:
-            yield member.model_copy(update={"placing": placing})
+            yield member.updated({"placing": placing})
         if member.name.text not in known or member.name.text in present:
             placing = tree.Placing(span=member.name.span, side="after", neighbour=member.name)
 

@@ -9,6 +9,7 @@ from dsl import limits, parse_cache
 from dsl.diagnostics import Code, Diagnostic, Faulty, Report, fault
 from dsl.source import NotUnicode, Provider, Span, TooLarge, Unreadable
 from dsl.syntax import tree
+from dsl.syntax.parser import parse_rules
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Reader:
 
     def parse(self, text: str, path: str) -> tree.RuleFile:
         """A subclass may keep the files that have not changed."""
-        return parse_cache.parsed(text, path, self.report)
+        return parse_cache.parsed(parse_rules, text, path, self.report)
 
     def _read(self, path: str, wanted_at: Span) -> str | None:
         try:

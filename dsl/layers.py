@@ -40,7 +40,7 @@ def _with_members_of_one(
 
 def _as_member(node: tree.Declaration) -> tree.Declaration:
     if isinstance(node, tree.Replace):
-        return node.model_copy(update={"part": _as_member(node.part)})
+        return node.updated({"part": _as_member(node.part)})
     if not isinstance(node, tree.Teams) or node.key:
         return node
     at = Span(node.span.file, node.span.line, node.span.column, node.span.line, node.span.column + len("one"))

@@ -42,6 +42,11 @@ _usual_frames = 0
 _usual_thresholds = gc.get_threshold()
 
 
+def collect_rarely() -> None:
+    """A pass makes many objects that all stay alive, so collecting garbage often costs a fifth of its time."""
+    gc.set_threshold(200_000, 20, 100)
+
+
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
     """Lift Python's recursion limit while a pass runs: nested rules times nested calls exceed the default."""
@@ -50,9 +55,8 @@ def room_to_recurse() -> Iterator[None]:
         if _users == 0:
             _usual_frames = sys.getrecursionlimit()
             sys.setrecursionlimit(max(_usual_frames, _PYTHON_FRAMES))
-            # A pass makes many objects that all stay alive, so collecting often costs a fifth of its time.
             _usual_thresholds = gc.get_threshold()
-            gc.set_threshold(200_000, 20, 100)
+            collect_rarely()
         _users += 1
     try:
         yield

@@ -26,7 +26,7 @@ RoutineWord = Literal[tree.StepsWord, "thresholds", "original", "given"]
 # Declarations
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Local:
     name: str
     type: Type
@@ -35,7 +35,7 @@ class Local:
     reassigned: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Member:
     name: str
     type: Domain
@@ -46,7 +46,7 @@ class Member:
     triggers: list[tuple[tree.Timing, Routine, Routine]] = field(default_factory=list)  # its own, each with its target
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Copies:
     """`unit knight times 3`: the name is a collection of members."""
 
@@ -55,21 +55,21 @@ class Copies:
     members: list[Member]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Resource(Member):
     private: bool = False
     signed: bool = False
     supply: Expr | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Shape(Member):
     """Its name is its picture."""
 
     cells: tuple[tuple[int, int], ...] = ()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Option:
     name: str
     span: Span
@@ -77,7 +77,7 @@ class Option:
     default: Expr | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Storage:
     """A var or a zone. Its keys are its owner, if it has one, then its indexes."""
 
@@ -93,7 +93,7 @@ class Storage:
     initial_by_member: dict[int, Expr] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class BaseFormula:
     """What gives a value on each use. The two flags cover all that it uses in turn."""
 
@@ -108,7 +108,7 @@ class BaseFormula:
     def expressions(self) -> list[Expr]: ...
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Define(BaseFormula):
     value: Expr | None = None
 
@@ -116,7 +116,7 @@ class Define(BaseFormula):
         return [self.value] if self.value else []
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Field(BaseFormula):
     owner: Domain
     default: Expr | None = None
@@ -126,7 +126,7 @@ class Field(BaseFormula):
         return [*self.by_member.values(), *([self.default] if self.default else [])]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Row:
     span: Span
     low: Expr
@@ -135,7 +135,7 @@ class Row:
     body: list[Statement] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Thresholds(BaseFormula):
     """A table of values, or of effects when it has a routine."""
 
@@ -146,7 +146,7 @@ class Thresholds(BaseFormula):
         return [row.value for row in self.rows if row.value]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Parameter:
     """For an action, `source` is the collection whose members are tried."""
 
@@ -159,7 +159,7 @@ class Parameter:
         return [*filter(None, (self.source, self.where)), *(self.reason.values if self.reason else ())]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Routine:
     """Steps that can be run: an action, procedure, phase, stage, effect, thresholds table or trigger."""
 
@@ -207,7 +207,7 @@ Symbol = Domain | Member | Copies | Option | Storage | Define | Thresholds
 # Expressions
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class BaseExpr:
     type: Type
     span: Span
@@ -233,17 +233,17 @@ class BaseExpr:
         return any(operand.reads_state for operand in self.operands())
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Unknown(BaseExpr):
     """Stands where an error has been reported."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Constant(BaseExpr):
     value: Any
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LocalValue(BaseExpr):
     local: Local
 
@@ -252,12 +252,12 @@ class LocalValue(BaseExpr):
         return frozenset([self.local])
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class OptionValue(BaseExpr):
     option: Option
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Every(BaseExpr):
     """All the values of a type, in order. A growing board has only the spaces in use, and their neighbours."""
 
@@ -268,7 +268,7 @@ class Every(BaseExpr):
         return grows(self.of)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Read(BaseExpr):
     storage: Storage
     keys: list[Expr]
@@ -281,7 +281,7 @@ class Read(BaseExpr):
         return True
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Use(BaseExpr):
     """A define, a field (whose first argument is its owner) or a row of values."""
 
@@ -302,7 +302,7 @@ class Use(BaseExpr):
         return self.formula.reads_state or any(argument.reads_state for argument in self.arguments)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Operation(BaseExpr):
     """An operator, a built-in function or a conversion."""
 
@@ -318,14 +318,14 @@ class Operation(BaseExpr):
         return isinstance(self.name, StateOp) or any(argument.reads_state for argument in self.arguments)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Clause:
     local: Local
     source: Expr
     where: Expr | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Generator(BaseExpr):
     element: Expr
     clauses: list[Clause]
@@ -354,7 +354,7 @@ def unconverted(value: Expr, *conversions: Conversion) -> Expr:
     return value
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Message:
     span: Span
     text: str
@@ -362,7 +362,7 @@ class Message:
     values: list[Expr]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Blank:
     """What a description has in braces: a value or a whole rule. A `noun` follows it, and agrees with it."""
 
@@ -370,7 +370,7 @@ class Blank:
     noun: str = ""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class DescriptionLine:
     span: Span
     text: str
@@ -383,7 +383,7 @@ Described = Routine | Define | Member | Domain
 # Statements
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class BaseStatement:
     span: Span
 
@@ -397,7 +397,7 @@ class BaseStatement:
         found: list[Expr] = []
         for value in self.__dict__.values():
             items = value.values if isinstance(value, Message) else value if isinstance(value, list) else [value]
-            found += [item for item in items if isinstance(item, Expr)]
+            found += [cast(Expr, item) for item in items if isinstance(item, BaseExpr)]
         return found
 
     def blocks(self) -> list[Sequence[Statement]]:
@@ -420,7 +420,7 @@ class BaseExit(BaseStatement):
     asks = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class BaseNesting(BaseStatement):
     """Runs one block."""
 
@@ -450,65 +450,65 @@ def statements_in(block: Sequence[Statement]) -> Iterator[Statement]:
             yield from statements_in(inner)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Let(BaseStatement):
     asks = False
     local: Local
     value: Expr | None  # None when a `pick` is about to set it
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Assign(BaseChange):
     place: Expr
     operator: tree.AssignSign
     value: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Say(BaseStatement):
     asks = False
     message: Message
     audience: Expr | None = None  # the players who are told, unless everyone is
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Gain(BaseChange):
     player: Expr
     bundle: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Lose(BaseChange):
     player: Expr
     bundle: Expr
     receiver: Expr | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Pay(BaseChange):
     player: Expr
     bundle: Expr
     receiver: Expr | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Require(BaseStatement):
     asks = False
     condition: Expr
     reason: Message | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Break(BaseExit):
     pass
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Stop(BaseExit):
     pass
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Choose(BaseStatement):
     """Any decision. Chance takes it when there is no player."""
 
@@ -533,7 +533,7 @@ class Choose(BaseStatement):
         return self.actions
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Put(BaseChange):
     item: Expr  # or a collection, as in `TakeOut` and `Transfer`
     zone: Expr
@@ -541,26 +541,26 @@ class Put(BaseChange):
     under: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class TakeOut(BaseChange):
     item: Expr
     zone: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Transfer(BaseChange):
     item: Expr
     source: Expr
     target: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Clear(BaseChange):
     zone: Expr
     target: Expr | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Draw(BaseStatement):
     asks = True
     count: Expr
@@ -570,7 +570,7 @@ class Draw(BaseStatement):
     from_bottom: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Shuffle(BaseChange):
     """With a target, the zone's cards become a new layer of that pile."""
 
@@ -579,7 +579,7 @@ class Shuffle(BaseChange):
     under: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LookAt(BaseChange):
     """Fixes the top cards of a pile, by chance, and shows them to the player."""
 
@@ -589,7 +589,7 @@ class LookAt(BaseChange):
     zone: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Do(BaseStatement):
     asks = False
     routine: Routine
@@ -599,7 +599,7 @@ class Do(BaseStatement):
         return [self.routine]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class DoValue(BaseStatement):
     """Run the effect or the thresholds table that an expression gives: one of `candidates`, or nothing."""
 
@@ -612,7 +612,7 @@ class DoValue(BaseStatement):
         return self.candidates
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class DoRow(BaseStatement):
     asks = False
     table: Thresholds
@@ -622,20 +622,20 @@ class DoRow(BaseStatement):
         return [row.body for row in self.table.rows]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class EndGame(BaseExit):
     winner: Expr | None  # a player, or a collection of them
     verdict: tree.Verdict | None = None  # for everyone
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Branch:
     span: Span
     condition: Expr | None
     body: list[Statement]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class If(BaseStatement):
     asks = False
     branches: list[Branch]
@@ -647,7 +647,7 @@ class If(BaseStatement):
         return [branch.body for branch in self.branches]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class As(BaseNesting):
     player: Expr
 
@@ -655,7 +655,7 @@ class As(BaseNesting):
         return [self.player]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ForEach(BaseLoop):
     """Also `each player`, whose local is `me`."""
 
@@ -670,7 +670,7 @@ class ForEach(BaseLoop):
         return False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class AllAtOnce(BaseNesting):
     """Its body is one `choose`, or one `clear … into`."""
 
@@ -680,7 +680,7 @@ class AllAtOnce(BaseNesting):
         return []
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class TakeTurns(BaseLoop):
     source: Expr
     where: Expr | None
@@ -694,7 +694,7 @@ class TakeTurns(BaseLoop):
         return isinstance(self.source, Every) and not self.where and not self.until
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class RepeatTimes(BaseLoop):
     count: Expr
 
@@ -705,7 +705,7 @@ class RepeatTimes(BaseLoop):
         return False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class RepeatUntil(BaseLoop):
     condition: Expr
 
@@ -729,7 +729,7 @@ HeadLine = Let | Require | Pay | Do
 # The game
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Link:
     span: Span
     start: Expr
@@ -737,14 +737,14 @@ class Link:
     both_ways: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Invariant:
     span: Span
     title: str
     condition: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class MoveTest:
     """What a line of a strategy asks of one action's moves."""
 
@@ -756,14 +756,14 @@ class MoveTest:
         return list(filter(None, (self.where, self.key)))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Preference:
     span: Span
     word: Literal["never", "prefer"]
     tests: dict[Routine, MoveTest]  # for each action that it is about
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Strategy:
     name: str
     span: Span
@@ -773,7 +773,7 @@ class Strategy:
         return [value for line in self.lines for test in line.tests.values() for value in test.expressions()]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Automa:
     """A seat that the rules play. In them, its name is a define that gives that player."""
 
@@ -781,7 +781,7 @@ class Automa:
     strategy: Strategy
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Repetitions:
     """How positions are compared, in a game whose rules read `repetitions`."""
 
@@ -800,7 +800,7 @@ class Translation:
     messages: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Rules:
     """Nothing changes it once the checker has returned it."""
 

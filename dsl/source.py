@@ -30,6 +30,10 @@ class Span:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
+    def __reduce__(self) -> tuple[type["Span"], tuple[object, ...]]:
+        """Quicker to load than a frozen dataclass's own way, and a cached tree is mostly spans."""
+        return Span, (self.file, self.line, self.column, self.end_line, self.end_column, self.tab, self.in_cell)
+
     def through(self, last: "Span") -> "Span":
         in_cell = self.in_cell and self.in_cell[:2] + (last.in_cell or self.in_cell)[2:]
         return Span(self.file, self.line, self.column, last.end_line, last.end_column, self.tab, in_cell)

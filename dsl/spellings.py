@@ -134,6 +134,8 @@ class Spellings:
     def unknown_in(self, node: tree.Node, local: Collection[str] = ()) -> list[tuple[tree.Name, tree.Node]]:
         """Each word below the node that is no name, with the node that holds it."""
         parts = list(node.walk())
+        if all(part.text in local or self.is_a_name(part.text) for part in parts if isinstance(part, tree.Name)):
+            return []
         found = [
             (child, part)
             for part in parts

@@ -8,7 +8,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from dsl import faults, limits, model
 from dsl.binding import Binding
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from interpreter.backends.native.driver import Native
 
 T = TypeVar("T")
-_MOST_GIVENS = 64
+_MOST_REMEMBERED = 1000
 
 MoveCode = tuple[int, ...]
 """A move: the number of an offer, then its arguments. Chance lists a move once for each way to get it."""
@@ -83,7 +83,7 @@ class Engine:
         self.layout = Layout(binding)
         self.first_slots = self.layout.first_state()
         self._built: dict[object, Any] = {}
-        self._givens: dict[Hashable, Snippet] = {}
+        self._recent: dict[Hashable, object] = {}
         self._lock = threading.RLock()
 
     def _once(self, key: object, build: Callable[[], T]) -> T:
@@ -147,14 +147,14 @@ class Engine:
     def narrowing(self, strategy: model.Strategy, site: Site) -> Snippet:
         return self._once((strategy, site), lambda: program.compile_narrowing(self.layout, strategy, site))
 
-    def given(self, key: Hashable, check: Callable[[], model.Routine]) -> Snippet:
-        """Many scenarios start from one position, and each replay meets it again."""
-        if (snippet := self._givens.get(key)) is None:
-            if len(self._givens) >= _MOST_GIVENS:
-                self._givens = {}
+    def remembered(self, key: Hashable, build: Callable[[], T]) -> T:
+        """For what playthroughs compile. Many start from one position or expect the same, and replays meet it again."""
+        if (built := self._recent.get(key)) is None:
+            if len(self._recent) >= _MOST_REMEMBERED:
+                self._recent = {}
             with limits.room_to_recurse():
-                snippet = self._givens[key] = program.compile_given(self.layout, check())
-        return snippet
+                built = self._recent[key] = build()
+        return cast(T, built)
 
     def teams(self, slots: list[int]) -> list[int]:
         """As `Outcome.teams`. It may raise `Trap`."""

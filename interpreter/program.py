@@ -82,8 +82,7 @@ class Program:
             *entries.resumes,
             *entries.retries.values(),
         ]
-        with limits.room_to_recurse():
-            compiled = compile_functions(roots, self.layout.size, observed=self.traced)
+        compiled = compile_functions(roots, self.layout.size, observed=self.traced)
         cases = [compiled[entries.cases[n]] if n in entries.cases else None for n in range(len(self.codebook.offers))]
         retries = {site: compiled[function] for site, function in entries.retries.items()}
         return Executable(

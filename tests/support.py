@@ -11,7 +11,7 @@ import typer.testing
 
 import bailli
 from bailli.bots.seated import public_game
-from bailli.cli import make_app
+from bailli.cli.app import make_app
 from bailli.core.public import inner_state
 from bailli.core.rulebook import Rulebook
 from bailli.core.shipped import disk_finder, shipped_games

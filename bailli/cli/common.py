@@ -20,9 +20,6 @@ from dsl.source import printable
 from interpreter.bulk import native_is_installed
 from interpreter.catalogue import languages
 
-INTERRUPTED = 130
-"""The exit status after Ctrl-C."""
-
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A shipped game's name, or a path.")]
 Players = Annotated[int | None, typer.Option("--players", metavar="N", help="The number of players.")]
 Options = Annotated[list[str] | None, typer.Option("--option", metavar="NAME=VALUE", help="Set an option; repeatable.")]

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""
+
 
 class _Output(io.FileIO):
     def write(self, data: Any) -> int:

@@ -19,7 +19,8 @@ from bailli.analysis.simulation.study import Study
 from bailli.analysis.simulation.summary import Summary, summarise
 from bailli.analysis.simulation.verdicts import verdicts
 from bailli.analysis.simulation.versions import with_trained_bots
-from bailli.cli.common import INTERRUPTED, print_json, repeat
+from bailli.cli.common import print_json, repeat
+from bailli.cli.output import INTERRUPTED
 from bailli.cli.progress import progress_bar
 from bailli.core.errors import RulesError
 from bailli.core.files import check_writable, write_whole

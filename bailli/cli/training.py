@@ -13,7 +13,8 @@ import typer
 
 from bailli.bots.learning import shelf, supply
 from bailli.bots.learning.trained import Checkpoint, Trained
-from bailli.cli.common import INTERRUPTED, print_json
+from bailli.cli.common import print_json
+from bailli.cli.output import INTERRUPTED
 from bailli.cli.progress import progress_bar
 from bailli.core import processes
 from bailli.core.files import check_writable, write_whole, writing

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dsl import limits, model
+from dsl import limits
 from dsl.diagnostics import Code, Faulty, fault
 from dsl.queries import check_given
 from dsl.source import Span, Texts
 from dsl.syntax import tree
 from interpreter import layout
 from interpreter.engine import Machine, MoveCode, Position
+from interpreter.program import Snippet, compile_given
 from interpreter.records import Observer
 
 # Undo replays at most this many entries, and a long game keeps few positions.
@@ -121,11 +122,13 @@ def apply(machine: Machine, position: Position, entry: Entry, observer: Observer
     texts = machine.rules.texts.plus(entry.texts)
     seats, somebody_acts = tuple(machine.wording.seats), position.seat > 0
 
-    def check() -> model.Routine:
-        return check_given(entry.body, entry.span, machine.rules, seats, texts, somebody_acts=somebody_acts)
+    def compiled() -> Snippet:
+        given = check_given(entry.body, entry.span, machine.rules, seats, texts, somebody_acts=somebody_acts)
+        return compile_given(machine.engine.layout, given)
 
     try:
-        return machine.give(position, machine.engine.given((entry.body, seats, somebody_acts), check), texts, observer)
+        snippet = machine.engine.remembered((entry.body, seats, somebody_acts), compiled)
+        return machine.give(position, snippet, texts, observer)
     except Faulty as error:
         raise error.quoting(texts) from None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from bailli.core.errors import IllegalMove
@@ -175,11 +176,11 @@ class Notation:
             raise fault(move.span, Code.ARGUMENTS, message, hint).quoting(texts)
         values = []
         for node, type in zip(move.arguments, offer.types, strict=True):
-            query = self.query(node, texts, type)
-            if not in_script and secrecy.reads_a_secret(query.value, self._machine.rules, position.seat):
+            query = None if in_script else self.query(node, texts, type)
+            if query and secrecy.reads_a_secret(query.value, self._machine.rules, position.seat):
                 quoted = texts.quote(node.span)
                 return Attempt(None, wording.phrase("`{}` reads what the player to move may not see", quoted))
-            values.append(query.ask(position)[0])
+            values.append((query.ask(position) if query else self.evaluate(position, node, texts, type))[0])
         if (code := self.encoded(position, offer, values)) is None:
             return Attempt(None, wording.phrase("it names too many things at once"))
         if code in position.moves:
@@ -257,6 +258,10 @@ class Notation:
     def evaluate(
         self, position: Position, node: tree.Expr, texts: Texts, wanted: Type | None = None
     ) -> tuple[Any, Type]:
+        key = repr(node.to_json(spans=False)), wanted, tuple(self._machine.wording.seats)
+        with suppress(Faulty):
+            return self._machine.engine.remembered(key, lambda: self.query(node, texts, wanted)).ask(position)
+        # The one that was remembered may stand elsewhere, and the error must point here.
         return self.query(node, texts, wanted).ask(position)
 
     def typed_query(self, text: str) -> Query:

@@ -1,5 +1,6 @@
 """Start worker processes, make them end with their parent, and hold Ctrl-C back."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,6 +22,7 @@ def worker_context() -> BaseContext:
 
 
 def become_worker() -> None:
+    gc.freeze()  # a collection would copy every page that a fork shares with its parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_follow_parent, daemon=True).start()
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from bailli.scene import roles
 from bailli.scene.graph_layout import Place, laid_out
 from bailli.scene.palette import Drawing, Palette
+from dsl.graphs import edges
 from dsl.types import Domain
 
 _COLUMNS = 7
@@ -33,8 +34,8 @@ def arranged(palette: Palette, domain: Domain, spaces: dict[int, Drawing]) -> Dr
 def _links(palette: Palette, domain: Domain, places: dict[int, Place]) -> dict[tuple[int, int], Drawing]:
     graph = palette.binding.board(domain).links
     links = {}
-    for start, end in sorted(graph.edges):
-        is_one_way = not graph.has_edge(end, start)
+    for start, end in sorted(edges(graph)):
+        is_one_way = start not in graph[end]
         if start in places and end in places and (is_one_way or start < end):
             links[start, end] = {"from": places[start], "to": places[end], "is_one_way": is_one_way}
     return links
@@ -55,11 +56,11 @@ def places_of(palette: Palette, domain: Domain, numbers: list[int]) -> dict[int,
     columns = palette.hint(domain.name, "columns")
     if domain.shape == "graph" and not hinted and not columns:
         drawn = set(numbers)
-        edges = [*palette.binding.board(domain).links.edges, *_routes_between(palette, domain)]
-        inside = {(min(edge), max(edge)) for edge in edges if edge[0] != edge[1] and drawn.issuperset(edge)}
+        pairs = [*edges(palette.binding.board(domain).links), *_routes_between(palette, domain)]
+        inside = {(min(edge), max(edge)) for edge in pairs if edge[0] != edge[1] and drawn.issuperset(edge)}
         return laid_out(tuple(numbers), tuple(sorted(inside)))
     if domain.shape == "track":
-        if not columns and len(numbers) > 3 and palette.binding.board(domain).links.has_edge(numbers[-1], numbers[0]):
+        if not columns and len(numbers) > 3 and numbers[0] in palette.binding.board(domain).links[numbers[-1]]:
             return _circuit(numbers)
         columns = columns or min(len(numbers), _WIDEST_TRACK, max(_COLUMNS, math.ceil(len(numbers) / 4)))
     columns = columns or max([_COLUMNS, *(x for x, _ in hinted.values())])

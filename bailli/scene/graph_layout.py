@@ -3,7 +3,7 @@
 import functools
 import itertools
 
-import networkx as nx
+from dsl import graphs
 
 Place = tuple[int, int]
 Link = tuple[int, int]
@@ -25,10 +25,7 @@ def laid_out(spaces: tuple[int, ...], links: tuple[Link, ...]) -> dict[int, Plac
 
 def _layered(spaces: tuple[int, ...], links: tuple[Link, ...]) -> dict[int, Place]:
     """Each column is one step further from the first space."""
-    graph: nx.Graph[int] = nx.Graph(links)
-    graph.add_nodes_from(spaces)
-    parts = sorted(nx.connected_components(graph), key=min)
-    layers = [sorted(layer) for part in parts for layer in nx.bfs_layers(graph, min(part))]
+    layers = [layer for part in graphs.parts(graphs.joined(spaces, links)) for layer in part]
     height = max(map(len, layers), default=1)
     places = {}
     for step, layer in enumerate(layers):

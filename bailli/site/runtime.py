@@ -68,7 +68,7 @@ def pyodide_files(folder: str) -> tuple[dict[str, bytes], Platform]:
 
 def archives(platform: Platform, *, has_trained_bot: bool) -> dict[str, bytes]:
     """NumPy has one of its own, since only a trained bot needs it. Raises `Faulty` if pip cannot get a wheel."""
-    wanted = ["babel", "networkx", "platformdirs", "pydantic"]
+    wanted = ["babel", "platformdirs", "pydantic"]
     # The saved parser is for this very version.
     needs = [f"lark=={metadata.version('lark')}", *map(_requirement, [*wanted, *["numpy"] * has_trained_bot])]
     files = _downloaded(needs, "--platform", platform.tag, "--python-version", platform.python)

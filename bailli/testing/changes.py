@@ -135,7 +135,7 @@ def _moved_border(one: tree.Row, other: tree.Row) -> list[Change]:
         return []
 
     def moved(step: int) -> Change:
-        high, low = (number.model_copy(update={"value": number.value + step}) for number in (end, start))
+        high, low = (number.updated({"value": number.value + step}) for number in (end, start))
         edits = Edit(tree.Row, below.span, {"high": high}), Edit(tree.Row, above.span, {"low": low})
         return Change(start.span, f"the row starts at {low.value}, not {start.value}", edits)
 

@@ -75,7 +75,7 @@ class _Original:
 
         def edited(node: tree.Node) -> tree.Node | None:
             fitting = (edit for edit in edits if type(node) is edit.node and node.span == edit.span)
-            return next((node.model_copy(update=edit.fields) for edit in fitting), None)
+            return next((node.updated(edit.fields) for edit in fitting), None)
 
         declarations: list[Any] = list(rules.declarations)
         report = Report(rules.texts)

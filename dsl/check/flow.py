@@ -3,13 +3,13 @@
 Afterwards `me` is set wherever it is read, and no head depends on itself.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-
-import networkx as nx
 
 from dsl import limits, model
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
+from dsl.graphs import circle_among, groups_from_the_bottom
 from dsl.operations import Conversion, StateOp
 from dsl.source import Span
 from dsl.types import THRESHOLDS, Effect, required
@@ -21,12 +21,11 @@ Need = Span | model.Routine
 def check_flow(context: Context) -> None:
     rules = context.rules
     routines = [routine for routine in rules.all_routines if not routine.in_place]
-    calls: nx.DiGraph[model.Routine] = nx.DiGraph()
-    calls.add_nodes_from(routines)
+    calls: dict[model.Routine, list[model.Routine]] = {}
     for routine in routines:
         find_candidates(routine, rules)
-        for callee in callees(routine):
-            calls.add_edge(routine, callee)
+        calls[routine] = list(callees(routine))
+        for callee in calls[routine]:
             callee.uses += 1
     _summarise(calls, context)
     _spread_need_for_me(routines, rules)
@@ -81,15 +80,12 @@ def phases_run_by(statement: model.Statement) -> frozenset[model.Routine]:
     return frozenset()
 
 
-def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
-    groups = nx.condensation(calls)
-    depths: dict[int, int] = {}
-    for group in reversed(list(nx.topological_sort(groups))):
-        own: list[model.Routine] = sorted(groups.nodes[group]["members"], key=lambda routine: routine.number)
+def _summarise(calls: dict[model.Routine, list[model.Routine]], context: Context) -> None:
+    for group, depth in groups_from_the_bottom(calls):
+        own = sorted(group, key=lambda routine: routine.number)
         asks = any(s.asks for routine in own for s in model.statements_in(routine.body))
-        asks = asks or any(callee.asks for routine in own for callee in calls.successors(routine))
-        cycle = tuple(own) if len(own) > 1 or calls.has_edge(own[0], own[0]) else ()
-        depths[group] = 1 + max((depths[below] for below in groups.successors(group)), default=0)
+        asks = asks or any(callee.asks for routine in own for callee in calls.get(routine, ()))
+        cycle = tuple(own) if len(own) > 1 or own[0] in calls.get(own[0], ()) else ()
         for routine in own:
             routine.asks, routine.cycle = asks, cycle
         changed = True
@@ -101,7 +97,7 @@ def _summarise(calls: "nx.DiGraph[model.Routine]", context: Context) -> None:
                 )
                 changed, routine.phases = changed or (bool(cycle) and phases != routine.phases), phases
         # A stage is not called, so it may stand one level above the limit.
-        if depths[group] == limits.CALL_DEPTH + 1 and own[0] not in context.rules.stages.values():
+        if depth == limits.CALL_DEPTH + 1 and own[0] not in context.rules.stages.values():
             message = f"{own[0]} starts a chain of calls deeper than the limit of {limits.CALL_DEPTH}"
             context.report.add(own[0].span, Code.LIMIT, message, "write some of the inner procedures out in place")
 
@@ -172,14 +168,14 @@ def check_somebody_acts(start: model.Routine, context: Context) -> None:
 
 def _check_heads(context: Context) -> None:
     rules = context.rules
-    graph: nx.DiGraph[model.Routine | model.Formula] = nx.DiGraph()
+    uses: dict[model.Routine | model.Formula, list[model.Routine | model.Formula]] = defaultdict(list)
 
     def add(user: model.Routine | model.Formula, expressions: list[model.Expr]) -> None:
         for part in (part for expression in expressions for part in expression.walk()):
             if isinstance(part, model.Use):
-                graph.add_edge(user, part.formula)
+                uses[user].append(part.formula)
             elif model.is_operation(part, StateOp.CAN):
-                graph.add_edge(user, part.detail)
+                uses[user].append(part.detail)
 
     for formula in rules.formulas:
         add(formula, formula.expressions())
@@ -187,10 +183,10 @@ def _check_heads(context: Context) -> None:
         add(routine, [part for p in routine.parameters for part in p.expressions()])
         for statement in routine.head:
             add(routine, statement.expressions())
-            graph.add_edges_from((routine, callee) for callee in run_by(statement))
-    for group in nx.strongly_connected_components(graph):
+            uses[routine] += run_by(statement)
+    for group, _ in groups_from_the_bottom(uses):
         heads = sorted((node for node in group if isinstance(node, model.Routine)), key=lambda r: r.number)
-        if heads and (len(group) > 1 or graph.has_edge(heads[0], heads[0])):
-            steps = [edge[0].name for edge in nx.find_cycle(graph.subgraph(group), heads[0])]
+        if heads and (len(group) > 1 or heads[0] in uses.get(heads[0], ())):
+            steps = [step.name for step in circle_among(group, uses, heads[0])]
             message = f"the head of {heads[0]} depends on itself: {' -> '.join([*steps, steps[0]])}"
             context.report.add(heads[0].span, Code.CIRCULAR, message, "a head cannot ask whether its own move is legal")

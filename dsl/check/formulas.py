@@ -1,22 +1,20 @@
 """Find which defines and fields read the state or `me`, and so which expressions are constant."""
 
-import networkx as nx
-
 from dsl import limits, model
 from dsl.check.scope import Context
 from dsl.diagnostics import Code
+from dsl.graphs import groups_from_the_bottom
 from dsl.operations import StateOp
 
 
 def find_what_they_read(context: Context) -> None:
     rules = context.rules
-    uses: nx.DiGraph[model.Formula] = nx.DiGraph()
-    uses.add_nodes_from(rules.formulas)
+    uses: dict[model.Formula, list[model.Formula]] = {formula: [] for formula in rules.formulas}
     for formula in rules.formulas:
         for part in (part for expression in formula.expressions() for part in expression.walk()):
             match part:
                 case model.Use():
-                    uses.add_edge(formula, part.formula)
+                    uses[formula].append(part.formula)
                 case model.LocalValue() if part.local is rules.me:
                     formula.uses_me = True
                 case model.Read() | model.Operation(name=StateOp()):
@@ -24,16 +22,12 @@ def find_what_they_read(context: Context) -> None:
                 case model.Every() if part.reads_state:
                     formula.reads_state = True
     # One member's field may use another's, so fields can form cycles that are harmless.
-    groups = nx.condensation(uses)
-    depths: dict[int, int] = {}
-    for group in reversed(list(nx.topological_sort(groups))):
-        own = groups.nodes[group]["members"]
-        reached = [*own, *(used for formula in own for used in uses.successors(formula))]
+    for own, depth in groups_from_the_bottom(uses):
+        reached = [*own, *(used for formula in own for used in uses.get(formula, ()))]
         reads_state, uses_me = any(f.reads_state for f in reached), any(f.uses_me for f in reached)
-        depths[group] = 1 + max((depths[below] for below in groups.successors(group)), default=0)
         for formula in own:
             formula.reads_state, formula.uses_me = reads_state, uses_me and rules.me not in formula.parameters
-            if depths[group] == limits.CALL_DEPTH + 1:
+            if depth == limits.CALL_DEPTH + 1:
                 message = f"`{formula.name}` uses definitions nested deeper than the limit of {limits.CALL_DEPTH}"
                 context.report.add(
                     formula.span, Code.LIMIT, message, "write some of the inner definitions out in place"

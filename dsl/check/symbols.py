@@ -204,7 +204,7 @@ class Symbols:
             if isinstance(part, tree.Storage) and node.for_each_player:
                 # It is the player's, with the space as its first index.
                 space = tree.Type(span=name.span, written=name, optional=False)
-                own = self._storage(part.model_copy(update={"indexes": (space, *part.indexes)}), self._rules.player)
+                own = self._storage(part.updated({"indexes": (space, *part.indexes)}), self._rules.player)
                 kind.own_parts.append(own)
                 self._part(self._rules.player, part.name, own)
             elif isinstance(part, tree.Storage):

@@ -102,7 +102,7 @@ def _kind(kind: tree.Name, declarations: Sequence[tree.Declaration]) -> tree.Kin
             case (tree.Kind() as declared) | tree.Replace(part=tree.Kind() as declared):
                 kinds[declared.name.text] = declared
             case tree.Change(part=tree.Kind() as declared) if old := kinds.get(declared.name.text):
-                kinds[declared.name.text] = old.model_copy(update={"parts": old.parts + declared.parts})
+                kinds[declared.name.text] = old.updated({"parts": old.parts + declared.parts})
     if kind.text in kinds:
         return kinds[kind.text]
     if any(isinstance(node, tree.Broken) and kind.text in node.words for node in declarations):

@@ -131,7 +131,7 @@ def _moved(value: Any, cell: Span, shift: int) -> Any:
         inside = tuple(max(1, number - shift) for number in value.stretch)
         return Span(cell.file, cell.line, cell.column, cell.end_line, cell.end_column, cell.tab, inside)
     if isinstance(value, tree.Node):
-        return value.model_copy(update={key: _moved(item, cell, shift) for key, item in value.__dict__.items()})
+        return value.updated({key: _moved(item, cell, shift) for key, item in value.__dict__.items()})
     return tuple(_moved(item, cell, shift) for item in value) if isinstance(value, tuple) else value
 
 

@@ -32,7 +32,7 @@ def replacements(
         elif following < len(kept):
             neighbour = tree.Name(span=member.span, text=kept[following])
             placing = tree.Placing(span=member.span, side="before", neighbour=neighbour)
-            steps.append(member.model_copy(update={"placing": placing}))
+            steps.append(member.updated({"placing": placing}))
         else:
             steps.append(member)
     return steps

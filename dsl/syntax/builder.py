@@ -77,7 +77,7 @@ class TreeBuilder:
 
 def _node(node: type[tree.Node], fields: str = "", **fixed: object) -> Maker:
     """For a rule whose children are the named `fields` of a node, or else its fields in order."""
-    names = fields.split() or list(node.model_fields)[1:]
+    names = fields.split() or list(node.defaults)[1:]
 
     def make(span: Span, *children: object) -> tree.Node:
         given = zip(names, children, strict=False)
@@ -104,7 +104,7 @@ def _described(maker: Maker) -> Maker:
     def make(span: Span, *children: Any) -> Any:
         *heading, body = children
         node = maker(span, *heading, body.lines)
-        return node.model_copy(update={"description": body.description}) if body.description else node
+        return node.updated({"description": body.description}) if body.description else node
 
     return make
 
@@ -173,7 +173,7 @@ def _split_receiver(value: tree.Expr) -> tuple[tree.Expr, tree.Expr | None]:
         return value.low, value.high
     if isinstance(value, tree.Conditional):
         otherwise, receiver = _split_receiver(value.otherwise)
-        return value.model_copy(update={"otherwise": otherwise}), receiver
+        return value.updated({"otherwise": otherwise}), receiver
     return value, None
 
 
@@ -216,7 +216,7 @@ def _storage(word: Any, span: Span, secrecy: Any, name: tree.Name, indexes: Any,
 
 
 def _player_state(span: Span, parts: tuple[tree.Storage | tree.Kind, ...]) -> tree.Node:
-    boards = tuple(part.model_copy(update={"for_each_player": True}) for part in parts if isinstance(part, tree.Kind))
+    boards = tuple(part.updated({"for_each_player": True}) for part in parts if isinstance(part, tree.Kind))
     return tree.PlayerState(span=span, parts=tuple(p for p in parts if isinstance(p, tree.Storage)), boards=boards)
 
 

@@ -54,7 +54,7 @@ def parse_script(text: str, file: str, report: Report, labels: Phrases | None = 
     text, files = carried.set_aside(text)
     found = loose_words.script_chunks(text, file, comments, labels)
     parts = tuple(
-        node.model_copy(update={"text": carried.contents(files.get(node.span.line, []))})
+        node.updated({"text": carried.contents(files.get(node.span.line, []))})
         if isinstance(node, script_tree.CarriedFile)
         else node
         for _, node in _parts(found, text, file, "script_part", report)

@@ -6,13 +6,10 @@ ends its `match` in `assert_never`, so mypy names that pass when a union gains a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Literal, Self
-
-from pydantic import BaseModel, ConfigDict
+from typing import TYPE_CHECKING, Literal
 
 from dsl.operations import Comparison, Sign
-from dsl.source import Span
+from dsl.syntax.node import Node as Node
 
 # Closed sets of the language's own words.
 AssignSign = Literal["=", "+=", "-="]
@@ -24,50 +21,6 @@ StepsWord = Literal[RoutineWord, "trigger", "effect"]
 Timing = Literal["before", "instead of", "after"]
 
 LINK_ENDS = ("from", "to")
-
-
-class Node(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, extra="forbid")
-
-    span: Span
-
-    if TYPE_CHECKING:
-        # Lets mypy see that `node and …` never gives the node.
-        def __bool__(self) -> Literal[True]: ...
-
-    def children(self) -> Iterator[Node]:
-        for value in self.__dict__.values():
-            for item in value if isinstance(value, tuple) else (value,):
-                if isinstance(item, Node):
-                    yield item
-
-    def walk(self) -> Iterator[Node]:
-        pending: list[Node] = [self]
-        while pending:
-            node = pending.pop()
-            yield node
-            pending.extend(reversed(list(node.children())))
-
-    def rewritten(self, substitute: Callable[[Node], Node | None]) -> Self:
-        """A copy in which each node below that `substitute` answers for is swapped, and not looked into."""
-
-        def visit(value: object) -> object:
-            if isinstance(value, Node):
-                return substitute(value) or value.rewritten(substitute)
-            return tuple(map(visit, value)) if isinstance(value, tuple) else value
-
-        return self.model_copy(update={key: visit(value) for key, value in self.__dict__.items()})
-
-    def to_json(self, *, spans: bool = True) -> dict[str, Any]:
-        def plain(value: object) -> object:
-            if isinstance(value, Node):
-                return value.to_json(spans=spans)
-            if isinstance(value, Span):
-                return [value.file, value.line, value.column, value.end_line, value.end_column]
-            return [plain(item) for item in value] if isinstance(value, tuple) else value
-
-        fields = {key: plain(value) for key, value in self.__dict__.items() if spans or key != "span"}
-        return {"node": type(self).__name__, **fields}
 
 
 # Expressions
@@ -720,7 +673,7 @@ if TYPE_CHECKING:
         | Teams | Family | Repetitions | Strategy | Automa
     )  # fmt: skip
 else:
-    # Pydantic checks one base class much faster than a wide union. A test holds each union to its base class.
+    # `isinstance` checks one base class much faster than a wide union. A test holds each union to its base class.
     Expr, Statement, Edit, Declaration = BaseExpr, BaseStatement, BaseEdit, BaseDeclaration
 
 Block = tuple[Statement, ...]

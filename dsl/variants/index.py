@@ -13,7 +13,7 @@ def one_name_each(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Dec
     """Split the lines that declare several things, so that a variant can touch one of them."""
     for node in declarations:
         if isinstance(node, tree.Resources) and not node.group:
-            yield from (node.model_copy(update={"names": (name,)}) for name in node.names)
+            yield from (node.updated({"names": (name,)}) for name in node.names)
         elif isinstance(node, tree.PlayerState):
             yield from (tree.PlayerState(span=part.span, parts=(part,)) for part in node.parts)
             yield from node.boards
@@ -21,7 +21,7 @@ def one_name_each(declarations: Iterable[tree.Declaration]) -> Iterator[tree.Dec
             for index, both_ways in enumerate(node.both_ways):
                 yield tree.Link(span=node.span, spaces=node.spaces[index : index + 2], both_ways=(both_ways,))
         elif isinstance(node, tree.Trigger):
-            yield from (node.model_copy(update={"targets": (target,)}) for target in node.targets)
+            yield from (node.updated({"targets": (target,)}) for target in node.targets)
         elif isinstance(node, tree.Replace):
             yield from (tree.Replace(span=node.span, part=part) for part in one_name_each([node.part]))
         else:

@@ -115,7 +115,7 @@ class Merger:
             case tree.ChangeOption():
                 place, old = self._find_as("option", node.name, tree.Option)
                 self._touch(place, _WHOLE, node)
-                self._slots[place] = old.model_copy(update={"default": originals.resolved(node, old).default})
+                self._slots[place] = old.updated({"default": originals.resolved(node, old).default})
             case tree.ChangeGroup():
                 self._extend_group(node)
             case tree.Change(part=tree.Member() as member):
@@ -210,16 +210,16 @@ class Merger:
             part = originals.resolved(new.parts[0] if isinstance(new, tree.PlayerState) else new, old.parts[0])
             new = tree.PlayerState(span=new.span, parts=(part,))
         elif isinstance(old, tree.Kind) and isinstance(new, tree.Kind) and new.shape:
-            new = new.model_copy(update={"for_each_player": old.for_each_player})
+            new = new.updated({"for_each_player": old.for_each_player})
         elif isinstance(old, tree.Member) and isinstance(new, tree.Member):
             parts, placing = self._resolved_parts(new, old), new.placing or old.placing
-            new = new.model_copy(update={"parts": parts, "placing": placing, "made_of": old.made_of})
+            new = new.updated({"parts": parts, "placing": placing, "made_of": old.made_of})
         elif isinstance(old, tree.Routine) and isinstance(new, tree.Routine):
             # What another variant added to the head is not this one's to drop.
             foreign = {touch.span for touch in self._touches[place] if touch.by not in self._by.below}
             kept = tuple(line for line in old.extra_head if line.span in foreign)
             update = {"alongside": new.alongside or old.alongside, "extra_head": kept}
-            new = originals.resolved(new, old).model_copy(update=update)
+            new = originals.resolved(new, old).updated(update)
         else:
             new = originals.resolved(new, old)
         self._slots[place] = new
@@ -256,7 +256,7 @@ class Merger:
             hint = "add a resource of its own with `resource NAME`"
             raise fault(node.name.span, Code.NOT_IN_BASE, f"`{node.name.text}` is one resource, not a group", hint)
         self._touch(place, _ADDS, node)
-        self._slots[place] = group.model_copy(update={"names": group.names + node.names})
+        self._slots[place] = group.updated({"names": group.names + node.names})
 
     def _change_kind(self, node: tree.Kind) -> None:
         place, old = self._find_as("board" if node.shape else "kind", node.name, tree.Kind)
@@ -278,12 +278,12 @@ class Merger:
             resolved = (
                 originals.with_value(tree.ListOf(span=new.span, items=(new,)), was).items[0] for new, was in sizes
             )
-            shape = node.shape.model_copy(update={"sizes": tuple(resolved)})
+            shape = node.shape.updated({"sizes": tuple(resolved)})
         if node.parts:
             self._touch(place, _ADDS, node)
         description = node.description or old.description
         update = {"shape": shape, "parts": old.parts + node.parts, "description": description}
-        self._slots[place] = old.model_copy(update=update)
+        self._slots[place] = old.updated(update)
 
     def _change_member(self, node: tree.Member) -> None:
         place, old = self._find_as(node.kind.text, node.name, tree.Member)
@@ -296,7 +296,7 @@ class Merger:
             self._touch(place, _ADDS if isinstance(part, tree.Trigger) else part.name.text, part)
         changed = {part.name.text for part in node.parts if not isinstance(part, tree.Trigger)}
         kept = [part for part in old.parts if isinstance(part, tree.Trigger) or part.name.text not in changed]
-        self._slots[place] = old.model_copy(update=update | {"parts": (*kept, *self._resolved_parts(node, old))})
+        self._slots[place] = old.updated(update | {"parts": (*kept, *self._resolved_parts(node, old))})
 
     def _resolved_parts(self, new: tree.Member, old: tree.Member) -> tuple[tree.Node, ...]:
         kinds = (node for node in self._slots if isinstance(node, tree.Kind) and node.name.text == old.kind.text)
@@ -317,7 +317,7 @@ class Merger:
                 return None
             assert isinstance(part, tree.Routine)
             update = {"extra_head": part.extra_head + node.body, "description": node.description or part.description}
-            return part.rewritten(extended).model_copy(update=update)
+            return part.rewritten(extended).updated(update)
 
         for place in self._holding_action(node.name):
             for line in node.body:
@@ -405,7 +405,7 @@ class Merger:
                 if len(kept) < len(old.names):
                     self._touch(place, name.text, node)
                     self._note_removed({name.text}, node.span)
-                    self._slots[place] = old.model_copy(update={"names": kept})
+                    self._slots[place] = old.updated({"names": kept})
                     return True
         return False
 

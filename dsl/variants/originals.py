@@ -73,8 +73,8 @@ def _with_table(new: N, old: tree.Thresholds) -> N:
         callee, argument = (tree.Name(span=part.span, text=text) for text in (hidden, LOOKED_UP))
         return tree.Call(span=part.span, callee=callee, arguments=(argument,))
 
-    renamed = old.model_copy(update={"name": old.name.model_copy(update={"text": hidden})})
-    return new.rewritten(substitute).model_copy(update={"original": renamed})
+    renamed = old.updated({"name": old.name.updated({"text": hidden})})
+    return new.rewritten(substitute).updated({"original": renamed})
 
 
 def resolved_field(new: N, old: tree.Member, declared: tree.Field | tree.Storage | None) -> N:

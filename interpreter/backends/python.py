@@ -3,9 +3,13 @@
 Every function takes the state `s` first, then the observer `o` if it was compiled with one.
 """
 
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from types import FunctionType
 from typing import Any, NoReturn, assert_never
 
+from dsl import limits
 from interpreter.backends.structure import structure
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
@@ -35,11 +39,13 @@ def _find(sequence: list[int], value: int) -> int:
 
 
 def compile_functions(roots: Iterable[ir.Function], stack_base: int, *, observed: bool) -> dict[ir.Function, Compiled]:
+    """Each is written when it is first called. One game seldom reaches half of a large game's rules."""
     module = _Module(stack_base, observed)
-    for function in roots:
-        module.function(function)
-    exec(compile(module.source(), "<rules>", "exec"), module.globals)
-    return {function: module.globals[name] for function, name in module.functions.items()}
+    return {function: module.globals[module.function(function)] for function in roots}
+
+
+def _unwritten(*arguments: object, write: Callable[[], Compiled]) -> Any:
+    return write()(*arguments)
 
 
 class _Module:
@@ -48,32 +54,37 @@ class _Module:
         self.context = ["s", "o"] if observed else ["s"]
         helpers = {"fail": _fail, "find": _find, "OVER": GAME_OVER, "fromkeys": dict.fromkeys}
         self.globals: dict[str, Any] = {"__builtins__": {"len": len, "range": range, "list": list}, **helpers}
-        self.functions: dict[ir.Function, str] = {}
-        self._unwritten: list[ir.Function] = []
-        self._tables: dict[tuple[Any, ...], str] = {}
-        self._switches: list[str] = []
+        self._names: dict[Hashable, str] = {}
+        self._lock = threading.Lock()
 
     def function(self, function: ir.Function) -> str:
-        if function not in self.functions:
-            self.functions[function] = f"f{len(self.functions)}"
-            self._unwritten.append(function)
-        return self.functions[function]
+        if function not in self._names:
+            stand_in = FunctionType(_unwritten.__code__, self.globals)
+            stand_in.__kwdefaults__ = {"write": partial(self._write, function, stand_in)}
+            self._name(function, "f", stand_in)
+        return self._names[function]
 
-    def table(self, entries: tuple[Any, ...]) -> str:
-        name = self._tables.setdefault(entries, f"T{len(self._tables)}")
-        self.globals[name] = entries
-        return name
+    def _write(self, function: ir.Function, stand_in: FunctionType) -> Compiled:
+        """The stand-in takes the new code, so that those who hold it lose no time."""
+        with self._lock, limits.room_to_recurse():
+            if stand_in.__code__ is _unwritten.__code__:
+                source, written = "\n".join(_FunctionWriter(self, function).lines()), dict[str, Any]()
+                exec(compile(source, "<rules>", "exec"), self.globals, written)
+                stand_in.__code__ = written[self._names[function]].__code__
+        return stand_in
+
+    def table(self, table: x.LookupTable) -> str:
+        return self._names.get(table) or self._name(table, "T", table.entries)
 
     def switch(self, functions: dict[int, ir.Function]) -> str:
-        entries = ", ".join(f"{number}: {self.function(function)}" for number, function in functions.items())
-        self._switches.append(f"S{len(self._switches)} = {{{entries}}}")
-        return f"S{len(self._switches) - 1}"
+        if (key := tuple(functions.items())) not in self._names:
+            self._name(key, "S", {number: self.globals[self.function(function)] for number, function in key})
+        return self._names[key]
 
-    def source(self) -> str:
-        lines: list[str] = []
-        while self._unwritten:
-            lines += _FunctionWriter(self, self._unwritten.pop()).lines()
-        return "\n".join([*lines, *self._switches, ""])
+    def _name(self, key: Hashable, letter: str, value: object) -> str:
+        name = f"{letter}{len(self._names)}"
+        self.globals[name], self._names[key] = value, name
+        return name
 
 
 class _FunctionWriter:
@@ -269,9 +280,9 @@ class _FunctionWriter:
             case Op.LOAD:
                 return f"s[{self._value(operands[0])}]"
             case Op.ROW if operands[0].is_constant:
-                return self._module.table(value.data.entries[operands[0].low])
+                return self._module.table(x.LookupTable(value.data.entries[operands[0].low]))
             case Op.LOOKUP | Op.ROW:
-                return f"{self._module.table(value.data.entries)}[{self._value(operands[0])}]"
+                return f"{self._module.table(value.data)}[{self._value(operands[0])}]"
             case Op.BINARY if value.data in ("min", "max"):
                 (left, left_again), (right, right_again) = self._once(operands[0]), self._once(operands[1])
                 return f"({left_again} if {left} {'<' if value.data == 'min' else '>'} {right} else {right_again})"
@@ -302,7 +313,7 @@ class _FunctionWriter:
 
     def _range(self, first: x.Expr, last: x.Expr) -> str:
         if first.is_constant and last.is_constant and last.low - first.low < _LONGEST_TUPLE:
-            return self._module.table(tuple(range(first.low, last.low + 1)))
+            return self._module.table(x.LookupTable(tuple(range(first.low, last.low + 1))))
         return f"range({self._value(first)}, {self._value(x.add(last, 1))})"
 
     def _guard(self, guard: x.Expr, value: x.Expr) -> str:

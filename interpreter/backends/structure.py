@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
@@ -11,23 +11,28 @@ from interpreter.ir import statements as ir
 _MOST_NESTED_EXITS = 10
 
 Labels = frozenset[ir.Label]
+_NONE: Labels = frozenset()
 
 
-@dataclass(frozen=True)
-class _Ways:
+class _Ways(NamedTuple):
     """The labels that each way of leaving a block of Python reaches."""
 
-    falling: Labels = frozenset()
-    continuing: Labels = frozenset()
-    breaking: Labels = frozenset()
-    returning: Labels = frozenset()
+    flags: dict[ir.Label, x.Variable]
+    falling: Labels = _NONE
+    continuing: Labels = _NONE
+    breaking: Labels = _NONE
+    returning: Labels = _NONE
     end: str | None = "return"  # what falling off the end amounts to, if it is one of the others
-    nested: Labels = frozenset()  # only falling reaches these
-    flags: dict[ir.Label, x.Variable] = field(default_factory=dict)
+    nested: Labels = _NONE  # only falling reaches these
+
+    @property
+    def midway(self) -> _Ways:
+        """For a statement that has others after it."""
+        return _Ways(self.flags, _NONE, self.continuing, self.breaking, self.returning, None, self.nested)
 
 
 def structure(body: ir.Body) -> ir.Body:
-    return _Structurer().sequence(body, _Ways())
+    return _Structurer().sequence(body, _Ways({}))
 
 
 class _Structurer:
@@ -35,9 +40,10 @@ class _Structurer:
         self._exits: dict[ir.Statement, Labels] = {}
 
     def _leaves(self, statement: ir.Statement) -> Labels:
+        if not (blocks := statement.blocks()):
+            return frozenset([statement.label] if isinstance(statement, ir.Exit) else ())
         if statement not in self._exits:
-            own = frozenset([statement.label] if isinstance(statement, ir.Exit) else [])
-            labels = own.union(*(self._leaves(inner) for block in statement.blocks() for inner in block))
+            labels = _NONE.union(*[self._leaves(inner) for block in blocks for inner in block])
             self._exits[statement] = labels - {statement.label} if isinstance(statement, ir.Block) else labels
         return self._exits[statement]
 
@@ -58,7 +64,6 @@ class _Structurer:
 
     def sequence(self, body: ir.Body, ways: _Ways) -> ir.Body:
         result: ir.Body = []
-        midway = replace(ways, falling=frozenset(), end=None)
         for index, statement in enumerate(body):
             if isinstance(statement, ir.Exit):
                 return result + self._exit(statement.label, ways)
@@ -78,13 +83,13 @@ class _Structurer:
             if isinstance(statement, ir.Loop):
                 if takes_rest:
                     return result + self._loop(statement, statement.body, rest, ways)
-                result += self._loop(statement, statement.body, [], midway)
+                result += self._loop(statement, statement.body, [], ways.midway)
             elif isinstance(statement, ir.Block):
-                result += self._block(statement, midway if rest else ways)
+                result += self._block(statement, ways.midway if rest else ways)
                 if not rest:
                     return result
             else:
-                result.append(statement.rebuilt(lambda block: self.sequence(block, midway)))
+                result.append(statement.rebuilt(lambda block: self.sequence(block, ways.midway)))
         return result
 
     def _exit(self, label: ir.Label, ways: _Ways) -> ir.Body:
@@ -100,21 +105,20 @@ class _Structurer:
 
     def _block(self, block: ir.Block, ways: _Ways) -> ir.Body:
         label = {block.label}
-        inside = replace(ways, falling=ways.falling | label)
+        inside = ways._replace(falling=ways.falling | label)
         if ways.end == "return":
-            return self.sequence(block.body, replace(inside, returning=ways.returning | label))
+            return self.sequence(block.body, inside._replace(returning=ways.returning | label))
         if ways.end == "continue":
-            return self.sequence(block.body, replace(inside, continuing=ways.continuing | label))
+            return self.sequence(block.body, inside._replace(continuing=ways.continuing | label))
         if self._nests(block.body, block.label):
-            return self.sequence(block.body, replace(inside, nested=ways.nested | label))
+            return self.sequence(block.body, inside._replace(nested=ways.nested | label))
         return self._loop(None, [*block.body, ir.Exit(block.label)], [], inside)
 
     def _loop(self, loop: ir.Loop | None, body: ir.Body, rest: ir.Body, ways: _Ways) -> ir.Body:
         """`break` goes to the end of the enclosing sequence, so what is left of that becomes the loop's `else`."""
-        inside = _Ways(breaking=ways.falling, returning=ways.returning, end="continue" if loop else None)
+        inside = _Ways({}, breaking=ways.falling, returning=ways.returning, end="continue" if loop else None)
         head = loop if isinstance(loop, ir.For) else None
         repeated = self.sequence(body, inside)
         result: ir.Body = [ir.Set(x.ZERO, flag) for flag in inside.flags.values()]
         result.append(ir.HostLoop(head, repeated, self.sequence(rest, ways) if head else []))
-        midway = replace(ways, falling=frozenset(), end=None)
-        return result + [ir.If(flag, self._exit(label, midway)) for label, flag in inside.flags.items()]
+        return result + [ir.If(flag, self._exit(label, ways.midway)) for label, flag in inside.flags.items()]

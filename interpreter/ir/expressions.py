@@ -10,7 +10,7 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, assert_never
 
 from dsl import limits
@@ -44,6 +44,7 @@ class Op(Enum):
 
 
 SEQUENCES = frozenset({Op.RANGE, Op.SLOTS, Op.ROW, Op.LIST})
+_CONSTANT, _GUARD = Op.CONSTANT, Op.GUARD  # quicker to read so, and every expression does
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,33 +63,28 @@ class LookupTable:
 
 
 class Expr:
-    __slots__ = ("data", "depth", "high", "low", "op", "operands", "traps")
+    __slots__ = ("_variables", "data", "depth", "high", "is_constant", "low", "op", "operands", "traps")
 
     def __init__(self, op: Op, operands: Sequence[Expr], low: int, high: int, data: Any = None) -> None:
         self.op, self.operands, self.low, self.high, self.data = op, tuple(operands), low, high, data
-        self.traps: bool = op is Op.GUARD
+        self.is_constant: bool = op is _CONSTANT
+        self.traps: bool = op is _GUARD
         self.depth: int = 1
+        self._variables: tuple[Variable, ...] | None = None
         for operand in operands:
             self.traps = self.traps or operand.traps
             if operand.depth >= self.depth:
                 self.depth = operand.depth + 1
-
-    @property
-    def is_constant(self) -> bool:
-        return self.op is Op.CONSTANT
 
     def parts(self) -> Iterator[Expr]:
         yield self
         for operand in self.operands:
             yield from operand.parts()
 
-    def variables(self) -> Iterator[Variable]:
-        pending = [self]
-        while pending:
-            expression = pending.pop()
-            if isinstance(expression, Variable):
-                yield expression
-            pending += expression.operands
+    def variables(self) -> tuple[Variable, ...]:
+        if self._variables is None:
+            self._variables = tuple([variable for operand in self.operands for variable in operand.variables()])
+        return self._variables
 
     def with_operands(self, operands: Sequence[Expr]) -> Expr:
         return Expr(self.op, operands, self.low, self.high, self.data)
@@ -106,6 +102,9 @@ class Variable(Expr):
         super().__init__(Op.LIST if list_from else Op.VARIABLE, (), low, high)
         self.serial, self.changes, self.span = next(_serials), changes, list_from
         self.room: int | None = 0
+
+    def variables(self) -> tuple[Variable, ...]:
+        return (self,)
 
     def admit(self, value: Expr) -> None:
         """Widen the interval for one more value. All of them must be admitted before the first use."""
@@ -129,6 +128,7 @@ def in_order(variables: Iterable[Variable]) -> list[Variable]:
     return sorted(set(variables), key=lambda variable: variable.serial)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def constant(value: int) -> Expr:
     return Expr(Op.CONSTANT, (), value, value, value)
 
@@ -146,7 +146,8 @@ def settled(value: Expr) -> Expr:
 
 
 def _node(op: Op, operands: Sequence[Expr], low: int, high: int, data: Any = None) -> Expr:
-    return settled(Expr(op, operands, low, high, data))
+    value = Expr(op, operands, low, high, data)
+    return value if low != high else settled(value)
 
 
 def load(address: Operand, low: int, high: int, *, in_region: bool = True) -> Expr:
@@ -173,6 +174,8 @@ def binary(sign: Sign, first: Operand, second: Operand) -> Expr:
 
 
 def _interval(sign: Sign, left: Expr, right: Expr) -> tuple[int, int]:
+    if sign == "+":
+        return left.low + right.low, left.high + right.high
     seconds = [right.low, right.high]
     if sign == "%":
         if left.low == left.high and right.low == right.high != 0:

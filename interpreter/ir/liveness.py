@@ -9,7 +9,7 @@ Live = frozenset[x.Variable]
 
 
 def read_by(expressions: list[x.Expr]) -> Live:
-    return frozenset(variable for expression in expressions for variable in expression.variables())
+    return frozenset([variable for expression in expressions for variable in expression.variables()])
 
 
 class Liveness:
@@ -28,13 +28,15 @@ class Liveness:
         return live
 
     def _statement(self, statement: ir.Statement, live: Live, final: bool) -> Live:
+        if isinstance(statement, ir.Set):  # by far the commonest
+            return live - {statement.variable}
         match statement:
+            case ir.If():
+                return self._block(statement.then, live, final) | self._block(statement.otherwise, live, final)
             case ir.Exit():
                 return self._labels[statement.label]
             case ir.Fail() | ir.End() | ir.Return():
                 return frozenset()
-            case ir.If():
-                return self._block(statement.then, live, final) | self._block(statement.otherwise, live, final)
             case ir.Block():
                 self._labels[statement.label] = live
                 return self._block(statement.body, live, final)

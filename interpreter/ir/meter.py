@@ -15,6 +15,7 @@ from interpreter.ir import statements as ir
 _SMALL = 1000
 _TRIFLING = 100
 _ELEMENTS_A_STEP = 16  # a search or a copy runs inside the host
+_LONG = (x.Op.FIND, x.Op.HAS, x.Op.SLOTS)
 
 
 class Meter:
@@ -42,21 +43,25 @@ class Meter:
         return ir.Spend(checked, x.constant(layout.STEPS), max(1, cost))
 
     def _block(self, body: ir.Body) -> int:
+        total = 0
         for statement in body:
-            self._left[statement] = self._statement(statement)
-        return sum(self._left[statement] for statement in body)
+            self._left[statement] = cost = self._statement(statement)
+            total += cost
+        return total
 
     def _statement(self, statement: ir.Statement) -> int:
         own = 1 + sum(map(_searching, statement.expressions()))
+        if not (blocks := statement.blocks()):
+            return (
+                own + max(map(self.function, statement.functions.values())) if isinstance(statement, ir.Call) else own
+            )
         if isinstance(statement, ir.Flood):
             self._flooded[statement.found] = self._loops[-1:]
+        depth = len(self._loops)
         self._loops += [statement] * isinstance(statement, ir.Loop)
-        inner = [self._block(block) for block in statement.blocks()]
-        if isinstance(statement, ir.Loop):
-            self._loops.pop()
+        inner = list(map(self._block, blocks))
+        del self._loops[depth:]
         match statement:
-            case ir.Call():
-                return own + max(map(self.function, statement.functions.values()))
             case ir.Decide():
                 return own + inner[0] + max(inner[1:])
             case ir.For() if self._flooded.get(statement.sequence) == self._loops[-1:] and inner[0] <= _TRIFLING:
@@ -65,7 +70,7 @@ class Meter:
                 return own + self._loop(statement, inner[0])
             case ir.Block():
                 return inner[0]
-        return own + max(inner, default=0)
+        return own + max(inner)
 
     def _loop(self, loop: ir.Loop, cost: int) -> int:
         passes = x.size(loop.sequence).high if isinstance(loop, ir.For) else _SMALL + 1
@@ -99,7 +104,11 @@ def _always_waits(statement: ir.Statement) -> bool:
 
 
 def _searching(value: x.Expr) -> int:
+    if not value.operands:
+        return 0
     cost = sum(map(_searching, value.operands))
-    if value.op in (x.Op.FIND, x.Op.HAS):
-        cost += (x.room(value.operands[0]) or _SMALL) // _ELEMENTS_A_STEP
-    return cost + (x.size(value).high // _ELEMENTS_A_STEP**2 if value.op is x.Op.SLOTS else 0)
+    if value.op not in _LONG:
+        return cost
+    if value.op is not x.Op.SLOTS:
+        return cost + (x.room(value.operands[0]) or _SMALL) // _ELEMENTS_A_STEP
+    return cost + x.size(value).high // _ELEMENTS_A_STEP**2

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from functools import partial
 
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
@@ -11,39 +12,50 @@ _MOST_SWEEPS = 6
 
 
 def optimise(function: ir.Function) -> None:
+    statements = ir.walk(function.body)
     for _ in range(_MOST_SWEEPS):
-        statements = list(ir.walk(function.body))
-        reads = Counter(v for s in statements for e in s.expressions() for v in e.variables())
-        reads.subtract(s.list for s in statements if isinstance(s, ir.Append))
-        reads.subtract(v for s in statements if isinstance(s, ir.Set) for v in s.value.variables() if v is s.variable)
-        needed = {s.list for s in statements if isinstance(s, ir.Append) and s.value.traps}
-        needed |= {v for s in statements if isinstance(s, ir.Set) and s.value.traps for v in s.value.variables()}
-        exits = {s.label for s in statements if isinstance(s, ir.Exit)}
-        function.body = _prune(function.body, {v for v, count in reads.items() if count > 0} | needed, exits)
-        if ir.size(function.body) == len(statements):
+        exits = {statement.label for statement in statements if isinstance(statement, ir.Exit)}
+        function.body, before = _prune(function.body, _needed(statements), exits), len(statements)
+        if len(statements := ir.walk(function.body)) == before:
             break
-    function.body = _hoist_in(function.body)
+    if any(isinstance(statement, ir.For) for statement in statements):
+        function.body = _hoist_in(function.body)
+
+
+def _needed(statements: ir.Body) -> set[x.Variable]:
+    """The variables that are read, other than to make their own next value."""
+    needed: set[x.Variable] = set()
+    for statement in statements:
+        if isinstance(statement, ir.Set) and not statement.value.traps:
+            needed.update([variable for variable in statement.value.variables() if variable is not statement.variable])
+            continue
+        values = statement.expressions()
+        if isinstance(statement, ir.Append) and not statement.value.traps:
+            values.remove(statement.list)
+        for value in values:
+            needed.update(value.variables())
+    return needed
 
 
 def _prune(body: ir.Body, read: set[x.Variable], exits: set[ir.Label]) -> ir.Body:
     """Drop what has no effect."""
     kept: ir.Body = []
+    pruned = partial(_prune, read=read, exits=exits)
     for statement in body:
-        statement = statement.rebuilt(lambda block: _prune(block, read, exits))
-        match statement:
-            case ir.Set(variable=unread) | ir.Append(list=unread) if unread not in read:
-                useless = True
-            case ir.If() | ir.For():
-                useless = not any(statement.blocks())
-            case ir.Block():
-                while statement.body and _is_exit(statement.body[-1], statement.label):
-                    statement.body.pop()
-                if statement.label not in exits or not statement.body:
-                    kept += statement.body
-                    continue
-                useless = False
-            case _:
-                useless = False
+        statement = statement.rebuilt(pruned)
+        useless = False
+        if isinstance(statement, ir.Set):
+            useless = statement.variable not in read
+        elif isinstance(statement, (ir.If, ir.For)):
+            useless = not any(statement.blocks())
+        elif isinstance(statement, ir.Append):
+            useless = statement.list not in read
+        elif isinstance(statement, ir.Block):
+            while statement.body and _is_exit(statement.body[-1], statement.label):
+                statement.body.pop()
+            if statement.label not in exits or not statement.body:
+                kept += statement.body
+                continue
         if not useless or any(expression.traps for expression in statement.expressions()):
             kept.append(statement)
     return kept
@@ -70,7 +82,7 @@ class _Hoister:
     """Moves out of a loop what it does not change, and what cannot fail wherever it is worked out."""
 
     def __init__(self, loop: ir.For) -> None:
-        inside = list(ir.walk([loop]))
+        inside = ir.walk([loop])
         self._changing = {variable for statement in inside for variable in statement.assigned()}
         self._changing |= {statement.list for statement in inside if isinstance(statement, ir.Append)}
         self._writes = any(isinstance(statement, ir.Writing) for statement in inside)

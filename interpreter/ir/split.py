@@ -54,11 +54,14 @@ def _find_what_they_reach(functions: list[ir.Function]) -> None:
     callers: dict[ir.Function, list[ir.Function]] = {}
     for function in functions:
         for statement in ir.walk(function.body):
-            function.suspends |= isinstance(statement, ir.Decide)
-            function.ends |= isinstance(statement, ir.End)
-            function.asks_a_player |= isinstance(statement, ir.Decide) and statement.value.high > 0
-            for callee in statement.functions.values() if isinstance(statement, ir.Call) else ():
-                callers.setdefault(callee, []).append(function)
+            if isinstance(statement, ir.Decide):
+                function.suspends = True
+                function.asks_a_player |= statement.value.high > 0
+            elif isinstance(statement, ir.End):
+                function.ends = True
+            elif isinstance(statement, ir.Call):
+                for callee in statement.functions.values():
+                    callers.setdefault(callee, []).append(function)
     pending = list(functions)
     while pending:
         callee = pending.pop()

@@ -8,7 +8,7 @@ calls that lead to them, into the stack statements at the foot of this file, whi
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Self
 
@@ -19,9 +19,18 @@ from interpreter.ir.expressions import Expr, Variable
 class BaseStatement:
     reads: ClassVar[tuple[str, ...]] = ()  # the fields that hold the expressions that it evaluates
 
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def expressions(self) -> list[Expr]:
         """What it reads, outside its blocks."""
-        return [e for name in self.reads for e in _listed(getattr(self, name))]
+        found: list[Expr] = []
+        for name in self.reads:
+            value = getattr(self, name)
+            found += value if type(value) is list else (value,)
+        return found
 
     def assigned(self) -> list[Variable]:
         return []
@@ -42,24 +51,21 @@ class BaseStatement:
         return twin
 
 
-def _listed(value: Expr | list[Expr]) -> list[Expr]:
-    return [value] if isinstance(value, Expr) else value
-
-
-def walk(body: Body) -> Iterator[Statement]:
-    pending = body[::-1]
-    while pending:
-        statement = pending.pop()
-        yield statement
-        for block in reversed(statement.blocks()):
-            pending += block[::-1]
+def walk(body: Body, found: Body | None = None) -> Body:
+    """Each statement, before those inside it."""
+    found = [] if found is None else found
+    for statement in body:
+        found.append(statement)
+        for block in statement.blocks():
+            walk(block, found)
+    return found
 
 
 def size(body: Body) -> int:
-    return sum(1 for _ in walk(body))
+    return len(walk(body))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Function:
     """After the split, it returns the moves of a decision, the end of the game, or nothing if it simply finished."""
 
@@ -76,14 +82,14 @@ class Label:
     pass
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Valued(BaseStatement):
     value: Expr
 
     reads: ClassVar[tuple[str, ...]] = ("value",)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Set(Valued):
     """A list takes a copy of a sequence."""
 
@@ -93,14 +99,14 @@ class Set(Valued):
         return [self.variable]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Append(Valued):
     list: Variable
 
     reads: ClassVar[tuple[str, ...]] = ("value", "list")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Overwrite(Append):
     """Like `Append`, but in the place of an element."""
 
@@ -109,7 +115,7 @@ class Overwrite(Append):
     reads = ("value", "list", "index")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Store(Valued):
     """Write a value, or a whole sequence, into the state."""
 
@@ -118,31 +124,31 @@ class Store(Valued):
     reads = ("value", "address")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Spend(Store):
     """Add to the count of steps."""
 
     steps: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Fail(Valued):
     fault: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Output(Valued):
     """Add an integer to what a traced build or a query reports."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Mark(BaseStatement):
     """Tell a traced build's observer that this point was reached."""
 
     point: int
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class If(Valued):
     then: Body
     otherwise: Body = field(default_factory=list)
@@ -154,7 +160,7 @@ class If(Valued):
         return type(self)(self.value, transform(self.then), transform(self.otherwise))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Nesting(BaseStatement):
     body: Body
 
@@ -167,26 +173,26 @@ class Nesting(BaseStatement):
         return twin
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Block(Nesting):
     label: Label
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Exit(BaseStatement):
     """Go on after the enclosing block that has this label."""
 
     label: Label
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Loop(Nesting):
     """Repeats until something exits."""
 
     span: Span
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class For(Loop):
     """Walks a sequence as it was at the start."""
 
@@ -199,7 +205,7 @@ class For(Loop):
     reads = ("sequence",)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Flood(For):
     """Moves to `found` each marked space that a chain of such neighbours joins to it. Its body spells that out."""
 
@@ -208,7 +214,7 @@ class Flood(For):
     neighbours: Sequence[Sequence[int]]  # of each space, from 1
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Waiting(Valued):
     """While it waits, `kept` is on the call stack. `held` is the lowering's account of what those variables are."""
 
@@ -216,7 +222,7 @@ class Waiting(Valued):
     held: dict[Any, Any] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Call(Waiting):
     """Calls the function that `value` selects."""
 
@@ -226,7 +232,7 @@ class Call(Waiting):
     reads = ("value", "arguments", "kept")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Offer(BaseStatement):
     """Add a move: the number of a case, then its arguments."""
 
@@ -235,14 +241,14 @@ class Offer(BaseStatement):
     reads = ("words",)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Case:
     number: int
     arguments: list[Variable]
     body: Body
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class WaitPoint:
     """What every copy of one `Decide` shares."""
 
@@ -252,7 +258,7 @@ class WaitPoint:
     restore: Body = field(default_factory=list)  # takes its variables off the stack; the split pass writes it
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Decide(Waiting):
     """List the moves, wait for the seat `value` to take one, and run its case; with no moves, run `otherwise`."""
 
@@ -274,7 +280,7 @@ class Decide(Waiting):
     reads = ("value", "explaining", "kept")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class End(BaseStatement):
     """Abandon every call in progress and run the program's ending."""
 
@@ -282,7 +288,7 @@ class End(BaseStatement):
 # Written by the split pass. The call stack is the tail of the state.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Push(BaseStatement):
     """A list is pushed as its elements, then its length."""
 
@@ -291,7 +297,7 @@ class Push(BaseStatement):
     reads = ("values",)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Pop(BaseStatement):
     """The inverse of pushing these; None drops an integer."""
 
@@ -301,27 +307,27 @@ class Pop(BaseStatement):
         return [variable for variable in self.variables if variable]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Unwind(BaseStatement):
     """Empty the call stack."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Jump(Call):
     """A call whose result is returned."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Return(BaseStatement):
     game_over: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class StartMoves(BaseStatement):
     pass
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Ask(Nesting):
     """If moves were offered, run `body` and return them."""
 
@@ -329,7 +335,7 @@ class Ask(Nesting):
     sort: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Unpack(BaseStatement):
     """Read the arguments of the move that a case's function was given."""
 
@@ -342,12 +348,12 @@ class Unpack(BaseStatement):
 # Written by backends/structure.py, for a back end that has no labels.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Leap(BaseStatement):
     word: Literal["break", "continue"]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class HostLoop(BaseStatement):
     """A `for` when it has a head, otherwise `while True`."""
 

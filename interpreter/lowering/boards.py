@@ -1,4 +1,4 @@
-"""Lower board queries: to tables that NetworkX fills at load, or to arithmetic where a table would be huge."""
+"""Lower board queries: to tables that are filled at load, or to arithmetic where a table would be huge."""
 
 from __future__ import annotations
 

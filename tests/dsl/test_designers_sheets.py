@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import bailli
-from bailli.cli import COMMANDS
+from bailli.cli.app import COMMANDS
 
 RULES = """
 game deck

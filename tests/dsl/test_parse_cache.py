@@ -9,22 +9,27 @@ from dsl.syntax.parser import parse_rules
 from tests.support import BAZAAR
 
 TEXT = BAZAAR.read_text(encoding="utf-8")
+SEEN = []
 
 
 @pytest.fixture
 def parses(tmp_path, monkeypatch):
     """The texts that were really parsed."""
-    seen = []
+    SEEN.clear()
     monkeypatch.setattr(cache.platformdirs, "user_cache_path", lambda _: tmp_path / "cache")
-    monkeypatch.setattr(parse_cache, "parse_rules", lambda text, *rest: seen.append(text) or parse_rules(text, *rest))
-    return seen
+    return SEEN
+
+
+def parse(text, *rest):
+    SEEN.append(text)
+    return parse_rules(text, *rest)
 
 
 def in_a_new_process(text, path="a.rules"):
     """Gives the lines of the faults, once the tree is seen to be right."""
     parse_cache._without_faults.cache_clear()
     report = Report(Texts())
-    assert parse_cache.parsed(text, path, report) == parse_rules(text, path, Report(Texts()))
+    assert parse_cache.parsed(parse, text, path, report) == parse_rules(text, path, Report(Texts()))
     return [fault.line for fault in report.diagnostics]
 
 

@@ -38,13 +38,13 @@ def _one_by_one(node: tree.Node) -> Sequence[tree.Node]:
     """What one declaration lists could as well be declared in several, and a member's fields in any order."""
     match node:
         case tree.Resources(group=None):
-            return [node.model_copy(update={"names": (name,)}) for name in node.names]
+            return [node.updated({"names": (name,)}) for name in node.names]
         case tree.PlayerState():
-            parts = [node.model_copy(update={"parts": (part,), "boards": ()}) for part in node.parts]
-            return parts + [node.model_copy(update={"parts": (), "boards": (board,)}) for board in node.boards]
+            parts = [node.updated({"parts": (part,), "boards": ()}) for part in node.parts]
+            return parts + [node.updated({"parts": (), "boards": (board,)}) for board in node.boards]
         case tree.Member() | tree.Family():
             in_order = sorted(node.parts, key=lambda part: "" if isinstance(part, tree.Trigger) else part.name.text)
-            return [node.model_copy(update={"parts": tuple(in_order)})]
+            return [node.updated({"parts": tuple(in_order)})]
     return [node]
 
 

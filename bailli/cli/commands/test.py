@@ -1,5 +1,6 @@
 """`bailli test`."""
 
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -8,10 +9,12 @@ import typer
 from bailli.cli import mutating
 from bailli.cli.common import CurrentRules, Json, Options, Players, Variants, as_json, print_json, reporting, settings
 from bailli.core.playthroughs.loader import ScenarioLoader
+from bailli.core.playthroughs.script import Scenario
 from bailli.terminal.console import say, show
 from bailli.testing.coverage import Coverage
 from bailli.testing.mutation import Mutation
-from bailli.testing.suites import Outcome, change_between, outcome, scenarios_in
+from bailli.testing.sharing import Suite, Verdict
+from bailli.testing.suites import Outcome, outcome, scenarios_in
 from dsl.diagnostics import Diagnostic, Faulty, counted, listing
 
 _SECONDS = 60.0
@@ -26,7 +29,9 @@ class _Results:
     changes: list[dict[str, object]] = field(default_factory=list)
     shown: set[Diagnostic] = field(default_factory=set)
 
-    def add(self, file: str, title: str | None, result: Outcome, change: str | None) -> None:
+    def add(self, file: str, title: str | None, verdict: Verdict) -> None:
+        result, change = verdict.outcome, verdict.change
+        self.under_older_rules += verdict.has_older_rules
         name = file + (f': "{title}"' if title else "")
         if result.passed:
             self.passed += 1
@@ -85,15 +90,23 @@ def command(
     if mutation and counts_data:
         coverage = mutation.coverage
     results = _Results(wants_json)
-    for file, scenario in scenarios_in(paths, loader.finder.provider):
-        if isinstance(scenario, Faulty):
-            results.add(file, None, Outcome(scenario.diagnostics), None)
-            continue
+    found = list(scenarios_in(paths, loader.finder.provider))
+    suite = Suite([each for _, each in found if not isinstance(each, Faulty)], loader, base if variants else None)
+
+    def observed(scenario: Scenario) -> Verdict:
         result = mutation.observe(scenario) if mutation else outcome(scenario, loader, coverage)
         if mutation and coverage and not counts_data:
             outcome(scenario, loader, coverage)
-        results.under_older_rules += result.ran and loader.has_older_rules(scenario)
-        results.add(file, scenario.title, result, change_between(outcome(scenario, base), result) if variants else None)
+        return suite.verdict(scenario, result)
+
+    with closing(
+        (observed(each) for each in suite.scenarios) if coverage or mutation else suite.verdicts()
+    ) as verdicts:
+        for file, scenario in found:
+            if isinstance(scenario, Faulty):
+                results.add(file, None, Verdict(Outcome(scenario.diagnostics), None, False))
+            else:
+                results.add(file, scenario.title, next(verdicts))
     too_low = coverage is not None and fail_under is not None and coverage.percent() < fail_under
     status = int(bool(results.failures) or too_low)
     if mutation and not results.failures:

@@ -110,7 +110,7 @@ def _values_behind(node: tree.Expr, state: InnerState, texts: Texts) -> Iterator
             culprits = tree.Generator(
                 span=generator.element.span,
                 element=clause.name,
-                clauses=(clause.model_copy(update={"where": where}),),
+                clauses=(clause.updated({"where": where}),),
             )
             yield from _shown(culprits, state, texts, "`{}` fails for {}")
         case _:

@@ -32,12 +32,12 @@ def _named(step: Step, scenario: Scenario, game: InnerGame) -> Step:
     if (again := nodes.get((step.span.line, step.span.column))) is None:
         raise Faulty(*(e for e in errors if _spoils(e, step.span, scenario.span) or not scenario.title))
     if isinstance(again, script.StartAt | script.StopAfter):
-        return again.model_copy(update={"phase": _phase(again.phase, game)})
+        return again.updated({"phase": _phase(again.phase, game)})
     named = game.with_names(again, functools.partial(_check, texts=scenario.texts, game=game))
     if isinstance(step, Given) and isinstance(named, script.Given | script.Position):
         return replace(step, body=named.body)
     assert isinstance(named, script.Step)
-    return named.model_copy(update={"bot": step.bot}) if isinstance(step, script.Autoplay) else named
+    return named.updated({"bot": step.bot}) if isinstance(step, script.Autoplay) else named
 
 
 def _unknown(node: tree.Node, game: InnerGame) -> Iterator[tree.Name]:

@@ -29,6 +29,7 @@ class ScenarioLoader:
     current_rules: bool = False
     finder: Finder = field(default_factory=disk_finder)
     rulebooks: dict[tuple[str, ...], Rulebook | Faulty] = field(default_factory=dict)
+    _paths: dict[script.SetGame, tuple[str, ...]] = field(default_factory=dict, init=False)
 
     def game(self, scenario: Scenario) -> InnerGame:
         header, book = scenario.header, self.rulebook(scenario)
@@ -79,8 +80,9 @@ class ScenarioLoader:
         named = scenario.header.game
         if named is None:
             raise fault(scenario.span, Code.MISSING, "this playthrough names no game", "begin with a line `game NAME`")
-        paths = (*map(self.finder.written, named.references), *map(self.finder.typed, self.variants))
-        if paths not in self.rulebooks:
+        if named not in self._paths:
+            self._paths[named] = (*map(self.finder.written, named.references), *map(self.finder.typed, self.variants))
+        if (paths := self._paths[named]) not in self.rulebooks:
             try:
                 self.rulebooks[paths] = read_with_tried_hints(paths, self.finder, named.span)
             except Faulty as error:

@@ -10,6 +10,7 @@ from dsl import limits
 from dsl.diagnostics import Code, Diagnostic, Report, fault, nearest
 from dsl.files import encoding_warnings
 from dsl.front_end import Setting
+from dsl.parse_cache import parsed
 from dsl.source import Provider, Span, Texts, TooLarge, Unreadable
 from dsl.syntax import script_tree as script
 from dsl.syntax.parser import parse_script
@@ -65,7 +66,7 @@ def read_script(path: str, provider: Provider) -> list[Scenario]:
     except Unreadable as reason:
         raise fault(Span(path), Code.UNREADABLE, f"cannot read {path}: {reason}", "check the file's name") from None
     report = Report(Texts({path: text}))
-    parts = parse_script(text, path, report).parts
+    parts = parsed(parse_script, text, path, report).parts
     # A file from a later version may not parse, and its version says more than its syntax errors.
     for part in parts:
         if isinstance(part, script.SetFormat) and not 1 <= part.version <= FORMAT:

@@ -8,6 +8,7 @@ from bailli.text.members import Note, field_in_words, field_title, fields_of, no
 from bailli.text.steps import Steps
 from bailli.text.vocabulary import Vocabulary, capitalised
 from dsl import model
+from dsl.graphs import edges
 from dsl.source import Span
 from dsl.types import FLAG, NUMBER, Domain, Effect, required
 
@@ -56,7 +57,7 @@ def member_tables(steps: Steps, domain: Domain) -> list[MemberTable]:
 def _exits(words: Vocabulary, domain: Domain) -> dict[str, str]:
     """Where each space of a graph leads. None are needed if each only leads to the one declared after it."""
     links = words.binding.board(domain).links if domain.shape == "graph" else None
-    if links is None or all(end == start + 1 for start, end in links.edges):
+    if links is None or all(end == start + 1 for start, end in edges(links)):
         return {}
     return {
         m.copy_of or m.name: ", ".join(words.constant(end, domain) for end in links[m.number]) for m in domain.members

@@ -6,6 +6,7 @@ from bailli.documents.graph.svg import LETTER_WIDTH, Drawing, Point
 from bailli.scene.board_layout import places_of
 from bailli.scene.palette import Palette
 from bailli.text.vocabulary import capitalised
+from dsl.graphs import edges
 from dsl.types import Domain
 
 _SIDE = 36
@@ -31,9 +32,9 @@ def draw_board(drawing: Drawing, palette: Palette, domain: Domain, left: float, 
     if board.shape == "track":
         for space in range(1, board.columns):
             _link(drawing, centres[space], centres[space + 1], width, both_ways=False, curved=False)
-    for start, end in board.links.edges:
-        both_ways = board.links.has_edge(end, start) and not implied.has_edge(end, start)
-        if not implied.has_edge(start, end) and (start < end or not both_ways):
+    for start, end in edges(board.links):
+        both_ways = start in board.links[end] and start not in implied[end]
+        if end not in implied[start] and (start < end or not both_ways):
             (x1, y1), (x2, y2) = centres[start], centres[end]
             crosses = (y1 == y2 and abs(x2 - x1) > width + 2.5 * _GAP) or (x1 == x2 and abs(y2 - y1) > 2.5 * _SIDE)
             curved = crosses or board.shape != "graph"

@@ -30,7 +30,7 @@ def straight_tail(block: ir.Block) -> int:
 
 def only_selects(block: ir.Block) -> bool:
     """Whether it is a short row of cheap tests that only picks a value, as an unrolled `first` is."""
-    inside = list(ir.walk([block]))
+    inside = ir.walk([block])
     labels = {statement.label for statement in inside if isinstance(statement, ir.Block)}
 
     def is_simple(statement: ir.Statement) -> bool:

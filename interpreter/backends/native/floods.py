@@ -19,7 +19,7 @@ _MOST_DIRECTIONS = 24
 
 def sets_in(function: ir.Function, sieves: Sieves) -> dict[x.Expr, str]:
     """The lists that can be sets, each with its type."""
-    statements = list(ir.walk(function.body))
+    statements = ir.walk(function.body)
     floods = [statement for statement in statements if isinstance(statement, ir.Flood)]
     if not floods:
         return {}

@@ -55,7 +55,7 @@ class Sieves:
 
     def only_searches(self, loop: ir.For) -> bool:
         """Whether a pass that does not leave the loop has no effect."""
-        inside = list(ir.walk(loop.body))
+        inside = ir.walk(loop.body)
         if not all(isinstance(statement, ir.Set | ir.If | ir.Block | ir.Exit | ir.For) for statement in inside):
             return False
         return not any(self._live.next_pass[loop].intersection(statement.assigned()) for statement in inside)

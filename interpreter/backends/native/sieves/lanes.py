@@ -40,7 +40,7 @@ class Lanes:
 
     def __init__(self, loop: ir.For, layout: Layout, definitions: Mapping[x.Expr, x.Expr]) -> None:
         self.atoms, self._layout, self._definitions = Atoms(), layout, definitions
-        inside = list(ir.walk([loop]))
+        inside = ir.walk([loop])
         self._changing = {variable for statement in inside for variable in statement.assigned()}
         self._lane = x.Variable(0, MOST_LANES - 1)
         rows, position = _rows_of(loop.sequence)

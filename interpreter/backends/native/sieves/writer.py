@@ -144,6 +144,6 @@ class SieveWriter:
 
 
 def _may_leave(body: ir.Body) -> bool:
-    inside = list(ir.walk(body))
+    inside = ir.walk(body)
     labels = {statement.label for statement in inside if isinstance(statement, ir.Block)}
     return any(s.label not in labels if isinstance(s, ir.Exit) else isinstance(s, ir.Return | ir.Ask) for s in inside)
