@@ -55,6 +55,17 @@ class LookupTable:
     def _hash(self) -> int:
         return hash(self.entries)
 
+    @cached_property
+    def _bounds(self) -> dict[tuple[int, int], tuple[int, int]]:
+        return {}
+
+    def bounds(self, start: int, stop: int) -> tuple[int, int]:
+        """Of a stretch of its entries. As many effects may read one table as it has cards."""
+        if (start, stop) not in self._bounds:
+            reached = self.entries[start:stop] or (0,)
+            self._bounds[start, stop] = min(reached), max(reached)
+        return self._bounds[start, stop]
+
     def __hash__(self) -> int:
         return self._hash
 
@@ -155,8 +166,7 @@ def load(address: Operand, low: int, high: int, *, in_region: bool = True) -> Ex
 
 
 def lookup(table: LookupTable, index: Expr) -> Expr:
-    reached = table.entries[max(0, index.low) : max(0, index.high + 1)] or (0,)
-    return _node(Op.LOOKUP, [index], min(reached), max(reached), table)
+    return _node(Op.LOOKUP, [index], *table.bounds(max(0, index.low), max(0, index.high + 1)), table)
 
 
 def binary(sign: Sign, first: Operand, second: Operand) -> Expr:

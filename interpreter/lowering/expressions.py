@@ -119,7 +119,7 @@ class Expressions:
         assert this
         members = range(max(1, owner.low), min(owner.high, lower.binding.interval(field.owner)[1]) + 1)
         if not (field.reads_state or field.uses_me or field.parameters):
-            return lower.tables.indexed(lower.tables.column(field, members, node.span), node.type, owner, members.start)
+            return lower.tables.field(field, members, node.type, node.span)(owner)
         own = [member for member in members if member in field.by_member]
         arms: list[Arm] = [
             (partial(x.compare, "==", owner, m), partial(self.value, field.by_member[m], env)) for m in own

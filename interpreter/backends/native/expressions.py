@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, assert_never
 
 from dsl import limits
@@ -11,12 +11,17 @@ from interpreter import layout
 from interpreter.backends.native import context
 from interpreter.backends.native.comparisons import PREDICATES
 from interpreter.backends.native.symbols import Symbols
+from interpreter.backends.native.twins import hole
 from interpreter.ir import expressions as x
+from interpreter.ir import statements as ir
 from interpreter.ir.expressions import Op
 
 _INSTRUCTIONS = {"+": "add nsw", "-": "sub nsw", "*": "mul nsw"}
 # Working out this many operations needlessly costs less than a branch that is guessed wrong.
 _CHEAP = 14
+_LONGEST_SWITCH = 64
+SCOPE = "§"
+"""In text that was written apart, it stands for whatever will make the names unique."""
 
 
 class Items(NamedTuple):
@@ -34,7 +39,8 @@ class ExpressionWriter:
         self.slots: list[str] = []
         self.lines: list[str] = []
         self.sets: dict[x.Expr, str] = {}  # the lists that are kept as bits, each with its type
-        self._serials = itertools.count()
+        self._serials: Iterator[object] = itertools.count()
+        self._own_slots, self._own_variables = self.slots, set[x.Variable]()
         self._places: dict[tuple[x.Expr, str], str] = {}
 
     # Instructions
@@ -52,16 +58,42 @@ class ExpressionWriter:
 
     def slot(self, type: str = "i64", first: str = "0") -> str:
         name = f"%a{next(self._serials)}"
-        self.slots += [f"{name} = alloca {type}", f"store {type} {first}, ptr {name}"]
+        self._own_slots += [f"{name} = alloca {type}", f"store {type} {first}, ptr {name}"]
         return name
 
-    def place(self, variable: x.Variable, part: str = "value") -> str:
-        """A list has three parts: its "items", its "size" and its "room"."""
+    def place(self, variable: x.Expr, part: str = "value") -> str:
+        """A list has three parts: its "items", its "size" and its "room". As a set, it has only its "bits"."""
         if (variable, part) not in self._places:
-            # It starts inside its interval, since code that need not run may still read it.
-            first = min(max(0, variable.low), variable.high) if part == "value" else 0
-            self._places[variable, part] = self.slot("ptr", "null") if part == "items" else self.slot(first=str(first))
+            type = "ptr" if part == "items" else self.sets[variable] if part == "bits" else "i64"
+            # A number starts inside its interval, since code that need not run may still read it.
+            first = {"items": "null", "value": hole(int(min(max(0, variable.low), variable.high)))}.get(part, "0")
+            if variable in self._own_variables:
+                self._places[variable, part] = self.slot(type, first)
+            else:
+                name = self._places[variable, part] = f"%x{len(self.slots)}"
+                self.slots += [f"{name} = alloca {type}", f"store {type} {first}, ptr {name}"]
         return self._places[variable, part]
+
+    @property
+    def is_apart(self) -> bool:
+        return self._own_slots is not self.slots
+
+    def apart(self, write: Callable[[], None], own: set[x.Variable]) -> str:
+        """The text that it writes, which does not depend on what came before. Nothing else uses the `own` variables."""
+        outer = self.lines, self._serials, self._own_slots, self._own_variables
+        self.lines, self._own_slots, self._own_variables = [], [], own
+        self._serials = (f"{SCOPE}{serial}" for serial in itertools.count())
+        write()
+        for variable, part in itertools.product(own, ("value", "items", "size", "room", "bits")):
+            self._places.pop((variable, part), None)
+        text = "\n".join([*self._own_slots, *self.lines])
+        self.lines, self._serials, self._own_slots, self._own_variables = outer
+        return text
+
+    def insert(self, text: str) -> None:
+        """What was written apart. Only the slots at the top of a function become registers."""
+        for line in text.split("\n"):
+            (self._own_slots if " = alloca " in line else self.lines).append(line)
 
     def load(self, place: str, type: str = "i64") -> str:
         return self.op(f"load {type}, ptr {place}")
@@ -75,6 +107,10 @@ class ExpressionWriter:
     def element(self, array: str, index: str, type: str, known: str = "") -> str:
         value = self.op(f"load {type}, ptr {self.offset(array, index, type)}{known}")
         return value if type == "i64" else self.op(f"sext {type} {value} to i64")
+
+    def look_up(self, values: tuple[int, ...], index: str) -> str:
+        name, type = self.module.array(values)
+        return self.element(name, index, type)
 
     def branch(self, flag: str, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
         yes, no, after = self.label(), self.label(), self.label()
@@ -108,6 +144,24 @@ class ExpressionWriter:
         self.store(counter, self.op(f"add nsw i64 {index}, 1"))
         self.do(f"br label %{test}", f"{after}:")
 
+    def call_one_of(self, functions: Mapping[int, ir.Function], number: str, arguments: str) -> str:
+        """Gives the status of the function that has this number."""
+        callees = {own: self.module.function(function) for own, function in functions.items()}
+        if len(callees) > _LONGEST_SWITCH:
+            filler, callee = next(iter(callees.values())), f"%v{next(self._serials)}"
+            names, whiches = zip(*(callees.get(own, filler) for own in range(max(callees) + 1)), strict=True)
+            self.do(*self.module.fetch(number, names, callee), *self.module.fetch(number, whiches, f"{callee}.which"))
+            return self.op(f"call i32 {callee}(i64 {callee}.which, {arguments})")
+        status, after, labels = self.slot("i32"), self.label(), {own: self.label() for own in callees}
+        arms = " ".join(f"i64 {own}, label %{label}" for own, label in list(labels.items())[1:])
+        self.do(f"switch i64 {number}, label %{next(iter(labels.values()), after)} [{arms}]")
+        for own, (name, which) in callees.items():
+            self.do(f"{labels[own]}:")
+            self.store(status, self.op(f"call i32 {hole(name)}(i64 {hole(which)}, {arguments})"), "i32")
+            self.do(f"br label %{after}")
+        self.do(f"{after}:")
+        return self.load(status, "i32")
+
     def spend(self, steps: str) -> None:
         spent = self.op(f"add i64 {self.load(self.offset('%s', layout.STEPS))}, {steps}")
         self.unless(self.op(f"icmp ule i64 {spent}, {limits.STEPS_BETWEEN_DECISIONS}"), self.fail)
@@ -115,16 +169,11 @@ class ExpressionWriter:
 
     # Sets of bits
 
-    def _place_of_bits(self, variable: x.Expr) -> str:
-        if (variable, "bits") not in self._places:
-            self._places[variable, "bits"] = self.slot(self.sets[variable])
-        return self._places[variable, "bits"]
-
     def bits(self, variable: x.Expr) -> str:
-        return self.load(self._place_of_bits(variable), self.sets[variable])
+        return self.load(self.place(variable, "bits"), self.sets[variable])
 
     def set_bits(self, variable: x.Expr, bits: str) -> None:
-        self.store(self._place_of_bits(variable), bits, self.sets[variable])
+        self.store(self.place(variable, "bits"), bits, self.sets[variable])
 
     def bit(self, variable: x.Expr, space: x.Expr) -> str:
         """`none` has no bit."""
@@ -175,16 +224,16 @@ class ExpressionWriter:
         operands = value.operands
         match value.op:
             case Op.CONSTANT:
-                return str(int(value.low))
+                return hole(int(value.low))
             case Op.VARIABLE:
                 assert isinstance(value, x.Variable)
                 return self.load(self.place(value))
             case Op.LOAD:
                 return self.load(self.offset("%s", self.value(operands[0])))
             case Op.LOOKUP:
-                name, type = self.module.array(value.data.entries)
+                name, type = self.module.array(value.data)
                 # With no zero in the table, a test against `none` needs no look-up at all.
-                known = f", !range !{{{type} 1, {type} 0}}" * (0 not in value.data.entries)
+                known = f", !range !{{{type} 1, {type} 0}}" * (value.data.bounds(0, len(value.data.entries))[0] > 0)
                 return self.element(name, self.value(operands[0]), type, known)
             case Op.BINARY if value.data not in PREDICATES:
                 return self._arithmetic(value)
@@ -192,9 +241,11 @@ class ExpressionWriter:
                 return self._choice(*operands)
             case Op.GUARD:
                 checked = self.value(operands[0])
-                above = self.op(f"sub i64 {checked}, {value.low}")
+                above = self.op(f"sub i64 {checked}, {hole(int(value.low))}")
                 inside = (
-                    self.op(f"icmp ule i64 {above}, {value.high - value.low}") if value.low <= value.high else "false"
+                    self.op(f"icmp ule i64 {above}, {hole(value.high - value.low)}")
+                    if value.low <= value.high
+                    else "false"
                 )
                 self.unless(inside, self.fail)
                 return checked

@@ -1,11 +1,14 @@
 """Write a whole program as LLVM text. As in Python, only numbers and generated names enter it."""
 
+import re
+from functools import partial
 from pathlib import Path
 from string import Template
 
 from dsl import limits
 from interpreter import chance, layout
-from interpreter.backends.native import context
+from interpreter.backends.native import context, twins
+from interpreter.backends.native.expressions import ExpressionWriter
 from interpreter.backends.native.statements import FunctionWriter
 from interpreter.backends.native.symbols import MOST_COMPARED, Symbols
 from interpreter.ir import statements as ir
@@ -28,28 +31,37 @@ class Module(Symbols):
     def text(self) -> str:
         entries, rank = self._program.entries, self._rank_keys
         parts = [
-            self._runtime(),
-            _forward("rank_keys", f"{self.function(rank)}(ptr %s, ptr %c, i64 1)" if rank else None),
-            _forward("invariants", f"{self.function(self._invariants)}(ptr %s, ptr %c, i64 1)"),
-            self._switch("apply", "ptr %move", "%which = load i64, ptr %move", entries.cases, ", ptr %move"),
-            self._switch("resume", "i64 %which", "", dict(enumerate(entries.resumes)), ""),
-            self._switch(
+            self._entry("rank_keys", "", "0", {0: rank} if rank else {}, ", i64 1"),
+            self._entry("invariants", "", "0", {0: self._invariants}, ", i64 1"),
+            self._entry("apply", ", ptr %move", None, entries.cases, ", ptr %move"),
+            self._entry("resume", ", i64 %number", "%number", dict(enumerate(entries.resumes)), ""),
+            self._entry(
                 "narrow",
-                "i64 %which, i64 %me, ptr %moves, i64 %words, ptr %starts, i64 %count",
-                "",
+                ", i64 %number, i64 %me, ptr %moves, i64 %words, ptr %starts, i64 %count",
+                "%number",
                 self._narrowings,
                 ", i64 %me, ptr %moves, i64 %words, i64 %words, ptr %starts, i64 %count, i64 %count",
             ),
         ]
         queries = {rank, self._invariants, *self._narrowings.values()}
-        while self._unwritten:
-            function = self._unwritten.pop()
-            parts.append(FunctionWriter(self, function, is_playing=function not in queries).text())
-        parts += self.comparisons.definitions()
-        for (values, _), (name, type) in [*self._arrays.items(), ((tuple(self.widths), None), ("@widths", "i64"))]:
-            items = ", ".join(f"{type} {int(value)}" for value in values)
+        # The list of functions grows as their calls are written.
+        texts = [
+            FunctionWriter(self, function, is_playing=function not in queries).text() for function in self._functions
+        ]
+        names: dict[str, str] = {}
+        for found in twins.families(texts):
+            for family in [found] if len(found) >= twins.FEWEST else [[number] for number in found]:
+                fetching, text = twins.merged([texts[number] for number in family], "%h", partial(self.fetch, "%which"))
+                parameters, body = text.split("\n", 1)
+                parts += [f"define internal i32 @f{family[0]}({parameters}) {{", *fetching, body, "}"]
+                for which, number in enumerate(family):
+                    names |= {f"@f{number}": f"@f{family[0]}", f"#{number}": str(which)}
+        arrays = [(table.entries, name, type) for (table, _), (name, type) in self._arrays.items()]
+        for values, name, type in [*arrays, (self.widths, "@widths", "i64")]:
+            items = ", ".join(f"{type} {value if isinstance(value, str) else int(value)}" for value in values)
             parts.append(f"{name} = internal unnamed_addr constant [{len(values)} x {type}] [{items}]")
-        return "\n".join(parts)
+        code = re.sub(r"(@f|#)\d+", lambda found: names[found[0]], twins.filled("\n".join(parts)))
+        return "\n".join([self._runtime(), code, *self.comparisons.definitions()])
 
     def _runtime(self) -> str:
         binding = self._program.layout.binding
@@ -62,16 +74,11 @@ class Module(Symbols):
         values |= {"REFILL_BELOW": chance.REFILL_BELOW, "STEPS_IN_A_GAME": limits.STEPS_IN_A_GAME}
         return Template(Path(__file__).with_name("runtime.ll").read_text(encoding="utf-8")).substitute(values)
 
-    def _switch(self, name: str, parameter: str, first: str, targets: dict[int, ir.Function], passed: str) -> str:
-        arms = " ".join(f"i64 {number}, label %to{number}" for number in targets)
-        lines = [f"define internal i32 @{name}(ptr noalias %s, ptr noalias %c, {parameter}) {{", first]
-        lines += [f"switch i64 %which, label %never [{arms}]", "never:", f"ret i32 {context.FULL}"]
-        for number, target in targets.items():
-            call = f"%r{number} = call i32 {self.function(target)}(ptr %s, ptr %c{passed})"
-            lines += [f"to{number}:", call, f"ret i32 %r{number}"]
-        return "\n".join([*lines, "}"])
-
-
-def _forward(name: str, call: str | None) -> str:
-    body = f"%status = call i32 {call}\nret i32 %status" if call else f"ret i32 {context.FINISHED}"
-    return f"define internal i32 @{name}(ptr noalias %s, ptr noalias %c) {{\n{body}\n}}"
+    def _entry(
+        self, name: str, parameters: str, number: str | None, targets: dict[int, ir.Function], passed: str
+    ) -> str:
+        """It calls the target of that number, or else of the move's."""
+        code = ExpressionWriter(self, is_playing=False)
+        status = code.call_one_of(targets, number or code.load("%move"), f"ptr %s, ptr %c{passed}")
+        opening = f"define internal i32 @{name}(ptr noalias %s, ptr noalias %c{parameters}) {{"
+        return "\n".join([opening, *code.slots, *code.lines, f"ret i32 {status}", "}"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import assert_never
 
-from interpreter.backends.native import branchless, context, floods
+from interpreter.backends.native import branchless, context, floods, long_rows
 from interpreter.backends.native.expressions import ExpressionWriter, Items
 from interpreter.backends.native.sieves.analysis import Sieves
 from interpreter.backends.native.sieves.writer import SieveWriter
@@ -29,8 +29,10 @@ class FunctionWriter(ExpressionWriter):
         self._next_move, self._moves_end = self.slot("ptr", "null"), self.slot("ptr", "null")
 
     def text(self) -> str:
+        """Its parameters, and on the lines after those its body."""
         function = self._function
-        parameters = [f"ptr noalias align 8 dereferenceable({8 * self.module.capacity}) %s", "ptr noalias %c"]
+        state = f"ptr noalias align 8 dereferenceable({8 * self.module.capacity}) %s"
+        parameters = ["i64 %which", state, "ptr noalias %c"]
         for variable in function.parameters:
             for part, type in _parts(variable).items():
                 parameters.append(f"{type} %p{len(parameters)}")
@@ -38,14 +40,16 @@ class FunctionWriter(ExpressionWriter):
         if function.body and isinstance(function.body[0], ir.Unpack):
             parameters.append("ptr %move")
         self._block(function.body)
-        opening = f"define internal i32 {self.module.function(function)}({', '.join(parameters)}) {{"
-        return "\n".join([opening, *self.slots, *self.lines, f"ret i32 {context.FINISHED}", "}"])
+        return "\n".join([", ".join(parameters), *self.slots, *self.lines, f"ret i32 {context.FINISHED}"])
 
     def _block(self, body: ir.Body) -> None:
-        for index, statement in enumerate(body):
-            if isinstance(statement, ir.StartMoves):
-                self._only_listing = _only_listing(body[index:])
-            self._statement(statement)
+        for row, is_long in [(body, False)] if self.is_apart else long_rows.rows_in(body):
+            if is_long:
+                long_rows.write_row(self, row, self._function, self._statement)
+            for statement in () if is_long else row:
+                if isinstance(statement, ir.StartMoves):
+                    self._only_listing = _only_listing(body[body.index(statement) :])
+                self._statement(statement)
 
     def _context(self, entry: int, type: str = "i64") -> str:
         return self.load(self.offset("%c", entry), type)
@@ -194,16 +198,8 @@ class FunctionWriter(ExpressionWriter):
                 arguments += [f"{t} {self.load(self.place(argument, part), t)}" for part, t in _parts(argument).items()]
             else:
                 arguments.append(f"i64 {self.value(argument)}")
-        lists, status, after = self._context(context.LISTS_AT, "ptr"), self.slot("i32"), self.label()
-        labels = {number: self.label() for number in call.functions}
-        arms = " ".join(f"i64 {number}, label %{label}" for number, label in labels.items())
-        self.do(f"switch i64 {which}, label %{next(iter(labels.values()))} [{arms}]")
-        for number, function in call.functions.items():
-            self.do(f"{labels[number]}:")
-            self.store(status, self.op(f"call i32 {self.module.function(function)}({', '.join(arguments)})"), "i32")
-            self.do(f"br label %{after}")
-        self.do(f"{after}:")
-        result = self.load(status, "i32")
+        lists = self._context(context.LISTS_AT, "ptr")
+        result = self.call_one_of(call.functions, which, ", ".join(arguments))
         if isinstance(call, ir.Jump):
             self.leave(f"ret i32 {result}")
             return

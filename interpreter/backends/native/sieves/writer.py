@@ -110,8 +110,7 @@ class SieveWriter:
         elements = self._sieve.lanes.elements
         if len(offsets := {element - own for own, element in elements.items()}) == 1:
             return self._code.op(f"add nsw i64 {lane}, {offsets.pop()}")
-        name, type = self._code.module.array(tuple(elements.get(own, 0) for own in range(max(elements) + 1)))
-        return self._code.element(name, lane, type)
+        return self._code.look_up(tuple(elements.get(own, 0) for own in range(max(elements) + 1)), lane)
 
     def _mask(self, mask: Mask) -> str:
         """The terms go in the order of their making, so that masks share the work that they have in common."""
