@@ -7,11 +7,16 @@ import platform
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 
 from benchmarks import workloads as work
-from benchmarks.measuring import Result, Sampler, Target
+from benchmarks.large_decks import write_deck
+from benchmarks.measuring import Result, Sampler, Target, released
+from benchmarks.table import memory_of_a_table
 
 _COLUMNS = {"Measure": 62, "bailli": 12, "Peer": 10, "Result": 8, "Spread": 13, "Target": 13, "Met": 6}
 
@@ -45,12 +50,52 @@ def copy(sampler: Sampler) -> Iterator[Result]:
 
 
 def check(sampler: Sampler) -> Iterator[Result]:
-    yield sampler.cost(
-        "`bailli check caylus`, against importing its libraries",
-        work.python("-m", "bailli", "check", "caylus"),
-        work.python("-c", "import lark, pydantic, networkx"),
-        Target("at most", 6),
+    with tempfile.TemporaryDirectory() as folder:
+        yield sampler.cost(
+            "`bailli check` of an edited variant, against three imports",
+            work.checking_an_edit(Path(folder)),
+            work.python("-c", "import lark, pydantic, networkx"),
+            Target("at most", 2),
+        )
+
+
+def test(sampler: Sampler) -> Iterator[Result]:
+    with released() as folder:
+        yield replace(sampler, clock=time.perf_counter).cost(
+            "`bailli test caylus` on two cores, against the first release",
+            work.on_two_cores(Path.cwd(), "test", "caylus"),
+            work.on_two_cores(folder, "test", "caylus"),
+            Target("at most", 0.4),
+        )
+
+
+def simulate(sampler: Sampler) -> Iterator[Result]:
+    yield sampler.speed(
+        "random `simulate` of caylus, 4 players, against `playouts`",
+        work.study("caylus", 4, range(1000, 3000)),
+        work.native_playouts("caylus", 4, 2000, unit="games"),
+        Target("at least", 0.5),
     )
+    yield sampler.speed(
+        "its first 200 games, whose stories are told, against the same",
+        work.study("caylus", 4, range(200)),
+        work.native_playouts("caylus", 4, 2000, unit="games"),
+        None,
+    )
+
+
+def deck(sampler: Sampler) -> Iterator[Result]:
+    sampler = replace(sampler, repeats=min(3, sampler.repeats))
+    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
+        small, large = (str(write_deck(Path(folder), n).with_stem("deck")) for folder, n in ((few, 500), (many, 5000)))
+        title, compiling = "compiling 5,000 cards to machine code, against", work.native_compiling(large)
+        yield sampler.cost(f"{title} 500", compiling, work.native_compiling(small), Target("at most", 12))
+        yield sampler.cost(
+            f"{title} `check`", compiling, work.python("-m", "bailli", "check", large), Target("under", 20)
+        )
+        yield Result(
+            "a table of 5,000 cards, peak memory", "", "", memory_of_a_table(large), " MB", Target("under", 400)
+        )
 
 
 def variant(sampler: Sampler) -> Iterator[Result]:
@@ -83,7 +128,7 @@ def memory(sampler: Sampler) -> Iterator[Result]:
 
 
 def native(sampler: Sampler) -> Iterator[Result]:
-    classics = {"tic_tac_toe": 2, "connect_four": 3, "breakthrough": 2, "othello": 2, "hex": 1}
+    classics = {"tic_tac_toe": 4, "connect_four": 12, "breakthrough": 4.5, "othello": 9, "hex": 4}
     for name, times in classics.items():
         batch = 50_000 if name in ("tic_tac_toe", "connect_four") else 1000
         yield sampler.speed(
@@ -140,7 +185,11 @@ def _against_catanatron(sampler: Sampler, name: str, players: int, target: Targe
 
 BENCHMARKS: dict[str, Callable[[Sampler], Iterator[Result]]] = {
     benchmark.__name__: benchmark
-    for benchmark in (tic_tac_toe, caylus, charterstone, princes, copy, check, variant, memory, native, more_classics)
+    for benchmark in (
+        *(tic_tac_toe, caylus, charterstone, princes, copy, variant, memory),
+        *(check, test, deck),
+        *(native, simulate, more_classics),
+    )
 }
 
 
@@ -163,7 +212,7 @@ def _print_result(result: Result) -> None:
 
 
 def _rounded(figure: float) -> str:
-    return f"{figure:.{0 if figure >= 100 else 1 if figure >= 10 else 2}f}"
+    return f"{figure:.2g}" if 0 < figure < 0.01 else f"{figure:.{0 if figure >= 100 else 1 if figure >= 10 else 2}f}"
 
 
 def main() -> int:

@@ -44,10 +44,17 @@ class Result:
         return self.target is not None and not _TESTS[self.target.relation](self.figure, self.target.bound)
 
 
+def _cpu_seconds() -> float:
+    """Of this process and the children that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 @dataclass(frozen=True)
 class Sampler:
     repeats: int
     seconds: float
+    clock: Callable[[], float] = _cpu_seconds
 
     def speed(self, title: str, ours: Work, peer: Work, target: Target | None) -> Result:
         """How many times faster ours is."""
@@ -72,10 +79,10 @@ class Sampler:
 
     def _rate(self, work: Work) -> float:
         gc.collect()
-        start, units = _cpu_seconds(), 0
+        start, units = self.clock(), 0
         while True:
             units += work()
-            if (spent := _cpu_seconds() - start) >= self.seconds:
+            if (spent := self.clock() - start) >= self.seconds:
                 return units / spent
 
 
@@ -89,12 +96,6 @@ def released() -> Iterator[Path]:
         files.extractall(folder, filter="data")
         compileall.compile_dir(folder, quiet=2)
         yield Path(folder)
-
-
-def _cpu_seconds() -> float:
-    """Of this process and the children that it has waited for."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def _result(

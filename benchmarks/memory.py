@@ -16,7 +16,8 @@ def peak_megabytes() -> float:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     # On Linux, ru_maxrss starts from the parent's peak, which includes the peers.
     fields = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return int(fields["VmHWM"].split()[0]) * 1024 / 1e6
+    compiler = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return (int(fields["VmHWM"].split()[0]) + compiler) * 1024 / 1e6
 
 
 def main(name: str, players: str, games: str, backend: str = "python") -> None:

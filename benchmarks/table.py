@@ -7,13 +7,17 @@ import argparse
 import http.client
 import json
 import random
-import resource
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
 
+T = TypeVar("T")
 MOST_TIMES = 5
 MOST_MEGABYTES = 300
 
@@ -71,20 +75,39 @@ def measure(address: str, game: str, count: int, rounds: int) -> dict[str, list[
     return times
 
 
+def served(visit: Callable[[str], T], *arguments: str) -> tuple[T, float]:
+    """What a visit to a new server gives, and the server's peak memory in megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "bailli", "serve", *arguments, "--port", "0", "--folder", folder]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                result = visit(server.stdout.readline().split("/")[2])
+                status = Path(f"/proc/{server.pid}/status").read_text()
+            finally:
+                server.terminate()
+    return result, int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1000
+
+
+def memory_of_a_table(rules: str) -> float:
+    """Two people open it, and make a move."""
+
+    def visit(address: str) -> None:
+        client = Client(address)
+        made = client.timed([], "tables", body={"game": Path(rules).stem, "seats": [{"name": "ada"}, {"name": "bob"}]})
+        path, token = f"tables/{made['table']}", made["links"][0]["token"]
+        view = client.timed([], f"{path}?seat=0", token)
+        client.timed([], f"{path}/move", token, {"stamp": view["stamp"], "move": view["moves"][0]["text"]})
+        client.timed([], f"{path}?seat=0", token)
+
+    return served(visit, rules)[1]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=50)
     parser.add_argument("--moves", type=int, default=20, help="at each table")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "bailli", "serve", "--port", "0", "--folder", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                address = server.stdout.readline().split("/")[2]
-                times = measure(address, "caylus", arguments.tables, arguments.moves)
-            finally:
-                server.terminate()
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (10**6 if sys.platform == "darwin" else 1000)
+    times, megabytes = served(lambda address: measure(address, "caylus", arguments.tables, arguments.moves))
     print(f"{arguments.tables} tables of four-player Caylus, {arguments.moves} moves each")
     worst = {name: statistics.quantiles(values, n=20)[-1] for name, values in times.items()}
     for name, values in times.items():

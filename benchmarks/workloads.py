@@ -16,11 +16,16 @@ import platformdirs
 import pyspiel
 
 import bailli
+from bailli.analysis.simulation.batches import BatchRequest, Worker
+from bailli.analysis.simulation.counts import Counts
+from bailli.analysis.simulation.plan import Plan, Version
 from bailli.core import rulebook
+from bailli.core.inner_game import load_game
 from benchmarks.measuring import Work
 
 _MOVES_BEFORE_COPYING = 100
 _COPIES = 1000
+_TWO_CORES = sorted(os.sched_getaffinity(0))[:2]  # read before the benchmarks keep to one
 
 
 def playouts(name: str, players: int, batch: int) -> Work:
@@ -48,8 +53,43 @@ def native_compiling(name: str) -> Work:
         with tempfile.TemporaryDirectory() as folder:
             cache = Path(folder, "bailli")
             shutil.copytree(platformdirs.user_cache_path("bailli"), cache, ignore=shutil.ignore_patterns("native-*"))
-            command = [sys.executable, "-m", "bailli", "perft", name, "1", "--backend", "native", "--json"]
+            command = [sys.executable, "-m", "bailli", "perft", name, "2", "--backend", "native", "--json"]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": folder})
+        return 1
+
+    return work
+
+
+def study(name: str, players: int, numbers: range) -> Work:
+    """These games of a study, played, counted, and added to its sums."""
+    plan = Plan((Version(name, load_game(name, players, backend="native")),), numbers.stop)
+    worker, sums = Worker(plan), Counts()
+
+    def work() -> int:
+        batch = worker.play(BatchRequest(numbers, {"unfinished": 0, "failed": 0}))
+        sums.add(batch.counts[0])
+        return batch.games
+
+    return work
+
+
+def checking_an_edit(folder: Path) -> Work:
+    variant, prices = folder / "dear.rules", itertools.count(1)
+    check = python("-m", "bailli", "check", str(variant))
+
+    def work() -> int:
+        variant.write_text(f"variant dear of caylus\nchange building lawyer: cost = {next(prices)} stone\n", "utf-8")
+        return check()
+
+    return work
+
+
+def on_two_cores(folder: Path, *arguments: str) -> Work:
+    """A command of the bailli that is in this folder."""
+
+    def work() -> int:
+        command, free = [sys.executable, "-m", "bailli", *arguments], lambda: os.sched_setaffinity(0, _TWO_CORES)
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=folder, preexec_fn=free)
         return 1
 
     return work

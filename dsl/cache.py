@@ -17,25 +17,33 @@ _DIGEST_BYTES = 32
 
 def kept(kind: str, key: str, build: Callable[[], bytes]) -> bytes:
     """`key` must hold all that the result depends on."""
-    name = hashlib.sha256(key.encode()).hexdigest()[:32]
-    path = platformdirs.user_cache_path("bailli") / f"{kind}-{name}"
-    with contextlib.suppress(OSError):
-        stored = path.read_bytes()
-        if _is_private(path) and _digest(name, stored[_DIGEST_BYTES:]) == stored[:_DIGEST_BYTES]:
-            return stored[_DIGEST_BYTES:]
-    data = build()
+    if (data := stored(kind, key)) is not None:
+        return data
+    path, data = _path(kind, key), build()
     # The cache only saves time: a read-only home is no fault.
     with contextlib.suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.unlink(missing_ok=True)  # its permissions may be why it was not trusted
-        write_atomically(path, _digest(name, data) + data, private=True)
+        write_atomically(path, _digest(path, data) + data, private=True)
         for old in sorted(path.parent.glob(f"{kind}-*"), key=os.path.getmtime)[:-_MOST_ENTRIES]:
             old.unlink()
     return data
 
 
-def _digest(name: str, data: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + data).digest()
+def stored(kind: str, key: str) -> bytes | None:
+    with contextlib.suppress(OSError):
+        entry = (path := _path(kind, key)).read_bytes()
+        if _is_private(path) and _digest(path, entry[_DIGEST_BYTES:]) == entry[:_DIGEST_BYTES]:
+            return entry[_DIGEST_BYTES:]
+    return None
+
+
+def _path(kind: str, key: str) -> Path:
+    return platformdirs.user_cache_path("bailli") / f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+def _digest(path: Path, data: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + data).digest()
 
 
 def _is_private(path: Path) -> bool:

@@ -5,7 +5,7 @@ that game with a history to tell about it.
 """
 
 import importlib.util
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,6 +13,8 @@ from dsl import limits
 from interpreter import chance, layout
 from interpreter.backends.python import GAME_OVER, Trap
 from interpreter.engine import Machine, MoveCode, Position
+
+_MOVES_BETWEEN_ASKINGS = 1000
 
 
 class Failed(Exception):
@@ -134,8 +136,8 @@ class Bulk:
         best = max(keys)
         return [seat for seat, key in enumerate(keys) if key == best]
 
-    def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:
-        """How many sequences of moves there are of each length; None if that means making too many moves.
+    def perft(self, start: Position, depth: int, gives_up: Callable[[], bool] = bool) -> list[int] | None:
+        """How many sequences of moves there are of each length; None if it `gives_up`, which is asked now and then.
 
         Equal chance moves count once.
         """
@@ -150,8 +152,10 @@ class Bulk:
             if level + 1 == depth:
                 continue
             made += len(distinct)
-            if most_moves is not None and made > most_moves:
-                return None
+            if made > _MOVES_BETWEEN_ASKINGS:
+                made = 0
+                if gives_up():
+                    return None
             for move in distinct:
                 slots = before[:]
                 try:
@@ -192,5 +196,5 @@ class NativeBulk(Bulk):
                     tally.shared_wins[seat] += wins[players + seat]
             super().playouts(start, tally, min(games, tally.games + 1), seed, most_decisions)
 
-    def perft(self, start: Position, depth: int, most_moves: int | None = None) -> list[int] | None:
-        return self._native.perft(start, depth) or super().perft(start, depth, most_moves)
+    def perft(self, start: Position, depth: int, gives_up: Callable[[], bool] = bool) -> list[int] | None:
+        return self._native.perft(start, depth) or super().perft(start, depth, gives_up)

@@ -17,6 +17,7 @@ from dsl.source import Texts
 from interpreter import layout, program
 from interpreter.backends.python import GAME_OVER, Compiled, Trap
 from interpreter.codebook import Codebook, EventKind, Offer, Site, SiteKind
+from interpreter.compilation import Compilation
 from interpreter.layout import Layout
 from interpreter.outcome import Outcome, outcome_of
 from interpreter.program import Program, Snippet
@@ -25,6 +26,7 @@ from interpreter.wording import Wording
 
 if TYPE_CHECKING:
     from interpreter.backends.native.driver import Native
+    from interpreter.backends.native.module import Module
 
 T = TypeVar("T")
 _MOST_REMEMBERED = 1000
@@ -82,6 +84,7 @@ class Engine:
         self.binding, self.rules = binding, binding.rules
         self.layout = Layout(binding)
         self.first_slots = self.layout.first_state()
+        self.seconds_imagining = 0.0  # that bots have spent in Python, where machine code would have served
         self._built: dict[object, Any] = {}
         self._recent: dict[Hashable, object] = {}
         self._lock = threading.RLock()
@@ -107,21 +110,29 @@ class Engine:
 
     def native(self, strategy: model.Strategy | None = None) -> Native:
         """The plain program as machine code, with the strategy's if there is one. It needs the extra `native`."""
-        from interpreter.backends.native.driver import Native  # noqa: PLC0415 - llvmlite is slow, and optional
-        from interpreter.backends.native.module import Module  # noqa: PLC0415
+        return self._once(strategy or "native", lambda: self._compilation(strategy).native())
 
-        def build() -> Native:
+    def _compilation(self, strategy: model.Strategy | None = None) -> Compilation:
+        def new_module() -> Module:
+            from interpreter.backends.native.module import Module  # noqa: PLC0415 - only large jobs need it
+
             plain = self.program(traced=False)
             ranks = self.rank_keys().function if self.rules.rank or self.rules.team else None
             choices = (site for site in plain.codebook.sites if site.kind is SiteKind.CHOICE)
             narrowings = {site.number: self.narrowing(strategy, site).function for site in choices} if strategy else {}
-            return Native(Module(plain, ranks, self.invariants().function, narrowings), self.binding.players)
+            return Module(plain, ranks, self.invariants().function, narrowings)
 
-        return self._once(strategy or "native", build)
+        return self._once((Compilation, strategy), lambda: Compilation(new_module))
 
     @property
     def has_native_code(self) -> bool:
         return "native" in self._built
+
+    def compiles_in_less_than(self, seconds: float) -> bool:
+        if self.has_native_code:
+            return True
+        with self._lock, limits.room_to_recurse():
+            return self._compilation().takes_less_than(seconds)
 
     def rank_keys(self) -> Snippet:
         return self._once("rank", lambda: program.compile_rank_keys(self.layout))
@@ -160,18 +171,21 @@ class Engine:
         """As `Outcome.teams`. It may raise `Trap`."""
         if not self.rules.team:
             return [0] * self.binding.players if self.rules.one_team else list(range(self.binding.players))
-        return [seat - 1 for seat in self._results(slots)[-self.binding.players :]]
+        return [seat - 1 for seat in self.keys(slots)[-self.binding.players :]]
 
     def outcome(self, slots: list[int]) -> Outcome:
         """It may raise `Trap`."""
-        if self.rules.team:
-            words = self._results(slots)
-            return outcome_of(self.layout, slots, words, [seat - 1 for seat in words[-self.binding.players :]])
-        return outcome_of(self.layout, slots, self._results(slots) if self.rules.rank else (), self.teams(slots))
+        return self.outcome_with(slots, self.keys(slots))
 
-    def _results(self, slots: list[int]) -> list[int]:
+    def outcome_with(self, slots: Sequence[int], keys: list[int]) -> Outcome:
+        teams = [seat - 1 for seat in keys[-self.binding.players :]] if self.rules.team else self.teams([])
+        return outcome_of(self.layout, slots, keys, teams)
+
+    def keys(self, slots: list[int]) -> list[int]:
+        """What `rank_keys` gives. It may raise `Trap`."""
         words: list[int] = []
-        self.rank_keys().run(slots[:], words, 1)
+        if self.rules.rank or self.rules.team:
+            self.rank_keys().run(slots[:], words, 1)
         return words
 
 

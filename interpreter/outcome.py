@@ -61,10 +61,11 @@ def outcome_of(state_layout: Layout, slots: Sequence[int], ranked: Sequence[int]
     named = [teams[verdict - 1]] if verdict > 0 else []
     if verdict == layout.SEVERAL_WIN:
         named = [team for seat, team in enumerate(teams) if slots[flags + seat]]
-    keys: list[Key] = [(team in named, *ranked[seat * width : (seat + 1) * width]) for seat, team in enumerate(teams)]
+    columns = [ranked[key : len(teams) * width : width] for key in range(width)]
+    keys: list[Key] = list(zip([team in named for team in teams], *columns, strict=True))
     if rules.has_teams:
         for seat, team in enumerate(teams):
             keys[team] = max(keys[team], keys[seat])
         keys = [keys[team] for team in teams]
     is_for_score = not verdict and (rules.one_team or len(teams) == 1)
-    return Outcome([int(key[bool(width)]) for key in keys], keys, teams, verdict == layout.NOBODY_WINS, is_for_score)
+    return Outcome([int(key[width > 0]) for key in keys], keys, teams, verdict == layout.NOBODY_WINS, is_for_score)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -57,15 +58,24 @@ def lasting_partners(game: InnerGame, seat: int) -> set[int]:
     )
 
 
+def runner_for_bots(game: InnerGame) -> bulk.Bulk:
+    """Nothing tells how long they will go on. So the game is compiled once they have spent that long in Python."""
+    return game.bulk(game.engine.seconds_imagining)
+
+
 class Lookahead:
     """`decisions` counts the moves that it has imagined."""
 
     def __init__(self, game: InnerGame, picker: Picker, horizon: int) -> None:
         self._game, self._machine, self._picker = game, game.machine, picker
         self.horizons: Iterator[int] = itertools.repeat(horizon)
-        self._bulk: bulk.Bulk | None = None
+        self.is_timed = False  # then it cannot stop to compile
         self._scores_early = "scoring" in game.rules.stages
         self.decisions = 0
+
+    @functools.cached_property
+    def _bulk(self) -> bulk.Bulk:
+        return self._game.bulk()
 
     def outcome(self, position: Position) -> Outcome | None:
         """At the end of the game, or at the horizon as if the game ended there. None if the rules fail on the way."""
@@ -88,8 +98,11 @@ class Lookahead:
         if position.is_over:
             return position.slots
         if not position.program.traced:
-            self._bulk = self._bulk or self._game.bulk()
-            slots, decisions, _ = self._bulk.rollout(position, self._picker.pick(2**31), next(self.horizons))
+            seed, engine, began = self._picker.pick(2**31), self._game.engine, time.perf_counter()
+            slots, decisions, _ = self._bulk.rollout(position, seed, next(self.horizons))
+            if self._game.may_compile and self._bulk.name == "python":
+                engine.seconds_imagining += time.perf_counter() - began
+                self._bulk = self._bulk if self.is_timed else runner_for_bots(self._game)
             self.decisions += decisions
             return slots
         for _ in range(next(self.horizons)):

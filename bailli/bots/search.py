@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 
 from bailli.bots.evaluation import Evaluator
+from bailli.bots.lookahead import runner_for_bots
 from bailli.bots.turn import Turn, guessed
 from bailli.bots.worlds import Worlds
 from bailli.core.moves import Move
@@ -92,12 +93,13 @@ class Searcher(ABC):
         if len(moves) == 1:
             return moves[0]
         if self._seconds:
-            self._game.bulk()  # the first call may compile, which is not time spent thinking
+            runner_for_bots(self._game)  # it may compile, which is not time spent thinking
         began = time.monotonic()
         worlds = guessed(turn, self._worlds, self._most_worlds, began, self._seconds)
         if not worlds:
             return moves[self._picker.pick(len(moves))]
         evaluator = Evaluator(self._game, worlds, self._picker, self._horizon)
+        evaluator.is_timed = bool(self._seconds)
         return moves[self._search(worlds, evaluator, self._budget(evaluator, began))]
 
     def _budget(self, evaluator: Evaluator, began: float) -> Iterator[int]:

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from bailli.cli.progress import show_compiling
 from bailli.core.version import VERSION
+from interpreter.compilation import watcher
 
 # In the order of the help. Each has a module in `commands/`.
 COMMANDS = """list check explain run test perft train simulate compare play aid print graph serve publish fmt lsp new
@@ -40,4 +42,4 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    pass
+    watcher.set(show_compiling)

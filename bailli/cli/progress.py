@@ -1,4 +1,4 @@
-"""A progress bar on the error stream, if that is a terminal."""
+"""Progress on the error stream, if that is a terminal."""
 
 import sys
 import time
@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from typing import Protocol
 
 _SECONDS_BETWEEN_DRAWINGS = 0.1
+_SECONDS_UNANNOUNCED = 0.3
+_compiling_since: float | None = None
+_shown = ""
 
 
 class Advance(Protocol):
@@ -50,3 +53,18 @@ def progress_bar(total: int, unit: str, done: int = 0) -> Iterator[Advance]:
 
     with bar:
         yield advance
+
+
+def show_compiling(share: float | None) -> None:
+    """One line that is written over, and wiped at the end. A quick compile shows nothing."""
+    global _compiling_since, _shown
+    if share is None:
+        line, _compiling_since = "", None
+    else:
+        _compiling_since = _compiling_since or time.monotonic()
+        is_slow = time.monotonic() - _compiling_since > _SECONDS_UNANNOUNCED
+        line = f"Compiling to machine code: {share:.0%}" * is_slow
+    # Not `sys.stderr`, which a bar may have taken over.
+    if line != _shown and sys.__stderr__ and sys.__stderr__.isatty():
+        print(f"\r{line.ljust(len(_shown))}\r", end="", file=sys.__stderr__, flush=True)
+    _shown = line

@@ -128,8 +128,8 @@ def _play(study: Study, jobs: int | None, scheduler: str | None) -> None:
         # What a user's bot prints must not land in the results.
         with (
             redirect_stdout(sys.stderr),
-            progress_bar(plan.games, "games", study.done.games) as bar,
             workers as executor,
+            progress_bar(plan.games, "games", study.done.games) as bar,
         ):
             study.run(executor, lambda: bar(study.done.games, study.troubles))
 

@@ -99,10 +99,15 @@ class InnerGame:
 
         return self.rulebook.spellings.with_names(node, self.seats, fits=fits)
 
-    def bulk(self, *, is_large_job: bool = True, invariants: bool = False) -> bulk.Bulk:
-        """The back end for many games. Under "auto" it is native if that is installed and the job is large."""
-        is_native = self.backend == "native" or (self.backend == "auto" and is_large_job and bulk.native_is_installed())
+    @functools.cached_property
+    def may_compile(self) -> bool:
+        """Whether it is free to choose its back end."""
+        return self.backend == "auto" and bulk.native_is_installed()
+
+    def bulk(self, seconds: float = 0, *, invariants: bool = False) -> bulk.Bulk:
+        """The back end for work that takes so long in Python. "auto" never waits longer than that for machine code."""
         with raising():
+            is_native = self.backend == "native" or (self.may_compile and self.engine.compiles_in_less_than(seconds))
             return (bulk.NativeBulk if is_native else bulk.Bulk)(self.machine, invariants=invariants)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -1,6 +1,8 @@
 """Work on many games at once, inside a back end: random playouts, and counts of move sequences (perft)."""
 
 import operator
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NoReturn
 
@@ -10,9 +12,8 @@ from bailli.core.inner_state import InnerState
 from dsl import limits
 from interpreter import bulk, chance
 
-# Compiling takes seconds, which smaller jobs would not win back.
-FEWEST_NATIVE_GAMES = 500
-_FEWEST_NATIVE_MOVES = 50_000
+# Timing stops once both of the first two are reached, or else the third.
+_TIMED_GAMES, _TIMED_SECONDS, _MOST_TIMED_SECONDS = 5, 0.03, 0.5
 
 
 @dataclass
@@ -36,11 +37,14 @@ def playouts(game: InnerGame, games: int, seed: int, most_decisions: int, *, inv
     if min(operator.index(games), operator.index(most_decisions)) < 0:
         raise ValueError("the number of games or of decisions cannot be negative")
     seed, tally = operator.index(seed), bulk.Tally.empty(game.engine.binding.players)
-    runner = game.bulk(is_large_job=games >= FEWEST_NATIVE_GAMES, invariants=invariants)
+    runner = game.bulk(invariants=invariants)
     start = InnerState.begin(game, manual=True)
     if invariants:
         start.check_invariants()
     try:
+        if game.may_compile and runner.name == "python":
+            each = seconds_a_game(lambda n: runner.playouts(start.position, tally, n + 1, seed, most_decisions), games)
+            runner = game.bulk(each * (games - tally.games), invariants=invariants)
         runner.playouts(start.position, tally, games, seed, most_decisions)
     except bulk.Failed:
         _fail_again(start, chance.Picker(chance.number(seed, tally.games)), invariants)
@@ -48,6 +52,18 @@ def playouts(game: InnerGame, games: int, seed: int, most_decisions: int, *, inv
         # The first release counted these as won, and programs may rely on that.
         tally.wins = [tally.games - tally.unfinished - tally.losses]
     return Playouts(**vars(tally), backend=runner.name)
+
+
+def seconds_a_game(play: Callable[[int], object], games: int) -> float:
+    """Play the first few of these games. The median leaves out the first, which also compiles the rules to Python."""
+    times, began = [0.0], time.monotonic()
+    for number in range(games):
+        before = time.monotonic()
+        play(number)
+        times.append((now := time.monotonic()) - before)
+        if now - began > (_TIMED_SECONDS if number + 1 >= _TIMED_GAMES else _MOST_TIMED_SECONDS):
+            break
+    return sorted(times)[len(times) // 2]
 
 
 def _fail_again(state: InnerState, picker: chance.Picker, invariants: bool) -> NoReturn:
@@ -67,8 +83,11 @@ def perft(game: InnerGame, depth: int) -> tuple[list[int], str]:
         raise ValueError(f"the depth must be from 0 to {limits.DECISIONS:,}")
     start = InnerState.begin(game, manual=True).position
     with raising(running=True):
-        runner = game.bulk(is_large_job=False)
-        if (counts := runner.perft(start, depth, _FEWEST_NATIVE_MOVES)) is None:
+        # Nothing tells how long it will take, so Python gives way once it has run for as long as compiling would.
+        runner, began = game.bulk(), time.monotonic()
+        if (
+            counts := runner.perft(start, depth, lambda: game.bulk(time.monotonic() - began).name != runner.name)
+        ) is None:
             runner = game.bulk()
             counts = runner.perft(start, depth)
     return counts or [], runner.name

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.context import BaseContext
 
+from interpreter.compilation import watcher
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -23,6 +25,7 @@ def worker_context() -> BaseContext:
 
 def become_worker() -> None:
     gc.freeze()  # a collection would copy every page that a fork shares with its parent
+    watcher.set(lambda share: None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_follow_parent, daemon=True).start()
 

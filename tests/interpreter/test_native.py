@@ -122,6 +122,46 @@ def test_small_games(case):
     agree(case.text, players=players)
 
 
+def test_cards_that_differ_only_in_their_numbers_share_their_code(no_fallback):
+    def deck(cards):
+        rules = """players 2
+resource fame
+kind card:
+  worth: number
+  use: effect
+each player has:
+  zone hand: card
+action buy(c: card):
+  do c.use
+  gain c.worth fame
+  if c not in me.hand: put c in me.hand
+play:
+  repeat 12 times:
+    each player: choose buy
+rank by me.fame
+"""
+        uses = (
+            "gain {m} fame",
+            "gain (me.fame / {m}) fame",
+            "gain {m} fame or {n} fame",
+            "if me.fame > {m}: lose 3 fame",
+        )
+        for n in range(1, cards + 1):
+            rules += f"card c{n}:\n  worth = me.fame % {n + 1}\n  use:\n    {uses[n % 4].format(n=n, m=n % 7 + 2)}\n"
+            rules += f"after buy(c) if c == c{n}: gain {n} fame\n"
+        for n in range(1, cards + 1):
+            rules += f"before buy(c) if c{n} in me.hand:\n  let few = count(h for h in me.hand where h != c{n})\n"
+            rules += f"  gain (few + {n}) fame\n"
+        return rules
+
+    def lines_of_code(cards):
+        python, native = twins(load(deck(cards)))
+        assert [story(native, seed) for seed in range(3)] == [story(python, seed) for seed in range(3)]
+        return inner_game(native).engine._compilation()._written[1].count("\n")
+
+    assert lines_of_code(200) < 1.1 * lines_of_code(80)
+
+
 def test_numbers_worked_out_at_run_time(no_fallback):
     """One game stores each number of the tables of values, whose expected results come from the language's rules."""
     checked = 0
@@ -209,7 +249,7 @@ def test_machine_code_is_cached_and_a_damaged_cache_is_rebuilt(tmp_path, monkeyp
     rules = shutil.copy(shipped_games()["tic_tac_toe"], tmp_path)
     monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
     compilations, real = [], jit._compile
-    monkeypatch.setattr(jit, "_compile", lambda text: compilations.append(text) or real(text))
+    monkeypatch.setattr(jit, "_compile", lambda text, tick: compilations.append(text) or real(text, tick))
 
     def counts():
         return bailli.load(rules, backend="native").perft(3), len(compilations)
@@ -227,10 +267,6 @@ def test_without_the_extra_all_still_works(monkeypatch, cli):
         bailli.load("tic_tac_toe", backend="native")
     refused = cli("perft", "tic_tac_toe", 2, "--backend", "native")
     assert (refused.status, "native" in refused.err) == (2, True)
-
-
-def test_large_jobs_go_native_unasked():
-    assert bailli.load("tic_tac_toe").playouts(600).backend == "native"
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

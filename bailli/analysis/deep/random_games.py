@@ -23,14 +23,14 @@ class RandomGames:
         self.games = 0
         self.backend: str | None = None
 
-    def run(self, clock: Clock, *, is_large_job: bool) -> None:
+    def run(self, clock: Clock) -> None:
         if not clock.is_running():
             return
         try:
             start = self._referee.machine.start(traced=False)
         except Faulty:
             return  # the traced program did not fail here, so no playthrough could reproduce this
-        runner = self._referee.game.bulk(is_large_job=is_large_job, invariants=True)
+        runner = self._referee.game.bulk(clock.left / 2, invariants=True)  # so that half is left to play
         self.backend, batch = runner.name, 1
         while clock.is_running():
             began = clock.spent

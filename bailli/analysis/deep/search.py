@@ -9,9 +9,6 @@ from bailli.analysis.deep.referee import Referee
 from bailli.core.inner_game import InnerGame
 from dsl.diagnostics import Code, Faulty, counted
 
-# Native code takes about this many times as long to compile as the traced Python does.
-_NATIVE_COMPILE_RATIO = 10
-_FEWEST_NATIVE_SECONDS = 1.0
 _FEWEST_FOLLOWING_SECONDS = 3.0
 
 
@@ -54,8 +51,7 @@ class Search:
         # The plain program has to be compiled too, which a short search would not win back.
         self._guided.run(clock.share(0.7 if clock.left > 2 * compiling else 1))
         self._random = RandomGames(referee, start, self._follower, self._guided.moves)
-        is_large_job = clock.left > max(_FEWEST_NATIVE_SECONDS, 2 * _NATIVE_COMPILE_RATIO * compiling)
-        self._random.run(clock, is_large_job=is_large_job)
+        self._random.run(clock)
 
     @property
     def is_exhaustive(self) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bailli.analysis.simulation.counts import Counts, details, differences, measures
+from bailli.analysis.simulation.counts import Counts
 from bailli.analysis.simulation.one_game import FINISHED, UNFINISHED, GamePlayer, Played
 from bailli.analysis.simulation.plan import Plan
+from bailli.analysis.simulation.uses import Use
 
 
 class Row(NamedTuple):
@@ -66,37 +67,62 @@ class Batch:
     def empty(plan: Plan) -> "Batch":
         return Batch(0, [Counts() for _ in plan.versions], [Counts() for _ in plan.versions[1:]])
 
-    def count(self, number: int, games: Sequence[Played], plan: Plan) -> None:
-        """The games of one seed, by version."""
-        seating, run = plan.seating(number), plan.run_of(number) if plan.runs > 1 else None
-        measured = [measures(game, seating) for game in games]
-        for version, game in enumerate(games):
-            self.counts[version].count(measured[version], run)
-            self.counts[version].count(details(game, seating), run)
-            results = game.winner, game.scores, game.ranks, game.order, game.winners, game.teams, game.is_lost
-            self.rows.append(Row(number, version, game.status, game.decisions, game.length, *results))
-        for counts, other in zip(self.differences, measured[1:], strict=True):
-            counts.count(differences(measured[0], other), run)
-        self.games += 1
+    @staticmethod
+    def of(
+        numbers: Sequence[int], played: Sequence[Sequence[Played]], uses: Sequence[Sequence[Use]], plan: Plan
+    ) -> "Batch":
+        """`played` has the games of each version, and `uses` what their numbers stand for."""
+        from bailli.analysis.simulation.tallies import Tallies  # noqa: PLC0415 (NumPy is slow to import)
+
+        batch, rotations = Batch.empty(plan), [tuple(plan.seating(number)) for number in range(plan.players)]
+        seatings = [rotations[number % len(rotations)] for number in numbers]
+        runs = [*map(plan.run_of, numbers)] if plan.runs > 1 else [None] * len(numbers)
+        tallies = [Tallies(games, seatings, runs, names) for games, names in zip(played, uses, strict=True)]
+        for own, counts in zip(tallies, batch.counts, strict=True):
+            own.add_to(counts)
+        for own, counts in zip(tallies[1:], batch.differences, strict=True):
+            own.add_changes_to(counts, tallies[0])
+        batch.games = len(numbers)
+        batch.rows = [
+            Row(
+                number,
+                version,
+                g.status,
+                g.decisions,
+                g.length,
+                g.winner,
+                g.scores,
+                g.ranks,
+                g.order,
+                g.winners,
+                g.teams,
+                g.is_lost,
+            )
+            for number, games in zip(numbers, zip(*played, strict=True), strict=True)
+            for version, g in enumerate(games)
+        ]
+        return batch
 
 
 class Worker:
     """Making one compiles the games, and raises `RulesError` if one cannot even start."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, jobs: int = 1) -> None:
         self._plan = plan
-        self._players = [GamePlayer(plan, version) for version in plan.versions]
+        self._players = [GamePlayer(plan, version, jobs) for version in plan.versions]
 
     def play(self, order: BatchRequest) -> Batch:
-        began, batch, room = time.perf_counter(), Batch.empty(self._plan), dict(order.room)
+        began, room, kept = time.perf_counter(), dict(order.room), []
+        played: list[list[Played]] = [[] for _ in self._players]
+        ready = [player.play_natively(order.numbers) for player in self._players]
         for number in order.numbers:
-            games = []
             for version, player in enumerate(self._players):
-                games.append(game := player.play(number, keep_unfinished=room[UNFINISHED] > 0))
+                game = ready[version].get(number) or player.play(number, keep_unfinished=room[UNFINISHED] > 0)
+                played[version].append(game)
                 if game.status != FINISHED and room[game.status] > 0 and not self._plan.playtests:
                     room[game.status] -= 1
-                    batch.kept.append(UnfinishedGame(number, version, game.status, game.problem, game.playthrough))
-            batch.count(number, games, self._plan)
+                    kept.append(UnfinishedGame(number, version, game.status, game.problem, game.playthrough))
+        batch = Batch.of(order.numbers, played, [player.uses for player in self._players], self._plan)
+        batch.kept, batch.backends = kept, sorted({player.backend for player in self._players})
         batch.seconds = time.perf_counter() - began
-        batch.backends = sorted({player.backend for player in self._players})
         return batch

@@ -29,12 +29,13 @@ class Executor(NamedTuple):
 
 @contextmanager
 def local(plan: Plan, jobs: int) -> Iterator[Executor]:
-    worker, jobs = Worker(plan), min(jobs, plan.games, MOST_JOBS)  # compiled here, once, for all the processes
+    jobs = min(jobs, plan.games, MOST_JOBS)
+    worker = Worker(plan, jobs)  # compiled here, once, for all the processes
     if jobs == 1:
         yield Executor(lambda order: functools.partial(worker.play, order), lambda: 1)
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, processes.worker_context(), _enlist, (plan,))
+    pool = ProcessPoolExecutor(jobs, processes.worker_context(), _enlist, (plan, jobs))
     try:
         yield Executor(lambda order: _guarded(_guarded(lambda: pool.submit(_play, order))().result), lambda: jobs)
     finally:
@@ -57,10 +58,10 @@ def _guarded(call: Callable[[], T]) -> Callable[[], T]:
 _worker: Worker
 
 
-def _enlist(plan: Plan) -> None:
+def _enlist(plan: Plan, jobs: int) -> None:
     global _worker
     processes.become_worker()
-    _worker = Worker(plan)
+    _worker = Worker(plan, jobs)
 
 
 def _play(order: BatchRequest) -> Batch:

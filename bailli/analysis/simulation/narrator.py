@@ -15,12 +15,15 @@ from dsl.source import Span
 from interpreter import layout
 from interpreter.backends.python import Trap
 from interpreter.codebook import PointKind
+from interpreter.engine import Machine
 from interpreter.program import compile_query
 from interpreter.records import Observer
 
 STAGES = 10
 """The lead is noted after each of this many equal parts of a game's decisions."""
 _LONGEST_QUOTE = 60
+# Quicker to read so, and a game passes thousands of points.
+_CHANGE, _LEAVE, _ENDING = PointKind.CHANGE, PointKind.LEAVE, PointKind.ENDING
 
 
 class _Frame(NamedTuple):
@@ -32,7 +35,9 @@ class _Frame(NamedTuple):
 
 class Narrator:
     def __init__(self, game: InnerGame) -> None:
-        self._game, self._machine, self._rules = game, game.machine, game.rules
+        # Move by move, a call into machine code costs more than it saves.
+        self._game, self._machine, self._rules = game, Machine(game.engine, game.seats), game.rules
+        self._scores: dict[tuple[int, ...], list[int]] = {}
         self._uses = Uses(game, occupants=True)
         self._labels: dict[str, str] = {}
         for kind in (domain for domain in game.rules.domains if domain.is_listed):
@@ -78,9 +83,17 @@ class Narrator:
 
     def scores(self, slots: list[int]) -> list[int] | None:
         """The rules may be unable to rank the players before the end."""
-        with suppress(Trap):
-            return self._game.engine.outcome(slots).scores
-        return None
+        engine = self._game.engine
+        try:
+            keys = engine.keys(slots)
+        except Trap:
+            return None
+        # Most moves change no key. A verdict can change a team's score, and is rare.
+        if slots[layout.WINNER] or (known := tuple(keys)) not in self._scores:
+            scores = engine.outcome_with(slots, keys).scores
+            self._scores = {} if slots[layout.WINNER] else {tuple(keys): scores}
+            return scores
+        return self._scores[known]
 
     def sources(self, stack: list[_Frame], at: Span) -> list[tuple[str, str]]:
         """The rule, the phase and the member to which a change of score is credited."""
@@ -154,7 +167,12 @@ class _Hearing(Observer):
 
     def mark(self, point: int, slots: list[int]) -> None:
         found, stack = self.codebook.points[point], self._stack
-        if routine := found.routine:
+        if (kind := found.kind) is _CHANGE:
+            if self.is_counting:
+                self.settle(slots, found.span)
+        elif kind is _LEAVE:
+            del stack[-1:]
+        elif routine := found.routine:
             if self.is_counting and not self.scores:
                 self.settle(slots)
             if routine.word == "scoring":
@@ -167,11 +185,7 @@ class _Hearing(Observer):
                 self._narrator.member_of(routine) if routine.word == "effect" else waiting.popleft() if waiting else ""
             )
             stack.append(_Frame(routine, member))
-        elif found.kind is PointKind.LEAVE:
-            del stack[-1:]
-        elif found.kind is PointKind.CHANGE and self.is_counting:
-            self.settle(slots, found.span)
-        elif found.kind is PointKind.ENDING and slots[layout.STAGE] != layout.SCORING:
+        elif kind is _ENDING and slots[layout.STAGE] != layout.SCORING:
             self.ending = self._narrator.ending_by(stack, found.span)
 
 

@@ -9,14 +9,14 @@ from bailli.analysis.simulation import yardsticks
 from bailli.analysis.simulation.narrator import Narrator
 from bailli.analysis.simulation.own_measures import OwnMeasures
 from bailli.analysis.simulation.plan import Plan, Version
-from bailli.analysis.simulation.turn_order import turn_order
+from bailli.analysis.simulation.turn_order import deciders, turn_order
 from bailli.analysis.simulation.uses import Moves, Use, Uses, Values
 from bailli.bots import specs
 from bailli.bots.seated import SeatedBot
 from bailli.core.errors import PlayError, raising
 from bailli.core.history import Moved
 from bailli.core.inner_state import InnerState
-from bailli.core.playouts import FEWEST_NATIVE_GAMES
+from bailli.core.playouts import seconds_a_game
 from dsl import model
 from dsl.diagnostics import Faulty
 from dsl.types import FLAG, Domain, required
@@ -27,18 +27,23 @@ from interpreter.program import Snippet, compile_query
 
 if TYPE_CHECKING:
     from bailli.analysis.simulation.trials import Trials
+    from interpreter.backends.native.counted_games import Counted
 
 FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
 # Replaying a game for its story takes far longer than playing it at random, so only the first games are replayed.
 _STORIES, _STORIES_AT_RANDOM = 300, 200
+# For each game that bots play by looking ahead, they imagine at least as many moves as this many games have.
+_FEWEST_IMAGINED = 10
+_GAMES_AT_A_TIME = 64
 
 
-@dataclass
+@dataclass(slots=True)
 class Played:
     """`decisions` counts chance moves and `length` does not. Only a finished game has results. Seats count from 0.
 
     `winner` won alone, and `winners` alone or together. If the rules declare teams, `teams` has each seat's label.
     `compared` and `told` are further measures; only the first sort is compared between versions.
+    `used` has four words for each use: its number in `Uses`, its times, its users, and the winners among those.
     """
 
     status: str
@@ -53,8 +58,7 @@ class Played:
     winners: list[int] = field(default_factory=list)
     teams: list[str] = field(default_factory=list)
     is_lost: bool = False
-    times: dict[Use, int] = field(default_factory=dict)
-    users: dict[Use, int] = field(default_factory=dict)
+    used: bytes = b""
     compared: Values = field(default_factory=dict)
     told: Values = field(default_factory=dict)
 
@@ -62,7 +66,8 @@ class Played:
 class GamePlayer:
     """Plays the games of one version."""
 
-    def __init__(self, plan: Plan, version: Version) -> None:
+    def __init__(self, plan: Plan, version: Version, jobs: int = 1) -> None:
+        """It is one of so many `jobs`."""
         self._plan, self._version, self._game, self._machine = plan, version, version.game, version.game.machine
         game = version.game
         self._start = InnerState.begin(game, manual=True).position
@@ -73,9 +78,31 @@ class GamePlayer:
         self._own_measures = OwnMeasures(game, plan.measures)
         self._is_random = plan.is_random and not plan.tests_a_strategy
         self._trials = self._native_trials()
-        self._bulk = game.bulk(is_large_job=plan.games >= FEWEST_NATIVE_GAMES) if self._is_random else None
-        if plan.looks_ahead:
-            game.bulk()  # compiled now, so that each process need not
+        # Compiled now, if at all, so that each process need not.
+        runner = game.bulk(self._seconds_in_python() / jobs) if self._is_random or plan.looks_ahead else None
+        self._bulk = runner if self._is_random else None
+        self._counted_games = None
+        if self._bulk and self._bulk.name == "native" and not plan.occupants:
+            self._counted_games = game.engine.native().counted_games(
+                self._start, plan.most_decisions, self._uses.plans()
+            )
+
+    def _seconds_in_python(self) -> float:
+        plan, runner = self._plan, self._game.bulk()
+        if runner.name == "native" or not self._game.may_compile or plan.playtests:
+            return 0
+
+        def play(number: int) -> None:
+            with suppress(bulk.Failed):
+                moves = runner.rollout(self._start, plan.seed_of(number), plan.most_decisions, record=True).moves
+                self._uses.count(self._start, moves, ())
+
+        return seconds_a_game(play, plan.games) * plan.games * (1 if self._is_random else _FEWEST_IMAGINED)
+
+    @property
+    def uses(self) -> list[Use]:
+        """In the order of their numbers."""
+        return list(self._uses.numbers)
 
     def _native_trials(self) -> "Trials | None":
         """Where every seat is the same `learned`, whole games are played in native code. They are the same games."""
@@ -114,6 +141,30 @@ class GamePlayer:
     def story(self, number: int) -> Values:
         """Of a random game that was counted before stories were."""
         return self._play(number, keep_unfinished=False).told if number < _STORIES_AT_RANDOM else {}
+
+    def play_natively(self, numbers: range) -> dict[int, Played]:
+        """Those of these games that machine code can count by itself. `play` gives the same, more slowly."""
+        games, found = self._counted_games, dict[int, Played]()
+        # Taking turns at every game would keep both Python and the machine code out of the processor's cache.
+        for first in range(max(numbers.start, _STORIES_AT_RANDOM), numbers.stop, _GAMES_AT_A_TIME) if games else ():
+            assert games
+            some = range(first, min(first + _GAMES_AT_A_TIME, numbers.stop))
+            for number, game in zip(some, list(map(games.play, [*map(self._plan.seed_of, some)])), strict=True):
+                if game and (played := self._counted(game)):
+                    found[number] = played
+        return found
+
+    def _counted(self, game: "Counted") -> Played | None:
+        outcome = self._game.engine.outcome_with(game.slots, game.keys)
+        played = _with_outcome(game.decisions, game.length, turn_order(self._game, game.deciders), outcome)
+        played.used = game.uses
+        if self._team_key or self._plan.measures:
+            try:
+                end = Position(self._start.program, game.slots.tolist(), [])
+                played.teams, played.compared = self._teams(end, outcome), self._own_measures.at(end)
+            except Faulty:
+                return None
+        return played
 
     def _play_in_trials(self, number: int, keep_unfinished: bool) -> Played | None:
         """None if the game must be played with a history."""
@@ -219,17 +270,12 @@ class GamePlayer:
         return Played(status, len(moves), _length(moves), problem, playthrough)
 
     def _finished(self, end: Position, moves: Moves, number: int | None) -> Played:
-        played = Played(FINISHED, len(moves), _length(moves), order=turn_order(self._game, self._start, moves))
-        outcome = self._outcome(end)
-        played.scores, played.ranks = outcome.scores, outcome.ranks
-        played.winners, played.is_lost = outcome.winners, outcome.is_lost
-        if self._team_key:
-            labels = {team: self._team_label(self._team_key, end, team) for team in set(outcome.teams)}
-            played.teams = [labels[team] for team in outcome.teams]
-        played.winner = played.winners[0] if len(played.winners) == 1 else None
+        order, outcome = turn_order(self._game, deciders(self._game, self._start, moves)), self._outcome(end)
+        played = _with_outcome(len(moves), _length(moves), order, outcome)
+        played.teams = self._teams(end, outcome)
         if number is None:
             return played
-        played.times, played.users = self._uses.count(self._start, moves)
+        played.used = self._uses.count(self._start, moves, played.winners)
         if self._plan.measures:
             played.compared = self._own_measures.at(end)
         if self._plan.tests_a_strategy:
@@ -247,6 +293,12 @@ class GamePlayer:
             self._by_winner[named] = self._machine.outcome(end)
         return self._by_winner[named]
 
+    def _teams(self, end: Position, outcome: Outcome) -> list[str]:
+        if not self._team_key:
+            return []
+        labels = {team: self._team_label(self._team_key, end, team) for team in set(outcome.teams)}
+        return [labels[team] for team in outcome.teams]
+
     def _team_label(self, key: Snippet, end: Position, seat: int) -> str:
         """A bare number would say nothing, so it comes with the rule. A flag goes by its name."""
         ((event, (value,)),) = self._machine.ask(key, end.slots, [seat + 1])
@@ -256,6 +308,13 @@ class GamePlayer:
             name = _flag_name(rules.team and rules.team.value) or f"({rule})"
             return name if value else f"not {name}"
         return label if value is not None and isinstance(required(type), Domain) else f"{label} ({rule})"
+
+
+def _with_outcome(decisions: int, length: int, order: list[int], outcome: Outcome) -> Played:
+    winner = winners[0] if len(winners := outcome.winners) == 1 else None
+    return Played(
+        FINISHED, decisions, length, "", "", outcome.scores, outcome.ranks, order, winner, winners, [], outcome.is_lost
+    )
 
 
 def _bot_seed(seed: int, seat: int) -> int:

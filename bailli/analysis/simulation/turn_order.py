@@ -14,9 +14,8 @@ _TRIAL_GAMES = 40
 _TRIAL_DECISIONS = 500
 
 
-def turn_order(game: InnerGame, start: Position, moves: Moves) -> list[int]:
-    """Seats count from 0. One whose turn had not come when the game ended is last, but an idle one is left out."""
-    order = _deciders(game, start, moves)
+def turn_order(game: InnerGame, order: list[int]) -> list[int]:
+    """From `deciders`. One whose turn had not come when the game ended is last, but an idle one is left out."""
     if len(order) < game.players:
         order += [seat for seat in range(game.players) if seat not in order and seat not in idle_seats(game)]
     return settled(game, order)
@@ -34,7 +33,7 @@ def idle_seats(game: InnerGame) -> Collection[int]:
     """The seats that the rules play by themselves: they decide nothing in any of a few random games."""
     idle, start = set(range(game.players)), InnerState.begin(game, manual=True).position
     for moves in _trials(game, start):
-        if not (idle := idle - set(_deciders(game, start, moves))):
+        if not (idle := idle - set(deciders(game, start, moves))):
             break
     return idle
 
@@ -47,19 +46,20 @@ def _lets_players_cut_in(game: InnerGame) -> bool:
         if seat and position.slots[layout.STAGE] != layout.SETUP:
             break
         position = game.machine.play(position, code)
-    orders = [_deciders(game, position, moves) for moves in _trials(game, position)]
+    orders = [deciders(game, position, moves) for moves in _trials(game, position)]
     longest = max(orders, key=len, default=[])
     return any(order != longest[: len(order)] for order in orders)
 
 
 def _trials(game: InnerGame, start: Position) -> Iterator[Moves]:
-    runner = game.bulk(is_large_job=False)
+    runner = game.bulk()
     for seed in range(_TRIAL_GAMES):
         with suppress(bulk.Failed):
             yield runner.rollout(start, seed, _TRIAL_DECISIONS, record=True).moves
 
 
-def _deciders(game: InnerGame, position: Position, moves: Moves) -> list[int]:
+def deciders(game: InnerGame, position: Position, moves: Moves) -> list[int]:
+    """The seats, from 0, in the order of their first decisions after the setup."""
     order: dict[int, None] = {}
     for seat, code in moves:
         if position.slots[layout.STAGE] == layout.SETUP:

@@ -1,9 +1,11 @@
 """Which actions, and which members of kinds, the moves of players and automas use."""
 
+import itertools
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from bailli.core.inner_game import InnerGame
@@ -32,6 +34,7 @@ class Uses:
     def __init__(self, game: InnerGame, *, occupants: bool) -> None:
         self._game, self._machine = game, game.machine
         self._codebook = self._machine.engine.program(traced=False).codebook
+        self.numbers: dict[Use, int] = {}
         self._known: dict[MoveCode, list[Use]] = {}
         self._offers = [offer for offer in self._codebook.offers if offer.site.kind is SiteKind.CHOICE]
         self._choices = {offer.number for offer in self._offers}
@@ -71,27 +74,52 @@ class Uses:
                 members = [member for member in members if evaluate(where, {local: member.number})]
         return members
 
-    def count(self, start: Position, moves: Moves) -> tuple[dict[Use, int], dict[Use, int]]:
-        """For one game: how often each thing was used, and by which seats, as a bit for each from 1."""
+    def count(self, start: Position, moves: Moves, winners: Sequence[int]) -> bytes:
+        """For one game, as `Played.used`."""
         times: dict[Use, int] = {}
-        users: dict[Use, int] = {}
-        known, choices = self._known, self._choices
+        users: dict[Use, int] = {}  # a bit for each seat
+
+        def add(uses: Iterable[Use], seat: int, repeats: int) -> None:
+            for use in uses:
+                times[use] = times.get(use, 0) + repeats
+                users[use] = users.get(use, 0) | 1 << seat >> 1
+
         for (seat, code), repeats in Counter(moves).items():
-            if seat or code[0] in choices:
-                for use in known.get(code) or self._named(code):
-                    times[use] = times.get(use, 0) + repeats
-                    if seat:
-                        users[use] = users.get(use, 0) | 1 << seat
+            if seat or code[0] in self._choices:
+                add(self._named(code), seat, repeats)
         if self._spaces:
             position = start
             for seat, code in moves:
                 if code[0] in self._spaces:
-                    for use in set(self._occupants(position, code)) - set(self._named(code)):
-                        times[use] = times.get(use, 0) + 1
-                        if seat:
-                            users[use] = users.get(use, 0) | 1 << seat
+                    add(set(self._occupants(position, code)) - set(self._named(code)), seat, 1)
                 position = self._machine.play(position, code)
-        return times, users
+        winning = sum(1 << seat for seat in winners)
+        rows = (
+            (self._number(use), times[use], seats.bit_count(), (seats & winning).bit_count())
+            for use, seats in users.items()
+        )
+        return array("q", itertools.chain.from_iterable(rows)).tobytes()
+
+    def _number(self, use: Use) -> int:
+        return self.numbers.setdefault(use, len(self.numbers))
+
+    def plans(self) -> list[int]:
+        """What machine code needs to do the same counting, without occupants. Its uses.ll tells the format."""
+        plans, tables = [0] * len(self._codebook.offers), dict[tuple[Domain, str], int]()
+        for offer in self._offers:
+            words, start = [], 1
+            for type in offer.types:
+                width = self._machine.engine.layout.width(type)
+                if kind := kind_of(item_type(type)):
+                    if (kind, offer.name) not in tables:
+                        tables[kind, offer.name] = len(plans) - 1
+                        plans += [self._number(_member(kind, member.number, offer)) for member in kind.members]
+                    places = range(start + isinstance(type, Collection), start + width)  # a list begins with its size
+                    words += [(place, tables[kind, offer.name]) for place in places]
+                start += width
+            plans[offer.number] = len(plans)
+            plans += [self._number(("action", offer.name)), len(words), *itertools.chain(*words)]
+        return plans
 
     def members_in(self, position: Position, code: MoveCode) -> list[str]:
         """The names of those that one move uses: what it names, or else what stands there. A mere place comes last."""
@@ -100,6 +128,8 @@ class Uses:
         return [use[2] for use in (*(things or self._occupants(position, code, or_places=True)), *named)]
 
     def _named(self, code: MoveCode) -> list[Use]:
+        if known := self._known.get(code):
+            return known
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
         offer = self._codebook.offers[code[0]]
@@ -132,12 +162,14 @@ def labels(game: InnerGame, kinds: Iterable[Domain]) -> dict[tuple[str, str], st
     }
 
 
+@lru_cache(maxsize=256)
 def _holders(type: Type, *, or_places: bool = False) -> list[model.Storage]:
     type = required(item_type(type))
     is_space = isinstance(type, Domain) and (type.word == "board" or (or_places and _is_a_place(type)))
     return holders(type) if is_space and isinstance(type, Domain) else []
 
 
+@lru_cache(maxsize=256)
 def _is_a_place(kind: object) -> bool:
     """A kind whose members hold others, and have no amounts or effects of their own."""
     if not isinstance(kind, Domain) or not holders(kind):

@@ -16,7 +16,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter import chance
+from interpreter import chance, layout
+from interpreter.backends.native import context
 
 F = TypeVar("F", bound=Callable[..., Any])
 Floats = NDArray[np.float32]
@@ -27,13 +28,15 @@ Vector = Any
 IS_COMPILED = importlib.util.find_spec("numba") is not None
 GameFunction = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_uint64, ctypes.c_uint64, ctypes.c_uint64)
 
-# numba notices an edit only in a function's own file, and not in the files of those that it calls.
+# numba notices an edit only in a function's own file, and not in the files of those that it calls, or of the
+# constants that it has taken in.
 _SOURCES = b"".join(
     text
     for path in sorted(Path(__file__).parent.glob("*.py"))
     if re.search(rb"@compiled|@inlined|extending", text := path.read_bytes())
 )
-_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:8]
+_CONSTANTS = [(name, value) for module in (context, layout) for name, value in vars(module).items() if name.isupper()]
+_EDITION = hashlib.sha256(_SOURCES + repr(_CONSTANTS).encode()).hexdigest()[:8]
 
 
 def compiled(function: F, *, is_small: bool = False) -> F:

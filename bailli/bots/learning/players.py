@@ -14,7 +14,7 @@ from bailli.bots.learning.stepping import Stepper, as_words
 from bailli.bots.learning.trained import Trained
 from bailli.bots.learning.venue import SHARPNESS
 from bailli.bots.learning.vocabulary import Vocabulary
-from bailli.bots.lookahead import shares_score
+from bailli.bots.lookahead import runner_for_bots, shares_score
 from bailli.bots.turn import Turn, guessed, is_narrowed, true_state, with_moves_of
 from bailli.bots.worlds import Worlds
 from bailli.core.inner_game import InnerGame
@@ -95,7 +95,7 @@ class Expert(Learned):
         self._iterations, self._seconds, self._most_worlds = iterations, seconds, worlds
         self._picker = Picker(~seed)
         self._worlds = Worlds(game, self._picker)
-        self._steppers: dict[Program, Stepper] = {}
+        self._steppers: dict[tuple[Program, bool], Stepper] = {}
         self._tree = tree_search.new_tree(game.engine.binding.players, _MOST_EDGES)
         is_open = not self._worlds.are_guessed
         aim = schedule.aim(self._trained.about.runs[self._run], game.rules)
@@ -106,23 +106,20 @@ class Expert(Learned):
         """If no world can be guessed, it plays as `learned` does."""
         if len(moves := turn.moves) == 1:
             return moves[0]
-        is_native = self._game.bulk().name == "native"  # the first call may compile, which is not thinking
+        runner_for_bots(self._game)  # it may compile, which is not thinking
         began = time.monotonic()
         worlds = guessed(turn, self._worlds, self._most_worlds, began, self._seconds)
         # A secret may decide which line of the rules asks, and so how the moves are numbered.
         if not (worlds := [world for world in worlds if world.moves == worlds[0].moves]):
             return super().choose(turn)
-        self._search(worlds, began, is_native=is_native)
+        self._search(worlds, began)
         first, count = self._tree.edges[0, [tree_search.FIRST, tree_search.COUNT]]
         edges, figures = self._tree.edges[first : first + count], self._tree.figures[first : first + count]
         best = np.argmax(edges[:, tree_search.VISITS] + figures[:, tree_search.PRIOR])
         return moves[int(edges[best, tree_search.PLACE])]
 
-    def _search(self, worlds: list[Position], began: float, *, is_native: bool) -> None:
+    def _search(self, worlds: list[Position], began: float) -> None:
         (eyes, weights, stride), program, counts = self._network_for(worlds[0]), worlds[0].program, self._tree.counts
-        if program not in self._steppers:
-            machine, is_one_team = self._game.machine, shares_score(self._game)
-            self._steppers[program] = Stepper(machine, program, is_native=is_native, is_one_team=is_one_team)
         tops = np.array([len(world.slots) for world in worlds], np.int64)
         slots = np.array([world.slots + [0] * (max(tops) - len(world.slots)) for world in worlds], np.int64)
         setting = (
@@ -141,7 +138,16 @@ class Expert(Learned):
         counts[:], seed = 0, self._picker.pick(2**31)
         while counts[tree_search.LINES] < most_lines and counts[tree_search.WORK] < most_work:
             until = min(most_work, int(counts[tree_search.WORK]) + _WORK_BETWEEN_LOOKS_AT_THE_CLOCK // slowness)
-            with self._steppers[program].running() as desk:
+            is_native = (self._game.bulk() if self._seconds else runner_for_bots(self._game)).name == "native"
+            with self._stepper(program, is_native).running() as desk:
+                before = time.perf_counter()
                 tree_search.search(desk, *setting, seed, most_lines, until)
+            self._game.engine.seconds_imagining += 0 if is_native or program.traced else time.perf_counter() - before
             if self._seconds and time.monotonic() - began >= self._seconds:
                 return
+
+    def _stepper(self, program: Program, is_native: bool) -> Stepper:
+        if (program, is_native) not in self._steppers:
+            machine, is_one_team = self._game.machine, shares_score(self._game)
+            self._steppers[program, is_native] = Stepper(machine, program, is_native=is_native, is_one_team=is_one_team)
+        return self._steppers[program, is_native]

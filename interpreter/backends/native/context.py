@@ -18,7 +18,7 @@ FINISHED, ASKS, GAME_OVER, FAULT, FULL, INTERRUPTED = range(6)
     STOP,  # set from another thread to interrupt
     POOL,  # unless it is 0, the number whose remainder will pick the next move: no other need be written
     CHECKS,  # whether a rollout checks the invariants after each move
-    RECORD_AT,  # where a rollout writes each seat and move, or 0
+    RECORD_AT,  # where a rollout writes each seat, stage and move
     RECORD_END,
     GAMES,
     DECISIONS,

@@ -6,55 +6,38 @@ A method gives None when native code stopped short of its task, which Python the
 from __future__ import annotations
 
 import ctypes
-import mmap
 import threading
-from array import array
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from dsl import limits
 from interpreter.backends.native import context
+from interpreter.backends.native.buffers import WORDS, Workspace
+from interpreter.backends.native.counted_games import MOST_SEATS, CountedGames
 from interpreter.backends.native.jit import LoadedCode
 from interpreter.backends.native.module import Module
 
 if TYPE_CHECKING:
     from interpreter.engine import MoveCode, Position
 
-# Memory is mapped, so only the pages that a game touches are ever taken.
-_BUFFER_WORDS = 1 << 22
 _DEEPEST_PERFT = 200
 _SECONDS_BETWEEN_SIGNALS = 0.1
 _MASK = 2**64 - 1
 _MOST_GAMES = 2**62
 
 
-class _Buffer:
-    def __init__(self, words: int = _BUFFER_WORDS) -> None:
-        private: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-        self._memory = mmap.mmap(-1, 8 * words, **private)
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
-        self.end = self.address + 8 * words
-        self.words = memoryview(self._memory).cast("q")
-
-    def write(self, values: Sequence[int], start: int = 0) -> None:
-        self.words[start : start + len(values)] = array("q", values)
+class _OwnWorkspace(Workspace, threading.local):
+    pass
 
 
-class _Workspace(threading.local):
-    def __init__(self) -> None:
-        self.state, self.moves, self.lists, self.spare, self.record = (_Buffer() for _ in range(5))
-        self.context = _Buffer(context.WINS + 2 * limits.PLAYERS)
-
-
-_workspace = _Workspace()
+_workspace = _OwnWorkspace()
 
 
 class Native:
-    def __init__(self, module: Module, players: int) -> None:
+    def __init__(self, module: Module, library: LoadedCode) -> None:
+        self._module, self._library = module, library
         self._widths, self._stride, self._capacity = module.widths, module.stride, module.capacity
-        self._players, self._most_slots = players, module.stack_end
-        self._library = LoadedCode(module.text())
-        self.address = self._library.address  # of a function of runtime.ll, for other compiled code to call
+        self._players = module.layout.binding.players
+        self.address = library.address  # of a function of runtime.ll, for other compiled code to call
         self._advance, self._rollout = self._entry("advance", 3), self._entry("rollout", 5)
         self._playouts, self._perft = self._entry("playouts", 9), self._entry("perft", 4)
 
@@ -63,18 +46,13 @@ class Native:
 
     def _prepare(self, slots: list[int], moves: Sequence[MoveCode]) -> memoryview | None:
         """Lay a position out in this thread's buffers, and give the context."""
-        space = _workspace
-        if len(slots) > self._most_slots or (len(moves) + 1) * self._stride > _BUFFER_WORDS // 2:
+        return _workspace.context.words if _workspace.prepare(self._module, slots, moves) else None
+
+    def counted_games(self, start: Position, most: int, plans: Sequence[int]) -> CountedGames | None:
+        if self._players > MOST_SEATS:
             return None
-        space.state.write(slots)
-        padding = (0,) * self._stride
-        space.moves.write([word for move in moves for word in (move + padding)[: self._stride]])
-        entries = [0] * (context.WINS + 2 * self._players)
-        entries[context.TOP], entries[context.MOVE_COUNT] = len(slots), len(moves)
-        entries[context.MOVES_AT], entries[context.MOVES_END] = space.moves.address, space.moves.end - 8 * self._stride
-        entries[context.LISTS_AT], entries[context.LISTS_END] = space.lists.address, space.lists.end
-        space.context.write(entries)
-        return space.context.words
+        position = start.slots, start.moves, start.steps
+        return CountedGames(self._module, self._entry("counted_game", 4), position, min(most, _MOST_GAMES), plans)
 
     def _move(self, words: memoryview, start: int) -> MoveCode:
         return tuple(words[start : start + self._widths[words[start]]])
@@ -107,7 +85,7 @@ class Native:
         moves, place, widths = [], 0, self._widths
         recorded = tuple(space.record.words[: (found[context.RECORD_AT] - space.record.address) // 8]) if record else ()
         while place < len(recorded):
-            seat, first = recorded[place], place + 1
+            seat, first = recorded[place], place + 2
             place = first + widths[recorded[first]]
             moves.append((seat, recorded[first:place]))
         return space.state.words[: found[context.TOP]].tolist(), found[context.DECISIONS], moves
@@ -129,7 +107,7 @@ class Native:
 
     def perft(self, start: Position, depth: int) -> list[int] | None:
         space, found = _workspace, self._prepare(start.slots, start.moves)
-        if found is None or not start.moves or not 0 < depth <= min(_DEEPEST_PERFT, _BUFFER_WORDS // self._capacity):
+        if found is None or not start.moves or not 0 < depth <= min(_DEEPEST_PERFT, WORDS // self._capacity):
             return None
         space.spare.write([0] * depth)
         places = (space.state.address, space.context.address, space.spare.address)

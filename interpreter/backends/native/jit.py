@@ -1,53 +1,61 @@
-"""Compile LLVM text for this machine, keeping the machine code in the user's cache."""
+"""Load LLVM text as machine code, which is kept in the user's cache."""
 
-import functools
+import subprocess
+import sys
+import tempfile
 import threading
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from dsl import cache
+from interpreter.backends.native import optimiser
 
+_SECONDS_BETWEEN_TICKS = 0.1
 _lock = threading.Lock()
 
 
-@functools.cache
-def _processor() -> tuple[str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
+def _key(text: str) -> str:
+    return f"{llvmlite.__version__}{optimiser.processor()}{text}"
+
+
+def is_cached(text: str) -> bool:
+    return cache.stored("native", _key(text)) is not None
+
+
+def _compile(text: str, tick: Callable[[], None] | None) -> bytes:
+    """Nothing can interrupt LLVM, so a long job runs in a process that can be killed."""
+    if tick:
+        with suppress(OSError), tempfile.TemporaryFile() as source:
+            source.write(text.encode())
+            source.seek(0)
+            command = [sys.executable, "-P", optimiser.__file__]
+            with subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+                code = _output_of(child, tick)
+            if not child.returncode:
+                return code
+    return optimiser.machine_code(text)
+
+
+def _output_of(child: "subprocess.Popen[bytes]", tick: Callable[[], None]) -> bytes:
     try:
-        features = llvm.get_host_cpu_features().flatten()
-    except RuntimeError:
-        features = ""
-    return llvm.get_host_cpu_name(), features
-
-
-def _target() -> Any:
-    cpu, features = _processor()
-    return llvm.Target.from_default_triple().create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
-
-
-def _compile(text: str) -> bytes:
-    target = _target()
-    module = llvm.parse_assembly(text)
-    module.triple, module.data_layout = target.triple, str(target.target_data)
-    module.verify()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    # The loops of a game are short and leave early, so vectors only cost time.
-    tuning.loop_vectorization = tuning.slp_vectorization = False
-    passes = llvm.create_pass_builder(target, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return bytes(target.emit_object(module))
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return child.communicate(timeout=_SECONDS_BETWEEN_TICKS)[0]
+            tick()
+    finally:
+        child.kill()
 
 
 class LoadedCode:
-    """Machine code in memory. Its functions last as long as it does."""
+    """Machine code in memory. Its functions last as long as it does. A long compile comes with a `tick` to call."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tick: Callable[[], None] | None) -> None:
         with _lock:
-            code = cache.kept("native", f"{llvmlite.__version__}{_processor()}{text}", lambda: _compile(text))
-            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+            code = cache.kept("native", _key(text), lambda: _compile(text, tick))
+            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), optimiser.target())
             self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
 

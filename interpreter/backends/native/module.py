@@ -1,7 +1,8 @@
 """Write a whole program as LLVM text. As in Python, only numbers and generated names enter it."""
 
 import re
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from string import Template
 
@@ -28,7 +29,8 @@ class Module(Symbols):
         super().__init__(program)
         self._program, self._rank_keys, self._invariants, self._narrowings = program, rank_keys, invariants, narrowings
 
-    def text(self) -> str:
+    def text(self, tick: Callable[[], None]) -> str:
+        """`tick` is called often."""
         entries, rank = self._program.entries, self._rank_keys
         parts = [
             self._entry("rank_keys", "", "0", {0: rank} if rank else {}, ", i64 1"),
@@ -46,7 +48,8 @@ class Module(Symbols):
         queries = {rank, self._invariants, *self._narrowings.values()}
         # The list of functions grows as their calls are written.
         texts = [
-            FunctionWriter(self, function, is_playing=function not in queries).text() for function in self._functions
+            FunctionWriter(self, function, tick, is_playing=function not in queries).text()
+            for function in self._functions
         ]
         names: dict[str, str] = {}
         for found in twins.families(texts):
@@ -63,7 +66,9 @@ class Module(Symbols):
         code = re.sub(r"(@f|#)\d+", lambda found: names[found[0]], twins.filled("\n".join(parts)))
         return "\n".join([self._runtime(), code, *self.comparisons.definitions()])
 
-    def _runtime(self) -> str:
+    @cached_property
+    def constants(self) -> dict[str, int]:
+        """For the `$NAME`s of the .ll files."""
         binding = self._program.layout.binding
         keys = len(binding.rules.rank)
         values = {name: value for source in (context, layout) for name, value in vars(source).items() if name.isupper()}
@@ -72,7 +77,11 @@ class Module(Symbols):
         values |= {"WINNERS": self._program.layout.winners, "HAS_TEAM_KEY": int(bool(binding.rules.team))}
         values |= {"ONE_TEAM": int(binding.rules.one_team or binding.players == 1)}
         values |= {"REFILL_BELOW": chance.REFILL_BELOW, "STEPS_IN_A_GAME": limits.STEPS_IN_A_GAME}
-        return Template(Path(__file__).with_name("runtime.ll").read_text(encoding="utf-8")).substitute(values)
+        return values | {"USES_AT": 4 + binding.players}
+
+    def _runtime(self) -> str:
+        texts = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("runtime.ll", "uses.ll"))
+        return Template("\n".join(texts)).substitute(self.constants)
 
     def _entry(
         self, name: str, parameters: str, number: str | None, targets: dict[int, ir.Function], passed: str

@@ -294,14 +294,17 @@ pick:
 record:
   %at = call ptr @address(ptr %c, i64 $RECORD_AT)
   %words = call i64 @width(ptr %move)
-  %after_seat = getelementptr i64, ptr %at, i64 1
-  %next = getelementptr i64, ptr %after_seat, i64 %words
-  %fits = icmp ule ptr %next, %record_end
+  %after_stage = getelementptr i64, ptr %at, i64 2
+  %next = getelementptr i64, ptr %after_stage, i64 %words
+  %padded = call ptr @move_at(ptr %after_stage, i64 1)
+  %fits = icmp ule ptr %padded, %record_end
   br i1 %fits, label %write, label %done
 write:
   %seat = call i64 @get(ptr %s, i64 $TO_MOVE)
   store i64 %seat, ptr %at
-  call void @copy(ptr %after_seat, ptr %move, i64 %words)
+  %stage = call i64 @get(ptr %s, i64 $STAGE)
+  call void @set(ptr %at, i64 1, i64 %stage)
+  call void @copy(ptr %after_stage, ptr %move, i64 $STRIDE)
   call void @set_address(ptr %c, i64 $RECORD_AT, ptr %next)
   br label %play
 play:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import assert_never
 
@@ -20,10 +21,11 @@ _LONGEST_EVENED = 16
 
 
 class FunctionWriter(ExpressionWriter):
-    def __init__(self, module: Symbols, function: ir.Function, *, is_playing: bool) -> None:
+    def __init__(self, module: Symbols, function: ir.Function, tick: Callable[[], None], *, is_playing: bool) -> None:
         super().__init__(module, is_playing=is_playing)
         self._function, self._sieves = function, Sieves(function, module.layout)
         self.sets = floods.sets_in(function, self._sieves)
+        self._tick = tick
         self._only_listing: ir.Statement | None = None
         self._exits: dict[ir.Label, str] = {}
         self._next_move, self._moves_end = self.slot("ptr", "null"), self.slot("ptr", "null")
@@ -43,6 +45,7 @@ class FunctionWriter(ExpressionWriter):
         return "\n".join([", ".join(parameters), *self.slots, *self.lines, f"ret i32 {context.FINISHED}"])
 
     def _block(self, body: ir.Body) -> None:
+        self._tick()
         for row, is_long in [(body, False)] if self.is_apart else long_rows.rows_in(body):
             if is_long:
                 long_rows.write_row(self, row, self._function, self._statement)
