@@ -143,12 +143,13 @@ def native(sampler: Sampler) -> Iterator[Result]:
         work.catanatron_playouts(),
         Target("at least", 100),
     )
-    yield sampler.cost(
-        "compiling caylus to machine code, against `bailli check caylus`",
-        work.native_compiling("caylus"),
-        work.python("-m", "bailli", "check", "caylus"),
-        Target("at most", 5),
-    )
+    with released() as folder:
+        yield sampler.cost(
+            "compiling caylus, against the first release's `check caylus`",
+            work.native_compiling("caylus"),
+            work.python("-m", "bailli", "check", "caylus", folder=folder),
+            Target("at most", 5),
+        )
     yield _native_memory("caylus", 5)
     yield _native_memory("charterstone", 6)
 

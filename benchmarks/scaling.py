@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("--players", default="4")
     parser.add_argument("--backend", default="native")
     parser.add_argument("--games", type=int, default=100_000, help="for memory: these, and a tenth of them")
-    parser.add_argument("--timed-games", type=int, default=30_000, help="in each of the timed runs")
+    parser.add_argument("--timed-games", type=int, default=200_000, help="in each of the timed runs")
     parser.add_argument("--repeats", type=int, default=3, help="pairs of timed runs")
     given = parser.parse_args()
     if min(given.games // 10, given.timed_games // 2, given.repeats) < 1:

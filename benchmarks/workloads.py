@@ -150,9 +150,9 @@ def loading(name: str) -> Work:
     return work
 
 
-def python(*arguments: str) -> Work:
+def python(*arguments: str, folder: Path | None = None) -> Work:
     def work() -> int:
-        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, cwd=folder)
         return 1
 
     return work

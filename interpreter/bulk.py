@@ -136,25 +136,25 @@ class Bulk:
         best = max(keys)
         return [seat for seat, key in enumerate(keys) if key == best]
 
-    def perft(self, start: Position, depth: int, gives_up: Callable[[], bool] = bool) -> list[int] | None:
-        """How many sequences of moves there are of each length; None if it `gives_up`, which is asked now and then.
+    def perft(self, start: Position, depth: int, gives_up: Callable[[float], bool] | None = None) -> list[int] | None:
+        """How many sequences of moves there are of each length; None if it `gives_up`.
 
-        Equal chance moves count once.
+        That is asked now and then, with the share of the tree that is done. Equal chance moves count once.
         """
         code = start.program.executable
         cases: list[Any] = code.cases
         counts, made = [0] * depth, 0
-        pending = [(start.slots, start.moves, 0)] if depth else []
+        pending = [(start.slots, start.moves, 0, 1.0)] if depth else []
         while pending:
-            before, listed, level = pending.pop()
+            before, listed, level, share = pending.pop()
             distinct = listed if before[layout.TO_MOVE] else dict.fromkeys(listed)
             counts[level] += len(distinct)
             if level + 1 == depth:
                 continue
             made += len(distinct)
-            if made > _MOVES_BETWEEN_ASKINGS:
+            if gives_up and made > _MOVES_BETWEEN_ASKINGS:
                 made = 0
-                if gives_up():
+                if gives_up(1 - share - sum(left for *_, left in pending)):
                     return None
             for move in distinct:
                 slots = before[:]
@@ -166,7 +166,7 @@ class Bulk:
                     raise self._machine.faulty(trap, start.program.codebook, slots) from None
                 slots[layout.STEPS] = 0
                 if moves is not GAME_OVER:
-                    pending.append((slots, moves, level + 1))
+                    pending.append((slots, moves, level + 1, share / len(distinct)))
         return counts
 
 
@@ -196,5 +196,5 @@ class NativeBulk(Bulk):
                     tally.shared_wins[seat] += wins[players + seat]
             super().playouts(start, tally, min(games, tally.games + 1), seed, most_decisions)
 
-    def perft(self, start: Position, depth: int, gives_up: Callable[[], bool] = bool) -> list[int] | None:
+    def perft(self, start: Position, depth: int, gives_up: Callable[[float], bool] | None = None) -> list[int] | None:
         return self._native.perft(start, depth) or super().perft(start, depth, gives_up)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 import time
 import timeit
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
@@ -26,9 +26,17 @@ _SECONDS_UNINTERRUPTED = 1.0
 
 
 @functools.cache
-def _pace() -> float:
+def pace() -> float:
     """In seconds. A slow machine is as slow at compiling as at playing."""
     return min(timeit.repeat("sum(n % 7 for n in range(20_000))", repeat=3, number=1))
+
+
+@contextmanager
+def watched() -> Iterator[Callable[[float], None]]:
+    try:
+        yield watcher.get()
+    finally:
+        watcher.get()(None)
 
 
 class _TooSlow(Exception):
@@ -39,25 +47,26 @@ class Compilation:
     """The text of the code is written first. It tells how long LLVM will take, and whether the cache has the result."""
 
     def __init__(self, new_module: Callable[[], Module]) -> None:
-        self._new_module = new_module
-        self._written: tuple[Module, str] | None = None
+        self._module = functools.cache(new_module)
+        self._text = ""
         self._seconds_writing = 0.0
         self._needs_more_than = 0.0
 
     def takes_less_than(self, seconds: float) -> bool:
         """Finding out takes half of that time at most. It is quick to ask again and again."""
-        if seconds <= max(self._needs_more_than, _TO_LOAD * _pace()):
+        if seconds <= max(self._needs_more_than, _TO_LOAD * pace()):
             return False
         began, self._needs_more_than = time.monotonic(), 2 * seconds
 
         def tick() -> None:
+            watcher.get()(0)
             if time.monotonic() - began > seconds / 2:
                 raise _TooSlow
 
-        with suppress(_TooSlow):
+        with suppress(_TooSlow), watched():
             from interpreter.backends.native import jit  # noqa: PLC0415 - llvmlite is slow, and optional
 
-            text = self._write(tick)[1]
+            text = self._write(tick)
             self._needs_more_than = 0 if jit.is_cached(text) else self._seconds_compiling(text)
         return seconds - (time.monotonic() - began) > self._needs_more_than
 
@@ -65,25 +74,23 @@ class Compilation:
         from interpreter.backends.native.driver import Native  # noqa: PLC0415
         from interpreter.backends.native.jit import LoadedCode  # noqa: PLC0415
 
-        show = watcher.get()
-        try:
-            module, text = self._write(lambda: show(0))
+        with watched() as show:
+            text = self._write(lambda: show(0))
             began, seconds = time.monotonic(), self._seconds_compiling(text)
 
             def tick() -> None:
                 show(min(0.99, (time.monotonic() - began) / seconds))
 
-            return Native(module, LoadedCode(text, tick if seconds > _SECONDS_UNINTERRUPTED else None))
-        finally:
-            show(None)
+            return Native(self._module(), LoadedCode(text, tick if seconds > _SECONDS_UNINTERRUPTED else None))
 
-    def _write(self, tick: Callable[[], None]) -> tuple[Module, str]:
-        if not self._written:
-            module, began = self._new_module(), time.monotonic()
-            self._written = module, module.text(tick)
-            self._seconds_writing = time.monotonic() - began
-        return self._written
+    def _write(self, tick: Callable[[], None]) -> str:
+        module, began = self._module(), time.monotonic()
+        try:
+            self._text = self._text or module.text(tick)
+        finally:
+            self._seconds_writing += time.monotonic() - began
+        return self._text
 
     def _seconds_compiling(self, text: str) -> float:
         paces = _TO_COMPILE + _A_LINE * text.count("\n")
-        return paces * _pace() + _FOR_EACH_SPENT_WRITING * self._seconds_writing
+        return paces * pace() + _FOR_EACH_SPENT_WRITING * self._seconds_writing

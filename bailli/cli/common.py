@@ -46,7 +46,7 @@ def _checked_backend(name: str) -> str:
 Backend = Annotated[
     str,
     typer.Option(
-        metavar="NAME", callback=_checked_backend, help="python, native, or auto: native for large jobs, if installed."
+        metavar="NAME", callback=_checked_backend, help="python, native, or auto: native if compiling saves time."
     ),
 ]
 

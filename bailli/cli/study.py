@@ -114,7 +114,8 @@ def conduct(plan: Plan, jobs: int | None, scheduler: str | None, outputs: Output
             if study.done.games and not (is_cut and outputs.resume):
                 _write(plan, summaries, comparisons, rows, outputs)
         finally:
-            _print(plan, summaries, comparisons, outputs.wants_json)
+            if study.done.games or not is_cut or outputs.wants_json:
+                _print(plan, summaries, comparisons, outputs.wants_json)
     if is_cut:
         advice = "Run the same command to go on." if outputs.resume else "With --resume FILE, a run can go on later."
         say(f"Stopped after {study.done.games:,} of {plan.games:,} games. {advice}", "bold yellow", sys.stderr)

@@ -14,6 +14,7 @@ from interpreter import bulk, chance
 
 # Timing stops once both of the first two are reached, or else the third.
 _TIMED_GAMES, _TIMED_SECONDS, _MOST_TIMED_SECONDS = 5, 0.03, 0.5
+_LEAST_TRUSTED_SHARE = 0.1
 
 
 @dataclass
@@ -55,15 +56,17 @@ def playouts(game: InnerGame, games: int, seed: int, most_decisions: int, *, inv
 
 
 def seconds_a_game(play: Callable[[int], object], games: int) -> float:
-    """Play the first few of these games. The median leaves out the first, which also compiles the rules to Python."""
-    times, began = [0.0], time.monotonic()
+    """Play the first few of these games. The very first does not count, since it also compiles the rules to Python."""
+    times, spent = list[float](), 0.0
     for number in range(games):
-        before = time.monotonic()
+        began = time.monotonic()
         play(number)
-        times.append((now := time.monotonic()) - before)
-        if now - began > (_TIMED_SECONDS if number + 1 >= _TIMED_GAMES else _MOST_TIMED_SECONDS):
+        if number:
+            times.append(time.monotonic() - began)
+            spent += times[-1]
+        if spent > (_TIMED_SECONDS if len(times) >= _TIMED_GAMES else _MOST_TIMED_SECONDS):
             break
-    return sorted(times)[len(times) // 2]
+    return sorted(times or [0.0])[(len(times) - 1) // 2]
 
 
 def _fail_again(state: InnerState, picker: chance.Picker, invariants: bool) -> NoReturn:
@@ -83,11 +86,27 @@ def perft(game: InnerGame, depth: int) -> tuple[list[int], str]:
         raise ValueError(f"the depth must be from 0 to {limits.DECISIONS:,}")
     start = InnerState.begin(game, manual=True).position
     with raising(running=True):
-        # Nothing tells how long it will take, so Python gives way once it has run for as long as compiling would.
-        runner, began = game.bulk(), time.monotonic()
+        runner = game.bulk()
         if (
-            counts := runner.perft(start, depth, lambda: game.bulk(time.monotonic() - began).name != runner.name)
+            counts := runner.perft(
+                start, depth, _giving_way(game) if game.may_compile and runner.name == "python" else None
+            )
         ) is None:
             runner = game.bulk()
             counts = runner.perft(start, depth)
     return counts or [], runner.name
+
+
+def _giving_way(game: InnerGame) -> Callable[[float], bool]:
+    """Says whether Python should leave a count to machine code, given the share that it has done."""
+    spent, since = 0.0, time.monotonic()
+
+    def gives_up(done: float) -> bool:
+        nonlocal spent, since
+        spent += time.monotonic() - since
+        # The first branches of a tree may be far larger than the rest, so a small share is not trusted.
+        is_native = game.bulk(spent * (1 - done) / max(done, _LEAST_TRUSTED_SHARE)).name == "native"
+        since = time.monotonic()
+        return is_native
+
+    return gives_up

@@ -37,16 +37,16 @@ def _follow_parent() -> None:
 
 
 @contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits for the end of the block."""
+def uninterrupted() -> Iterator[list[int]]:
+    """Ctrl-C waits for the end of the block, which can see it in the list."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
+        yield []
         return
     heard: list[int] = []
     signal.signal(signal.SIGINT, lambda number, _: heard.append(number))
     try:
-        yield
+        yield heard
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if heard:

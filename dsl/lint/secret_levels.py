@@ -68,7 +68,7 @@ def level_read(value: model.Expr, rules: model.Rules, seat: int = 0, players: _P
                 level = Level.UNSEEN
             case model.Generator() if known.get(rules.me) == _ME:
                 known = known | {clause.local: _walked(clause, rules) for clause in part.clauses}
-            case model.Use(formula=formula):
+            case model.Use(formula=formula) if formula.reads_state:
                 names = [formula.owner.this] if isinstance(formula, model.Field) else formula.parameters
                 given = {name: who(each, known) for name, each in zip(names, part.arguments, strict=False) if name}
                 inner = {rules.me: known[rules.me]} | given

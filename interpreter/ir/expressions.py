@@ -7,7 +7,7 @@ A back end needs 64-bit integers: every value is checked back into 32 bits befor
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -130,9 +130,12 @@ def is_fixed(value: Expr) -> bool:
     return value.is_constant or (isinstance(value, Variable) and not value.changes)
 
 
-def shape(value: Expr) -> Hashable:
-    """Equal for expressions that are worked out alike."""
-    return value if isinstance(value, Variable) else (value.op, value.data, *map(shape, value.operands))
+def shape(value: Expr, names: Mapping[Variable, Hashable] | None = None) -> Hashable:
+    """Equal for expressions that are worked out alike. `names` stand for their variables."""
+    if isinstance(value, Variable):
+        return names[value] if names else value
+    data = (value.low, value.high) if value.op is _GUARD else value.data
+    return (value.op, data, *[shape(operand, names) for operand in value.operands])
 
 
 def in_order(variables: Iterable[Variable]) -> list[Variable]:

@@ -3,6 +3,7 @@
 import itertools
 import os
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,7 +23,7 @@ def compiles(tmp_path, monkeypatch):
     """The cache is empty, and the machine is so slow that loading takes 200 seconds and compiling as much again."""
     texts, real = [], jit._compile
     monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / "cache")
-    monkeypatch.setattr(compilation, "_pace", lambda: 1.0)
+    monkeypatch.setattr(compilation, "pace", lambda: 1.0)
     monkeypatch.setattr(jit, "_compile", lambda text, tick: texts.append(text) or real(text, None))
     return texts
 
@@ -41,6 +42,8 @@ def test_writing_the_code_is_given_up_if_that_alone_takes_too_long(compiles, mon
     monkeypatch.setattr(compilation.time, "monotonic", lambda: next(clock))
     assert game.bulk(15_000).name == "python"
     assert game.bulk(10**9).name == "native"
+    inner_game(load(DICE, backend="native")).bulk()
+    assert len(compiles) == 1  # the text that was taken up again is the same, and is in the cache
 
 
 @pytest.mark.parametrize(("games", "backend"), [(100, "python"), (10_000, "native")])
@@ -51,8 +54,14 @@ def test_playouts_time_a_few_games_and_give_the_same_either_way(compiles, monkey
     assert (played.backend, played) == (backend, load(DICE, backend="python").playouts(games))
 
 
-def test_perft_gives_way_to_machine_code_once_it_has_run_long_enough(monkeypatch):
-    monkeypatch.setattr(compilation, "_pace", lambda: 1e-9)
+def test_perft_stays_in_python_near_its_end(compiles, monkeypatch):
+    clock = itertools.count(step=1000)
+    monkeypatch.setattr(playouts, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    assert [playouts._giving_way(inner_game(load(DICE)))(done) for done in (0.9, 0.2)] == [False, True]
+
+
+def test_perft_gives_way_to_machine_code_if_much_is_left(monkeypatch):
+    monkeypatch.setattr(compilation, "pace", lambda: 1e-9)
     monkeypatch.setattr(compilation, "_FOR_EACH_SPENT_WRITING", 0)
     game = inner_game(load("play:\n  repeat 8 times:\n    as players[1]: pick n from 1 to 6"))
     assert playouts.perft(game, 2) == ([6, 36], "python")

@@ -157,7 +157,7 @@ rank by me.fame
     def lines_of_code(cards):
         python, native = twins(load(deck(cards)))
         assert [story(native, seed) for seed in range(3)] == [story(python, seed) for seed in range(3)]
-        return inner_game(native).engine._compilation()._written[1].count("\n")
+        return inner_game(native).engine._compilation()._text.count("\n")
 
     assert lines_of_code(200) < 1.1 * lines_of_code(80)
 

@@ -8,16 +8,19 @@ import ctypes
 import hashlib
 import importlib.util
 import re
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bailli.core.processes import uninterrupted
 from interpreter import chance, layout
 from interpreter.backends.native import context
+from interpreter.compilation import pace, watched
 
 F = TypeVar("F", bound=Callable[..., Any])
 Floats = NDArray[np.float32]
@@ -25,6 +28,7 @@ Words = NDArray[np.int64]
 Rows = NDArray[np.int32]
 Vector = Any
 
+_PACES_TO_COMPILE = 25_000
 IS_COMPILED = importlib.util.find_spec("numba") is not None
 GameFunction = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_uint64, ctypes.c_uint64, ctypes.c_uint64)
 
@@ -50,6 +54,24 @@ def compiled(function: F, *, is_small: bool = False) -> F:
     with suppress(RuntimeError):  # no folder can be written, so each process compiles
         kernel.enable_caching()
     return cast(F, kernel)
+
+
+@contextmanager
+def watching_numba() -> Iterator[None]:
+    """Between its passes, tell how far it has got, and answer Ctrl-C. Inside one, that would be lost in a callback."""
+    from numba.core import event  # noqa: PLC0415 (an extra)
+
+    began = time.monotonic()
+    with watched() as show, uninterrupted() as interruptions:
+
+        def tell(*_: object) -> None:
+            if interruptions:
+                raise KeyboardInterrupt
+            show(min(0.99, (time.monotonic() - began) / (_PACES_TO_COMPILE * pace())))
+
+        listener = type("Teller", (event.Listener,), {"on_start": tell, "on_end": tell})()
+        with event.install_listener("numba:run_pass", listener):
+            yield
 
 
 def inlined(function: F) -> F:

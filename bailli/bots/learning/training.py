@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bailli.bots.learning import schedule
+from bailli.bots.learning.compiling import watching_numba
 from bailli.bots.learning.mechanics import mechanics
 from bailli.bots.learning.network import new_weights
 from bailli.bots.learning.pupil import PARTS, Pupil
@@ -84,15 +85,23 @@ class Training:
             return self.games / budget.games
         return min(pupil.gained for pupil in self.pupils) / self._usual
 
+    def _compile(self) -> None:
+        """One game of a pupil that is thrown away has numba compile all, in the only thread that Ctrl-C can stop."""
+        pupil = self._pupil(0, is_bound=False)
+        with watching_numba():
+            for step in (*pupil.lesson([1] + [0] * (PARTS - 1)), pupil.learn):
+                step()
+            self._venues[0].match(new_weights(len(self._vocabulary), 0), None, 0, 1)
+
     def run(self, budget: Budget, jobs: int, on_progress: Callable[[], None]) -> None:
         """After Ctrl-C, the lessons in hand are finished, so that `result` can follow. The clock starts after the
-        first lessons and a match, which may have to wait for compilers."""
+        first lessons."""
+        self._compile()
         count, stop = len(self.pupils), threading.Event()
         quotas = [None if budget.games is None else (budget.games + count - 1 - n) // count for n in range(count)]
         with ThreadPoolExecutor(jobs) as pool, ThreadPoolExecutor(count) as teachers:
             with uninterrupted():
                 list(teachers.map(functools.partial(_lesson, pool), self.pupils, quotas))
-                self._venues[0].match(new_weights(len(self._vocabulary), 0), None, 0, 1)
             began = time.monotonic()
 
             def teach(pupil: Pupil, quota: int | None) -> None:

@@ -52,6 +52,7 @@ class Venue:
         self.has_rivals = len(set(self.teams)) > 1
         self.has_secrets = has_secrets(game.engine)
         self._own = threading.local()
+        game.engine.native(self._strategy)  # now, while its progress shows and Ctrl-C can stop it
 
     def stepper(self) -> Stepper:
         return Stepper(self.game.machine, self._program, self._strategy, is_native=True, is_one_team=self._shares_score)

@@ -1,5 +1,6 @@
 """Load LLVM text as machine code, which is kept in the user's cache."""
 
+import multiprocessing
 import subprocess
 import sys
 import tempfile
@@ -26,13 +27,16 @@ def is_cached(text: str) -> bool:
 
 
 def _compile(text: str, tick: Callable[[], None] | None) -> bytes:
-    """Nothing can interrupt LLVM, so a long job runs in a process that can be killed."""
-    if tick:
+    """Nothing can interrupt LLVM, so a long job runs in a process that can be killed. A worker is one already."""
+    if tick and not multiprocessing.parent_process():
         with suppress(OSError), tempfile.TemporaryFile() as source:
             source.write(text.encode())
             source.seek(0)
             command = [sys.executable, "-P", optimiser.__file__]
-            with subprocess.Popen(command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+            # In a session of its own it does not hear Ctrl-C, which is for this process to answer.
+            with subprocess.Popen(
+                command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+            ) as child:
                 code = _output_of(child, tick)
             if not child.returncode:
                 return code

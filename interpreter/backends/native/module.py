@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from string import Template
 
@@ -10,6 +10,7 @@ from dsl import limits
 from interpreter import chance, layout
 from interpreter.backends.native import context, twins
 from interpreter.backends.native.expressions import ExpressionWriter
+from interpreter.backends.native.sieves.analysis import Sieves
 from interpreter.backends.native.statements import FunctionWriter
 from interpreter.backends.native.symbols import MOST_COMPARED, Symbols
 from interpreter.ir import statements as ir
@@ -28,9 +29,11 @@ class Module(Symbols):
     ) -> None:
         super().__init__(program)
         self._program, self._rank_keys, self._invariants, self._narrowings = program, rank_keys, invariants, narrowings
+        self._texts: list[str] = []
+        self._sieves = lru_cache(maxsize=1)(partial(Sieves, layout=program.layout, tables={}))
 
     def text(self, tick: Callable[[], None]) -> str:
-        """`tick` is called often."""
+        """`tick` is called often. If it raises, a later call takes the work up again."""
         entries, rank = self._program.entries, self._rank_keys
         parts = [
             self._entry("rank_keys", "", "0", {0: rank} if rank else {}, ", i64 1"),
@@ -47,10 +50,11 @@ class Module(Symbols):
         ]
         queries = {rank, self._invariants, *self._narrowings.values()}
         # The list of functions grows as their calls are written.
-        texts = [
-            FunctionWriter(self, function, tick, is_playing=function not in queries).text()
-            for function in self._functions
-        ]
+        while len(texts := self._texts) < len(self._functions):
+            function = self._functions[len(texts)]
+            texts.append(
+                FunctionWriter(self, function, self._sieves(function), tick, is_playing=function not in queries).text()
+            )
         names: dict[str, str] = {}
         for found in twins.families(texts):
             for family in [found] if len(found) >= twins.FEWEST else [[number] for number in found]:

@@ -10,7 +10,7 @@ from interpreter.backends.native import branchless, context, floods, long_rows
 from interpreter.backends.native.expressions import ExpressionWriter, Items
 from interpreter.backends.native.sieves.analysis import Sieves
 from interpreter.backends.native.sieves.writer import SieveWriter
-from interpreter.backends.native.symbols import Symbols
+from interpreter.backends.native.symbols import MOST_COMPARED, Symbols
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
 from interpreter.ir.expressions import Op
@@ -21,9 +21,11 @@ _LONGEST_EVENED = 16
 
 
 class FunctionWriter(ExpressionWriter):
-    def __init__(self, module: Symbols, function: ir.Function, tick: Callable[[], None], *, is_playing: bool) -> None:
+    def __init__(
+        self, module: Symbols, function: ir.Function, sieves: Sieves, tick: Callable[[], None], *, is_playing: bool
+    ) -> None:
         super().__init__(module, is_playing=is_playing)
-        self._function, self._sieves = function, Sieves(function, module.layout)
+        self._function, self._sieves = function, sieves
         self.sets = floods.sets_in(function, self._sieves)
         self._tick = tick
         self._only_listing: ir.Statement | None = None
@@ -277,7 +279,7 @@ class FunctionWriter(ExpressionWriter):
         count = self.op(f"udiv exact i64 {self.op(f'sub i64 {last}, {first}')}, {8 * self.module.stride}")
         self._block(ask.body)
         if ask.sort or ask.merge_equal:
-            self.full_unless(self.op(f"icmp sle i64 {count}, {self.module.most_compared}"))
+            self.full_unless(self.op(f"icmp sle i64 {count}, {MOST_COMPARED}"))
         if ask.sort:
             self.do(f"call void @sort_draws(ptr {moves}, i64 {count})")
         if ask.merge_equal:

@@ -21,7 +21,6 @@ class Symbols:
         self.stack_end = program.layout.size + program.entries.stack_slots + _SPARE_STACK
         self.capacity = self.stack_end + WORDS_FOR_SETS
         self.comparisons = Comparisons(program.layout, self.stack_end)
-        self.most_compared = MOST_COMPARED
         self._numbers: dict[ir.Function, int] = {}
         self._functions: list[ir.Function] = []
         self._arrays: dict[tuple[x.LookupTable, str | None], tuple[str, str]] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from interpreter.backends.native.sieves.columns import Unknown
-from interpreter.backends.native.sieves.lanes import Lanes, Path, Values
+from interpreter.backends.native.sieves.lanes import Lanes, Path, Tables, Values
 from interpreter.backends.native.sieves.masks import ALL_LANES, NO_LANES, Compared, Mask, as_bits, both
 from interpreter.ir import expressions as x
 from interpreter.ir import statements as ir
@@ -35,8 +35,8 @@ class Sieve:
 class Sieves:
     """For the loops of one function."""
 
-    def __init__(self, function: ir.Function, layout: Layout) -> None:
-        self._function, self._layout = function, layout
+    def __init__(self, function: ir.Function, layout: Layout, tables: Tables) -> None:
+        self._function, self._layout, self._tables = function, layout, tables
         self.of = cache(self._sieve_of)
 
     @cached_property
@@ -64,7 +64,7 @@ class Sieves:
         if ir.changes_the_state(loop.body):
             return None
         try:
-            lanes = Lanes(loop, self._layout, self._definitions)
+            lanes = Lanes(loop, self._layout, self._definitions, self._tables)
         except Unknown:
             return None
         sieve = _Walk(loop, lanes, self._live).sieve()

@@ -24,6 +24,9 @@ _MIRRORED: dict[Comparison, Comparison] = {"==": "==", "!=": "!=", "<": ">", ">"
 Values = Mapping[x.Expr, x.Expr | Mask]
 """Each variable, as `spelt_out` gives it. A flag or a counter is only the lanes in which it is not zero."""
 
+Tables = dict[object, tuple[int, ...]]
+"""The masks that have been worked out. A define is written out wherever it is used, so loops ask the same."""
+
 
 class Path(NamedTuple):
     """The lanes that have come the same way through the loop's body."""
@@ -38,7 +41,8 @@ class Lanes:
     A loop over a list has them only if that is kept as a set: see floods.py.
     """
 
-    def __init__(self, loop: ir.For, layout: Layout, definitions: Mapping[x.Expr, x.Expr]) -> None:
+    def __init__(self, loop: ir.For, layout: Layout, definitions: Mapping[x.Expr, x.Expr], tables: Tables) -> None:
+        self._tables = tables
         self.atoms, self._layout, self._definitions = Atoms(), layout, definitions
         inside = ir.walk([loop])
         self._changing = {variable for statement in inside for variable in statement.assigned()}
@@ -163,11 +167,14 @@ class Lanes:
         lanes, ranges = members(mask.lanes), [range(other.low, other.high + 1) for other in others]
         if not 0 < math.prod(other.high - other.low + 1 for other in others) * len(lanes) <= _LARGEST_TABLE:
             raise Unknown
-        given = zip([*others, self._lane], zip(*itertools.product(*ranges, lanes), strict=True), strict=True)
-        found = column(test, dict(given))
-        masks = tuple(
-            as_bits(itertools.compress(lanes, found[n : n + len(lanes)])) for n in range(0, len(found), len(lanes))
-        )
+        key = x.shape(test, {variable: place for place, variable in enumerate([*others, self._lane])})
+        if (masks := self._tables.get((key, *ranges, mask.lanes))) is None:
+            given = zip([*others, self._lane], zip(*itertools.product(*ranges, lanes), strict=True), strict=True)
+            found = column(test, dict(given))
+            rows = (found[start : start + len(lanes)] for start in range(0, len(found), len(lanes)))
+            masks = self._tables[key, *ranges, mask.lanes] = tuple(
+                as_bits(itertools.compress(lanes, row)) for row in rows
+            )
         if len(set(masks)) == 1:
             return Mask(masks[0])
         position = x.ZERO
