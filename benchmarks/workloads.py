@@ -22,6 +22,7 @@ from bailli.analysis.simulation.plan import Plan, Version
 from bailli.core import rulebook
 from bailli.core.inner_game import load_game
 from benchmarks.measuring import Work
+from dsl.limits import room_to_recurse
 
 _MOVES_BEFORE_COPYING = 100
 _COPIES = 1000
@@ -66,7 +67,8 @@ def study(name: str, players: int, numbers: range) -> Work:
     worker, sums = Worker(plan), Counts()
 
     def work() -> int:
-        batch = worker.play(BatchRequest(numbers, {"unfinished": 0, "failed": 0}))
+        with room_to_recurse():  # for its rare collections of garbage, which every command has
+            batch = worker.play(BatchRequest(numbers, {"unfinished": 0, "failed": 0}))
         sums.add(batch.counts[0])
         return batch.games
 
