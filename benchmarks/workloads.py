@@ -54,7 +54,7 @@ def native_compiling(name: str) -> Work:
         with tempfile.TemporaryDirectory() as folder:
             cache = Path(folder, "bailli")
             shutil.copytree(platformdirs.user_cache_path("bailli"), cache, ignore=shutil.ignore_patterns("native-*"))
-            command = [sys.executable, "-m", "bailli", "perft", name, "2", "--backend", "native", "--json"]
+            command = [sys.executable, "-m", "bailli", "perft", name, "1", "--backend", "native", "--json"]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": folder})
         return 1
 

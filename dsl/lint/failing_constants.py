@@ -1,5 +1,6 @@
 """A quick look for constants in the steps that fail for one number of players, such as `players[3]` for two."""
 
+import functools
 from collections.abc import Iterator
 
 from dsl import limits, model
@@ -13,11 +14,17 @@ def some_constant_fails(binding: Binding) -> bool:
     evaluator = Evaluator(binding)
     try:
         with limits.room_to_recurse():
-            for value in _constants(binding.rules):
+            for value in _all_constants(binding.rules):
                 evaluator.value(value, {})
     except Faulty:
         return True
     return False
+
+
+@functools.lru_cache(maxsize=1)
+def _all_constants(rules: model.Rules) -> list[model.Expr]:
+    """Each number of players asks for them."""
+    return [value for value in _constants(rules) if not isinstance(value, model.Constant)]
 
 
 def _constants(rules: model.Rules) -> Iterator[model.Expr]:

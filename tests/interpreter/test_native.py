@@ -220,6 +220,17 @@ def test_a_decision_too_large_for_the_native_buffers_still_works():
     assert native.perft(2) == [1500, 0]
 
 
+def test_a_large_shuffled_deck_is_drawn_from_in_machine_code(no_fallback):
+    rules = """zone deck: 1 to 1500
+zone hand: 1 to 1500
+setup:
+  for each n in 1 to 1400: put 1 + n * n % 1499 in deck
+play: draw 5 from deck into hand"""
+    python, native = (inner_game(game) for game in twins(load(rules)))
+    start = python.machine.start(traced=False)
+    assert native.bulk().rollout(start, 1, 9, record=True) == python.bulk().rollout(start, 1, 9, record=True)
+
+
 def test_ctrl_c_stops_native_work():
     game = bailli.load("tic_tac_toe", backend="native")
     game.playouts(1)

@@ -173,14 +173,21 @@ done:
   ret i64 %kept
 }
 
-; Draws differ only in their second word, the card. A deck is mostly in order, which suits an insertion sort.
+; Draws differ only in their second word, the card. A deck is mostly in order, which suits an insertion sort. A large
+; one may not be, so it is first sorted in strides, as Shell did.
 define internal void @sort_draws(ptr %moves, i64 %count) {
 entry:
+  %is_large = icmp sgt i64 %count, 200
+  %wide = udiv i64 %count, 5
+  %first_stride = select i1 %is_large, i64 %wide, i64 1
+  br label %pass
+pass:
+  %stride = phi i64 [%first_stride, %entry], [%narrower, %passed]
   br label %test
 test:
-  %index = phi i64 [1, %entry], [%following, %place]
+  %index = phi i64 [%stride, %pass], [%following, %place]
   %more = icmp slt i64 %index, %count
-  br i1 %more, label %take, label %done
+  br i1 %more, label %take, label %passed
 take:
   %move = call ptr @move_at(ptr %moves, i64 %index)
   %card = call i64 @get(ptr %move, i64 1)
@@ -188,8 +195,8 @@ take:
 sink:
   %gap = phi i64 [%index, %take], [%lower, %shift]
   %hole = call ptr @move_at(ptr %moves, i64 %gap)
-  %lower = sub i64 %gap, 1
-  %is_first = icmp eq i64 %gap, 0
+  %lower = sub i64 %gap, %stride
+  %is_first = icmp slt i64 %lower, 0
   br i1 %is_first, label %place, label %compare
 compare:
   %before = call ptr @move_at(ptr %moves, i64 %lower)
@@ -203,6 +210,11 @@ place:
   call void @set(ptr %hole, i64 1, i64 %card)
   %following = add i64 %index, 1
   br label %test
+passed:
+  %fifth = udiv i64 %stride, 5
+  %narrower = or i64 %fifth, 1
+  %is_sorted = icmp eq i64 %stride, 1
+  br i1 %is_sorted, label %done, label %pass
 done:
   ret void
 }

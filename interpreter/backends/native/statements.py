@@ -278,11 +278,10 @@ class FunctionWriter(ExpressionWriter):
         first, last = (self.op(f"ptrtoint ptr {address} to i64") for address in (moves, end))
         count = self.op(f"udiv exact i64 {self.op(f'sub i64 {last}, {first}')}, {8 * self.module.stride}")
         self._block(ask.body)
-        if ask.sort or ask.merge_equal:
-            self.full_unless(self.op(f"icmp sle i64 {count}, {MOST_COMPARED}"))
         if ask.sort:
             self.do(f"call void @sort_draws(ptr {moves}, i64 {count})")
         if ask.merge_equal:
+            self.full_unless(self.op(f"icmp sle i64 {count}, {MOST_COMPARED}"))
             count = self.op(f"call i64 @merge_equal(ptr {moves}, i64 {count})")
         self.store(self.offset("%c", context.MOVE_COUNT), count)
         self.leave(f"ret i32 {context.ASKS}")
