@@ -187,9 +187,19 @@ def _against_catanatron(sampler: Sampler, name: str, players: int, target: Targe
 BENCHMARKS: dict[str, Callable[[Sampler], Iterator[Result]]] = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(tic_tac_toe, caylus, charterstone, princes, copy, variant, memory),
-        *(check, test, deck),
-        *(native, simulate, more_classics),
+        native,
+        more_classics,
+        tic_tac_toe,
+        caylus,
+        charterstone,
+        princes,
+        copy,
+        variant,
+        check,
+        test,
+        simulate,
+        deck,
+        memory,
     )
 }
 

@@ -34,7 +34,6 @@ FINISHED, UNFINISHED, FAILED = "finished", "unfinished", "failed"
 _STORIES, _STORIES_AT_RANDOM = 300, 200
 # For each game that bots play by looking ahead, they imagine at least as many moves as this many games have.
 _FEWEST_IMAGINED = 10
-_GAMES_AT_A_TIME = 64
 
 
 @dataclass(slots=True)
@@ -144,15 +143,11 @@ class GamePlayer:
 
     def play_natively(self, numbers: range) -> dict[int, Played]:
         """Those of these games that machine code can count by itself. `play` gives the same, more slowly."""
-        games, found = self._counted_games, dict[int, Played]()
-        # Taking turns at every game would keep both Python and the machine code out of the processor's cache.
-        for first in range(max(numbers.start, _STORIES_AT_RANDOM), numbers.stop, _GAMES_AT_A_TIME) if games else ():
-            assert games
-            some = range(first, min(first + _GAMES_AT_A_TIME, numbers.stop))
-            for number, game in zip(some, list(map(games.play, [*map(self._plan.seed_of, some)])), strict=True):
-                if game and (played := self._counted(game)):
-                    found[number] = played
-        return found
+        if not self._counted_games:
+            return {}
+        numbers = range(max(numbers.start, _STORIES_AT_RANDOM), numbers.stop)
+        games = zip(numbers, self._counted_games.play_all([*map(self._plan.seed_of, numbers)]), strict=True)
+        return {number: played for number, game in games if game and (played := self._counted(game))}
 
     def _counted(self, game: "Counted") -> Played | None:
         outcome = self._game.engine.outcome_with(game.slots, game.keys)

@@ -1,7 +1,7 @@
 """Play random games in machine code, and have it count what their moves use. uses.ll tells the formats."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from interpreter.backends.native import context
@@ -10,6 +10,7 @@ from interpreter.backends.native.module import Module
 
 MOST_SEATS = 62
 """Each has a bit in a word."""
+_SLOTS_AT_A_TIME, _SLOTS_BESIDES = 32_000, 200  # the second is what a game's result takes, apart from its state
 
 
 class Counted(NamedTuple):
@@ -52,8 +53,14 @@ class CountedGames:
         self._job = (ctypes.c_int64 * len(job))(*job)
         self._arguments = space.state.address, space.context.address, ctypes.addressof(self._job)
 
-    def play(self, seed: int) -> Counted | None:
-        """None unless the game ended well."""
+    def play_all(self, seeds: Sequence[int]) -> Iterator[Counted | None]:
+        """None for a game that did not end well."""
+        # Taking turns at every game would keep both the caller and the machine code out of the processor's cache.
+        step = max(1, _SLOTS_AT_A_TIME // (self._size + _SLOTS_BESIDES))
+        for first in range(0, len(seeds), step):
+            yield from [self._one(seed) for seed in seeds[first : first + step]]
+
+    def _one(self, seed: int) -> Counted | None:
         if not self._is_ready or self._play(*self._arguments, seed) != context.FINISHED:
             return None
         space, out, head, rows = self._space, self._out.words, self._head, self._rows
