@@ -28,6 +28,7 @@ from interpreter.program import Program
 _USUAL_WORK = 3_000_000
 _WORK_WITH_SECRETS = 2
 _SLOWER_IN_PYTHON = 100
+_MOST_TRACED_LINES = 5_000  # only Python plays these, and in a small game the usual work is a great many lines
 _WORK_BETWEEN_LOOKS_AT_THE_CLOCK = 100_000
 _EXPLORATION = 0.7
 _EXPLORATION_WITH_SECRETS = 2.5  # a few guessed worlds may mislead, so the network's own choice counts for more
@@ -134,7 +135,10 @@ class Expert(Learned):
         )
         slowness = 1 if IS_COMPILED else _SLOWER_IN_PYTHON
         usual = _USUAL_WORK * (1 if self._manner.is_deep else _WORK_WITH_SECRETS) // slowness
-        most_lines, most_work = self._iterations or 2**62, 2**62 if self._iterations or self._seconds else usual
+        if self._iterations or self._seconds:
+            most_lines, most_work = self._iterations or 2**62, 2**62
+        else:
+            most_lines, most_work = _MOST_TRACED_LINES if program.traced else 2**62, usual
         counts[:], seed = 0, self._picker.pick(2**31)
         while counts[tree_search.LINES] < most_lines and counts[tree_search.WORK] < most_work:
             until = min(most_work, int(counts[tree_search.WORK]) + _WORK_BETWEEN_LOOKS_AT_THE_CLOCK // slowness)

@@ -11,7 +11,7 @@ from bailli import bots
 from bailli.bots.learning import lessons, network
 from bailli.bots.learning.features import eyes_for
 from bailli.bots.learning.rewards import Aim
-from bailli.bots.learning.stepping import as_words
+from bailli.bots.learning.stepping import Stepper, as_words
 from bailli.bots.learning.vocabulary import Vocabulary
 from bailli.bots.turn import Turn
 from bailli.core.public import inner_game, inner_state
@@ -163,7 +163,14 @@ def test_the_search_is_the_same_in_both_back_ends_and_keeps_to_a_strategy(grove)
     assert found[0] == found[1]
 
 
-def test_the_bots_play_on_from_a_position_that_a_playthrough_has_set(cli, write, grove):
+def test_the_bots_play_on_from_a_position_that_a_playthrough_has_set(cli, write, grove, monkeypatch):
+    imagined, advance = itertools.count(), Stepper._advance
+
+    def counted(*arguments):
+        assert next(imagined) < 100_000, "Python is given as much to search as machine code"
+        return advance(*arguments)
+
+    monkeypatch.setattr(Stepper, "_advance", counted)
     script = "game grove\ngiven: put melon in p1.basket\nautoplay {}\nexpect plum in p1.basket\n"
     for bot in ("learned", "expert"):
         assert cli("test", write(f"{bot}.play", script.format(bot))).status == 0
