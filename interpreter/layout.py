@@ -16,6 +16,7 @@ from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -86,7 +87,7 @@ class Region:
     width: int
     keys: tuple[range, ...]
 
-    @property
+    @cached_property
     def strides(self) -> list[int]:
         return [self.width * math.prod(map(len, self.keys[index + 1 :])) for index in range(len(self.keys))]
 

@@ -11,9 +11,10 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum, auto
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from bailli.testing.slot_memo import SlotMemo
 from bailli.testing.sorting import goes_through_all, sorting_expressions
 from dsl import limits, model
 from dsl.constants import Evaluator, Known
@@ -69,6 +70,8 @@ class _Items(tuple[Any, ...]):
 
 _BUILDING = (ListOp.LIST, ListOp.CONCATENATE, ListOp.REVERSED, BundleOp.MIX)
 _SEARCHING = (LogicOp.ANY, LogicOp.ALL, ListOp.FIRST, ListOp.SUM, ListOp.MIN, ListOp.MAX, ListOp.BEST, ListOp.LENGTH)
+_STEPS_WORTH_A_MEMO = 100
+_MOST_MEMOS = 1000
 
 
 def member_of(type: Type, value: Any) -> model.Member | None:
@@ -102,6 +105,8 @@ class ReadFinder(Evaluator):
         self._answers: dict[model.Expr, int] = {}
         self._argument: tuple[Type, Any] | None = None  # while it is sought in its source
         self._queries: dict[model.Expr, Snippet] = {}
+        self._costly: set[model.Expr] = set()
+        self._memo_for = lru_cache(_MOST_MEMOS)(lambda *_: SlotMemo[set[Read]]())
         self._kept: dict[model.Local, _Items] = {}
         self._kept_in: dict[model.Expr, model.Local] = {}
         self._searching: set[model.Local] = set()
@@ -131,9 +136,23 @@ class ReadFinder(Evaluator):
         arguments: Sequence[Any] = (),
     ) -> set[Read]:
         """`answers` are the values of its uses of `chose`, and `arguments` those of the latest move."""
+        known = {local: self._as_kept(local, value) for local, value in known.items()}
+        work = partial(self._worked_out, node, known, answers, arguments)
+        # Scenarios share their setup, so they work the same things out. A collection that is kept cannot be skipped.
+        if node in self._costly and not any(isinstance(value, _Items) for value in known.values()):
+            argument = arguments[self._positions[node]] if node in self._positions else None
+            return self._memo_for(node, argument, *known.items(), *answers.items()).result(slots, work)
+        found = work(slots)
+        is_costly = limits.STEPS_BETWEEN_DECISIONS - self.steps_left > _STEPS_WORTH_A_MEMO
+        if is_costly and node not in self._kept_in and node not in self._loops:
+            self._costly.add(node)
+        return found
+
+    def _worked_out(
+        self, node: model.Expr, known: Known, answers: dict[model.Expr, int], arguments: Sequence[Any], slots: list[int]
+    ) -> set[Read]:
         self._reads, self._slots, self._answers, self._argument = set(), slots, answers, None
         self.steps_left = limits.STEPS_BETWEEN_DECISIONS
-        known = {local: self._as_kept(local, value) for local, value in known.items()}
         passed_over = self._sorted_by.get(node, set())
         # The game meets the same fault next, and reports it.
         with suppress(Faulty), limits.room_to_recurse():
