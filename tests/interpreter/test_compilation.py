@@ -112,5 +112,7 @@ def test_a_terminal_shows_the_share_and_then_wipes_it(monkeypatch):
         monkeypatch.setattr("sys.__stderr__", stream)
         for share in (0.25, 0.25, None):
             progress.show_compiling(share)
-    with open(screen, "rb", buffering=0) as shown:
-        assert shown.read(1000) == b"\rCompiling to machine code: 25%\r\r" + b" " * 30 + b"\r"
+        # A terminal hands its text over in pieces, so read up to a mark.
+        print("end", file=stream, flush=True)
+        with open(screen, "rb") as shown:
+            assert shown.readline() == b"\rCompiling to machine code: 25%\r\r" + b" " * 30 + b"\rend\r\n"
