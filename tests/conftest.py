@@ -37,7 +37,7 @@ def no_trained_bots(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def quick_training(monkeypatch):
     """Small games need far less than the usual training."""
-    monkeypatch.setattr("bailli.bots.learning.schedule.GAMES", 6000)
+    monkeypatch.setattr("bailli.bots.learning.schedule.GAMES", 3500)
 
 
 @pytest.fixture

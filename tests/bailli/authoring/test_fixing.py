@@ -172,9 +172,10 @@ def test_a_fix_that_causes_an_error_on_another_line_is_not_kept(more, cli, write
     assert (result["fixed"], len(errors(result))) == ([], 1)
 
 
-def test_more_errors_than_one_check_reports(cli, write):
-    result = checked(cli, write("a.rules", game("gain 1 wood" + "\ngain 1 Wood" * 105)), "--fix")
-    assert (len(result["fixed"]), errors(result)) == (105, [])
+def test_more_errors_than_one_check_reports(cli, write, monkeypatch):
+    monkeypatch.setattr("dsl.limits.DIAGNOSTICS", 10)
+    result = checked(cli, write("a.rules", game("gain 1 wood" + "\ngain 1 Wood" * 25)), "--fix")
+    assert (len(result["fixed"]), errors(result)) == (25, [])
 
 
 @pytest.mark.parametrize(
